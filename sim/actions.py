@@ -1,0 +1,93 @@
+"""Actions by name, and their integer codes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sim.errors import IllegalActionError
+from sim.kernels import layout
+from sim.limits import MAX_VALUE
+from sim.rules import Rules
+
+# For each kind: its name, and the Action fields that its code's party, origin and target hold.
+_KINDS: dict[int, tuple[str, str | None, str | None, str | None]] = {
+    layout.PASS: ("pass", None, None, None),
+    layout.MOVE: ("move", "party", "origin", "to"),
+    layout.RECRUIT: ("recruit", "party", None, "to"),
+    layout.CARD: ("card", "party", "value", None),
+    layout.JOKER: ("joker", "party", None, None),
+    layout.CARRY: ("carry", "party", None, "to"),
+    layout.STOP: ("stop", None, None, None),
+    layout.PLACE: ("place", "party", None, "to"),
+    layout.SUPER_MOVE: ("super_move", None, "origin", None),
+    layout.SUPER_RECRUIT: ("super_recruit", None, None, None),
+    layout.SUPER_BALLOT: ("super_ballot", "party", None, None),
+    layout.ASSASSINATE: ("assassinate", None, None, "district"),
+}
+_WORDS = {
+    "pass": "pass",
+    "move": "move one of the {party} from {origin} to {to}",
+    "recruit": "recruit one of the {party} in {to}",
+    "card": "play {card} on the {party}",
+    "joker": "play the Joker on the {party}",
+    "carry": "carry one of the {party} to {to}",
+    "stop": "end the Super Move",
+    "place": "place one of the {party} in {to}",
+    "super_move": "Super Move from {origin}",
+    "super_recruit": "Super Recruit",
+    "super_ballot": "Super Ballot on the {party}",
+    "assassinate": "assassinate the Representative of {district}",
+}
+_decode = getattr(layout.decode, "py_func", layout.decode)
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One decision, as in `Action("move", party="Elves", origin="Docks", to="Market")`."""
+
+    kind: str
+    party: str | None = None
+    origin: str | None = None
+    to: str | None = None
+    district: str | None = None
+    value: int | None = None
+
+    def __str__(self) -> str:
+        if self.kind not in _WORDS:
+            return repr(self)
+        card = "a face-down card" if self.value is None else f"{self.value:+}"
+        names = {name: getattr(self, name) for name in ("party", "origin", "to", "district")}
+        return _WORDS[self.kind].format(card=card, **names)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields that this kind has, under the names of `caid replay --json`."""
+        fields = {
+            "kind": self.kind,
+            "party": self.party,
+            "from": self.origin,
+            "to": self.to,
+            "district": self.district,
+            "value": self.value,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+class Codebook(dict[int, Action]):
+    """The Action of each code under one set of rules, worked out on first use."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._parties, self._districts = rules.parties, rules.board.names
+
+    def __missing__(self, code: int) -> Action:
+        kind, *numbers = _decode(code)
+        fields: dict[str, Any] = {}
+        try:
+            name, *holds = _KINDS[kind]
+            for field, number in zip(holds, numbers, strict=True):
+                if field == "value":
+                    fields[field] = number - MAX_VALUE
+                elif field is not None:
+                    fields[field] = (self._parties if field == "party" else self._districts)[number]
+        except LookupError:
+            raise IllegalActionError(f"{code} is not the code of an action.") from None
+        self[code] = Action(name, **fields)
+        return self[code]

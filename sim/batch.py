@@ -1,0 +1,100 @@
+"""Many games stepped together, with actions as integer codes."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sim.actions import Action, Codebook
+from sim.errors import IllegalActionError, InputError, whole_number
+from sim.kernels import entries, layout
+from sim.kernels.layout import Array
+from sim.limits import MAX_GAME, MAX_SEED
+from sim.packing import pack
+from sim.rules import Rules
+
+
+def checked_rules(rules: Rules | None) -> Rules:
+    if rules is not None and not isinstance(rules, Rules):
+        raise InputError(f"rules must be a Rules, as from load_rules(path), not {rules!r:.80}.")
+    return rules or Rules()
+
+
+def dealt(packed: Array, seed: int, first: int, games: int) -> Array:
+    """Games `first` onwards, set up but with no round announced."""
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    first = whole_number("the game's number", first, 1, MAX_GAME)
+    states = layout.records(layout.STATE, whole_number("games", games, 1, MAX_GAME - first + 1))
+    entries.deal_games(states, packed, seed, first)
+    return states
+
+
+def legal_codes(states: Array, packed: Array) -> NDArray[np.int32]:
+    width = entries.list_legal(states, packed, np.empty((len(states), 0), np.int32))
+    codes = np.empty((len(states), width), np.int32)
+    entries.list_legal(states, packed, codes)
+    return codes
+
+
+def standings(states: Array, packed: Array) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    shape = (len(states), packed[0].players)
+    points, shares = np.empty(shape, np.int64), np.empty(shape)
+    entries.standings(states, packed, points, shares)
+    return points, shares
+
+
+class Batch:
+    """Games `first` to `first + games - 1` of a seed. Each is dealt as `Game` deals it."""
+
+    def __init__(
+        self, rules: Rules | None = None, *, games: int, seed: int = 0, first: int = 1
+    ) -> None:
+        self.rules = checked_rules(rules)
+        self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
+        self._states = dealt(self._packed, seed, first, games)
+        self._legal: NDArray[np.int32] | None = None
+        while (waiting := np.isin(self._states["phase"], (layout.COUNT, layout.ROUND_OVER))).any():
+            states = self._states[waiting]
+            entries.proceed(states, self._packed)
+            self._states[waiting] = states
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    @property
+    def is_over(self) -> NDArray[np.bool_]:
+        return self._states["phase"] == layout.GAME_OVER
+
+    @property
+    def seats(self) -> NDArray[np.int32]:
+        """The seat to act in each game, or 0 where it is over."""
+        return np.where(self.is_over, 0, self._states["seat"] + 1)
+
+    @property
+    def points(self) -> NDArray[np.int64]:
+        """Points as they stand: a row for each game, a column for each seat."""
+        return standings(self._states, self._packed)[0]
+
+    @property
+    def wins(self) -> NDArray[np.float64]:
+        """Shares of the win, laid out as `points`; zero in games that are not over."""
+        return standings(self._states, self._packed)[1] * self.is_over[:, None]
+
+    def legal_actions(self) -> NDArray[np.int32]:
+        """A read-only row of action codes for each game, padded with -1."""
+        if self._legal is None:
+            self._legal = legal_codes(self._states, self._packed)
+            self._legal.flags.writeable = False
+        return self._legal
+
+    def describe(self, code: int) -> Action:
+        return self._codebook[int(code)]
+
+    def step(self, actions: ArrayLike) -> None:
+        """Apply one code to each unfinished game. If any is illegal, no game changes."""
+        codes = np.asarray(actions)
+        if codes.shape != (len(self),) or codes.dtype.kind not in "iu":
+            raise InputError(f"step needs {len(self)} integer codes, one for each game.")
+        legal = (self.legal_actions() == codes[:, None]).any(axis=1) & (codes >= 0)
+        if (wrong := np.flatnonzero(~legal & ~self.is_over)).size:
+            raise IllegalActionError(f"code {codes[wrong[0]]} is not legal at index {wrong[0]}.")
+        entries.apply_all(self._states, self._packed, codes.astype(np.int32))
+        self._legal = None

@@ -1,0 +1,117 @@
+"""The city: districts, their neighbours and their vignettes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sim.errors import InputError, unknown, whole_number
+from sim.limits import MAX_DISTRICTS, MAX_VALUE
+from sim.text import clean_name, fold
+
+
+@dataclass(frozen=True)
+class District:
+    """A district. `party` and `opinion` are its vignette; `x` and `y` only place it on maps."""
+
+    name: str
+    neighbours: tuple[str, ...] = ()
+    party: str | None = None
+    opinion: int = 0
+    x: float | None = None
+    y: float | None = None
+    row: int | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, init=False)
+class Board:
+    """Checked districts, in board order. Naming a neighbour on either side joins both."""
+
+    districts: tuple[District, ...]
+    source: Path | None = field(default=None, compare=False, repr=False)
+
+    def __init__(self, districts: Iterable[District], source: Path | None = None) -> None:
+        object.__setattr__(self, "source", source)
+        listed = [self._checked(district) for district in districts]
+        if not 2 <= len(listed) <= MAX_DISTRICTS:
+            raise InputError(
+                f"{source or 'board'}: a board has 2 to {MAX_DISTRICTS} districts, "
+                f"not {len(listed)}."
+            )
+        object.__setattr__(self, "districts", self._joined(listed))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(district.name for district in self.districts)
+
+    def district(self, name: str) -> District:
+        """The district of that name, in any letter case."""
+        for district in self.districts:
+            if fold(district.name) == fold(name):
+                return district
+        raise InputError(unknown("district", name, self.names))
+
+    def with_vignettes(self, vignettes: Mapping[str, tuple[str, int]]) -> "Board":
+        """The same map with only these vignettes, as in `{"Banks": ("Elves", 1)}`."""
+        placed = {self.district(name).name: vignette for name, vignette in vignettes.items()}
+        districts = []
+        for district in self.districts:
+            party, opinion = placed.get(district.name, (None, 0))
+            districts.append(replace(district, party=party, opinion=opinion, row=None))
+        return Board(districts)
+
+    @property
+    def vignettes(self) -> dict[str, tuple[str, int]]:
+        """The party and value of each district that has a vignette."""
+        return {d.name: (d.party, d.opinion) for d in self.districts if d.party and d.opinion}
+
+    def _for_parties(self, parties: Sequence[str]) -> "Board":
+        """The board with its parties checked against, and spelt as in, the rules."""
+        spelling = {fold(party): party for party in parties}
+        districts = []
+        for district in self.districts:
+            if district.party is not None and fold(district.party) not in spelling:
+                problem = unknown("party", district.party, parties)
+                raise self._error(district, f"{problem} Correct the board, or set `parties`.")
+            districts.append(replace(district, party=spelling.get(fold(district.party or ""))))
+        return self if tuple(districts) == self.districts else Board(districts, self.source)
+
+    def _error(self, district: District, problem: str) -> InputError:
+        where = f"row {district.row}" if district.row else f"district {district.name!r}"
+        return InputError(f"{self.source or 'board'}, {where}: {problem}")
+
+    def _checked(self, district: District) -> District:
+        try:
+            name = clean_name(district.name, "the district")
+            opinion = whole_number("opinion", district.opinion, -MAX_VALUE, MAX_VALUE)
+        except InputError as error:
+            raise self._error(district, str(error)) from None
+        if "|" in name:
+            raise self._error(district, f"{name!r} has a '|', which separates neighbours.")
+        if opinion and not district.party:
+            raise self._error(district, "an opinion without a party. Give both or neither.")
+        return replace(district, name=name, opinion=opinion)
+
+    def _joined(self, districts: list[District]) -> tuple[District, ...]:
+        index: dict[str, int] = {}
+        for i, district in enumerate(districts):
+            if index.setdefault(fold(district.name), i) != i:
+                earlier = districts[index[fold(district.name)]].row
+                also = f" (also in row {earlier})" if earlier else ""
+                raise self._error(
+                    district, f"duplicate district {district.name!r}{also}. Rename or remove one."
+                )
+        joined: list[set[int]] = [set() for _ in districts]
+        for i, district in enumerate(districts):
+            for name in district.neighbours:
+                j = index.get(fold(name))
+                if j is None:
+                    problem = unknown("neighbour", name, (d.name for d in districts))
+                    raise self._error(district, f"{problem} Separate neighbours with '|'.")
+                if j == i:
+                    raise self._error(district, f"{name!r} is listed as its own neighbour.")
+                joined[i].add(j)
+                joined[j].add(i)
+        return tuple(
+            replace(district, neighbours=tuple(districts[j].name for j in sorted(near)))
+            for district, near in zip(districts, joined, strict=True)
+        )

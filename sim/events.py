@@ -1,0 +1,51 @@
+"""What happens in a game, in the order of play."""
+
+from dataclasses import dataclass
+
+from sim.actions import Action
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """A round opens with these districts to vote."""
+
+    round: int
+    districts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A seat takes an action."""
+
+    seat: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One party's sum in an election: (cards + vignette) x militants."""
+
+    party: str
+    cards: int
+    vignette: int
+    militants: int
+    score: int
+
+    def __str__(self) -> str:
+        vignette = f" {'+' if self.vignette >= 0 else '-'} {abs(self.vignette)}"
+        total = self.cards + self.vignette
+        floor = " (a negative total counts as 0)" if total * self.militants != self.score else ""
+        return f"{self.party}: ({self.cards}{vignette}) x {self.militants} = {self.score}{floor}"
+
+
+@dataclass(frozen=True)
+class Election:
+    """An election is counted. `winner` is None if it was undecided."""
+
+    district: str
+    candidates: tuple[Candidate, ...]
+    winner: str | None
+    postponed: bool
+
+
+Event = Announcement | Turn | Election

@@ -1,0 +1,150 @@
+"""One game, checked at every step."""
+
+import copy
+
+import numpy as np
+
+from sim.actions import Action, Codebook
+from sim.batch import checked_rules, dealt, legal_codes, standings
+from sim.errors import IllegalActionError, whole_number
+from sim.events import Announcement, Candidate, Election, Event, Turn
+from sim.kernels import entries, layout
+from sim.packing import most_decisions, pack
+from sim.rules import Rules
+from sim.view import View, militants_of
+
+
+class Game:
+    """Game `number` of a seed, as the referee sees it. Players get `view(seat)`."""
+
+    def __init__(self, rules: Rules | None = None, *, seed: int = 0, number: int = 1) -> None:
+        self.rules, self.seed, self.number = checked_rules(rules), seed, number
+        self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
+        self._state = dealt(self._packed, seed, number, 1)
+        self._turns = layout.records(layout.TURN, most_decisions(self.rules) + 1)
+        self._events: list[Event] = []
+        self._play_on()
+
+    @property
+    def _s(self) -> layout.Record:
+        return self._state[0]
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._s.phase == layout.GAME_OVER)
+
+    @property
+    def truncated(self) -> bool:
+        """Whether the game was stopped by `max_rounds`."""
+        return self.is_over and bool(self._s.deck_size)
+
+    @property
+    def seat(self) -> int | None:
+        """The seat to act, or None once the game is over."""
+        return None if self.is_over else int(self._s.seat) + 1
+
+    @property
+    def secret_parties(self) -> tuple[tuple[str, str], ...]:
+        """Each seat's main party and ally."""
+        names, s = self.rules.parties, self._s
+        return tuple((names[s.main[i]], names[s.ally[i]]) for i in range(self.rules.players))
+
+    @property
+    def militants(self) -> dict[str, dict[str, int]]:
+        return militants_of(self._s, self.rules)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """Each seat's points as they stand."""
+        return tuple(standings(self._state, self._packed)[0][0].tolist())
+
+    @property
+    def wins(self) -> tuple[float, ...]:
+        """Each seat's share of the win; all zero until the game is over."""
+        return tuple((standings(self._state, self._packed)[1][0] * self.is_over).tolist())
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """All that has happened, face-down values included."""
+        return tuple(self._events)
+
+    def legal_actions(self) -> list[Action]:
+        return [self._codebook[code] for code in self._legal_codes()]
+
+    def apply(self, action: Action) -> None:
+        """Take an action for the seat to act, then play on to the next decision."""
+        for code in self._legal_codes():
+            known = self._codebook[code]
+            if known is action or known == action:
+                return self._apply_code(code)
+        raise self._illegal(action)
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat can see; by default the seat to act."""
+        seat = whole_number("seat", self.seat if seat is None else seat, 1, self.rules.players)
+        return View(self.rules, seat, self._state, self._turns[: self._s.decisions], self._events)
+
+    def copy(self) -> "Game":
+        """An independent game in the same position."""
+        twin = copy.copy(self)
+        twin._state, twin._turns = self._state.copy(), self._turns.copy()
+        twin._events = list(self._events)
+        return twin
+
+    def _legal_codes(self) -> list[int]:
+        return legal_codes(self._state, self._packed)[0].tolist()
+
+    def _illegal(self, action: object) -> IllegalActionError:
+        return IllegalActionError(f"{action!r:.200} is not a legal action: {self._position()}.")
+
+    def _apply_code(self, code: int) -> None:
+        self._events.append(Turn(int(self._s.seat) + 1, self._codebook[code]))
+        entries.act(self._state, self._packed, self._turns, code)
+        self._play_on()
+
+    def _play_on(self) -> None:
+        s, names = self._s, self.rules.board.names
+        while s.phase in (layout.COUNT, layout.ROUND_OVER):
+            if s.phase == layout.COUNT:
+                self._events.append(self._count())
+                continue
+            entries.proceed(self._state, self._packed)
+            if s.phase != layout.GAME_OVER:
+                districts = tuple(names[district] for district in s.agenda[: s.agenda_size])
+                self._events.append(Announcement(int(s.round_number), districts))
+
+    def _count(self) -> Election:
+        s, parties = self._s, self.rules.parties
+        district = int(s.district)
+        totals, scores = np.zeros((2, layout.P), np.int64)
+        entries.tally(self._state, self._packed, totals, scores)
+        sums = np.array([totals, self._packed[0].opinion[district], s.militants[district], scores])
+        candidates = tuple(
+            Candidate(party, *sums[:, i].tolist())
+            for i, party in enumerate(parties)
+            if s.militants[district, i]
+        )
+        entries.proceed(self._state, self._packed)
+        winner = s.representative[district]
+        return Election(
+            self.rules.board.names[district],
+            candidates,
+            None if winner == layout.NOBODY else parties[winner],
+            postponed=bool(int(s.in_deck) >> district & 1),
+        )
+
+    def _position(self) -> str:
+        if self.is_over:
+            return f"the game is over after {self._s.round_number} rounds"
+        view = self.view()
+        where = f" in {view.district}" if view.district else ""
+        return (
+            f"round {view.round}, {view.phase}{where}, decision {self._s.decisions + 1}, "
+            f"seat {self.seat} to act"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Game {self.number} of seed {self.seed}: {self._position()}>"
+
+    def _repr_html_(self) -> str:
+        return self.view(1)._city_html(f"Game {self.number}: {self._position()}")

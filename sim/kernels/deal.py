@@ -1,0 +1,60 @@
+"""Set-up: secret parties, militants from the bag and the deck of districts."""
+
+from sim.kernels.bits import nth, size
+from sim.kernels.chance import BAG_STREAM, DECK_STREAM, LOTS_STREAM, PARTIES_STREAM, below, draw
+from sim.kernels.election import clear_table
+from sim.kernels.jit import kernel
+from sim.kernels.layout import NOBODY, ROUND_OVER, D, Key, P, Record
+from sim.kernels.pieces import add_militant, put_under_deck, shuffle_unseen
+
+
+@kernel
+def _draw_parties(s: Record, r: Record, key: Key) -> None:
+    everyone = free = (1 << r.parties) - 1
+    for seat in range(r.players):
+        main = nth(free, below(draw(key, 2 * seat), size(free)))
+        free &= ~(1 << main)
+        s.main[seat] = main
+        s.ally[seat] = nth(everyone & ~(1 << main), below(draw(key, 2 * seat + 1), r.parties - 1))
+
+
+@kernel
+def _deal_militants(s: Record, r: Record, key: Key) -> None:
+    for party in range(P):  # the reserves stand in for the bag
+        s.reserve[party] = r.starting_militants if party < r.parties else 0
+    district = 0
+    for in_bag in range(r.parties * r.starting_militants, 0, -1):
+        pawn = below(draw(key, in_bag), in_bag)
+        party = 0
+        for passed in range(P - 1):
+            pawn -= s.reserve[passed]
+            party += pawn >= 0
+        s.reserve[party] -= 1
+        add_militant(s, district, party)
+        district = district + 1 if district + 1 < r.districts else 0
+    for party in range(r.parties):
+        s.reserve[party] = r.supply - r.starting_militants
+    s.in_reserve = (1 << r.parties) - 1 if r.supply > r.starting_militants else 0
+
+
+@kernel
+def deal(s: Record, r: Record, key: Key) -> None:
+    """Set a game up in `s`, whatever it held, ready for round 1 to be announced."""
+    for district in range(D):
+        s.representative[district] = NOBODY
+        s.postponed[district] = s.present[district] = 0
+        for party in range(P):
+            s.militants[district, party] = 0
+    for party in range(P):
+        s.representatives[party] = 0
+    s.announced = s.in_deck = s.represented = s.super_jokers_lost = 0
+    s.round_number = s.decisions = s.deck_top = s.deck_size = 0
+    clear_table(s)
+    _draw_parties(s, r, draw(key, PARTIES_STREAM))
+    _deal_militants(s, r, draw(key, BAG_STREAM))
+    for district in range(r.districts):
+        put_under_deck(s, district)
+    s.deck_unseen = r.districts
+    shuffle_unseen(s, draw(key, DECK_STREAM))
+    s.chance = draw(key, LOTS_STREAM)
+    s.phase = ROUND_OVER

@@ -1,0 +1,76 @@
+"""Decorators that compile kernels, and the cache that keeps them between runs."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import platformdirs
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they need no reference counting (_nrt), which costs more than a
+# decision does. No fastmath: a game must come out the same on every processor.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that only other kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """A kernel on the hot path, merged into its callers."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def source_digest(*packages: Path) -> str:
+    """A hash of every Python file in the given folders."""
+    digest = hashlib.sha256()
+    for package in packages:
+        for path in sorted(package.rglob("*.py"), key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def cache_folder(*packages: Path) -> Path | None:
+    """Where kernels built from these sources are kept, or None if that is not writable.
+
+    Numba does not notice an edit to a function that a cached one calls from another file, so
+    the folder is named after all the sources.
+    """
+    root = Path(os.environ.get("CAID_CACHE_DIR") or platformdirs.user_cache_path("caid"))
+    checked = "-checked" if numba.config.BOUNDSCHECK else ""
+    folder = root / f"{source_digest(*packages)}{checked}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+def entry_point(folder: Path | None) -> Callable[[F], F]:
+    """A decorator for the kernels that Python calls, cached in `folder`."""
+
+    def decorate(function: F) -> F:
+        # nogil lets a worker's watchdog thread run in the middle of a search.
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        if folder is not None:
+            previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                compiled.enable_caching()
+            except RuntimeError:  # numba could write nowhere
+                pass
+            finally:
+                numba.config.CACHE_DIR = previous
+        return compiled
+
+    return decorate
+
+
+SIM_SOURCES = Path(__file__).parent.parent
+entry = entry_point(cache_folder(SIM_SOURCES))

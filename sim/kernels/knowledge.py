@@ -1,0 +1,29 @@
+"""What a player knows."""
+
+from sim.kernels.bits import nth
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import NOBODY, Array, P, Record
+
+
+@inlined
+def remember(history: Array, s: Record, action: int) -> None:
+    """Note an action that is about to be taken."""
+    turn = history[s.decisions]
+    turn.action, turn.announced, turn.seat = action, s.announced, s.seat
+
+
+@kernel
+def hide(s: Record, r: Record, viewer: int) -> None:
+    """Erase from a copy of a game all that `viewer` cannot see."""
+    s.chance = 0
+    for seat in range(r.players):
+        if seat != viewer:
+            s.main[seat] = s.ally[seat] = NOBODY
+            s.hand[seat] = s.known_hand[seat]
+            for party in range(P):
+                s.face_down_total[seat, party] = 0
+    unseen = 0  # which districts they are is known by elimination; their order is not
+    for i in range(s.deck_unseen):
+        unseen |= 1 << s.deck[s.deck_top + i]
+    for i in range(s.deck_unseen):
+        s.deck[s.deck_top + i] = nth(unseen, i)

@@ -1,0 +1,128 @@
+"""How the rules, a game and an action are laid out in memory.
+
+Seats, parties and districts count from 0 here. A "set" is a bit mask over them.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sim.kernels.jit import inlined
+from sim.limits import MAX_CARDS, MAX_DISTRICTS, MAX_PARTIES, MAX_VALUE
+
+Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
+Array: TypeAlias = Any
+Key: TypeAlias = Any  # a uint64 that seeds random draws
+
+D, P = MAX_DISTRICTS, MAX_PARTIES
+NOBODY = -1
+
+# Phases. The first four wait for a decision; the next two are steps that need none.
+ELECTION, MOVEMENT, CARRYING, PLACING, COUNT, ROUND_OVER, GAME_OVER = range(7)
+
+PASS, MOVE, RECRUIT, CARD, JOKER, CARRY, STOP, PLACE = range(8)
+SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(8, 12)
+KINDS = 12
+HIDDEN_CARD = 31  # stands in a card action for a value that the viewer cannot see
+
+RULES = np.dtype(
+    [
+        ("deal_key", "u8"),  # hash of the set-up rules: equal keys share deals
+        ("neighbours", "i8", D),  # set of districts
+        ("super_move_targets", "i8", D),  # set of districts in range
+        ("players", "i4"),
+        ("parties", "i4"),
+        ("districts", "i4"),
+        ("starting_militants", "i4"),
+        ("supply", "i4"),
+        ("districts_per_round", "i4"),
+        ("movement_turns", "i4"),  # laps x players
+        ("card_turns", "i4"),
+        ("joker_value", "i4"),
+        ("postponements", "i4"),
+        ("max_rounds", "i4"),
+        ("main_points", "i4"),
+        ("ally_points", "i4"),
+        ("super_recruit_count", "i4"),
+        ("super_ballot_value", "i4"),
+        ("super_joker_seats", "i4"),  # set of seats; empty with the option off
+        ("super_joker_effects", "i4"),  # set of action kinds
+        ("full_hand", "i4"),  # set of slots of the sorted hand
+        ("distinct_cards", "i4"),  # set of the first slot of each value
+        ("slots_of_value", "i4", 2 * MAX_VALUE + 1),  # sets, indexed by value + MAX_VALUE
+        ("super_joker_takes_turn", "?"),
+        ("re_election_in_deck", "?"),
+        ("cards_stay_out", "?"),
+        ("floor_totals", "?"),
+        ("militants_break_ties", "?"),
+        ("card_value", "i1", MAX_CARDS),
+        ("degree", "i1", D),
+        ("neighbour", "i1", (D, D)),  # the first `degree` entries list the neighbours
+        ("opinion", "i1", (D, P)),  # the vignettes; all 0 with the option off
+    ],
+    align=True,
+)
+
+STATE = np.dtype(
+    [
+        ("chance", "u8"),  # HIDDEN: the game's own random stream
+        ("announced", "i8"),  # set of districts still to vote this round
+        ("in_deck", "i8"),  # set of districts
+        ("represented", "i8"),  # set of districts
+        ("decisions", "i4"),
+        ("face_down_since", "i4"),  # cards of earlier decisions have been turned up
+        ("phase", "i4"),
+        ("round_number", "i4"),  # from 1
+        ("starter", "i4"),
+        ("seat", "i4"),  # to act
+        ("turns_left", "i4"),  # in this phase or election, counting the current one
+        ("district", "i4"),  # the one voting, or the one a Super Move carries from
+        ("steps", "i4"),  # militants carried so far, or still to place
+        ("in_reserve", "i4"),  # set of parties
+        ("jokers", "i4"),  # set of seats that hold theirs
+        ("super_jokers", "i4"),  # set of seats that hold theirs
+        ("super_jokers_lost", "i4"),  # set of seats
+        ("agenda_size", "i4"),
+        ("agenda_done", "i4"),
+        ("deck_top", "i4"),
+        ("deck_size", "i4"),
+        ("deck_unseen", "i4"),  # how many top cards were never announced
+        ("hand", "i2", P),  # HIDDEN: set of slots held
+        ("known_hand", "i2", P),  # the hand when cards were last turned up
+        ("face_up_total", "i2", P),  # Jokers and Super Ballots on each party
+        ("ballots", "i1", P),  # Super Ballots on each party
+        ("face_down", "i1", (P, P)),  # [seat, party]: how many cards
+        ("face_down_total", "i1", (P, P)),  # HIDDEN: [seat, party]: their sum
+        ("main", "i1", P),  # HIDDEN
+        ("ally", "i1", P),  # HIDDEN
+        ("reserve", "i1", P),
+        ("representatives", "i1", P),  # how many each party has
+        ("representative", "i1", D),  # party, or NOBODY
+        ("postponed", "i1", D),
+        ("agenda", "i1", D),  # this round's elections, in order
+        ("deck", "i1", D),  # a ring. HIDDEN: the order of the unseen cards
+        ("present", "i2", D),  # set of parties with a militant
+        ("militants", "i1", (D, P)),
+    ],
+    align=True,
+)
+
+# One decision as the table saw it. Only a face-down card's value is hidden.
+TURN = np.dtype([("action", "i4"), ("announced", "u4"), ("seat", "i1")], align=True)
+
+
+def records(dtype: np.dtype, count: int = 1) -> Array:
+    """Zeroed records whose fields read as attributes, in Python as in kernels."""
+    return np.zeros(count, np.dtype((np.record, dtype)))
+
+
+@inlined
+def encode(kind: int, party: int, origin: int, target: int) -> int:
+    """Pack an action. A card keeps its value + MAX_VALUE in `origin`."""
+    return kind | party << 4 | origin << 7 | target << 12
+
+
+@inlined
+def decode(action: int) -> tuple[int, int, int, int]:
+    """The kind, party, origin and target of an action."""
+    return action & 15, action >> 4 & 7, action >> 7 & 31, action >> 12 & 31

@@ -1,0 +1,14 @@
+"""Sizes that the engine's records and the file readers are built for."""
+
+MAX_DISTRICTS = 32
+MAX_PARTIES = 8
+MAX_CARDS = 12
+MAX_VALUE = 9  # of a card or a vignette, either side of zero
+MAX_SUPPLY = 99
+MAX_NAME = 80
+MAX_FILE_BYTES = 1_000_000
+MAX_SEED = 2**63 - 1
+MAX_GAME = 2**31 - 1
+
+# Moves and recruits from every district, a Super Move and an assassination each, and two more.
+MAX_LEGAL = MAX_DISTRICTS * (MAX_PARTIES * MAX_DISTRICTS + 2) + 2

@@ -1,0 +1,211 @@
+"""Every rule that is a setting: its default, its range, and whether it is given or assumed."""
+
+import os
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, model_validator
+
+from sim.board import Board
+from sim.board_file import default_board, load_board
+from sim.errors import InputError, unknown
+from sim.limits import MAX_CARDS, MAX_PARTIES, MAX_SUPPLY, MAX_VALUE
+from sim.settings import Settings, number, setting
+from sim.text import clean_name, fold
+
+# Raise this whenever the same seed, rules and actions would give another game.
+ENGINE_VERSION = 1
+
+Effect = Literal["move", "recruit", "ballot", "assassination"]
+EFFECTS: tuple[Effect, ...] = get_args(Effect)
+Card = Annotated[StrictInt, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
+Pace = Annotated[float, Field(strict=True)]
+_FLAG = "true or false"
+
+
+def _pace(default: float, each: str) -> Any:
+    return number(default, 0.0, 86400.0, f"Seconds for each {each}")
+
+
+class Seconds(Settings):
+    """The assumed paces that turn a game's counts into estimated minutes."""
+
+    setup: Pace = _pace(300.0, "game")
+    round: Pace = _pace(30.0, "round")
+    movement: Pace = _pace(15.0, "decision in the movement phase, other than a step")
+    step: Pace = _pace(4.0, "carry, stop or place of a Super Joker")
+    card: Pace = _pace(8.0, "decision in an election")
+    super_joker: Pace = _pace(10.0, "Super Joker played, on top of its decisions")
+    count: Pace = _pace(30.0, "election with a candidate")
+    opinion: Pace = _pace(5.0, "election with a candidate, when opinion is on")
+
+
+class Rules(Settings):
+    """One complete, checked set of rules, as in `Rules(opinion=True, board="my.csv")`."""
+
+    opinion: StrictBool = setting(
+        False, "Play with the public-opinion vignettes", _FLAG, given=True
+    )
+    super_joker: StrictBool = setting(False, "Play with the Super Joker", _FLAG, given=True)
+    super_joker_effects: tuple[Effect, ...] = setting(
+        EFFECTS,
+        "The effects that the Super Joker may be played for",
+        'a list of any of "move", "recruit", "ballot", "assassination"',
+        given=True,
+    )
+    super_joker_seats: tuple[StrictInt, ...] | None = setting(
+        None,
+        "The seats that get a Super Joker; every seat if left out",
+        "a list of seats, from 1 to players",
+        given=True,
+    )
+    super_move_range: StrictInt = number(
+        2, 1, 9, "How many districts away a Super Move reaches", given=True
+    )
+    super_recruit_count: StrictInt = number(
+        2, 1, 9, "Militants that a Super Recruit places", given=True
+    )
+    super_ballot_value: StrictInt = number(3, 1, 9, "What a Super Ballot is worth", given=True)
+    super_joker_takes_turn: StrictBool = setting(
+        True, "Playing the Super Joker uses up the player's turn", _FLAG, plausible=(False,)
+    )
+    re_election: Literal["same_round", "deck"] = setting(
+        "same_round",
+        "After an assassination the district votes this round, or goes under the deck",
+        '"same_round" or "deck"',
+        plausible=("deck",),
+    )
+    board: Board = setting(
+        default_board(),
+        "The map and its vignettes; only the Banks and its Elves +1 are given",
+        "the path of a CSV or .xlsx file",
+    )
+    parties: tuple[StrictStr, ...] = setting(
+        ("Elves", "Dwarves", "Orcs", "Goblins", "Trolls", "Humans"),
+        "The parties; only their number and the Elves are given",
+        f"a list of 2 to {MAX_PARTIES} names",
+    )
+    players: StrictInt = number(
+        4, 2, MAX_PARTIES, "Players, at most one for each party", plausible=(3, 5)
+    )
+    starting_militants: StrictInt = number(
+        6, 0, MAX_SUPPLY, "Militants of each party dealt at set-up", plausible=(4, 9)
+    )
+    supply: StrictInt = number(
+        12, 0, MAX_SUPPLY, "Militants of each party in the box", plausible=(9, 18)
+    )
+    districts_per_round: StrictInt = number(
+        3, 1, 32, "Elections announced each round", plausible=(2, 4)
+    )
+    movement_laps: StrictInt = number(
+        2, 0, 9, "Turns for each player in a movement phase", plausible=(1, 4)
+    )
+    card_laps: StrictInt = number(2, 0, 9, "Turns for each player in an election", plausible=(1, 3))
+    hand: Annotated[tuple[Card, ...], Field(max_length=MAX_CARDS)] = setting(
+        (-1, 1, 1, 2),
+        "Each player's cards; the page only shows that +1, -1 and +2 exist",
+        f"a list of up to {MAX_CARDS} cards from -9 to 9",
+        plausible=((-1, 1, 2), (-2, -1, -1, 1, 1, 2, 2)),
+    )
+    joker_value: StrictInt = number(
+        2, -9, 9, "What the basic Joker is worth; 0 plays without it", plausible=(1, 3)
+    )
+    cards_return: Literal["election", "round"] = setting(
+        "election",
+        "When played cards go back to their owners",
+        '"election" or "round"',
+        plausible=("round",),
+    )
+    negative_totals: Literal["multiply", "zero"] = setting(
+        "multiply",
+        "A negative total is multiplied like any other, or counts as zero",
+        '"multiply" or "zero"',
+        plausible=("zero",),
+    )
+    tie_break: Literal["militants", "none"] = setting(
+        "militants",
+        "Whether equal scores go to the party with more militants",
+        '"militants" or "none"',
+        plausible=("none",),
+    )
+    postponements: StrictInt = number(
+        1, 0, 99, "Times that a district's undecided election is put off", plausible=(0, 3)
+    )
+    max_rounds: StrictInt = number(
+        12, 1, 99, "Rounds after which a game is truncated", plausible=(4, 20)
+    )
+    main_points: StrictInt = number(
+        2, 0, 9, "Points for each Representative of the main party", plausible=(1, 3)
+    )
+    ally_points: StrictInt = number(
+        1, 0, 9, "Points for each Representative of the ally", plausible=(0, 2)
+    )
+    seconds: Seconds = setting(Seconds(), "The paces behind the minutes", "a table of paces")
+
+    @field_validator("board", mode="before")
+    @classmethod
+    def _read_board(cls, board: Any) -> Any:
+        return load_board(board) if isinstance(board, str | os.PathLike) else board
+
+    @field_validator("seconds", mode="before")
+    @classmethod
+    def _read_seconds(cls, seconds: Any) -> Any:
+        try:
+            return Seconds(**seconds) if isinstance(seconds, dict) else seconds
+        except InputError as error:
+            raise InputError(f"[seconds]: {error}") from None
+
+    @field_validator("hand")
+    @classmethod
+    def _sort_hand(cls, hand: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(hand))
+
+    @field_validator("super_joker_seats")
+    @classmethod
+    def _sort_seats(cls, seats: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        return None if seats is None else tuple(sorted(set(seats)))
+
+    @field_validator("super_joker_effects", mode="before")
+    @classmethod
+    def _sort_effects(cls, effects: Any) -> Any:
+        if not isinstance(effects, list | tuple):
+            return effects
+        for effect in effects:
+            if effect not in EFFECTS:
+                raise InputError(f"super_joker_effects: {unknown('effect', effect, EFFECTS)}")
+        return tuple(effect for effect in EFFECTS if effect in effects)
+
+    @field_validator("parties")
+    @classmethod
+    def _clean_parties(cls, parties: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(clean_name(party, "parties: a party") for party in parties)
+        if not 2 <= len(names) <= MAX_PARTIES or len(set(map(fold, names))) < len(names):
+            raise InputError(f"parties must be 2 to {MAX_PARTIES} different names, not {names!r}.")
+        return names
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.players > len(self.parties):
+            raise InputError(
+                f"players must be from 2 to the number of parties ({len(self.parties)}), "
+                f"not {self.players}."
+            )
+        if self.starting_militants > self.supply:
+            raise InputError(
+                f"starting_militants ({self.starting_militants}) must not exceed "
+                f"supply ({self.supply})."
+            )
+        if not all(1 <= seat <= self.players for seat in self.super_joker_seats or ()):
+            raise InputError(
+                f"super_joker_seats must be seats from 1 to players ({self.players}), "
+                f"not {list(self.super_joker_seats or ())}."
+            )
+        self.__dict__["board"] = self.board._for_parties(self.parties)
+        return self
+
+    @property
+    def holders(self) -> tuple[int, ...]:
+        """The seats that start with a Super Joker."""
+        if not self.super_joker:
+            return ()
+        every_seat = tuple(range(1, self.players + 1))
+        return every_seat if self.super_joker_seats is None else self.super_joker_seats

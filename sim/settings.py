@@ -1,0 +1,67 @@
+"""Declaring a setting once, and checking a group of them with messages that name the fix."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sim.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class About:
+    """What is known of a setting besides its default."""
+
+    meaning: str
+    allowed: str
+    given: bool = False  # whether the rulebook's page states the default
+    plausible: tuple[Any, ...] = ()  # other values that the real game might well have
+    bounds: tuple[float, float] | None = None
+
+
+def setting(default: Any, meaning: str, allowed: str, **about: Any) -> Any:
+    field: Any = Field(default)
+    field.metadata.append(About(meaning, allowed, **about))
+    return field
+
+
+def number(default: float, low: float, high: float, meaning: str, **about: Any) -> Any:
+    field: Any = Field(default, ge=low, le=high)
+    kind = "a whole number" if isinstance(low, int) else "a number"
+    field.metadata.append(About(meaning, f"{kind} from {low:g} to {high:g}", bounds=(low, high), **about))
+    return field
+
+
+class Settings(BaseModel):
+    """An immutable group of settings. Wrong ones raise InputError."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True)
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise InputError(self._explain(error, values)) from None
+
+    @classmethod
+    def about(cls) -> dict[str, About]:
+        """Each setting's meaning, range and source."""
+        return {
+            key: next(item for item in field.metadata if isinstance(item, About))
+            for key, field in cls.model_fields.items()
+        }
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with some settings changed."""
+        return type(self)(**{**dict(self), **changes})
+
+    @classmethod
+    def _explain(cls, error: ValidationError, values: dict[str, Any]) -> str:
+        problem = error.errors()[0]
+        cause = problem.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            return str(cause)
+        key = str(problem["loc"][0])
+        if key not in cls.model_fields:
+            return unknown("key", key, cls.model_fields)
+        return f"{key} must be {cls.about()[key].allowed}, not {values.get(key)!r:.200}."
