@@ -43,16 +43,16 @@ def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals):
             raise InputError(f"--set {assignment!r}: write KEY=VALUE, as in opinion=true.")
-        settings[key] = _parse_value(text)
+        settings[key] = parse_value(text)
     return settings
 
 
-def _parse_value(text: str) -> Any:
+def parse_value(text: str) -> Any:
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
-            return [_parse_value(item.strip()) for item in text[1:-1].split(",")]
+            return [parse_value(item.strip()) for item in text[1:-1].split(",")]
         return {"true": True, "false": False}.get(text.lower(), text)
 
 
@@ -79,7 +79,7 @@ def resolve(layers: Iterable[tuple[str, Mapping[str, Any]]], base: Rules | None 
 def toml_value(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def rules_toml(rules: Rules, board_path: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from sim.kernels.bits import nth
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import NOBODY, Array, P, Record
+from sim.kernels.layout import ELECTION, NOBODY, Array, P, Record
 
 
 @inlined
@@ -10,6 +10,7 @@ def remember(history: Array, s: Record, action: int) -> None:
     """Note an action that is about to be taken."""
     turn = history[s.decisions]
     turn.action, turn.announced, turn.seat = action, s.announced, s.seat
+    turn.candidates = s.present[s.district] * (s.phase == ELECTION)
 
 
 @kernel

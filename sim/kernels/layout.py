@@ -108,7 +108,9 @@ STATE = np.dtype(
 )
 
 # One decision as the table saw it. Only a face-down card's value is hidden.
-TURN = np.dtype([("action", "i4"), ("announced", "u4"), ("seat", "i1")], align=True)
+TURN = np.dtype(
+    [("action", "i4"), ("announced", "u4"), ("candidates", "u1"), ("seat", "i1")], align=True
+)
 
 
 def records(dtype: np.dtype, count: int = 1) -> Array:

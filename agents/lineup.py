@@ -1,0 +1,79 @@
+"""Who plays, and where they sit."""
+
+import functools
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.spec import AgentSpec, parse_agent
+from sim.errors import InputError
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """One agent a player, or a single agent that fills every seat."""
+
+    agents: tuple[AgentSpec, ...]
+
+    @classmethod
+    def parse(cls, names: str | Sequence[str], folder: Path | None = None) -> "Lineup":
+        return cls(tuple(parse_agent(name, folder) for name in split_agents(names)))
+
+    def __post_init__(self) -> None:
+        if not self.agents:
+            raise InputError("a lineup needs an agent, such as greedy.")
+        check_labels(self.agents)
+
+    @property
+    def label(self) -> str:
+        return lineup_label([agent.label for agent in self.agents])
+
+    def fits(self, players: int) -> bool:
+        return len(self.agents) in (1, players)
+
+    def seated(self, players: int) -> tuple[AgentSpec, ...]:
+        if not self.fits(players):
+            raise InputError(
+                f"--agents {','.join(agent.label for agent in self.agents)} names "
+                f"{len(self.agents)} agents for {players} players. Name one for each player, or "
+                f"one for all, or --set players={len(self.agents)}."
+            )
+        return self.agents * (players // len(self.agents))
+
+
+def split_agents(names: str | Sequence[str]) -> list[str]:
+    """Split at the commas that are not inside an option's [list]."""
+    return re.split(r",(?![^\[]*\])", names) if isinstance(names, str) else list(names)
+
+
+def lineup_label(labels: Sequence[str]) -> str:
+    return labels[0] if len(set(labels)) == 1 else ",".join(labels)
+
+
+def check_labels(agents: Sequence[AgentSpec]) -> None:
+    seen: dict[str, AgentSpec] = {}
+    for agent in agents:
+        if seen.setdefault(agent.label, agent).identity() != agent.identity():
+            raise InputError(f"two different bots are both called {agent.label}. Rename one file.")
+
+
+@functools.lru_cache(maxsize=64)
+def _cycle(labels: tuple[str, ...]) -> NDArray[np.int8]:
+    # The first agent anchors the circle; swapping two equal agents makes no new order.
+    orders = dict.fromkeys(itertools.permutations(labels.index(label) for label in labels[1:]))
+    turns = [np.roll((0, *order), shift) for order in orders for shift in range(len(labels))]
+    return np.array(turns, np.int8)
+
+
+def seatings(labels: Sequence[str], first: int, games: int) -> NDArray[np.int8]:
+    """For each game and seat, the place in the lineup of the agent that sits there.
+
+    Each block of `players` games turns one order round the table; the next takes the next order.
+    """
+    cycle = _cycle(tuple(labels))
+    return cycle.take(np.arange(first - 1, first - 1 + games) % len(cycle), axis=0)

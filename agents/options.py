@@ -1,0 +1,76 @@
+"""The options of the built-in agents, with their defaults and ranges."""
+
+from sim.settings import Settings, number, setting
+
+
+class NoOptions(Settings):
+    """For an agent that takes none."""
+
+
+class Weights(Settings):
+    """The scripted policy's weights. The defaults are `greedy`, from self-play tuning.
+
+    Values are in Representatives of the player's main party.
+    """
+
+    ally: float = number(1.2, 0.0, 5.0, "Care for the ally, relative to its points")
+    rival: float = number(0.15, 0.0, 5.0, "Dislike of any other party's win")
+    leader: float = number(0.05, 0.0, 5.0, "More dislike for each Representative it is ahead")
+    numbers: float = number(1.5, 0.1, 5.0, "Power of the militants in a party's strength")
+    main_pull: float = number(2.0, 0.1, 20.0, "Strength that its own cards lend its main party")
+    ally_pull: float = number(1.3, 0.1, 20.0, "Strength that its own cards lend its ally")
+    vignette: float = number(0.5, 0.0, 2.0, "Log of the strength that a +1 vignette lends")
+    doubt: float = number(0.2, 0.001, 10.0, "Strength of rivals who may yet move in")
+    future: float = number(0.3, 0.0, 5.0, "Weight of a district still in the deck")
+    recruit: float = number(0.01, 0.0, 5.0, "Liking for a recruit over a move")
+    guess: float = number(1.0, 0.0, 5.0, "What a face-down card is taken for, in typical cards")
+    crowd: float = number(0.7, 0.0, 5.0, "What an opponent's turn to come is taken for")
+    follow_up: float = number(0.3, 0.0, 5.0, "What its own turn to come is taken for")
+    blur: float = number(0.2, 0.01, 10.0, "Uncertainty of a count with every card known")
+    blur_per_card: float = number(0.3, 0.0, 10.0, "More uncertainty for the cards not yet known")
+    keep_card: float = number(0.1, 0.0, 5.0, "Worth of a card kept, when cards stay out")
+    keep_joker: float = number(0.1, 0.0, 5.0, "Worth of the Joker kept for a later election")
+    keep_ballot: float = number(0.15, 0.0, 5.0, "Worth of a Super Ballot kept for a later one")
+    save_for_ballot: float = number(0.2, 0.0, 5.0, "Worth of a Super Ballot, seen from movement")
+    super_move: float = number(0.8, 0.0, 5.0, "Trust in a planned Super Move")
+    super_recruit: float = number(1.0, 0.0, 5.0, "Trust in a planned Super Recruit")
+    assassination: float = number(1.0, 0.0, 5.0, "Trust in a planned assassination")
+    keep_super_joker: float = number(0.2, 0.0, 5.0, "Worth of the card for each round to come")
+    patience: float = number(0.1, 0.0, 5.0, "Worth of waiting for a later movement turn")
+    secrecy: float = number(0.0, 0.0, 5.0, "Cost of openly helping its main party")
+    error: float = number(0.0, 0.0, 1.0, "Share of decisions made at random")
+
+
+STYLES = {
+    "greedy": Weights(),
+    "builder": Weights(future=1.0, recruit=0.15, rival=0.0, leader=0.0),
+    "spoiler": Weights(rival=0.4, leader=0.6),
+    "bluffer": Weights(secrecy=0.15),
+    "novice": Weights(error=0.35),
+}
+
+
+def _rollouts(default: int) -> int:
+    return number(default, 1, 1_000_000, "Rollouts for each decision")
+
+
+def _infer() -> bool:
+    return setting(True, "Infer secret parties from public actions", "true or false")
+
+
+class MonteCarloOptions(Settings):
+    rollouts: int = _rollouts(64)
+    infer: bool = _infer()
+    width: int = number(4, 1, 32, "How many of the scripted policy's best actions are tried")
+    prior: float = number(0.1, 0.0, 10.0, "Weight of the scripted policy's own score")
+    horizon: int = number(1, 1, 99, "Rounds that a rollout plays, counting the current one")
+
+
+class IsmctsOptions(Settings):
+    rollouts: int = _rollouts(600)
+    infer: bool = _infer()
+    widening: float = number(0.3, 0.0, 10.0, "Actions open at a node, per root of its visits")
+    opponent_widening: float = number(0.05, 0.0, 10.0, "The same at opponents' nodes")
+    explore: float = number(0.2, 0.0, 10.0, "The exploration constant of UCB")
+    prior: float = number(0.3, 0.0, 10.0, "Weight of the scripted policy's own score")
+    horizon: int = number(1, 1, 99, "Rounds that a rollout plays, counting the current one")

@@ -1,0 +1,1 @@
+"""Agents that sample the hidden information and play on from it."""

@@ -1,0 +1,93 @@
+"""Guessing each opponent's secret parties from what they have been seen to do.
+
+Each action is a clue about some parties. The odds that a party is a seat's main one, or its ally,
+are log-linear in the clues; `experiments.training.inference` fits the coefficients.
+"""
+
+import math
+
+import numpy as np
+
+from agents.layout import CLUES
+from agents.maths import rough_exp2
+from sim.kernels.bits import has, size
+from sim.kernels.jit import kernel
+from sim.kernels.layout import (
+    ASSASSINATE,
+    CARD,
+    CARRY,
+    JOKER,
+    MOVE,
+    PASS,
+    PLACE,
+    RECRUIT,
+    SUPER_BALLOT,
+    Array,
+    Record,
+    decode,
+)
+from sim.limits import MAX_VALUE
+
+(BACKED, OPPOSED, FACE_DOWN, BACKED_OPENLY, RECRUITED, BROUGHT_IN, SENT_AWAY, KILLED, PASSED_OVER, IGNORED) = range(CLUES)
+
+# Log2 odds for the square root of each clue's count, in the order above.
+MAIN_COEFFICIENTS = np.array([2.0, -2.0, 1.5, 2.0, 4.0, 3.0, -2.0, -3.0, -2.0, -1.0])
+ALLY_COEFFICIENTS = np.array([1.5, -1.0, 1.0, 1.5, 3.0, 2.0, -1.0, -2.0, -1.0, -1.0])
+
+
+@kernel
+def gather_clues(view: Record, r: Record, history: Array, pad: Record) -> None:
+    for seat in range(r.players):
+        for party in range(r.parties):
+            for clue in range(CLUES):
+                pad.clues[seat, party, clue] = 0.0
+    for i in range(view.decisions):
+        turn = history[i]
+        kind, party, origin, target = decode(turn.action)
+        clue = bystanders = -1
+        if size(turn.candidates) == 1:
+            continue  # nothing was at stake
+        if kind == PASS:
+            bystanders = IGNORED
+        elif kind == CARD and i >= view.face_down_since:
+            clue = FACE_DOWN
+        elif kind == CARD:
+            clue = BACKED if origin > MAX_VALUE else OPPOSED
+        elif kind == JOKER or kind == SUPER_BALLOT:  # noqa: SIM109
+            clue = OPPOSED if kind == JOKER and r.joker_value < 0 else BACKED_OPENLY
+        elif kind == RECRUIT or kind == PLACE:  # noqa: SIM109
+            clue = RECRUITED
+        elif kind == MOVE or kind == CARRY:  # noqa: SIM109
+            if has(turn.announced, origin) != has(turn.announced, target):
+                clue = BROUGHT_IN if has(turn.announced, target) else SENT_AWAY
+        elif kind == ASSASSINATE:
+            clue = KILLED
+        if clue == BACKED or clue == BACKED_OPENLY:  # noqa: SIM109
+            bystanders = PASSED_OVER
+        if clue >= 0:
+            pad.clues[turn.seat, party, clue] += 1.0
+        if bystanders >= 0:
+            for other in range(r.parties):
+                if clue < 0 or other != party:
+                    pad.clues[turn.seat, other, bystanders] += has(turn.candidates, other)
+
+
+@kernel
+def infer_parties(view: Record, r: Record, a: Record, history: Array, pad: Record) -> None:
+    """Fill in the pad's odds, which are even if the agent does not infer."""
+    gather_clues(view, r, history, pad)
+    for seat in range(r.players):
+        for party in range(r.parties):
+            main = ally = 0.0
+            for clue in range(CLUES):
+                amount = a.infer * math.sqrt(pad.clues[seat, party, clue])
+                main += MAIN_COEFFICIENTS[clue] * amount
+                ally += ALLY_COEFFICIENTS[clue] * amount
+            pad.main_odds[seat, party] = rough_exp2(main)
+            pad.ally_odds[seat, party] = rough_exp2(ally)
+        # A main party cannot be the ally too, so its odds include those of the allies it leaves.
+        for party in range(r.parties):
+            allies = 0.0
+            for other in range(r.parties):
+                allies += pad.ally_odds[seat, other] * (other != party)
+            pad.main_odds[seat, party] *= allies

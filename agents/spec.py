@@ -1,0 +1,107 @@
+"""Naming an agent: `name` or `file.py:Class`, then any `:key=value` options."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agents.bots import Bot
+from agents.layout import fill_agent
+from agents.registry import AGENT, RECORDED, REGISTRY
+from sim.errors import InputError, unknown
+from sim.kernels.layout import Array, records
+from sim.rules import Rules
+from sim.rules_file import parse_value, toml_value
+from sim.settings import Settings
+
+_BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)
+_PYTHON_MICROSECONDS = 200.0
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    """A checked agent: a built-in one with its options, or a Python bot."""
+
+    label: str
+    name: str
+    options: Settings | None = None
+    bot: Bot | None = None
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides how it plays."""
+        if self.bot is not None:
+            version: int | str = hashlib.sha256(self.bot.source.encode()).hexdigest()[:16]
+            options = {key: toml_value(value) for key, value in self.bot.options.items()}
+        else:
+            version, options = REGISTRY[self.name].version, dict(self.options or ())
+        return {"label": self.label, "name": self.name, "options": options, "version": version}
+
+    def microseconds(self) -> float:
+        """A first guess at the cost of a decision."""
+        if self.bot is not None:
+            return _PYTHON_MICROSECONDS
+        return REGISTRY[self.name].microseconds * getattr(self.options, "rollouts", 1)
+
+
+def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
+    """Check an agent's name and options. A bot's file is taken from `folder`, and run."""
+    if not isinstance(text, str):
+        raise InputError(f"an agent is named by text, such as 'greedy', not {text!r:.80}.")
+    text = text.strip()
+    try:
+        if match := _BOT.fullmatch(text):
+            return _bot_spec(match, folder)
+        name, *assignments = (part.strip() for part in text.split(":"))
+        if name not in REGISTRY:
+            raise InputError(f"{unknown('agent', name, REGISTRY)} Or name a bot as file.py:Class.")
+        return _built_in_spec(name, assignments)
+    except InputError as error:
+        raise InputError(f"agent {text!r}: {error}") from None
+
+
+def _options(assignments: list[str]) -> dict[str, Any]:
+    options = {}
+    for assignment in assignments:
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (key and equals) or key in options:
+            raise InputError(f"write each option once, as :key=value, not {assignment!r}.")
+        options[key] = parse_value(value)
+    return dict(sorted(options.items()))
+
+
+def _label(name: str, options: dict[str, Any]) -> str:
+    shown = {k: v if isinstance(v, str) else toml_value(v) for k, v in options.items()}
+    return name + "".join(f":{key}={value}" for key, value in shown.items())
+
+
+def _built_in_spec(name: str, assignments: list[str]) -> AgentSpec:
+    defaults = REGISTRY[name].defaults
+    try:
+        given = _options(assignments)
+        options = defaults.replace(**given)
+    except InputError as error:
+        valid = ", ".join(type(defaults).model_fields) or "none"
+        listed = "" if "Valid:" in str(error) else f" Valid options: {valid}."
+        raise InputError(f"{error}{listed}".replace("unknown key", "unknown option")) from None
+    return AgentSpec(_label(name, {key: getattr(options, key) for key in given}), name, options)
+
+
+def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
+    if not match["name"]:
+        raise InputError(f"name the class too, as in {match['file']}:MyBot.")
+    options = _options(match["options"][1:].split(":") if match["options"] else [])
+    path = (folder or Path()) / match["file"]
+    name = f"{path.name}:{match['name']}"
+    return AgentSpec(_label(name, options), name, bot=Bot.load(path, match["name"], options))
+
+
+def pack_agents(specs: tuple[AgentSpec, ...], rules: Rules) -> Array:
+    """An AGENT record for each. Python bots are RECORDED: their actions come from outside."""
+    packed = records(AGENT, len(specs))
+    for a, spec in zip(packed, specs, strict=True):
+        if spec.options is None:
+            a.kind = RECORDED
+        else:
+            fill_agent(a, REGISTRY[spec.name].kind, spec.options, rules)
+    return packed

@@ -1,0 +1,95 @@
+"""A table of agents plays a range of games."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from agents.bots import Agent, BotError
+from agents.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
+from agents.layout import Workspace
+from agents.lineup import seatings
+from agents.loop import decision_key, play_games
+from agents.registry import RECORDED, decide
+from agents.spec import AgentSpec, pack_agents
+from sim.game import Game
+from sim.kernels.layout import STATE, TURN, Array, records
+from sim.packing import most_decisions, most_elections, pack
+from sim.rules import Rules
+
+
+@dataclass(frozen=True)
+class Played:
+    """Rows in the order of play, laid out as in `agents.journal`."""
+
+    seatings: Array
+    outcomes: Array
+    elections: Array
+    super_jokers: Array
+    actions: Array  # empty unless they were asked for
+
+
+def play(
+    rules: Rules, agents: tuple[AgentSpec, ...], seed: int, first: int, games: int, record: bool = False
+) -> Played:
+    """Play games `first` onwards. The result depends on the arguments alone."""
+    packed, seated = pack(rules), pack_agents(agents, rules)
+    seating = seatings([agent.label for agent in agents], first, games)
+    workspace = Workspace.for_agents(seated)
+    if any(agent.bot for agent in agents):
+        # Python plays the games, and the compiled loop then goes over them to keep the journal.
+        played = [
+            _play_with_bots(Game(rules, seed=seed, number=first + i), agents, seated, order, workspace)
+            for i, order in enumerate(seating)
+        ]
+        actions = np.concatenate(played)
+        seated["kind"] = RECORDED
+    else:
+        actions = np.empty(games * most_decisions(rules) * record, np.int32)
+    outcomes = records(OUTCOME, games)
+    elections = records(ELECTION_ROW, games * most_elections(rules))
+    super_jokers = records(SUPER_JOKER_ROW, games * rules.max_rounds * len(rules.holders))
+    scratch = (records(STATE), records(TURN, most_decisions(rules)), *workspace)
+    progress = np.zeros(4, np.int64)
+    journal = (outcomes, elections, super_jokers, actions)
+    play_games((packed, seated, seating), seed, first, scratch, journal, progress)
+    return Played(
+        seating,
+        outcomes,
+        elections[: progress[1]],
+        super_jokers[: progress[2]],
+        actions[: progress[3] * record],
+    )
+
+
+def bot_generator(seed: int, game: int, seat: int) -> np.random.Generator:
+    """Seeded through a hash, so that a bot cannot read the seed off it and redo the deal."""
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(f"{seed} {game} {seat}".encode()).digest()))
+
+
+def _play_with_bots(
+    game: Game, agents: tuple[AgentSpec, ...], seated: Array, order: Array, workspace: Workspace
+) -> Array:
+    bots: dict[int, tuple[Agent, np.random.Generator]] = {}
+    while (seat := game.seat) is not None:
+        place = order[seat - 1]
+        bot = agents[place].bot
+        if bot is None:
+            done = int(game._s.decisions)
+            key = np.uint64(decision_key(game._packed[0].deal_key, game.seed, game.number, done))
+            table = (game._packed, seated[place : place + 1])
+            game._apply_code(decide(game._state, *table, game._turns, *workspace, key))
+            continue
+        view, legal = game.view(), game.legal_actions()
+        culprit = f"bot {agents[place].label} in game {game.number}"
+        try:
+            if seat not in bots:  # a new one for each game, so that no game depends on another
+                bots[seat] = bot.make(), bot_generator(game.seed, game.number, seat)
+            player, rng = bots[seat]
+            action = player.choose(view, list(legal), rng)
+        except (Exception, SystemExit) as error:
+            raise BotError(f"{culprit} ({game._position()}) raised {bot.explain(error)}") from error
+        if not (isinstance(action, type(legal[0])) and action in legal):
+            raise BotError(f"{culprit} ({game._position()}) chose {action!r:.200}, which is illegal.")
+        game.apply(action)
+    return game._turns["action"][: game._s.decisions].copy()
