@@ -4,7 +4,7 @@ import numpy as np
 
 from agents.bots import Agent
 from agents.layout import Workspace
-from agents.registry import decide
+from agents.policies import decide
 from agents.spec import AgentSpec, pack_agents, parse_agent
 from sim.actions import Action, Codebook
 from sim.errors import InputError

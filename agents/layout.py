@@ -15,6 +15,8 @@ MAX_WIDTH = 32  # actions that a search considers at one node
 MAX_DEPTH = 64
 CLUES = 10  # kinds of evidence about a secret party
 NO_EDGE = -1
+# Policies that the game loop handles itself.
+RECORDED, RANDOM = 0, 1
 
 PAD = np.dtype(
     [
@@ -25,6 +27,7 @@ PAD = np.dtype(
         ("score", "f8", MAX_LEGAL),
         # Its appraisal of the position.
         ("utility", "f8", P),  # of a party's win, to the seat that acts
+        ("backed", "f8", P),  # from 0 to 1: how plainly someone is behind it
         ("pull", "f8", P),
         ("total", "f8", P),  # expected cards on a candidate
         ("odds", "f8", P),
@@ -72,7 +75,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         for name, field in group.model_fields.items()
     }
     derived = [
-        ("kind", "i8"),
+        ("policy", "i8"),  # the address of its compiled `choose`, or RECORDED or RANDOM
         ("typical_card", "f8"),
         ("points_unit", "f8"),
         ("vignette_pull", "f8", 2 * MAX_VALUE + 1),  # indexed by the vignette + MAX_VALUE
@@ -81,12 +84,12 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
     return np.dtype([*fields.items(), *derived], align=True)
 
 
-def fill_agent(a: Record, kind: int, options: Settings, rules: Rules) -> None:
+def fill_agent(a: Record, policy: int, options: Settings, rules: Rules) -> None:
     """Searching agents keep greedy's weights, as their model of every player."""
     for name, value in (*Weights(), *options):
         a[name] = value
     positive = [card for card in rules.hand if card > 0] or [1]
-    a.kind, a.typical_card = kind, sum(positive) / len(positive)
+    a.policy, a.typical_card = policy, sum(positive) / len(positive)
     a.points_unit = max(rules.main_points, rules.ally_points, 1)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]

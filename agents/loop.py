@@ -2,7 +2,8 @@
 
 from agents.jit import entry
 from agents.journal import note_end, note_super_joker, proceed_and_note
-from agents.registry import RECORDED, choose
+from agents.layout import RECORDED
+from agents.policies import choose
 from sim.kernels.chance import AGENTS_STREAM, draw, game_key
 from sim.kernels.deal import deal
 from sim.kernels.knowledge import remember
@@ -45,7 +46,7 @@ def play_games(
                 proceed_and_note(s, r, outcome, elections)
                 continue
             a = agents[seating[s.seat]]
-            if a.kind == RECORDED:
+            if a.policy == RECORDED:
                 action = actions[progress[3] + s.decisions]
             else:
                 action = choose(s, r, a, history, pad, worlds, tree, draw(agents_key, s.decisions))

@@ -13,39 +13,43 @@ class Weights(Settings):
     Values are in Representatives of the player's main party.
     """
 
-    ally: float = number(1.2, 0.0, 5.0, "Care for the ally, relative to its points")
-    rival: float = number(0.15, 0.0, 5.0, "Dislike of any other party's win")
-    leader: float = number(0.05, 0.0, 5.0, "More dislike for each Representative it is ahead")
-    numbers: float = number(1.5, 0.1, 5.0, "Power of the militants in a party's strength")
-    main_pull: float = number(2.0, 0.1, 20.0, "Strength that its own cards lend its main party")
-    ally_pull: float = number(1.3, 0.1, 20.0, "Strength that its own cards lend its ally")
-    vignette: float = number(0.5, 0.0, 2.0, "Log of the strength that a +1 vignette lends")
-    doubt: float = number(0.2, 0.001, 10.0, "Strength of rivals who may yet move in")
-    future: float = number(0.3, 0.0, 5.0, "Weight of a district still in the deck")
-    recruit: float = number(0.01, 0.0, 5.0, "Liking for a recruit over a move")
-    guess: float = number(1.0, 0.0, 5.0, "What a face-down card is taken for, in typical cards")
-    crowd: float = number(0.7, 0.0, 5.0, "What an opponent's turn to come is taken for")
-    follow_up: float = number(0.3, 0.0, 5.0, "What its own turn to come is taken for")
-    blur: float = number(0.2, 0.01, 10.0, "Uncertainty of a count with every card known")
-    blur_per_card: float = number(0.3, 0.0, 10.0, "More uncertainty for the cards not yet known")
-    keep_card: float = number(0.1, 0.0, 5.0, "Worth of a card kept, when cards stay out")
-    keep_joker: float = number(0.1, 0.0, 5.0, "Worth of the Joker kept for a later election")
-    keep_ballot: float = number(0.15, 0.0, 5.0, "Worth of a Super Ballot kept for a later one")
-    save_for_ballot: float = number(0.2, 0.0, 5.0, "Worth of a Super Ballot, seen from movement")
-    super_move: float = number(0.8, 0.0, 5.0, "Trust in a planned Super Move")
-    super_recruit: float = number(1.0, 0.0, 5.0, "Trust in a planned Super Recruit")
-    assassination: float = number(1.0, 0.0, 5.0, "Trust in a planned assassination")
-    keep_super_joker: float = number(0.2, 0.0, 5.0, "Worth of the card for each round to come")
-    patience: float = number(0.1, 0.0, 5.0, "Worth of waiting for a later movement turn")
-    secrecy: float = number(0.0, 0.0, 5.0, "Cost of openly helping its main party")
+    ally: float = number(0.6, 0.0, 5.0, "Care for the ally, relative to its points")
+    rival: float = number(0.0935, 0.0, 5.0, "Dislike of any other party's win")
+    leader: float = number(0.201, 0.0, 5.0, "More dislike for each Representative it is ahead")
+    threat: float = number(0.2, 0.0, 5.0, "More dislike of a party that someone has recruited")
+    shared_ally: float = number(0.4, 0.0, 5.0, "Less care for an ally that has been recruited")
+    rival_pull: float = number(0.3, 0.0, 20.0, "More strength for a party that has been recruited")
+    backing: float = number(0.4, 0.0, 5.0, "More cards expected on such a party, for each turn")
+    numbers: float = number(2.25, 0.1, 5.0, "Power of the militants in a party's strength")
+    main_pull: float = number(0.8, 0.1, 20.0, "Strength that its own cards lend its main party")
+    ally_pull: float = number(1.05, 0.1, 20.0, "Strength that its own cards lend its ally")
+    vignette: float = number(0.386, 0.0, 2.0, "Log of the strength that a +1 vignette lends")
+    doubt: float = number(0.76, 0.001, 10.0, "Strength of rivals who may yet move in")
+    future: float = number(0.908, 0.0, 5.0, "Weight of a district still in the deck")
+    recruit: float = number(0.00877, 0.0, 5.0, "Liking for a recruit over a move")
+    guess: float = number(0.958, 0.0, 5.0, "What a face-down card is taken for, in typical cards")
+    crowd: float = number(0.25, 0.0, 5.0, "What an opponent's turn to come is taken for")
+    follow_up: float = number(0.478, 0.0, 5.0, "What its own turn to come is taken for")
+    blur: float = number(0.519, 0.01, 10.0, "Uncertainty of a count with every card known")
+    blur_per_card: float = number(0.564, 0.0, 10.0, "More uncertainty for the cards not yet known")
+    keep_card: float = number(0.0556, 0.0, 5.0, "Worth of a card kept, when cards stay out")
+    keep_joker: float = number(0.067, 0.0, 5.0, "Worth of the Joker kept for a later election")
+    keep_ballot: float = number(0.0509, 0.0, 5.0, "Worth of a Super Ballot kept for a later one")
+    save_for_ballot: float = number(0.0538, 0.0, 5.0, "Worth of a Super Ballot, seen from movement")
+    super_move: float = number(0.935, 0.0, 5.0, "Trust in a planned Super Move")
+    super_recruit: float = number(1.3, 0.0, 5.0, "Trust in a planned Super Recruit")
+    assassination: float = number(0.513, 0.0, 5.0, "Trust in a planned assassination")
+    keep_super_joker: float = number(0.216, 0.0, 5.0, "Worth of the card for each round to come")
+    patience: float = number(1.35, 0.0, 5.0, "Worth of waiting for a later movement turn")
+    secrecy: float = number(0.0, 0.0, 5.0, "Cost of helping its main party, fading to the end")
     error: float = number(0.0, 0.0, 1.0, "Share of decisions made at random")
 
 
 STYLES = {
     "greedy": Weights(),
-    "builder": Weights(future=1.0, recruit=0.15, rival=0.0, leader=0.0),
-    "spoiler": Weights(rival=0.4, leader=0.6),
-    "bluffer": Weights(secrecy=0.15),
+    "builder": Weights(future=2.0, recruit=0.3, rival=0.0, leader=0.0, threat=0.0),
+    "spoiler": Weights(rival=0.3, leader=1.0, threat=0.6, future=0.3),
+    "bluffer": Weights(secrecy=1.0, ally=1.2),
     "novice": Weights(error=0.35),
 }
 

@@ -7,5 +7,5 @@ from sim.kernels.rounds import count_legal, nth_legal
 
 
 @inlined
-def choose(s: Record, r: Record, key: Key) -> int:
+def random_action(s: Record, r: Record, key: Key) -> int:
     return nth_legal(s, r, below(key, count_legal(s, r)))

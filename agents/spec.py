@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
-from agents.layout import fill_agent
-from agents.registry import AGENT, RECORDED, REGISTRY
+from agents.layout import RECORDED, fill_agent
+from agents.policies import policy_address
+from agents.registry import AGENT, REGISTRY
 from sim.errors import InputError, unknown
 from sim.kernels.layout import Array, records
 from sim.rules import Rules
@@ -101,7 +102,7 @@ def pack_agents(specs: tuple[AgentSpec, ...], rules: Rules) -> Array:
     packed = records(AGENT, len(specs))
     for a, spec in zip(packed, specs, strict=True):
         if spec.options is None:
-            a.kind = RECORDED
+            a.policy = RECORDED
         else:
-            fill_agent(a, REGISTRY[spec.name].kind, spec.options, rules)
+            fill_agent(a, policy_address(REGISTRY[spec.name].choose), spec.options, rules)
     return packed

@@ -7,10 +7,10 @@ import numpy as np
 
 from agents.bots import Agent, BotError
 from agents.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
-from agents.layout import Workspace
+from agents.layout import RECORDED, Workspace
 from agents.lineup import seatings
 from agents.loop import decision_key, play_games
-from agents.registry import RECORDED, decide
+from agents.policies import decide
 from agents.spec import AgentSpec, pack_agents
 from sim.game import Game
 from sim.kernels.layout import STATE, TURN, Array, records
@@ -43,7 +43,7 @@ def play(
             for i, order in enumerate(seating)
         ]
         actions = np.concatenate(played)
-        seated["kind"] = RECORDED
+        seated["policy"] = RECORDED
     else:
         actions = np.empty(games * most_decisions(rules) * record, np.int32)
     outcomes = records(OUTCOME, games)

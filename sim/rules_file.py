@@ -13,6 +13,8 @@ from sim.rules import Rules, Seconds
 from sim.settings import About
 from sim.text import read_toml
 
+Layer = tuple[str, Mapping[str, Any]]  # where some settings came from, and the settings
+
 _HEADER = """\
 # Rules for caid. Keys left out keep their default.
 # [given]: the default is on the surviving rulebook page.
@@ -56,7 +58,7 @@ def parse_value(text: str) -> Any:
         return {"true": True, "false": False}.get(text.lower(), text)
 
 
-def resolve(layers: Iterable[tuple[str, Mapping[str, Any]]], base: Rules | None = None) -> Rules:
+def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     """Lay named groups of settings over `base`. An error names the group that caused it."""
     values: dict[str, Any] = dict(base or Rules())
     values["seconds"] = dict(values["seconds"])

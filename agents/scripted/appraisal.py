@@ -7,7 +7,7 @@ Here `a` is the agent's record and `pad` its scratch record.
 
 from sim.kernels.bits import first, has, size
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import P, Record
+from sim.kernels.layout import Record
 from sim.limits import MAX_VALUE
 
 
@@ -26,12 +26,18 @@ def own_parties(s: Record) -> int:
 @inlined
 def appraise_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
     average = size(s.represented) / r.parties
-    for party in range(P):
-        pad.utility[party] = -a.rival - a.leader * (s.representatives[party] - average)
-    pad.utility[s.main[s.seat]] = r.main_points / a.points_unit
-    ally = s.ally[s.seat]
+    for party in range(r.parties):
+        # Players recruit for their own parties, so a drawn-down reserve gives a backer away.
+        backed = min(r.supply - r.starting_militants - s.reserve[party], 2) * 0.5
+        lead = a.leader * (s.representatives[party] - average)
+        pad.backed[party] = backed
+        pad.utility[party] = -a.rival - a.threat * backed - lead * (0.5 + 0.5 * backed)
+    main, ally = s.main[s.seat], s.ally[s.seat]
+    pad.utility[main], pad.backed[main] = r.main_points / a.points_unit, 0.0
     if r.ally_points:
-        pad.utility[ally] = a.ally * r.ally_points / a.points_unit
+        own = a.ally * r.ally_points / a.points_unit
+        lead = a.leader * (s.representatives[ally] - s.representatives[main])
+        pad.utility[ally] = own - pad.backed[ally] * (a.shared_ally * r.main_points / a.points_unit + 0.5 * lead)
 
 
 @inlined
@@ -58,11 +64,11 @@ def appraise_district(s: Record, r: Record, a: Record, pad: Record, district: in
 
 @kernel
 def appraise_city(s: Record, r: Record, a: Record, pad: Record) -> None:
-    for party in range(P):
-        pad.pull[party] = 1.0
+    for party in range(r.parties):
+        pad.pull[party] = 1.0 + a.rival_pull * pad.backed[party]
     pad.pull[s.main[s.seat]] = a.main_pull
     if r.ally_points:
-        pad.pull[s.ally[s.seat]] = a.ally_pull
+        pad.pull[s.ally[s.seat]] *= a.ally_pull
     later = a.future * (s.round_number < r.max_rounds)
     for district in range(r.districts):
         pad.weight[district] = has(s.announced, district) + later * has(s.in_deck, district)
@@ -103,6 +109,6 @@ def edge(a: Record, value: int) -> float:
 
 
 @inlined
-def exposure(s: Record, a: Record, party: int) -> float:
+def exposure(s: Record, r: Record, a: Record, party: int) -> float:
     """The cost of being seen to help a party."""
-    return a.secrecy * (party == s.main[s.seat])
+    return a.secrecy * (party == s.main[s.seat]) * s.deck_size / r.districts

@@ -27,7 +27,7 @@ def _expect_totals(s: Record, r: Record, a: Record, pad: Record) -> tuple[float,
     candidates = s.present[s.district]
     own_turns = (s.turns_left - 1) // r.players
     other_turns = s.turns_left - 1 - own_turns
-    to_come = a.crowd * other_turns / size(candidates)
+    to_come = other_turns / size(candidates)
     unknown, militants, top = other_turns, 0, -1e9
     while candidates:
         party = first(candidates)
@@ -37,7 +37,8 @@ def _expect_totals(s: Record, r: Record, a: Record, pad: Record) -> tuple[float,
             hidden += s.face_down[seat, party]
         known = r.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
-        guessed = a.guess * hidden + to_come + a.follow_up * own_turns * has(own_parties(s), party)
+        guessed = a.guess * hidden + (a.crowd + a.backing * pad.backed[party]) * to_come
+        guessed += a.follow_up * own_turns * has(own_parties(s), party)
         pad.total[party] = known + a.typical_card * guessed
         top = max(top, _rank(s, r, party, pad.total[party]))
         unknown += hidden
@@ -87,5 +88,5 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
             rank = _rank(s, r, party, pad.total[party] + value)
             more = rough_exp2((rank - top) * sharpness) - pad.odds[party]
             shift = (useful_odds + more * pad.utility[party]) / (all_odds + more) - now
-            net = shift - cost - _EFFORT - (value > 0) * exposure(s, a, party)
+            net = shift - cost - _EFFORT - (value > 0) * exposure(s, r, a, party)
             offer(pad, action | encode(0, party, 0, 0), net + (free and net > 0.0) * 2.0)

@@ -17,7 +17,7 @@ def offer_movements(s: Record, r: Record, a: Record, pad: Record) -> None:
         while parties:
             party = first(parties)
             parties &= parties - 1
-            shown = exposure(s, a, party)
+            shown = exposure(s, r, a, party)
             if has(own & s.in_reserve, party) and pad.weight[origin] > 0.0:
                 score = gain(s, r, a, pad, origin, party, 1) + a.recruit - shown
                 offer(pad, encode(RECRUIT, party, 0, origin), score)

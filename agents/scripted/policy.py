@@ -3,7 +3,7 @@
 The policy reads only what its seat can see, so rollouts call it on a full state.
 """
 
-from agents import random_play
+from agents.random_play import random_action
 from agents.scripted.appraisal import appraise_city, appraise_parties
 from agents.scripted.election import offer_election_plays
 from agents.scripted.movement import offer_movements
@@ -11,7 +11,7 @@ from agents.scripted.super_joker import offer_carries, offer_places, offer_super
 from sim.kernels.bits import has
 from sim.kernels.chance import below, draw, fraction
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, Key, Record
+from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, Array, Key, Record
 
 LEVEL = 1e-9  # scores this close are equal
 
@@ -46,8 +46,7 @@ def best_action(s: Record, r: Record, a: Record, pad: Record, key: Key) -> int:
     return pad.action[below(key, level)]
 
 
-@inlined
-def choose(s: Record, r: Record, a: Record, pad: Record, key: Key) -> int:
+def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
     if a.error > 0.0 and fraction(draw(key, 0)) < a.error:
-        return random_play.choose(s, r, key)
+        return random_action(s, r, key)
     return best_action(s, r, a, pad, key)

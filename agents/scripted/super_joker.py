@@ -4,6 +4,7 @@ from agents.scripted.appraisal import (
     appraise_district,
     doubt,
     edge,
+    exposure,
     gain,
     offer,
     own_parties,
@@ -142,4 +143,4 @@ def offer_places(s: Record, r: Record, a: Record, pad: Record) -> None:
         for district in range(r.districts):
             # Several recruits may win a district where one would not.
             score = max(gain(s, r, a, pad, district, party, 1), gain(s, r, a, pad, district, party, n) / n)
-            offer(pad, encode(PLACE, party, 0, district), score)
+            offer(pad, encode(PLACE, party, 0, district), score - exposure(s, r, a, party))

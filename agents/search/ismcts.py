@@ -11,7 +11,7 @@ from agents.layout import MAX_DEPTH, NO_EDGE
 from agents.maths import rough_log2
 from agents.search.rollout import roll_out, within_horizon
 from agents.search.shortlist import shortlist
-from agents.search.worlds import SAMPLE, VIEW, sample_world
+from agents.search.worlds import SAMPLE, VIEW, look, sample_world
 from sim.kernels.chance import draw
 from sim.kernels.jit import inlined
 from sim.kernels.layout import CARD, Array, Key, Record, decode
@@ -82,8 +82,8 @@ def _most_visited(tree: Array) -> int:
     return action
 
 
-@inlined
-def choose(r: Record, a: Record, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+    look(s, r, a, history, pad, worlds)
     view, w = worlds[VIEW], worlds[SAMPLE]
     _reset(tree, _ROOT, 0, view.seat)
     edges = 1

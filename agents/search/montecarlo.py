@@ -2,15 +2,14 @@
 
 from agents.search.rollout import roll_out
 from agents.search.shortlist import shortlist
-from agents.search.worlds import SAMPLE, VIEW, sample_world
+from agents.search.worlds import SAMPLE, VIEW, look, sample_world
 from sim.kernels.chance import draw
-from sim.kernels.jit import inlined
 from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import apply
 
 
-@inlined
-def choose(r: Record, a: Record, pad: Record, worlds: Array, key: Key) -> int:
+def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+    look(s, r, a, history, pad, worlds)
     view = worlds[VIEW]
     shortlist(view, r, a, pad, min(a.width, a.rollouts), key)
     samples, best = a.rollouts // pad.listed, 0

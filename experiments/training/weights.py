@@ -1,6 +1,6 @@
 """Tune greedy's weights by self-play: `python -m experiments.training.weights [GENERATIONS]`.
 
-An evolution strategy on the weights' logarithms. Each candidate plays three copies of the
+An evolution strategy on the weights' logarithms. Each candidate plays a table of copies of the
 current weights, under several rule sets, on deals that its generation shares.
 """
 
@@ -16,13 +16,15 @@ from sim import Rules
 # Benchmarks of strength use seeds below this one.
 TRAINING_SEED = 1_000_000
 TUNED = [name for name in Weights.model_fields if name not in ("secrecy", "error")]
-PAIRS, SPREAD, RATE = 20, 0.35, 0.6
+PAIRS, SPREAD, RATE = 20, 0.3, 0.4
 BOTH = Rules(opinion=True, super_joker=True)
 GAMES = {
     BOTH: 1600,
-    Rules(): 400,
-    BOTH.replace(super_joker_seats=[1, 3]): 400,
-    BOTH.replace(super_joker_effects=["move", "recruit"], cards_return="round"): 400,
+    Rules(): 480,
+    BOTH.replace(players=2): 200,
+    BOTH.replace(players=6): 240,
+    BOTH.replace(super_joker_seats=[1, 3]): 480,
+    BOTH.replace(super_joker_effects=["ballot", "assassination"], cards_return="round"): 240,
 }
 
 
@@ -38,8 +40,8 @@ def agent(label: str, logs: np.ndarray) -> AgentSpec:
 def win_share(candidate: AgentSpec, incumbent: AgentSpec, seed: int) -> float:
     wins = 0.0
     for rules, games in GAMES.items():
-        played = play(rules, (candidate, *[incumbent] * 3), seed, 1, games)
-        wins += played.outcomes["win"][:, :4][played.seatings == 0].sum()
+        played = play(rules, (candidate, *[incumbent] * (rules.players - 1)), seed, 1, games)
+        wins += played.outcomes["win"][:, : rules.players][played.seatings == 0].sum()
     return wins / sum(GAMES.values())
 
 

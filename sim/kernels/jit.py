@@ -3,7 +3,8 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,17 +15,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need no reference counting (_nrt), which costs more than a
 # decision does. No fastmath: a game must come out the same on every processor.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **OPTIONS}
 
 
 def kernel(function: F) -> F:
     """Compile a function that only other kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(**_INTERNAL)(function)
 
 
 def inlined(function: F) -> F:
     """A kernel on the hot path, merged into its callers."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=True, **_INTERNAL)(function)
 
 
 def source_digest(*packages: Path) -> str:
@@ -53,21 +55,24 @@ def cache_folder(*packages: Path) -> Path | None:
     return folder
 
 
+@contextmanager
+def caching_in(folder: Path | None) -> Iterator[bool]:
+    """Point numba's cache at `folder` for the functions declared inside, and for no others."""
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or previous)
+    try:
+        yield folder is not None
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
 def entry_point(folder: Path | None) -> Callable[[F], F]:
     """A decorator for the kernels that Python calls, cached in `folder`."""
 
     def decorate(function: F) -> F:
-        # nogil lets a worker's watchdog thread run in the middle of a search.
-        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-        if folder is not None:
-            previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                compiled.enable_caching()
-            except RuntimeError:  # numba could write nowhere
-                pass
-            finally:
-                numba.config.CACHE_DIR = previous
-        return compiled
+        with caching_in(folder) as cache:
+            # nogil lets a worker's watchdog thread run in the middle of a search.
+            return numba.njit(nogil=True, cache=cache, no_cfunc_wrapper=True, **OPTIONS)(function)
 
     return decorate
 

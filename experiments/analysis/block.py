@@ -1,0 +1,86 @@
+"""A run of consecutive games of one cell, as numpy columns read on demand."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from experiments.analysis.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from experiments.design.model import Cell
+from experiments.storage.folder import Folder
+from sim.kernels.layout import NOBODY
+from sim.rules import EFFECTS, Seconds
+
+
+class Block:
+    def __init__(self, folder: Folder, cell: Cell, first: int, last: int, seconds: Seconds) -> None:
+        self._source = (folder, cell, first, last)
+        self._columns: dict[tuple[str, str], np.ndarray] = {}
+        self.rules, self.seconds = folder.design.outline.variants[cell.variant], seconds
+        self.agents = folder.design.agent_labels(cell.lineup)
+        self.first, self.size = first, last - first + 1
+
+    def column(self, table: str, name: str) -> np.ndarray:
+        """Parties, districts, agents and effects come as their index, and null as NOBODY."""
+        if (table, name) not in self._columns:
+            folder, cell, first, last = self._source
+            wanted = _READ_TOGETHER.get(table, [])
+            wanted = wanted if name in wanted else [name]
+            pieces = folder.read(table, cell, first, last, wanted)
+            for each in wanted:
+                parts = [self._numbers(each, part) for piece in pieces for part in piece[each].chunks]
+                self._columns[table, each] = np.concatenate(parts or [np.zeros(0, np.int32)])
+        return self._columns[table, name]
+
+    def _numbers(self, name: str, array: pa.Array) -> np.ndarray:
+        if not pa.types.is_dictionary(array.type):
+            return array.to_numpy(zero_copy_only=False)
+        names = {"district": self.rules.board.names, "agent": self.agents, "effect": EFFECTS}
+        order = names.get(name, self.rules.parties)
+        index = np.array([*map(order.index, array.dictionary.to_pylist()), NOBODY], np.int8)
+        return index[array.indices.fill_null(-1).to_numpy()]
+
+    def games(self, name: str) -> np.ndarray:
+        return self.column("games", name)
+
+    def players(self, name: str) -> np.ndarray:
+        """As [seat, game]."""
+        return self.column("players", name).reshape(self.size, -1).T
+
+    def elections(self, name: str) -> np.ndarray:
+        return self.column("elections", name)
+
+    @cached_property
+    def election_game(self) -> np.ndarray:
+        """Each election's game, counted from the block's first."""
+        return np.repeat(np.arange(self.size), self.games("elections"))
+
+    @cached_property
+    def holders(self) -> np.ndarray:
+        """The party that holds each district at the end, or NOBODY, as [district, game]."""
+        winner = self.elections("winner")
+        stands = (winner != NOBODY) & (self.elections("assassinated_in") == 0)
+        holders = np.full((len(self.rules.board.districts), self.size), NOBODY, np.int8)
+        holders[self.elections("district")[stands], self.election_game[stands]] = winner[stands]
+        return holders
+
+    @cached_property
+    def standings(self) -> np.ndarray:
+        """Points after each round, as [round - 1, seat, game]. The last repeats to fill."""
+        won = self.elections("winner") != NOBODY
+        game, winner = self.election_game[won], self.elections("winner")[won]
+        elected, removed = self.elections("round")[won], self.elections("assassinated_in")[won]
+        held = np.zeros((self.games("rounds").max() + 1, len(self.rules.parties), self.size), np.int8)
+        np.add.at(held, (elected, winner, game), np.int8(1))
+        np.add.at(held, (removed, winner, game), np.int8(-1))  # round 0 stands for never
+        held, games = held[1:].cumsum(axis=0, dtype=np.int16), np.arange(self.size)
+        main, ally = (held[:, self.players(column), games] for column in ("main_party", "ally_party"))
+        return self.rules.main_points * main + self.rules.ally_points * ally
+
+
+_READ_TOGETHER = {
+    "games": ["rounds", "elections", "decisions", "truncated", *OTHER_COUNTS, *SUPER_JOKER_COLUMNS],
+    "players": ["agent", "main_party", "win"],
+    "elections": ["round", "district", "winner", "assassinated_in", "vignette_decided", "ballot_decided"],
+    "super_jokers": ["game", "round", "effect"],
+}

@@ -1,0 +1,188 @@
+"""Two tables from a folder: each arm's own figures, and the differences between arms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from experiments.analysis.estimator import Estimate, half_width, holm, p_value
+from experiments.analysis.metrics import METRICS
+from experiments.analysis.scan import Arm, Contrast, scan
+from experiments.storage.folder import Folder
+from sim.packing import deal_key
+from sim.rules import Seconds
+
+PAR, ADDITIVE = "1/players", "sum of the two alone"
+SYMMETRY = "zero by symmetry"
+WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
+LEVEL_COLUMNS = ["lineup", "variant", "metric", "subject", "value", "low", "high", "error", "games"]
+EFFECT_COLUMNS = [
+    *("lineup", "variant", "reference", "metric", "subject", "reference_value", "value"),
+    *("difference", "low", "high", "paired", "p_adjusted", "games"),
+    *("error", "low_adjusted", "high_adjusted", "note"),
+]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`arm` against the weighted sum of the `against` arms."""
+
+    name: str
+    reference: str
+    arm: Arm
+    against: Contrast
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [self.arm, *(arm for _, arm in self.against)]
+
+    @property
+    def paired(self) -> bool:
+        return len({(arm.folder.design.seed, deal_key(arm.rules)) for arm in self.arms}) == 1
+
+    @property
+    def contrast(self) -> Contrast:
+        return ((1.0, self.arm), *((-sign, arm) for sign, arm in self.against))
+
+
+def comparisons_of(folder: Folder, lineup: str) -> list[Comparison]:
+    design, found = folder.design, []
+
+    def add(name: str, reference: str, variant: str, *against: tuple[float, str]) -> None:
+        if all(design.has(arm, lineup) for arm in (variant, *(arm for _, arm in against))):
+            terms = tuple((sign, Arm(folder, arm, lineup)) for sign, arm in against)
+            found.append(Comparison(name, reference, Arm(folder, variant, lineup), terms))
+
+    for variant, reference in design.outline.comparisons:
+        add(variant, reference, variant, (1.0, reference))
+    for each in design.outline.interactions:
+        add(each.name, ADDITIVE, each.both, (1.0, each.first), (1.0, each.second), (-1.0, each.base))
+    return found
+
+
+def analyse(
+    folder: Folder, seconds: Seconds, metrics: Sequence[str] = tuple(METRICS)
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The levels and the effects of a folder."""
+    design = folder.design
+    names = [*design.outline.variants, *design.outline.groups]
+    arms = [Arm(folder, name, lineup) for lineup in design.lineups for name in names if design.has(name, lineup)]
+    comparisons = [each for lineup in design.lineups for each in comparisons_of(folder, lineup)]
+    return tabulate(arms, comparisons, seconds, metrics)
+
+
+def tabulate(
+    arms: Sequence[Arm], comparisons: Sequence[Comparison], seconds: Seconds, metrics: Sequence[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    # A group's members are not reported one by one unless they are compared.
+    compared = {arm for each in comparisons for arm in each.arms}
+    grouped = {cell for arm in arms if len(arm.cells) > 1 for cell in arm.cells}
+    arms = [a for a in arms if a in compared or len(a.cells) > 1 or a.cells[0] not in grouped]
+    contrasts: list[Contrast] = []
+    for each in comparisons:
+        contrasts += [((1.0, arm),) for arm in each.arms] + [each.contrast] * each.paired
+    contrasts += [((1.0, arm),) for arm in arms]
+    estimates = scan(list(dict.fromkeys(contrasts)), metrics, seconds)
+    levels = [row for arm in arms for row in _level_rows(arm, estimates[((1.0, arm),)])]
+    effects = [row for each in comparisons for row in _effect_rows(each, estimates)]
+    return _with_intervals(levels), _with_tests(effects)
+
+
+def _is_fixed(arm: Arm, metric: str) -> bool:
+    """Whether a win rate is 1/players in every single game."""
+    if metric == "agent_win_rate":
+        return len(arm.folder.design.agent_labels(arm.lineup)) == 1
+    return metric == "holder_win_rate" and len(arm.rules.holders) in (0, arm.rules.players)
+
+
+def _is_symmetric(arm: Arm, metric: str) -> bool:
+    """Whether a win rate is 1/players in expectation, whatever the other rules."""
+    if metric != "party_win_rate":
+        return _is_fixed(arm, metric)
+    # A user's bot need not treat parties alike.
+    built_in = all(".py:" not in label for label in arm.folder.design.agent_labels(arm.lineup))
+    return built_in and not (arm.rules.opinion and arm.rules.board.vignettes)
+
+
+def _level_rows(arm: Arm, estimates: dict[str, Estimate]) -> Iterator[tuple[Any, ...]]:
+    for metric, e in estimates.items():
+        if metric != "holder_win_rate" or not _is_fixed(arm, metric):
+            errors = e.error * (not _is_fixed(arm, metric))
+            for row in zip(e.subjects, e.means[0], errors, e.games, strict=True):
+                yield arm.lineup, arm.name, metric, *row
+
+
+def _effect_rows(
+    comparison: Comparison, estimates: dict[Contrast, dict[str, Estimate]]
+) -> Iterator[tuple[Any, ...]]:
+    arms, signs = comparison.arms, np.array([sign for sign, _ in comparison.against])
+    alone = [estimates[((1.0, arm),)] for arm in arms]
+    for metric in alone[0]:
+        if not METRICS[metric].compared or (metric == "holder_win_rate" and not _prices_card(arms)):
+            continue
+        reference, paired, involved = comparison.reference, comparison.paired, arms
+        e: Estimate | None
+        if metric in WIN_RATES and len({arm.rules.players for arm in arms}) > 1:
+            e, reference, involved = alone[0][metric], PAR, arms[:1]
+            expected = np.full(len(e.subjects), 1 / arms[0].rules.players)
+        else:
+            e = estimates[comparison.contrast].get(metric) if paired else _unpaired(alone, metric)
+            if e is None:
+                continue
+            expected = signs @ e.means[1:]
+        errors = e.error * (not all(_is_fixed(arm, metric) for arm in involved))
+        note = SYMMETRY if all(_is_symmetric(arm, metric) for arm in involved) else ""
+        for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
+            yield arms[0].lineup, comparison.name, reference, metric, *row, paired, note
+
+
+def _prices_card(arms: Sequence[Arm]) -> bool:
+    """Only an average over every seat separates the card's worth from the seat's."""
+    averaged = [len(arm.cells) > 1 for arm in arms]
+    return any(averaged) and all(a or _is_fixed(arm, "holder_win_rate") for a, arm in zip(averaged, arms, strict=True))
+
+
+def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | None:
+    """Independent arms: their variances add."""
+    if not all(metric in each for each in alone):
+        return None
+    sides = [each[metric] for each in alone]
+    subjects = [s for s in sides[0].subjects if all(s in side.subjects for side in sides)]
+    picked = [(side, [side.subjects.index(s) for s in subjects]) for side in sides]
+    return Estimate(
+        subjects,
+        np.array([side.means[0, at] for side, at in picked]),
+        np.sqrt(np.sum([side.error[at] ** 2 for side, at in picked], axis=0)),
+        np.min([side.games[at] for side, at in picked], axis=0),
+    )
+
+
+def _with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[*LEVEL_COLUMNS[:5], "error", "games"])
+    table = table.astype({"value": float, "error": float, "games": int}).dropna(subset="value")
+    width = half_width(table["error"].to_numpy(), table["games"].to_numpy())
+    table = table.assign(low=table["value"] - width, high=table["value"] + width)
+    rates = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
+    table.loc[rates, ["low", "high"]] = table.loc[rates, ["low", "high"]].clip(0, 1)
+    return table[LEVEL_COLUMNS].reset_index(drop=True)
+
+
+def _with_tests(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[*EFFECT_COLUMNS[:7], "error", "games", "paired", "note"])
+    table = table.astype({"value": float, "reference_value": float, "error": float, "games": int})
+    table = table.dropna(subset=["value", "reference_value"]).drop_duplicates(EFFECT_COLUMNS[:5])
+    difference = (table["value"] - table["reference_value"]).to_numpy()
+    error, games = table["error"].to_numpy(), table["games"].to_numpy()
+    families = table.assign(p=p_value(difference, error, games)).groupby(["lineup", "metric"])["p"]
+    width, wide = half_width(error, games), half_width(error, games, families.transform("size").to_numpy())
+    table = table.assign(
+        difference=difference,
+        low=difference - width,
+        high=difference + width,
+        p_adjusted=families.transform(lambda p: holm(p.to_numpy())),
+        low_adjusted=difference - wide,
+        high_adjusted=difference + wide,
+    )
+    return table[EFFECT_COLUMNS].reset_index(drop=True)

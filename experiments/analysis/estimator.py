@@ -1,0 +1,109 @@
+"""Means, ratios and their paired differences, from sums gathered block by block."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from experiments.analysis.metrics import Sample
+
+ALPHA = 0.05
+# A rate that never varied is not known exactly: this floor gives the "rule of three" interval.
+_LEAST_ERROR = 3 / 1.96
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One entry for each subject. `means` has a row for each arm."""
+
+    subjects: list[str]
+    means: np.ndarray
+    error: np.ndarray  # the standard error of the arms' weighted sum
+    games: np.ndarray
+
+
+def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    if a.dtype == b.dtype == bool:
+        return np.array([np.count_nonzero(row) for row in a & b])
+    return np.einsum("sn,sn->s", a, b, dtype=np.float64)
+
+
+class Moments:
+    """Sums and cross products of one metric over the games that several arms share."""
+
+    def __init__(self, signs: Sequence[float]) -> None:
+        self._signs = np.array(signs, float)
+        self._games = 0
+
+    def _begin(self, samples: Sequence[Sample]) -> None:
+        shared = set.intersection(*(set(sample.subjects) for sample in samples))
+        self._subjects = [subject for subject in samples[0].subjects if subject in shared]
+        self._weighted = samples[0].weights is not None
+        terms = len(samples) * (1 + self._weighted)
+        self._sums = np.zeros((terms, len(shared)))
+        self._products = np.zeros((terms, terms, len(shared)))
+        self._informative = np.zeros(len(shared), np.int64)
+
+    def _aligned(self, sample: Sample, array: np.ndarray | None) -> np.ndarray:
+        assert array is not None
+        if list(sample.subjects) == self._subjects:
+            return array
+        return array[[list(sample.subjects).index(subject) for subject in self._subjects]]
+
+    def add(self, samples: Sequence[Sample]) -> None:
+        if not self._games:
+            self._begin(samples)
+        games = samples[0].values.shape[1]
+        self._games += games
+        terms = [self._aligned(sample, sample.values) for sample in samples]
+        if self._weighted:
+            weights = [self._aligned(sample, sample.weights) for sample in samples]
+            self._informative += np.logical_or.reduce([w > 0 for w in weights]).sum(axis=1)
+            terms += weights
+        else:
+            self._informative += games
+        for i, a in enumerate(terms):
+            squares = _dot(a, a)
+            self._sums[i] += squares if a.dtype == bool else a.sum(axis=1, dtype=np.float64)
+            self._products[i, i] += squares
+            for j in range(i):
+                self._products[i, j] += _dot(a, terms[j])
+                self._products[j, i] = self._products[i, j]
+
+    def estimate(self, is_rate: bool) -> Estimate | None:
+        """The delta method, with the game as the unit. For plain means it is the paired t-test."""
+        if not self._games:
+            return None
+        n, arms = self._games, len(self._signs)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            totals = self._sums[arms:] if self._weighted else np.full_like(self._sums, n)
+            means = self._sums[:arms] / totals
+            slope = self._signs[:, None] / totals
+            if self._weighted:
+                slope = np.concatenate([slope, -slope * means])
+            scatter = self._products - self._sums[:, None] * self._sums[None, :] / n
+            variance = np.einsum("is,ijs,js->s", slope, scatter, slope).clip(0)
+            error = np.sqrt(variance * self._informative / (self._informative - 1))
+            if is_rate:
+                error = np.maximum(error, _LEAST_ERROR / self._informative)
+        return Estimate(self._subjects, means, np.where(self._informative > 1, error, np.nan), self._informative)
+
+
+def half_width(error: np.ndarray, games: np.ndarray, comparisons: np.ndarray | int = 1) -> np.ndarray:
+    """Of a 95% interval, or of Bonferroni intervals that hold for all `comparisons` at once."""
+    return error * stdtrit(np.maximum(games - 1, 1), 1 - ALPHA / 2 / comparisons)
+
+
+def p_value(difference: np.ndarray, error: np.ndarray, games: np.ndarray) -> np.ndarray:
+    """Two-sided. It is 1 where there is no difference, or too little data for a test."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = np.where(np.abs(difference) < 1e-12, 0.0, np.abs(difference) / error)
+    return np.nan_to_num(2 * stdtr(np.maximum(games - 1, 1), -t), nan=1.0)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(np.asarray(p)[order] * np.arange(len(p), 0, -1))
+    return adjusted.clip(max=1.0)

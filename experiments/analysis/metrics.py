@@ -1,0 +1,127 @@
+"""What is measured. A metric is one function from a block of games to a `Sample`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments.analysis import feel, minutes
+from experiments.analysis.block import Block
+from sim.rules import EFFECTS
+
+FAVOURED, OPPOSED = "favoured", "opposed"
+LATE_ROUND = 6  # this round and later ones are counted together
+
+
+class Sample(NamedTuple):
+    """Arrays of [subject, game]. The estimate is sum(values) / sum(weights), or a plain mean."""
+
+    subjects: Sequence[str]
+    values: np.ndarray
+    weights: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Metric:
+    measure: Callable[[Block], Sample]
+    is_rate: bool = False  # a fraction
+    compared: bool = True  # gets rows in effects.csv
+    brief: bool = False  # is in the summary of `caid run`, which does not read the elections
+
+
+def _each_game(measure: Callable[[Block], np.ndarray], **about: bool) -> Metric:
+    return Metric(lambda block: Sample([""], measure(block)[None]), **about)
+
+
+def _column(name: str, **about: bool) -> Metric:
+    return _each_game(lambda block: block.games(name), **about)
+
+
+def _minutes(part: Callable[..., np.ndarray], **about: bool) -> Metric:
+    return _each_game(lambda block: part(block.games, block.seconds), **about)
+
+
+def _win_by(block: Block, column: str, subjects: Sequence[str]) -> Sample:
+    """Wins and seats of each subject in each game. The game, not the player, is the unit."""
+    slot = (block.players(column).astype(np.int64) * block.size + np.arange(block.size)).T.ravel()
+    shape = (len(subjects), block.size)
+    wins = np.bincount(slot, block.players("win").T.ravel(), shape[0] * shape[1])
+    return Sample(subjects, wins.reshape(shape), np.bincount(slot, None, wins.size).reshape(shape).astype(float))
+
+
+def party_win_rate(block: Block) -> Sample:
+    return _win_by(block, "main_party", block.rules.parties)
+
+
+def agent_win_rate(block: Block) -> Sample:
+    return _win_by(block, "agent", block.agents)
+
+
+def seat_win_rate(block: Block) -> Sample:
+    seats = [str(seat + 1) for seat in range(block.rules.players)]
+    return Sample(seats, np.ascontiguousarray(block.players("win")))
+
+
+def holder_win_rate(block: Block) -> Sample:
+    """Of the seats that hold a Super Joker; of all seats if none does."""
+    seats = [seat - 1 for seat in block.rules.holders] or slice(None)
+    return Sample([""], block.players("win")[seats].mean(axis=0)[None])
+
+
+def district_subject(district: str, party: str) -> str:
+    return f"{district}: {party}"
+
+
+def district_hold_rate(block: Block) -> Sample:
+    rules = block.rules
+    held = block.holders[:, None, :] == np.arange(len(rules.parties), dtype=np.int8)[:, None]
+    subjects = [district_subject(d, party) for d in rules.board.names for party in rules.parties]
+    return Sample(subjects, held.reshape(-1, block.size))
+
+
+def vignette_hold_rate(block: Block) -> Sample:
+    """How often a vignette's party ends up holding its district, whether `opinion` is on or not."""
+    held: dict[str, list[np.ndarray]] = {FAVOURED: [], OPPOSED: []}
+    for district, holder in zip(block.rules.board.districts, block.holders, strict=True):
+        if district.party and district.opinion:
+            side = FAVOURED if district.opinion > 0 else OPPOSED
+            held[side].append(holder == block.rules.parties.index(district.party))
+    sides = [side for side in held if held[side]]
+    values = np.array([np.mean(held[side], axis=0) for side in sides])
+    return Sample(sides, values.reshape(len(sides), block.size))
+
+
+def super_jokers_by_round(block: Block) -> Sample:
+    game, effect, round_ = (block.column("super_jokers", c) for c in ("game", "effect", "round"))
+    subject = effect.astype(np.int64) * LATE_ROUND + np.minimum(round_, LATE_ROUND) - 1
+    subjects = [f"{name}: {i + 1}" for name in EFFECTS for i in range(LATE_ROUND)]
+    plays = np.bincount(subject * block.size + game - block.first, None, len(subjects) * block.size)
+    return Sample(subjects, plays.reshape(-1, block.size).astype(np.int16))
+
+
+METRICS: dict[str, Metric] = {
+    "rounds": _column("rounds", brief=True),
+    "elections": _column("elections", brief=True),
+    "decisions": _column("decisions", brief=True),
+    "minutes": _minutes(minutes.minutes, brief=True),
+    "play_minutes": _minutes(minutes.play_minutes),
+    "handling_minutes": _minutes(minutes.handling_minutes),
+    "truncated": _column("truncated", is_rate=True, brief=True),
+    **{name: _column(name, brief=True) for name in minutes.SUPER_JOKER_COLUMNS},
+    **{name: _column(name) for name in minutes.OTHER_COUNTS},
+    "party_win_rate": Metric(party_win_rate, is_rate=True, brief=True),
+    "seat_win_rate": Metric(seat_win_rate, is_rate=True, brief=True),
+    "agent_win_rate": Metric(agent_win_rate, is_rate=True, brief=True),
+    "holder_win_rate": Metric(holder_win_rate, is_rate=True),
+    "district_hold_rate": Metric(district_hold_rate, is_rate=True),
+    "vignette_hold_rate": Metric(vignette_hold_rate, is_rate=True),
+    "winning_margin": _each_game(feel.winning_margin),
+    "shared_wins": _each_game(feel.shared_win, is_rate=True),
+    "lead_changes": _each_game(feel.lead_changes),
+    "comebacks": _each_game(feel.comeback, is_rate=True),
+    "settled_at": _each_game(feel.settled_at, is_rate=True),
+    "vignette_decided": _each_game(lambda block: feel.decided_by(block, "vignette_decided")),
+    "ballot_decided": _each_game(lambda block: feel.decided_by(block, "ballot_decided")),
+    "super_jokers_by_round": Metric(super_jokers_by_round, compared=False),
+}

@@ -1,0 +1,38 @@
+"""Estimated minutes, from a game's counts and the assumed paces."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.rules import Seconds
+
+SUPER_JOKER_COLUMNS = ("super_moves", "super_recruits", "super_ballots", "assassinations")
+OTHER_COUNTS = (
+    "movement_decisions",
+    "step_decisions",
+    "card_decisions",
+    "counted_elections",
+    "opinion_elections",
+)
+Counts = Callable[[str], Any]  # a column of the games table, by name
+
+
+def play_minutes(counts: Counts, seconds: Seconds) -> Any:
+    """Set-up, rounds, decisions and counts: what any game spends its time on."""
+    return (
+        seconds.setup
+        + seconds.round * counts("rounds")
+        + seconds.movement * counts("movement_decisions")
+        + seconds.step * counts("step_decisions")
+        + seconds.card * counts("card_decisions")
+        + seconds.count * counts("counted_elections")
+    ) / 60
+
+
+def handling_minutes(counts: Counts, seconds: Seconds) -> Any:
+    """Time that is simply assumed for declaring a Super Joker or adding a vignette."""
+    super_jokers = sum(counts(column) for column in SUPER_JOKER_COLUMNS)
+    return (seconds.super_joker * super_jokers + seconds.opinion * counts("opinion_elections")) / 60
+
+
+def minutes(counts: Counts, seconds: Seconds) -> Any:
+    return play_minutes(counts, seconds) + handling_minutes(counts, seconds)

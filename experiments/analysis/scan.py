@@ -1,0 +1,115 @@
+"""One pass over the stored games, in blocks, so that memory does not grow with their number."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from experiments.analysis.block import Block
+from experiments.analysis.estimator import Estimate, Moments
+from experiments.analysis.metrics import METRICS, Sample
+from experiments.design.model import Cell
+from experiments.storage import ranges
+from experiments.storage.folder import Folder
+from experiments.storage.ranges import Ranges
+from sim.packing import most_elections
+from sim.rules import Rules, Seconds
+
+BLOCK = 20_000  # no chunk crosses a multiple of this, so each file is read once
+_MOST_NUMBERS = 2_500_000  # in a block's largest array
+_ARMS_IN_MEMORY = 5
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A variant of one lineup, or a group of variants averaged game by game."""
+
+    folder: Folder
+    name: str
+    lineup: str
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [Cell(each, self.lineup) for each in self.folder.design.outline.members(self.name)]
+
+    @property
+    def rules(self) -> Rules:
+        return self.folder.design.outline.rules(self.name)
+
+    @functools.cached_property
+    def coverage(self) -> Ranges:
+        return functools.reduce(ranges.common, map(self.folder.coverage, self.cells))
+
+
+Contrast = tuple[tuple[float, Arm], ...]  # a weighted sum of arms, over the games that all have
+
+
+def block_size(rules: Rules) -> int:
+    widest = max(most_elections(rules), len(rules.parties) * len(rules.board.districts), rules.max_rounds * len(rules.parties))
+    return BLOCK // min(n for n in (1, 2, 4, 10, 40) if BLOCK // n * widest <= _MOST_NUMBERS)
+
+
+def segments(coverages: Sequence[Ranges], size: int) -> Iterator[tuple[int, int]]:
+    """Blocks of games, each wholly inside or wholly outside every coverage."""
+    spans = [span for coverage in coverages for span in coverage]
+    cuts = {edge for first, last in spans for edge in (first, last + 1)}
+    cuts.update(range(1, max(cuts, default=0), size))
+    for first, end in itertools.pairwise(sorted(cuts)):
+        yield first, end - 1
+
+
+def blocks(folder: Folder, cell: Cell, seconds: Seconds) -> Iterator[Block]:
+    coverage = folder.coverage(cell)
+    for span in segments([coverage], block_size(folder.design.outline.variants[cell.variant])):
+        if ranges.common([span], coverage):
+            yield Block(folder, cell, *span, seconds)
+
+
+def _averaged(samples: Sequence[Sample]) -> Sample:
+    values = sum(sample.values / np.float64(len(samples)) for sample in samples)
+    if samples[0].weights is None:
+        return Sample(samples[0].subjects, np.asarray(values))
+    weights = sum(np.asarray(sample.weights) / len(samples) for sample in samples)
+    return Sample(samples[0].subjects, np.asarray(values), np.asarray(weights))
+
+
+def scan(
+    contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
+) -> dict[Contrast, dict[str, Estimate]]:
+    """Estimate every metric for every contrast. Those that share arms should be neighbours."""
+
+    @functools.lru_cache(maxsize=_ARMS_IN_MEMORY)
+    def measure(arm: Arm, first: int, last: int) -> dict[str, Sample]:
+        cells = [Block(arm.folder, cell, first, last, seconds) for cell in arm.cells]
+        if len(cells) == 1:
+            return {name: METRICS[name].measure(cells[0]) for name in metrics}
+        return {name: _averaged([METRICS[name].measure(c) for c in cells]) for name in metrics}
+
+    arms = {arm: arm.coverage for contrast in contrasts for _, arm in contrast}
+    moments = {
+        contrast: {
+            name: Moments([sign for sign, _ in contrast])
+            for name in metrics
+            if len(contrast) == 1 or METRICS[name].compared
+        }
+        for contrast in contrasts
+    }
+    size = min((block_size(arm.rules) for arm in arms), default=BLOCK)
+    for span in segments(list(arms.values()), size):
+        present = {arm for arm, coverage in arms.items() if ranges.common([span], coverage)}
+        for contrast, by_metric in moments.items():
+            if all(arm in present for _, arm in contrast):
+                samples = [measure(arm, *span) for _, arm in contrast]
+                for name, sums in by_metric.items():
+                    sums.add([each[name] for each in samples])
+        measure.cache_clear()
+    return {
+        contrast: {
+            name: estimate
+            for name, sums in by_metric.items()
+            if (estimate := sums.estimate(METRICS[name].is_rate))
+        }
+        for contrast, by_metric in moments.items()
+    }

@@ -1,0 +1,1 @@
+"""What to play: variants, lineups, and the comparisons between them."""

@@ -1,0 +1,89 @@
+"""A study as data: what a results folder needs to know to stand alone."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sim.errors import InputError
+from sim.rules import Rules, Seconds
+
+DEFAULT_RECORD = 20_000
+MAX_CELLS = 10_000
+
+
+class Cell(NamedTuple):
+    variant: str
+    lineup: str
+
+
+class Interaction(NamedTuple):
+    """Whether `both` differs from what `first` and `second` would add up to over `base`."""
+
+    name: str
+    base: str
+    first: str
+    second: str
+    both: str
+
+
+@dataclass
+class Outline:
+    """The variants of a study and how they are compared.
+
+    An "arm" of a comparison is a variant, or a group of variants whose games are averaged.
+    """
+
+    kind: str  # selects the report's sections
+    title: str
+    variants: dict[str, Rules] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    comparisons: list[tuple[str, str]] = field(default_factory=list)  # (arm, reference arm)
+    interactions: list[Interaction] = field(default_factory=list)
+    notes: dict[str, Any] = field(default_factory=dict)  # plain data for the report's sections
+    baseline: str = ""  # the first variant, unless it is set
+
+    def __post_init__(self) -> None:
+        self.baseline = self.baseline or next(iter(self.variants), "")
+
+    def members(self, arm: str) -> list[str]:
+        return self.groups.get(arm, [arm])
+
+    def rules(self, arm: str) -> Rules:
+        return self.variants[self.members(arm)[0]]
+
+    def add(self, name: str, rules: Rules, reference: str | None = None) -> None:
+        if name in self.variants or name in self.groups:
+            raise InputError(f"two variants are called {name!r}. Rename one.")
+        self.variants[name], self.baseline = rules, self.baseline or name
+        if reference is not None:
+            self.comparisons.append((name, reference))
+
+    def add_sole_holder(self, name: str, rules: Rules, reference: str | None = None) -> None:
+        """A group in which each seat in turn holds the only Super Joker."""
+        self.groups[name] = []
+        for seat in range(1, rules.players + 1):
+            self.groups[name].append(f"{name}_seat{seat}")
+            self.add(self.groups[name][-1], rules.replace(super_joker=True, super_joker_seats=[seat]))
+        if reference is not None:
+            self.comparisons.append((name, reference))
+
+
+@dataclass
+class Design:
+    """An outline with its seed, its agents and its numbers of games."""
+
+    outline: Outline
+    seed: int
+    lineups: dict[str, list[dict[str, Any]]]  # label: its agents' identities
+    games: dict[Cell, int]  # asked for. A cell's place here is its number in file names.
+    record: int
+    seconds: Seconds
+    command: list[str]  # words that repeat the study, but for --agents, --games and --out
+    engine_version: int
+    probes: dict[str, str] = field(default_factory=dict)  # see agents.behaviour
+
+    def agent_labels(self, lineup: str) -> list[str]:
+        """The different agents of a lineup, in order."""
+        return list(dict.fromkeys(agent["label"] for agent in self.lineups[lineup]))
+
+    def has(self, arm: str, lineup: str) -> bool:
+        return all(Cell(variant, lineup) in self.games for variant in self.outline.members(arm))

@@ -1,0 +1,124 @@
+"""Study files: named variants, sweeps and grids in TOML."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StrictInt, StrictStr
+
+from agents.lineup import Lineup
+from experiments.design.model import DEFAULT_RECORD, Outline
+from experiments.design.plan import Proposal, check_cells, default_games
+from experiments.design.scenarios import show
+from sim.board import Board
+from sim.board_file import load_board
+from sim.errors import InputError, unknown
+from sim.limits import MAX_GAME, MAX_SEED
+from sim.rules import Rules
+from sim.rules_file import Layer, read_settings, relative_to, resolve
+from sim.settings import Settings, number, setting
+from sim.text import clean_name, read_toml
+
+GAMES = 20_000
+_Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
+_LISTS = "a table of settings, each with a list of values"
+
+
+class StudyFile(Settings):
+    title: StrictStr = setting("", "The report's title", "text")
+    baseline: StrictStr = setting("base", "The variant that others are compared with", "a variant's name")
+    games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(None, "Games", "a whole number from 1")
+    seed: StrictInt = number(0, 0, MAX_SEED, "The seed")
+    record: StrictInt = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
+    agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] = setting(
+        "greedy", "The lineups", 'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]'
+    )
+    players: StrictInt | list[StrictInt] = setting([], "Table sizes", "a list of player counts")
+    rules: StrictStr | dict[str, Any] = setting({}, "Common rules", "a rules file's path, or a table of settings")
+    variants: dict[str, dict[str, Any]] = setting({}, "Named variants", "tables such as [variants.name]")
+    sweep: _Values = setting({}, "One setting at a time", _LISTS)
+    grid: _Values = setting({}, "Every combination", _LISTS)
+
+
+def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
+    """The file's own `rules` lie between the layers `under` and `over`."""
+    raw = read_toml(path)
+    try:
+        for key in raw.keys() & Rules.model_fields.keys() - StudyFile.model_fields.keys():
+            raise InputError(f"{key} is a rule, so it goes under [rules] or in a variant.")
+        file = StudyFile(**raw)
+        if isinstance(file.rules, str):
+            common = (file.rules, read_settings(path.parent / file.rules))
+        else:
+            common = ("[rules]", relative_to(path.parent, file.rules))
+        return _proposal(file, path, [*under, common, *over])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, settings in file.variants.items():
+        yield clean_name(name, "a variant"), settings
+    for key, values in file.sweep.items():
+        yield from ((show({key: value}), {key: value}) for value in values)
+    for combination in itertools.product(*file.grid.values()) if file.grid else ():
+        settings = dict(zip(file.grid, combination, strict=True))
+        yield show(settings), settings
+
+
+def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
+    lineups = [file.agents] if isinstance(file.agents, str) else file.agents
+    sizes = [file.players] if isinstance(file.players, int) else list(dict.fromkeys(file.players))
+    grid = math.prod(map(len, file.grid.values())) if file.grid else 0
+    check_cells((len(file.variants) + sum(map(len, file.sweep.values())) + grid) * len(lineups) * max(len(sizes), 1))
+    variants: dict[str, dict[str, Any]] = {"base": {}} if file.baseline == "base" else {}
+    seen = set()
+    for name, settings in _variants(file):
+        if name in seen:
+            raise InputError(f"the variant {name!r} is given twice.")
+        seen.add(name)
+        variants[name] = settings
+    if file.baseline not in variants:
+        raise InputError(f"baseline: {unknown('variant', file.baseline, variants)}")
+    if len(variants) * max(len(sizes), 1) < 2:
+        raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
+    outline = _outline(file, path, {file.baseline: variants[file.baseline]} | variants, sizes, layers)
+    overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
+    parsed = [Lineup.parse(names, path.parent) for names in lineups]
+    games = [(lineup, file.games or default_games(lineup, GAMES)) for lineup in parsed]
+    return Proposal(outline, games, overrides, file.seed, file.record, fixed_games=file.games)
+
+
+def _outline(
+    file: StudyFile, path: Path, variants: dict[str, dict[str, Any]], sizes: list[int], layers: list[Layer]
+) -> Outline:
+    outline, common = Outline("study", file.title or path.stem), resolve(layers)
+    boards: dict[str, Board] = {}
+    baselines = []
+    for size in [{"players": n} for n in sizes] or [{}]:
+        tag = f", {show(size)}" if len(sizes) > 1 else ""
+        for name, given in variants.items():
+            settings, where = dict(given), f"variant {name!r}"
+            reference, sole_holder = settings.pop("reference", file.baseline), settings.pop("sole_holder", False)
+            _check_variant(where, settings, bool(size), sole_holder)
+            if not isinstance(reference, str) or reference not in variants:
+                raise InputError(f"{where}, reference: {unknown('variant', reference, variants)}")
+            if isinstance(board := settings.get("board"), str):
+                settings["board"] = boards[board] = boards.get(board) or load_board(path.parent / board)
+            add = outline.add_sole_holder if sole_holder else outline.add
+            add(name + tag, resolve([(where, settings), ("players", size)], common), None if reference == name else reference + tag)
+        baselines.append(file.baseline + tag)
+    outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
+    outline.baseline = baselines[0]
+    return outline
+
+
+def _check_variant(where: str, settings: dict[str, Any], has_sizes: bool, sole_holder: Any) -> None:
+    if any(key.partition(".")[0] == "seconds" for key in settings):
+        raise InputError(f"{where}: paces change no game. Set them under [rules], or give them to `caid report`.")
+    if has_sizes and "players" in settings:
+        raise InputError(f"{where} sets players, and so does the study's own `players`. Keep one.")
+    if not isinstance(sole_holder, bool):
+        raise InputError(f"{where}: sole_holder must be true or false.")

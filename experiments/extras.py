@@ -1,0 +1,16 @@
+"""Optional dependencies."""
+
+import importlib
+from typing import Any
+
+from sim.errors import InputError
+
+
+def require(module: str, extra: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise InputError(
+            f"this needs the `{extra}` extra ({module} is not installed). In your checkout of "
+            f"caid, run: pip install '.[{extra}]'"
+        ) from None

@@ -1,0 +1,1 @@
+"""From figures to sentences, charts and one HTML page."""

@@ -1,0 +1,131 @@
+"""Charts, drawn narrow enough to read on a phone. Series differ by marker as well as colour."""
+
+import io
+import itertools
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from experiments.analysis.analysis import Row
+from experiments.analysis.metrics import METRICS
+from experiments.reporting.content import Chart
+
+WIDTH = 5.2  # inches
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe-Ito
+MARKERS = "osD^vPX"
+_STYLE = {
+    "text.parse_math": False,  # a district may be called $x$
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "caid",
+}
+
+Point = tuple[float, float, float]  # an estimate and its interval
+Series = Mapping[str, Mapping[Any, Point | None]]  # series name, then label or x
+
+
+def render(chart: Chart) -> tuple[bytes, bytes]:
+    """The chart as SVG and as PNG."""
+    import matplotlib  # slow to import, and `caid run` draws nothing
+    from matplotlib.figure import Figure
+
+    svg, png = io.BytesIO(), io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(WIDTH, 3.4), layout="constrained")
+        chart.draw(figure)
+        figure.savefig(png, format="png", dpi=150)
+        figure.set_layout_engine("none")
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue(), png.getvalue()
+
+
+def point(row: Row | None) -> Point | None:
+    """An effect or a level in display scale."""
+    if row is None:
+        return None
+    scale = 100 if METRICS[row.metric].is_rate else 1
+    return scale * getattr(row, "difference", row.value), scale * row.low, scale * row.high
+
+
+def styles() -> Iterator[dict[str, Any]]:
+    for colour, marker in itertools.cycle(zip(COLOURS, MARKERS, strict=True)):
+        yield {"color": colour, "marker": marker, "markersize": 5}
+
+
+def wrapped(text: str, width: int = 24) -> str:
+    return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="\u2026")) or text
+
+
+def legend(figure: Any, handles: Sequence[Any], names: Sequence[str]) -> float:
+    """Put a legend under the chart. Returns the inches that it needs."""
+    columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
+    figure.legend(handles, [wrapped(n, 55) for n in names], loc="outside lower center", ncols=columns)
+    return 0.22 * -(-len(names) // columns)
+
+
+def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
+    value, low, high = np.array(points, float).reshape(-1, 3).T
+    return value, np.abs([value - low, high - value])
+
+
+def forest(
+    name: str, caption: str, series: Series, axis: str, *, zero: float | None = 0.0, band: tuple[float, float] | None = None
+) -> list[Chart]:
+    """Estimates with intervals, a row for each label. No chart if there is nothing to show."""
+    shown = {key: found for key, points in series.items() if (found := {k: p for k, p in points.items() if p})}
+    labels = list(dict.fromkeys(label for points in shown.values() for label in points))
+
+    def draw(figure: Any) -> None:
+        axes, handles = figure.subplots(), []
+        for i, (points, style) in enumerate(zip(shown.values(), styles(), strict=False)):
+            offset = (i - (len(shown) - 1) / 2) * 0.7 / len(shown)
+            value, bars = _error_bars(list(points.values()))
+            rows = [labels.index(label) + offset for label in points]
+            handles.append(axes.errorbar(value, rows, xerr=bars, linestyle="", **style))
+        for row in range(0, len(labels), 2):
+            axes.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", zorder=0, linewidth=0)
+        if zero is not None:
+            axes.axvline(zero, color="#333333", linewidth=0.8)
+        if band:
+            axes.axvspan(*band, color="#e69f00", alpha=0.2, linewidth=0)
+        texts = [wrapped(label) for label in labels]
+        axes.set_yticks(range(len(labels)), texts)
+        axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=wrapped(axis, 44))
+        axes.tick_params(axis="y", length=0)
+        row_height = max(0.11 * len(shown) + 0.12, 0.17 * max(t.count("\n") + 1.4 for t in texts))
+        figure.set_figheight(0.9 + row_height * len(labels) + legend(figure, handles, list(shown)))
+
+    return [Chart(name, caption, draw)] if labels else []
+
+
+def curves(
+    name: str, caption: str, series: Series, x_axis: str, y_axis: str, *, zero: float | None = None, log: bool = False
+) -> list[Chart]:
+    """Estimates with intervals against a number."""
+    shown = {key: found for key, points in series.items() if (found := {x: p for x, p in sorted(points.items()) if p})}
+
+    def draw(figure: Any) -> None:
+        axes, handles = figure.subplots(), []
+        for points, style in zip(shown.values(), styles(), strict=False):
+            value, bars = _error_bars(list(points.values()))
+            handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
+        if zero is not None:
+            axes.axhline(zero, color="#333333", linewidth=0.8)
+        if log:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+        ticks = sorted({x for points in shown.values() for x in points})
+        axes.set_xticks(ticks, [f"{x:,}" for x in ticks])
+        axes.set(xlabel=x_axis, ylabel=wrapped(y_axis, 36))
+        figure.set_figheight(3.2 + legend(figure, handles, list(shown)))
+
+    return [Chart(name, caption, draw)] if shown else []

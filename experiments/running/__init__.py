@@ -1,0 +1,1 @@
+"""Playing a plan in chunks, on local processes or a cluster."""

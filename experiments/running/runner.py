@@ -1,0 +1,105 @@
+"""Playing what a folder lacks."""
+
+import contextlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from experiments.console import tell
+from experiments.design.plan import Plan
+from experiments.errors import RunError
+from experiments.running.backlog import Backlog
+from experiments.running.chunk import Backend, Done
+from experiments.running.local import LocalPool, available_cores
+from experiments.running.logs import log, logging_to
+from experiments.running.progress import ProgressBar
+from experiments.running.warm import warm
+from experiments.storage.files import write_chunk, writing_to
+from experiments.storage.folder import Folder, check_usable, claimed
+from experiments.storage.manifest import experiment_hash
+from sim.errors import InputError, whole_number
+
+PathLike = str | os.PathLike[str]
+_MOST_WORKERS = 1024
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Where games are played. None of this changes them."""
+
+    workers: int | None = None
+    scheduler: Any = None
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        if self.workers is not None:
+            whole_number("--workers", self.workers, 1, _MOST_WORKERS)
+            if self.scheduler is not None:
+                raise InputError("--workers counts local processes. Leave it out with --scheduler.")
+
+    @property
+    def cores(self) -> int:
+        return self.workers or available_cores()
+
+    def say(self, message: str) -> None:
+        if self.progress:
+            tell(message)
+
+    def play(self, plan: Plan, out: PathLike | None) -> Folder:
+        path = default_folder(plan) if out is None else Path(out)
+        check_usable(path, plan.design)
+        with contextlib.closing(self._backend()) as backend:
+            built_in = [a.name for each in plan.lineups.values() for a in each.agents if not a.bot]
+            plan = plan.changed(probes=warm(built_in))
+            with claimed(path, plan.design) as folder, contextlib.ExitStack() as stack:
+                with writing_to(path):
+                    stack.enter_context(logging_to(path))
+                try:
+                    self._fill(plan, folder, backend)
+                finally:
+                    backend.close()  # while the log is still open
+                    folder = Folder(path, folder.design, verify=False)
+                    with contextlib.suppress(RunError):  # only the counts would be stale
+                        folder.write_manifest()
+        return folder
+
+    def _backend(self) -> Backend:
+        if self.scheduler is None:
+            return LocalPool(self.cores)
+        from experiments.running.cluster import Cluster
+
+        return Cluster(self.scheduler)
+
+    def _fill(self, plan: Plan, folder: Folder, backend: Backend) -> None:
+        for line in folder.damage():
+            log.warning(line)
+            tell(f"{line}: playing it again.")
+        if folder.design.seconds != plan.design.seconds:
+            tell("The stored `minutes` column keeps this folder's first paces; the analysis uses yours.")
+        backlog, stored = Backlog(plan, folder), sum(folder.stored().values())
+        kept = f" ({stored:,} already there)" if stored else ""
+        log.info("%d games to play, %d stored", backlog.games, stored)
+        self.say(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
+        bar, in_flight = ProgressBar(backlog.games, self.progress), 0
+        try:
+            while backlog or in_flight:
+                while backlog and in_flight < backend.slots:
+                    backend.submit(backlog.take(backend.slots))
+                    in_flight += 1
+                for chunk, outcome in backend.collect(0.25):
+                    in_flight -= 1
+                    if isinstance(outcome, Done):
+                        number = folder.numbers[chunk.cell]
+                        write_chunk(folder.path, number, chunk.first, chunk.last, outcome.tables)
+                        backlog.finish(chunk, outcome)
+                    else:
+                        backlog.retry(chunk, outcome)
+                bar.update(backlog.played, backlog.seconds_left() / backend.cores)
+        finally:
+            bar.close(backlog.played)
+
+
+def default_folder(plan: Plan) -> Path:
+    """Named after the experiment, so that the same command resumes and another does not clash."""
+    return Path("results") / f"{plan.design.outline.kind}-{experiment_hash(plan.design)}"

@@ -1,0 +1,171 @@
+"""manifest.json: a design as JSON, and what makes two designs one experiment."""
+
+import hashlib
+import importlib.metadata
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from experiments.design.model import Cell, Design, Interaction, Outline
+from sim.board import Board, District
+from sim.errors import InputError
+from sim.rules import Rules, Seconds
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+def package_version() -> str:
+    try:
+        return importlib.metadata.version("caid-sim")
+    except importlib.metadata.PackageNotFoundError:
+        return "unknown"
+
+
+def _board_json(board: Board) -> list[dict[str, Any]]:
+    return [{k: v for k, v in asdict(d).items() if k != "row"} for d in board.districts]
+
+
+def _settings_json(rules: Rules) -> dict[str, Any]:
+    settings = {key: value for key, value in rules if key not in ("board", "seconds")}
+    if len(rules.super_joker_seats or ()) == rules.players:
+        settings["super_joker_seats"] = None
+    return settings
+
+
+def _experiment(design: Design) -> dict[str, Any]:
+    names: dict[Board, str] = {}
+    boards, variants = {}, {}
+    for variant, rules in design.outline.variants.items():
+        if rules.board not in names:
+            rows = _board_json(rules.board)
+            names[rules.board] = hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:12]
+            boards[names[rules.board]] = rows
+        variants[variant] = _settings_json(rules) | {"board": names[rules.board]}
+    return {
+        "seed": design.seed,
+        "engine_version": design.engine_version,
+        "variants": variants,
+        "boards": boards,
+        "lineups": design.lineups,
+        "probes": design.probes,
+    }
+
+
+def experiment_hash(design: Design) -> str:
+    """A short name for an experiment, for default folders."""
+    experiment = _experiment(design) | {"probes": None}
+    return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def to_json(design: Design, stored: Mapping[Cell, int]) -> str:
+    outline = design.outline
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "package_version": package_version(),
+        "kind": outline.kind,
+        "title": outline.title,
+        "command": design.command,
+        "record": design.record,
+        "seconds": dict(design.seconds),
+        "cells": [
+            {**cell._asdict(), "games_requested": games, "games": stored.get(cell, 0)}
+            for cell, games in design.games.items()
+        ],
+        "baseline": outline.baseline,
+        "groups": outline.groups,
+        "comparisons": outline.comparisons,
+        "interactions": outline.interactions,
+        "notes": outline.notes,
+        "experiment": _experiment(design),
+    }
+    return json.dumps(manifest, indent=1) + "\n"
+
+
+def read(folder: Path) -> Design:
+    """Reading a manifest runs nothing and opens no other file, whatever it names."""
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(path.read_bytes())
+        version = manifest["format_version"]
+        if version > FORMAT_VERSION:
+            raise _NewerError(version, manifest.get("package_version"))
+        return _design(manifest)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder}: not a results folder (no {MANIFEST}). Check the path.") from None
+    except _NewerError as newer:
+        raise InputError(
+            f"{folder}: has format version {newer.version} (from caid-sim {newer.package}), and "
+            f"this release reads up to format version {FORMAT_VERSION}. Upgrade caid-sim."
+        ) from None
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: cannot be read ({error!r:.200}). Restore it from a copy.") from None
+
+
+@dataclass
+class _NewerError(Exception):
+    version: int
+    package: object
+
+
+def _design(manifest: dict[str, Any]) -> Design:
+    experiment, seconds = manifest["experiment"], Seconds(**manifest["seconds"])
+    boards = {
+        name: Board(District(**row) for row in rows) for name, rows in experiment["boards"].items()
+    }
+    variants = {
+        name: Rules(**settings | {"board": boards[settings["board"]], "seconds": seconds})
+        for name, settings in experiment["variants"].items()
+    }
+    outline = Outline(
+        manifest["kind"],
+        manifest["title"],
+        variants,
+        manifest["groups"],
+        [(arm, reference) for arm, reference in manifest["comparisons"]],
+        [Interaction(*each) for each in manifest["interactions"]],
+        manifest["notes"],
+        manifest["baseline"],
+    )
+    games = {Cell(c["variant"], c["lineup"]): int(c["games_requested"]) for c in manifest["cells"]}
+    for cell in games:
+        variants[cell.variant], experiment["lineups"][cell.lineup]  # noqa: B018 (both must exist)
+    return Design(
+        outline,
+        experiment["seed"],
+        experiment["lineups"],
+        games,
+        manifest["record"],
+        seconds,
+        manifest["command"],
+        experiment["engine_version"],
+        experiment["probes"],
+    )
+
+
+def difference(stored: Design, new: Design) -> str | None:
+    """The first thing that makes `new` another experiment, in words."""
+    if stored.seed != new.seed:
+        return f"its seed is {stored.seed}, not {new.seed}"
+    if stored.engine_version != new.engine_version:
+        return f"it was played by engine version {stored.engine_version}, not {new.engine_version}"
+    if stored.outline.variants.keys() != new.outline.variants.keys():
+        return f"its variants are {', '.join(stored.outline.variants):.300}"
+    for name, rules in stored.outline.variants.items():
+        was, now = _settings_json(rules), _settings_json(new.outline.variants[name])
+        for key in (key for key in was if was[key] != now[key]):
+            return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
+        if rules.board != new.outline.variants[name].board:
+            return f"its variant {name!r} has another board"
+    if stored.games.keys() != new.games.keys():
+        return f"its lineups are {' and '.join(stored.lineups)}"
+    for label, agents in stored.lineups.items():
+        if agents != new.lineups[label]:
+            return f"its lineup {label} was played by another version of an agent"
+    for name, probe in new.probes.items():
+        if stored.probes.get(name) != probe:
+            who = "the engine" if name == "random" else f"the agent {name}"
+            return f"it was played by another version of {who}"
+    return None

@@ -1,0 +1,121 @@
+"""Played games as Parquet tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from agents.table import Played
+from experiments.analysis.minutes import SUPER_JOKER_COLUMNS, minutes
+from experiments.design.model import Cell
+from sim.kernels import layout
+from sim.rules import EFFECTS, Rules
+
+Columns = dict[str, Any]
+
+
+def _ints(values: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(values, np.int32).reshape(-1)
+
+
+def _named(codes: np.ndarray, names: Sequence[str], nullable: bool = False) -> pa.Array:
+    codes = _ints(codes)
+    indices = pa.array(codes, mask=codes < 0 if nullable else None)
+    return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)
+
+
+def _games(played: Played, rules: Rules) -> Columns:
+    outcomes = played.outcomes
+    decisions = _ints(outcomes["decisions_in"].T).reshape(4, -1)
+    counted = _ints(outcomes["counted_elections"])
+    columns = {
+        "rounds": _ints(outcomes["rounds"]),
+        "elections": _ints(outcomes["elections"]),
+        "decisions": _ints(decisions.sum(axis=0)),
+        "minutes": None,
+        "truncated": outcomes["truncated"],
+        **{name: _ints(outcomes["super_jokers"][:, i]) for i, name in enumerate(SUPER_JOKER_COLUMNS)},
+        "movement_decisions": decisions[layout.MOVEMENT],
+        "step_decisions": decisions[layout.CARRYING] + decisions[layout.PLACING],
+        "card_decisions": decisions[layout.ELECTION],
+        "counted_elections": counted,
+        "opinion_elections": counted * rules.opinion,
+    }
+    return columns | {"minutes": minutes(columns.__getitem__, rules.seconds)}
+
+
+def _players(played: Played, rules: Rules, agents: Sequence[str]) -> Columns:
+    outcomes, n = played.outcomes, rules.players
+    labels = list(dict.fromkeys(agents))
+    label_of_place = np.array([labels.index(agent) for agent in agents], np.int32)
+    return {
+        "seat": np.tile(np.arange(1, n + 1, dtype=np.int32), len(outcomes)),
+        "agent": _named(label_of_place[played.seatings], labels),
+        "main_party": _named(outcomes["main"][:, :n], rules.parties),
+        "ally_party": _named(outcomes["ally"][:, :n], rules.parties),
+        "points": _ints(outcomes["points"][:, :n]),
+        "win": outcomes["win"][:, :n].reshape(-1),
+    }
+
+
+def _elections(played: Played, rules: Rules) -> Columns:
+    rows = played.elections
+    return {
+        "number": _ints(rows["number"]),
+        "round": _ints(rows["round_number"]),
+        "district": _named(rows["district"], rules.board.names),
+        "winner": _named(rows["winner"], rules.parties, nullable=True),
+        "assassinated_in": _ints(rows["assassinated_in"]),
+        "vignette_decided": np.ascontiguousarray(rows["vignette_decided"]),
+        "ballot_decided": np.ascontiguousarray(rows["ballot_decided"]),
+    }
+
+
+def _super_jokers(played: Played) -> Columns:
+    rows = played.super_jokers
+    return {
+        "round": _ints(rows["round_number"]),
+        "seat": _ints(rows["seat"]),
+        "effect": _named(rows["effect"], EFFECTS),
+    }
+
+
+def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Columns) -> bytes:
+    game = np.repeat(np.arange(first, first + games, dtype=np.int32), rows_per_game)
+    same = np.zeros(len(game), np.int32)
+    keys = {"variant": _named(same, [cell.variant]), "lineup": _named(same, [cell.lineup]), "game": game}
+    table = pa.table(keys | columns)
+    fields = [field.with_nullable(field.name == "winner") for field in table.schema]
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        pa.Table.from_arrays(table.columns, schema=pa.schema(fields)),
+        sink,
+        compression="zstd",
+        write_statistics=False,  # they would cost more than the rest of the writing
+        use_dictionary=[f.name for f in fields if pa.types.is_dictionary(f.type) or f.name == "win"],
+        column_encoding={f.name: "DELTA_BINARY_PACKED" for f in fields if f.type == pa.int32()},
+        write_batch_size=1 << 16,
+    )
+    return sink.getvalue().to_pybytes()
+
+
+def result_tables(played: Played, cell: Cell, rules: Rules, agents: Sequence[str], first: int) -> dict[str, bytes]:
+    outcomes = played.outcomes
+    tables = {
+        "games": (1, _games(played, rules)),
+        "players": (rules.players, _players(played, rules, agents)),
+        "elections": (outcomes["elections"], _elections(played, rules)),
+        "super_jokers": (outcomes["super_jokers"].sum(axis=1), _super_jokers(played)),
+    }
+    return {
+        name: _parquet(cell, first, rows, len(outcomes), columns)
+        for name, (rows, columns) in tables.items()
+    }
+
+
+def actions_table(played: Played, cell: Cell, first: int) -> bytes:
+    ends = np.cumsum(played.outcomes["decisions_in"].sum(axis=1))
+    codes = pa.ListArray.from_arrays(_ints(np.append(0, ends)), played.actions)
+    return _parquet(cell, first, 1, len(ends), {"actions": codes})
