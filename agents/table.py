@@ -1,11 +1,10 @@
 """A table of agents plays a range of games."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 
-from agents.bots import Agent, BotError
+from agents.bots import Player
 from agents.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
 from agents.layout import RECORDED, Workspace
 from agents.lineup import seatings
@@ -62,34 +61,20 @@ def play(
     )
 
 
-def bot_generator(seed: int, game: int, seat: int) -> np.random.Generator:
-    """Seeded through a hash, so that a bot cannot read the seed off it and redo the deal."""
-    return np.random.default_rng(int.from_bytes(hashlib.sha256(f"{seed} {game} {seat}".encode()).digest()))
-
-
 def _play_with_bots(
     game: Game, agents: tuple[AgentSpec, ...], seated: Array, order: Array, workspace: Workspace
 ) -> Array:
-    bots: dict[int, tuple[Agent, np.random.Generator]] = {}
+    players = {
+        seat: Player(agents[place].label, bot.make, game, seat)
+        for seat, place in enumerate(order, 1)
+        if (bot := agents[place].bot)
+    }
     while (seat := game.seat) is not None:
-        place = order[seat - 1]
-        bot = agents[place].bot
-        if bot is None:
-            done = int(game._s.decisions)
-            key = np.uint64(decision_key(game._packed[0].deal_key, game.seed, game.number, done))
-            table = (game._packed, seated[place : place + 1])
-            game._apply_code(decide(game._state, *table, game._turns, *workspace, key))
+        if seat in players:
+            players[seat].take_turn()
             continue
-        view, legal = game.view(), game.legal_actions()
-        culprit = f"bot {agents[place].label} in game {game.number}"
-        try:
-            if seat not in bots:  # a new one for each game, so that no game depends on another
-                bots[seat] = bot.make(), bot_generator(game.seed, game.number, seat)
-            player, rng = bots[seat]
-            action = player.choose(view, list(legal), rng)
-        except (Exception, SystemExit) as error:
-            raise BotError(f"{culprit} ({game._position()}) raised {bot.explain(error)}") from error
-        if not (isinstance(action, type(legal[0])) and action in legal):
-            raise BotError(f"{culprit} ({game._position()}) chose {action!r:.200}, which is illegal.")
-        game.apply(action)
+        place, done = order[seat - 1], int(game._s.decisions)
+        key = np.uint64(decision_key(game._packed[0].deal_key, game.seed, game.number, done))
+        table = (game._packed, seated[place : place + 1])
+        game._apply_code(decide(game._state, *table, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()

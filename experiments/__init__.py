@@ -1,0 +1,59 @@
+"""Running studies and reading their results.
+
+The names in `__all__` are the public API. Submodules are private and may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from experiments.api import dry_run, run, study, tournament
+    from experiments.benchmarks import bench
+    from experiments.comparing import compare
+    from experiments.errors import RunError
+    from experiments.reading import load, replay, report, watch
+    from experiments.results import Results, Tournament
+    from experiments.rl import pettingzoo_env
+    from experiments.tuning.api import Tuned, tune
+
+__all__ = [
+    "Results",
+    "RunError",
+    "Tournament",
+    "Tuned",
+    "bench",
+    "compare",
+    "dry_run",
+    "load",
+    "pettingzoo_env",
+    "replay",
+    "report",
+    "run",
+    "study",
+    "tournament",
+    "tune",
+    "watch",
+]
+
+# Names are imported on first use, so that `caid --help` loads neither numba nor pandas.
+_HOMES = {
+    "api": ("dry_run", "run", "study", "tournament"),
+    "benchmarks": ("bench",),
+    "comparing": ("compare",),
+    "errors": ("RunError",),
+    "reading": ("load", "replay", "report", "watch"),
+    "results": ("Results", "Tournament"),
+    "rl": ("pettingzoo_env",),
+    "tuning.api": ("Tuned", "tune"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"experiments.{module}"), name)
+    raise AttributeError(f"module 'experiments' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

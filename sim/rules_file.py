@@ -38,13 +38,13 @@ def relative_to(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     return {**settings, "board": folder / board} if isinstance(board, str) else dict(settings)
 
 
-def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
+def parse_settings(assignments: Iterable[str], flag: str = "--set") -> dict[str, Any]:
     """Read KEY=VALUE texts. A value that is not TOML is a string, so words need no quotes."""
     settings = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals):
-            raise InputError(f"--set {assignment!r}: write KEY=VALUE, as in opinion=true.")
+            raise InputError(f"{flag} {assignment!r}: write a name, then =, then its value.")
         settings[key] = parse_value(text)
     return settings
 

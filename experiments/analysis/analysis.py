@@ -9,7 +9,6 @@ import pandas as pd
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
 from experiments.design.model import Design, Outline
-from experiments.storage import ranges
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
 
@@ -80,17 +79,8 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def warnings(self) -> list[str]:
-        """What a reader must know about the folder itself."""
-        lines = [f"{line}: left out. Run the same command to play it again." for line in self.folder.damage()]
-        missing = sum(ranges.count(self.folder.missing(cell)) for cell in self.design.games)
-        if missing:
-            lines.append(
-                f"This run is unfinished: {missing:,} of {sum(self.design.games.values()):,} games "
-                "are missing. Each paired comparison uses only complete pairs of games. Run the "
-                "same command to resume."
-            )
-        if any(n > self.design.games[cell] for cell, n in self.folder.stored().items()):
-            lines.append("The folder holds more games than were last asked for. All of them are used.")
+        """What a reader must know about these games."""
+        lines = self.folder.warnings()
         truncated = self.levels[(self.levels["metric"] == "truncated") & (self.levels["value"] > 0)]
         if len(truncated):
             worst = truncated.loc[truncated["value"].idxmax()]

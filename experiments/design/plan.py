@@ -33,6 +33,11 @@ class Plan:
     design: Design
     lineups: dict[str, Lineup]
 
+    @property
+    def built_in(self) -> list[str]:
+        """The names of its compiled agents."""
+        return [a.name for lineup in self.lineups.values() for a in lineup.agents if not a.bot]
+
     def seated(self, cell: Cell) -> tuple[AgentSpec, ...]:
         lineup = self.lineups[cell.lineup]
         return lineup.seated(self.design.outline.variants[cell.variant].players)

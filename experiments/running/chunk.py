@@ -41,6 +41,7 @@ class Chunk:
 class Done:
     tables: dict[str, bytes]  # Parquet files, by table
     seconds: float
+    decisions: int
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def play_chunk(chunk: Chunk) -> Done:
     tables = result_tables(played, chunk.cell, chunk.rules, labels, chunk.first) if chunk.tables else {}
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
-    return Done(tables, time.perf_counter() - start)
+    return Done(tables, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))
 
 
 def attempt(chunk: Chunk) -> Done | Failed:

@@ -50,8 +50,7 @@ class Runner:
         path = default_folder(plan) if out is None else Path(out)
         check_usable(path, plan.design)
         with contextlib.closing(self._backend()) as backend:
-            built_in = [a.name for each in plan.lineups.values() for a in each.agents if not a.bot]
-            plan = plan.changed(probes=warm(built_in))
+            plan = plan.changed(probes=warm(plan.built_in))
             with claimed(path, plan.design) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
                     stack.enter_context(logging_to(path))

@@ -2,7 +2,9 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from agents.registry import REGISTRY
 from experiments.console import tell
 from sim import Batch, Game
 
+T = TypeVar("T")
 _loaded: set[str] = set()
 
 
@@ -34,21 +37,7 @@ def warm(agents: Iterable[str] = ()) -> dict[str, str]:
             with contextlib.suppress(OSError):
                 stamp.touch()
 
-    # The compiler does not answer Ctrl-C, so the main thread only waits for it.
-    errors: list[BaseException] = []
-
-    def guarded() -> None:
-        try:
-            load()
-        except BaseException as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=guarded, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)
-    if errors:
-        raise errors[0]
+    interruptibly(load)
     _loaded.update(names)
     return {name: fingerprint(name) for name in names}
 
@@ -63,3 +52,20 @@ def _compile_everything() -> None:
     decision_key(np.uint64(0), 0, 1, 0)
     batch = Batch(games=1)
     batch.step(batch.legal_actions()[:, 0])
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Neither the compiler nor a kernel answers Ctrl-C, so the main thread only waits for them."""
+    future: Future[T] = Future()
+
+    def guarded() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = threading.Thread(target=guarded, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)
+    return future.result()

@@ -46,6 +46,19 @@ class Folder:
             for _, file in self.inventory.damaged
         ]
 
+    def warnings(self) -> list[str]:
+        lines = [f"{line}: left out. Run the same command to play it again." for line in self.damage()]
+        missing = sum(ranges.count(self.missing(cell)) for cell in self.design.games)
+        if missing:
+            lines.append(
+                f"This run is unfinished: {missing:,} of {sum(self.design.games.values()):,} games "
+                "are missing. Each paired comparison uses only complete pairs of games. Run the "
+                "same command to resume."
+            )
+        if any(n > self.design.games[cell] for cell, n in self.stored().items()):
+            lines.append("The folder holds more games than were last asked for. All of them are used.")
+        return lines
+
     def read(self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]) -> list[pa.Table]:
         """The rows of games `first` to `last`, a piece for each file."""
         pieces = []

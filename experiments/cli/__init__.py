@@ -1,0 +1,101 @@
+"""The `caid` command. It only parses and prints."""
+
+import contextlib
+import os
+import shlex
+import signal
+import sys
+
+import typer
+
+from experiments.cli import designing, playing, reading
+from experiments.console import tell
+
+app = typer.Typer(
+    help="Self-play simulator and balance analyser for a board game of rigged elections. "
+    "Start with `caid study`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    playing.study,
+    playing.run,
+    reading.report,
+    reading.replay,
+    reading.compare,
+    designing.rules,
+    designing.tune,
+    designing.play,
+    playing.tournament,
+    playing.bench,
+):
+    app.command()(command)
+
+_RESUMABLE = ("study", "run", "tournament")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        import importlib.metadata
+
+        print(f"caid-sim {importlib.metadata.version('caid-sim')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    pass
+
+
+class _Interrupted(BaseException):
+    """Stands for Ctrl-C, which typer would turn into a silent exit."""
+
+
+def _interrupt(*_: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one must not cut the clean-up short
+    raise _Interrupted
+
+
+def _failure_code(error: Exception) -> int | None:
+    """The exit code of an error whose message says it all; None for a fault of ours."""
+    from agents.bots import BotError
+    from experiments.errors import RunError
+    from sim.errors import InputError
+
+    if isinstance(error, InputError):
+        return 2
+    return 1 if isinstance(error, RunError | BotError | OSError) else None
+
+
+def main() -> None:
+    # Workers fill the cores already, and starting BLAS threads only delays every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGINT, _interrupt)
+    try:
+        app(prog_name="caid")
+    except BaseException as error:
+        # An import or a callback that is interrupted may wrap the interruption in another error.
+        if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+            _leave_interrupted()
+        if not isinstance(error, Exception) or (code := _failure_code(error)) is None:
+            raise
+        tell(f"Error: {error}")
+        sys.exit(code)
+
+
+def _leave_interrupted() -> None:
+    message = "\nInterrupted."
+    if sys.argv[1:2] and sys.argv[1] in _RESUMABLE:
+        message += f" Finished games are kept. To resume, run the same command:\n  caid {shlex.join(sys.argv[1:])}"
+    with contextlib.suppress(OSError):
+        tell(message)
+        sys.stdout.flush()
+    os._exit(130)  # a normal exit could wait for the compiler's thread

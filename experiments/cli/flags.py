@@ -1,0 +1,46 @@
+"""The flags that commands share, and the parsing of their text."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
+RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="A rules file, as `caid rules` prints.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="One setting, over the file. Repeatable."),
+]
+Record = Annotated[
+    int | None,
+    Option(metavar="N", help="Keep every action of the first N games, for replay (usually 20,000)."),
+]
+Seed = Annotated[int | None, Option(metavar="S", help="The seed (default 0).")]
+Workers = Annotated[int | None, Option(metavar="N", help="Local processes (default: all cores).")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")]
+Out = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Where results go (default: under results/). The same command resumes."),
+]
+Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
+LINEUP_HELP = (
+    "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
+    "bluffer, novice, montecarlo, ismcts or file.py:Class, then any :key=value options."
+)
+
+
+def settings(assignments: list[str] | None) -> dict[str, Any]:
+    from sim.rules_file import parse_settings
+
+    return parse_settings(assignments or [])
+
+
+def numbers(flag: str, text: str | None) -> list[Any]:
+    """A list such as 55,62,48. The callee checks the ranges."""
+    from sim.errors import InputError
+    from sim.rules_file import parse_value
+
+    values = [parse_value(part.strip()) for part in text.split(",")] if text is not None else []
+    if not all(type(value) in (int, float) for value in values):
+        raise InputError(f"{flag} {text}: give numbers separated by commas.")
+    return values

@@ -1,0 +1,64 @@
+"""Commands that read stored games."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import experiments
+from experiments.cli import flags
+from experiments.console import plain
+
+
+def report(
+    folder: flags.Folder,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")] = None,
+    assignments: Annotated[list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")] = None,
+    timed: Annotated[
+        str | None, Option(metavar="M,M,...", help="Minutes of real base games; scales every pace to match.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write the report here instead.")] = None,
+) -> None:
+    """Rebuild the analysis from stored games, playing none."""
+    settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
+    experiments.report(folder, rules=rules, settings=settings, timed=minutes, out=out)._print()
+    print(plain(f"Report: {(out or folder) / 'report.html'}"))
+
+
+def replay(
+    folder: flags.Folder,
+    game: Annotated[str, Option(metavar="K", help="A game's number, or a range such as 1-300.")] = "1",
+    variant: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Default: the baseline. --html takes it twice.")
+    ] = None,
+    lineup: Annotated[str | None, Option(metavar="LABEL", help="Default: greedy, or the first.")] = None,
+    as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page that steps through it.")] = None,
+) -> None:
+    """Tell a stored game, or write a page to watch it."""
+    from experiments.reading import replay_lines
+    from sim.errors import InputError
+
+    if html is not None and as_json:
+        raise InputError("choose --json or --html, not both.")
+    if html is not None:
+        print(plain(f"Page: {experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)}"))
+        return
+    if len(variant or ()) > 1:
+        raise InputError("--variant: only --html shows two variants.")
+    for line in replay_lines(folder, game, variant[0] if variant else None, lineup, as_json):
+        print(plain(line))
+
+
+def compare(
+    a: Annotated[Path, Argument(metavar="A", help="The earlier results folder.")],
+    b: Annotated[Path, Argument(metavar="B", help="The later one.")],
+    out: Annotated[Path | None, Option(metavar="DIR", help="Also write a report and effects.csv here.")] = None,
+) -> None:
+    """Set two results folders side by side."""
+    from experiments.comparing import compared
+    from experiments.reporting.terminal import print_answers
+
+    print_answers(*compared(a, b, out)[1:])
+    if out is not None:
+        print(plain(f"Report: {out / 'report.html'}"))

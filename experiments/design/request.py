@@ -1,0 +1,66 @@
+"""The arguments that every command shares, resolved into rules, lineups and plans."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agents.lineup import Lineup
+from sim.errors import InputError
+from sim.rules import Rules
+from sim.rules_file import Layer, read_settings, resolve, toml_value
+
+RulesLike = Rules | str | os.PathLike[str] | None
+Settings = Mapping[str, Any] | None
+LineupLike = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class RulesRequest:
+    """`--rules` and `--set`."""
+
+    rules: RulesLike = None
+    settings: Settings = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.rules, Rules | str | os.PathLike | None):
+            raise InputError("rules must be a Rules or a file's path. Give a dict as `settings`.")
+        if not isinstance(self.settings, Mapping | None):
+            raise InputError("settings must be a dict, such as {'players': 3}.")
+
+    @property
+    def under(self) -> list[Layer]:
+        if self.rules is None:
+            return []
+        if isinstance(self.rules, Rules):
+            return [("rules", dict(self.rules))]
+        return [(str(self.rules), read_settings(Path(self.rules)))]
+
+    @property
+    def over(self) -> list[Layer]:
+        return [("--set", self.settings or {})]
+
+    def resolved(self, base: Rules | None = None) -> Rules:
+        return resolve(self.under + self.over, base)
+
+    def words(self) -> list[str]:
+        """The same request as flags."""
+        settings, words = dict(self.settings or {}), []
+        if isinstance(self.rules, Rules):
+            usual = Rules()
+            settings = {key: value for key, value in self.rules if value != getattr(usual, key)} | settings
+        elif self.rules is not None:
+            words = ["--rules", str(self.rules)]
+        for key, value in settings.items():
+            if key == "seconds":
+                continue  # paces change no game
+            if key == "board" and not isinstance(value, str | os.PathLike):
+                value = value.source.name if value.source else "YOUR_BOARD.csv"
+            words += ["--set", f"{key}={value if isinstance(value, str | os.PathLike) else toml_value(value)}"]
+        return words
+
+
+def parse_lineups(agents: str | Sequence[LineupLike] | None) -> list[Lineup]:
+    """Several lineups; a lone string is one."""
+    return [Lineup.parse(each) for each in ([agents] if isinstance(agents, str) else agents or [])]

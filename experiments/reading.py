@@ -1,0 +1,133 @@
+"""Stored games: what `caid report` and `replay` do, as Python calls. No agent is ever run."""
+
+import json
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.analysis.effects import tabulate
+from experiments.analysis.scan import Arm
+from experiments.design.model import Cell
+from experiments.design.request import RulesLike, RulesRequest, Settings
+from experiments.results import Results, results_of
+from experiments.running.runner import PathLike
+from experiments.running.warm import warm
+from experiments.storage.files import write_files, writing_to
+from experiments.storage.folder import Folder
+from experiments.watching import telling
+from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
+from experiments.watching.viewer import default_pair, viewer_html
+from sim import Game, InputError, Rules, Seconds
+from sim.rules_file import resolve
+
+
+def load(path: PathLike) -> Results:
+    """Open a results folder, changing nothing in it."""
+    folder = Folder(Path(path))
+    return results_of(folder, folder.design.seconds)
+
+
+def report(
+    path: PathLike,
+    *,
+    rules: RulesLike = None,
+    settings: Settings = None,
+    timed: Sequence[float] = (),
+    out: PathLike | None = None,
+) -> Results:
+    """Rebuild the analysis and the report, in the folder itself or in `out`.
+
+    Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
+    base games took; every pace is then scaled to match their mean.
+    """
+    folder = Folder(Path(path))
+    seconds, remarks = _paces(folder, RulesRequest(rules, settings)), []
+    if seconds != folder.design.seconds:
+        remarks.append("The minutes use other paces than the stored `minutes` column; see Assumptions.")
+    if timed:
+        seconds, remark = _scaled(folder, seconds, timed)
+        remarks.append(remark)
+    results = results_of(folder, seconds, tuple(remarks))
+    warm()
+    results._write_report(None if out is None else Path(out))
+    return results
+
+
+def _paces(folder: Folder, request: RulesRequest) -> Seconds:
+    for key in request.settings or ():
+        if key.partition(".")[0] != "seconds":
+            raise InputError(
+                f"--set {key}: a report plays no games, so only paces can change, as in "
+                "--set seconds.card=10. Use `caid study` for other rules."
+            )
+    stored = Rules(seconds=folder.design.seconds)
+    resolve(request.under, folder.design.outline.rules(folder.design.outline.baseline))  # for typos
+    layers = [
+        (name, {k: v for k, v in settings.items() if k.partition(".")[0] == "seconds"})
+        for name, settings in request.under + request.over
+    ]
+    return resolve(layers, stored).seconds
+
+
+def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[Seconds, str]:
+    if not all(isinstance(each, int | float) and math.isfinite(each) and each > 0 for each in timed):
+        raise InputError(f"--timed: give minutes above 0, as in 55,62,48, not {list(timed)}.")
+    cell = pick_cell(folder, None, None)
+    levels, _ = tabulate([Arm(folder, *cell)], [], seconds, ["minutes"])
+    if levels.empty or levels["value"][0] <= 0:
+        raise InputError(f"--timed: {cell.variant} has no stored game of any length to scale.")
+    factor = statistics.mean(timed) / levels["value"][0]
+    remark = (
+        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with {cell.lineup} lasts the "
+        f"{statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The intervals leave "
+        "out the uncertainty of that timing."
+    )
+    return Seconds(**{key: pace * factor for key, pace in seconds}), remark
+
+
+def _games(path: PathLike, game: int | str, variant: str | None, lineup: str | None) -> Iterator[tuple[Game, Cell, Folder]]:
+    folder = Folder(Path(path))
+    cell, (first, last) = pick_cell(folder, variant, lineup), parse_games(game)
+    warm()
+    return ((each, cell, folder) for each in replayed(folder, cell, first, last))
+
+
+def replay(path: PathLike, game: int | str = 1, *, variant: str | None = None, lineup: str | None = None) -> pd.DataFrame:
+    """The events of a recorded game, or of a range such as "1-300", as `caid replay --json` has them."""
+    games = (each for each, _, _ in _games(path, game, variant, lineup))
+    return pd.DataFrame({"game": each.number} | event for each in games for event in telling.json_events(each))
+
+
+def replay_lines(path: PathLike, game: int | str, variant: str | None, lineup: str | None, as_json: bool) -> Iterator[str]:
+    for each, cell, folder in _games(path, game, variant, lineup):
+        if as_json:
+            yield from map(json.dumps, telling.json_events(each))
+        else:
+            title = f"Game {each.number} of variant {cell.variant}, lineup {cell.lineup}"
+            yield from telling.transcript(each, title, seat_labels(folder, cell, each.number))
+
+
+def watch(
+    path: PathLike, game: int | str, html: PathLike, *, variants: Sequence[str] = (), lineup: str | None = None
+) -> Path:
+    """Write a page that steps through one deal, under two variants where the folder has them."""
+    folder, (first, last) = Folder(Path(path)), parse_games(game)
+    variants = [variants] if isinstance(variants, str) else variants
+    if first != last or len(variants) > 2:
+        raise InputError("--html shows one game under at most two variants.")
+    cells = [pick_cell(folder, variant, lineup) for variant in variants or [None]]  # type: ignore[list-item]
+    if len(cells) == 1:
+        pair = default_pair(folder, cells[0])
+        if all(any(a <= first <= b for a, b in recorded(folder, cell)) for cell in pair):
+            cells = pair
+    html = Path(html)
+    if html.is_dir() or (html.exists() and html.suffix.lower() not in (".html", ".htm")):
+        raise InputError(f"--html {html}: is in use, and not as a web page. Name an .html file.")
+    warm()
+    page = viewer_html(folder, cells, first)
+    with writing_to(html.parent):
+        write_files({html: page.encode()})
+    return html

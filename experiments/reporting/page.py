@@ -1,0 +1,79 @@
+"""Writing report.html, effects.csv and the chart files."""
+
+import base64
+import functools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup, escape
+
+from experiments.reporting.charts import render
+from experiments.reporting.content import Content
+from experiments.storage.files import write_files, writing_to
+from experiments.storage.manifest import package_version
+from sim.text import guard_cell
+
+REPORT, EFFECTS = "report.html", "effects.csv"
+CAVEAT = (
+    "Only the rulebook's page on the optional rules survives. The base game is our reconstruction, "
+    "not the published game, and the minutes are an estimate from assumed paces. Intervals cover "
+    "sampling only, not wrong assumptions or unlike players, so agreeing with the rulebook proves "
+    "nothing."
+)
+
+
+def _commands(text: str) -> Markup:
+    """Set `caid ...` commands as code."""
+    parts = re.split(r"`(caid [^`]*)`", text)
+    return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else escape(p) for i, p in enumerate(parts))
+
+
+def _breakable(text: str) -> Markup:
+    """Let long lineups wrap at their commas, and keep an interval on one line."""
+    text = re.sub(r"(?<=\d), (?=[-+\d])", ",\u00a0", text).replace("] *", "]\u00a0*")
+    return Markup("<wbr>").join(map(escape, re.split(r"(?<=,)(?=[a-z])", text)))
+
+
+@functools.cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("experiments.reporting"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters |= {"commands": _commands, "breakable": _breakable}
+    environment.tests["figure"] = lambda text: bool(re.match(r"[-+]?\d\S* \[", text))
+    return environment
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    text = [name for name in table if pd.api.types.is_string_dtype(table[name])]
+    guarded = table.assign(**{name: table[name].map(guard_cell) for name in text})
+    return guarded.to_csv(index=False, lineterminator="\n").encode()
+
+
+def write_report(
+    folder: Path, title: str, content: Content, warnings: Sequence[str], extra_files: dict[str, bytes]
+) -> Path:
+    files, images = dict(extra_files), {}
+    for chart in (chart for section in content.sections for chart in section.charts):
+        svg, png = render(chart)
+        images[chart.name] = base64.b64encode(svg).decode()
+        files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
+    page = templates().get_template(REPORT).render(
+        title=title,
+        caveat=CAVEAT,
+        warnings=warnings,
+        answers=[answer for answer in content.answers if answer.sentences or answer.table],
+        sections=content.sections,
+        images=images,
+        footer=f"Written by caid-sim {package_version()}. The charts are in the folder charts, beside this file.",
+    )
+    files[REPORT] = page.lstrip().encode()
+    with writing_to(folder):
+        write_files({folder / name: data for name, data in files.items()})
+    return folder / REPORT

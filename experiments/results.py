@@ -1,0 +1,144 @@
+"""A results folder, as DataFrames."""
+
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.minutes import minutes
+from experiments.reporting import common
+from experiments.reporting.content import Answer, Content
+from experiments.reporting.terminal import answers_html, print_answers
+from experiments.storage.folder import Folder
+from experiments.studies import describe
+from experiments.studies.tournament import duel, standings
+from experiments.watching.stored import pick_cell, parse_games, replayed
+from sim import Game, InputError, Rules, Seconds
+
+
+class Results:
+    """What `run`, `study`, `tournament`, `report` and `load` return. Tables load on first use."""
+
+    def __init__(self, folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = ()) -> None:
+        self._folder, self._seconds, self._remarks = folder, seconds, remarks
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def rules(self) -> dict[str, Rules]:
+        """Each variant's rules."""
+        return dict(self._folder.design.outline.variants)
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game."""
+        games = self._table("games")
+        return games.assign(minutes=minutes(games.__getitem__, self._seconds))
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row for each player of each game."""
+        return self._table("players")
+
+    @cached_property
+    def elections(self) -> pd.DataFrame:
+        """A row for each election."""
+        return self._table("elections")
+
+    @cached_property
+    def super_jokers(self) -> pd.DataFrame:
+        """A row for each Super Joker played."""
+        return self._table("super_jokers")
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """Each variant's own means and rates, with 95% intervals."""
+        return self._analysis.levels.copy()
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        """The differences between variants, as in effects.csv."""
+        return self._analysis.effects.copy()
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """The report's answers: a `question` and a `sentence` in each row."""
+        rows = [(a.question, text) for a in self._content.answers for text in a.sentences]
+        return pd.DataFrame(rows, columns=["question", "sentence"])
+
+    def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
+        """A recorded game, played to its end."""
+        cell, (first, _) = pick_cell(self._folder, variant, lineup), parse_games(number)
+        return next(replayed(self._folder, cell, first, first))
+
+    def _table(self, name: str) -> pd.DataFrame:
+        if not (paths := self._folder.paths(name)):
+            raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
+        return pa.concat_tables(pq.ParquetFile(path).read() for path in paths).to_pandas()
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        return Analysis.of(self._folder, self._seconds)
+
+    @cached_property
+    def _content(self) -> Content:
+        content = describe(self._analysis)
+        if lines := common.precision_lines(self._analysis):
+            content.answers.append(Answer("How precise is this?", lines, len(lines)))
+        return content
+
+    def _warnings(self) -> list[str]:
+        return [*self._analysis.warnings(), *self._remarks]
+
+    def _write_report(self, out: Path | None = None) -> Path:
+        # These bring in jinja2 and the like, which a plain `caid run` can do without.
+        from experiments.reporting.page import EFFECTS, csv_bytes, write_report
+        from experiments.watching.telling_games import games_to_watch
+
+        analysis = self._analysis
+        watch, files = games_to_watch(analysis) if analysis.lineups else ([], {})
+        files |= {EFFECTS: csv_bytes(analysis.effects), "summary.csv": csv_bytes(analysis.levels)}
+        sections = [*self._content.sections, *watch, common.assumptions_section(analysis)]
+        content = Content(self._content.answers, sections)
+        return write_report(out or self.path, analysis.outline.title, content, self._warnings(), files)
+
+    def _print(self) -> None:
+        print_answers(self._content.answers, self._warnings())
+
+    def __repr__(self) -> str:
+        return f"<Results in {self.path}: {sum(self._folder.stored().values()):,} games>"
+
+    def _repr_html_(self) -> str:
+        title = self._folder.design.outline.title
+        return answers_html(title, self._content.answers, self._warnings())
+
+
+class Tournament(Results):
+    """Results, with the tables of `caid tournament`."""
+
+    @property
+    def standings(self) -> pd.DataFrame:
+        """Each agent's `win_share` at mixed tables, its interval and its time per decision."""
+        return standings(self._analysis).rename(columns={"value": "win_share"})
+
+    @property
+    def head_to_head(self) -> pd.DataFrame:
+        """The `win_share` of one `agent` at a table of `opponent`s."""
+        agents = self._analysis.outline.notes["agents"]
+        rows = [
+            (agent, opponent, row.value, row.low, row.high, row.games)
+            for agent in agents
+            for opponent in agents
+            if (row := duel(self._analysis, agent, opponent))
+        ]
+        return pd.DataFrame(rows, columns=["agent", "opponent", "win_share", "low", "high", "games"])
+
+
+def results_of(folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = ()) -> Results:
+    kind = Tournament if folder.design.outline.kind == "tournament" else Results
+    return kind(folder, seconds, remarks)

@@ -1,0 +1,1 @@
+"""Single games: replayed, drawn, and played by a person."""

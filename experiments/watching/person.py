@@ -1,0 +1,149 @@
+"""A person at the table. All that they are shown comes from their seat's view."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from agents import make_agent
+from agents.bots import Player
+from agents.spec import AgentSpec
+from agents.built_in import BuiltIn
+from experiments.console import plain
+from experiments.reporting.content import Table
+from experiments.reporting.terminal import print_table
+from experiments.watching import telling
+from sim import Action, Election, Game, Turn, View
+from sim.text import fold
+
+HINT_AGENT = "ismcts:rollouts=3000"
+_STEPS = {"kind": "Action", "party": "Which party", "origin": "From", "to": "To", "district": "Which district", "value": "Which card"}
+_HELP = "Answer with a number or a name. h: hint, m: map, b: back, q: quit."
+
+
+class _QuitError(Exception):
+    pass
+
+
+def _say(text: str = "") -> None:
+    print(plain(text))
+
+
+def _show_map(view: View) -> None:
+    vignettes = view.rules.board.vignettes if view.rules.opinion else {}
+    held, militants = view.representatives, view.militants
+    rows = []
+    for district in view.rules.board.districts:
+        name = district.name
+        status = f"vote {view.agenda.index(name) + 1}" if name in view.agenda else ""
+        status = f"held by {held[name]}" if name in held else "postponed" if name in view.under_deck else status
+        vignette = ["{} {:+}".format(*vignettes[name]) if name in vignettes else ""] * bool(vignettes)
+        rows.append([name, status, telling.crowd(militants[name]), *vignette, ", ".join(district.neighbours)])
+    header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes), "Neighbours"]
+    print_table(Table("", header, rows))
+    _say(f"Reserves: {telling.crowd(view.reserves)}")
+
+
+def _show_position(view: View) -> None:
+    if view.phase == "movement":
+        _show_map(view)
+    cards = [f"{card:+}" for card in view.hand]
+    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers) + ["Super Joker"] * (view.seat in view.super_jokers)
+    if view.phase in ("movement", "election"):
+        _say(f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: {', '.join(cards) or 'nothing'}.")
+    if view.district:
+        vignette = view.rules.board.vignettes.get(view.district) if view.rules.opinion else None
+        opinion = "; vignette {} {:+}".format(*vignette) if vignette else ""
+        what = "Election in" if view.phase == "election" else "Carrying from"
+        _say(f"{what} {view.district}: {telling.crowd(view.militants[view.district])}{opinion}.")
+
+
+def _label(field: str, value: str | int) -> str:
+    if isinstance(value, int):
+        return f"{value:+}"
+    return value.replace("_", " ") if field == "kind" else value
+
+
+def _pick(answer: str, labels: Sequence[str]) -> int | None:
+    """The choice that a name, a number or the unique start of a name stands for."""
+    names = [fold(label) for label in labels]
+    if answer in names and not answer.isdecimal():
+        return names.index(answer)
+    if answer.isdecimal():
+        return int(answer) - 1 if len(answer) < 4 and 1 <= int(answer) <= len(names) else None
+    matches = [i for i, name in enumerate(names) if answer and name.startswith(answer)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _read(prompt: str) -> str:
+    try:
+        return fold(input(prompt))
+    except EOFError:
+        raise _QuitError from None
+    except UnicodeDecodeError:
+        return ""
+
+
+def _ask(view: View, legal: list[Action], seed: int) -> Action:
+    """Narrow the legal actions one field at a time, skipping fields that leave no choice."""
+    trail = [legal]
+    while len(actions := trail[-1]) > 1:
+        field = next(name for name in _STEPS if len({getattr(a, name) for a in actions}) > 1)
+        values = list(dict.fromkeys(getattr(action, field) for action in actions))
+        labels = [_label(field, value) for value in values]
+        _say(f"{_STEPS[field]}? " + "  ".join(f"{i}) {label}" for i, label in enumerate(labels, 1)))
+        answer = _read("> ")
+        if answer in ("q", "quit"):
+            raise _QuitError
+        if answer in ("h", "hint"):
+            _say(f"Hint: {make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))}.")
+        elif answer in ("m", "map"):
+            _show_map(view)
+        elif answer in ("b", "back"):
+            trail = trail[:-1] or trail
+        elif (choice := _pick(answer, labels)) is not None:
+            trail.append([action for action in actions if getattr(action, field) == values[choice]])
+        else:
+            _say(f"That is not one of the choices. {_HELP}")
+    return actions[0]
+
+
+def _catch_up(view: View, told: int) -> int:
+    for i, event in enumerate(view.history[told:], told):
+        for line in telling.event_lines(event):
+            _say(line)
+        if isinstance(event, Election):  # the cards are turned up
+            shown = []
+            while isinstance(turn := view.history[(i := i - 1)], Turn):
+                if turn.action.kind == "card":
+                    shown.append(f"seat {turn.seat} {turn.action.value:+} on {turn.action.party}")
+            if shown:
+                _say(f"      Cards: {'; '.join(reversed(shown))}")
+    return len(view.history)
+
+
+def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> None:
+    """`opponents` take the other seats, in order."""
+    seats = [each for each in range(1, game.rules.players + 1) if each != seat]
+    specs = dict(zip(seats, opponents, strict=True))
+    players = {
+        each: Player(spec.label, spec.bot.make if spec.bot else partial(BuiltIn, spec), game, each)
+        for each, spec in specs.items()
+    }
+    _say(f"The base game is our reconstruction, not the published game. This deal is --seed {game.seed}.\n{_HELP}")
+    told = 0
+    try:
+        while game.seat is not None:
+            if game.seat != seat:
+                players[game.seat].take_turn()
+                continue
+            view = game.view(seat)
+            told = _catch_up(view, told)
+            _show_position(view)
+            game.apply(_ask(view, game.legal_actions(), told))
+    except _QuitError:
+        _say("\nYou leave the table.")
+        return
+    _catch_up(game.view(seat), told)
+    labels = [specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)]
+    _say("\n" + "\n".join([*telling.seat_lines(game, labels), telling.ending(game)]))

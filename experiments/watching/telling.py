@@ -1,0 +1,66 @@
+"""A finished game as JSON events, or as text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim import Announcement, Election, Game, Turn
+from sim.events import Event
+
+
+def opening_militants(game: Game) -> dict[str, dict[str, int]]:
+    return Game(game.rules, seed=game.seed, number=game.number).militants
+
+
+def json_events(game: Game) -> Iterator[dict[str, Any]]:
+    players = [{"seat": i, "main": main, "ally": ally} for i, (main, ally) in enumerate(game.secret_parties, 1)]
+    yield {"event": "setup", "game": game.number, "players": players, "militants": opening_militants(game)}
+    for event in game.events:
+        if isinstance(event, Announcement):
+            yield {"event": "round", "round": event.round, "districts": list(event.districts)}
+        elif isinstance(event, Turn):
+            yield {"event": "action", "seat": event.seat, **event.action.as_dict()}
+        else:
+            scores = {candidate.party: candidate.score for candidate in event.candidates}
+            yield {"event": "election", "district": event.district, "scores": scores, "winner": event.winner}
+    yield {"event": "end", "points": list(game.points), "win": list(game.wins), "truncated": game.truncated}
+
+
+def headline(event: Event) -> str:
+    if isinstance(event, Announcement):
+        return f"Round {event.round}: elections in {', '.join(event.districts)}"
+    if isinstance(event, Turn):
+        return f"Seat {event.seat}: {event.action}"
+    if event.winner is not None:
+        return f"{event.district} elects the {event.winner}"
+    reason = "is tied" if event.candidates else "has no candidate"
+    return f"{event.district} {reason}, and {'is postponed' if event.postponed else 'stays vacant'}"
+
+
+def event_lines(event: Event) -> list[str]:
+    if isinstance(event, Election):
+        return [f"  * {headline(event)}", *(f"      {candidate}" for candidate in event.candidates)]
+    return ["", headline(event)] if isinstance(event, Announcement) else [f"  {headline(event)}"]
+
+
+def ending(game: Game) -> str:
+    winners = [str(seat) for seat, share in enumerate(game.wins, 1) if share]
+    who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {', '.join(winners)} share the win"
+    return f"{who}. Points: {', '.join(map(str, game.points))}." + " The game was truncated." * game.truncated
+
+
+def seat_lines(game: Game, agents: Sequence[str]) -> list[str]:
+    seats = enumerate(zip(agents, game.secret_parties, strict=True), 1)
+    return [f"Seat {i} ({agent}): {main}, ally {ally}" for i, (agent, (main, ally)) in seats]
+
+
+def crowd(militants: dict[str, int]) -> str:
+    return ", ".join(f"{party} {n}" for party, n in militants.items()) or "nobody"
+
+
+def transcript(game: Game, title: str, agents: Sequence[str]) -> Iterator[str]:
+    yield title
+    yield from seat_lines(game, agents)
+    yield from (f"  {district}: {crowd(militants)}" for district, militants in opening_militants(game).items())
+    for event in game.events:
+        yield from event_lines(event)
+    yield from ("", ending(game), "")

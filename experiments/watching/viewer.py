@@ -1,0 +1,94 @@
+"""One self-contained page that steps through a deal under one or two variants."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from experiments.design.model import Cell
+from experiments.reporting.city import positions, roads
+from experiments.reporting.page import templates
+from experiments.storage.folder import Folder
+from experiments.watching import telling
+from experiments.watching.stored import replayed, seat_labels
+from sim import Announcement, Election, Game, Turn
+from sim.packing import deal_key
+
+_EFFECTS = ("super_move", "super_recruit", "super_ballot", "assassinate")
+_STEPS = ("carry", "stop", "place")
+
+
+def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str, Any]]:
+    """The city after each event. `cities` has the militants, by the number of turns taken."""
+    names, parties = game.rules.board.names, game.rules.parties
+    held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
+    cards: list[str] = []
+
+    def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
+        city = {"militants": cities[turns], "held": list(held), "agenda": list(agenda)}
+        return {"kind": kind, "text": text, "round": round_, "focus": [], "lines": [], **city, **more}
+
+    yield frame("setup", "The deal")
+    for event in game.events:
+        text = telling.headline(event)
+        if isinstance(event, Announcement):
+            agenda, round_ = [names.index(name) for name in event.districts], event.round
+            yield frame("round", text)
+        elif isinstance(event, Turn):
+            action, turns = event.action, turns + 1
+            focus = [names.index(name) for name in (action.origin, action.to, action.district) if name]
+            if action.kind == "assassinate":
+                held[focus[0]] = -1
+                agenda += focus * (game.rules.re_election == "same_round")
+            if action.kind in ("card", "joker", "super_ballot"):
+                cards, focus = [*cards, text], agenda[:1]
+                text += f" in {names[focus[0]]}"
+            kind = "super" if action.kind in _EFFECTS + _STEPS else "action"
+            yield frame(kind, text, focus=focus, seat=event.seat, lines=cards, opens=action.kind in _EFFECTS)
+        elif isinstance(event, Election):
+            district, cards = agenda.pop(0), []
+            held[district] = parties.index(event.winner) if event.winner else -1
+            yield frame("election", text, focus=[district], lines=[str(each) for each in event.candidates])
+    yield frame("end", telling.ending(game))
+
+
+def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
+    cities: dict[int, list[list[int]]] = {}
+
+    def observe(game: Game) -> None:
+        city = game.militants.values()
+        cities[len(cities)] = [[here.get(party, 0) for party in game.rules.parties] for here in city]
+
+    (game,) = replayed(folder, cell, number, number, observe)
+    rules, parties = game.rules, game.rules.parties
+    vignettes = rules.board.vignettes if rules.opinion else {}
+    places = positions(rules.board).round(3).tolist()
+    return {
+        "title": f"{cell.variant} ({cell.lineup})",
+        "parties": parties,
+        "seats": telling.seat_lines(game, seat_labels(folder, cell, number)),
+        "backs": [[parties.index(party) for party in pair] for pair in game.secret_parties],
+        "points": [rules.main_points, rules.ally_points],
+        "roads": roads(rules.board),
+        "districts": [
+            {"name": name, "at": at, "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None}
+            for name, at in zip(rules.board.names, places, strict=True)
+        ],
+        "frames": list(_frames(game, cities)),
+    }
+
+
+def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
+    """A cell beside the variant that it is most naturally compared with, if there is one."""
+    outline = folder.design.outline
+    pairs = sorted(outline.comparisons, key=lambda pair: pair[0] != "both")
+    for variant, reference in pairs:
+        cells = [Cell(reference, cell.lineup), Cell(variant, cell.lineup)]
+        stored = all(each in folder.design.games for each in cells)
+        if cell in cells and stored and deal_key(outline.rules(variant)) == deal_key(outline.rules(reference)):
+            return cells
+    return [cell]
+
+
+def viewer_html(folder: Folder, cells: Sequence[Cell], number: int) -> str:
+    same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
+    sides = [_side(folder, cell, number) for cell in cells]
+    return templates().get_template("viewer.html").render(number=number, sides=sides, same_deal=same_deal)
