@@ -18,7 +18,7 @@ ENGINE_VERSION = 1
 Effect = Literal["move", "recruit", "ballot", "assassination"]
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
 Card = Annotated[StrictInt, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
-Pace = Annotated[float, Field(strict=True)]
+
 _FLAG = "true or false"
 
 
@@ -29,14 +29,14 @@ def _pace(default: float, each: str) -> Any:
 class Seconds(Settings):
     """The assumed paces that turn a game's counts into estimated minutes."""
 
-    setup: Pace = _pace(300.0, "game")
-    round: Pace = _pace(30.0, "round")
-    movement: Pace = _pace(15.0, "decision in the movement phase, other than a step")
-    step: Pace = _pace(4.0, "carry, stop or place of a Super Joker")
-    card: Pace = _pace(8.0, "decision in an election")
-    super_joker: Pace = _pace(10.0, "Super Joker played, on top of its decisions")
-    count: Pace = _pace(30.0, "election with a candidate")
-    opinion: Pace = _pace(5.0, "election with a candidate, when opinion is on")
+    setup: float = _pace(300.0, "game")
+    round: float = _pace(30.0, "round")
+    movement: float = _pace(15.0, "decision in the movement phase, other than a step")
+    step: float = _pace(4.0, "carry, stop or place of a Super Joker")
+    card: float = _pace(8.0, "decision in an election")
+    super_joker: float = _pace(10.0, "Super Joker played, on top of its decisions")
+    count: float = _pace(30.0, "election with a candidate")
+    opinion: float = _pace(5.0, "election with a candidate, when opinion is on")
 
 
 class Rules(Settings):
@@ -58,13 +58,13 @@ class Rules(Settings):
         "a list of seats, from 1 to players",
         given=True,
     )
-    super_move_range: StrictInt = number(
+    super_move_range: int = number(
         2, 1, 9, "How many districts away a Super Move reaches", given=True
     )
-    super_recruit_count: StrictInt = number(
+    super_recruit_count: int = number(
         2, 1, 9, "Militants that a Super Recruit places", given=True
     )
-    super_ballot_value: StrictInt = number(3, 1, 9, "What a Super Ballot is worth", given=True)
+    super_ballot_value: int = number(3, 1, 9, "What a Super Ballot is worth", given=True)
     super_joker_takes_turn: StrictBool = setting(
         True, "Playing the Super Joker uses up the player's turn", _FLAG, plausible=(False,)
     )
@@ -84,29 +84,29 @@ class Rules(Settings):
         "The parties; only their number and the Elves are given",
         f"a list of 2 to {MAX_PARTIES} names",
     )
-    players: StrictInt = number(
+    players: int = number(
         4, 2, MAX_PARTIES, "Players, at most one for each party", plausible=(3, 5)
     )
-    starting_militants: StrictInt = number(
+    starting_militants: int = number(
         6, 0, MAX_SUPPLY, "Militants of each party dealt at set-up", plausible=(4, 9)
     )
-    supply: StrictInt = number(
+    supply: int = number(
         12, 0, MAX_SUPPLY, "Militants of each party in the box", plausible=(9, 18)
     )
-    districts_per_round: StrictInt = number(
+    districts_per_round: int = number(
         3, 1, 32, "Elections announced each round", plausible=(2, 4)
     )
-    movement_laps: StrictInt = number(
+    movement_laps: int = number(
         2, 0, 9, "Turns for each player in a movement phase", plausible=(1, 4)
     )
-    card_laps: StrictInt = number(2, 0, 9, "Turns for each player in an election", plausible=(1, 3))
+    card_laps: int = number(2, 0, 9, "Turns for each player in an election", plausible=(1, 3))
     hand: Annotated[tuple[Card, ...], Field(max_length=MAX_CARDS)] = setting(
         (-1, 1, 1, 2),
         "Each player's cards; the page only shows that +1, -1 and +2 exist",
         f"a list of up to {MAX_CARDS} cards from -9 to 9",
         plausible=((-1, 1, 2), (-2, -1, -1, 1, 1, 2, 2)),
     )
-    joker_value: StrictInt = number(
+    joker_value: int = number(
         2, -9, 9, "What the basic Joker is worth; 0 plays without it", plausible=(1, 3)
     )
     cards_return: Literal["election", "round"] = setting(
@@ -127,16 +127,16 @@ class Rules(Settings):
         '"militants" or "none"',
         plausible=("none",),
     )
-    postponements: StrictInt = number(
+    postponements: int = number(
         1, 0, 99, "Times that a district's undecided election is put off", plausible=(0, 3)
     )
-    max_rounds: StrictInt = number(
+    max_rounds: int = number(
         12, 1, 99, "Rounds after which a game is truncated", plausible=(4, 20)
     )
-    main_points: StrictInt = number(
+    main_points: int = number(
         2, 0, 9, "Points for each Representative of the main party", plausible=(1, 3)
     )
-    ally_points: StrictInt = number(
+    ally_points: int = number(
         1, 0, 9, "Points for each Representative of the ally", plausible=(0, 2)
     )
     seconds: Seconds = setting(Seconds(), "The paces behind the minutes", "a table of paces")

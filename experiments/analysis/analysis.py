@@ -51,6 +51,10 @@ class Analysis:
     def main_table(self) -> str:
         return "greedy" if "greedy" in self.tables else self.tables[0]
 
+    @property
+    def main_first(self) -> list[str]:
+        return sorted(self.tables, key=lambda lineup: lineup != self.main_table)
+
     @cached_property
     def _index(self) -> dict[tuple[Any, ...], list[Row]]:
         index: dict[tuple[Any, ...], list[Row]] = {}

@@ -30,8 +30,8 @@ class StudyFile(Settings):
     title: StrictStr = setting("", "The report's title", "text")
     baseline: StrictStr = setting("base", "The variant that others are compared with", "a variant's name")
     games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(None, "Games", "a whole number from 1")
-    seed: StrictInt = number(0, 0, MAX_SEED, "The seed")
-    record: StrictInt = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
+    seed: int = number(0, 0, MAX_SEED, "The seed")
+    record: int = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
     agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] = setting(
         "greedy", "The lineups", 'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]'
     )

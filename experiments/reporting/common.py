@@ -97,7 +97,7 @@ def feel_section(analysis: Analysis, variants: Sequence[str]) -> Section:
             "An election is decided by a vignette, or by Super Ballots, if the same count without "
             f"them would have had another result. {KEY}"
         ],
-        tables=[metric_table(analysis, lineup, variants, FEEL) for lineup in analysis.tables],
+        tables=[metric_table(analysis, lineup, variants, FEEL) for lineup in analysis.main_first],
     )
 
 

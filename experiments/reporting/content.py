@@ -15,7 +15,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Answer:
-    """A question and the sentences that answer it. The terminal shows the first `brief`."""
+    """A question and the sentences that answer it. The terminal shows only the first `brief`."""
 
     question: str
     sentences: Sequence[str]

@@ -83,14 +83,19 @@ class Folder:
             write_files({self.path / manifest.MANIFEST: text.encode()}, durable=True)
 
 
-def check_usable(path: Path, design: Design) -> Design | None:
-    """Refuse a path that holds anything but this experiment. Returns its stored design, if any."""
+def check_empty(path: Path) -> None:
     with writing_to(path):
         if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
             raise InputError(f"--out {path}: a file is in the way. Name a folder.")
+        if any(not each.name.startswith(".") for each in path.glob("*")):
+            raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
+
+
+def check_usable(path: Path, design: Design) -> Design | None:
+    """Refuse a path that holds anything but this experiment. Returns its stored design, if any."""
+    with writing_to(path):
         if not (path / manifest.MANIFEST).exists():
-            if any(not each.name.startswith(".") for each in path.glob("*")):
-                raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
+            check_empty(path)
             return None
     stored = manifest.read(path)
     if reason := manifest.difference(stored, design):

@@ -48,12 +48,8 @@ def propose(rules: Rules) -> Proposal:
     return Proposal(outline, lineups, SWITCHES, shares=shares)
 
 
-def main_first(analysis: Analysis) -> list[str]:
-    return sorted(analysis.tables, key=lambda lineup: lineup != analysis.main_table)
-
-
 def _length(analysis: Analysis) -> Iterator[str]:
-    for lineup in main_first(analysis):
+    for lineup in analysis.main_first:
         if text := wording.added_length(analysis, lineup, "both"):
             rulebook = wording.beside_rulebook(analysis.effect(lineup, "both", "minutes"))
             yield f"{players(lineup)} and both options, {text} {rulebook}"
@@ -64,7 +60,7 @@ def _length(analysis: Analysis) -> Iterator[str]:
 
 def _vignettes(analysis: Analysis) -> Iterator[str]:
     sides = {FAVOURED: "a favoured party's chance of holding its district", OPPOSED: "an opposed party's"}
-    for lineup in main_first(analysis):
+    for lineup in analysis.main_first:
         rows = analysis.rows(lineup, "opinion", "vignette_hold_rate")
         if len(rows) == 1:
             sides[OPPOSED] += " chance of holding its district"
@@ -84,31 +80,31 @@ def _parties(analysis: Analysis) -> Iterator[str]:
         " This board gives every party the same net vignettes, so their effects on whole games "
         "largely cancel. That does not mean that vignettes do nothing: they act district by district."
     ) * (len(sums) == 1)
-    for lineup in main_first(analysis):
+    for lineup in analysis.main_first:
         if rows := analysis.rows(lineup, "opinion", "party_win_rate"):
             yield f"Over whole games ({lineup}), {shifts(analysis, rows, 'main party', 'the {}')}.{caveat}"
             caveat = ""
 
 
 def _super_joker(analysis: Analysis) -> Iterator[str]:
-    for lineup in main_first(analysis):
+    everyone = analysis.outline.rules("super_joker").super_joker_seats is None
+    symmetry = (
+        " When everyone holds it, its effect on the average player's win rate is zero by symmetry, "
+        "however strong it is."
+    ) * everyone
+    for lineup in analysis.main_first:
         if row := analysis.effect(lineup, "sole_holder", "holder_win_rate"):
             clause = change(analysis, row, "the win rate of a seat that alone holds it")
-            yield f"{players(lineup)}, averaged over the seats, {clause}."
-    for lineup in main_first(analysis):
+            yield f"{players(lineup)}, averaged over the seats, {clause}.{symmetry}"
+            symmetry = ""
         uses = [analysis.level(lineup, "super_joker", column) for column in SUPER_JOKER_COLUMNS]
         counts = [f"{row.value:.2f} {name}" for row, name in zip(uses, EFFECT_NAMES, strict=True) if row]
         if counts:
-            yield f"{players(lineup)} and the card in play, a game sees {wording.listing(counts)}."
-    if analysis.outline.rules("super_joker").super_joker_seats is None:
-        yield (
-            "When everyone holds the card, its effect on the average player's win rate is zero by "
-            "symmetry, however strong it is. So is its effect on each party, without vignettes."
-        )
+            yield f"{players(lineup)} and the option on, a game sees {wording.listing(counts)}."
 
 
 def _seats(analysis: Analysis) -> Iterator[str]:
-    for lineup in main_first(analysis):
+    for lineup in analysis.main_first:
         if rows := analysis.rows(lineup, "both", "seat_win_rate"):
             yield f"{players(lineup)} and both options, {shifts(analysis, rows, 'seat', 'seat {}')}."
 
@@ -119,7 +115,7 @@ def _interaction(analysis: Analysis) -> Iterator[str]:
             return nothing_found(analysis, [row], what)
         return f"{what} differs by {wording.amount(row.difference, row.metric, True)} ({wording.interval(row)})"
 
-    for lineup in main_first(analysis):
+    for lineup in analysis.main_first:
         found = {
             "game length": analysis.effect(lineup, "interaction", "minutes"),
             "a favourable vignette's effect": analysis.effect(lineup, "interaction", "vignette_hold_rate", FAVOURED),
@@ -149,9 +145,9 @@ def _length_section(analysis: Analysis) -> Section:
         *common.effect_chart(analysis, "decisions", "Decisions added to a game: counted, with no pace assumed.", "decisions", labels, "Decisions added"),
         *forest("minutes", "Estimated minutes added. The shaded band is the rulebook's figure for both options.", minutes, "Estimated minutes added", band=wording.RULEBOOK_MINUTES),
     ]
-    for i, lineup in enumerate(main_first(analysis), 1):
+    for i, lineup in enumerate(analysis.main_first, 1):
         charts += length_chart(analysis, f"lengths-{i}", lineup, ["base", *OPTIONS])
-    tables = [common.metric_table(analysis, lineup, OPTIONS, common.LENGTH) for lineup in main_first(analysis)]
+    tables = [common.metric_table(analysis, lineup, OPTIONS, common.LENGTH) for lineup in analysis.main_first]
     return Section("Game length", [f"Bars are 95% intervals, often narrower than the marker. {common.KEY}"], charts, tables)
 
 
@@ -198,7 +194,7 @@ def describe(analysis: Analysis) -> Content:
         [
             Answer("How much longer is the game?", list(_length(analysis)), len(analysis.tables)),
             Answer("What do the vignettes do?", list(_vignettes(analysis)), 2),
-            Answer("What is the Super Joker worth?", list(_super_joker(analysis))),
+            Answer("What is the Super Joker worth?", list(_super_joker(analysis)), 2),
             Answer("Do the options favour a seat?", list(_seats(analysis)), 0),
             Answer("Do the two options interact?", list(_interaction(analysis)), 0),
             Answer("Does the game feel different?", list(_feel(analysis)), 0),

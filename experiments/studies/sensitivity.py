@@ -155,6 +155,6 @@ def describe(analysis: Analysis) -> Content:
     answers = [
         Answer("Does each finding hold?", [_sentence(analysis, verdict) for verdict in verdicts], len(main)),
         Answer("At what paces is the rulebook's \u201c10 or 15 minutes\u201d true?", list(_paces(analysis)), 2),
-        Answer("Which assumptions does no setting vary?", common.FIXED_ASSUMPTIONS, 0),
+        Answer("Which assumptions does no setting vary?", [" ".join(common.FIXED_ASSUMPTIONS)], 0),
     ]
     return Content(answers, [section])

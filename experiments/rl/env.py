@@ -1,0 +1,86 @@
+"""The PettingZoo AEC environment."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from experiments.rl.encoding import all_actions, observation
+from experiments.watching.telling import event_lines
+from sim import Game, IllegalActionError, InputError, Rules
+from sim.limits import MAX_VALUE
+from sim.packing import most_decisions
+
+
+class CaidEnv(AECEnv):
+    """`reset(seed=s)` deals game 1 of that seed, and each plain `reset()` the next game."""
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "caid_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+
+    def __init__(self, rules: Rules | None, render_mode: str | None) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi"):
+            raise InputError(f"render_mode must be None or 'ansi', not {render_mode!r}.")
+        self._game = Game(rules)
+        self.rules, self.render_mode = self._game.rules, render_mode
+        self.actions = all_actions(self.rules)  # what each index means
+        self._index = {action: i for i, action in enumerate(self.actions)}
+        self._seed = self._number = 0
+        self.possible_agents = [f"seat_{seat}" for seat in range(1, self.rules.players + 1)]
+        shape, bound = observation(self._game.view(1)).shape, MAX_VALUE * most_decisions(self.rules) + 99
+        self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-bound, bound, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.actions),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        number = self._number + 1 if seed is None else 1
+        self._game = Game(self.rules, seed=self._seed if seed is None else seed, number=number)
+        self._seed, self._number = self._game.seed, number
+        self.agents = list(self.possible_agents)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._catch_up()
+
+    def step(self, action: int | None) -> None:
+        if self._game.is_over:
+            self._was_dead_step(action)
+            return
+        if action is None or not 0 <= action < len(self.actions):
+            raise IllegalActionError(f"{action!r} is not the index of an action.")
+        self._game.apply(self.actions[int(action)])
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        game = self._game
+        self.agent_selection = self.possible_agents[(game.seat or 1) - 1]
+        self.rewards = dict(zip(self.agents, game.wins, strict=True))
+        # `max_rounds` is a rule, and the game is scored there, so it ends the episode for good.
+        self.terminations = dict.fromkeys(self.agents, game.is_over)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._accumulate_rewards()
+
+    def observe(self, agent: str) -> dict[str, np.ndarray]:
+        seat, mask = self.possible_agents.index(agent) + 1, np.zeros(len(self.actions), np.int8)
+        if seat == self._game.seat:
+            mask[[self._index[action] for action in self._game.legal_actions()]] = 1
+        return {"observation": observation(self._game.view(seat)), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """The game so far, with the value of every card."""
+        lines = (line for event in self._game.events for line in event_lines(event))
+        return "\n".join(lines) if self.render_mode else None
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,110 @@
+"""`caid tune` as a Python call."""
+
+import itertools
+import math
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from agents.lineup import Lineup
+from experiments.design.plan import other_seed
+from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
+from experiments.extras import require
+from experiments.reporting.content import Content
+from experiments.reporting.page import csv_bytes, write_report
+from experiments.reporting.terminal import answers_html, print_answers
+from experiments.running.runner import PathLike, Runner
+from experiments.running.warm import warm
+from experiments.storage.files import writing_to
+from experiments.storage.folder import check_empty
+from experiments.tuning import confirmation
+from experiments.tuning.search import AIMS, Goal, play_designs, search
+from experiments.tuning.space import Space
+from sim import InputError, Rules, save_board
+from sim.errors import unknown, whole_number
+from sim.limits import MAX_SEED
+from sim.rules_file import rules_toml
+
+_TITLE = "A tuned design, confirmed on fresh seeds"
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The design, the folder that holds its files, and the confirming figures."""
+
+    rules: Rules = field(repr=False)
+    path: Path
+    confirmation: pd.DataFrame = field(repr=False)
+    _content: Content = field(repr=False)
+
+    def _print(self) -> None:
+        print_answers(self._content.answers)
+
+    def _repr_html_(self) -> str:
+        return answers_html(_TITLE, self._content.answers, [])
+
+
+def tune(
+    *,
+    aim: str = "party_gap",
+    max_added_minutes: float | None = None,
+    free: Mapping[str, tuple[int, int]] | None = None,
+    pin: Sequence[str] = (),
+    trials: int = 120,
+    games: int = 12_000,
+    agents: LineupLike = "greedy",
+    second_agent: LineupLike = "montecarlo:rollouts=16",
+    rules: RulesLike = None,
+    settings: Settings = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Tuned:
+    """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
+
+    Writes board.csv, rules.toml and report.html. The arguments are the flags of `caid tune`.
+    """
+    if aim not in AIMS:
+        raise InputError(f"--aim: {unknown('aim', aim, AIMS)}")
+    if max_added_minutes is not None and not math.isfinite(max_added_minutes):
+        raise InputError(f"--max-added-minutes must be a number, not {max_added_minutes}.")
+    if (settings or {}).get("opinion") is False:
+        raise InputError("--set opinion=false: tuning places vignettes, so it plays with them on.")
+    start = RulesRequest(rules, settings).resolved().replace(opinion=True)
+    space, goal = Space(start, [pin] if isinstance(pin, str) else pin, free or {}), Goal(aim, max_added_minutes)
+    trials, games = whole_number("--trials", trials, 1, 10_000), whole_number("--games", games, 30, 10**7)
+    seed = whole_number("--seed", seed or 0, 0, MAX_SEED)
+    first, second = Lineup.parse(agents), Lineup.parse(second_agent)
+    names = [agent.name for each in (first, second) for agent in each.seated(start.players) if not agent.bot]
+    if first.label == second.label:
+        raise InputError(f"--second-agent must differ from --agents, which is {first.label} too.")
+    runner, path = Runner(workers, progress=progress), _folder(out)
+    require("optuna", "tune")
+    warm(names)
+    best = search(space, goal, first, trials, games, seed, runner)
+    runner.say("Confirming the winner against the start, on fresh seeds and with a second agent.")
+    slow = max(agent.microseconds() for agent in second.agents) > 10
+    lineups = [(first, 8 * games), (second, max(games // 3, 30) if slow else 8 * games)]
+    with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch, writing_to(path):
+        analysis = play_designs({"start": start, "tuned": best}, lineups, other_seed(seed, 3), runner, Path(scratch))
+        content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
+        shutil.copytree(scratch, path / "confirmation")
+        save_board(best.board, path / "board.csv")
+        (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
+    write_report(path, _TITLE, content, [], {"confirmation.csv": csv_bytes(figures)})
+    return Tuned(best, path, figures, content)
+
+
+def _folder(out: PathLike | None) -> Path:
+    if out is None:
+        out = next(path for i in itertools.count(1) if not (path := Path("results") / f"tune-{i}").exists())
+    check_empty(Path(out))
+    with writing_to(Path(out)):  # now, rather than after the search
+        Path(out).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    return Path(out)

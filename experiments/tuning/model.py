@@ -1,0 +1,70 @@
+"""An additive model of the vignettes' worth, which proposes layouts for Optuna to try.
+
+A party's win rate is close to a sum over its own vignettes. Optuna sees only the gap, while each
+trial measures every party, so a fit to those finds fair layouts in far fewer trials.
+"""
+
+import numpy as np
+
+from experiments.tuning.space import Layout, Space
+
+_RIDGE = 1.0
+_STEPS = 1500
+_COST_OF_A_CHANGE = 0.0002  # between equally fair layouts, prefer the one nearer the designer's
+
+
+class Model:
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        self._district = {name: i for i, name in enumerate(space.rules.board.names)}
+        self._features: list[np.ndarray] = []
+        self._advantages: list[np.ndarray] = []
+
+    @property
+    def has_learnt(self) -> bool:
+        return bool(self._features)
+
+    def _describe(self, layout: Layout) -> np.ndarray:
+        """[party, feature]: its vignettes by sign and district, then by sign alone."""
+        parties = self._space.rules.parties
+        features = np.zeros((len(parties), 2, len(self._district) + 1))
+        for name, (party, value) in self._space.vignettes(layout).items():
+            own = features[parties.index(party), int(value > 0)]
+            own[self._district[name]] += abs(value)
+            own[-1] += 10 * abs(value)  # scaled up, so that the ridge barely shrinks it
+        flat = features.reshape(len(parties), -1)
+        return flat - flat.mean(axis=0)
+
+    def learn(self, layout: Layout, win_rates: np.ndarray) -> None:
+        self._features.append(self._describe(layout))
+        self._advantages.append(win_rates - win_rates.mean())
+
+    def propose(self, rng: np.random.Generator) -> Layout:
+        """Climb from the designer's layout towards the smallest predicted gap."""
+        space, x, y = self._space, np.concatenate(self._features), np.concatenate(self._advantages)
+        worth = np.linalg.solve(x.T @ x + _RIDGE * np.eye(x.shape[1]), x.T @ y)
+        original = space.vignettes(space.start).items()
+
+        def cost(layout: Layout) -> float:
+            changes = len(space.vignettes(layout).items() - original)
+            return float(2.5 * np.std(self._describe(layout) @ worth)) + _COST_OF_A_CHANGE * changes
+
+        best, least = space.start, cost(space.start)
+        for _ in range(_STEPS):
+            candidate = list(best)
+            for _ in range(rng.integers(1, 3)):
+                self._nudge(candidate, rng)
+            if (new := cost(tuple(candidate))) <= least:
+                best, least = tuple(candidate), new
+        return best
+
+    def _nudge(self, layout: list[tuple[int, int]], rng: np.random.Generator) -> None:
+        """Give one vignette another party, or move it, swapping with what is there."""
+        i = int(rng.integers(len(layout)))
+        district, party = layout[i]
+        if rng.random() < 0.6:
+            layout[i] = district, int(rng.integers(len(self._space.rules.parties)))
+            return
+        target = int(rng.integers(len(self._space.districts)))
+        layout[:] = [(district if d == target else d, p) for d, p in layout]
+        layout[i] = target, party

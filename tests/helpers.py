@@ -1,0 +1,168 @@
+"""What several test files share."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from agents.lineup import Lineup
+from agents.table import play
+from experiments.cli import app
+from sim import Action, Board, District, Election, Game, Rules
+from sim.kernels import layout
+from sim.rules import EFFECTS
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "docs" / "examples"
+CAID = [sys.executable, "-m", "experiments"]
+BOTH = Rules(opinion=True, super_joker=True)
+TABLES = ("games", "players", "elections", "super_jokers")
+PASS = Action("pass")
+
+
+def caid(*words, **options):
+    """Run the real command."""
+    return subprocess.run([*CAID, *map(str, words)], capture_output=True, text=True, timeout=200, **options)
+
+
+def invoke(*words, **options):
+    """Run a command in this process, which is quicker. Its errors are raised."""
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False, **options)
+
+
+def assert_same_tables(a, b, tables=TABLES):
+    for table in tables:
+        pd.testing.assert_frame_equal(pd.read_parquet(Path(a) / table), pd.read_parquet(Path(b) / table))
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def wins(lineup, games, rules=BOTH, seed=0):
+    """The first agent's share of each game."""
+    played = play(rules, Lineup.parse(lineup).seated(rules.players), seed, 1, games)
+    return played.outcomes["win"][:, : rules.players][played.seatings == 0]
+
+
+def lower_bound(shares):
+    return shares.mean() - 1.96 * shares.std(ddof=1) / np.sqrt(len(shares))
+
+
+def stage(militants, agenda=("Banks",), deck=(), held=None, parties=(), **settings):
+    """A game at the start of a round, with the pieces where a scenario wants them."""
+    rules = Rules(**{"players": 2, "starting_militants": 0, "movement_laps": 1} | settings)
+    game = Game(rules.replace(starting_militants=1, supply=99, movement_laps=1))
+    fresh = Game(rules)
+    fresh._state, fresh._events = game._state, []
+    game, s, names = fresh, game._s, rules.board.names
+    s.militants[:] = s.present[:] = 0
+    for district, crowd in militants.items():
+        for party, count in crowd.items():
+            s.militants[names.index(district), rules.parties.index(party)] = count
+            s.present[names.index(district)] |= 1 << rules.parties.index(party)
+    s.reserve[: len(rules.parties)] = rules.supply - s.militants.sum(axis=0)[: len(rules.parties)]
+    s.in_reserve = sum(1 << i for i, left in enumerate(s.reserve) if left)
+    s.agenda[: len(agenda)], s.agenda_size = [names.index(name) for name in agenda], len(agenda)
+    s.deck[: len(deck)], s.deck_top = [names.index(name) for name in deck], 0
+    s.deck_size = s.deck_unseen = len(deck)
+    s.announced, s.in_deck = (sum(1 << names.index(name) for name in each) for each in (agenda, deck))
+    for district, party in (held or {}).items():
+        s.representative[names.index(district)] = rules.parties.index(party)
+        s.representatives[rules.parties.index(party)] += 1
+        s.represented |= 1 << names.index(district)
+    for seat, pair in enumerate(parties):
+        s.main[seat], s.ally[seat] = map(rules.parties.index, pair)
+    s.turns_left = rules.movement_laps * rules.players
+    assert s.phase == layout.MOVEMENT
+    return game
+
+
+def pass_until(game, phase):
+    while not game.is_over and game.view().phase != phase:
+        game.apply(PASS)
+    return game
+
+
+def elections(game):
+    return [event for event in game.events if isinstance(event, Election)]
+
+
+def finish_election(game, *plays):
+    """Make these plays in the next election, pass to its count, and return it."""
+    before = len(elections(game))
+    if plays:
+        pass_until(game, "election")
+    for action in plays:
+        game.apply(action)
+    while len(elections(game)) == before:
+        game.apply(PASS)
+    return elections(game)[before]
+
+
+@st.composite
+def any_rules(draw):
+    """Settings from anywhere in their ranges, leaning small so that games stay short."""
+
+    def number(low, usual, high):
+        return draw(st.integers(low, usual) if draw(st.integers(0, 9)) else st.integers(low, high))
+
+    parties = list("ABCDEFGH"[: draw(st.integers(2, 8))])
+    size, players, supply = number(2, 7, 32), draw(st.integers(2, len(parties))), number(0, 8, 99)
+    districts = [
+        District(
+            f"D{i}",
+            tuple(f"D{j}" for j in draw(st.sets(st.integers(0, i - 1), max_size=3))) if i else (),
+            *draw(st.just((None, 0)) | st.tuples(st.sampled_from(parties), st.integers(-9, 9))),
+        )
+        for i in range(size)
+    ]
+    return Rules(
+        opinion=draw(st.booleans()),
+        super_joker=draw(st.integers(0, 3)) < 3,
+        super_joker_effects=draw(st.just(EFFECTS) | st.lists(st.sampled_from(EFFECTS))),
+        super_joker_seats=draw(st.none() | st.lists(st.integers(1, players))),
+        super_move_range=number(1, 3, 9),
+        super_recruit_count=number(1, 3, 9),
+        super_ballot_value=number(1, 4, 9),
+        super_joker_takes_turn=draw(st.booleans()),
+        re_election=draw(st.sampled_from(["same_round", "deck"])),
+        board=Board(districts),
+        parties=parties,
+        players=players,
+        supply=supply,
+        starting_militants=supply - draw(st.integers(0, supply)),
+        districts_per_round=number(1, 3, 32),
+        movement_laps=(number(0, 2, 9) + 1) % 10 % (3 if size > 7 else 10),
+        card_laps=draw(st.sampled_from([2, 1, 0, 3, 9 if size < 5 else 1])),
+        hand=draw(st.lists(st.integers(-2, 2) | st.integers(-9, 9), max_size=12)),
+        joker_value=draw(st.integers(-9, 9)),
+        cards_return=draw(st.sampled_from(["election", "round"])),
+        negative_totals=draw(st.sampled_from(["multiply", "zero"])),
+        tie_break=draw(st.sampled_from(["militants", "none"])),
+        postponements=number(0, 2, 99),
+        max_rounds=13 - draw(st.integers(1, 12)),
+        main_points=draw(st.integers(0, 9)),
+        ally_points=draw(st.integers(0, 9)),
+    )
+
+
+def copy_of_the_sources():
+    for package in ("sim", "agents", "experiments"):
+        shutil.copytree(ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__"))
+    return os.environ | {"PYTHONPATH": str(Path("copy").absolute()), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return found

@@ -1,0 +1,148 @@
+"""The rules written the slow, obvious way, as a generator that yields each decision."""
+
+from collections import Counter
+
+from sim import Action
+
+
+class Reference:
+    """It takes the deal from outside, and asks `lot` to settle a final tie."""
+
+    def __init__(self, rules, secret_parties, militants, deck, lot):
+        self.rules, self.secret_parties, self.deck, self.lot = rules, secret_parties, list(deck), lot
+        self.city = {district: Counter(crowd) for district, crowd in militants.items()}
+        self.reserve = dict.fromkeys(rules.parties, rules.supply - rules.starting_militants)
+        self.neighbours = {d.name: d.neighbours for d in rules.board.districts}
+        self.held, self.postponed, self.lost, self.counts = {}, Counter(), set(), []
+        self.seats = range(1, rules.players + 1)
+
+    def play(self):
+        """Yields (seat, legal actions), and is sent the action taken."""
+        rules = self.rules
+        for number in range(rules.max_rounds):
+            self.order = [(number + i) % rules.players + 1 for i in range(rules.players)]
+            self.agenda = self.deck[: rules.districts_per_round]
+            del self.deck[: rules.districts_per_round]
+            self.hands = {seat: list(rules.hand) for seat in self.seats}
+            self.jokers = set(self.seats if rules.joker_value else ())
+            seats = self.seats if rules.super_joker_seats is None else rules.super_joker_seats
+            self.super_jokers = set(seats if rules.super_joker else ()) - self.lost
+            for seat in self.order * rules.movement_laps:
+                yield from self.movement_turn(seat)
+            for district in self.agenda:
+                yield from self.election(district)
+            if not self.deck:
+                break
+
+    def parties_in(self, district):
+        return [party for party in self.rules.parties if self.city[district][party]]
+
+    def can_use(self, seat, effect):
+        return seat in self.super_jokers and effect in self.rules.super_joker_effects
+
+    def movement_turn(self, seat):
+        legal = [Action("pass")]
+        for district in self.city:
+            for party in self.parties_in(district):
+                legal += [Action("move", party, district, to) for to in self.neighbours[district]]
+                if self.reserve[party]:
+                    legal.append(Action("recruit", party, to=district))
+            if self.can_use(seat, "move") and self.parties_in(district) and self.neighbours[district]:
+                legal.append(Action("super_move", origin=district))
+            if self.can_use(seat, "assassination") and district in self.held:
+                legal.append(Action("assassinate", district=district))
+        if self.can_use(seat, "recruit") and any(self.reserve.values()):
+            legal.append(Action("super_recruit"))
+        action = yield seat, legal
+        if action.kind == "move":
+            self.move(action.party, action.origin, action.to)
+        elif action.kind == "recruit":
+            self.recruit(action.party, action.to)
+        elif action.kind != "pass":
+            self.super_jokers.remove(seat)
+            if action.kind == "super_move":
+                yield from self.super_move(seat, action.origin)
+            elif action.kind == "super_recruit":
+                yield from self.super_recruit(seat)
+            else:
+                del self.held[action.district]
+                self.lost.add(seat)
+                (self.deck if self.rules.re_election == "deck" else self.agenda).append(action.district)
+            if not self.rules.super_joker_takes_turn:
+                yield from self.movement_turn(seat)
+
+    def move(self, party, origin, to):
+        self.city[origin][party] -= 1
+        self.city[to][party] += 1
+
+    def recruit(self, party, to):
+        self.reserve[party] -= 1
+        self.city[to][party] += 1
+
+    def super_move(self, seat, origin):
+        reach = {origin}
+        for _ in range(self.rules.super_move_range):
+            reach = reach.union(*(self.neighbours[district] for district in reach))
+        stop = []
+        while self.parties_in(origin):
+            carries = [Action("carry", p, to=to) for p in self.parties_in(origin) for to in reach - {origin}]
+            action = yield seat, carries + stop
+            if action.kind == "stop":
+                return
+            self.move(action.party, origin, action.to)
+            stop = [Action("stop")]
+
+    def super_recruit(self, seat):
+        for _ in range(self.rules.super_recruit_count):
+            if legal := [Action("place", p, to=to) for p, n in self.reserve.items() if n for to in self.city]:
+                action = yield seat, legal
+                self.recruit(action.party, action.to)
+
+    def card_turn(self, seat, totals):
+        legal = [Action("pass")]
+        for party in totals:
+            legal += [Action("card", party, value=value) for value in set(self.hands[seat])]
+            legal += [Action("joker", party)] * (seat in self.jokers)
+            legal += [Action("super_ballot", party)] * self.can_use(seat, "ballot")
+        action = yield seat, legal
+        if action.kind == "card":
+            self.hands[seat].remove(action.value)
+            totals[action.party] += action.value
+        elif action.kind == "joker":
+            self.jokers.remove(seat)
+            totals[action.party] += self.rules.joker_value
+        elif action.kind == "super_ballot":
+            self.super_jokers.remove(seat)
+            totals[action.party] += self.rules.super_ballot_value
+            if not self.rules.super_joker_takes_turn:
+                yield from self.card_turn(seat, totals)
+
+    def election(self, district):
+        rules, militants = self.rules, self.city[district]
+        totals = dict.fromkeys(self.parties_in(district), 0)
+        for seat in self.order * rules.card_laps if totals else ():
+            yield from self.card_turn(seat, totals)
+        if rules.cards_return == "election":
+            self.hands = {seat: list(rules.hand) for seat in self.seats}
+        vignette = rules.board.district(district)
+        if rules.opinion and vignette.party in totals:
+            totals[vignette.party] += vignette.opinion
+        if rules.negative_totals == "zero":
+            totals = {party: max(total, 0) for party, total in totals.items()}
+        scores = {party: total * militants[party] for party, total in totals.items()}
+        tied = [party for party in scores if scores[party] == max(scores.values())]
+        if rules.tie_break == "militants":
+            tied = [party for party in tied if militants[party] == max(militants[p] for p in tied)]
+        if len(tied) == 1:
+            self.held[district] = tied[0]
+        elif self.postponed[district] < rules.postponements:
+            self.postponed[district] += 1
+            self.deck.append(district)
+        elif tied:
+            self.held[district] = self.lot(len(self.counts), tied)
+        self.counts.append((district, scores, self.held.get(district)))
+
+    def points(self):
+        seats = Counter(self.held.values())
+        rules = self.rules
+        return [rules.main_points * seats[main] + rules.ally_points * seats[ally] for main, ally in self.secret_parties]

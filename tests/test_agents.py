@@ -1,0 +1,169 @@
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+from helpers import BOTH, PASS, any_rules, lower_bound, pass_until, stage, wins
+from hypothesis import given, settings
+
+from agents import make_agent
+from agents.lineup import Lineup, seatings
+from agents.options import STYLES
+from agents.registry import REGISTRY
+from agents.spec import parse_agent
+from agents.table import play
+from experiments.training import inference, weights
+from sim import Action, Game, InputError, Rules
+from sim.rules import EFFECTS
+
+SEARCHERS = ["montecarlo", "ismcts"]
+
+
+def test_greedy_crushes_random():
+    assert lower_bound(wins("greedy,random,random,random", 2000)) > 0.9
+
+
+@pytest.mark.parametrize("name", ["montecarlo", "ismcts:rollouts=100"])
+def test_search_beats_greedy(name):
+    assert lower_bound(wins(f"{name},greedy,greedy,greedy", 240)) > 0.25
+
+
+def test_the_novice_is_weak():
+    assert wins("novice,greedy,greedy,greedy", 1000).mean() < 0.15
+
+
+def test_more_choices_never_hurt_greedy():
+    def worth(effects):
+        tables = [BOTH.replace(super_joker_seats=[seat + 1], super_joker_effects=effects) for seat in range(4)]
+        agents = Lineup.parse("greedy").seated(4)
+        return np.mean([play(r, agents, 0, 1, 2500).outcomes["win"][:, seat] for seat, r in enumerate(tables)])
+
+    singles = [worth([effect]) for effect in EFFECTS]
+    assert min(singles) > 0.25
+    assert worth(EFFECTS) > max(singles) - 0.015
+
+
+def test_greedy_uses_every_effect():
+    outcomes = play(BOTH, Lineup.parse("greedy").seated(4), 0, 1, 500).outcomes
+    assert outcomes["super_jokers"].mean(axis=0).min() > 0.1
+
+
+def test_greedy_heeds_the_vignettes():
+    board = BOTH.board.with_vignettes({name: (party, 3 * value) for name, (party, value) in BOTH.board.vignettes.items()})
+    assert lower_bound(wins("greedy" + ",greedy:vignette=0" * 3, 6000, BOTH.replace(board=board))) > 0.25
+
+
+def test_greedy_treats_parties_alike():
+    played = play(Rules(super_joker=True), Lineup.parse("greedy").seated(4), 0, 1, 12_000).outcomes
+    rates = [played["win"][:, :4][played["main"][:, :4] == party].mean() for party in range(6)]
+    assert rates == pytest.approx([0.25] * 6, abs=0.015)
+
+
+def test_the_styles_live_up_to_their_names():
+    def kinds(style, rules):
+        actions = play(rules, Lineup.parse(style).seated(4), 0, 1, 200, record=True).actions
+        return Counter((actions & 15).tolist())
+
+    recruit, assassinate = 2, 11
+    plenty = Rules(supply=30)
+    assert kinds("builder", plenty)[recruit] > kinds("spoiler", plenty)[recruit]
+    assert kinds("spoiler", BOTH)[assassinate] > kinds("builder", BOTH)[assassinate]
+
+
+def test_inference_reads_greedy_better_than_the_bluffer():
+    from agents.search.inference import ALLY_COEFFICIENTS, MAIN_COEFFICIENTS
+
+    fitted = np.concatenate([MAIN_COEFFICIENTS, ALLY_COEFFICIENTS])
+    greedy, bluffer = (inference.accuracy(fitted, *inference.observations(40, 0, [s])) for s in ("greedy", "bluffer"))
+    assert greedy > 0.8 and bluffer < greedy - 0.1
+
+
+def test_inference_wins_games():
+    informed, blind = (wins(f"montecarlo:infer={flag},greedy,greedy,greedy", 300) for flag in ("true", "false"))
+    assert lower_bound(informed - blind) > 0
+
+
+def test_the_tuning_script_moves_the_weights(monkeypatch):
+    monkeypatch.setattr(weights, "GAMES", {BOTH: 8})
+    tuned = weights.tune(1)
+    assert tuned != STYLES["greedy"] and tuned.error == 0
+
+
+@settings(max_examples=60)
+@given(any_rules())
+def test_agents_play_only_legal_actions_under_any_rules(rules):
+    names = [f"{name}:rollouts=6" if name in SEARCHERS else name for name in reversed(REGISTRY)]
+    played = play(rules, Lineup.parse(names[: rules.players]).agents, 0, 1, 1, record=True)
+    game = Game(rules)
+    for code in played.actions.tolist():
+        assert code in game._legal_codes()
+        game._apply_code(code)
+    assert game.is_over
+    assert list(game.points) == list(played.outcomes["points"][0, : rules.players])
+
+
+def choice(name, game):
+    return make_agent(name).choose(game.view(), game.legal_actions(), np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("name", ["greedy", *SEARCHERS])
+def test_finds_the_only_winning_ballot(name):
+    parties = [("Orcs", "Humans"), ("Elves", "Trolls")]
+    game = stage({"Banks": {"Orcs": 1, "Elves": 1}}, parties=parties, super_joker=True, card_laps=1, hand=[1], max_rounds=1)
+    pass_until(game, "election").apply(Action("joker", "Orcs"))
+    assert choice(name, game) == Action("super_ballot", "Elves")
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_finds_the_decisive_assassination(name):
+    # The Trolls hold the Arena, where only Elves are left, and the last election is theirs too.
+    city = {"Banks": {"Trolls": 9}, "Arena": {"Elves": 9}, "Palace": {"Trolls": 9}}
+    held = {"Arena": "Trolls", "Palace": "Trolls", "Docks": "Elves", "Temple": "Elves"}
+    parties = [("Trolls", "Humans"), ("Elves", "Goblins")]
+    effects = ["assassination", "ballot"]
+    game = stage(city, held=held, parties=parties, super_joker=True, super_joker_effects=effects, supply=18, card_laps=0)
+    game.apply(Action("recruit", "Trolls", to="Banks"))
+    assert choice(name, game) == Action("assassinate", district="Arena")
+
+
+@pytest.mark.parametrize("name", ["greedy", *SEARCHERS])
+def test_carries_a_winning_super_move_through_its_steps(name):
+    parties = [("Orcs", "Humans"), ("Elves", "Trolls")]
+    city = {"Banks": {"Orcs": 4, "Elves": 1}}
+    game = stage(city, parties=parties, super_joker=True, super_joker_effects=["move"], card_laps=0, ally_points=0, max_rounds=1)
+    game.apply(PASS)
+    while not game.is_over:
+        game.apply(choice(name, game))
+    assert game.wins == (0, 1)
+
+
+@pytest.mark.parametrize("lineup", ["abcd", "abbb", "aabb", "abc", "ab"])
+def test_seating(lineup):
+    n = len(lineup)
+    table = ["".join(lineup[place] for place in row) for row in seatings(lineup, 1, 24)]
+    for block in range(0, 24, n):
+        assert all(sorted(seat) == sorted(lineup) for seat in zip(*table[block : block + n], strict=True))
+    assert set(table) == {"".join(order) for order in permutations(lineup)}
+    assert (seatings(lineup, 8, 5) == seatings(lineup, 1, 24)[7:12]).all()
+
+
+def test_labels_show_options_in_one_form():
+    assert parse_agent(" ismcts:rollouts=50:infer=False").label == "ismcts:infer=false:rollouts=50"
+    assert Lineup.parse("greedy,greedy,greedy,greedy").label == "greedy"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("gredy", "Did you mean 'greedy'"),
+        ("ismcts:rolouts=5", "Did you mean 'rollouts'.*infer"),
+        ("ismcts:rollouts=0", "from 1 to 1000000.*Valid options: rollouts"),
+        ("ismcts:rollouts=true", "from 1 to 1000000"),
+        ("greedy:error=nan", "from 0 to 1"),
+        ("greedy:error", "key=value.*Valid options"),
+        ("random:x=1", "Valid: none"),
+    ],
+)
+def test_bad_agents(name, message):
+    with pytest.raises(InputError, match=message):
+        parse_agent(name)

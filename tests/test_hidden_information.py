@@ -1,0 +1,98 @@
+"""No agent may see what its seat cannot."""
+
+import pickle
+
+import numba
+import numpy as np
+import pytest
+from helpers import BOTH
+
+from agents import make_agent
+
+from agents.layout import Workspace
+from agents.policies import decide
+from agents.registry import REGISTRY
+from agents.search.worlds import look, sample_world
+from agents.spec import pack_agents, parse_agent
+from sim import Game
+from sim.kernels import entries, layout
+
+RULES = [BOTH, BOTH.replace(players=6, cards_return="round", super_joker_takes_turn=False, card_laps=3)]
+
+
+def positions(rules, games=2, every=3):
+    agent, rng = make_agent("novice"), np.random.default_rng(0)
+    for number in range(1, games + 1):
+        game = Game(rules, number=number)
+        while not game.is_over:
+            if game._s.decisions % every == 0:
+                yield game
+            game.apply(agent.choose(game.view(), game.legal_actions(), rng))
+
+
+def scrambled(game, rng):
+    """Other secret parties, face-down cards, deck order and random stream."""
+    twin, rules = game.copy(), game.rules
+    s, me = twin._s, game.seat - 1
+    others = [seat for seat in range(rules.players) if seat != me]
+    mains = rng.permutation([party for party in range(len(rules.parties)) if party != s.main[me]])
+    for seat, main in zip(others, mains, strict=False):
+        s.main[seat], s.ally[seat] = main, (main + rng.integers(1, len(rules.parties))) % len(rules.parties)
+        s.hand[seat], s.face_down_total[seat] = s.known_hand[seat], 0
+    for turn in twin._turns[s.face_down_since : s.decisions]:
+        if turn.action & 15 == layout.CARD and turn.seat != me:
+            value = rules.hand[rng.choice([i for i in range(len(rules.hand)) if s.hand[turn.seat] >> i & 1])]
+            slot = max(i for i, card in enumerate(rules.hand) if card == value and s.hand[turn.seat] >> i & 1)
+            s.hand[turn.seat] ^= 1 << slot
+            s.face_down_total[turn.seat, turn.action >> 4 & 7] += value
+            turn.action = int(turn.action) & 127 | (value + 9) << 7
+    rng.shuffle(s.deck[s.deck_top : s.deck_top + s.deck_unseen])
+    s.chance = rng.integers(2**63)
+    return twin
+
+
+@pytest.mark.parametrize("rules", RULES, ids=["default", "six players"])
+@pytest.mark.parametrize("name", REGISTRY)
+def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
+    label = f"{name}:rollouts=40:horizon=2" if hasattr(REGISTRY[name].defaults, "rollouts") else name
+    agent, rng = pack_agents((parse_agent(label),), rules), np.random.default_rng(1)
+    workspace, changed = Workspace.for_agents(agent), set()
+    for game in positions(rules):
+        twin, key = scrambled(game, rng), rng.integers(2**64, dtype=np.uint64)
+        changed |= {f for f in layout.STATE.names if not np.array_equal(game._state[f], twin._state[f])}
+        # The true state goes in, as it does in the compiled game loop.
+        first, second = (decide(g._state, g._packed, agent, g._turns, *workspace, key) for g in (game, twin))
+        assert first == second
+    assert changed == {"main", "ally", "hand", "face_down_total", "deck", "chance"}
+
+
+def test_a_view_holds_no_secret():
+    rng = np.random.default_rng(2)
+    for game in positions(BOTH, games=1):
+        real, other = game.view(), scrambled(game, rng).view()
+        assert all(np.array_equal(real._state[f], other._state[f]) for f in layout.STATE.names)
+        assert np.array_equal(real._turns, other._turns)
+        assert all(turn.action.value is None for turn in real.table if turn.seat != real.seat)
+        assert b"sim.game" not in pickle.dumps(real)
+
+
+def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
+    @numba.njit
+    def sample(states, rules, agents, history, pads, worlds, key):
+        look(states[0], rules[0], agents[0], history, pads[0], worlds)
+        sample_world(rules[0], agents[0], pads[0], worlds, key)
+
+    for rules in RULES:
+        agent, seen = pack_agents((parse_agent("ismcts"),), rules), set()
+        pads, worlds, _ = Workspace.for_agents(agent)
+        for i, game in enumerate(positions(rules)):
+            sample(game._state, game._packed, agent, game._turns, pads, worlds, np.uint64(i))
+            w, n = worlds[1], rules.players
+            assert len(set(w.main[:n])) == n and (w.main[:n] != w.ally[:n]).all() and min(w.ally[:n]) >= 0
+            for seat in range(n):
+                out = [card for slot, card in enumerate(rules.hand) if (w.known_hand[seat] ^ w.hand[seat]) >> slot & 1]
+                assert (len(out), sum(out)) == (w.face_down[seat].sum(), w.face_down_total[seat].sum())
+            seen.add((*w.ally[:n], *w.deck[:12]))
+            entries.hide(worlds[1:], game._packed, game.seat - 1)
+            assert all(np.array_equal(worlds[1:][f], game.view()._state[f]) for f in layout.STATE.names)
+        assert len(seen) > 30

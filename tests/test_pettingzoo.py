@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from helpers import BOTH
+from pettingzoo.test import api_test, seed_test
+
+from experiments import pettingzoo_env
+from sim import IllegalActionError, Rules
+
+
+@pytest.mark.filterwarnings("ignore:Observation")  # its advice against masks in a dict
+@pytest.mark.parametrize("rules", [Rules(), BOTH, BOTH.replace(players=2, max_rounds=1)], ids=["base", "both", "short"])
+def test_pettingzoos_own_checks(rules, capsys):
+    api_test(pettingzoo_env(rules), num_cycles=300)
+    assert "Passed API test" in capsys.readouterr().out
+    seed_test(lambda: pettingzoo_env(rules), num_cycles=100)
+
+
+def test_masks_are_the_legal_actions_and_rewards_the_win():
+    env, rng, rewards = pettingzoo_env(BOTH), np.random.default_rng(0), {}
+    env.reset(seed=3)
+    game = env.unwrapped._game
+    for agent in env.agent_iter():
+        observation, rewards[agent], over, _, _ = env.last()
+        legal = np.flatnonzero(observation["action_mask"])
+        assert {env.unwrapped.actions[i] for i in legal} == set(game.legal_actions())
+        env.step(None if over else rng.choice(legal))
+    assert tuple(rewards[f"seat_{seat}"] for seat in range(1, 5)) == game.wins and sum(game.wins) == pytest.approx(1)
+
+
+def test_an_illegal_action_raises():
+    env = pettingzoo_env()
+    env.reset()
+    with pytest.raises(IllegalActionError):
+        env.step(1)
