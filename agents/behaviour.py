@@ -17,15 +17,17 @@ _RING = "ABCDEFG"
 _PROBE = Rules(
     opinion=True,
     super_joker=True,
-    parties=list("VWXYZ"),
-    board=Board(District(name, (_RING[i - 1],), "VWXYZ"[i % 5], i % 3 - 1) for i, name in enumerate(_RING)),
+    parties=tuple("VWXYZ"),
+    board=Board(
+        District(name, (_RING[i - 1],), "VWXYZ"[i % 5], i % 3 - 1) for i, name in enumerate(_RING)
+    ),
     players=3,
     starting_militants=4,
     supply=7,
     districts_per_round=2,
     movement_laps=2,
     card_laps=2,
-    hand=[-1, 1, 1, 2],
+    hand=(-1, 1, 1, 2),
     joker_value=2,
     postponements=1,
     max_rounds=6,

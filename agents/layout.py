@@ -69,9 +69,10 @@ EDGE = np.dtype(
 
 def agent_dtype(*options: type[Settings]) -> np.dtype:
     """A record with a field for each option of any agent, and tables derived from them."""
+    groups: list[type[Settings]] = [Weights, *options]
     fields = {
         name: "f8" if field.annotation is float else "i8"
-        for group in (Weights, *options)
+        for group in groups
         for name, field in group.model_fields.items()
     }
     derived = [
@@ -93,8 +94,8 @@ def fill_agent(a: Record, policy: int, options: Settings, rules: Rules) -> None:
     a.points_unit = max(rules.main_points, rules.ally_points, 1)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]
-    a.vignette_pull[:] = np.float32(pulls)
-    a.power[:] = np.float32(np.arange(len(a.power)) ** a.numbers)
+    a.vignette_pull[:] = np.array(pulls, np.float32)
+    a.power[:] = (np.arange(len(a.power)) ** a.numbers).astype(np.float32)
 
 
 class Workspace(NamedTuple):

@@ -18,14 +18,16 @@ class Weights(Settings):
     leader: float = number(0.258, 0.0, 5.0, "More dislike for each Representative it is ahead")
     threat: float = number(0.116, 0.0, 5.0, "More dislike of a party that someone has recruited")
     shared_ally: float = number(0.224, 0.0, 5.0, "Less care for an ally that has been recruited")
-    rival_pull: float = number(0.198, 0.0, 20.0, "More strength for a party that has been recruited")
+    rival_pull: float = number(
+        0.198, 0.0, 20.0, "More strength for a party that has been recruited"
+    )
     backing: float = number(0.363, 0.0, 5.0, "More cards expected on such a party, for each turn")
     numbers: float = number(2.04, 0.1, 5.0, "Power of the militants in a party's strength")
     main_pull: float = number(0.631, 0.1, 20.0, "Strength that its own cards lend its main party")
     ally_pull: float = number(0.916, 0.1, 20.0, "Strength that its own cards lend its ally")
     vignette: float = number(0.423, 0.0, 2.0, "Log of the strength that a +1 vignette lends")
     doubt: float = number(0.751, 0.001, 10.0, "Strength of rivals who may yet move in")
-    future: float = number(1.24, 0.0, 5.0, "Weight of a district still in the deck")
+    future: float = number(1.39, 0.0, 5.0, "Weight of a district still in the deck")
     recruit: float = number(0.00943, 0.0, 5.0, "Liking for a recruit over a move")
     guess: float = number(0.922, 0.0, 5.0, "What a face-down card is taken for, in typical cards")
     crowd: float = number(0.213, 0.0, 5.0, "What an opponent's turn to come is taken for")
@@ -34,12 +36,15 @@ class Weights(Settings):
     blur_per_card: float = number(0.658, 0.0, 10.0, "More uncertainty for the cards not yet known")
     keep_card: float = number(0.0521, 0.0, 5.0, "Worth of a card kept, when cards stay out")
     keep_joker: float = number(0.0642, 0.0, 5.0, "Worth of the Joker kept for a later election")
-    keep_ballot: float = number(0.0644, 0.0, 5.0, "Worth of a Super Ballot kept for a later one")
-    save_for_ballot: float = number(0.0435, 0.0, 5.0, "Worth of a Super Ballot, seen from movement")
-    super_move: float = number(0.877, 0.0, 5.0, "Trust in a planned Super Move")
-    super_recruit: float = number(1.36, 0.0, 5.0, "Trust in a planned Super Recruit")
-    assassination: float = number(0.577, 0.0, 5.0, "Trust in a planned assassination")
-    keep_super_joker: float = number(0.353, 0.0, 5.0, "Worth of the card for each round to come")
+    keep_ballot: float = number(0.0635, 0.0, 5.0, "Worth of a Super Ballot kept for a later one")
+    save_for_ballot: float = number(0.0513, 0.0, 5.0, "Worth of a Super Ballot, seen from movement")
+    super_move: float = number(1.63, 0.0, 5.0, "Trust in a planned Super Move")
+    answered: float = number(
+        0.432, 0.0, 5.0, "Less trust for each opponent who can still answer it"
+    )
+    super_recruit: float = number(1.46, 0.0, 5.0, "Trust in a planned Super Recruit")
+    assassination: float = number(0.761, 0.0, 5.0, "Trust in a planned assassination")
+    keep_super_joker: float = number(0.776, 0.0, 5.0, "Worth of the card for each round to come")
     patience: float = number(1.82, 0.0, 5.0, "Worth of waiting for a later movement turn")
     secrecy: float = number(0.0, 0.0, 5.0, "Cost of helping its main party, fading to the end")
     error: float = number(0.0, 0.0, 1.0, "Share of decisions made at random")
@@ -63,18 +68,18 @@ def _infer() -> bool:
 
 
 class MonteCarloOptions(Settings):
-    rollouts: int = _rollouts(64)
+    rollouts: int = _rollouts(32)
     infer: bool = _infer()
-    width: int = number(4, 1, 32, "How many of the scripted policy's best actions are tried")
+    width: int = number(8, 1, 32, "How many of the scripted policy's best actions are tried")
     prior: float = number(0.1, 0.0, 10.0, "Weight of the scripted policy's own score")
     horizon: int = number(1, 1, 99, "Rounds that a rollout plays, counting the current one")
 
 
 class IsmctsOptions(Settings):
-    rollouts: int = _rollouts(600)
+    rollouts: int = _rollouts(500)
     infer: bool = _infer()
-    widening: float = number(0.3, 0.0, 10.0, "Actions open at a node, per root of its visits")
+    widening: float = number(0.7, 0.0, 10.0, "Actions open at a node, per root of its visits")
     opponent_widening: float = number(0.05, 0.0, 10.0, "The same at opponents' nodes")
     explore: float = number(0.2, 0.0, 10.0, "The exploration constant of UCB")
-    prior: float = number(0.3, 0.0, 10.0, "Weight of the scripted policy's own score")
+    prior: float = number(0.15, 0.0, 10.0, "Weight of the scripted policy's own score")
     horizon: int = number(1, 1, 99, "Rounds that a rollout plays, counting the current one")

@@ -19,7 +19,9 @@ from agents.registry import AGENT
 from sim.kernels.jit import OPTIONS, caching_in, inlined
 from sim.kernels.layout import RULES, STATE, TURN, Array, Key, Record
 
-_STATE, _RULES, _AGENT, _TURN, _PAD, _EDGE = map(numba.from_dtype, (STATE, RULES, AGENT, TURN, PAD, EDGE))
+_STATE, _RULES, _AGENT, _TURN, _PAD, _EDGE = map(
+    numba.from_dtype, (STATE, RULES, AGENT, TURN, PAD, EDGE)
+)
 _ARGUMENTS = (_STATE, _RULES, _AGENT, _TURN[::1], _PAD, _STATE[::1], _EDGE[::1], numba.uint64)
 
 
@@ -39,14 +41,23 @@ def _call(_context: Any, _address: Any, _arguments: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         prototype = ir.FunctionType(ir.IntType(64), map(context.get_value_type, _ARGUMENTS))
         function = builder.inttoptr(values[0], prototype.as_pointer())
-        return builder.call(function, [builder.extract_value(values[1], i) for i in range(len(_ARGUMENTS))])
+        return builder.call(
+            function, [builder.extract_value(values[1], i) for i in range(len(_ARGUMENTS))]
+        )
 
     return numba.int64(numba.int64, numba.types.Tuple(_ARGUMENTS)), generate
 
 
 @inlined
 def choose(
-    s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key
+    s: Record,
+    r: Record,
+    a: Record,
+    history: Array,
+    pad: Record,
+    worlds: Array,
+    tree: Array,
+    key: Key,
 ) -> int:
     if a.policy == RANDOM:
         return random_action(s, r, key)
@@ -55,7 +66,14 @@ def choose(
 
 @entry
 def decide(
-    states: Array, rules: Array, agents: Array, history: Array, pads: Array, worlds: Array, tree: Array, key: Key
+    states: Array,
+    rules: Array,
+    agents: Array,
+    history: Array,
+    pads: Array,
+    worlds: Array,
+    tree: Array,
+    key: Key,
 ) -> int:
     """One decision, for Python."""
     return choose(states[0], rules[0], agents[0], history, pads[0], worlds, tree, key)

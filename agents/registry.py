@@ -23,7 +23,7 @@ class Registration:
 REGISTRY = {
     "random": Registration(None, NoOptions(), 1, 0.05),
     **{name: Registration(policy.choose, weights, 1, 0.3) for name, weights in STYLES.items()},
-    "montecarlo": Registration(montecarlo.choose, MonteCarloOptions(), 1, 4.0),
+    "montecarlo": Registration(montecarlo.choose, MonteCarloOptions(), 1, 4.5),
     "ismcts": Registration(ismcts.choose, IsmctsOptions(), 1, 5.0),
 }
 AGENT = agent_dtype(*(type(each.defaults) for each in REGISTRY.values()))

@@ -29,7 +29,12 @@ class Played:
 
 
 def play(
-    rules: Rules, agents: tuple[AgentSpec, ...], seed: int, first: int, games: int, record: bool = False
+    rules: Rules,
+    agents: tuple[AgentSpec, ...],
+    seed: int,
+    first: int,
+    games: int,
+    record: bool = False,
 ) -> Played:
     """Play games `first` onwards. The result depends on the arguments alone."""
     packed, seated = pack(rules), pack_agents(agents, rules)
@@ -38,7 +43,9 @@ def play(
     if any(agent.bot for agent in agents):
         # Python plays the games, and the compiled loop then goes over them to keep the journal.
         played = [
-            _play_with_bots(Game(rules, seed=seed, number=first + i), agents, seated, order, workspace)
+            _play_with_bots(
+                Game(rules, seed=seed, number=first + i), agents, seated, order, workspace
+            )
             for i, order in enumerate(seating)
         ]
         actions = np.concatenate(played)

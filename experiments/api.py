@@ -43,7 +43,9 @@ def run(
     request, runner = RulesRequest(rules, settings), Runner(workers, scheduler, progress)
     proposal = single_run.propose(request.resolved())
     command = ["caid", "run", *request.words()]
-    plan = make_plan(proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record, command=command)
+    plan = make_plan(
+        proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record, command=command
+    )
     return Results(runner.play(plan, out), plan.design.seconds)
 
 
@@ -68,7 +70,9 @@ def _study_plan(
         )
     command = ["caid", "study", *([str(name)] if name else []), *request.words()]
     command += ["--seed", str(seed)] * (seed is not None)
-    return make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record, command=command)
+    return make_plan(
+        proposal, parse_lineups(agents), games=games, seed=seed, record=record, command=command
+    )
 
 
 def study(
@@ -92,7 +96,10 @@ def study(
     `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
     `precision` maps metrics to half-widths. See `run` for the rest.
     """
-    runner, precision = Runner(workers, scheduler, progress), sizing.check_precision(precision or {})
+    runner, precision = (
+        Runner(workers, scheduler, progress),
+        sizing.check_precision(precision or {}),
+    )
     if max_games is not None and not precision:
         raise InputError("--max-games caps --precision. Without that, use --games.")
     plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
@@ -102,9 +109,13 @@ def study(
         plan = sizing.sized(plan, precision, games if max_games is None else max_games, runner)
     results = Results(runner.play(plan, out), plan.design.seconds)
     runner.say("Analysing the games.")
-    if plan.design.outline.kind == "sensitivity" and (again := sensitivity.confirmation(plan, results._analysis)):
+    if plan.design.outline.kind == "sensitivity" and (
+        again := sensitivity.confirmation(plan, results._analysis)
+    ):
         runner.say("Playing the seeming reversals again, on fresh seeds.")
-        runner.play(again, results.path / f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}")
+        runner.play(
+            again, results.path / f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}"
+        )
     results._write_report()
     return results
 
@@ -120,7 +131,9 @@ def dry_run(
     seed: int | None = None,
 ) -> pd.DataFrame:
     """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored."""
-    return sizing.estimate(_study_plan(name, RulesRequest(rules, settings), agents, games, seed, record))
+    return sizing.estimate(
+        _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    )
 
 
 def tournament(
@@ -147,7 +160,8 @@ def tournament(
         check_usable(Path(out), plan.design)
     warm(plan.built_in)
     plan.design.outline.notes["seconds_per_decision"] = {
-        agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed) for agent in entrants
+        agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed)
+        for agent in entrants
     }
     results = Tournament(runner.play(plan, out), plan.design.seconds)
     results._write_report()

@@ -72,7 +72,8 @@ def _hearts() -> Callable[[], int] | None:
 def _self_play(agent: str, rules: Rules, games: int, chunks: int = 1) -> Callable[[], int]:
     table = Lineup.parse(agent).seated(rules.players)
     return lambda: sum(
-        int(play(rules, table, 0, 1 + i * games, games).outcomes["decisions_in"].sum()) for i in range(chunks)
+        int(play(rules, table, 0, 1 + i * games, games).outcomes["decisions_in"].sum())
+        for i in range(chunks)
     )
 
 
@@ -110,14 +111,22 @@ def _engine() -> Iterator[Measure]:
         "greedy self-play, both options": (_self_play("greedy", _BOTH, 5000), "1 x"),
     }
     peer = _hearts()
-    rates = _rates({name: work for name, (work, _) in ours.items()} | ({PEER: peer} if peer else {}))
+    rates = _rates(
+        {name: work for name, (work, _) in ours.items()} | ({PEER: peer} if peer else {})
+    )
     if peer:
         yield Measure(PEER, rates[PEER], RATE)
     for name, (_, target) in ours.items():
-        yield Measure(name, rates[name], RATE, rates[name] / rates[PEER], PEER, target) if peer else Measure(name, rates[name], RATE)
+        yield (
+            Measure(name, rates[name], RATE, rates[name] / rates[PEER], PEER, target)
+            if peer
+            else Measure(name, rates[name], RATE)
+        )
     start = time.perf_counter()
     _self_play("ismcts,greedy,greedy,greedy", _BOTH, 16)()
-    yield Measure("ismcts against three greedy", 16 / (time.perf_counter() - start), "games/s", target="3")
+    yield Measure(
+        "ismcts against three greedy", 16 / (time.perf_counter() - start), "games/s", target="3"
+    )
 
 
 def _whole_runs(scratch: Path) -> Iterator[Measure]:
@@ -126,48 +135,102 @@ def _whole_runs(scratch: Path) -> Iterator[Measure]:
         start = time.perf_counter()
         decisions = _self_play("random", Rules(), BLOCK, games // BLOCK)()
         bare = time.perf_counter() - start
-        seconds, _ = _command("run", "--games", games, "--agents", "random", "--workers", 1, "--out", scratch / f"whole-{i}")
+        seconds, _ = _command(
+            "run",
+            "--games",
+            games,
+            "--agents",
+            "random",
+            "--workers",
+            1,
+            "--out",
+            scratch / f"whole-{i}",
+        )
         ratios.append(bare / seconds)
         rates.append(decisions / seconds / 1e6)
     name = "caid run, 1,000,000 random games, 1 worker, start to exit"
-    yield Measure(name, statistics.median(rates), RATE, statistics.median(ratios), "the bare engine", "0.5 x")
+    yield Measure(
+        name, statistics.median(rates), RATE, statistics.median(ratios), "the bare engine", "0.5 x"
+    )
 
 
 def _scaling(scratch: Path) -> Iterator[Measure]:
-    for agent, games in (("random", 2_000_000), ("greedy", 300_000), ("ismcts,greedy,greedy,greedy", 96)):
+    for agent, games in (
+        ("random", 2_000_000),
+        ("greedy", 300_000),
+        ("ismcts,greedy,greedy,greedy", 96),
+    ):
         seconds = []
         for workers in (1, 2):
             start = time.perf_counter()
-            run(games=games, agents=agent, workers=workers, out=scratch / f"{agent}-{workers}", progress=False)
+            run(
+                games=games,
+                agents=agent,
+                workers=workers,
+                out=scratch / f"{agent}-{workers}",
+                progress=False,
+            )
             seconds.append(time.perf_counter() - start)
         name = f"{agent.split(',')[0]}, 2 workers, playing and storing"
-        yield Measure(name, games / seconds[1], "games/s", seconds[0] / seconds[1], "1 worker", "1.8 x")
+        yield Measure(
+            name, games / seconds[1], "games/s", seconds[0] / seconds[1], "1 worker", "1.8 x"
+        )
 
 
 def _start_up(scratch: Path) -> Iterator[Measure]:
     def small_run(name: str) -> float:
-        return _command("run", "--games", 100, "--out", scratch / name, CAID_CACHE_DIR=str(scratch / "cache"))[0]
+        return _command(
+            "run", "--games", 100, "--out", scratch / name, CAID_CACHE_DIR=str(scratch / "cache")
+        )[0]
 
     yield Measure("first compile, with a 100-game run", small_run("cold"), "s", target="45")
-    yield Measure("100-game run after it", statistics.median(small_run(f"warm-{i}") for i in range(3)), "s", target="about 2")
+    yield Measure(
+        "100-game run after it",
+        statistics.median(small_run(f"warm-{i}") for i in range(3)),
+        "s",
+        target="about 2",
+    )
 
 
 def _memory(scratch: Path) -> Iterator[Measure]:
     def measured(kind: str, games: int) -> tuple[float, float]:
         out = scratch / f"memory-{games}"
-        words = ["run", "--games", games, "--agents", "random", "--out", out] if kind == "run" else [kind, out]
+        words = (
+            ["run", "--games", games, "--agents", "random", "--out", out]
+            if kind == "run"
+            else [kind, out]
+        )
         return _command(*words, peak=True)
 
     for kind in ("run", "report"):
-        (few_seconds, few_peak), (seconds, peak) = measured(kind, 500_000), measured(kind, 5_000_000)
-        yield Measure(f"caid {kind}, 5,000,000 games: largest process", peak, "MB", peak / few_peak, "500,000 games", "500 MB")
-        yield Measure(f"caid {kind}, 5,000,000 games: time", seconds, "s", seconds / few_seconds, "500,000 games", "at most 10 x")
+        (few_seconds, few_peak), (seconds, peak) = (
+            measured(kind, 500_000),
+            measured(kind, 5_000_000),
+        )
+        yield Measure(
+            f"caid {kind}, 5,000,000 games: largest process",
+            peak,
+            "MB",
+            peak / few_peak,
+            "500,000 games",
+            "500 MB",
+        )
+        yield Measure(
+            f"caid {kind}, 5,000,000 games: time",
+            seconds,
+            "s",
+            seconds / few_seconds,
+            "500,000 games",
+            "at most 10 x",
+        )
     stored = sum(path.stat().st_size for path in (scratch / "memory-5000000").rglob("*.parquet"))
     yield Measure("disk", stored / 5_000_000, "bytes a game")
     out = scratch / "memory-study"
     _command("study", "--games", 625_000, "--agents", "random", "--out", out)
     seconds, peak = _command("report", out, peak=True)
-    yield Measure("caid report, a study of 5,000,000 games: largest process", peak, "MB", target="500 MB")
+    yield Measure(
+        "caid report, a study of 5,000,000 games: largest process", peak, "MB", target="500 MB"
+    )
     yield Measure("caid report, a study of 5,000,000 games: time", seconds, "s")
 
 

@@ -46,7 +46,9 @@ def report(
     folder = Folder(Path(path))
     seconds, remarks = _paces(folder, RulesRequest(rules, settings)), []
     if seconds != folder.design.seconds:
-        remarks.append("The minutes use other paces than the stored `minutes` column; see Assumptions.")
+        remarks.append(
+            "The minutes use other paces than the stored `minutes` column; see Assumptions."
+        )
     if timed:
         seconds, remark = _scaled(folder, seconds, timed)
         remarks.append(remark)
@@ -73,7 +75,9 @@ def _paces(folder: Folder, request: RulesRequest) -> Seconds:
 
 
 def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[Seconds, str]:
-    if not all(isinstance(each, int | float) and math.isfinite(each) and each > 0 for each in timed):
+    if not all(
+        isinstance(each, int | float) and math.isfinite(each) and each > 0 for each in timed
+    ):
         raise InputError(f"--timed: give minutes above 0, as in 55,62,48, not {list(timed)}.")
     cell = pick_cell(folder, None, None)
     levels, _ = tabulate([Arm(folder, *cell)], [], seconds, ["minutes"])
@@ -81,27 +85,37 @@ def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[S
         raise InputError(f"--timed: {cell.variant} has no stored game of any length to scale.")
     factor = statistics.mean(timed) / levels["value"][0]
     remark = (
-        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with {cell.lineup} lasts the "
-        f"{statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The intervals leave "
+        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with "
+        f"{cell.lineup} lasts the "
+        f"{statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The "
+        "intervals leave "
         "out the uncertainty of that timing."
     )
     return Seconds(**{key: pace * factor for key, pace in seconds}), remark
 
 
-def _games(path: PathLike, game: int | str, variant: str | None, lineup: str | None) -> Iterator[tuple[Game, Cell, Folder]]:
+def _games(
+    path: PathLike, game: int | str, variant: str | None, lineup: str | None
+) -> Iterator[tuple[Game, Cell, Folder]]:
     folder = Folder(Path(path))
     cell, (first, last) = pick_cell(folder, variant, lineup), parse_games(game)
     warm()
     return ((each, cell, folder) for each in replayed(folder, cell, first, last))
 
 
-def replay(path: PathLike, game: int | str = 1, *, variant: str | None = None, lineup: str | None = None) -> pd.DataFrame:
-    """The events of a recorded game, or of a range such as "1-300", as `caid replay --json` has them."""
+def replay(
+    path: PathLike, game: int | str = 1, *, variant: str | None = None, lineup: str | None = None
+) -> pd.DataFrame:
+    """The events of `caid replay --json`, for a recorded game or a range such as "1-300"."""
     games = (each for each, _, _ in _games(path, game, variant, lineup))
-    return pd.DataFrame({"game": each.number} | event for each in games for event in telling.json_events(each))
+    return pd.DataFrame(
+        {"game": each.number} | event for each in games for event in telling.json_events(each)
+    )
 
 
-def replay_lines(path: PathLike, game: int | str, variant: str | None, lineup: str | None, as_json: bool) -> Iterator[str]:
+def replay_lines(
+    path: PathLike, game: int | str, variant: str | None, lineup: str | None, as_json: bool
+) -> Iterator[str]:
     for each, cell, folder in _games(path, game, variant, lineup):
         if as_json:
             yield from map(json.dumps, telling.json_events(each))
@@ -111,7 +125,12 @@ def replay_lines(path: PathLike, game: int | str, variant: str | None, lineup: s
 
 
 def watch(
-    path: PathLike, game: int | str, html: PathLike, *, variants: Sequence[str] = (), lineup: str | None = None
+    path: PathLike,
+    game: int | str,
+    html: PathLike,
+    *,
+    variants: Sequence[str] = (),
+    lineup: str | None = None,
 ) -> Path:
     """Write a page that steps through one deal, under two variants where the folder has them."""
     folder, (first, last) = Folder(Path(path)), parse_games(game)

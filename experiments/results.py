@@ -15,7 +15,7 @@ from experiments.reporting.terminal import answers_html, print_answers
 from experiments.storage.folder import Folder
 from experiments.studies import describe
 from experiments.studies.tournament import duel, standings
-from experiments.watching.stored import pick_cell, parse_games, replayed
+from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, InputError, Rules, Seconds
 
 
@@ -105,7 +105,9 @@ class Results:
         files |= {EFFECTS: csv_bytes(analysis.effects), "summary.csv": csv_bytes(analysis.levels)}
         sections = [*self._content.sections, *watch, common.assumptions_section(analysis)]
         content = Content(self._content.answers, sections)
-        return write_report(out or self.path, analysis.outline.title, content, self._warnings(), files)
+        return write_report(
+            out or self.path, analysis.outline.title, content, self._warnings(), files
+        )
 
     def _print(self) -> None:
         print_answers(self._content.answers, self._warnings())
@@ -136,7 +138,9 @@ class Tournament(Results):
             for opponent in agents
             if (row := duel(self._analysis, agent, opponent))
         ]
-        return pd.DataFrame(rows, columns=["agent", "opponent", "win_share", "low", "high", "games"])
+        return pd.DataFrame(
+            rows, columns=["agent", "opponent", "win_share", "low", "high", "games"]
+        )
 
 
 def results_of(folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = ()) -> Results:

@@ -148,6 +148,8 @@ def _number(column: str, cell: str) -> float | None:
         return None
     plain = cell.translate(_MINUS_SIGNS).lstrip("'").replace(",", ".")
     plain = re.sub(r"^([+-]) ", r"\1", plain)
-    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) and math.isfinite(float(plain)):
+    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) and math.isfinite(
+        float(plain)
+    ):
         return float(plain)
     raise InputError(f"{column} must be a number, not {cell!r}.")

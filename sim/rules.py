@@ -61,9 +61,7 @@ class Rules(Settings):
     super_move_range: int = number(
         2, 1, 9, "How many districts away a Super Move reaches", given=True
     )
-    super_recruit_count: int = number(
-        2, 1, 9, "Militants that a Super Recruit places", given=True
-    )
+    super_recruit_count: int = number(2, 1, 9, "Militants that a Super Recruit places", given=True)
     super_ballot_value: int = number(3, 1, 9, "What a Super Ballot is worth", given=True)
     super_joker_takes_turn: StrictBool = setting(
         True, "Playing the Super Joker uses up the player's turn", _FLAG, plausible=(False,)
@@ -90,12 +88,8 @@ class Rules(Settings):
     starting_militants: int = number(
         6, 0, MAX_SUPPLY, "Militants of each party dealt at set-up", plausible=(4, 9)
     )
-    supply: int = number(
-        12, 0, MAX_SUPPLY, "Militants of each party in the box", plausible=(9, 18)
-    )
-    districts_per_round: int = number(
-        3, 1, 32, "Elections announced each round", plausible=(2, 4)
-    )
+    supply: int = number(12, 0, MAX_SUPPLY, "Militants of each party in the box", plausible=(9, 18))
+    districts_per_round: int = number(3, 1, 32, "Elections announced each round", plausible=(2, 4))
     movement_laps: int = number(
         2, 0, 9, "Turns for each player in a movement phase", plausible=(1, 4)
     )
@@ -130,9 +124,7 @@ class Rules(Settings):
     postponements: int = number(
         1, 0, 99, "Times that a district's undecided election is put off", plausible=(0, 3)
     )
-    max_rounds: int = number(
-        12, 1, 99, "Rounds after which a game is truncated", plausible=(4, 20)
-    )
+    max_rounds: int = number(12, 1, 99, "Rounds after which a game is truncated", plausible=(4, 20))
     main_points: int = number(
         2, 0, 9, "Points for each Representative of the main party", plausible=(1, 3)
     )

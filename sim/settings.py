@@ -28,7 +28,9 @@ def setting(default: Any, meaning: str, allowed: str, **about: Any) -> Any:
 def number(default: float, low: float, high: float, meaning: str, **about: Any) -> Any:
     field: Any = Field(default, ge=low, le=high, strict=True)
     whole = isinstance(low, int)
-    allowed = f"a whole number from {low} to {high}" if whole else f"a number from {low:g} to {high:g}"
+    allowed = (
+        f"a whole number from {low} to {high}" if whole else f"a number from {low:g} to {high:g}"
+    )
     field.metadata.append(About(meaning, allowed, bounds=(low, high), **about))
     return field
 

@@ -143,7 +143,9 @@ class View:
         return f"<View of seat {self.seat}: round {self.round}, {self.phase}>"
 
     def _repr_html_(self) -> str:
-        caption = f"Seat {self.seat} ({self.main}, ally {self.ally}): round {self.round}, {self.phase}"
+        caption = (
+            f"Seat {self.seat} ({self.main}, ally {self.ally}): round {self.round}, {self.phase}"
+        )
         return self._city_html(caption)
 
     def _city_html(self, caption: str) -> str:

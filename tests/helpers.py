@@ -29,7 +29,9 @@ PASS = Action("pass")
 
 def caid(*words, **options):
     """Run the real command."""
-    return subprocess.run([*CAID, *map(str, words)], capture_output=True, text=True, timeout=200, **options)
+    return subprocess.run(
+        [*CAID, *map(str, words)], capture_output=True, text=True, timeout=200, **options
+    )
 
 
 def invoke(*words, **options):
@@ -39,7 +41,9 @@ def invoke(*words, **options):
 
 def assert_same_tables(a, b, tables=TABLES):
     for table in tables:
-        pd.testing.assert_frame_equal(pd.read_parquet(Path(a) / table), pd.read_parquet(Path(b) / table))
+        pd.testing.assert_frame_equal(
+            pd.read_parquet(Path(a) / table), pd.read_parquet(Path(b) / table)
+        )
 
 
 def snapshot(folder):
@@ -73,7 +77,9 @@ def stage(militants, agenda=("Banks",), deck=(), held=None, parties=(), **settin
     s.agenda[: len(agenda)], s.agenda_size = [names.index(name) for name in agenda], len(agenda)
     s.deck[: len(deck)], s.deck_top = [names.index(name) for name in deck], 0
     s.deck_size = s.deck_unseen = len(deck)
-    s.announced, s.in_deck = (sum(1 << names.index(name) for name in each) for each in (agenda, deck))
+    s.announced, s.in_deck = (
+        sum(1 << names.index(name) for name in each) for each in (agenda, deck)
+    )
     for district, party in (held or {}).items():
         s.representative[names.index(district)] = rules.parties.index(party)
         s.representatives[rules.parties.index(party)] += 1
@@ -156,7 +162,9 @@ def any_rules(draw):
 
 def copy_of_the_sources():
     for package in ("sim", "agents", "experiments"):
-        shutil.copytree(ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__")
+        )
     return os.environ | {"PYTHONPATH": str(Path("copy").absolute()), "PYTHONDONTWRITEBYTECODE": "1"}
 
 

@@ -9,7 +9,12 @@ class Reference:
     """It takes the deal from outside, and asks `lot` to settle a final tie."""
 
     def __init__(self, rules, secret_parties, militants, deck, lot):
-        self.rules, self.secret_parties, self.deck, self.lot = rules, secret_parties, list(deck), lot
+        self.rules, self.secret_parties, self.deck, self.lot = (
+            rules,
+            secret_parties,
+            list(deck),
+            lot,
+        )
         self.city = {district: Counter(crowd) for district, crowd in militants.items()}
         self.reserve = dict.fromkeys(rules.parties, rules.supply - rules.starting_militants)
         self.neighbours = {d.name: d.neighbours for d in rules.board.districts}
@@ -47,7 +52,11 @@ class Reference:
                 legal += [Action("move", party, district, to) for to in self.neighbours[district]]
                 if self.reserve[party]:
                     legal.append(Action("recruit", party, to=district))
-            if self.can_use(seat, "move") and self.parties_in(district) and self.neighbours[district]:
+            if (
+                self.can_use(seat, "move")
+                and self.parties_in(district)
+                and self.neighbours[district]
+            ):
                 legal.append(Action("super_move", origin=district))
             if self.can_use(seat, "assassination") and district in self.held:
                 legal.append(Action("assassinate", district=district))
@@ -67,7 +76,9 @@ class Reference:
             else:
                 del self.held[action.district]
                 self.lost.add(seat)
-                (self.deck if self.rules.re_election == "deck" else self.agenda).append(action.district)
+                (self.deck if self.rules.re_election == "deck" else self.agenda).append(
+                    action.district
+                )
             if not self.rules.super_joker_takes_turn:
                 yield from self.movement_turn(seat)
 
@@ -85,7 +96,11 @@ class Reference:
             reach = reach.union(*(self.neighbours[district] for district in reach))
         stop = []
         while self.parties_in(origin):
-            carries = [Action("carry", p, to=to) for p in self.parties_in(origin) for to in reach - {origin}]
+            carries = [
+                Action("carry", p, to=to)
+                for p in self.parties_in(origin)
+                for to in reach - {origin}
+            ]
             action = yield seat, carries + stop
             if action.kind == "stop":
                 return
@@ -94,7 +109,9 @@ class Reference:
 
     def super_recruit(self, seat):
         for _ in range(self.rules.super_recruit_count):
-            if legal := [Action("place", p, to=to) for p, n in self.reserve.items() if n for to in self.city]:
+            if legal := [
+                Action("place", p, to=to) for p, n in self.reserve.items() if n for to in self.city
+            ]:
                 action = yield seat, legal
                 self.recruit(action.party, action.to)
 
@@ -145,4 +162,7 @@ class Reference:
     def points(self):
         seats = Counter(self.held.values())
         rules = self.rules
-        return [rules.main_points * seats[main] + rules.ally_points * seats[ally] for main, ally in self.secret_parties]
+        return [
+            rules.main_points * seats[main] + rules.ally_points * seats[ally]
+            for main, ally in self.secret_parties
+        ]

@@ -34,9 +34,14 @@ def test_the_novice_is_weak():
 
 def test_more_choices_never_hurt_greedy():
     def worth(effects):
-        tables = [BOTH.replace(super_joker_seats=[seat + 1], super_joker_effects=effects) for seat in range(4)]
+        tables = [
+            BOTH.replace(super_joker_seats=[seat + 1], super_joker_effects=effects)
+            for seat in range(4)
+        ]
         agents = Lineup.parse("greedy").seated(4)
-        return np.mean([play(r, agents, 0, 1, 2500).outcomes["win"][:, seat] for seat, r in enumerate(tables)])
+        return np.mean(
+            [play(r, agents, 0, 1, 2500).outcomes["win"][:, seat] for seat, r in enumerate(tables)]
+        )
 
     singles = [worth([effect]) for effect in EFFECTS]
     assert min(singles) > 0.25
@@ -49,8 +54,13 @@ def test_greedy_uses_every_effect():
 
 
 def test_greedy_heeds_the_vignettes():
-    board = BOTH.board.with_vignettes({name: (party, 3 * value) for name, (party, value) in BOTH.board.vignettes.items()})
-    assert lower_bound(wins("greedy" + ",greedy:vignette=0" * 3, 6000, BOTH.replace(board=board))) > 0.25
+    board = BOTH.board.with_vignettes(
+        {name: (party, 3 * value) for name, (party, value) in BOTH.board.vignettes.items()}
+    )
+    assert (
+        lower_bound(wins("greedy" + ",greedy:vignette=0" * 3, 6000, BOTH.replace(board=board)))
+        > 0.25
+    )
 
 
 def test_greedy_treats_parties_alike():
@@ -74,12 +84,17 @@ def test_inference_reads_greedy_better_than_the_bluffer():
     from agents.search.inference import ALLY_COEFFICIENTS, MAIN_COEFFICIENTS
 
     fitted = np.concatenate([MAIN_COEFFICIENTS, ALLY_COEFFICIENTS])
-    greedy, bluffer = (inference.accuracy(fitted, *inference.observations(40, 0, [s])) for s in ("greedy", "bluffer"))
+    greedy, bluffer = (
+        inference.accuracy(fitted, *inference.observations(40, 0, [s]))
+        for s in ("greedy", "bluffer")
+    )
     assert greedy > 0.8 and bluffer < greedy - 0.1
 
 
 def test_inference_wins_games():
-    informed, blind = (wins(f"montecarlo:infer={flag},greedy,greedy,greedy", 300) for flag in ("true", "false"))
+    informed, blind = (
+        wins(f"montecarlo:infer={flag},greedy,greedy,greedy", 300) for flag in ("true", "false")
+    )
     assert lower_bound(informed - blind) > 0
 
 
@@ -109,7 +124,14 @@ def choice(name, game):
 @pytest.mark.parametrize("name", ["greedy", *SEARCHERS])
 def test_finds_the_only_winning_ballot(name):
     parties = [("Orcs", "Humans"), ("Elves", "Trolls")]
-    game = stage({"Banks": {"Orcs": 1, "Elves": 1}}, parties=parties, super_joker=True, card_laps=1, hand=[1], max_rounds=1)
+    game = stage(
+        {"Banks": {"Orcs": 1, "Elves": 1}},
+        parties=parties,
+        super_joker=True,
+        card_laps=1,
+        hand=[1],
+        max_rounds=1,
+    )
     pass_until(game, "election").apply(Action("joker", "Orcs"))
     assert choice(name, game) == Action("super_ballot", "Elves")
 
@@ -121,7 +143,15 @@ def test_finds_the_decisive_assassination(name):
     held = {"Arena": "Trolls", "Palace": "Trolls", "Docks": "Elves", "Temple": "Elves"}
     parties = [("Trolls", "Humans"), ("Elves", "Goblins")]
     effects = ["assassination", "ballot"]
-    game = stage(city, held=held, parties=parties, super_joker=True, super_joker_effects=effects, supply=18, card_laps=0)
+    game = stage(
+        city,
+        held=held,
+        parties=parties,
+        super_joker=True,
+        super_joker_effects=effects,
+        supply=18,
+        card_laps=0,
+    )
     game.apply(Action("recruit", "Trolls", to="Banks"))
     assert choice(name, game) == Action("assassinate", district="Arena")
 
@@ -130,7 +160,15 @@ def test_finds_the_decisive_assassination(name):
 def test_carries_a_winning_super_move_through_its_steps(name):
     parties = [("Orcs", "Humans"), ("Elves", "Trolls")]
     city = {"Banks": {"Orcs": 4, "Elves": 1}}
-    game = stage(city, parties=parties, super_joker=True, super_joker_effects=["move"], card_laps=0, ally_points=0, max_rounds=1)
+    game = stage(
+        city,
+        parties=parties,
+        super_joker=True,
+        super_joker_effects=["move"],
+        card_laps=0,
+        ally_points=0,
+        max_rounds=1,
+    )
     game.apply(PASS)
     while not game.is_over:
         game.apply(choice(name, game))
@@ -142,7 +180,9 @@ def test_seating(lineup):
     n = len(lineup)
     table = ["".join(lineup[place] for place in row) for row in seatings(lineup, 1, 24)]
     for block in range(0, 24, n):
-        assert all(sorted(seat) == sorted(lineup) for seat in zip(*table[block : block + n], strict=True))
+        assert all(
+            sorted(seat) == sorted(lineup) for seat in zip(*table[block : block + n], strict=True)
+        )
     assert set(table) == {"".join(order) for order in permutations(lineup)}
     assert (seatings(lineup, 8, 5) == seatings(lineup, 1, 24)[7:12]).all()
 

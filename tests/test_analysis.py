@@ -16,7 +16,9 @@ from sim import Announcement, Election, Rules, Turn
 
 
 def effect(results, variant, metric, subject="", lineup="greedy"):
-    rows = results.effects.query("lineup == @lineup and variant == @variant and metric == @metric and subject == @subject")
+    rows = results.effects.query(
+        "lineup == @lineup and variant == @variant and metric == @metric and subject == @subject"
+    )
     assert len(rows) == 1
     return rows.iloc[0]
 
@@ -29,30 +31,47 @@ def of(table, variant, lineup="greedy"):
 def test_lengths_are_paired_t_intervals(studied, metric):
     both, base = (of(studied.games, variant)[metric].to_numpy() for variant in ("both", "base"))
     row = effect(studied, "both", metric)
-    assert [row.low, row.high] == pytest.approx(list(stats.ttest_rel(both, base).confidence_interval()))
-    assert [row.value, row.reference_value, row.games, row.paired] == pytest.approx([both.mean(), base.mean(), 2000, True])
+    assert [row.low, row.high] == pytest.approx(
+        list(stats.ttest_rel(both, base).confidence_interval())
+    )
+    assert [row.value, row.reference_value, row.games, row.paired] == pytest.approx(
+        [both.mean(), base.mean(), 2000, True]
+    )
 
 
 def test_win_rates(studied):
     players = of(studied.players, "opinion")
-    assert effect(studied, "opinion", "party_win_rate", "Orcs").value == pytest.approx(players.query("main_party == 'Orcs'")["win"].mean())
-    assert effect(studied, "opinion", "seat_win_rate", "2").value == pytest.approx(players.query("seat == 2")["win"].mean())
+    assert effect(studied, "opinion", "party_win_rate", "Orcs").value == pytest.approx(
+        players.query("main_party == 'Orcs'")["win"].mean()
+    )
+    assert effect(studied, "opinion", "seat_win_rate", "2").value == pytest.approx(
+        players.query("seat == 2")["win"].mean()
+    )
     mixed = "greedy,novice,novice,novice"
     novices = of(studied.players, "both", mixed).query("agent == 'novice'")
-    assert effect(studied, "both", "agent_win_rate", "novice", mixed).value == pytest.approx(novices["win"].mean())
+    assert effect(studied, "both", "agent_win_rate", "novice", mixed).value == pytest.approx(
+        novices["win"].mean()
+    )
 
 
 def test_the_sole_holder_is_compared_with_the_same_seat_in_base(studied):
     def won(variant, seat):
         return of(studied.players, variant).query("seat == @seat")["win"].to_numpy()
 
-    gain = np.mean([won(f"sole_holder_seat{seat}", seat) - won("base", seat) for seat in range(1, 5)], axis=0)
+    gain = np.mean(
+        [won(f"sole_holder_seat{seat}", seat) - won("base", seat) for seat in range(1, 5)], axis=0
+    )
     row = effect(studied, "sole_holder", "holder_win_rate")
-    assert [row.low, row.high] == pytest.approx(list(stats.ttest_1samp(gain, 0).confidence_interval()))
+    assert [row.low, row.high] == pytest.approx(
+        list(stats.ttest_1samp(gain, 0).confidence_interval())
+    )
 
 
 def test_interaction(studied):
-    m = {v: of(studied.games, v)["minutes"].to_numpy() for v in ("base", "opinion", "super_joker", "both")}
+    m = {
+        v: of(studied.games, v)["minutes"].to_numpy()
+        for v in ("base", "opinion", "super_joker", "both")
+    }
     test = stats.ttest_1samp(m["both"] - m["opinion"] - m["super_joker"] + m["base"], 0)
     row = effect(studied, "interaction", "minutes")
     assert [row.low, row.high] == pytest.approx(list(test.confidence_interval()))
@@ -79,17 +98,32 @@ def test_intervals_cover_a_known_truth_95_times_in_100():
     """By symmetry, the Super Joker changes no party's win rate under `random`."""
     runs, size = 300, 200
     tables = [
-        experiments.run(games=runs * size, agents="random", settings={"super_joker": on}, record=0, progress=False).players
+        experiments.run(
+            games=runs * size,
+            agents="random",
+            settings={"super_joker": on},
+            record=0,
+            progress=False,
+        ).players
         for on in (True, False)
     ]
     samples = []
     for table in tables:
-        backs = (table["main_party"].cat.codes.to_numpy().reshape(-1, 4) == np.arange(6)[:, None, None])
-        samples.append(((backs * table["win"].to_numpy().reshape(-1, 4)).sum(axis=2), backs.sum(axis=2) * 1.0))
+        backs = (
+            table["main_party"].cat.codes.to_numpy().reshape(-1, 4) == np.arange(6)[:, None, None]
+        )
+        samples.append(
+            ((backs * table["win"].to_numpy().reshape(-1, 4)).sum(axis=2), backs.sum(axis=2) * 1.0)
+        )
     covered = []
     for start in range(0, runs * size, size):
         moments = Moments([1, -1])
-        moments.add([Sample("abcdef", won[:, start : start + size], seats[:, start : start + size]) for won, seats in samples])
+        moments.add(
+            [
+                Sample("abcdef", won[:, start : start + size], seats[:, start : start + size])
+                for won, seats in samples
+            ]
+        )
         e = moments.estimate(is_rate=True)
         covered += list(np.abs(e.means[0] - e.means[1]) <= half_width(e.error, e.games))
     assert 0.935 < np.mean(covered) < 0.965
@@ -97,7 +131,9 @@ def test_intervals_cover_a_known_truth_95_times_in_100():
 
 def test_block_size_changes_nothing(studied, monkeypatch):
     monkeypatch.setattr(scan, "BLOCK", 777)
-    pd.testing.assert_frame_equal(experiments.load(studied.path).effects, studied.effects, atol=1e-6)
+    pd.testing.assert_frame_equal(
+        experiments.load(studied.path).effects, studied.effects, atol=1e-6
+    )
 
 
 def test_an_unfinished_folder_uses_complete_pairs_and_says_so():
@@ -122,7 +158,9 @@ def feel_of(game):
 
     def note():
         counts = list(held.values())
-        standings.append([2 * counts.count(main) + counts.count(ally) for main, ally in game.secret_parties])
+        standings.append(
+            [2 * counts.count(main) + counts.count(ally) for main, ally in game.secret_parties]
+        )
 
     decided = 0
     for event in game.events[1:]:
@@ -132,7 +170,10 @@ def feel_of(game):
             held[event.district] = event.winner
             outcomes = []
             for weight in (1, 0):
-                ranks = {c.party: ((c.cards + weight * c.vignette) * c.militants, c.militants) for c in event.candidates}
+                ranks = {
+                    c.party: ((c.cards + weight * c.vignette) * c.militants, c.militants)
+                    for c in event.candidates
+                }
                 top = [party for party in ranks if ranks[party] == max(ranks.values())]
                 outcomes.append(top if len(top) == 1 else None)
             decided += outcomes[0] != outcomes[1]
@@ -142,12 +183,16 @@ def feel_of(game):
     leaders = [[seat for seat, n in enumerate(row) if n == max(row)] for row in standings]
     sole = [each for each in leaders if len(each) == 1]
     half = standings[max(len(standings) // 2, 1) - 1]
-    settled = min(i for i in range(len(leaders)) if all(each == leaders[-1] for each in leaders[i:]))
+    settled = min(
+        i for i in range(len(leaders)) if all(each == leaders[-1] for each in leaders[i:])
+    )
     return {
         "winning_margin": np.diff(sorted(game.points))[-1],
         "shared_wins": max(game.wins) < 1,
         "lead_changes": sum(a != b for a, b in zip(sole, sole[1:], strict=False)),  # noqa: RUF007
-        "comebacks": sum(win for win, n in zip(game.wins, half, strict=True) if n == min(half) < max(half)),
+        "comebacks": sum(
+            win for win, n in zip(game.wins, half, strict=True) if n == min(half) < max(half)
+        ),
         "settled_at": (settled + 1) / len(standings),
         "vignette_decided": decided,
         "district_hold_rate": held.get("Banks") == "Elves",
@@ -160,7 +205,9 @@ def test_the_feel_of_a_game_matches_its_replay():
     expected = pd.DataFrame([feel_of(results.game(k, variant="both")) for k in range(1, 81)]).mean()
     for metric, value in expected.items():
         subject = "Banks: Elves" if metric == "district_hold_rate" else ""
-        assert effect(results, "both", metric, subject, "novice").value == pytest.approx(value), metric
+        assert effect(results, "both", metric, subject, "novice").value == pytest.approx(value), (
+            metric
+        )
     assert "truncated by max_rounds" in (results.path / "report.html").read_text()
 
 

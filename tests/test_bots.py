@@ -19,7 +19,9 @@ def example():
 
 
 def bot(body, header=""):
-    Path("bot.py").write_text(f"{header}\nclass Bot:\n    def choose(self, view, legal, rng):\n        {body}\n")
+    Path("bot.py").write_text(
+        f"{header}\nclass Bot:\n    def choose(self, view, legal, rng):\n        {body}\n"
+    )
     return "bot.py:Bot"
 
 
@@ -40,7 +42,8 @@ def test_in_a_study_and_a_tournament():
 
 def test_options_reach_the_constructor():
     Path("picky.py").write_text(
-        "class Picky:\n    def __init__(self, at): self.at = at\n    def choose(self, view, legal, rng): return legal[self.at[0]]\n"
+        "class Picky:\n    def __init__(self, at): self.at = at\n    def choose(self, "
+        "view, legal, rng): return legal[self.at[0]]\n"
     )
     assert run(agents="picky.py:Picky:at=[0,1]").games["super_ballots"].sum() == 0
     assert run(agents="picky.py:Picky:at=[-1]").games["super_recruits"].sum() > 0
@@ -48,12 +51,18 @@ def test_options_reach_the_constructor():
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [("return 'pass'", "chose 'pass', which is illegal"), ("return 1 / 0", "raised ZeroDivisionError: division by zero (bot.py, line 4)")],
+    [
+        ("return 'pass'", "chose 'pass', which is illegal"),
+        ("return 1 / 0", "raised ZeroDivisionError: division by zero (bot.py, line 4)"),
+    ],
 )
 def test_a_faulty_bot_stops_the_run_with_its_name_game_and_position(body, cause):
     done = caid("run", "--agents", bot(body), "--workers", 1)
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert f"bot bot.py:Bot in game 1 (round 1, movement, decision 1, seat 1 to act) {cause}" in done.stderr
+    assert (
+        f"bot bot.py:Bot in game 1 (round 1, movement, decision 1, seat 1 to act) {cause}"
+        in done.stderr
+    )
 
 
 def test_reading_results_never_runs_the_bot():

@@ -11,8 +11,12 @@ from playwright.sync_api import sync_playwright
 import experiments
 from sim import Board, District, Rules, Turn
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH")
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH"
+)
 
 
 @pytest.fixture(scope="module")
@@ -56,13 +60,23 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
         assert slider.input_value() == step
     page.click("#election")
     for side, game in zip(sides, games, strict=True):
-        assert side.locator(".lines li").all_inner_texts() == [str(c) for c in elections(game)[0].candidates]
+        assert side.locator(".lines li").all_inner_texts() == [
+            str(c) for c in elections(game)[0].candidates
+        ]
     slider.fill(slider.get_attribute("max"))
     for side, game in zip(sides, games, strict=True):
         assert side.locator(".representative").count() == len(game.view(1).representatives)
-        assert side.locator(".militants").all_text_contents() == [str(n) for c in game.militants.values() for n in c.values()]
-        assert [int(text.split()[-1]) for text in side.locator(".seats li").all_inner_texts()] == list(game.points)
-    plays = [e for e in games[1].events if isinstance(e, Turn) and e.action.kind.startswith(("super", "assass"))]
+        assert side.locator(".militants").all_text_contents() == [
+            str(n) for c in game.militants.values() for n in c.values()
+        ]
+        assert [
+            int(text.split()[-1]) for text in side.locator(".seats li").all_inner_texts()
+        ] == list(game.points)
+    plays = [
+        e
+        for e in games[1].events
+        if isinstance(e, Turn) and e.action.kind.startswith(("super", "assass"))
+    ]
     page.click(".plays summary")
     assert page.locator(".plays button").count() == len(plays)
     page.locator(".plays button").first.click()
@@ -72,8 +86,12 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
 
 def test_names_are_not_run(visit):
     names = ["</script><script>window.pwned=1</script>", "<img src=x onerror=window.pwned=1>"]
-    rules = Rules(parties=names, players=2, opinion=True, board=Board(District(n, (), n, 1) for n in names))
+    rules = Rules(
+        parties=names, players=2, opinion=True, board=Board(District(n, (), n, 1) for n in names)
+    )
     results = experiments.run(games=1, rules=rules, progress=False)
     page = visit(experiments.watch(results.path, 1, "game.html"))
     page.keyboard.press("PageDown")
-    assert page.evaluate("window.pwned") is None and names[0] in page.locator(".legend").inner_text()
+    assert (
+        page.evaluate("window.pwned") is None and names[0] in page.locator(".legend").inner_text()
+    )

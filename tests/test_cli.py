@@ -11,15 +11,26 @@ from sim import InputError
 
 
 def test_help_imports_nothing_heavy():
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "experiments", "--help"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "experiments", "--help"],
+        capture_output=True,
+        text=True,
+    )
     assert "study" in done.stdout and "typer" in done.stderr
     assert "numba" not in done.stderr and "pandas" not in done.stderr
 
 
-@pytest.mark.parametrize("words", ["run --agents gredy", "study --rules none.toml", "run --games many"])
+@pytest.mark.parametrize(
+    "words", ["run --agents gredy", "study --rules none.toml", "run --games many"]
+)
 def test_bad_input_exits_2_without_a_traceback(words):
     done = caid(*words.split())
-    assert done.returncode == 2 and "Error" in done.stderr and "Traceback" not in done.stderr and not done.stdout
+    assert (
+        done.returncode == 2
+        and "Error" in done.stderr
+        and "Traceback" not in done.stderr
+        and not done.stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,8 +71,14 @@ def test_bad_input_is_named_before_any_game(words, message):
 
 def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
     Path("rules.toml").write_text(invoke("rules").stdout)
-    done = caid("study", "--rules", "rules.toml", "--games", 100, "--agents", "greedy", "--out", "out")
-    assert done.returncode == 0 and "10 or 15" in " ".join(done.stdout.split()) and "out/report.html" in done.stdout
+    done = caid(
+        "study", "--rules", "rules.toml", "--games", 100, "--agents", "greedy", "--out", "out"
+    )
+    assert (
+        done.returncode == 0
+        and "10 or 15" in " ".join(done.stdout.split())
+        and "out/report.html" in done.stdout
+    )
     assert "Playing 800 games" in done.stderr and "Playing" not in done.stdout
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 100
 
@@ -70,4 +87,6 @@ def test_bench_gives_ratios_to_the_peer(monkeypatch):
     monkeypatch.setattr(benchmarks, "_ROUNDS", 1)
     monkeypatch.setattr(benchmarks, "_hearts", lambda: lambda: 1000)
     table = benchmarks.bench(quick=True).set_index("measure")
-    assert table.loc["random play", "ratio"] == pytest.approx(table.loc["random play", "value"] / table.loc["the peer", "value"])
+    assert table.loc["random play", "ratio"] == pytest.approx(
+        table.loc["random play", "value"] / table.loc["the peer", "value"]
+    )

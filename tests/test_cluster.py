@@ -29,19 +29,28 @@ def cluster(tmp_path):
     elsewhere.mkdir()
 
     def launch(*words, env=None):
-        processes.append(subprocess.Popen([*DASK, *words, *LOCAL], cwd=elsewhere, env=env, stderr=subprocess.DEVNULL))
+        processes.append(
+            subprocess.Popen(
+                [*DASK, *words, *LOCAL], cwd=elsewhere, env=env, stderr=subprocess.DEVNULL
+            )
+        )
         return processes[-1]
 
     def add_workers(count, env=None):
         known = len(client.nthreads())
-        workers = [launch("worker", address, "--nthreads", "1", "--no-nanny", env=env) for _ in range(count)]
+        workers = [
+            launch("worker", address, "--nthreads", "1", "--no-nanny", env=env)
+            for _ in range(count)
+        ]
         client.wait_for_workers(known + count, timeout=60)
         return workers
 
     try:
         scheduler = launch("scheduler", "--port", address.rpartition(":")[2])
         client = Client(address, timeout=60, set_as_default=False)
-        yield SimpleNamespace(address=address, client=client, add_workers=add_workers, scheduler=scheduler)
+        yield SimpleNamespace(
+            address=address, client=client, add_workers=add_workers, scheduler=scheduler
+        )
         client.close(timeout=2) if scheduler.poll() is None else None
     finally:
         for process in processes:
@@ -51,7 +60,9 @@ def cluster(tmp_path):
 
 def start_run(cluster):
     words = ["run", "--games", "200000", "--scheduler", cluster.address, "--out", "remote"]
-    process = subprocess.Popen([*CAID, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*CAID, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
     wait_for(lambda: len(list(Path("remote/games").glob("0*"))) >= 2 or process.poll() is not None)
     assert process.poll() is None, process.stderr.read()
     return process
@@ -76,7 +87,9 @@ def test_a_client_runs_a_bot_whose_file_is_gone(cluster, monkeypatch):
     request = {"games": 16, "agents": "my_bot.py:MyBot,greedy,random,greedy", "progress": False}
     experiments.run(out="local", **request)
     submit = backend.Cluster.submit
-    monkeypatch.setattr(backend.Cluster, "submit", lambda *a: (Path("my_bot.py").unlink(True), submit(*a)))
+    monkeypatch.setattr(
+        backend.Cluster, "submit", lambda *a: (Path("my_bot.py").unlink(True), submit(*a))
+    )
     experiments.run(out="remote", scheduler=cluster.client, **request)
     assert_same_tables("remote", "local")
     assert cluster.client.status == "running"
@@ -88,7 +101,9 @@ def test_a_worker_with_another_version_is_refused(cluster):
         file.write("# another release\n")
     cluster.add_workers(1, environment | {"CAID_CACHE_DIR": str(Path("cache").absolute())})
     done = caid("run", "--scheduler", cluster.address, "--out", "out")
-    assert done.returncode == 2 and "has caid-sim version" in done.stderr and not Path("out").exists()
+    assert (
+        done.returncode == 2 and "has caid-sim version" in done.stderr and not Path("out").exists()
+    )
 
 
 def test_a_lost_scheduler_ends_the_run(cluster):
@@ -108,4 +123,8 @@ def test_a_cluster_without_workers(cluster, monkeypatch):
 
 def test_an_unreachable_scheduler():
     done = caid("run", "--scheduler", free_address())
-    assert done.returncode == 2 and "cannot be reached" in done.stderr and "Traceback" not in done.stderr
+    assert (
+        done.returncode == 2
+        and "cannot be reached" in done.stderr
+        and "Traceback" not in done.stderr
+    )

@@ -43,7 +43,9 @@ def test_agrees_with_the_reference_move_for_move(rules, seed):
         assert (game.seat, Counter(legal)) == (seat, Counter(expected))
         assert view.militants == {name: dict(+crowd) for name, crowd in reference.city.items()}
         on_board = sum(map(Counter, view.militants.values()), Counter())
-        assert all(on_board[party] + view.reserves[party] == rules.supply for party in rules.parties)
+        assert all(
+            on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
+        )
         # By kind first, or the rare kinds would hardly be tried.
         kind = rng.choice(sorted({each.kind for each in legal}))
         action = rng.choice([each for each in legal if each.kind == kind])
@@ -52,7 +54,9 @@ def test_agrees_with_the_reference_move_for_move(rules, seed):
         assert decisions <= most_decisions(rules)
     with pytest.raises(StopIteration):
         script.send(action)
-    counts = [(e.district, {c.party: c.score for c in e.candidates}, e.winner) for e in elections(game)]
+    counts = [
+        (e.district, {c.party: c.score for c in e.candidates}, e.winner) for e in elections(game)
+    ]
     assert counts == reference.counts
     assert len(counts) <= most_elections(rules)
     assert (list(game.points), game.truncated) == (reference.points(), bool(reference.deck))
@@ -66,17 +70,31 @@ def test_agrees_with_the_reference_move_for_move(rules, seed):
         ({}, (4.620, 0.51), (12.906, 0.91), (138.16, 10.0), 0.165),
         ({"opinion": True}, (4.618, 0.51), (12.901, 0.91), (138.10, 10.0), 0.204),
         ({"super_joker": True}, (4.835, 0.52), (14.412, 1.51), (154.24, 13.8), 0.164),
-        ({"opinion": True, "super_joker": True}, (4.832, 0.52), (14.404, 1.51), (154.17, 13.8), 0.199),
+        (
+            {"opinion": True, "super_joker": True},
+            (4.832, 0.52),
+            (14.404, 1.51),
+            (154.17, 13.8),
+            0.199,
+        ),
     ],
 )
 def test_random_play_matches_the_known_figures(options, rounds, count, decisions, banks):
     n = 100_000
     results = experiments.run(games=n, agents="random", settings=options, record=0, progress=False)
-    for column, (mean, spread) in {"rounds": rounds, "elections": count, "decisions": decisions}.items():
-        assert results.games[column].mean() == pytest.approx(mean, abs=4 * spread / np.sqrt(n) + 0.001)
+    for column, (mean, spread) in {
+        "rounds": rounds,
+        "elections": count,
+        "decisions": decisions,
+    }.items():
+        assert results.games[column].mean() == pytest.approx(
+            mean, abs=4 * spread / np.sqrt(n) + 0.001
+        )
         assert results.games[column].std() == pytest.approx(spread, rel=0.025)
     last = results.elections.query("district == 'Banks'").drop_duplicates("game", keep="last")
     assert (last["winner"] == "Elves").mean() == pytest.approx(banks, abs=0.005)
     if len(options) == 2:
-        uses = results.games[["super_moves", "super_recruits", "super_ballots", "assassinations"]].mean()
+        uses = results.games[
+            ["super_moves", "super_recruits", "super_ballots", "assassinations"]
+        ].mean()
         assert list(uses) == pytest.approx([2.461, 0.216, 10.32, 1.023], rel=0.005, abs=0.008)

@@ -30,7 +30,11 @@ def running(processes):
 
 
 def busy_workers(process):
-    busy = [child for child in psutil.Process(process.pid).children(recursive=True) if child.cpu_times().user > 0.2]
+    busy = [
+        child
+        for child in psutil.Process(process.pid).children(recursive=True)
+        if child.cpu_times().user > 0.2
+    ]
     return busy if len(busy) == 2 else None
 
 
@@ -44,7 +48,11 @@ def start():
 
     def launch(words, **environment):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(subprocess.Popen([*CAID, *words], env=os.environ | environment, start_new_session=True, **pipes))
+        started.append(
+            subprocess.Popen(
+                [*CAID, *words], env=os.environ | environment, start_new_session=True, **pipes
+            )
+        )
         return started[-1]
 
     yield launch
@@ -117,7 +125,10 @@ def replace(path, target):
 pathlib.Path.replace = replace
 experiments.run(games=50, workers=1, out="out")
 """
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100).returncode == -9
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100).returncode
+        == -9
+    )
     assert list(Path("out/games").iterdir()) and pd.read_parquet("out/games").empty
     for out in ("out", "whole"):
         experiments.run(games=50, out=out, progress=False)
@@ -139,7 +150,8 @@ def test_a_chunk_that_keeps_failing_ends_the_run_with_its_game():
 
     Path("bomb.py").write_text(
         "import os\nclass Bomb:\n    def choose(self, view, legal, rng):\n"
-        f"        if view.militants == {Game(number=13).militants}: os._exit(7)\n        return legal[0]\n"
+        f"        if view.militants == {Game(number=13).militants}: os._exit(7)\n        "
+        "return legal[0]\n"
     )
     done = caid("run", "--games", 30, "--agents", "bomb.py:Bomb", "--out", "out")
     assert done.returncode == 1 and "Traceback" not in done.stderr
@@ -147,13 +159,21 @@ def test_a_chunk_that_keeps_failing_ends_the_run_with_its_game():
 
 
 def test_a_full_disk_leaves_a_resumable_folder(undisturbed):
-    done = caid(*LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
-    assert done.returncode == 1 and "cannot write to out" in done.stderr and "Traceback" not in done.stderr
+    done = caid(
+        *LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+    )
+    assert (
+        done.returncode == 1
+        and "cannot write to out" in done.stderr
+        and "Traceback" not in done.stderr
+    )
     assert caid(*LONG).returncode == 0
     assert_same_tables("out", undisturbed)
 
 
-@pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs a folder that even root cannot write")
+@pytest.mark.skipif(
+    not Path("/proc/self").exists(), reason="needs a folder that even root cannot write"
+)
 def test_an_unwritable_folder():
     done = caid("run", "--out", "/proc/caid-results")
     assert done.returncode == 1 and "cannot write to /proc/caid-results" in done.stderr
@@ -165,7 +185,18 @@ def test_no_worker_log_line_is_lost(method):
         "import logging\nclass Chatty:\n    def choose(self, view, legal, rng):\n"
         "        logging.getLogger('chatty').info('my turn')\n        return legal[0]\n"
     )
-    done = caid("run", "--games", 12, "--agents", "chatty.py:Chatty", "--workers", 2, "--out", "out", env=os.environ | {"CAID_START_METHOD": method})
+    done = caid(
+        "run",
+        "--games",
+        12,
+        "--agents",
+        "chatty.py:Chatty",
+        "--workers",
+        2,
+        "--out",
+        "out",
+        env=os.environ | {"CAID_START_METHOD": method},
+    )
     log = Path("out/run.log").read_text()
     assert done.returncode == 0, done.stderr
     assert log.count("my turn") == pd.read_parquet("out/games")["decisions"].sum()
@@ -189,8 +220,12 @@ def test_an_edit_to_sim_reaches_the_kernels_of_agents():
     )
 
     def points():
-        return int(subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=200))
+        return int(
+            subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=200)
+        )
 
     before, scoring = points(), Path("copy/sim/kernels/scoring.py")
-    scoring.write_text(scoring.read_text().replace("return r.main_points", "return 100 + r.main_points"))
+    scoring.write_text(
+        scoring.read_text().replace("return r.main_points", "return 100 + r.main_points")
+    )
     assert points() == before + 100

@@ -7,7 +7,10 @@ from helpers import BOTH, PASS, finish_election, pass_until, stage
 from sim import Action, Batch, Game, IllegalActionError, InputError, Rules, Turn
 
 
-@pytest.mark.parametrize("action", [Action("joker", "Elves"), Action("move", "Elves", "Docks", "Palace"), "pass", 0, None])
+@pytest.mark.parametrize(
+    "action",
+    [Action("joker", "Elves"), Action("move", "Elves", "Docks", "Palace"), "pass", 0, None],
+)
 def test_an_illegal_action_raises_and_changes_nothing(action):
     game = Game()
     before = game._state.tobytes()
@@ -23,7 +26,16 @@ def test_a_finished_game_takes_no_action():
         game.apply(PASS)
 
 
-@pytest.mark.parametrize("make", [lambda: Game(seed=-1), lambda: Game(number=0), lambda: Game({}), lambda: Game().view(5), lambda: Batch(games=0)])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Game(seed=-1),
+        lambda: Game(number=0),
+        lambda: Game({}),
+        lambda: Game().view(5),
+        lambda: Batch(games=0),
+    ],
+)
 def test_bad_arguments(make):
     with pytest.raises(InputError):
         make()
@@ -52,7 +64,10 @@ def test_the_deal_depends_on_the_set_up_rules_alone():
 
     other = BOTH.replace(hand=[3], supply=20, districts_per_round=2, card_laps=1)
     assert deal(Rules(), seed=3, number=9) == deal(other, seed=3, number=9)
-    assert deal(Rules(), seed=3, number=9) not in (deal(Rules(), seed=4, number=9), deal(Rules(), seed=3, number=8))
+    assert deal(Rules(), seed=3, number=9) not in (
+        deal(Rules(), seed=4, number=9),
+        deal(Rules(), seed=3, number=8),
+    )
 
 
 def test_a_batch_plays_as_single_games_do():

@@ -8,7 +8,6 @@ import pytest
 from helpers import BOTH
 
 from agents import make_agent
-
 from agents.layout import Workspace
 from agents.policies import decide
 from agents.registry import REGISTRY
@@ -17,7 +16,10 @@ from agents.spec import pack_agents, parse_agent
 from sim import Game
 from sim.kernels import entries, layout
 
-RULES = [BOTH, BOTH.replace(players=6, cards_return="round", super_joker_takes_turn=False, card_laps=3)]
+RULES = [
+    BOTH,
+    BOTH.replace(players=6, cards_return="round", super_joker_takes_turn=False, card_laps=3),
+]
 
 
 def positions(rules, games=2, every=3):
@@ -37,12 +39,21 @@ def scrambled(game, rng):
     others = [seat for seat in range(rules.players) if seat != me]
     mains = rng.permutation([party for party in range(len(rules.parties)) if party != s.main[me]])
     for seat, main in zip(others, mains, strict=False):
-        s.main[seat], s.ally[seat] = main, (main + rng.integers(1, len(rules.parties))) % len(rules.parties)
+        s.main[seat], s.ally[seat] = (
+            main,
+            (main + rng.integers(1, len(rules.parties))) % len(rules.parties),
+        )
         s.hand[seat], s.face_down_total[seat] = s.known_hand[seat], 0
     for turn in twin._turns[s.face_down_since : s.decisions]:
         if turn.action & 15 == layout.CARD and turn.seat != me:
-            value = rules.hand[rng.choice([i for i in range(len(rules.hand)) if s.hand[turn.seat] >> i & 1])]
-            slot = max(i for i, card in enumerate(rules.hand) if card == value and s.hand[turn.seat] >> i & 1)
+            value = rules.hand[
+                rng.choice([i for i in range(len(rules.hand)) if s.hand[turn.seat] >> i & 1])
+            ]
+            slot = max(
+                i
+                for i, card in enumerate(rules.hand)
+                if card == value and s.hand[turn.seat] >> i & 1
+            )
             s.hand[turn.seat] ^= 1 << slot
             s.face_down_total[turn.seat, turn.action >> 4 & 7] += value
             turn.action = int(turn.action) & 127 | (value + 9) << 7
@@ -54,14 +65,20 @@ def scrambled(game, rng):
 @pytest.mark.parametrize("rules", RULES, ids=["default", "six players"])
 @pytest.mark.parametrize("name", REGISTRY)
 def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
-    label = f"{name}:rollouts=40:horizon=2" if hasattr(REGISTRY[name].defaults, "rollouts") else name
+    label = (
+        f"{name}:rollouts=40:horizon=2" if hasattr(REGISTRY[name].defaults, "rollouts") else name
+    )
     agent, rng = pack_agents((parse_agent(label),), rules), np.random.default_rng(1)
     workspace, changed = Workspace.for_agents(agent), set()
     for game in positions(rules):
         twin, key = scrambled(game, rng), rng.integers(2**64, dtype=np.uint64)
-        changed |= {f for f in layout.STATE.names if not np.array_equal(game._state[f], twin._state[f])}
+        changed |= {
+            f for f in layout.STATE.names if not np.array_equal(game._state[f], twin._state[f])
+        }
         # The true state goes in, as it does in the compiled game loop.
-        first, second = (decide(g._state, g._packed, agent, g._turns, *workspace, key) for g in (game, twin))
+        first, second = (
+            decide(g._state, g._packed, agent, g._turns, *workspace, key) for g in (game, twin)
+        )
         assert first == second
     assert changed == {"main", "ally", "hand", "face_down_total", "deck", "chance"}
 
@@ -88,11 +105,24 @@ def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
         for i, game in enumerate(positions(rules)):
             sample(game._state, game._packed, agent, game._turns, pads, worlds, np.uint64(i))
             w, n = worlds[1], rules.players
-            assert len(set(w.main[:n])) == n and (w.main[:n] != w.ally[:n]).all() and min(w.ally[:n]) >= 0
+            assert (
+                len(set(w.main[:n])) == n
+                and (w.main[:n] != w.ally[:n]).all()
+                and min(w.ally[:n]) >= 0
+            )
             for seat in range(n):
-                out = [card for slot, card in enumerate(rules.hand) if (w.known_hand[seat] ^ w.hand[seat]) >> slot & 1]
-                assert (len(out), sum(out)) == (w.face_down[seat].sum(), w.face_down_total[seat].sum())
+                out = [
+                    card
+                    for slot, card in enumerate(rules.hand)
+                    if (w.known_hand[seat] ^ w.hand[seat]) >> slot & 1
+                ]
+                assert (len(out), sum(out)) == (
+                    w.face_down[seat].sum(),
+                    w.face_down_total[seat].sum(),
+                )
             seen.add((*w.ally[:n], *w.deck[:12]))
             entries.hide(worlds[1:], game._packed, game.seat - 1)
-            assert all(np.array_equal(worlds[1:][f], game.view()._state[f]) for f in layout.STATE.names)
+            assert all(
+                np.array_equal(worlds[1:][f], game.view()._state[f]) for f in layout.STATE.names
+            )
         assert len(seen) > 30

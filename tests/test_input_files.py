@@ -42,12 +42,18 @@ def board(content):
 SAME = {
     "semicolons": text(separator=";").replace("+1", "1,0").replace("0.5", "0,5"),
     "tabs": text(separator="\t"),
-    **{encoding: text().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
+    **{
+        encoding: text().encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+    },
     "crlf": text(end="\r\n"),
     "title": "Ma ville; version 2, finale\n\nsep=,\n" + text(),
     "empty rows": text().replace("\n", "\n\n,,,,,\n"),
     "columns": text([["notes", *row[::-1]] for row in ROWS]),
-    "case": text().replace("district,", "DISTRICT,").replace("Elves", "ELVES").replace("|Quai", "|quai"),
+    "case": text()
+    .replace("district,", "DISTRICT,")
+    .replace("Elves", "ELVES")
+    .replace("|Quai", "|quai"),
     "spaces": text([[f" {cell}\u00a0".replace("|", " | ") for cell in row] for row in ROWS]),
     "decomposed": unicodedata.normalize("NFD", text()),
     "numbers": text().replace("+1", "1").replace("-1", "\u22121"),
@@ -96,7 +102,12 @@ def test_what_is_ambiguous_is_named_with_its_row(old, new, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"x" * 1_000_001, "limit of 1 MB"), (b"", "no header row"), (b"PK\x03\x04junk", "not a readable .xlsx"), (b"\0\0\x81", "not a text file")],
+    [
+        (b"x" * 1_000_001, "limit of 1 MB"),
+        (b"", "no header row"),
+        (b"PK\x03\x04junk", "not a readable .xlsx"),
+        (b"\0\0\x81", "not a text file"),
+    ],
     ids=["large", "empty", "zip", "binary"],
 )
 def test_files_that_are_no_board(content, message):
@@ -105,7 +116,7 @@ def test_files_that_are_no_board(content, message):
 
 
 def test_a_written_board_is_safe_in_a_spreadsheet_and_reads_back():
-    odd = Board([District("=1+1", ("é, \"b\"",), "@x", -2), District('é, "b"'), District("'=2")])
+    odd = Board([District("=1+1", ('é, "b"',), "@x", -2), District('é, "b"'), District("'=2")])
     save_board(odd, "odd.csv")
     assert load_board("odd.csv") == odd
     assert "\n'=1+1," in Path("odd.csv").read_text("utf-8-sig")
@@ -116,7 +127,9 @@ def test_a_written_board_is_safe_in_a_spreadsheet_and_reads_back():
 @pytest.mark.parametrize("size", [2, 5, 32])
 @pytest.mark.parametrize("shape", ["line", "star", "islands"])
 def test_a_board_without_coordinates_is_laid_out(size, shape):
-    near = {"line": lambda i: (str(i - 1),), "star": lambda i: ("0",), "islands": lambda i: ()}[shape]
+    near = {"line": lambda i: (str(i - 1),), "star": lambda i: ("0",), "islands": lambda i: ()}[
+        shape
+    ]
     points = positions(Board(District(str(i), near(i) if i else ()) for i in range(size)))
     distances = [((a - b) ** 2).sum() for i, a in enumerate(points) for b in points[:i]]
     assert min(distances) == pytest.approx(1) and points.max() <= 9
@@ -126,9 +139,16 @@ def test_a_board_without_coordinates_is_laid_out(size, shape):
 def test_a_rules_file_finds_its_board_beside_it(encoding):
     Path("sub").mkdir()
     save_board(EXPECTED, "sub/b.csv")
-    Path("sub/r.toml").write_bytes('board = "b.csv"\r\nplayers = 3\r\n[seconds]\r\ncard = 5\r\n'.encode(encoding))
+    Path("sub/r.toml").write_bytes(
+        'board = "b.csv"\r\nplayers = 3\r\n[seconds]\r\ncard = 5\r\n'.encode(encoding)
+    )
     rules = load_rules("sub/r.toml", players=2, seconds={"step": 1})
-    assert (rules.board, rules.players, rules.seconds.card, rules.seconds.step) == (EXPECTED, 2, 5, 1)
+    assert (rules.board, rules.players, rules.seconds.card, rules.seconds.step) == (
+        EXPECTED,
+        2,
+        5,
+        1,
+    )
 
 
 def test_the_printed_rules_load_back_and_mark_every_setting():

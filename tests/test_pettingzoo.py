@@ -8,7 +8,9 @@ from sim import IllegalActionError, Rules
 
 
 @pytest.mark.filterwarnings("ignore:Observation")  # its advice against masks in a dict
-@pytest.mark.parametrize("rules", [Rules(), BOTH, BOTH.replace(players=2, max_rounds=1)], ids=["base", "both", "short"])
+@pytest.mark.parametrize(
+    "rules", [Rules(), BOTH, BOTH.replace(players=2, max_rounds=1)], ids=["base", "both", "short"]
+)
 def test_pettingzoos_own_checks(rules, capsys):
     api_test(pettingzoo_env(rules), num_cycles=300)
     assert "Passed API test" in capsys.readouterr().out
@@ -24,7 +26,9 @@ def test_masks_are_the_legal_actions_and_rewards_the_win():
         legal = np.flatnonzero(observation["action_mask"])
         assert {env.unwrapped.actions[i] for i in legal} == set(game.legal_actions())
         env.step(None if over else rng.choice(legal))
-    assert tuple(rewards[f"seat_{seat}"] for seat in range(1, 5)) == game.wins and sum(game.wins) == pytest.approx(1)
+    assert tuple(rewards[f"seat_{seat}"] for seat in range(1, 5)) == game.wins and sum(
+        game.wins
+    ) == pytest.approx(1)
 
 
 def test_an_illegal_action_raises():

@@ -10,8 +10,22 @@ def played(answers, *flags):
 
 
 def test_a_whole_game_in_short_steps():
-    output = played("2\n" * 900, "--set", "super_joker=true", "--set", "opinion=true", "--seat", 2, "--agents", "random,greedy,novice")
-    assert re.search(r"wins?\. Points: ", output) and "Seat 2 (you)" in output and "Seat 4 (novice)" in output
+    output = played(
+        "2\n" * 900,
+        "--set",
+        "super_joker=true",
+        "--set",
+        "opinion=true",
+        "--seat",
+        2,
+        "--agents",
+        "random,greedy,novice",
+    )
+    assert (
+        re.search(r"wins?\. Points: ", output)
+        and "Seat 2 (you)" in output
+        and "Seat 4 (novice)" in output
+    )
     assert max(len(re.findall(r"\d+\) ", line)) for line in output.splitlines()) <= 12
 
 
@@ -19,7 +33,9 @@ def test_it_shows_only_what_the_seat_knows():
     during, _, after = played("1\n" * 200).partition("Seat 1 (you)")
     main, ally = Game(seed=5).secret_parties[0]
     assert set(re.findall(r"\w+, ally \w+", during)) == {f"{main}, ally {ally}"}
-    assert "Seat 2: play a face-down card" in during and not re.search(r"Seat [234]: play [+-]", during)
+    assert "Seat 2: play a face-down card" in during and not re.search(
+        r"Seat [234]: play [+-]", during
+    )
     assert "Cards: seat" in during and after.count("ally") == 4
 
 

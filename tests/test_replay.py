@@ -19,7 +19,9 @@ FIELDS = {
 
 def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     lineup = "novice,novice,novice,novice"
-    output = invoke("replay", studied.path, "--game", "1-40", "--variant", "both", "--lineup", lineup, "--json").stdout
+    output = invoke(
+        "replay", studied.path, "--game", "1-40", "--variant", "both", "--lineup", lineup, "--json"
+    ).stdout
     events = {}
     for event in map(json.loads, output.splitlines()):
         events.setdefault(event.pop("event"), []).append(event)
@@ -32,8 +34,12 @@ def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     ]
     where = "variant == 'both' and lineup == 'novice' and game <= 40"
     assert len(events["action"]) == studied.games.query(where)["decisions"].sum()
-    assert [e["district"] for e in events["election"]] == list(studied.elections.query(where)["district"])
-    assert [win for e in events["end"] for win in e["win"]] == list(studied.players.query(where)["win"])
+    assert [e["district"] for e in events["election"]] == list(
+        studied.elections.query(where)["district"]
+    )
+    assert [win for e in events["end"] for win in e["win"]] == list(
+        studied.players.query(where)["win"]
+    )
 
 
 def test_text_spells_out_the_sums(studied):
@@ -65,8 +71,12 @@ def test_the_linked_games_are_what_the_links_say(studied):
 
     (section,), _ = games_to_watch(studied._analysis)
     number = {address: int(text.split()[-1].strip(")")) for text, address in section.links}
-    games = studied.games.query("variant == 'both' and lineup == 'greedy' and game <= 300").set_index("game")
+    games = studied.games.query(
+        "variant == 'both' and lineup == 'greedy' and game <= 300"
+    ).set_index("game")
     assert number["replays/longest.html"] == games["decisions"].idxmax()
     assert games.loc[number["replays/assassination.html"], "assassinations"] > 0
     vignette = number["replays/vignette.html"]
-    assert studied.elections.query(f"variant == 'both' and lineup == 'greedy' and game == {vignette}")["vignette_decided"].any()
+    assert studied.elections.query(
+        f"variant == 'both' and lineup == 'greedy' and game == {vignette}"
+    )["vignette_decided"].any()

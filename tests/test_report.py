@@ -17,17 +17,33 @@ NASTY = ["<b>x</b>", "$x$", "[red]", "=1+1", r"$\frac$", "</script><script>windo
 
 
 def page_text(folder):
-    page = re.sub(r"<style>.*</style>", "", (Path(folder) / "report.html").read_text(), flags=re.DOTALL)
+    page = re.sub(
+        r"<style>.*</style>", "", (Path(folder) / "report.html").read_text(), flags=re.DOTALL
+    )
     return html.unescape(re.sub(r"<[^>]*>", "", page))
 
 
 def test_the_report_answers_from_the_data(studied):
     text = page_text(studied.path)
-    added = studied.effects.query("variant == 'both' and metric == 'minutes'").set_index("lineup")["difference"]
+    added = studied.effects.query("variant == 'both' and metric == 'minutes'").set_index("lineup")[
+        "difference"
+    ]
     for lineup in ("greedy", "novice"):
-        assert re.search(rf"With {lineup} players and both options, .*decisions\. .* \+{added[lineup]:.1f} minutes", text)
+        assert re.search(
+            rf"With {lineup} players and both options, .*decisions\. .* "
+            rf"\+{added[lineup]:.1f} minutes",
+            text,
+        )
     assert text.index("reconstruction") < text.index("How much longer")
-    for phrase in ("10 or 15 minutes", "sampling only", "assumed handling time", "zero by symmetry", "does not mean that vignettes do nothing", "skill or luck", "Assumed paces"):
+    for phrase in (
+        "10 or 15 minutes",
+        "sampling only",
+        "assumed handling time",
+        "zero by symmetry",
+        "does not mean that vignettes do nothing",
+        "skill or luck",
+        "Assumed paces",
+    ):
         assert phrase in text
 
 
@@ -40,7 +56,10 @@ def test_the_report_stands_alone_and_its_charts_are_files_too(studied):
 
 
 def test_effects_csv_has_the_fixed_columns(studied):
-    columns = "lineup variant reference metric subject reference_value value difference low high paired p_adjusted games"
+    columns = (
+        "lineup variant reference metric subject reference_value value difference low high "
+        "paired p_adjusted games"
+    )
     stored = pd.read_csv(studied.path / "effects.csv")
     assert list(stored.columns[:13]) == columns.split()
     assert list(stored["difference"]) == pytest.approx(list(studied.effects["difference"]))
@@ -48,7 +67,9 @@ def test_effects_csv_has_the_fixed_columns(studied):
 
 @pytest.mark.parametrize("games", [1, 2, 12])
 def test_too_few_games_claim_nothing_and_give_a_command(games):
-    results = experiments.study(games=games, agents="greedy", settings={"players": 3}, progress=False)
+    results = experiments.study(
+        games=games, agents="greedy", settings={"players": 3}, progress=False
+    )
     text = " ".join(results.findings["sentence"])
     assert not re.search(r"rises|falls|ruled out|changes (by|for)|\bnan\b", text)
     command = shlex.split(re.search(r"`(caid [^`]*)`", text)[1])
@@ -57,7 +78,10 @@ def test_too_few_games_claim_nothing_and_give_a_command(games):
 
 
 def test_nothing_detected_comes_with_a_bound(studied):
-    assert re.search(r"no change in game length is detected, and one of more than [\d.]+ minutes is ruled out", page_text(studied.path))
+    assert re.search(
+        r"no change in game length is detected, and one of more than [\d.]+ minutes is ruled out",
+        page_text(studied.path),
+    )
 
 
 def test_tables_disagree_only_by_a_test_of_the_difference():
@@ -65,13 +89,20 @@ def test_tables_disagree_only_by_a_test_of_the_difference():
         return SimpleNamespace(lineup=lineup, difference=difference, error=error, games=1000)
 
     # In the first, one effect is detected and one is not; that is no disagreement.
-    found = disagreements({"same": [row("a", 1, 0.1), row("b", 0.9, 1)], "other": [row("a", 1, 0.1), row("b", 2, 0.1)]})
+    found = disagreements(
+        {
+            "same": [row("a", 1, 0.1), row("b", 0.9, 1)],
+            "other": [row("a", 1, 0.1), row("b", 2, 0.1)],
+        }
+    )
     assert found == {"same": [], "other": ["a and b"]}
 
 
 def test_other_paces_need_no_games(studied):
     def minutes(results, column):
-        return results.effects.query("lineup == 'greedy' and variant == 'both' and metric == 'minutes'")[column].item()
+        return results.effects.query(
+            "lineup == 'greedy' and variant == 'both' and metric == 'minutes'"
+        )[column].item()
 
     before = snapshot(studied.path)
     Path("paces.toml").write_text("[seconds]\nsetup = 900\n")
@@ -79,21 +110,33 @@ def test_other_paces_need_no_games(studied):
     assert minutes(slower, "value") == pytest.approx(minutes(studied, "value") + 10)
     timed = experiments.report(studied.path, timed=[60, 80], out="timed")
     assert minutes(timed, "reference_value") == pytest.approx(70)
-    assert minutes(timed, "difference") == pytest.approx(minutes(studied, "difference") * 70 / minutes(studied, "reference_value"))
+    assert minutes(timed, "difference") == pytest.approx(
+        minutes(studied, "difference") * 70 / minutes(studied, "reference_value")
+    )
     assert "2 timed games" in page_text("timed") and snapshot(studied.path) == before
     with pytest.raises(InputError, match="only paces"):
         experiments.report(studied.path, settings={"players": 3})
 
 
 def test_names_stay_text_everywhere():
-    board = Board(District(name, (NASTY[i - 1],), name, (1, -1)[i % 2]) for i, name in enumerate(NASTY))
-    results = experiments.study(games=60, agents="greedy", rules=Rules(parties=NASTY, board=board), out="out", progress=False)
+    board = Board(
+        District(name, (NASTY[i - 1],), name, (1, -1)[i % 2]) for i, name in enumerate(NASTY)
+    )
+    results = experiments.study(
+        games=60,
+        agents="greedy",
+        rules=Rules(parties=NASTY, board=board),
+        out="out",
+        progress=False,
+    )
     pages = [path.read_text() for path in Path("out").rglob("*.html")]
     for page in (*pages, results._repr_html_(), results.game(1)._repr_html_()):
         assert "<b>x" not in page and "<script>window" not in page
     assert all(name in page_text("out") for name in NASTY)
     assert "<!-- $x$ -->" in Path("out/charts/parties.svg").read_text()
-    cells = {cell for row in csv.reader(Path("out/effects.csv").read_text().splitlines()) for cell in row}
+    cells = {
+        cell for row in csv.reader(Path("out/effects.csv").read_text().splitlines()) for cell in row
+    }
     assert "'=1+1" in cells and not any(cell.startswith("=") for cell in cells)
     for output in (invoke("replay", "out").stdout, invoke("compare", "out", "out").stdout):
         assert all(name in output for name in NASTY)

@@ -71,7 +71,9 @@ def test_movement_offers_neighbours_and_recruits_even_where_a_representative_sit
 
 
 def test_no_recruit_from_an_empty_reserve():
-    assert "recruit" not in {a.kind for a in stage({"Docks": {"Orcs": 2}}, supply=2).legal_actions()}
+    assert "recruit" not in {
+        a.kind for a in stage({"Docks": {"Orcs": 2}}, supply=2).legal_actions()
+    }
 
 
 def test_equal_cards_are_one_decision():
@@ -91,11 +93,15 @@ def test_equal_scores(tie_break, winner):
     assert finish_election(game, card("Orcs", 1), card("Trolls", 2)).winner == winner
 
 
-@pytest.mark.parametrize(("cards_return", "hand"), [("election", (-1, 1, 1, 2)), ("round", (-1, 1, 1))])
+@pytest.mark.parametrize(
+    ("cards_return", "hand"), [("election", (-1, 1, 1, 2)), ("round", (-1, 1, 1))]
+)
 def test_cards_come_back_but_the_joker_waits_for_the_next_round(cards_return, hand):
     city = {name: {"Orcs": 1} for name in ("Banks", "Docks", "Arena")}
     game = stage(city, ["Banks", "Docks"], ["Arena"], cards_return=cards_return, joker_value=5)
-    assert scores(finish_election(game, card("Orcs", 2), PASS, Action("joker", "Orcs"))) == {"Orcs": 7}
+    assert scores(finish_election(game, card("Orcs", 2), PASS, Action("joker", "Orcs"))) == {
+        "Orcs": 7
+    }
     assert (game.view(1).hand, game.view(1).jokers) == (hand, (2,))
     finish_election(game)
     assert (game.view(1).hand, game.view(1).jokers) == ((-1, 1, 1, 2), (1, 2))
@@ -107,9 +113,18 @@ def test_a_joker_worth_nothing_is_not_in_the_game():
 
 
 def test_a_tie_goes_under_the_deck_and_in_the_end_to_the_lot():
-    game = stage({"Banks": {"Orcs": 1, "Trolls": 1}}, deck=["Docks", "Arena"], districts_per_round=1, postponements=1)
+    game = stage(
+        {"Banks": {"Orcs": 1, "Trolls": 1}},
+        deck=["Docks", "Arena"],
+        districts_per_round=1,
+        postponements=1,
+    )
     assert finish_election(game).postponed
-    assert (game.view().agenda, game.view().unannounced, game.view().under_deck) == (("Docks",), ("Arena",), ("Banks",))
+    assert (game.view().agenda, game.view().unannounced, game.view().under_deck) == (
+        ("Docks",),
+        ("Arena",),
+        ("Banks",),
+    )
     banks = [e.winner for e in elections(pass_until(game, "over")) if e.district == "Banks"]
     assert banks[0] is None and banks[1] in ("Orcs", "Trolls") and len(banks) == 2
 
@@ -126,12 +141,23 @@ def test_the_lot_is_fair():
 def test_a_district_without_candidates_takes_no_cards_and_ends_vacant():
     game = pass_until(stage({}, postponements=2), "election")
     assert game.is_over and not game.truncated
-    assert [(e.winner, e.postponed) for e in elections(game)] == [(None, True), (None, True), (None, False)]
+    assert [(e.winner, e.postponed) for e in elections(game)] == [
+        (None, True),
+        (None, True),
+        (None, False),
+    ]
 
 
 def test_a_truncated_game_is_scored_as_it_stands():
     parties = [("Orcs", "Elves"), ("Trolls", "Orcs")]
-    game = stage({"Banks": {"Orcs": 1}}, deck=["Docks"], parties=parties, max_rounds=1, main_points=5, ally_points=3)
+    game = stage(
+        {"Banks": {"Orcs": 1}},
+        deck=["Docks"],
+        parties=parties,
+        max_rounds=1,
+        main_points=5,
+        ally_points=3,
+    )
     pass_until(game, "over")
     assert (game.truncated, game.points, game.wins) == (True, (5, 3), (1, 0))
 

@@ -16,7 +16,13 @@ from experiments.running import backlog
 from experiments.storage import ranges
 from sim import InputError, Rules
 
-run = partial(experiments.run, games=300, agents="greedy,random,novice,spoiler", settings={"super_joker": True, "opinion": True}, progress=False)
+run = partial(
+    experiments.run,
+    games=300,
+    agents="greedy,random,novice,spoiler",
+    settings={"super_joker": True, "opinion": True},
+    progress=False,
+)
 
 
 def edit_manifest(folder, change):
@@ -35,7 +41,16 @@ def test_workers_and_chunk_size_change_nothing(monkeypatch):
 
 def test_the_hash_seed_changes_nothing():
     for seed in "12":
-        done = caid("run", "--games", 50, "--set", "super_joker=true", "--out", seed, env=os.environ | {"PYTHONHASHSEED": seed})
+        done = caid(
+            "run",
+            "--games",
+            50,
+            "--set",
+            "super_joker=true",
+            "--out",
+            seed,
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
         assert done.returncode == 0, done.stderr
     assert_same_tables("1", "2")
     assert Path("1/manifest.json").read_text() == Path("2/manifest.json").read_text()
@@ -48,11 +63,16 @@ def test_the_tables_hold_together():
     assert list(players.groupby("game")["win"].sum()) == pytest.approx([1] * 300)
     assert set(players.groupby(["agent", "seat"]).size()) == {75}
     assert list(elections.groupby("game")["number"].max()) == list(games["elections"])
-    assert elections["winner"].isna().any() and set(elections["district"]) == set(Rules().board.names)
+    assert elections["winner"].isna().any() and set(elections["district"]) == set(
+        Rules().board.names
+    )
     plays = games[["super_moves", "super_recruits", "super_ballots", "assassinations"]].sum(axis=1)
     assert len(results.super_jokers) == plays.sum()
     assert (elections["assassinated_in"] > 0).sum() == games["assassinations"].sum()
-    seconds = games.eval("300 + 30*rounds + 15*movement_decisions + 4*step_decisions + 8*card_decisions + 35*counted_elections")
+    seconds = games.eval(
+        "300 + 30*rounds + 15*movement_decisions + 4*step_decisions + 8*card_decisions + "
+        "35*counted_elections"
+    )
     assert list(games["minutes"]) == pytest.approx(list((seconds + 10 * plays) / 60))
     pd.testing.assert_frame_equal(results.players, players)
     assert "played games 1 to" in Path("out/run.log").read_text()
@@ -126,7 +146,9 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
     run(out="out")
     victim = next(Path("out", table).iterdir())
     data = victim.read_bytes()
-    victim.write_bytes(data[:100] if harm == "cut" else data[:50] + bytes([data[50] ^ 1]) + data[51:])
+    victim.write_bytes(
+        data[:100] if harm == "cut" else data[:50] + bytes([data[50] ^ 1]) + data[51:]
+    )
     if harm == "delete":
         victim.unlink()
     if harm != "delete" or table not in ("games", "actions"):  # those just look unplayed
@@ -139,7 +161,11 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
 def test_a_newer_format_is_refused_by_name():
     run(games=5, out="out")
     edit_manifest("out", lambda manifest: manifest.update(format_version=99))
-    for call in (lambda: run(out="out"), lambda: experiments.report("out"), lambda: experiments.replay("out")):
+    for call in (
+        lambda: run(out="out"),
+        lambda: experiments.report("out"),
+        lambda: experiments.replay("out"),
+    ):
         with pytest.raises(InputError, match="format version 99"):
             call()
 
@@ -175,7 +201,9 @@ def test_games_from_another_version_are_read_but_never_extended(change, replays)
 
 def test_a_game_that_comes_out_differently_is_not_told():
     run(games=5, out="out")
-    edit_manifest("out", lambda manifest: manifest["experiment"]["variants"]["run"].update(main_points=3))
+    edit_manifest(
+        "out", lambda manifest: manifest["experiment"]["variants"]["run"].update(main_points=3)
+    )
     with pytest.raises(InputError, match="plays game 1 differently"):
         experiments.replay("out")
 
@@ -184,7 +212,14 @@ def test_changing_the_rules_compiles_nothing():
     from agents.lineup import Lineup
     from agents.table import play
 
-    play(Rules(players=2, hand=[3], supply=40), Lineup.parse("greedy").seated(2), 2**62, 1, 2, record=True)
+    play(
+        Rules(players=2, hand=[3], supply=40),
+        Lineup.parse("greedy").seated(2),
+        2**62,
+        1,
+        2,
+        record=True,
+    )
     assert len(play_games.signatures) == 1
 
 
@@ -193,7 +228,10 @@ def test_a_change_of_behaviour_comes_with_a_new_version():
     from agents.registry import REGISTRY
     from sim.rules import ENGINE_VERSION
 
-    found = {name: [ENGINE_VERSION, each.version, behaviour.fingerprint(name)] for name, each in REGISTRY.items()}
+    found = {
+        name: [ENGINE_VERSION, each.version, behaviour.fingerprint(name)]
+        for name, each in REGISTRY.items()
+    }
     assert found == json.loads(Path(__file__).with_name("behaviour.json").read_text())
 
 

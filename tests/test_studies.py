@@ -28,18 +28,25 @@ def test_the_example_study_file():
     results = study(EXAMPLES / "study.toml", games=100)
     assert len(results.rules) == 2 + 4 + 2 + 4
     cell = results.rules["super_ballot_value=4, super_joker_takes_turn=false"]
-    assert cell == Rules(opinion=True, super_joker=True, super_ballot_value=4, super_joker_takes_turn=False)
+    assert cell == Rules(
+        opinion=True, super_joker=True, super_ballot_value=4, super_joker_takes_turn=False
+    )
     assert set(results.effects.query("metric == 'holder_win_rate'")["reference"]) == {"no_card"}
     assert results.games["lineup"].nunique() == 2
 
 
 def test_a_chosen_baseline_and_table_sizes():
-    results = study(written('baseline = "b"\nplayers = [3, 5]\n[variants.a]\nopinion = true\n[variants.b]\n'), games=400)
+    results = study(
+        written('baseline = "b"\nplayers = [3, 5]\n[variants.a]\nopinion = true\n[variants.b]\n'),
+        games=400,
+    )
     minutes = results.effects.query("metric == 'minutes'").set_index("variant")
     assert minutes.loc["a, players=5", ["reference", "paired"]].tolist() == ["b, players=5", True]
     assert minutes.loc["b, players=5", ["reference", "paired"]].tolist() == ["b, players=3", False]
     spread = results.games.groupby("variant")["minutes"].sem()
-    assert minutes.loc["b, players=5", "error"] == pytest.approx((spread["b, players=5"] ** 2 + spread["b, players=3"] ** 2) ** 0.5)
+    assert minutes.loc["b, players=5", "error"] == pytest.approx(
+        (spread["b, players=5"] ** 2 + spread["b, players=3"] ** 2) ** 0.5
+    )
     seats = results.effects.query("metric == 'seat_win_rate' and variant == 'b, players=5'")
     assert set(seats["reference"]) == {"1/players"} and list(seats["reference_value"]) == [0.2] * 5
     assert "unpaired" in said(results)
@@ -59,7 +66,14 @@ def test_a_chosen_baseline_and_table_sizes():
         ("[sweep]\nplayers = [9]", "players must be"),
         ("[variants.a.seconds]\ncard = 3", "paces change no game"),
         ('agents = ["greedy,random,random,random"]\n[sweep]\nplayers = [3]', "no lineup fits"),
-        ("[grid]\n" + "".join(f"{k} = {list(range(1, 100))}\n" for k in ("supply", "max_rounds", "postponements", "card_laps")), "limit of 10,000 cells"),
+        (
+            "[grid]\n"
+            + "".join(
+                f"{k} = {list(range(1, 100))}\n"
+                for k in ("supply", "max_rounds", "postponements", "card_laps")
+            ),
+            "limit of 10,000 cells",
+        ),
         ("[variants", "not valid TOML"),
     ],
 )
@@ -88,17 +102,29 @@ def test_precision_sizes_the_run_and_reports_the_width():
 
 def test_the_super_joker_study():
     results = study("super-joker", games=300)
-    worth = results.effects.query("metric == 'holder_win_rate' and reference == 'base'").set_index("variant")["difference"]
-    assert worth["one_card"] == pytest.approx(worth["one_ballot_3"]) and worth["one_card"] > worth["one_only_assassination"]
+    worth = results.effects.query("metric == 'holder_win_rate' and reference == 'base'").set_index(
+        "variant"
+    )["difference"]
+    assert (
+        worth["one_card"] == pytest.approx(worth["one_ballot_3"])
+        and worth["one_card"] > worth["one_only_assassination"]
+    )
     timing = results.summary.query("variant == 'all_card' and metric == 'super_jokers_by_round'")
-    assert timing["value"].sum() == pytest.approx(len(results.super_jokers.query("variant == 'all_card'")) / 300)
+    assert timing["value"].sum() == pytest.approx(
+        len(results.super_jokers.query("variant == 'all_card'")) / 300
+    )
     assert "move alone is worth more than each other effect" in said(results)
 
 
 def test_the_vignettes_study_nets_out_the_noise():
     results = study("vignettes", games=600)
-    even, lopsided = (vignettes.net_variances(results._analysis, "greedy", kind).mean() for kind in vignettes.KINDS)
-    raw = results.summary.query("variant.str.startswith('even') and metric == 'party_win_rate'")["value"]
+    even, lopsided = (
+        vignettes.net_variances(results._analysis, "greedy", kind).mean()
+        for kind in vignettes.KINDS
+    )
+    raw = results.summary.query("variant.str.startswith('even') and metric == 'party_win_rate'")[
+        "value"
+    ]
     assert even < ((raw - 0.25) ** 2).mean() / 2 and even < lopsided
     assert results.rules["banks_alone"].board.vignettes == {"Banks": ("Elves", 1)}
     assert "the Elves hold the Banks rises" in said(results)
@@ -114,9 +140,16 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     monkeypatch.setattr(scenarios, "JOINT_SAMPLES", 1)
-    monkeypatch.setattr(scenarios, "plausible_values", lambda _: {"districts_per_round": [1, 12], "board": ["ring of 12"]})
+    monkeypatch.setattr(
+        scenarios,
+        "plausible_values",
+        lambda _: {"districts_per_round": [1, 12], "board": ["ring of 12"]},
+    )
     results = study("sensitivity", games=400)
-    assert "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios" in said(results)
+    assert (
+        "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios"
+        in said(results)
+    )
     assert "confirmed on fresh seeds" in said(results)
     (again,) = results.path.glob("confirmation-*")
     assert experiments.load(again)._folder.design.seed != 0
@@ -143,7 +176,9 @@ def test_compare_pairs_folders_that_share_their_deals():
     old, new = run(out="old"), run(settings={"card_laps": 1}, out="new")
     run(seed=1, out="other")
     row = experiments.compare("old", "new", out="both").query("metric == 'decisions'").iloc[0]
-    assert row.paired and row.difference == pytest.approx(new.games["decisions"].mean() - old.games["decisions"].mean())
+    assert row.paired and row.difference == pytest.approx(
+        new.games["decisions"].mean() - old.games["decisions"].mean()
+    )
     assert Path("both/report.html").exists()
     assert not experiments.compare("old", "other")["paired"].any()
     assert "card_laps = 2, not 1" in invoke("compare", "old", "new").stdout

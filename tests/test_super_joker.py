@@ -36,20 +36,34 @@ def test_the_option_its_effects_and_its_seats_can_be_restricted():
 
 @pytest.mark.parametrize(
     ("reach", "targets"),
-    [(1, {"Market", "Guilds"}), (2, {"Market", "Guilds", "Temple", "Banks", "University", "Arena"})],
+    [
+        (1, {"Market", "Guilds"}),
+        (2, {"Market", "Guilds", "Temple", "Banks", "University", "Arena"}),
+    ],
 )
 def test_super_move_reaches_its_range_and_cannot_stop_at_once(reach, targets):
     game = stage(CITY, super_move_range=reach)
     game.apply(MOVE)
-    assert set(game.legal_actions()) == {Action("carry", p, to=to) for p in ("Orcs", "Trolls") for to in targets}
+    assert set(game.legal_actions()) == {
+        Action("carry", p, to=to) for p in ("Orcs", "Trolls") for to in targets
+    }
 
 
 def test_super_move_scatters_and_may_leave_some():
     game = stage(CITY)
-    for action in (MOVE, Action("carry", "Orcs", to="Market"), Action("carry", "Trolls", to="Temple"), Action("stop")):
+    for action in (
+        MOVE,
+        Action("carry", "Orcs", to="Market"),
+        Action("carry", "Trolls", to="Temple"),
+        Action("stop"),
+    ):
         assert game.seat == 1
         game.apply(action)
-    assert [game.militants[name] for name in ("Docks", "Market", "Temple")] == [{"Orcs": 1}, {"Orcs": 1}, {"Trolls": 1}]
+    assert [game.militants[name] for name in ("Docks", "Market", "Temple")] == [
+        {"Orcs": 1},
+        {"Orcs": 1},
+        {"Trolls": 1},
+    ]
     assert game.seat == 2
 
 
@@ -63,9 +77,17 @@ def test_super_move_ends_by_itself_and_needs_an_occupied_district():
 
 def test_super_recruit_places_two_of_any_colours_anywhere():
     game = stage(CITY)
-    for action in (RECRUIT, Action("place", "Humans", to="Palace"), Action("place", "Goblins", to="Taverns")):
+    for action in (
+        RECRUIT,
+        Action("place", "Humans", to="Palace"),
+        Action("place", "Goblins", to="Taverns"),
+    ):
         game.apply(action)
-    assert (game.militants["Palace"], game.militants["Taverns"], game.seat) == ({"Humans": 1}, {"Goblins": 1}, 2)
+    assert (game.militants["Palace"], game.militants["Taverns"], game.seat) == (
+        {"Humans": 1},
+        {"Goblins": 1},
+        2,
+    )
 
 
 def test_super_recruit_ends_early_only_when_every_reserve_is_empty():
@@ -107,7 +129,10 @@ def test_re_election_from_the_deck_is_no_postponement():
     game = stage({"Arena": {"Orcs": 1, "Elves": 1}}, held={"Arena": "Trolls"}, re_election="deck")
     game.apply(KILL)
     assert (game.view().agenda, game.view().under_deck) == (("Banks",), ("Arena",))
-    assert [e.postponed for e in elections(pass_until(game, "over")) if e.district == "Arena"] == [True, False]
+    assert [e.postponed for e in elections(pass_until(game, "over")) if e.district == "Arena"] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("takes_turn", [True, False])

@@ -12,20 +12,38 @@ UNFAIR = EXAMPLES / "four_plus_ones.csv"
 
 
 def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
-    tuned = experiments.tune(settings={"board": UNFAIR}, trials=20, games=1500, second_agent="novice", pin=["docks"], out="out", progress=False)
+    tuned = experiments.tune(
+        settings={"board": UNFAIR},
+        trials=20,
+        games=1500,
+        second_agent="novice",
+        pin=["docks"],
+        out="out",
+        progress=False,
+    )
     before, after = load_board(UNFAIR).vignettes, tuned.rules.board.vignettes
     assert Counter(v for _, v in after.values()) == Counter(v for _, v in before.values())
     assert after["Banks"] == after["Docks"] == ("Elves", 1)
     assert load_rules("out/rules.toml") == tuned.rules
     gaps = tuned.confirmation.set_index(["lineup", "design"])["gap"]
     assert all(gaps[lineup, "tuned"] < gaps[lineup, "start"] / 2 for lineup in ("greedy", "novice"))
-    fresh = experiments.load("out/confirmation").players.query("lineup == 'greedy' and variant == 'tuned'")
-    assert gaps["greedy", "tuned"] == pytest.approx(np.ptp(fresh.groupby("main_party")["win"].mean()))
+    fresh = experiments.load("out/confirmation").players.query(
+        "lineup == 'greedy' and variant == 'tuned'"
+    )
+    assert gaps["greedy", "tuned"] == pytest.approx(
+        np.ptp(fresh.groupby("main_party")["win"].mean())
+    )
 
 
 def test_it_varies_a_freed_setting_to_meet_the_limit():
     tuned = experiments.tune(
-        settings={"super_joker": True}, free={"districts_per_round": (2, 8)}, max_added_minutes=7, trials=10, games=300, second_agent="novice", progress=False
+        settings={"super_joker": True},
+        free={"districts_per_round": (2, 8)},
+        max_added_minutes=7,
+        trials=10,
+        games=300,
+        second_agent="novice",
+        progress=False,
     )
     added = tuned.confirmation.query("lineup == 'greedy'").set_index("design")["added_minutes"]
     assert added["tuned"] <= 7 < added["start"] and tuned.rules.districts_per_round > 3
@@ -33,7 +51,9 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
 
 def test_the_gap_by_chance_matches_a_fair_lottery():
     rates = np.random.default_rng(1).multinomial(1000, [0.25] * 4, 5000) / 1000
-    assert chance_gaps(rates.std(axis=0)).mean() == pytest.approx(np.ptp(rates, axis=1).mean(), rel=0.03)
+    assert chance_gaps(rates.std(axis=0)).mean() == pytest.approx(
+        np.ptp(rates, axis=1).mean(), rel=0.03
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,9 @@ def appraise_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
     if r.ally_points:
         own = a.ally * r.ally_points / a.points_unit
         lead = a.leader * (s.representatives[ally] - s.representatives[main])
-        pad.utility[ally] = own - pad.backed[ally] * (a.shared_ally * r.main_points / a.points_unit + 0.5 * lead)
+        pad.utility[ally] = own - pad.backed[ally] * (
+            a.shared_ally * r.main_points / a.points_unit + 0.5 * lead
+        )
 
 
 @inlined
@@ -97,7 +99,9 @@ def stake(s: Record, pad: Record, districts: int) -> float:
     while districts:
         candidates = s.present[first(districts)]
         districts &= districts - 1
-        prize = max(has(candidates, main) * pad.utility[main], has(candidates, ally) * pad.utility[ally])
+        prize = max(
+            has(candidates, main) * pad.utility[main], has(candidates, ally) * pad.utility[ally]
+        )
         total += (max(prize, 0.0) + 0.1) * (size(candidates) > 1)
     return 2.0 * total / (1.0 + total)
 

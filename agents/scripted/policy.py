@@ -46,7 +46,16 @@ def best_action(s: Record, r: Record, a: Record, pad: Record, key: Key) -> int:
     return pad.action[below(key, level)]
 
 
-def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+def choose(
+    s: Record,
+    r: Record,
+    a: Record,
+    history: Array,
+    pad: Record,
+    worlds: Array,
+    tree: Array,
+    key: Key,
+) -> int:
     if a.error > 0.0 and fraction(draw(key, 0)) < a.error:
         return random_action(s, r, key)
     return best_action(s, r, a, pad, key)

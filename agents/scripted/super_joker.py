@@ -28,7 +28,9 @@ from sim.kernels.super_joker import may_play, super_move_origins
 
 
 @inlined
-def _best_gain(s: Record, r: Record, a: Record, pad: Record, targets: int, party: int, n: int) -> float:
+def _best_gain(
+    s: Record, r: Record, a: Record, pad: Record, targets: int, party: int, n: int
+) -> float:
     """The most that n militants of a party would gain in one of the target districts."""
     best = 0.0
     while targets:
@@ -53,6 +55,15 @@ def _super_move_plan(s: Record, r: Record, a: Record, pad: Record, origin: int) 
         sent += away
         staying = max(staying, here - away)
     return sent + staying - pad.weight[origin] * pad.value[origin]
+
+
+@inlined
+def _answers(s: Record, r: Record) -> int:
+    """Opponents who hold their Super Joker and have a movement turn to come."""
+    answers = 0
+    for later in range(1, min(s.turns_left, r.players)):
+        answers += has(s.super_jokers, (s.seat + later) % r.players)
+    return answers
 
 
 @inlined
@@ -101,13 +112,14 @@ def offer_super_jokers(s: Record, r: Record, a: Record, pad: Record) -> None:
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
         start -= a.save_for_ballot * edge(a, r.super_ballot_value) * stake(s, pad, s.announced)
     if may_play(s, r, SUPER_MOVE):
+        trust = a.super_move / (1.0 + a.answered * _answers(s, r))
         origins = super_move_origins(s, r)
         while origins:
             origin = first(origins)
             origins &= origins - 1
             if has(s.announced, origin) or s.present[origin] & own_parties(s):
                 plan = _super_move_plan(s, r, a, pad, origin)
-                offer(pad, encode(SUPER_MOVE, 0, origin, 0), start + a.super_move * plan)
+                offer(pad, encode(SUPER_MOVE, 0, origin, 0), start + trust * plan)
     if may_play(s, r, SUPER_RECRUIT) and s.in_reserve:
         offer(pad, SUPER_RECRUIT, start + a.super_recruit * _super_recruit_plan(s, r, a, pad))
     if may_play(s, r, ASSASSINATE):
@@ -142,5 +154,7 @@ def offer_places(s: Record, r: Record, a: Record, pad: Record) -> None:
         n = min(s.steps, s.reserve[party])
         for district in range(r.districts):
             # Several recruits may win a district where one would not.
-            score = max(gain(s, r, a, pad, district, party, 1), gain(s, r, a, pad, district, party, n) / n)
+            score = max(
+                gain(s, r, a, pad, district, party, 1), gain(s, r, a, pad, district, party, n) / n
+            )
             offer(pad, encode(PLACE, party, 0, district), score - exposure(s, r, a, party))

@@ -28,11 +28,22 @@ from sim.kernels.layout import (
 )
 from sim.limits import MAX_VALUE
 
-(BACKED, OPPOSED, FACE_DOWN, BACKED_OPENLY, RECRUITED, BROUGHT_IN, SENT_AWAY, KILLED, PASSED_OVER, IGNORED) = range(CLUES)
+(
+    BACKED,
+    OPPOSED,
+    FACE_DOWN,
+    BACKED_OPENLY,
+    RECRUITED,
+    BROUGHT_IN,
+    SENT_AWAY,
+    KILLED,
+    PASSED_OVER,
+    IGNORED,
+) = range(CLUES)
 
 # Log2 odds for the square root of each clue's count, in the order above.
-MAIN_COEFFICIENTS = np.array([2.0, -2.0, 1.5, 2.0, 4.0, 3.0, -2.0, -3.0, -2.0, -1.0])
-ALLY_COEFFICIENTS = np.array([1.5, -1.0, 1.0, 1.5, 3.0, 2.0, -1.0, -2.0, -1.0, -1.0])
+MAIN_COEFFICIENTS = np.array([-0.45, -1.83, 0.02, 1.56, 4.08, 0.52, -0.61, -0.01, -1.7, 1.0])
+ALLY_COEFFICIENTS = np.array([1.51, 0.11, 0.76, 0.5, 2.11, 0.11, -0.62, -0.04, -0.51, -1.85])
 
 
 @kernel

@@ -82,7 +82,16 @@ def _most_visited(tree: Array) -> int:
     return action
 
 
-def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+def choose(
+    s: Record,
+    r: Record,
+    a: Record,
+    history: Array,
+    pad: Record,
+    worlds: Array,
+    tree: Array,
+    key: Key,
+) -> int:
     look(s, r, a, history, pad, worlds)
     view, w = worlds[VIEW], worlds[SAMPLE]
     _reset(tree, _ROOT, 0, view.seat)

@@ -8,7 +8,16 @@ from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import apply
 
 
-def choose(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array, tree: Array, key: Key) -> int:
+def choose(
+    s: Record,
+    r: Record,
+    a: Record,
+    history: Array,
+    pad: Record,
+    worlds: Array,
+    tree: Array,
+    key: Key,
+) -> int:
     look(s, r, a, history, pad, worlds)
     view = worlds[VIEW]
     shortlist(view, r, a, pad, min(a.width, a.rollouts), key)

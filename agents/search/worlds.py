@@ -67,7 +67,7 @@ def _sample_cards(w: Record, r: Record, a: Record, pad: Record, key: Key) -> Non
     for seat in range(r.players):
         for party in range(r.parties):
             for _ in range(w.face_down[seat, party] * (seat != w.seat)):
-                own = party == w.main[seat] or party == w.ally[seat]  # noqa: SIM109
+                own = party == w.main[seat] or party == w.ally[seat]
                 lean = a.infer * (_CARD_LEAN if own else -_CARD_LEAN) / a.typical_card
                 for slot in range(MAX_CARDS):
                     odds = rough_exp2(lean * r.card_value[slot])

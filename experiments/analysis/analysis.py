@@ -64,13 +64,20 @@ class Analysis:
             index.setdefault(("effect", row.lineup, row.variant, row.metric), []).append(row)
         return index
 
-    def rows(self, lineup: str, variant: str, metric: str, reference: str | None = None) -> list[Row]:
+    def rows(
+        self, lineup: str, variant: str, metric: str, reference: str | None = None
+    ) -> list[Row]:
         """A variant's effects on each subject, by default against its first reference."""
         rows = self._index.get(("effect", lineup, variant, metric), [])
         return [row for row in rows if row.reference == (reference or rows[0].reference)]
 
     def effect(
-        self, lineup: str, variant: str, metric: str, subject: str = "", reference: str | None = None
+        self,
+        lineup: str,
+        variant: str,
+        metric: str,
+        subject: str = "",
+        reference: str | None = None,
     ) -> Row | None:
         rows = self.rows(lineup, variant, metric, reference)
         return next((row for row in rows if row.subject == subject), None)

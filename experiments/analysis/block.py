@@ -28,7 +28,9 @@ class Block:
             wanted = wanted if name in wanted else [name]
             pieces = folder.read(table, cell, first, last, wanted)
             for each in wanted:
-                parts = [self._numbers(each, part) for piece in pieces for part in piece[each].chunks]
+                parts = [
+                    self._numbers(each, part) for piece in pieces for part in piece[each].chunks
+                ]
                 self._columns[table, each] = np.concatenate(parts or [np.zeros(0, np.int32)])
         return self._columns[table, name]
 
@@ -70,17 +72,28 @@ class Block:
         won = self.elections("winner") != NOBODY
         game, winner = self.election_game[won], self.elections("winner")[won]
         elected, removed = self.elections("round")[won], self.elections("assassinated_in")[won]
-        held = np.zeros((self.games("rounds").max() + 1, len(self.rules.parties), self.size), np.int8)
+        held = np.zeros(
+            (self.games("rounds").max() + 1, len(self.rules.parties), self.size), np.int8
+        )
         np.add.at(held, (elected, winner, game), np.int8(1))
         np.add.at(held, (removed, winner, game), np.int8(-1))  # round 0 stands for never
         held, games = held[1:].cumsum(axis=0, dtype=np.int16), np.arange(self.size)
-        main, ally = (held[:, self.players(column), games] for column in ("main_party", "ally_party"))
+        main, ally = (
+            held[:, self.players(column), games] for column in ("main_party", "ally_party")
+        )
         return self.rules.main_points * main + self.rules.ally_points * ally
 
 
 _READ_TOGETHER = {
     "games": ["rounds", "elections", "decisions", "truncated", *OTHER_COUNTS, *SUPER_JOKER_COLUMNS],
     "players": ["agent", "main_party", "win"],
-    "elections": ["round", "district", "winner", "assassinated_in", "vignette_decided", "ballot_decided"],
+    "elections": [
+        "round",
+        "district",
+        "winner",
+        "assassinated_in",
+        "vignette_decided",
+        "ballot_decided",
+    ],
     "super_jokers": ["game", "round", "effect"],
 }

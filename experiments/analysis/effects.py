@@ -58,7 +58,9 @@ def comparisons_of(folder: Folder, lineup: str) -> list[Comparison]:
     for variant, reference in design.outline.comparisons:
         add(variant, reference, variant, (1.0, reference))
     for each in design.outline.interactions:
-        add(each.name, ADDITIVE, each.both, (1.0, each.first), (1.0, each.second), (-1.0, each.base))
+        add(
+            each.name, ADDITIVE, each.both, (1.0, each.first), (1.0, each.second), (-1.0, each.base)
+        )
     return found
 
 
@@ -68,7 +70,12 @@ def analyse(
     """The levels and the effects of a folder."""
     design = folder.design
     names = [*design.outline.variants, *design.outline.groups]
-    arms = [Arm(folder, name, lineup) for lineup in design.lineups for name in names if design.has(name, lineup)]
+    arms = [
+        Arm(folder, name, lineup)
+        for lineup in design.lineups
+        for name in names
+        if design.has(name, lineup)
+    ]
     comparisons = [each for lineup in design.lineups for each in comparisons_of(folder, lineup)]
     return tabulate(arms, comparisons, seconds, metrics)
 
@@ -141,7 +148,9 @@ def _effect_rows(
 def _prices_card(arms: Sequence[Arm]) -> bool:
     """Only an average over every seat separates the card's worth from the seat's."""
     averaged = [len(arm.cells) > 1 for arm in arms]
-    return any(averaged) and all(a or _is_fixed(arm, "holder_win_rate") for a, arm in zip(averaged, arms, strict=True))
+    return any(averaged) and all(
+        a or _is_fixed(arm, "holder_win_rate") for a, arm in zip(averaged, arms, strict=True)
+    )
 
 
 def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | None:
@@ -176,7 +185,10 @@ def _with_tests(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     difference = (table["value"] - table["reference_value"]).to_numpy()
     error, games = table["error"].to_numpy(), table["games"].to_numpy()
     families = table.assign(p=p_value(difference, error, games)).groupby(["lineup", "metric"])["p"]
-    width, wide = half_width(error, games), half_width(error, games, families.transform("size").to_numpy())
+    width, wide = (
+        half_width(error, games),
+        half_width(error, games, families.transform("size").to_numpy()),
+    )
     table = table.assign(
         difference=difference,
         low=difference - width,

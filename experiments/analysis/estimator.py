@@ -87,10 +87,14 @@ class Moments:
             error = np.sqrt(variance * self._informative / (self._informative - 1))
             if is_rate:
                 error = np.maximum(error, _LEAST_ERROR / self._informative)
-        return Estimate(self._subjects, means, np.where(self._informative > 1, error, np.nan), self._informative)
+        return Estimate(
+            self._subjects, means, np.where(self._informative > 1, error, np.nan), self._informative
+        )
 
 
-def half_width(error: np.ndarray, games: np.ndarray, comparisons: np.ndarray | int = 1) -> np.ndarray:
+def half_width(
+    error: np.ndarray, games: np.ndarray, comparisons: np.ndarray | int = 1
+) -> np.ndarray:
     """Of a 95% interval, or of Bonferroni intervals that hold for all `comparisons` at once."""
     return error * stdtrit(np.maximum(games - 1, 1), 1 - ALPHA / 2 / comparisons)
 

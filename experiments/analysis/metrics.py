@@ -47,7 +47,11 @@ def _win_by(block: Block, column: str, subjects: Sequence[str]) -> Sample:
     slot = (block.players(column).astype(np.int64) * block.size + np.arange(block.size)).T.ravel()
     shape = (len(subjects), block.size)
     wins = np.bincount(slot, block.players("win").T.ravel(), shape[0] * shape[1])
-    return Sample(subjects, wins.reshape(shape), np.bincount(slot, None, wins.size).reshape(shape).astype(float))
+    return Sample(
+        subjects,
+        wins.reshape(shape),
+        np.bincount(slot, None, wins.size).reshape(shape).astype(float),
+    )
 
 
 def party_win_rate(block: Block) -> Sample:

@@ -28,13 +28,61 @@ class Finding(NamedTuple):
 
 
 FINDINGS = (
-    Finding("play", "The options lengthen play itself, handling aside", "The options shorten play itself, handling aside", "both", "play_minutes"),
-    Finding("ten-minutes", "Together they add over 10 minutes", "Together they add under 10 minutes", "both", "minutes", threshold=10.0),
-    Finding("longer", "The Super Joker adds more time than the vignettes", "The vignettes add more time than the Super Joker", "super_joker", "minutes", reference="opinion"),
-    Finding("holder", "A sole Super Joker holder wins more", "A sole Super Joker holder wins less", "sole_holder", "holder_win_rate"),
-    Finding("favoured", "A favourable vignette helps its party hold the district", "A favourable vignette hinders its party", "opinion", "vignette_hold_rate", FAVOURED),
-    Finding("opposed", "A hostile vignette helps its party", "A hostile vignette costs its party the district more often", "opinion", "vignette_hold_rate", OPPOSED),
-    Finding("parties", "The vignettes move some party's win rate by over 5 points", "The vignettes move no party's win rate by over 5 points", "opinion", "party_win_rate", None, threshold=0.05),
+    Finding(
+        "play",
+        "The options lengthen play itself, handling aside",
+        "The options shorten play itself, handling aside",
+        "both",
+        "play_minutes",
+    ),
+    Finding(
+        "ten-minutes",
+        "Together they add over 10 minutes",
+        "Together they add under 10 minutes",
+        "both",
+        "minutes",
+        threshold=10.0,
+    ),
+    Finding(
+        "longer",
+        "The Super Joker adds more time than the vignettes",
+        "The vignettes add more time than the Super Joker",
+        "super_joker",
+        "minutes",
+        reference="opinion",
+    ),
+    Finding(
+        "holder",
+        "A sole Super Joker holder wins more",
+        "A sole Super Joker holder wins less",
+        "sole_holder",
+        "holder_win_rate",
+    ),
+    Finding(
+        "favoured",
+        "A favourable vignette helps its party hold the district",
+        "A favourable vignette hinders its party",
+        "opinion",
+        "vignette_hold_rate",
+        FAVOURED,
+    ),
+    Finding(
+        "opposed",
+        "A hostile vignette helps its party",
+        "A hostile vignette costs its party the district more often",
+        "opinion",
+        "vignette_hold_rate",
+        OPPOSED,
+    ),
+    Finding(
+        "parties",
+        "The vignettes move some party's win rate by over 5 points",
+        "The vignettes move no party's win rate by over 5 points",
+        "opinion",
+        "party_win_rate",
+        None,
+        threshold=0.05,
+    ),
 )
 
 
@@ -56,12 +104,22 @@ def suffix(scenario: str) -> str:
 
 
 def reading(analysis: Analysis, lineup: str, finding: Finding, scenario: str) -> Reading | None:
-    rows = analysis.rows(lineup, finding.variant + suffix(scenario), finding.metric, finding.reference + suffix(scenario))
+    rows = analysis.rows(
+        lineup,
+        finding.variant + suffix(scenario),
+        finding.metric,
+        finding.reference + suffix(scenario),
+    )
     rows = [row for row in rows if finding.subject in (None, row.subject)]
     if not rows:
         return None
     row = max(rows, key=lambda row: abs(row.difference))
-    return Reading(abs(row.difference) if finding.subject is None else row.difference, row.error, row.games, len(rows))
+    return Reading(
+        abs(row.difference) if finding.subject is None else row.difference,
+        row.error,
+        row.games,
+        len(rows),
+    )
 
 
 @dataclass(frozen=True)
@@ -93,7 +151,12 @@ def judge(analysis: Analysis, lineup: str, confirmations: Sequence[Analysis] = (
         side = 1 if readings[AS_ASSUMED].value > threshold else -1
         sides = {s: each.side(threshold, len(scenarios)) for s, each in readings.items()}
         suspects = [s for s, each in readings.items() if each.side(threshold, 1) == -side]
-        again = {s: found for c in confirmations for s in suspects if (found := reading(c, lineup, finding, s))}
+        again = {
+            s: found
+            for c in confirmations
+            for s in suspects
+            if (found := reading(c, lineup, finding, s))
+        }
         reversals = [s for s, each in again.items() if each.side(threshold, len(suspects)) == -side]
         unclear = [s for s in scenarios if sides.get(s) != side and s not in reversals]
         verdicts.append(Verdict(finding, lineup, side, readings, suspects, reversals, unclear))

@@ -47,7 +47,11 @@ Contrast = tuple[tuple[float, Arm], ...]  # a weighted sum of arms, over the gam
 
 
 def block_size(rules: Rules) -> int:
-    widest = max(most_elections(rules), len(rules.parties) * len(rules.board.districts), rules.max_rounds * len(rules.parties))
+    widest = max(
+        most_elections(rules),
+        len(rules.parties) * len(rules.board.districts),
+        rules.max_rounds * len(rules.parties),
+    )
     return BLOCK // min(n for n in (1, 2, 4, 10, 40) if BLOCK // n * widest <= _MOST_NUMBERS)
 
 

@@ -47,7 +47,9 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, help="Show the version."
+    ),
 ) -> None:
     pass
 
@@ -94,7 +96,10 @@ def main() -> None:
 def _leave_interrupted() -> None:
     message = "\nInterrupted."
     if sys.argv[1:2] and sys.argv[1] in _RESUMABLE:
-        message += f" Finished games are kept. To resume, run the same command:\n  caid {shlex.join(sys.argv[1:])}"
+        message += (
+            " Finished games are kept. To resume, run the same command:\n  caid "
+            f"{shlex.join(sys.argv[1:])}"
+        )
     with contextlib.suppress(OSError):
         tell(message)
         sys.stdout.flush()

@@ -14,7 +14,9 @@ from experiments.console import plain, tell
 def rules(
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
-    write_board: Annotated[Path | None, Option(metavar="FILE", help="Write the board in force as a CSV to edit.")] = None,
+    write_board: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the board in force as a CSV to edit.")
+    ] = None,
 ) -> None:
     """Print the rules in force, as a file to start from."""
     from experiments.design.request import RulesRequest
@@ -25,24 +27,43 @@ def rules(
     if write_board is not None:
         save_board(resolved.board, write_board)
         tell(f"Wrote {write_board}. Edit it, then play it with --set board={write_board}")
+    board_path = write_board.absolute().as_posix() if write_board else None
     # TOML is UTF-8, whatever the terminal's own encoding.
-    sys.stdout.buffer.write(rules_toml(resolved, write_board and write_board.absolute().as_posix()).encode())
+    sys.stdout.buffer.write(rules_toml(resolved, board_path).encode())
 
 
 def tune(
-    aim: Annotated[str, Option(metavar="NAME", help="What to make smallest: party_gap, seat_gap or added_minutes.")] = "party_gap",
-    max_added_minutes: Annotated[float | None, Option(metavar="M", help="The most that the options may add to a game.")] = None,
-    free: Annotated[list[str] | None, Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable.")] = None,
-    pin: Annotated[list[str] | None, Option(metavar="DISTRICT", help="Keep this vignette too; the Banks' always stays.")] = None,
+    aim: Annotated[
+        str,
+        Option(metavar="NAME", help="What to make smallest: party_gap, seat_gap or added_minutes."),
+    ] = "party_gap",
+    max_added_minutes: Annotated[
+        float | None, Option(metavar="M", help="The most that the options may add to a game.")
+    ] = None,
+    free: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable."),
+    ] = None,
+    pin: Annotated[
+        list[str] | None,
+        Option(metavar="DISTRICT", help="Keep this vignette too; the Banks' always stays."),
+    ] = None,
     trials: Annotated[int, Option(metavar="N", help="Designs to try.")] = 120,
     games: Annotated[int, Option(metavar="N", help="Games for each design tried.")] = 12_000,
-    agents: Annotated[str, Option(metavar="AGENT", help="The agent that the search plays with.")] = "greedy",
-    second_agent: Annotated[str, Option(metavar="AGENT", help="Another, to confirm the result.")] = "montecarlo:rollouts=16",
+    agents: Annotated[
+        str, Option(metavar="AGENT", help="The agent that the search plays with.")
+    ] = "greedy",
+    second_agent: Annotated[
+        str, Option(metavar="AGENT", help="Another, to confirm the result.")
+    ] = "montecarlo:rollouts=16",
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="A new folder for the design (default: under results/).")] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A new folder for the design (default: under results/)."),
+    ] = None,
 ) -> None:
     """Search for a fairer layout of the vignettes."""
     from experiments.tuning.space import parse_ranges
@@ -68,7 +89,9 @@ def tune(
 
 
 def play(
-    agents: Annotated[str, Option(metavar="LINEUP", help="Your opponents in seat order, or one name for all.")] = "greedy",
+    agents: Annotated[
+        str, Option(metavar="LINEUP", help="Your opponents in seat order, or one name for all.")
+    ] = "greedy",
     seat: Annotated[int, Option(metavar="N", help="Your seat.")] = 1,
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
@@ -85,10 +108,15 @@ def play(
     from sim.game import Game
     from sim.limits import MAX_SEED
 
-    resolved, lineup = RulesRequest(rules, flags.settings(assignments)).resolved(), Lineup.parse(agents)
+    resolved, lineup = (
+        RulesRequest(rules, flags.settings(assignments)).resolved(),
+        Lineup.parse(agents),
+    )
     seat, others = whole_number("--seat", seat, 1, resolved.players), resolved.players - 1
     seed = secrets.randbelow(10**6) if seed is None else whole_number("--seed", seed, 0, MAX_SEED)
     if not lineup.fits(others):
-        raise InputError(f"--agents {agents}: name your {others} opponents, or one agent for them all.")
+        raise InputError(
+            f"--agents {agents}: name your {others} opponents, or one agent for them all."
+        )
     warm()
     play_in_terminal(Game(resolved, seed=seed), seat, lineup.seated(others))

@@ -6,21 +6,29 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
-RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="A rules file, as `caid rules` prints.")]
+RulesFile = Annotated[
+    Path | None, Option("--rules", metavar="FILE", help="A rules file, as `caid rules` prints.")
+]
 Set = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="One setting, over the file. Repeatable."),
 ]
 Record = Annotated[
     int | None,
-    Option(metavar="N", help="Keep every action of the first N games, for replay (usually 20,000)."),
+    Option(
+        metavar="N", help="Keep every action of the first N games, for replay (usually 20,000)."
+    ),
 ]
 Seed = Annotated[int | None, Option(metavar="S", help="The seed (default 0).")]
 Workers = Annotated[int | None, Option(metavar="N", help="Local processes (default: all cores).")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")
+]
 Out = Annotated[
     Path | None,
-    Option(metavar="DIR", help="Where results go (default: under results/). The same command resumes."),
+    Option(
+        metavar="DIR", help="Where results go (default: under results/). The same command resumes."
+    ),
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
 LINEUP_HELP = (

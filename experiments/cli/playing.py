@@ -21,15 +21,22 @@ def study(
         ),
     ] = None,
     games: flags.Games = None,
-    agents: Annotated[list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")] = None,
+    agents: Annotated[
+        list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")
+    ] = None,
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
     precision: Annotated[
         list[str] | None,
-        Option(metavar="METRIC=HALF_WIDTH", help="Size the run from a pilot, as in party_win_rate=0.005."),
+        Option(
+            metavar="METRIC=HALF_WIDTH",
+            help="Size the run from a pilot, as in party_win_rate=0.005.",
+        ),
     ] = None,
     max_games: Annotated[int | None, Option(metavar="N", help="The cap for --precision.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Show the cells, time and disk; store nothing.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the cells, time and disk; store nothing.")
+    ] = False,
     record: flags.Record = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
@@ -47,7 +54,15 @@ def study(
         from experiments.running.runner import Runner
 
         cores = Runner(workers).cores
-        cells = experiments.dry_run(name, games=games, agents=agents, rules=rules, settings=settings, record=record, seed=seed)
+        cells = experiments.dry_run(
+            name,
+            games=games,
+            agents=agents,
+            rules=rules,
+            settings=settings,
+            record=record,
+            seed=seed,
+        )
         return _print_cells(cells, cores)
     results = experiments.study(
         name,
@@ -72,20 +87,31 @@ def _print_cells(cells: Any, cores: int) -> None:
     from experiments.reporting.terminal import print_table
 
     rows = [
-        [row.variant, row.lineup, f"{row.games:,}", f"{row.core_seconds:.1f}", f"{row.megabytes:.1f}"]
+        [
+            row.variant,
+            row.lineup,
+            f"{row.games:,}",
+            f"{row.core_seconds:.1f}",
+            f"{row.megabytes:.1f}",
+        ]
         for row in cells.head(_MOST_CELLS_SHOWN).itertuples()
     ]
-    caption = f"{len(cells):,} cells" + f", of which the first {len(rows)}" * (len(rows) < len(cells))
+    caption = f"{len(cells):,} cells" + f", of which the first {len(rows)}" * (
+        len(rows) < len(cells)
+    )
     print_table(Table(caption, ["Variant", "Lineup", "Games", "Core seconds", "MB"], rows))
     print(
-        f"\n{cells['games'].sum():,} games: about {duration(cells['core_seconds'].sum() / cores)} of "
+        f"\n{cells['games'].sum():,} games: about "
+        f"{duration(cells['core_seconds'].sum() / cores)} of "
         f"play with {cores} workers, and {cells['megabytes'].sum():,.1f} MB of disk."
     )
 
 
 def run(
     games: flags.Games = None,
-    agents: Annotated[list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Default: greedy.")] = None,
+    agents: Annotated[
+        list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Default: greedy.")
+    ] = None,
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
     record: flags.Record = None,
@@ -117,10 +143,16 @@ def run(
 def tournament(
     agents: Annotated[
         list[str] | None,
-        Option(metavar="A,B,...", help="Two or more agents (default: random,novice,greedy,montecarlo,ismcts)."),
+        Option(
+            metavar="A,B,...",
+            help="Two or more agents (default: random,novice,greedy,montecarlo,ismcts).",
+        ),
     ] = None,
     games: Annotated[int | None, Option(metavar="N", help="Games at each table.")] = None,
-    rollouts: Annotated[str | None, Option(metavar="N,N,...", help="Budgets at which to chart the searching agents.")] = None,
+    rollouts: Annotated[
+        str | None,
+        Option(metavar="N,N,...", help="Budgets at which to chart the searching agents."),
+    ] = None,
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
     record: flags.Record = None,
@@ -148,7 +180,9 @@ def tournament(
 
 def bench(
     quick: Annotated[bool, Option("--quick", help="Only the engine against its peer.")] = False,
-    memory: Annotated[bool, Option("--memory", help="Add runs of 500,000 and 5,000,000 games.")] = False,
+    memory: Annotated[
+        bool, Option("--memory", help="Add runs of 500,000 and 5,000,000 games.")
+    ] = False,
 ) -> None:
     """Measure speed and memory, as ratios within one run."""
     from experiments.benchmarks import PEER_NOTE
@@ -156,7 +190,12 @@ def bench(
     from experiments.reporting.terminal import print_table
 
     rows = [
-        [row.measure, f"{row.value:,.2f} {row.unit}", f"{row.ratio:.2f} x {row.against}" if row.against else "", row.target]
+        [
+            row.measure,
+            f"{row.value:,.2f} {row.unit}",
+            f"{row.ratio:.2f} x {row.against}" if row.against else "",
+            row.target,
+        ]
         for row in experiments.bench(quick=quick, memory=memory).itertuples()
     ]
     print_table(Table(PEER_NOTE, ["Measure", "Value", "Ratio", "Target"], rows))

@@ -12,12 +12,19 @@ from experiments.console import plain
 
 def report(
     folder: flags.Folder,
-    rules: Annotated[Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")] = None,
-    assignments: Annotated[list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")] = None,
-    timed: Annotated[
-        str | None, Option(metavar="M,M,...", help="Minutes of real base games; scales every pace to match.")
+    rules: Annotated[
+        Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write the report here instead.")] = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")
+    ] = None,
+    timed: Annotated[
+        str | None,
+        Option(metavar="M,M,...", help="Minutes of real base games; scales every pace to match."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the report here instead.")
+    ] = None,
 ) -> None:
     """Rebuild the analysis from stored games, playing none."""
     settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
@@ -27,13 +34,20 @@ def report(
 
 def replay(
     folder: flags.Folder,
-    game: Annotated[str, Option(metavar="K", help="A game's number, or a range such as 1-300.")] = "1",
+    game: Annotated[
+        str, Option(metavar="K", help="A game's number, or a range such as 1-300.")
+    ] = "1",
     variant: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Default: the baseline. --html takes it twice.")
+        list[str] | None,
+        Option(metavar="NAME", help="Default: the baseline. --html takes it twice."),
     ] = None,
-    lineup: Annotated[str | None, Option(metavar="LABEL", help="Default: greedy, or the first.")] = None,
+    lineup: Annotated[
+        str | None, Option(metavar="LABEL", help="Default: greedy, or the first.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
-    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page that steps through it.")] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page that steps through it.")
+    ] = None,
 ) -> None:
     """Tell a stored game, or write a page to watch it."""
     from experiments.reading import replay_lines
@@ -42,7 +56,12 @@ def replay(
     if html is not None and as_json:
         raise InputError("choose --json or --html, not both.")
     if html is not None:
-        print(plain(f"Page: {experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)}"))
+        print(
+            plain(
+                "Page: "
+                f"{experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)}"
+            )
+        )
         return
     if len(variant or ()) > 1:
         raise InputError("--variant: only --html shows two variants.")
@@ -53,7 +72,9 @@ def replay(
 def compare(
     a: Annotated[Path, Argument(metavar="A", help="The earlier results folder.")],
     b: Annotated[Path, Argument(metavar="B", help="The later one.")],
-    out: Annotated[Path | None, Option(metavar="DIR", help="Also write a report and effects.csv here.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write a report and effects.csv here.")
+    ] = None,
 ) -> None:
     """Set two results folders side by side."""
     from experiments.comparing import compared

@@ -18,7 +18,10 @@ def even_layout(board: Board, parties: Sequence[str], rng: random.Random) -> Boa
 def lopsided_layout(board: Board, parties: Sequence[str], rng: random.Random) -> Board:
     """Each district draws its party and its sign on its own."""
     return board.with_vignettes(
-        {name: (parties[int(rng.random() * len(parties))], 1 if rng.random() < 0.5 else -1) for name in board.names}
+        {
+            name: (parties[int(rng.random() * len(parties))], 1 if rng.random() < 0.5 else -1)
+            for name in board.names
+        }
     )
 
 
@@ -42,5 +45,10 @@ def _ring(size: int, reach: int) -> Board:
 
 def other_maps(parties: Sequence[str]) -> dict[str, Board]:
     """Smaller, larger, sparser and denser cities, each with an even layout."""
-    maps = {"grid of 9": _grid(3, 3), "grid of 18": _grid(6, 3), "ring of 12": _ring(12, 1), "dense 12": _ring(12, 4)}
+    maps = {
+        "grid of 9": _grid(3, 3),
+        "grid of 18": _grid(6, 3),
+        "ring of 12": _ring(12, 1),
+        "dense 12": _ring(12, 4),
+    }
     return {name: even_layout(board, parties, random.Random(name)) for name, board in maps.items()}

@@ -62,7 +62,9 @@ class Outline:
         self.groups[name] = []
         for seat in range(1, rules.players + 1):
             self.groups[name].append(f"{name}_seat{seat}")
-            self.add(self.groups[name][-1], rules.replace(super_joker=True, super_joker_seats=[seat]))
+            self.add(
+                self.groups[name][-1], rules.replace(super_joker=True, super_joker_seats=[seat])
+            )
         if reference is not None:
             self.comparisons.append((name, reference))
 

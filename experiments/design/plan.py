@@ -48,7 +48,9 @@ class Plan:
 
 def check_cells(count: int) -> None:
     if count > MAX_CELLS:
-        raise InputError(f"{count:,} cells is over the grid limit of {MAX_CELLS:,} cells. Split the study.")
+        raise InputError(
+            f"{count:,} cells is over the grid limit of {MAX_CELLS:,} cells. Split the study."
+        )
 
 
 def default_games(lineup: Lineup, fast: int) -> int:
@@ -70,7 +72,9 @@ def make_plan(
     if games is not None:
         games = whole_number("--games", games, 1, MAX_GAME)
     fast = max(count for _, count in proposal.lineups)
-    chosen = [(lineup, proposal.fixed_games or default_games(lineup, fast)) for lineup in lineups] or proposal.lineups
+    chosen = [
+        (lineup, proposal.fixed_games or default_games(lineup, fast)) for lineup in lineups
+    ] or proposal.lineups
     check_labels([agent for lineup, _ in chosen for agent in lineup.agents])
     check_cells(len(outline.variants) * len({lineup.label for lineup, _ in chosen}))
     cells, by_label = {}, {}

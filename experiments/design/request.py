@@ -49,7 +49,9 @@ class RulesRequest:
         settings, words = dict(self.settings or {}), []
         if isinstance(self.rules, Rules):
             usual = Rules()
-            settings = {key: value for key, value in self.rules if value != getattr(usual, key)} | settings
+            settings = {
+                key: value for key, value in self.rules if value != getattr(usual, key)
+            } | settings
         elif self.rules is not None:
             words = ["--rules", str(self.rules)]
         for key, value in settings.items():
@@ -57,7 +59,10 @@ class RulesRequest:
                 continue  # paces change no game
             if key == "board" and not isinstance(value, str | os.PathLike):
                 value = value.source.name if value.source else "YOUR_BOARD.csv"
-            words += ["--set", f"{key}={value if isinstance(value, str | os.PathLike) else toml_value(value)}"]
+            words += [
+                "--set",
+                f"{key}={value if isinstance(value, str | os.PathLike) else toml_value(value)}",
+            ]
         return words
 
 

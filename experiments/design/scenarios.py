@@ -16,12 +16,20 @@ Changes = dict[str, Any]  # a board is given by its name in `other_maps`
 
 
 def plausible_values(rules: Rules) -> dict[str, list[Any]]:
-    values = {key: [v for v in about.plausible if v != getattr(rules, key)] for key, about in Rules.about().items()}
-    return {key: found for key, found in values.items() if found} | {"board": list(other_maps(rules.parties))}
+    values = {
+        key: [v for v in about.plausible if v != getattr(rules, key)]
+        for key, about in Rules.about().items()
+    }
+    return {key: found for key, found in values.items() if found} | {
+        "board": list(other_maps(rules.parties))
+    }
 
 
 def show(changes: Changes) -> str:
-    return ", ".join(f"{key}={value if isinstance(value, str) else toml_value(value)}" for key, value in changes.items())
+    return ", ".join(
+        f"{key}={value if isinstance(value, str) else toml_value(value)}"
+        for key, value in changes.items()
+    )
 
 
 def scenarios(rules: Rules) -> dict[str, tuple[Changes, Rules]]:

@@ -28,16 +28,26 @@ _LISTS = "a table of settings, each with a list of values"
 
 class StudyFile(Settings):
     title: StrictStr = setting("", "The report's title", "text")
-    baseline: StrictStr = setting("base", "The variant that others are compared with", "a variant's name")
-    games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(None, "Games", "a whole number from 1")
+    baseline: StrictStr = setting(
+        "base", "The variant that others are compared with", "a variant's name"
+    )
+    games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(
+        None, "Games", "a whole number from 1"
+    )
     seed: int = number(0, 0, MAX_SEED, "The seed")
     record: int = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
     agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] = setting(
-        "greedy", "The lineups", 'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]'
+        "greedy",
+        "The lineups",
+        'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]',
     )
     players: StrictInt | list[StrictInt] = setting([], "Table sizes", "a list of player counts")
-    rules: StrictStr | dict[str, Any] = setting({}, "Common rules", "a rules file's path, or a table of settings")
-    variants: dict[str, dict[str, Any]] = setting({}, "Named variants", "tables such as [variants.name]")
+    rules: StrictStr | dict[str, Any] = setting(
+        {}, "Common rules", "a rules file's path, or a table of settings"
+    )
+    variants: dict[str, dict[str, Any]] = setting(
+        {}, "Named variants", "tables such as [variants.name]"
+    )
     sweep: _Values = setting({}, "One setting at a time", _LISTS)
     grid: _Values = setting({}, "Every combination", _LISTS)
 
@@ -72,7 +82,11 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     lineups = [file.agents] if isinstance(file.agents, str) else file.agents
     sizes = [file.players] if isinstance(file.players, int) else list(dict.fromkeys(file.players))
     grid = math.prod(map(len, file.grid.values())) if file.grid else 0
-    check_cells((len(file.variants) + sum(map(len, file.sweep.values())) + grid) * len(lineups) * max(len(sizes), 1))
+    check_cells(
+        (len(file.variants) + sum(map(len, file.sweep.values())) + grid)
+        * len(lineups)
+        * max(len(sizes), 1)
+    )
     variants: dict[str, dict[str, Any]] = {"base": {}} if file.baseline == "base" else {}
     seen = set()
     for name, settings in _variants(file):
@@ -84,7 +98,9 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
         raise InputError(f"baseline: {unknown('variant', file.baseline, variants)}")
     if len(variants) * max(len(sizes), 1) < 2:
         raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
-    outline = _outline(file, path, {file.baseline: variants[file.baseline]} | variants, sizes, layers)
+    outline = _outline(
+        file, path, {file.baseline: variants[file.baseline]} | variants, sizes, layers
+    )
     overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
     parsed = [Lineup.parse(names, path.parent) for names in lineups]
     games = [(lineup, file.games or default_games(lineup, GAMES)) for lineup in parsed]
@@ -92,7 +108,11 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
 
 
 def _outline(
-    file: StudyFile, path: Path, variants: dict[str, dict[str, Any]], sizes: list[int], layers: list[Layer]
+    file: StudyFile,
+    path: Path,
+    variants: dict[str, dict[str, Any]],
+    sizes: list[int],
+    layers: list[Layer],
 ) -> Outline:
     outline, common = Outline("study", file.title or path.stem), resolve(layers)
     boards: dict[str, Board] = {}
@@ -101,14 +121,23 @@ def _outline(
         tag = f", {show(size)}" if len(sizes) > 1 else ""
         for name, given in variants.items():
             settings, where = dict(given), f"variant {name!r}"
-            reference, sole_holder = settings.pop("reference", file.baseline), settings.pop("sole_holder", False)
+            reference, sole_holder = (
+                settings.pop("reference", file.baseline),
+                settings.pop("sole_holder", False),
+            )
             _check_variant(where, settings, bool(size), sole_holder)
             if not isinstance(reference, str) or reference not in variants:
                 raise InputError(f"{where}, reference: {unknown('variant', reference, variants)}")
             if isinstance(board := settings.get("board"), str):
-                settings["board"] = boards[board] = boards.get(board) or load_board(path.parent / board)
+                settings["board"] = boards[board] = boards.get(board) or load_board(
+                    path.parent / board
+                )
             add = outline.add_sole_holder if sole_holder else outline.add
-            add(name + tag, resolve([(where, settings), ("players", size)], common), None if reference == name else reference + tag)
+            add(
+                name + tag,
+                resolve([(where, settings), ("players", size)], common),
+                None if reference == name else reference + tag,
+            )
         baselines.append(file.baseline + tag)
     outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
     outline.baseline = baselines[0]
@@ -117,7 +146,9 @@ def _outline(
 
 def _check_variant(where: str, settings: dict[str, Any], has_sizes: bool, sole_holder: Any) -> None:
     if any(key.partition(".")[0] == "seconds" for key in settings):
-        raise InputError(f"{where}: paces change no game. Set them under [rules], or give them to `caid report`.")
+        raise InputError(
+            f"{where}: paces change no game. Set them under [rules], or give them to `caid report`."
+        )
     if has_sizes and "players" in settings:
         raise InputError(f"{where} sets players, and so does the study's own `players`. Keep one.")
     if not isinstance(sole_holder, bool):

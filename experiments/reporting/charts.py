@@ -68,7 +68,9 @@ def wrapped(text: str, width: int = 24) -> str:
 def legend(figure: Any, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Put a legend under the chart. Returns the inches that it needs."""
     columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
-    figure.legend(handles, [wrapped(n, 55) for n in names], loc="outside lower center", ncols=columns)
+    figure.legend(
+        handles, [wrapped(n, 55) for n in names], loc="outside lower center", ncols=columns
+    )
     return 0.22 * -(-len(names) // columns)
 
 
@@ -78,10 +80,20 @@ def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def forest(
-    name: str, caption: str, series: Series, axis: str, *, zero: float | None = 0.0, band: tuple[float, float] | None = None
+    name: str,
+    caption: str,
+    series: Series,
+    axis: str,
+    *,
+    zero: float | None = 0.0,
+    band: tuple[float, float] | None = None,
 ) -> list[Chart]:
     """Estimates with intervals, a row for each label. No chart if there is nothing to show."""
-    shown = {key: found for key, points in series.items() if (found := {k: p for k, p in points.items() if p})}
+    shown = {
+        key: found
+        for key, points in series.items()
+        if (found := {k: p for k, p in points.items() if p})
+    }
     labels = list(dict.fromkeys(label for points in shown.values() for label in points))
 
     def draw(figure: Any) -> None:
@@ -108,10 +120,21 @@ def forest(
 
 
 def curves(
-    name: str, caption: str, series: Series, x_axis: str, y_axis: str, *, zero: float | None = None, log: bool = False
+    name: str,
+    caption: str,
+    series: Series,
+    x_axis: str,
+    y_axis: str,
+    *,
+    zero: float | None = None,
+    log: bool = False,
 ) -> list[Chart]:
     """Estimates with intervals against a number."""
-    shown = {key: found for key, points in series.items() if (found := {x: p for x, p in sorted(points.items()) if p})}
+    shown = {
+        key: found
+        for key, points in series.items()
+        if (found := {x: p for x, p in sorted(points.items()) if p})
+    }
 
     def draw(figure: Any) -> None:
         axes, handles = figure.subplots(), []

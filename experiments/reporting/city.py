@@ -70,7 +70,9 @@ def vignette_map(name: str, caption: str, board: Board, effects: Mapping[str, Ro
             lines, shade = [wrapped(district.name, 12)], 0.5
             if row := effects.get(district.name):
                 lines.append(wrapped(f"{district.party} {district.opinion:+}", 13))
-                lines.append(figure(row.difference, row.metric, True) + " pts" + "*" * detected(row))
+                lines.append(
+                    figure(row.difference, row.metric, True) + " pts" + "*" * detected(row)
+                )
                 shade += 0.25 * row.difference / largest
             box = {"boxstyle": "round,pad=0.35", "fc": colormaps["RdBu"](shade), "ec": "#666666"}
             axes.text(*place, "\n".join(lines), ha="center", va="center", size=size, bbox=box)

@@ -12,7 +12,10 @@ from sim.board_file import default_board
 from sim.rules import Rules, Seconds
 from sim.rules_file import toml_value
 
-KEY = "In brackets is the 95% interval; * marks a change that survives the allowance for many comparisons."
+KEY = (
+    "In brackets is the 95% interval; * marks a change that survives the allowance for many "
+    "comparisons."
+)
 FEEL = {
     "winning_margin": "Winning margin, in points",
     "shared_wins": "Games with a shared win, %",
@@ -44,13 +47,18 @@ FIXED_ASSUMPTIONS = (
 )
 
 
-def metric_table(analysis: Analysis, lineup: str, variants: Sequence[str], metrics: dict[str, str]) -> Table:
+def metric_table(
+    analysis: Analysis, lineup: str, variants: Sequence[str], metrics: dict[str, str]
+) -> Table:
     baseline = analysis.outline.baseline
     rows = [
         [
             label,
             wording.level_cell(analysis.level(lineup, baseline, metric)),
-            *(wording.effect_cell(analysis.effect(lineup, variant, metric)) for variant in variants),
+            *(
+                wording.effect_cell(analysis.effect(lineup, variant, metric))
+                for variant in variants
+            ),
         ]
         for metric, label in metrics.items()
     ]
@@ -59,19 +67,32 @@ def metric_table(analysis: Analysis, lineup: str, variants: Sequence[str], metri
 
 
 def effect_chart(
-    analysis: Analysis, name: str, caption: str, metric: str, variants: dict[str, str], axis: str, subject: str = ""
+    analysis: Analysis,
+    name: str,
+    caption: str,
+    metric: str,
+    variants: dict[str, str],
+    axis: str,
+    subject: str = "",
 ) -> list[Chart]:
     """One metric for some variants (label: name), a series for each kind of table."""
     series = {
-        lineup: {label: point(analysis.effect(lineup, v, metric, subject)) for label, v in variants.items()}
+        lineup: {
+            label: point(analysis.effect(lineup, v, metric, subject))
+            for label, v in variants.items()
+        }
         for lineup in analysis.tables
     }
     return forest(name, caption, series, axis)
 
 
-def subject_chart(analysis: Analysis, name: str, caption: str, variant: str, metric: str, label: str = "{}") -> list[Chart]:
+def subject_chart(
+    analysis: Analysis, name: str, caption: str, variant: str, metric: str, label: str = "{}"
+) -> list[Chart]:
     series = {
-        lineup: {label.format(row.subject): point(row) for row in analysis.rows(lineup, variant, metric)}
+        lineup: {
+            label.format(row.subject): point(row) for row in analysis.rows(lineup, variant, metric)
+        }
         for lineup in analysis.tables
     }
     return forest(name, caption, series, "Change in win rate, percentage points")
@@ -80,7 +101,9 @@ def subject_chart(analysis: Analysis, name: str, caption: str, variant: str, met
 def city_chart(analysis: Analysis, variant: str) -> list[Chart]:
     board, lineup = analysis.outline.rules(variant).board, analysis.main_table
     effects = {
-        district: analysis.effect(lineup, variant, "district_hold_rate", district_subject(district, party))
+        district: analysis.effect(
+            lineup, variant, "district_hold_rate", district_subject(district, party)
+        )
         for district, (party, _) in board.vignettes.items()
     }
     caption = (
@@ -107,26 +130,50 @@ def games_table(analysis: Analysis) -> Table:
         [row.lineup, row.variant, f"{row.games:,}", f"{row.value * row.games:,.0f}"]
         for row in truncated.head(500).itertuples()
     ]
-    return Table("Games played, and how many were truncated", ["Lineup", "Variant", "Games", "Truncated"], rows, True)
+    return Table(
+        "Games played, and how many were truncated",
+        ["Lineup", "Variant", "Games", "Truncated"],
+        rows,
+        True,
+    )
 
 
 def assumptions_section(analysis: Analysis) -> Section:
     rules = analysis.outline.rules(analysis.outline.baseline)
-    board = "the placeholder board" if rules.board == default_board() else f"yours, {len(rules.board.names)} districts"
+    board = (
+        "the placeholder board"
+        if rules.board == default_board()
+        else f"yours, {len(rules.board.names)} districts"
+    )
     shown = {key: toml_value(value) for key, value in rules if key != "seconds"} | {"board": board}
-    settings = [[key, shown[key], about.meaning] for key, about in Rules.about().items() if key in shown and not about.given]
-    paces = [[key, f"{getattr(analysis.seconds, key):.3g}", about.meaning] for key, about in Seconds.about().items()]
+    settings = [
+        [key, shown[key], about.meaning]
+        for key, about in Rules.about().items()
+        if key in shown and not about.given
+    ]
+    paces = [
+        [key, f"{getattr(analysis.seconds, key):.3g}", about.meaning]
+        for key, about in Seconds.about().items()
+    ]
     return Section(
         "Assumptions",
         [
-            "The surviving page gives the two optional rules, the sum (cards + vignette) x militants, "
-            "and the Banks' vignette. All that follows is assumed, and `caid rules` prints a file in "
+            "The surviving page gives the two optional rules, the sum (cards + vignette) "
+            "x militants, "
+            "and the Banks' vignette. All that follows is assumed, and `caid rules` "
+            "prints a file in "
             "which to correct the settings."
         ],
         tables=[
-            Table("Assumed settings, as in the baseline", ["Setting", "Value", "Meaning"], settings),
+            Table(
+                "Assumed settings, as in the baseline", ["Setting", "Value", "Meaning"], settings
+            ),
             Table("Assumed paces", ["Pace", "Seconds", "Meaning"], paces),
-            Table("Assumptions that no setting varies", ["Assumed"], [[each] for each in FIXED_ASSUMPTIONS]),
+            Table(
+                "Assumptions that no setting varies",
+                ["Assumed"],
+                [[each] for each in FIXED_ASSUMPTIONS],
+            ),
             games_table(analysis),
         ],
     )
@@ -142,7 +189,8 @@ def precision_lines(analysis: Analysis) -> list[str]:
             unit = " (a fraction)" * METRICS[metric].is_rate
             verdict = "met" if reached <= wanted else "not met; raise --max-games or ask for less"
             lines.append(
-                f"Precision of {metric} with {lineup}: the widest half-width reached is {reached:.3g}{unit} "
+                f"Precision of {metric} with {lineup}: the widest half-width reached is "
+                f"{reached:.3g}{unit} "
                 f"in {group['games'].max():,} games, and {wanted:g} was asked for ({verdict})."
             )
     return lines

@@ -27,9 +27,13 @@ def _tallies(analysis: Analysis, cell: Cell) -> list[Counter[float]]:
     return tallies
 
 
-def length_chart(analysis: Analysis, name: str, lineup: str, variants: Sequence[str]) -> list[Chart]:
+def length_chart(
+    analysis: Analysis, name: str, lineup: str, variants: Sequence[str]
+) -> list[Chart]:
     cells = [Cell(variant, lineup) for variant in variants]
-    cells = [c for c in cells if c in analysis.design.games and analysis.folder.coverage(c)][: len(_LINES)]
+    cells = [c for c in cells if c in analysis.design.games and analysis.folder.coverage(c)][
+        : len(_LINES)
+    ]
 
     def draw(figure: Any) -> None:
         tallies = [_tallies(analysis, cell) for cell in cells]
@@ -44,7 +48,9 @@ def length_chart(analysis: Analysis, name: str, lineup: str, variants: Sequence[
             for each, colour, line in zip(tallies, COLOURS, _LINES, strict=False):
                 games = np.histogram(list(each[i]), edges, weights=list(each[i].values()))[0]
                 share = 100 * games / games.sum()
-                handles.append(axes.stairs(share, edges, color=colour, linestyle=line, linewidth=1.6))
+                handles.append(
+                    axes.stairs(share, edges, color=colour, linestyle=line, linewidth=1.6)
+                )
             axes.set(xlabel=("Decisions", "Estimated minutes")[i], ylabel="% of games")
         figure.set_figheight(3.9 + legend(figure, handles, [cell.variant for cell in cells]))
 

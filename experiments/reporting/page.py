@@ -28,7 +28,9 @@ CAVEAT = (
 def _commands(text: str) -> Markup:
     """Set `caid ...` commands as code."""
     parts = re.split(r"`(caid [^`]*)`", text)
-    return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else escape(p) for i, p in enumerate(parts))
+    return Markup().join(
+        Markup("<code>{}</code>").format(p) if i % 2 else escape(p) for i, p in enumerate(parts)
+    )
 
 
 def _breakable(text: str) -> Markup:
@@ -57,21 +59,32 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def write_report(
-    folder: Path, title: str, content: Content, warnings: Sequence[str], extra_files: dict[str, bytes]
+    folder: Path,
+    title: str,
+    content: Content,
+    warnings: Sequence[str],
+    extra_files: dict[str, bytes],
 ) -> Path:
     files, images = dict(extra_files), {}
     for chart in (chart for section in content.sections for chart in section.charts):
         svg, png = render(chart)
         images[chart.name] = base64.b64encode(svg).decode()
         files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
-    page = templates().get_template(REPORT).render(
-        title=title,
-        caveat=CAVEAT,
-        warnings=warnings,
-        answers=[answer for answer in content.answers if answer.sentences or answer.table],
-        sections=content.sections,
-        images=images,
-        footer=f"Written by caid-sim {package_version()}. The charts are in the folder charts, beside this file.",
+    page = (
+        templates()
+        .get_template(REPORT)
+        .render(
+            title=title,
+            caveat=CAVEAT,
+            warnings=warnings,
+            answers=[answer for answer in content.answers if answer.sentences or answer.table],
+            sections=content.sections,
+            images=images,
+            footer=(
+                f"Written by caid-sim {package_version()}. The charts are in the folder "
+                "charts, beside this file."
+            ),
+        )
     )
     files[REPORT] = page.lstrip().encode()
     with writing_to(folder):

@@ -19,7 +19,9 @@ def disagreements(headlines: dict[str, Sequence[Row | None]]) -> dict[str, list[
     pairs = [
         (label, a, b)
         for label, rows in headlines.items()
-        for a, b in itertools.combinations([r for r in rows if r and r.games >= wording.FEWEST_GAMES], 2)
+        for a, b in itertools.combinations(
+            [r for r in rows if r and r.games >= wording.FEWEST_GAMES], 2
+        )
     ]
     p = p_value(
         np.array([a.difference - b.difference for _, a, b in pairs]),
@@ -33,7 +35,9 @@ def disagreements(headlines: dict[str, Sequence[Row | None]]) -> dict[str, list[
     return found
 
 
-def add_tables_side_by_side(content: Content, analysis: Analysis, headlines: Sequence[Headline]) -> None:
+def add_tables_side_by_side(
+    content: Content, analysis: Analysis, headlines: Sequence[Headline]
+) -> None:
     effects: dict[str, Sequence[Row | None]] = {
         label: found
         for label, *key in headlines
@@ -43,7 +47,11 @@ def add_tables_side_by_side(content: Content, analysis: Analysis, headlines: Seq
         return
     differing = disagreements(effects)
     rows = [
-        [label, *map(wording.effect_cell, found), f"\u2691 {'; '.join(differing[label])}" if differing[label] else "none detected"]
+        [
+            label,
+            *map(wording.effect_cell, found),
+            f"\u2691 {'; '.join(differing[label])}" if differing[label] else "none detected",
+        ]
         for label, found in effects.items()
     ]
     flagged = [label for label in effects if differing[label]]
@@ -51,7 +59,10 @@ def add_tables_side_by_side(content: Content, analysis: Analysis, headlines: Seq
         f"The tables disagree on {len(flagged)} of {len(effects)} headline effects, so the size of "
         "those depends on how people play. They are flagged in the table below."
         if flagged
-        else "No disagreement between the tables is detected. The table below shows how much room the intervals leave for one."
+        else (
+            "No disagreement between the tables is detected. The table below shows how much "
+            "room the intervals leave for one."
+        )
     )
     content.answers.append(Answer("Do weak and strong players agree?", [sentence]))
     content.sections.insert(
@@ -59,19 +70,27 @@ def add_tables_side_by_side(content: Content, analysis: Analysis, headlines: Seq
         Section(
             "Headline effects, table by table",
             [
-                "Each column is a table of one kind of agent: novice is weak, greedy is scripted, and "
-                "montecarlo and ismcts search. A flag marks tables whose effects differ by a test of "
+                "Each column is a table of one kind of agent: novice is weak, greedy is "
+                "scripted, and "
+                "montecarlo and ismcts search. A flag marks tables whose effects differ "
+                "by a test of "
                 "that difference. Rates are in percentage points. In brackets is the 95% interval; "
                 "* marks a change that survives the allowance for many comparisons."
             ],
-            tables=[Table("Change from the baseline", ["Effect", *analysis.tables, "Disagreement"], rows)],
+            tables=[
+                Table(
+                    "Change from the baseline", ["Effect", *analysis.tables, "Disagreement"], rows
+                )
+            ],
         ),
     )
 
 
 def _verdict(analysis: Analysis, row: Row, option: str, strong: str) -> str:
     clause = wording.change(analysis, row, f"{strong}'s win rate")
-    verdict = (", so it rewards skill" if row.difference > 0 else ", so it adds luck") * wording.detected(row)
+    verdict = (
+        ", so it rewards skill" if row.difference > 0 else ", so it adds luck"
+    ) * wording.detected(row)
     return f"With {option} on, at the table {row.lineup}, {clause}{verdict}."
 
 
@@ -82,15 +101,34 @@ def add_skill_or_luck(content: Content, analysis: Analysis, variants: Sequence[s
         if len(before) < 2:
             continue
         strong = max(before, key=lambda row: row.value)
-        rows = {v: row for v in variants if (row := analysis.effect(lineup, v, "agent_win_rate", strong.subject))}
-        series[f"{strong.subject} in {lineup}"] = {variant: point(row) for variant, row in rows.items()}
+        rows = {
+            v: row
+            for v in variants
+            if (row := analysis.effect(lineup, v, "agent_win_rate", strong.subject))
+        }
+        series[f"{strong.subject} in {lineup}"] = {
+            variant: point(row) for variant, row in rows.items()
+        }
         if not strong.low > 1 / analysis.outline.rules(analysis.outline.baseline).players:
-            sentences.append(f"At the table {lineup} no agent is clearly the strongest, so it cannot say.")
+            sentences.append(
+                f"At the table {lineup} no agent is clearly the strongest, so it cannot say."
+            )
             continue
-        sentences += [_verdict(analysis, row, wording.option_name(v), strong.subject) for v, row in rows.items()]
+        sentences += [
+            _verdict(analysis, row, wording.option_name(v), strong.subject)
+            for v, row in rows.items()
+        ]
     if sentences:
         content.answers.append(Answer("Do the options reward skill or luck?", sentences, brief=2))
-        caption = "The strongest agent's edge over weaker ones, option on against off. To the right, skill counts for more."
+        caption = (
+            "The strongest agent's edge over weaker ones, option on against off. To the "
+            "right, skill counts for more."
+        )
         content.sections.append(
-            Section("Skill or luck", charts=forest("skill", caption, series, "Change in its win rate, percentage points"))
+            Section(
+                "Skill or luck",
+                charts=forest(
+                    "skill", caption, series, "Change in its win rate, percentage points"
+                ),
+            )
         )

@@ -10,7 +10,9 @@ from rich.table import Table as RichTable
 from experiments.console import console, plain
 from experiments.reporting.content import Answer, Table
 
-SHORT_CAVEAT = "The base game is reconstructed, minutes are an estimate, and intervals cover sampling only."
+SHORT_CAVEAT = (
+    "The base game is reconstructed, minutes are an estimate, and intervals cover sampling only."
+)
 
 
 def print_table(table: Table) -> None:
@@ -29,7 +31,16 @@ def print_answers(answers: Sequence[Answer], warnings: Sequence[str] = ()) -> No
     def say(text: str, indent: str = "") -> None:
         # A command stays on one line, so that it can be copied.
         for i, part in enumerate(plain(text).split("`")):
-            lines = [f"  {part}"] if i % 2 else textwrap.wrap(part.strip(), min(out.width, 100) - 2, break_long_words=False, break_on_hyphens=False)
+            lines = (
+                [f"  {part}"]
+                if i % 2
+                else textwrap.wrap(
+                    part.strip(),
+                    min(out.width, 100) - 2,
+                    break_long_words=False,
+                    break_on_hyphens=False,
+                )
+            )
             for n, line in enumerate(lines):
                 print((indent if i == n == 0 else " " * len(indent)) + line)
 
@@ -58,4 +69,7 @@ def answers_html(title: str, answers: Sequence[Answer], warnings: Sequence[str])
             )
             parts.append(f"<table><caption>{escape(table.caption)}</caption>{rows}</table>")
     # The classes keep Jupyter from typesetting a name such as $x$.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}<p><i>{SHORT_CAVEAT}</i></p></div>'
+    return (
+        '<div class="tex2jax_ignore '
+        f'mathjax_ignore">{"".join(parts)}<p><i>{SHORT_CAVEAT}</i></p></div>'
+    )

@@ -39,7 +39,13 @@ def figure(value: float, metric: str, signed: bool = False) -> str:
         return "?"
     is_rate = METRICS[metric].is_rate
     value *= 100 if is_rate else 1
-    digits = 1 if abs(value) >= (0.095 if is_rate else 2) else 2 if abs(value) >= 0.0095 or not value else 3
+    digits = (
+        1
+        if abs(value) >= (0.095 if is_rate else 2)
+        else 2
+        if abs(value) >= 0.0095 or not value
+        else 3
+    )
     return f"{value:{'+' if signed else ''}z.{digits}f}"
 
 
@@ -54,7 +60,9 @@ def amount(value: float, metric: str, signed: bool = False) -> str:
 
 
 def interval(row: Row) -> str:
-    return f"95% interval {figure(row.low, row.metric, True)} to {figure(row.high, row.metric, True)}"
+    return (
+        f"95% interval {figure(row.low, row.metric, True)} to {figure(row.high, row.metric, True)}"
+    )
 
 
 def effect_cell(row: Row | None) -> str:
@@ -69,7 +77,10 @@ def effect_cell(row: Row | None) -> str:
 def level_cell(row: Row | None) -> str:
     if row is None:
         return ""
-    return f"{level(row.value, row.metric)} [{figure(row.low, row.metric)}, {figure(row.high, row.metric)}]"
+    return (
+        f"{level(row.value, row.metric)} [{figure(row.low, row.metric)}, "
+        f"{figure(row.high, row.metric)}]"
+    )
 
 
 def detected(row: Row) -> bool:
@@ -84,7 +95,13 @@ def _bound(rows: Sequence[Row]) -> float:
 def more_games(analysis: Analysis, lineup: str, games: float) -> str:
     """The command that plays enough games, with the number rounded up to two digits."""
     step = 10 ** max(int(math.log10(games)) - 1, 0)
-    words = [*analysis.design.command, "--agents", lineup, "--games", str(math.ceil(games / step) * step)]
+    words = [
+        *analysis.design.command,
+        "--agents",
+        lineup,
+        "--games",
+        str(math.ceil(games / step) * step),
+    ]
     return f"`{shlex.join(words)}`"
 
 
@@ -99,10 +116,15 @@ def nothing_found(analysis: Analysis, rows: Sequence[Row], what: str) -> str:
     if games >= FEWEST_GAMES and bound <= telling:
         if bound < 1e-9:
             return f"no game differed in {what}"
-        return f"no change in {what} is detected, and one of more than {amount(bound, metric)} is ruled out"
+        return (
+            f"no change in {what} is detected, and one of more than {amount(bound, metric)} "
+            "is ruled out"
+        )
     needed = 5000.0
     if games >= FEWEST_GAMES and math.isfinite(bound):
-        needed = max(row.games * ((row.high_adjusted - row.difference) / (telling / 2)) ** 2 for row in rows)
+        needed = max(
+            row.games * ((row.high_adjusted - row.difference) / (telling / 2)) ** 2 for row in rows
+        )
     command = more_games(analysis, rows[0].lineup, max(needed, 2 * max(row.games for row in rows)))
     return f"there were too few games ({games:,}) to tell about {what}; {command} would settle it"
 
@@ -113,7 +135,10 @@ def change(analysis: Analysis, row: Row, what: str) -> str:
         return nothing_found(analysis, [row], what)
     before, after = (level(value, row.metric) for value in (row.reference_value, row.value))
     verb = "rises" if row.difference > 0 else "falls"
-    return f"{what} {verb} from {before} to {after} ({amount(row.difference, row.metric, True)}, {interval(row)})"
+    return (
+        f"{what} {verb} from {before} to {after} ({amount(row.difference, row.metric, True)}, "
+        f"{interval(row)})"
+    )
 
 
 def shifts(analysis: Analysis, rows: Sequence[Row], what: str, name: str = "{}") -> str:
@@ -121,15 +146,22 @@ def shifts(analysis: Analysis, rows: Sequence[Row], what: str, name: str = "{}")
     moved = sorted(filter(detected, rows), key=lambda row: -abs(row.difference))
     if not moved:
         return nothing_found(analysis, rows, f"any {what}'s win rate")
-    parts = [f"{name.format(r.subject)} by {amount(r.difference, r.metric, True)}" for r in moved[:4]]
+    parts = [
+        f"{name.format(r.subject)} by {amount(r.difference, r.metric, True)}" for r in moved[:4]
+    ]
     parts[0] += f" ({interval(moved[0])})"
     others = [f"{len(moved) - 4} more by less"] * (len(moved) > 4)
     return f"the win rate changes for {listing(parts + others)}"
 
 
-def added_length(analysis: Analysis, lineup: str, variant: str, reference: str | None = None) -> str | None:
+def added_length(
+    analysis: Analysis, lineup: str, variant: str, reference: str | None = None
+) -> str | None:
     """A clause with the counts, then a sentence with the minutes and what they are made of."""
-    counts = [analysis.effect(lineup, variant, m, "", reference) for m in ("rounds", "elections", "decisions")]
+    counts = [
+        analysis.effect(lineup, variant, m, "", reference)
+        for m in ("rounds", "elections", "decisions")
+    ]
     minutes, play, handling = (
         analysis.effect(lineup, variant, metric, "", reference)
         for metric in ("minutes", "play_minutes", "handling_minutes")
@@ -137,15 +169,21 @@ def added_length(analysis: Analysis, lineup: str, variant: str, reference: str |
     if minutes is None or play is None or handling is None:
         return None
     moved = [amount(row.difference, row.metric, True) for row in counts if row and detected(row)]
-    text = f"a game changes by {listing(moved)}" if moved else nothing_found(analysis, counts[2:], "the number of decisions")
+    text = (
+        f"a game changes by {listing(moved)}"
+        if moved
+        else nothing_found(analysis, counts[2:], "the number of decisions")
+    )
     if not detected(minutes):
         if minutes.games < FEWEST_GAMES:
             return f"{text}."
         return f"{text}. At the assumed paces, {nothing_found(analysis, [minutes], 'the minutes')}."
     return (
         f"{text}. At the assumed paces that is {amount(minutes.difference, 'minutes', True)} on "
-        f"{minutes.reference_value:.0f} ({interval(minutes)}): {figure(play.difference, 'minutes', True)} "
-        f"from extra play and {figure(handling.difference, 'minutes', True)} of assumed handling time."
+        f"{minutes.reference_value:.0f} ({interval(minutes)}): "
+        f"{figure(play.difference, 'minutes', True)} "
+        f"from extra play and {figure(handling.difference, 'minutes', True)} of assumed "
+        "handling time."
     )
 
 

@@ -16,7 +16,11 @@ from sim.packing import most_decisions
 class CaidEnv(AECEnv):
     """`reset(seed=s)` deals game 1 of that seed, and each plain `reset()` the next game."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "caid_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "caid_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, rules: Rules | None, render_mode: str | None) -> None:
         super().__init__()
@@ -28,8 +32,13 @@ class CaidEnv(AECEnv):
         self._index = {action: i for i, action in enumerate(self.actions)}
         self._seed = self._number = 0
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self.rules.players + 1)]
-        shape, bound = observation(self._game.view(1)).shape, MAX_VALUE * most_decisions(self.rules) + 99
-        self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
+        shape, bound = (
+            observation(self._game.view(1)).shape,
+            MAX_VALUE * most_decisions(self.rules) + 99,
+        )
+        self.action_spaces = {
+            agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents
+        }
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-bound, bound, shape, np.float32),

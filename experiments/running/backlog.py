@@ -72,7 +72,9 @@ class Backlog:
         if chunk in self._failures:
             return chunk
         # Chunks shrink towards the end, so that the workers finish together.
-        seconds = min(_CHUNK_SECONDS, self.seconds_left() / (3 * slots) if slots > 1 else _CHUNK_SECONDS)
+        seconds = min(
+            _CHUNK_SECONDS, self.seconds_left() / (3 * slots) if slots > 1 else _CHUNK_SECONDS
+        )
         if chunk.cell.lineup not in self._timed:
             seconds = min(seconds, _CHUNK_SECONDS / 8)
         game_seconds = _guess(chunk) * self._slowness(chunk.cell.lineup)
@@ -127,5 +129,7 @@ def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
             ((True, False), ranges.without(tables, actions)),
             ((False, True), ranges.without(actions, tables)),
         ):
-            chunks += [Chunk(cell, rules, plan.seated(cell), design.seed, *r, *needs) for r in games]
+            chunks += [
+                Chunk(cell, rules, plan.seated(cell), design.seed, *r, *needs) for r in games
+            ]
     return chunks

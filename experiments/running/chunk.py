@@ -73,7 +73,9 @@ def play_chunk(chunk: Chunk) -> Done:
     start = time.perf_counter()
     played = play(chunk.rules, chunk.agents, chunk.seed, chunk.first, chunk.games, chunk.record)
     labels = [agent.label for agent in chunk.agents]
-    tables = result_tables(played, chunk.cell, chunk.rules, labels, chunk.first) if chunk.tables else {}
+    tables = (
+        result_tables(played, chunk.cell, chunk.rules, labels, chunk.first) if chunk.tables else {}
+    )
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
     return Done(tables, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))

@@ -97,9 +97,13 @@ class Cluster:
 
     def _count_workers(self) -> None:
         try:
-            threads = sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=30).values())
+            threads = sum(
+                self._client.sync(self._client.scheduler.ncores, callback_timeout=30).values()
+            )
         except Exception as error:
-            raise RunError(f"lost the Dask scheduler ({error!r}). Restart it, then resume.") from None
+            raise RunError(
+                f"lost the Dask scheduler ({error!r}). Restart it, then resume."
+            ) from None
         self._counted_at = time.monotonic()
         self.cores = max(threads, 1)
         self.slots = self.cores * _TASKS_PER_THREAD
@@ -117,7 +121,9 @@ class Cluster:
             task = functools.partial(_task, chunk, release())
             self._futures[self._client.submit(task, pure=False)] = chunk
         except Exception as error:
-            raise RunError(f"lost the Dask scheduler ({error!r}). Restart it, then resume.") from None
+            raise RunError(
+                f"lost the Dask scheduler ({error!r}). Restart it, then resume."
+            ) from None
 
     def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
         deadline = time.monotonic() + timeout

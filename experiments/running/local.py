@@ -30,7 +30,9 @@ def available_cores() -> int:
 
 def start_method() -> str:
     methods = multiprocessing.get_all_start_methods()
-    chosen = os.environ.get("CAID_START_METHOD") or multiprocessing.get_start_method(allow_none=True)
+    chosen = os.environ.get("CAID_START_METHOD") or multiprocessing.get_start_method(
+        allow_none=True
+    )
     if chosen is not None and chosen not in methods:
         raise InputError(f"CAID_START_METHOD: {unknown('start method', chosen, methods)}")
     return chosen or methods[0]
@@ -107,7 +109,11 @@ class _Worker:
             self.process.join(_GRACE_SECONDS)
         self.end()
         code = self.process.exitcode
-        how = f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
+        how = (
+            f"was killed by signal {-code} ({signal.strsignal(-code)})"
+            if code < 0
+            else f"exited with code {code}"
+        )
         return Failed(f"its worker {how}")
 
     def end(self) -> threading.Thread:

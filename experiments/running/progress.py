@@ -42,4 +42,7 @@ class ProgressBar:
         if not self._bar.disable:
             self._bar.stop()
         if self._shown:
-            tell(f"Played {played:,} of {self._games:,} games in {duration(time.monotonic() - self._start)}.")
+            tell(
+                f"Played {played:,} of {self._games:,} games in "
+                f"{duration(time.monotonic() - self._start)}."
+            )

@@ -75,7 +75,10 @@ class Runner:
             log.warning(line)
             tell(f"{line}: playing it again.")
         if folder.design.seconds != plan.design.seconds:
-            tell("The stored `minutes` column keeps this folder's first paces; the analysis uses yours.")
+            tell(
+                "The stored `minutes` column keeps this folder's first paces; the "
+                "analysis uses yours."
+            )
         backlog, stored = Backlog(plan, folder), sum(folder.stored().values())
         kept = f" ({stored:,} already there)" if stored else ""
         log.info("%d games to play, %d stored", backlog.games, stored)

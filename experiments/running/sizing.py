@@ -50,12 +50,17 @@ def estimate(plan: Plan) -> pd.DataFrame:
         # The Super Joker changes the cost most; other settings are scaled by their decisions.
         key = (cell.lineup, len(rules.holders) > 1)
         if key not in trials:
-            chunk = Chunk(cell, rules, plan.seated(cell), other_seed(design.seed, 1), 1, 1, record=True)
+            chunk = Chunk(
+                cell, rules, plan.seated(cell), other_seed(design.seed, 1), 1, 1, record=True
+            )
             trials[key] = _trial(chunk)
         chunk, done = trials[key]
         scale = usual_decisions(rules) / usual_decisions(chunk.rules) / chunk.games
         size = sum(
-            max(len(data) - 2000, 0) * scale * (min(games, design.record) if name == ACTIONS else games) + 2000
+            max(len(data) - 2000, 0)
+            * scale
+            * (min(games, design.record) if name == ACTIONS else games)
+            + 2000
             for name, data in done.tables.items()
         )
         rows.append((*cell, games, done.seconds * scale * games, size / 1e6))
@@ -74,8 +79,14 @@ def check_precision(precision: Mapping[str, float]) -> dict[str, float]:
         if metric not in METRICS or not METRICS[metric].compared:
             known = [name for name, each in METRICS.items() if each.compared]
             raise InputError(f"--precision: {unknown('metric', metric, known)}")
-        if isinstance(width, bool) or not isinstance(width, int | float) or not 0 < width < math.inf:
-            raise InputError(f"--precision {metric}: the half-width must be a number above 0, not {width!r}.")
+        if (
+            isinstance(width, bool)
+            or not isinstance(width, int | float)
+            or not 0 < width < math.inf
+        ):
+            raise InputError(
+                f"--precision {metric}: the half-width must be a number above 0, not {width!r}."
+            )
     return dict(precision)
 
 
@@ -83,22 +94,33 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
     """The plan with enough games, for each lineup, to bring every interval within the widths."""
     design = plan.design
     cap = None if cap is None else whole_number("--max-games", cap, 1, MAX_GAME)
-    usual = {lineup: max(n for cell, n in design.games.items() if cell.lineup == lineup) for lineup in design.lineups}
-    pilot_games = {lineup: min(max(n // 10, _FEWEST_GAMES), _PILOT_GAMES) for lineup, n in usual.items()}
+    usual = {
+        lineup: max(n for cell, n in design.games.items() if cell.lineup == lineup)
+        for lineup in design.lineups
+    }
+    pilot_games = {
+        lineup: min(max(n // 10, _FEWEST_GAMES), _PILOT_GAMES) for lineup, n in usual.items()
+    }
     games = {cell: pilot_games[cell.lineup] for cell in design.games}
     runner.say("Playing a pilot on other seeds, to size the run.")
     with tempfile.TemporaryDirectory(prefix="caid-pilot-") as scratch:
         pilot = plan.changed(seed=other_seed(design.seed, 1), games=games, record=0)
-        _, effects = analyse(replace(runner, progress=False).play(pilot, scratch), design.seconds, list(precision))
+        _, effects = analyse(
+            replace(runner, progress=False).play(pilot, scratch), design.seconds, list(precision)
+        )
     for metric in precision.keys() - set(effects["metric"]):
-        raise InputError(f"--precision {metric}: this study has no such effect. Choose another metric.")
+        raise InputError(
+            f"--precision {metric}: this study has no such effect. Choose another metric."
+        )
     ratio = (effects["high"] - effects["low"]) / 2 / effects["metric"].map(precision)
     worst = ratio.clip(upper=1e6).groupby(effects["lineup"]).max().fillna(0)
     needed = {}
     for lineup, n in pilot_games.items():
         wanted = max(math.ceil(n * worst.get(lineup, 0) ** 2 * _MARGIN), _FEWEST_GAMES)
         needed[lineup] = min(wanted, cap or _CAP * usual[lineup])
-        capped = f", capped at {needed[lineup]:,} (--max-games raises the cap)" * (needed[lineup] < wanted)
+        capped = f", capped at {needed[lineup]:,} (--max-games raises the cap)" * (
+            needed[lineup] < wanted
+        )
         runner.say(f"{lineup} needs about {wanted:,} games a variant{capped}.")
     outline = replace(design.outline, notes=design.outline.notes | {"precision": precision})
     return plan.changed(outline=outline, games={cell: needed[cell.lineup] for cell in design.games})

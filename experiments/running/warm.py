@@ -25,7 +25,9 @@ def warm(agents: Iterable[str] = ()) -> dict[str, str]:
     names = sorted({"random", *agents})
     stamp = CACHE / "complete" if CACHE else None
     if stamp is None and not _loaded.issuperset(names):
-        tell("Compiling the engine (about 20 s). Set CAID_CACHE_DIR to a writable folder to keep it.")
+        tell(
+            "Compiling the engine (about 20 s). Set CAID_CACHE_DIR to a writable folder to keep it."
+        )
     elif stamp is not None and not stamp.exists():
         tell("Compiling the engine. This happens once, and takes about half a minute.")
 

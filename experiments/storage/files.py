@@ -111,4 +111,6 @@ def write_chunk(folder: Path, cell: int, first: int, last: int, tables: dict[str
     stem = f"{cell:05}-{first:010}-{last:010}"
     names = [table for table in (ACTIONS, *TABLES) if table in tables]
     with writing_to(folder):
-        write_files({folder / t / f"{stem}-{_checksum(tables[t])}.parquet": tables[t] for t in names})
+        write_files(
+            {folder / t / f"{stem}-{_checksum(tables[t])}.parquet": tables[t] for t in names}
+        )

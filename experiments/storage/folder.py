@@ -47,7 +47,9 @@ class Folder:
         ]
 
     def warnings(self) -> list[str]:
-        lines = [f"{line}: left out. Run the same command to play it again." for line in self.damage()]
+        lines = [
+            f"{line}: left out. Run the same command to play it again." for line in self.damage()
+        ]
         missing = sum(ranges.count(self.missing(cell)) for cell in self.design.games)
         if missing:
             lines.append(
@@ -56,10 +58,14 @@ class Folder:
                 "same command to resume."
             )
         if any(n > self.design.games[cell] for cell, n in self.stored().items()):
-            lines.append("The folder holds more games than were last asked for. All of them are used.")
+            lines.append(
+                "The folder holds more games than were last asked for. All of them are used."
+            )
         return lines
 
-    def read(self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]) -> list[pa.Table]:
+    def read(
+        self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]
+    ) -> list[pa.Table]:
         """The rows of games `first` to `last`, a piece for each file."""
         pieces = []
         for file in self.inventory.files[table, self.numbers[cell]]:
@@ -75,7 +81,9 @@ class Folder:
         return pieces
 
     def paths(self, table: str) -> list[Path]:
-        return [f.path for number in self.numbers.values() for f in self.inventory.files[table, number]]
+        return [
+            f.path for number in self.numbers.values() for f in self.inventory.files[table, number]
+        ]
 
     def write_manifest(self) -> None:
         text = manifest.to_json(self.design, self.stored())

@@ -94,14 +94,18 @@ def read(folder: Path) -> Design:
             raise _NewerError(version, manifest.get("package_version"))
         return _design(manifest)
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{folder}: not a results folder (no {MANIFEST}). Check the path.") from None
+        raise InputError(
+            f"{folder}: not a results folder (no {MANIFEST}). Check the path."
+        ) from None
     except _NewerError as newer:
         raise InputError(
             f"{folder}: has format version {newer.version} (from caid-sim {newer.package}), and "
             f"this release reads up to format version {FORMAT_VERSION}. Upgrade caid-sim."
         ) from None
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{path}: cannot be read ({error!r:.200}). Restore it from a copy.") from None
+        raise InputError(
+            f"{path}: cannot be read ({error!r:.200}). Restore it from a copy."
+        ) from None
 
 
 @dataclass
@@ -131,7 +135,7 @@ def _design(manifest: dict[str, Any]) -> Design:
     )
     games = {Cell(c["variant"], c["lineup"]): int(c["games_requested"]) for c in manifest["cells"]}
     for cell in games:
-        variants[cell.variant], experiment["lineups"][cell.lineup]  # noqa: B018 (both must exist)
+        variants[cell.variant], experiment["lineups"][cell.lineup]
     return Design(
         outline,
         experiment["seed"],

@@ -36,7 +36,10 @@ def _games(played: Played, rules: Rules) -> Columns:
         "decisions": _ints(decisions.sum(axis=0)),
         "minutes": None,
         "truncated": outcomes["truncated"],
-        **{name: _ints(outcomes["super_jokers"][:, i]) for i, name in enumerate(SUPER_JOKER_COLUMNS)},
+        **{
+            name: _ints(outcomes["super_jokers"][:, i])
+            for i, name in enumerate(SUPER_JOKER_COLUMNS)
+        },
         "movement_decisions": decisions[layout.MOVEMENT],
         "step_decisions": decisions[layout.CARRYING] + decisions[layout.PLACING],
         "card_decisions": decisions[layout.ELECTION],
@@ -85,7 +88,11 @@ def _super_jokers(played: Played) -> Columns:
 def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Columns) -> bytes:
     game = np.repeat(np.arange(first, first + games, dtype=np.int32), rows_per_game)
     same = np.zeros(len(game), np.int32)
-    keys = {"variant": _named(same, [cell.variant]), "lineup": _named(same, [cell.lineup]), "game": game}
+    keys = {
+        "variant": _named(same, [cell.variant]),
+        "lineup": _named(same, [cell.lineup]),
+        "game": game,
+    }
     table = pa.table(keys | columns)
     fields = [field.with_nullable(field.name == "winner") for field in table.schema]
     sink = pa.BufferOutputStream()
@@ -94,14 +101,18 @@ def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Co
         sink,
         compression="zstd",
         write_statistics=False,  # they would cost more than the rest of the writing
-        use_dictionary=[f.name for f in fields if pa.types.is_dictionary(f.type) or f.name == "win"],
+        use_dictionary=[
+            f.name for f in fields if pa.types.is_dictionary(f.type) or f.name == "win"
+        ],
         column_encoding={f.name: "DELTA_BINARY_PACKED" for f in fields if f.type == pa.int32()},
         write_batch_size=1 << 16,
     )
     return sink.getvalue().to_pybytes()
 
 
-def result_tables(played: Played, cell: Cell, rules: Rules, agents: Sequence[str], first: int) -> dict[str, bytes]:
+def result_tables(
+    played: Played, cell: Cell, rules: Rules, agents: Sequence[str], first: int
+) -> dict[str, bytes]:
     outcomes = played.outcomes
     tables = {
         "games": (1, _games(played, rules)),

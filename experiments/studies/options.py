@@ -18,7 +18,7 @@ from sim.rules import Rules
 OPTIONS = ("opinion", "super_joker", "both")
 SWITCHES = {"opinion", "super_joker"}
 EFFECT_NAMES = ("Super Moves", "Super Recruits", "Super Ballots", "assassinations")
-SCRIPTED_GAMES, SEARCH_GAMES, SKILL_GAMES = 20_000, 1_440, 1_920
+SCRIPTED_GAMES, SEARCH_GAMES, SKILL_GAMES = 20_000, 1_800, 1_920
 
 
 def add_options(outline: Outline, rules: Rules, suffix: str = "") -> None:
@@ -40,7 +40,10 @@ def propose(rules: Rules) -> Proposal:
     outline.interactions.append(Interaction("interaction", "base", *OPTIONS))
     others = rules.players - 1
     tables = {"novice": SCRIPTED_GAMES, "greedy": SCRIPTED_GAMES, "montecarlo": SEARCH_GAMES}
-    mixed = {"greedy" + ",novice" * others: SCRIPTED_GAMES, "montecarlo" + ",greedy" * others: SKILL_GAMES}
+    mixed = {
+        "greedy" + ",novice" * others: SCRIPTED_GAMES,
+        "montecarlo" + ",greedy" * others: SKILL_GAMES,
+    }
     # The holder's figure averages over the seats, so each seat needs fewer of the slow games.
     shares = {Cell(variant, "montecarlo"): 0.25 for variant in seats}
     shares |= {Cell(variant, lineup): 0 for variant in seats for lineup in mixed}
@@ -59,13 +62,19 @@ def _length(analysis: Analysis) -> Iterator[str]:
 
 
 def _vignettes(analysis: Analysis) -> Iterator[str]:
-    sides = {FAVOURED: "a favoured party's chance of holding its district", OPPOSED: "an opposed party's"}
+    sides = {
+        FAVOURED: "a favoured party's chance of holding its district",
+        OPPOSED: "an opposed party's",
+    }
     for lineup in analysis.main_first:
         rows = analysis.rows(lineup, "opinion", "vignette_hold_rate")
         if len(rows) == 1:
             sides[OPPOSED] += " chance of holding its district"
         if rows:
-            yield f"{players(lineup)}, {'; '.join(change(analysis, r, sides[r.subject]) for r in rows)}."
+            yield (
+                f"{players(lineup)}, "
+                f"{'; '.join(change(analysis, r, sides[r.subject]) for r in rows)}."
+            )
         if lineup == analysis.main_table:
             yield from _parties(analysis)
 
@@ -75,14 +84,20 @@ def _parties(analysis: Analysis) -> Iterator[str]:
     if not rules.board.vignettes:
         yield "This board has no vignette, so the option changes nothing but the handling time."
         return
-    sums = {sum(v for p, v in rules.board.vignettes.values() if p == party) for party in rules.parties}
+    sums = {
+        sum(v for p, v in rules.board.vignettes.values() if p == party) for party in rules.parties
+    }
     caveat = (
         " This board gives every party the same net vignettes, so their effects on whole games "
-        "largely cancel. That does not mean that vignettes do nothing: they act district by district."
+        "largely cancel. That does not mean that vignettes do nothing: they act district "
+        "by district."
     ) * (len(sums) == 1)
     for lineup in analysis.main_first:
         if rows := analysis.rows(lineup, "opinion", "party_win_rate"):
-            yield f"Over whole games ({lineup}), {shifts(analysis, rows, 'main party', 'the {}')}.{caveat}"
+            yield (
+                f"Over whole games ({lineup}), "
+                f"{shifts(analysis, rows, 'main party', 'the {}')}.{caveat}"
+            )
             caveat = ""
 
 
@@ -98,7 +113,9 @@ def _super_joker(analysis: Analysis) -> Iterator[str]:
             yield f"{players(lineup)}, averaged over the seats, {clause}.{symmetry}"
             symmetry = ""
         uses = [analysis.level(lineup, "super_joker", column) for column in SUPER_JOKER_COLUMNS]
-        counts = [f"{row.value:.2f} {name}" for row, name in zip(uses, EFFECT_NAMES, strict=True) if row]
+        counts = [
+            f"{row.value:.2f} {name}" for row, name in zip(uses, EFFECT_NAMES, strict=True) if row
+        ]
         if counts:
             yield f"{players(lineup)} and the option on, a game sees {wording.listing(counts)}."
 
@@ -106,49 +123,90 @@ def _super_joker(analysis: Analysis) -> Iterator[str]:
 def _seats(analysis: Analysis) -> Iterator[str]:
     for lineup in analysis.main_first:
         if rows := analysis.rows(lineup, "both", "seat_win_rate"):
-            yield f"{players(lineup)} and both options, {shifts(analysis, rows, 'seat', 'seat {}')}."
+            yield (
+                f"{players(lineup)} and both options, {shifts(analysis, rows, 'seat', 'seat {}')}."
+            )
 
 
 def _interaction(analysis: Analysis) -> Iterator[str]:
     def clause(row: Row, what: str) -> str:
         if not wording.detected(row):
             return nothing_found(analysis, [row], what)
-        return f"{what} differs by {wording.amount(row.difference, row.metric, True)} ({wording.interval(row)})"
+        return (
+            f"{what} differs by {wording.amount(row.difference, row.metric, True)} "
+            f"({wording.interval(row)})"
+        )
 
     for lineup in analysis.main_first:
         found = {
             "game length": analysis.effect(lineup, "interaction", "minutes"),
-            "a favourable vignette's effect": analysis.effect(lineup, "interaction", "vignette_hold_rate", FAVOURED),
+            "a favourable vignette's effect": analysis.effect(
+                lineup, "interaction", "vignette_hold_rate", FAVOURED
+            ),
         }
         if clauses := [clause(row, what) for what, row in found.items() if row]:
-            yield f"{players(lineup)}, setting both options against the sum of each alone: {'; '.join(clauses)}."
+            yield (
+                f"{players(lineup)}, setting both options against the sum of each alone: "
+                f"{'; '.join(clauses)}."
+            )
 
 
 def _feel(analysis: Analysis) -> Iterator[str]:
     lineup = analysis.main_table
-    decided = [analysis.level(lineup, "both", m) for m in ("vignette_decided", "ballot_decided", "elections")]
+    decided = [
+        analysis.level(lineup, "both", m)
+        for m in ("vignette_decided", "ballot_decided", "elections")
+    ]
     vignette, ballot, elections = decided
     if vignette and ballot and elections:
         yield (
-            f"{players(lineup)} and both options, a vignette decides {vignette.value:.1f} of a game's "
+            f"{players(lineup)} and both options, a vignette decides {vignette.value:.1f} "
+            "of a game's "
             f"{elections.value:.1f} elections, and Super Ballots decide {ballot.value:.1f}."
         )
-    for metric, what in (("winning_margin", "the winning margin"), ("comebacks", "the share of wins from last place at half time")):
+    for metric, what in (
+        ("winning_margin", "the winning margin"),
+        ("comebacks", "the share of wins from last place at half time"),
+    ):
         if row := analysis.effect(lineup, "both", metric):
             yield f"{wording.capital(change(analysis, row, what))}."
 
 
 def _length_section(analysis: Analysis) -> Section:
     labels = {variant: variant for variant in OPTIONS}
-    minutes = {lineup: {v: point(analysis.effect(lineup, v, "minutes")) for v in OPTIONS} for lineup in analysis.tables}
+    minutes = {
+        lineup: {v: point(analysis.effect(lineup, v, "minutes")) for v in OPTIONS}
+        for lineup in analysis.tables
+    }
     charts = [
-        *common.effect_chart(analysis, "decisions", "Decisions added to a game: counted, with no pace assumed.", "decisions", labels, "Decisions added"),
-        *forest("minutes", "Estimated minutes added. The shaded band is the rulebook's figure for both options.", minutes, "Estimated minutes added", band=wording.RULEBOOK_MINUTES),
+        *common.effect_chart(
+            analysis,
+            "decisions",
+            "Decisions added to a game: counted, with no pace assumed.",
+            "decisions",
+            labels,
+            "Decisions added",
+        ),
+        *forest(
+            "minutes",
+            "Estimated minutes added. The shaded band is the rulebook's figure for both options.",
+            minutes,
+            "Estimated minutes added",
+            band=wording.RULEBOOK_MINUTES,
+        ),
     ]
     for i, lineup in enumerate(analysis.main_first, 1):
         charts += length_chart(analysis, f"lengths-{i}", lineup, ["base", *OPTIONS])
-    tables = [common.metric_table(analysis, lineup, OPTIONS, common.LENGTH) for lineup in analysis.main_first]
-    return Section("Game length", [f"Bars are 95% intervals, often narrower than the marker. {common.KEY}"], charts, tables)
+    tables = [
+        common.metric_table(analysis, lineup, OPTIONS, common.LENGTH)
+        for lineup in analysis.main_first
+    ]
+    return Section(
+        "Game length",
+        [f"Bars are 95% intervals, often narrower than the marker. {common.KEY}"],
+        charts,
+        tables,
+    )
 
 
 def _win_section(analysis: Analysis) -> Section:
@@ -161,19 +219,57 @@ def _win_section(analysis: Analysis) -> Section:
     }
     charts = [
         *common.city_chart(analysis, "opinion"),
-        *common.subject_chart(analysis, "parties", "The vignettes' effect on the player who backs each party.", "opinion", "party_win_rate"),
-        *common.effect_chart(analysis, "holder", "The worth of holding the only Super Joker, averaged over the seats.", "holder_win_rate", {"sole holder": "sole_holder"}, "Change in win rate, percentage points"),
-        *forest("effects-used", "How often each Super Joker effect is used, by the whole table.", uses, "Uses in a game"),
-        *common.subject_chart(analysis, "seats", "The effect of both options on each seat.", "both", "seat_win_rate", "seat {}"),
+        *common.subject_chart(
+            analysis,
+            "parties",
+            "The vignettes' effect on the player who backs each party.",
+            "opinion",
+            "party_win_rate",
+        ),
+        *common.effect_chart(
+            analysis,
+            "holder",
+            "The worth of holding the only Super Joker, averaged over the seats.",
+            "holder_win_rate",
+            {"sole holder": "sole_holder"},
+            "Change in win rate, percentage points",
+        ),
+        *forest(
+            "effects-used",
+            "How often each Super Joker effect is used, by the whole table.",
+            uses,
+            "Uses in a game",
+        ),
+        *common.subject_chart(
+            analysis,
+            "seats",
+            "The effect of both options on each seat.",
+            "both",
+            "seat_win_rate",
+            "seat {}",
+        ),
     ]
     lineup = analysis.main_table
     rows = [
-        [f"{name} {row.subject}".strip(), wording.level_cell(row), *(wording.effect_cell(analysis.effect(lineup, v, metric, row.subject)) for v in OPTIONS)]
-        for name, metric in (("", "party_win_rate"), ("Seat", "seat_win_rate"), ("Agent", "agent_win_rate"))
+        [
+            f"{name} {row.subject}".strip(),
+            wording.level_cell(row),
+            *(
+                wording.effect_cell(analysis.effect(lineup, v, metric, row.subject))
+                for v in OPTIONS
+            ),
+        ]
+        for name, metric in (
+            ("", "party_win_rate"),
+            ("Seat", "seat_win_rate"),
+            ("Agent", "agent_win_rate"),
+        )
         for row in analysis.level_rows(lineup, "base", metric)
     ]
     header = ["Win rate, %", "base", *(f"change with {variant}" for variant in OPTIONS)]
-    return Section("Who wins", [], charts, [Table(f"{players(lineup)}: win rates", header, rows, folded=True)])
+    return Section(
+        "Who wins", [], charts, [Table(f"{players(lineup)}: win rates", header, rows, folded=True)]
+    )
 
 
 HEADLINES = (

@@ -37,12 +37,19 @@ def propose(rules: Rules) -> Proposal:
     outline.notes["scenarios"] = {name: changes for name, (changes, _) in found.items()}
     shares = {Cell(seat, "greedy"): 0.25 for seats in outline.groups.values() for seat in seats}
     lineups = [(Lineup.parse("greedy"), GAMES)]
-    return Proposal(outline, lineups, SWITCHES | {"super_joker_seats"}, record=RECORD, shares=shares)
+    return Proposal(
+        outline, lineups, SWITCHES | {"super_joker_seats"}, record=RECORD, shares=shares
+    )
 
 
 def confirmation(plan: Plan, analysis: Analysis) -> Plan | None:
     """The scenarios that seem to reverse a finding, to be played again on fresh seeds."""
-    suspects = {s for lineup in analysis.tables for verdict in judge(analysis, lineup) for s in verdict.suspects}
+    suspects = {
+        s
+        for lineup in analysis.tables
+        for verdict in judge(analysis, lineup)
+        for s in verdict.suspects
+    }
     outline = Outline(CONFIRMATION, "Seeming reversals, played again on fresh seeds")
     for name in sorted(suspects):
         _add_scenario(outline, name, analysis.outline.rules(f"base{suffix(name)}"))
@@ -53,14 +60,19 @@ def confirmation(plan: Plan, analysis: Analysis) -> Plan | None:
 
 def _named(names: list[str]) -> str:
     single = [name for name in names if not name.startswith("joint ")]
-    parts = single[:_MOST_NAMED] + [f"{len(single) - _MOST_NAMED} more"] * (len(single) > _MOST_NAMED)
+    parts = single[:_MOST_NAMED] + [f"{len(single) - _MOST_NAMED} more"] * (
+        len(single) > _MOST_NAMED
+    )
     joint = len(names) - len(single)
     return wording.listing(parts + [f"{joint} of the joint samples"] * (joint > 0))
 
 
 def _sentence(analysis: Analysis, verdict: Verdict) -> str:
     metric, values = verdict.finding.metric, [each.value for each in verdict.readings.values()]
-    span = f"Estimates run from {wording.figure(min(values), metric, True)} to {wording.amount(max(values), metric, True)}."
+    span = (
+        f"Estimates run from {wording.figure(min(values), metric, True)} to "
+        f"{wording.amount(max(values), metric, True)}."
+    )
     text = f"holds in all {len(values)} scenarios"
     if verdict.reversals:
         text = f"reverses with {_named(verdict.reversals)}, confirmed on fresh seeds"
@@ -76,12 +88,16 @@ def _paces(analysis: Analysis) -> Iterator[str]:
     lineup, (low, high) = analysis.main_table, wording.RULEBOOK_MINUTES
     added = analysis.effect(lineup, "both", "minutes")
     if not (added and wording.detected(added) and added.difference > 0):
-        yield "No added time is detected under the assumed rules, so no range of paces can be given."
+        yield (
+            "No added time is detected under the assumed rules, so no range of paces can be given."
+        )
         return
     slowest, fastest = high / added.difference, low / added.difference
     yield (
-        f"{wording.players(lineup)} the options add {added.difference:.1f} minutes at the assumed paces. They "
-        f"would add {low} to {high} at a table that takes {fastest:.2f} to {slowest:.2f} times as long over "
+        f"{wording.players(lineup)} the options add {added.difference:.1f} minutes at the "
+        "assumed paces. They "
+        f"would add {low} to {high} at a table that takes {fastest:.2f} to {slowest:.2f} "
+        "times as long over "
         f"everything, whose base game lasts {fastest * added.reference_value:.0f} to "
         f"{slowest * added.reference_value:.0f} minutes."
     )
@@ -92,7 +108,9 @@ def _paces(analysis: Analysis) -> Iterator[str]:
         if per_second > 0.01:
             now = getattr(analysis.seconds, pace)
             least, most = (now + (target - added.difference) / per_second for target in (low, high))
-            ranges += [f"{pace} at {max(least, 0):.0f} to {most:.0f} s (now {now:.3g})"] * (most > 0)
+            ranges += [f"{pace} at {max(least, 0):.0f} to {most:.0f} s (now {now:.3g})"] * (
+                most > 0
+            )
     if ranges:
         yield f"Changing one pace alone would do it too: {wording.listing(ranges, 'or')}."
 
@@ -117,15 +135,29 @@ def _tornado(analysis: Analysis, verdict: Verdict) -> Chart:
             for end, colour in zip(span(key), COLOURS, strict=False):
                 axes.barh(row, end - centre, left=centre, color=colour, alpha=0.45, height=0.7)
             values, errors = zip(*bars[key], strict=True)
-            axes.errorbar(values, [row] * len(values), xerr=errors, fmt="o", color="#222222", markersize=2.5, linewidth=0.7)
+            axes.errorbar(
+                values,
+                [row] * len(values),
+                xerr=errors,
+                fmt="o",
+                color="#222222",
+                markersize=2.5,
+                linewidth=0.7,
+            )
         axes.axvline(centre, color="#333333", linewidth=0.8)
         axes.axvline(scale * finding.threshold, color="#b00020", linestyle="--", linewidth=1.2)
         axes.set_yticks(range(len(keys)), keys, fontsize=9)
-        axes.set(xlabel="Percentage points" if scale > 1 else "Estimated minutes", ylim=(-0.6, len(keys) - 0.4))
+        axes.set(
+            xlabel="Percentage points" if scale > 1 else "Estimated minutes",
+            ylim=(-0.6, len(keys) - 0.4),
+        )
         figure.suptitle(wrapped(verdict.claim, 52), fontsize=11)
         figure.set_figheight(1.2 + 0.21 * len(keys))
 
-    caption = f"Status: {verdict.status}. The solid line is the assumed rules; past the dashed one the finding reverses."
+    caption = (
+        f"Status: {verdict.status}. The solid line is the assumed rules; past the dashed one "
+        "the finding reverses."
+    )
     return Chart(f"tornado-{finding.name}", caption, draw)
 
 
@@ -135,26 +167,40 @@ def describe(analysis: Analysis) -> Content:
         (Analysis.of(Folder(path.parent), analysis.seconds) for path in folders),
         key=lambda each: max(each.design.games.values()),  # the largest has the last word
     )
-    verdicts = [verdict for lineup in analysis.tables for verdict in judge(analysis, lineup, confirmations)]
+    verdicts = [
+        verdict for lineup in analysis.tables for verdict in judge(analysis, lineup, confirmations)
+    ]
     main = [verdict for verdict in verdicts if verdict.lineup == analysis.main_table]
     rows = [
         [name, show(changes), "; ".join(v.claim for v in main if name in v.reversals)]
         for name, changes in analysis.outline.notes["scenarios"].items()
     ]
-    table = Table("The scenarios", ["Scenario", "Changes", "Findings that it reverses"], rows, folded=True)
+    table = Table(
+        "The scenarios", ["Scenario", "Changes", "Findings that it reverses"], rows, folded=True
+    )
     section = Section(
         "Sensitivity",
         [
-            "Each assumed setting takes its plausible values one at a time, and then all are sampled "
-            "jointly. A finding holds if every scenario keeps it, allowing for their number. Dots are "
+            "Each assumed setting takes its plausible values one at a time, and then all "
+            "are sampled "
+            "jointly. A finding holds if every scenario keeps it, allowing for their "
+            "number. Dots are "
             "scenarios, with 95% intervals."
         ],
         [_tornado(analysis, verdict) for verdict in main if len(verdict.readings) > 1],
         [table],
     )
     answers = [
-        Answer("Does each finding hold?", [_sentence(analysis, verdict) for verdict in verdicts], len(main)),
-        Answer("At what paces is the rulebook's \u201c10 or 15 minutes\u201d true?", list(_paces(analysis)), 2),
+        Answer(
+            "Does each finding hold?",
+            [_sentence(analysis, verdict) for verdict in verdicts],
+            len(main),
+        ),
+        Answer(
+            "At what paces is the rulebook's \u201c10 or 15 minutes\u201d true?",
+            list(_paces(analysis)),
+            2,
+        ),
         Answer("Which assumptions does no setting vary?", [" ".join(common.FIXED_ASSUMPTIONS)], 0),
     ]
     return Content(answers, [section])

@@ -11,7 +11,11 @@ from experiments.reporting.wording import level_cell
 from sim.rules import Rules
 
 GAMES = 10_000
-_PREFIXES = {"party_win_rate": "wins, main party", "seat_win_rate": "wins, seat", "agent_win_rate": "wins, agent"}
+_PREFIXES = {
+    "party_win_rate": "wins, main party",
+    "seat_win_rate": "wins, seat",
+    "agent_win_rate": "wins, agent",
+}
 
 
 def propose(rules: Rules) -> Proposal:

@@ -10,7 +10,7 @@ from experiments.analysis.minutes import SUPER_JOKER_COLUMNS
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal
 from experiments.reporting import common, skill, wording
-from experiments.reporting.charts import curves, point
+from experiments.reporting.charts import Series, curves, point
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.wording import amount, change, detected, effect_cell, players
 from sim.rules import EFFECTS, Rules
@@ -38,21 +38,28 @@ def propose(rules: Rules) -> Proposal:
         price(f"without_{effect}", full.replace(super_joker_effects=rest), "card")
     for value in BALLOT_VALUES:
         price(f"ballot_{value}", full.replace(super_ballot_value=value))
-    outline.comparisons += [(f"one_only_{a}", f"one_only_{b}") for a, b in itertools.combinations(EFFECTS, 2)]
+    outline.comparisons += [
+        (f"one_only_{a}", f"one_only_{b}") for a, b in itertools.combinations(EFFECTS, 2)
+    ]
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
     return Proposal(outline, [(Lineup.parse("greedy"), GAMES)], overrides, record=RECORD)
 
 
 def _worth(analysis: Analysis, lineup: str) -> Iterator[str]:
     if row := analysis.effect(lineup, "one_card", WORTH):
-        yield f"{players(lineup)}, averaged over the seats, {change(analysis, row, 'the win rate of a sole holder')}."
+        yield (
+            f"{players(lineup)}, averaged over the seats, "
+            f"{change(analysis, row, 'the win rate of a sole holder')}."
+        )
     if text := wording.added_length(analysis, lineup, "all_card"):
         yield f"{players(lineup)} who all hold it, {text}"
 
 
 def _effects(analysis: Analysis, lineup: str) -> Iterator[str]:
     for effect in EFFECTS:
-        alone, without = (analysis.effect(lineup, f"one_{how}_{effect}", WORTH) for how in ("only", "without"))
+        alone, without = (
+            analysis.effect(lineup, f"one_{how}_{effect}", WORTH) for how in ("only", "without")
+        )
         if alone and without:
             yield (
                 f"{effect.capitalize()} ({lineup}): as the card's only effect, "
@@ -63,7 +70,9 @@ def _effects(analysis: Analysis, lineup: str) -> Iterator[str]:
 
 def _beats(analysis: Analysis, lineup: str, a: str, b: str) -> bool:
     for sign, (first, second) in ((1, (a, b)), (-1, (b, a))):
-        if row := analysis.effect(lineup, f"one_only_{first}", WORTH, reference=f"one_only_{second}"):
+        if row := analysis.effect(
+            lineup, f"one_only_{first}", WORTH, reference=f"one_only_{second}"
+        ):
             return detected(row) and sign * row.difference > 0
     return False
 
@@ -75,15 +84,27 @@ def _dominance(analysis: Analysis, lineup: str) -> Iterator[str]:
         return
     best = [a for a in EFFECTS if all(_beats(analysis, lineup, a, b) for b in EFFECTS if b != a)]
     missed = [e for e, row in without.items() if row and detected(row) and row.difference < 0]
-    text = f"{best[0]} alone is worth more than each other effect alone" if best else "no effect alone is shown to beat all the others"
+    text = (
+        f"{best[0]} alone is worth more than each other effect alone"
+        if best
+        else "no effect alone is shown to beat all the others"
+    )
     if best and (others := [e for e in missed if e != best[0]]):
-        text += f", but it does not make the rest idle: the card is weaker without {wording.listing(others, 'or')}"
+        text += (
+            ", but it does not make the rest idle: the card is weaker without "
+            f"{wording.listing(others, 'or')}"
+        )
     elif best:
         text += ", and no loss is detected from taking any other away, so it dominates"
     yield f"{players(lineup)}, {text}."
-    idle = {e: row for e, row in alone.items() if row and not (detected(row) and row.difference > 0)}
+    idle = {
+        e: row for e, row in alone.items() if row and not (detected(row) and row.difference > 0)
+    }
     for effect, row in idle.items():
-        yield f"{effect.capitalize()} is not shown to be worth playing: alone, {change(analysis, row, 'the win rate of its holder')}."
+        yield (
+            f"{effect.capitalize()} is not shown to be worth playing: alone, "
+            f"{change(analysis, row, 'the win rate of its holder')}."
+        )
     if not idle:
         yield "Every effect is worth having: each one alone raises its holder's win rate."
 
@@ -91,37 +112,84 @@ def _dominance(analysis: Analysis, lineup: str) -> Iterator[str]:
 def _timing(analysis: Analysis, lineup: str) -> Iterator[str]:
     parts = []
     for effect, column in zip(EFFECTS, SUPER_JOKER_COLUMNS, strict=True):
-        rows = [r for r in analysis.level_rows(lineup, "all_card", "super_jokers_by_round") if r.subject.startswith(effect)]
+        rows = [
+            r
+            for r in analysis.level_rows(lineup, "all_card", "super_jokers_by_round")
+            if r.subject.startswith(effect)
+        ]
         if uses := analysis.level(lineup, "all_card", column):
             peak = max(rows, key=lambda row: row.value).subject.split()[-1]
-            parts.append(f"{effect} {uses.value:.2f} times a game" + f" (most in round {peak})" * (uses.value > 0))
+            parts.append(
+                f"{effect} {uses.value:.2f} times a game"
+                + f" (most in round {peak})" * (uses.value > 0)
+            )
     if parts:
         yield f"{players(lineup)} who all hold it, it is played for {wording.listing(parts)}."
 
 
 def _ballots(analysis: Analysis, lineup: str) -> Iterator[str]:
     rows = {value: analysis.effect(lineup, f"one_ballot_{value}", WORTH) for value in BALLOT_VALUES}
-    if parts := [f"{amount(row.difference, WORTH, True)} at {value}" for value, row in rows.items() if row]:
-        yield f"{players(lineup)}, the whole card is estimated to be worth {wording.listing(parts)}. The chart has the intervals."
+    if parts := [
+        f"{amount(row.difference, WORTH, True)} at {value}" for value, row in rows.items() if row
+    ]:
+        yield (
+            f"{players(lineup)}, the whole card is estimated to be worth "
+            f"{wording.listing(parts)}. The chart has the intervals."
+        )
 
 
 def _section(analysis: Analysis) -> Section:
-    names = {"the whole card": "card"} | {f"{how} {e}": f"{how}_{e}" for how in ("only", "without") for e in EFFECTS}
+    names = {"the whole card": "card"} | {
+        f"{how} {e}": f"{how}_{e}" for how in ("only", "without") for e in EFFECTS
+    }
     lineup = analysis.main_table
     by_value = {
-        each: {value: point(analysis.effect(each, f"one_ballot_{value}", WORTH)) for value in BALLOT_VALUES}
+        each: {
+            value: point(analysis.effect(each, f"one_ballot_{value}", WORTH))
+            for value in BALLOT_VALUES
+        }
         for each in analysis.tables
     }
-    by_round = {
-        effect: {i: point(analysis.level(lineup, "all_card", "super_jokers_by_round", f"{effect}: {i}")) for i in range(1, LATE_ROUND + 1)}
+    by_round: Series = {
+        effect: {
+            i: point(analysis.level(lineup, "all_card", "super_jokers_by_round", f"{effect}: {i}"))
+            for i in range(1, LATE_ROUND + 1)
+        }
         for effect in EFFECTS
     }
     against = "\u201cOnly\u201d is against no card; \u201cwithout\u201d is against the whole card."
     charts = [
-        *common.effect_chart(analysis, "worth", f"A sole holder's win rate. {against}", WORTH, {k: f"one_{v}" for k, v in names.items()}, "Change in win rate, percentage points"),
-        *common.effect_chart(analysis, "minutes", f"Minutes, when everyone holds the card. {against}", "minutes", {k: f"all_{v}" for k, v in names.items()}, "Change in estimated minutes"),
-        *curves("ballot-values", "The whole card's worth to a sole holder, by ballot value.", by_value, "Value of the Super Ballot", "Change in win rate, percentage points", zero=0),
-        *curves("when", f"When each effect is played ({lineup}, everyone holding the card).", by_round, f"Round ({LATE_ROUND} includes later ones)", "Plays by the whole table"),
+        *common.effect_chart(
+            analysis,
+            "worth",
+            f"A sole holder's win rate. {against}",
+            WORTH,
+            {k: f"one_{v}" for k, v in names.items()},
+            "Change in win rate, percentage points",
+        ),
+        *common.effect_chart(
+            analysis,
+            "minutes",
+            f"Minutes, when everyone holds the card. {against}",
+            "minutes",
+            {k: f"all_{v}" for k, v in names.items()},
+            "Change in estimated minutes",
+        ),
+        *curves(
+            "ballot-values",
+            "The whole card's worth to a sole holder, by ballot value.",
+            by_value,
+            "Value of the Super Ballot",
+            "Change in win rate, percentage points",
+            zero=0,
+        ),
+        *curves(
+            "when",
+            f"When each effect is played ({lineup}, everyone holding the card).",
+            by_round,
+            f"Round ({LATE_ROUND} includes later ones)",
+            "Plays by the whole table",
+        ),
     ]
     names |= {f"ballot worth {value}": f"ballot_{value}" for value in BALLOT_VALUES}
     tables = [
@@ -129,7 +197,14 @@ def _section(analysis: Analysis) -> Section:
             players(each),
             ["Card", "Sole holder's win rate", "Decisions", "Minutes"],
             [
-                [label, effect_cell(analysis.effect(each, f"one_{name}", WORTH)), *(effect_cell(analysis.effect(each, f"all_{name}", m)) for m in ("decisions", "minutes"))]
+                [
+                    label,
+                    effect_cell(analysis.effect(each, f"one_{name}", WORTH)),
+                    *(
+                        effect_cell(analysis.effect(each, f"all_{name}", m))
+                        for m in ("decisions", "minutes")
+                    ),
+                ]
                 for label, name in names.items()
             ],
         )
@@ -147,10 +222,17 @@ def describe(analysis: Analysis) -> Content:
         "What if the ballot had another value?": (_ballots, 1),
     }
     answers = [
-        Answer(question, [text for lineup in analysis.tables for text in answer(analysis, lineup)], brief)
+        Answer(
+            question,
+            [text for lineup in analysis.tables for text in answer(analysis, lineup)],
+            brief,
+        )
         for question, (answer, brief) in questions.items()
     ]
     content = Content(answers, [_section(analysis), common.feel_section(analysis, ["all_card"])])
-    headlines = [(name.replace("_", " "), f"one_{name}", WORTH, "") for name in ("card", *(f"only_{e}" for e in EFFECTS))]
+    headlines = [
+        (name.replace("_", " "), f"one_{name}", WORTH, "")
+        for name in ("card", *(f"only_{e}" for e in EFFECTS))
+    ]
     skill.add_tables_side_by_side(content, analysis, headlines)
     return content

@@ -32,7 +32,7 @@ def _mixed_tables(agents: Sequence[AgentSpec], players: int) -> list[tuple[Agent
     """Every way to fill the table as evenly as possible, so that all agents meet alike."""
     copies, extra = divmod(players, len(agents))
     check_cells(math.comb(len(agents), extra))
-    return [(*agents * copies, *more) for more in itertools.combinations(agents, extra)]  # type: ignore[operator]
+    return [tuple(agents) * copies + more for more in itertools.combinations(agents, extra)]
 
 
 def _ladder(agents: Sequence[AgentSpec], budgets: Sequence[int]) -> dict[str, dict[int, AgentSpec]]:
@@ -40,9 +40,11 @@ def _ladder(agents: Sequence[AgentSpec], budgets: Sequence[int]) -> dict[str, di
     families: dict[str, set[int]] = {}
     for agent in agents:
         if rollouts := getattr(agent.options, "rollouts", 0):
-            family = ":".join(part for part in agent.label.split(":") if not part.startswith("rollouts="))
+            family = ":".join(
+                part for part in agent.label.split(":") if not part.startswith("rollouts=")
+            )
             families.setdefault(family, set()).add(rollouts)
-    ladders = {}
+    ladders: dict[str, dict[int, AgentSpec]] = {}
     for family, own in families.items():
         steps = budgets or own | {max(min(own) // share, 1) for share in (4, 16)}
         ladders[family] = {}
@@ -56,19 +58,23 @@ def propose(rules: Rules, agents: Sequence[AgentSpec], budgets: Sequence[int] = 
     if len({agent.label for agent in agents}) < max(len(agents), 2):
         raise InputError("a tournament needs two or more agents, each named once.")
     others, yardstick = rules.players - 1, parse_agent(YARDSTICK)
-    mixed = [Lineup(table) for table in _mixed_tables(list(agents), rules.players)]
+    mixed = [Lineup(table) for table in _mixed_tables(agents, rules.players)]
     duels = [Lineup((a, *[b] * others)) for a, b in itertools.permutations(agents, 2)]
     ladders = _ladder(agents, budgets)
     rungs = [Lineup((a, *[yardstick] * others)) for each in ladders.values() for a in each.values()]
     notes = {
         "agents": [agent.label for agent in agents],
         "mixed": [lineup.label for lineup in mixed],
-        "ladders": {family: [[n, a.label] for n, a in each.items()] for family, each in ladders.items()},
+        "ladders": {
+            family: [[n, a.label] for n, a in each.items()] for family, each in ladders.items()
+        },
     }
     outline = Outline(VARIANT, "Tournament", {VARIANT: rules}, notes=notes)
     # Mixed tables play equal numbers of games, so that no agent meets easier company more often.
     fewest = min(default_games(lineup, GAMES) for lineup in mixed)
-    lineups = [(each, default_games(each, GAMES)) for each in duels + rungs] + [(each, fewest) for each in mixed]
+    lineups = [(each, default_games(each, GAMES)) for each in duels + rungs] + [
+        (each, fewest) for each in mixed
+    ]
     return Proposal(outline, lineups, record=RECORD)
 
 
@@ -85,15 +91,23 @@ def standings(analysis: Analysis) -> pd.DataFrame:
                 sample = agent_win_rate(Block(folder, cell, *span, analysis.seconds))
                 rows = [agents.index(agent) for agent in sample.subjects]
                 wins[rows] += sample.values
-                seats[rows] += sample.weights
+                seats[rows] += np.asarray(sample.weights)
                 games[rows] += wins.shape[1]
             moments.add([Sample(agents, wins, seats)])
     share = width = np.full(len(agents), np.nan)
     if estimate := moments.estimate(is_rate=True):
         share, width = estimate.means[0], half_width(estimate.error, estimate.games)
-    table = {"agent": agents, "value": share, "low": (share - width).clip(0), "high": (share + width).clip(max=1), "games": games}
+    table = {
+        "agent": agents,
+        "value": share,
+        "low": (share - width).clip(0),
+        "high": (share + width).clip(max=1),
+        "games": games,
+    }
     seconds = [notes.get("seconds_per_decision", {}).get(agent, np.nan) for agent in agents]
-    return pd.DataFrame(table | {"seconds_per_decision": seconds}).sort_values("value", ascending=False, ignore_index=True)
+    return pd.DataFrame(table | {"seconds_per_decision": seconds}).sort_values(
+        "value", ascending=False, ignore_index=True
+    )
 
 
 def duel(analysis: Analysis, agent: str, opponent: str) -> Row | None:
@@ -112,7 +126,10 @@ def describe(analysis: Analysis) -> Content:
     overall = Table(
         f"Win share of a seat at mixed tables; par is {1 / players:.1%}",
         ["Agent", "Wins [95% interval]", "Games", "Time per decision"],
-        [[row.agent, level_cell(row), f"{row.games:,}", _time(row.seconds_per_decision)] for row in ranked],
+        [
+            [row.agent, level_cell(row), f"{row.games:,}", _time(row.seconds_per_decision)]
+            for row in ranked
+        ],
     )
     agents = [row.agent for row in ranked]
     head_to_head = Table(
@@ -125,8 +142,25 @@ def describe(analysis: Analysis) -> Content:
         for family, rungs in analysis.outline.notes["ladders"].items()
     }
     charts = [
-        *forest("standings", "Win shares with 95% intervals. The line is par.", {"mixed tables": {r.agent: point(r) for r in ranked}}, "Win share of a seat, %", zero=100 / players),
-        *curves("rollouts", f"Strength against rollouts, at a table of {YARDSTICK}. The line is par.", ladders, "Rollouts for each decision", "Win share, %", zero=100 / players, log=True),
+        *forest(
+            "standings",
+            "Win shares with 95% intervals. The line is par.",
+            {"mixed tables": {r.agent: point(r) for r in ranked}},
+            "Win share of a seat, %",
+            zero=100 / players,
+        ),
+        *curves(
+            "rollouts",
+            f"Strength against rollouts, at a table of {YARDSTICK}. The line is par.",
+            ladders,
+            "Rollouts for each decision",
+            "Win share, %",
+            zero=100 / players,
+            log=True,
+        ),
     ]
-    answers = [Answer("Who wins?", [], table=overall), Answer("Head to head", [], table=head_to_head)]
+    answers = [
+        Answer("Who wins?", [], table=overall),
+        Answer("Head to head", [], table=head_to_head),
+    ]
     return Content(answers, [Section("Strength", charts=charts)])

@@ -33,7 +33,9 @@ def propose(rules: Rules) -> Proposal:
     outline.add("opinion", on, "base")
     for name, vignette in board.vignettes.items():
         if fold(name) == "banks":
-            outline.add("banks_alone", on.replace(board=board.with_vignettes({name: vignette})), "base")
+            outline.add(
+                "banks_alone", on.replace(board=board.with_vignettes({name: vignette})), "base"
+            )
     for name in board.names:
         for sign, word in SIGNS.items():
             # With no other vignette the parties are alike, so the first stands for them all.
@@ -41,32 +43,48 @@ def propose(rules: Rules) -> Proposal:
             outline.add(f"{word}_{name}", on.replace(board=alone), "base")
     for kind, layout in KINDS.items():
         for i in range(1, LAYOUTS + 1):
-            outline.add(f"{kind}_{i}", on.replace(board=layout(board, rules.parties, random.Random(f"{kind} {i}"))))
+            outline.add(
+                f"{kind}_{i}",
+                on.replace(board=layout(board, rules.parties, random.Random(f"{kind} {i}"))),
+            )
     return Proposal(outline, [(Lineup.parse("greedy"), GAMES)], {"opinion"}, record=RECORD)
 
 
 def _alone(analysis: Analysis, lineup: str, variant: str, metric: str) -> Row | None:
     """The effect of a variant's only vignette on its district, or on its party's backer."""
     ((district, (party, _)),) = analysis.outline.rules(variant).board.vignettes.items()
-    return analysis.effect(lineup, variant, metric, district_subject(district, party) if metric == DISTRICT else party)
+    return analysis.effect(
+        lineup, variant, metric, district_subject(district, party) if metric == DISTRICT else party
+    )
 
 
 def _by_district(analysis: Analysis, lineup: str, sign: str, metric: str) -> dict[str, Row]:
     names = analysis.outline.rules("base").board.names
-    return {name: row for name in names if (row := _alone(analysis, lineup, f"{SIGNS[sign]}_{name}", metric))}
+    return {
+        name: row
+        for name in names
+        if (row := _alone(analysis, lineup, f"{SIGNS[sign]}_{name}", metric))
+    }
 
 
 def _one_vignette(analysis: Analysis, lineup: str) -> Iterator[str]:
     for sign in SIGNS:
         clauses = []
-        for metric, what in ((DISTRICT, "its party's chance of holding the district"), (BACKER, "the win rate of that party's backer")):
+        for metric, what in (
+            (DISTRICT, "its party's chance of holding the district"),
+            (BACKER, "the win rate of that party's backer"),
+        ):
             rows = _by_district(analysis, lineup, sign, metric)
             if found := sum(map(wording.detected, rows.values())):
                 low, *_, high = sorted(rows, key=lambda name: rows[name].difference) * 2
                 mean = float(np.mean([row.difference for row in rows.values()]))
-                ends = [f"{wording.figure(rows[name].difference, metric, True)} in {name}" for name in (low, high)]
+                ends = [
+                    f"{wording.figure(rows[name].difference, metric, True)} in {name}"
+                    for name in (low, high)
+                ]
                 clauses.append(
-                    f"{what} changes by {amount(mean, metric, True)} on average (estimates run from "
+                    f"{what} changes by {amount(mean, metric, True)} on average "
+                    "(estimates run from "
                     f"{ends[0]} to {ends[1]}; detected in {found} of {len(rows)} districts)"
                 )
             elif rows:
@@ -77,10 +95,14 @@ def _one_vignette(analysis: Analysis, lineup: str) -> Iterator[str]:
 
 def _banks(analysis: Analysis, lineup: str) -> Iterator[str]:
     if "banks_alone" in analysis.outline.variants:
-        held, backer = (_alone(analysis, lineup, "banks_alone", metric) for metric in (DISTRICT, BACKER))
+        held, backer = (
+            _alone(analysis, lineup, "banks_alone", metric) for metric in (DISTRICT, BACKER)
+        )
         if held and backer:
+            chance = f"the chance that the {backer.subject} hold the Banks"
             yield (
-                f"{players(lineup)}, {change(analysis, held, f'the chance that the {backer.subject} hold the Banks')}; "
+                f"{players(lineup)}, "
+                f"{change(analysis, held, chance)}; "
                 f"{change(analysis, backer, 'the win rate of their backer')}."
             )
 
@@ -89,43 +111,74 @@ def net_variances(analysis: Analysis, lineup: str, kind: str) -> np.ndarray:
     """For each layout, the parties' mean square distance from par, less that due to sampling."""
     par = 1 / analysis.outline.rules("base").players
     layouts = [analysis.level_rows(lineup, f"{kind}_{i}", BACKER) for i in range(1, LAYOUTS + 1)]
-    variances = np.array([np.mean([(r.value - par) ** 2 - r.error**2 for r in rows]) for rows in layouts if rows])
+    variances = np.array(
+        [np.mean([(r.value - par) ** 2 - r.error**2 for r in rows]) for rows in layouts if rows]
+    )
     return variances[np.isfinite(variances)]
 
 
 def _spread(analysis: Analysis, lineup: str) -> Iterator[str]:
-    meanings = {"even": "one +1 for each -1 of a party", "lopsided": "each vignette drawn on its own"}
+    meanings = {
+        "even": "one +1 for each -1 of a party",
+        "lopsided": "each vignette drawn on its own",
+    }
     for kind, meaning in meanings.items():
         variances = net_variances(analysis, lineup, kind)
         games = min((r.games for r in analysis.level_rows(lineup, f"{kind}_1", BACKER)), default=0)
         if len(variances) < 2 or games < 10 * wording.FEWEST_GAMES:
-            yield f"There were too few games to measure {kind} layouts; {wording.more_games(analysis, lineup, GAMES)} would."
+            yield (
+                f"There were too few games to measure {kind} layouts; "
+                f"{wording.more_games(analysis, lineup, GAMES)} would."
+            )
             continue
-        width = half_width(variances.std(ddof=1) / np.sqrt(len(variances)), np.array(len(variances)))
-        value, low, high = (wording.figure(np.sqrt(max(variances.mean() + w, 0)), BACKER) for w in (0, -width, width))
+        width = half_width(
+            variances.std(ddof=1) / np.sqrt(len(variances)), np.array(len(variances))
+        )
+        value, low, high = (
+            wording.figure(np.sqrt(max(variances.mean() + w, 0)), BACKER)
+            for w in (0, -width, width)
+        )
         yield (
-            f"{players(lineup)}, over {len(variances)} {kind} layouts ({meaning}), a party's win rate is "
-            f"typically {value} points from par, net of sampling noise (root mean square; 95% interval {low} to {high})."
+            f"{players(lineup)}, over {len(variances)} {kind} layouts ({meaning}), a "
+            "party's win rate is "
+            f"typically {value} points from par, net of sampling noise (root mean square; "
+            f"95% interval {low} to {high})."
         )
 
 
 def _layouts_chart(analysis: Analysis) -> Chart:
     def draw(figure: Any) -> None:
-        axes, handles = figure.subplots(), []
+        axes, handles = figure.subplots(), list[Any]()
         par, rng = 1 / analysis.outline.rules("base").players, np.random.default_rng(0)
         for kind, style in zip(KINDS, styles(), strict=False):
             net, advantage = [], []
             for variant in (f"{kind}_{i}" for i in range(1, LAYOUTS + 1)):
                 vignettes = analysis.outline.rules(variant).board.vignettes.values()
                 for row in analysis.level_rows(analysis.main_table, variant, BACKER):
-                    net.append(sum(v for party, v in vignettes if party == row.subject) + rng.uniform(-0.2, 0.2))
+                    net.append(
+                        sum(v for party, v in vignettes if party == row.subject)
+                        + rng.uniform(-0.2, 0.2)
+                    )
                     advantage.append(100 * (row.value - par))
-            handles += axes.plot(net, advantage, linestyle="", alpha=0.55, zorder=3 - len(handles), **style | {"markersize": 3.5})
+            handles += axes.plot(
+                net,
+                advantage,
+                linestyle="",
+                alpha=0.55,
+                zorder=3 - len(handles),
+                **style | {"markersize": 3.5},
+            )
         axes.axhline(0, color="#333333", linewidth=0.8)
-        axes.set(xlabel="Sum of the party's vignettes (jittered)", ylabel="Win rate over par, points")
+        axes.set(
+            xlabel="Sum of the party's vignettes (jittered)", ylabel="Win rate over par, points"
+        )
         figure.set_figheight(3.3 + legend(figure, handles, [f"{kind} layouts" for kind in KINDS]))
 
-    return Chart("layouts", "Each party in each random layout, as measured: the points include sampling noise.", draw)
+    return Chart(
+        "layouts",
+        "Each party in each random layout, as measured: the points include sampling noise.",
+        draw,
+    )
 
 
 def describe(analysis: Analysis) -> Content:
@@ -134,10 +187,32 @@ def describe(analysis: Analysis) -> Content:
         "What does the Banks' vignette do alone?": _banks,
         "How much do whole layouts favour a party?": _spread,
     }
-    answers = [Answer(q, [text for lineup in analysis.tables for text in answer(analysis, lineup)], 2) for q, answer in questions.items()]
+    answers = [
+        Answer(q, [text for lineup in analysis.tables for text in answer(analysis, lineup)], 2)
+        for q, answer in questions.items()
+    ]
     lineup, charts = analysis.main_table, []
-    for name, metric, what in (("districts", DISTRICT, "its party's chance of holding the district"), ("backers", BACKER, "the win rate of its party's backer")):
-        series = {f"a single {sign}": {d: point(r) for d, r in _by_district(analysis, lineup, sign, metric).items()} for sign in SIGNS}
-        charts += forest(name, f"What a lone vignette does to {what} ({lineup}).", series, "Change, percentage points")
+    for name, metric, what in (
+        ("districts", DISTRICT, "its party's chance of holding the district"),
+        ("backers", BACKER, "the win rate of its party's backer"),
+    ):
+        series = {
+            f"a single {sign}": {
+                d: point(r) for d, r in _by_district(analysis, lineup, sign, metric).items()
+            }
+            for sign in SIGNS
+        }
+        charts += forest(
+            name,
+            f"What a lone vignette does to {what} ({lineup}).",
+            series,
+            "Change, percentage points",
+        )
     charts += [_layouts_chart(analysis), *common.city_chart(analysis, "opinion")]
-    return Content(answers, [Section("The vignettes, one by one and together", charts=charts), common.feel_section(analysis, ["opinion"])])
+    return Content(
+        answers,
+        [
+            Section("The vignettes, one by one and together", charts=charts),
+            common.feel_section(analysis, ["opinion"]),
+        ],
+    )

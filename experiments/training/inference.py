@@ -17,7 +17,8 @@ from experiments.training.weights import BOTH, TRAINING_SEED
 from sim import Game
 from sim.kernels.layout import Array, records
 
-GAMES = 4000
+GAMES = 2000
+RIDGE = 0.002  # keeps the odds modest, for opponents who play unlike any style
 
 
 @entry
@@ -54,7 +55,7 @@ def fit(clues: np.ndarray, truth: np.ndarray) -> np.ndarray:
     def loss(coefficients: np.ndarray) -> float:
         odds = log_odds(coefficients, clues)
         true = odds[np.arange(len(truth)), truth[:, 0], truth[:, 1]]
-        return np.mean(logsumexp(odds, axis=(1, 2)) - true)
+        return np.mean(logsumexp(odds, axis=(1, 2)) - true) + RIDGE * coefficients @ coefficients
 
     return minimize(loss, np.zeros(2 * CLUES), method="L-BFGS-B").x
 

@@ -23,7 +23,7 @@ GAMES = {
     Rules(): 480,
     BOTH.replace(players=2): 200,
     BOTH.replace(players=6): 240,
-    BOTH.replace(super_joker_seats=[1, 3]): 480,
+    **{BOTH.replace(super_joker_seats=[seat]): 400 for seat in range(1, 5)},
     BOTH.replace(super_joker_effects=["ballot", "assassination"], cards_return="round"): 240,
 }
 

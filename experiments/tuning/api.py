@@ -76,11 +76,22 @@ def tune(
     if (settings or {}).get("opinion") is False:
         raise InputError("--set opinion=false: tuning places vignettes, so it plays with them on.")
     start = RulesRequest(rules, settings).resolved().replace(opinion=True)
-    space, goal = Space(start, [pin] if isinstance(pin, str) else pin, free or {}), Goal(aim, max_added_minutes)
-    trials, games = whole_number("--trials", trials, 1, 10_000), whole_number("--games", games, 30, 10**7)
+    space, goal = (
+        Space(start, [pin] if isinstance(pin, str) else pin, free or {}),
+        Goal(aim, max_added_minutes),
+    )
+    trials, games = (
+        whole_number("--trials", trials, 1, 10_000),
+        whole_number("--games", games, 30, 10**7),
+    )
     seed = whole_number("--seed", seed or 0, 0, MAX_SEED)
     first, second = Lineup.parse(agents), Lineup.parse(second_agent)
-    names = [agent.name for each in (first, second) for agent in each.seated(start.players) if not agent.bot]
+    names = [
+        agent.name
+        for each in (first, second)
+        for agent in each.seated(start.players)
+        if not agent.bot
+    ]
     if first.label == second.label:
         raise InputError(f"--second-agent must differ from --agents, which is {first.label} too.")
     runner, path = Runner(workers, progress=progress), _folder(out)
@@ -91,8 +102,13 @@ def tune(
     slow = max(agent.microseconds() for agent in second.agents) > 10
     lineups = [(first, 8 * games), (second, max(games // 3, 30) if slow else 8 * games)]
     with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch, writing_to(path):
-        analysis = play_designs({"start": start, "tuned": best}, lineups, other_seed(seed, 3), runner, Path(scratch))
-        content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
+        analysis = play_designs(
+            {"start": start, "tuned": best}, lineups, other_seed(seed, 3), runner, Path(scratch)
+        )
+        content, figures = (
+            confirmation.describe(analysis, goal),
+            confirmation.figures(analysis, goal),
+        )
         shutil.copytree(scratch, path / "confirmation")
         save_board(best.board, path / "board.csv")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
@@ -102,7 +118,9 @@ def tune(
 
 def _folder(out: PathLike | None) -> Path:
     if out is None:
-        out = next(path for i in itertools.count(1) if not (path := Path("results") / f"tune-{i}").exists())
+        out = next(
+            path for i in itertools.count(1) if not (path := Path("results") / f"tune-{i}").exists()
+        )
     check_empty(Path(out))
     with writing_to(Path(out)):  # now, rather than after the search
         Path(out).mkdir(parents=True, exist_ok=True)

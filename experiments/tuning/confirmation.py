@@ -20,7 +20,9 @@ def chance_gaps(errors: np.ndarray) -> np.ndarray:
     """Simulated gaps between k win rates that are truly equal, measured with these errors."""
     k = len(errors)
     # The rates sum to a constant, and a gap ignores their mean: hence the factor.
-    draws = np.random.default_rng(0).standard_normal((20_000, k)) * errors * np.sqrt(k / max(k - 1, 1))
+    draws = (
+        np.random.default_rng(0).standard_normal((20_000, k)) * errors * np.sqrt(k / max(k - 1, 1))
+    )
     return np.ptp(draws, axis=1)
 
 
@@ -28,8 +30,13 @@ def figures(analysis: Analysis, goal: Goal) -> pd.DataFrame:
     metric, rows = AIMS["seat_gap" if goal.aim == "seat_gap" else "party_gap"], []
     for lineup in analysis.lineups:
         for design in DESIGNS:
-            levels, added = analysis.level_rows(lineup, design, metric), analysis.rows(lineup, design, "minutes")[0]
-            values, errors, games = np.array([(row.value, row.error, row.games) for row in levels]).T
+            levels, added = (
+                analysis.level_rows(lineup, design, metric),
+                analysis.rows(lineup, design, "minutes")[0],
+            )
+            values, errors, games = np.array(
+                [(row.value, row.error, row.games) for row in levels]
+            ).T
             chance, widths = chance_gaps(errors), half_width(errors, games, 2 * len(levels))
             rows.append(
                 {
@@ -56,43 +63,81 @@ def _sentences(start: Row, tuned: Row, goal: Goal) -> Iterator[str]:
         verdict = "It is smaller beyond sampling error."
     elif start.gap_high < tuned.gap_low:
         verdict = "It is larger beyond sampling error."
-    fair = "more than chance explains" if tuned.gap > tuned.chance_gap_95 else "no more than chance explains"
+    fair = (
+        "more than chance explains"
+        if tuned.gap > tuned.chance_gap_95
+        else "no more than chance explains"
+    )
     yield (
-        f"{wording.players(tuned.lineup)} ({tuned.games:,} fresh games), the gap between the best and the worst {who} "
-        f"goes from {100 * start.gap:.1f} to {100 * tuned.gap:.1f} points. {verdict} A perfectly fair board "
-        f"would show {100 * tuned.chance_gap:.1f} by chance, and up to {100 * tuned.chance_gap_95:.1f} 19 times "
+        f"{wording.players(tuned.lineup)} ({tuned.games:,} fresh games), the gap between "
+        f"the best and the worst {who} "
+        f"goes from {100 * start.gap:.1f} to {100 * tuned.gap:.1f} points. {verdict} A "
+        "perfectly fair board "
+        f"would show {100 * tuned.chance_gap:.1f} by chance, and up to "
+        f"{100 * tuned.chance_gap_95:.1f} 19 times "
         f"in 20, so what is left is {fair}."
     )
     limit, verdict = goal.max_added_minutes, ""
     if limit is not None:
-        met = "is met" if tuned.added_high <= limit else "is NOT met" if tuned.added_low > limit else "is too close to call"
+        met = (
+            "is met"
+            if tuned.added_high <= limit
+            else "is NOT met"
+            if tuned.added_low > limit
+            else "is too close to call"
+        )
         verdict = f" The limit of {limit:g} {met}."
     yield (
-        f"The options add an estimated {tuned.added_minutes:.1f} minutes (95% interval {tuned.added_low:.1f} to "
+        f"The options add an estimated {tuned.added_minutes:.1f} minutes (95% interval "
+        f"{tuned.added_low:.1f} to "
         f"{tuned.added_high:.1f}), against {start.added_minutes:.1f} at the start.{verdict}"
     )
 
 
 def _changes(start: Rules, tuned: Rules) -> Table:
     def shown(rules: Rules, name: str) -> str:
-        return "{} {:+}".format(*rules.board.vignettes[name]) if name in rules.board.vignettes else "none"
+        return (
+            "{} {:+}".format(*rules.board.vignettes[name])
+            if name in rules.board.vignettes
+            else "none"
+        )
 
     rows = [[name, shown(start, name), shown(tuned, name)] for name in start.board.names]
-    rows += [[key, str(value), str(getattr(tuned, key))] for key, value in start if isinstance(value, int)]
+    rows += [
+        [key, str(value), str(getattr(tuned, key))]
+        for key, value in start
+        if isinstance(value, int)
+    ]
     rows = [row for row in rows if row[1] != row[2]]
     return Table(f"{len(rows)} changes", ["", "Start", "Tuned"], rows)
 
 
 def describe(analysis: Analysis, goal: Goal) -> Content:
     rows = list(figures(analysis, goal).itertuples())
-    sentences = [text for pair in zip(rows[::2], rows[1::2], strict=True) for text in _sentences(*pair, goal)]
+    sentences = [
+        text for pair in zip(rows[::2], rows[1::2], strict=True) for text in _sentences(*pair, goal)
+    ]
     start, tuned = (analysis.outline.rules(design) for design in DESIGNS)
-    metric, label = ("seat_win_rate", "seat {}") if goal.aim == "seat_gap" else ("party_win_rate", "{}")
+    metric, label = (
+        ("seat_win_rate", "seat {}") if goal.aim == "seat_gap" else ("party_win_rate", "{}")
+    )
     charts = []
     for i, lineup in enumerate(analysis.lineups, 1):
-        series = {d: {label.format(r.subject): point(r) for r in analysis.level_rows(lineup, d, metric)} for d in DESIGNS}
-        charts += forest(f"win-rates-{i}", f"Win rates with {lineup}, on fresh seeds. The line is par.", series, "Win rate, %", zero=100 / start.players)
+        series = {
+            d: {label.format(r.subject): point(r) for r in analysis.level_rows(lineup, d, metric)}
+            for d in DESIGNS
+        }
+        charts += forest(
+            f"win-rates-{i}",
+            f"Win rates with {lineup}, on fresh seeds. The line is par.",
+            series,
+            "Win rate, %",
+            zero=100 / start.players,
+        )
     return Content(
-        [Answer("Is the new design better?", sentences, len(sentences)), Answer("What changed?", [], table=_changes(start, tuned))],
+        [
+            Answer("Is the new design better?", sentences, len(sentences)),
+            Answer("What changed?", [], table=_changes(start, tuned)),
+        ],
         [Section("The confirmation", charts=charts), common.assumptions_section(analysis)],
     )

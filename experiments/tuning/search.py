@@ -33,7 +33,9 @@ class Goal:
         added = next(iter(analysis.rows(lineup, design, "minutes")))
         value = added.difference
         if self.aim != "added_minutes":
-            value = np.ptp([row.value for row in analysis.level_rows(lineup, design, AIMS[self.aim])])
+            value = np.ptp(
+                [row.value for row in analysis.level_rows(lineup, design, AIMS[self.aim])]
+            )
         if self.max_added_minutes is not None:
             # The interval's top must fit, or the confirmation would often miss the limit.
             over = np.fmax(added.high, added.difference) - self.max_added_minutes
@@ -42,7 +44,11 @@ class Goal:
 
 
 def play_designs(
-    designs: dict[str, Rules], lineups: list[tuple[Lineup, int]], seed: int, runner: Runner, out: Path
+    designs: dict[str, Rules],
+    lineups: list[tuple[Lineup, int]],
+    seed: int,
+    runner: Runner,
+    out: Path,
 ) -> Analysis:
     """Each design against its own base game. The vignettes make no difference to that."""
     outline, bases = Outline("study", "Designs, against their base games"), dict[Rules, str]()
@@ -55,10 +61,14 @@ def play_designs(
         outline.add(name, rules, bases[base])
     plan = make_plan(Proposal(outline, lineups), seed=seed, record=0, command=["caid", "tune"])
     folder = runner.play(plan, out)
-    return Analysis(folder, plan.design.seconds, *analyse(folder, plan.design.seconds, list(AIMS.values())))
+    return Analysis(
+        folder, plan.design.seconds, *analyse(folder, plan.design.seconds, list(AIMS.values()))
+    )
 
 
-def search(space: Space, goal: Goal, lineup: Lineup, trials: int, games: int, seed: int, runner: Runner) -> Rules:
+def search(
+    space: Space, goal: Goal, lineup: Lineup, trials: int, games: int, seed: int, runner: Runner
+) -> Rules:
     optuna = require("optuna", "tune")
     verbosity, quiet = optuna.logging.get_verbosity(), Runner(runner.workers, progress=False)
     rng, model = np.random.default_rng(seed), Model(space)
@@ -68,11 +78,15 @@ def search(space: Space, goal: Goal, lineup: Lineup, trials: int, games: int, se
         named = {str(i): rules for i, rules in enumerate(designs)}
         with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch:
             # Every batch has new deals, so no design wins by suiting one set of them.
-            return play_designs(named, [(lineup, games)], other_seed(seed, 10 + len(tried)), quiet, Path(scratch))
+            return play_designs(
+                named, [(lineup, games)], other_seed(seed, 10 + len(tried)), quiet, Path(scratch)
+            )
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     try:
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True))
+        study = optuna.create_study(
+            sampler=optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
+        )
         study.enqueue_trial(space.parameters(space.start))
         while len(tried) < trials:
             size = min(_BATCH, -(-trials // 2), trials - len(tried))
@@ -92,6 +106,8 @@ def search(space: Space, goal: Goal, lineup: Lineup, trials: int, games: int, se
     finally:
         optuna.logging.set_verbosity(verbosity)
     # The best of many noisy trials is partly lucky, so the leaders play again, at more length.
-    finalists = list(dict.fromkeys(rules for _, rules in sorted(tried, key=lambda each: each[0])))[:_FINALISTS]
+    finalists = list(dict.fromkeys(rules for _, rules in sorted(tried, key=lambda each: each[0])))[
+        :_FINALISTS
+    ]
     analysis = measure(finalists, 4 * games)
     return min(finalists, key=lambda rules: goal.cost(analysis, str(finalists.index(rules))))

@@ -15,7 +15,11 @@ ALWAYS_PINNED = "banks"  # its vignette is on the rulebook's page
 def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
     ranges = {}
     for text in texts:
-        if not (match := re.fullmatch(r"\s*(\w+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*", text)):
+        if not (
+            match := re.fullmatch(
+                r"\s*(\w+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*", text
+            )
+        ):
             raise InputError(f"--free {text}: write KEY=LOW..HIGH, as in super_ballot_value=1..5.")
         ranges[match[1]] = int(match[2]), int(match[3])
     return ranges
@@ -24,7 +28,9 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
 class Space:
     """Every vignette that is not pinned keeps its value, and takes any party and free district."""
 
-    def __init__(self, rules: Rules, pins: Sequence[str], free: Mapping[str, tuple[int, int]]) -> None:
+    def __init__(
+        self, rules: Rules, pins: Sequence[str], free: Mapping[str, tuple[int, int]]
+    ) -> None:
         self.rules, self.free, board = rules, dict(free), rules.board
         try:
             pinned = {board.district(name).name for name in pins}
@@ -36,7 +42,8 @@ class Space:
         movable = {name: v for name, v in board.vignettes.items() if name not in pinned}
         self.values = [value for _, value in movable.values()]
         self.start: Layout = tuple(
-            (self.districts.index(name), rules.parties.index(party)) for name, (party, _) in movable.items()
+            (self.districts.index(name), rules.parties.index(party))
+            for name, (party, _) in movable.items()
         )
         self._check_free()
         if not (movable or free):
@@ -44,12 +51,21 @@ class Space:
 
     def _check_free(self) -> None:
         # The gap between parties or seats means something else at another table size.
-        bounds = {key: about.bounds for key, about in Rules.about().items() if about.bounds and key != "players"}
+        bounds = {
+            key: about.bounds
+            for key, about in Rules.about().items()
+            if about.bounds and key != "players"
+        }
         for key, (low, high) in self.free.items():
             if key not in bounds:
                 raise InputError(f"--free: {unknown('numeric setting', key, bounds)}")
             least, most = map(int, bounds[key])
-            whole_number(f"--free {key}: the high end", high, whole_number(f"--free {key}: the low end", low, least, most), most)
+            whole_number(
+                f"--free {key}: the high end",
+                high,
+                whole_number(f"--free {key}: the low end", low, least, most),
+                most,
+            )
             if key.startswith("super_") and not self.rules.super_joker:
                 raise InputError(f"--free {key} changes nothing without --set super_joker=true.")
         most_militants = self.free.get("starting_militants", (0, self.rules.starting_militants))[1]
@@ -62,15 +78,25 @@ class Space:
             district = trial.suggest_categorical(f"district {i}", range(len(self.districts)))
             while any(district == other for other, _ in taken):
                 district = (district + 1) % len(self.districts)
-            taken.append((district, trial.suggest_categorical(f"party {i}", range(len(self.rules.parties)))))
-        settings = {key: trial.suggest_int(key, low, high) for key, (low, high) in self.free.items()}
+            taken.append(
+                (district, trial.suggest_categorical(f"party {i}", range(len(self.rules.parties))))
+            )
+        settings = {
+            key: trial.suggest_int(key, low, high) for key, (low, high) in self.free.items()
+        }
         board = self.rules.board.with_vignettes(self.vignettes(tuple(taken)))
         return tuple(taken), self.rules.replace(board=board, **settings)
 
     def parameters(self, layout: Layout) -> dict[str, int]:
         """What makes `suggest` return this layout."""
-        return {f"{name} {i}": n for i, pair in enumerate(layout) for name, n in zip(("district", "party"), pair, strict=True)}
+        return {
+            f"{name} {i}": n
+            for i, pair in enumerate(layout)
+            for name, n in zip(("district", "party"), pair, strict=True)
+        }
 
     def vignettes(self, layout: Layout) -> dict[str, tuple[str, int]]:
         moved = zip(layout, self.values, strict=True)
-        return self.pinned | {self.districts[d]: (self.rules.parties[p], value) for (d, p), value in moved}
+        return self.pinned | {
+            self.districts[d]: (self.rules.parties[p], value) for (d, p), value in moved
+        }

@@ -7,8 +7,8 @@ import numpy as np
 
 from agents import make_agent
 from agents.bots import Player
-from agents.spec import AgentSpec
 from agents.built_in import BuiltIn
+from agents.spec import AgentSpec
 from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
@@ -17,7 +17,14 @@ from sim import Action, Election, Game, Turn, View
 from sim.text import fold
 
 HINT_AGENT = "ismcts:rollouts=3000"
-_STEPS = {"kind": "Action", "party": "Which party", "origin": "From", "to": "To", "district": "Which district", "value": "Which card"}
+_STEPS = {
+    "kind": "Action",
+    "party": "Which party",
+    "origin": "From",
+    "to": "To",
+    "district": "Which district",
+    "value": "Which card",
+}
 _HELP = "Answer with a number or a name. h: hint, m: map, b: back, q: quit."
 
 
@@ -36,9 +43,25 @@ def _show_map(view: View) -> None:
     for district in view.rules.board.districts:
         name = district.name
         status = f"vote {view.agenda.index(name) + 1}" if name in view.agenda else ""
-        status = f"held by {held[name]}" if name in held else "postponed" if name in view.under_deck else status
-        vignette = ["{} {:+}".format(*vignettes[name]) if name in vignettes else ""] * bool(vignettes)
-        rows.append([name, status, telling.crowd(militants[name]), *vignette, ", ".join(district.neighbours)])
+        status = (
+            f"held by {held[name]}"
+            if name in held
+            else "postponed"
+            if name in view.under_deck
+            else status
+        )
+        vignette = ["{} {:+}".format(*vignettes[name]) if name in vignettes else ""] * bool(
+            vignettes
+        )
+        rows.append(
+            [
+                name,
+                status,
+                telling.crowd(militants[name]),
+                *vignette,
+                ", ".join(district.neighbours),
+            ]
+        )
     header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes), "Neighbours"]
     print_table(Table("", header, rows))
     _say(f"Reserves: {telling.crowd(view.reserves)}")
@@ -48,9 +71,14 @@ def _show_position(view: View) -> None:
     if view.phase == "movement":
         _show_map(view)
     cards = [f"{card:+}" for card in view.hand]
-    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers) + ["Super Joker"] * (view.seat in view.super_jokers)
+    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers) + [
+        "Super Joker"
+    ] * (view.seat in view.super_jokers)
     if view.phase in ("movement", "election"):
-        _say(f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: {', '.join(cards) or 'nothing'}.")
+        _say(
+            f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: "
+            f"{', '.join(cards) or 'nothing'}."
+        )
     if view.district:
         vignette = view.rules.board.vignettes.get(view.district) if view.rules.opinion else None
         opinion = "; vignette {} {:+}".format(*vignette) if vignette else ""
@@ -96,7 +124,9 @@ def _ask(view: View, legal: list[Action], seed: int) -> Action:
         if answer in ("q", "quit"):
             raise _QuitError
         if answer in ("h", "hint"):
-            _say(f"Hint: {make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))}.")
+            _say(
+                f"Hint: {make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))}."
+            )
         elif answer in ("m", "map"):
             _show_map(view)
         elif answer in ("b", "back"):
@@ -130,7 +160,10 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         each: Player(spec.label, spec.bot.make if spec.bot else partial(BuiltIn, spec), game, each)
         for each, spec in specs.items()
     }
-    _say(f"The base game is our reconstruction, not the published game. This deal is --seed {game.seed}.\n{_HELP}")
+    _say(
+        "The base game is our reconstruction, not the published game. This deal is "
+        f"--seed {game.seed}.\n{_HELP}"
+    )
     told = 0
     try:
         while game.seat is not None:
@@ -145,5 +178,7 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         _say("\nYou leave the table.")
         return
     _catch_up(game.view(seat), told)
-    labels = [specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)]
+    labels = [
+        specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)
+    ]
     _say("\n" + "\n".join([*telling.seat_lines(game, labels), telling.ending(game)]))

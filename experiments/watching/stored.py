@@ -63,8 +63,8 @@ def replayed(
         have = ", ".join(f"{a}-{b}" for a, b in recorded(folder, cell)) or "none"
         raise InputError(
             f"--game {absent[0][0]}: not recorded for variant {cell.variant}, lineup {cell.lineup} "
-            f"(recorded: {have}). Run the same command with --games and --record of at least {last}. "
-            + " ".join(folder.damage()[:3])
+            f"(recorded: {have}). Run the same command with --games and --record of at "
+            f"least {last}. " + " ".join(folder.damage()[:3])
         )
     for start in range(first, last + 1, 500):
         yield from _replay_block(folder, cell, start, min(start + 499, last), observe)
@@ -74,7 +74,11 @@ def _replay_block(
     folder: Folder, cell: Cell, first: int, last: int, observe: Callable[[Game], None] | None
 ) -> Iterator[Game]:
     def column(table: str, name: str) -> Iterator[object]:
-        return (v for piece in folder.read(table, cell, first, last, [name]) for v in piece[name].to_pylist())
+        return (
+            v
+            for piece in folder.read(table, cell, first, last, [name])
+            for v in piece[name].to_pylist()
+        )
 
     rules = folder.design.outline.variants[cell.variant]
     points, winners = column("players", "points"), column("elections", "winner")

@@ -12,8 +12,16 @@ def opening_militants(game: Game) -> dict[str, dict[str, int]]:
 
 
 def json_events(game: Game) -> Iterator[dict[str, Any]]:
-    players = [{"seat": i, "main": main, "ally": ally} for i, (main, ally) in enumerate(game.secret_parties, 1)]
-    yield {"event": "setup", "game": game.number, "players": players, "militants": opening_militants(game)}
+    players = [
+        {"seat": i, "main": main, "ally": ally}
+        for i, (main, ally) in enumerate(game.secret_parties, 1)
+    ]
+    yield {
+        "event": "setup",
+        "game": game.number,
+        "players": players,
+        "militants": opening_militants(game),
+    }
     for event in game.events:
         if isinstance(event, Announcement):
             yield {"event": "round", "round": event.round, "districts": list(event.districts)}
@@ -21,8 +29,18 @@ def json_events(game: Game) -> Iterator[dict[str, Any]]:
             yield {"event": "action", "seat": event.seat, **event.action.as_dict()}
         else:
             scores = {candidate.party: candidate.score for candidate in event.candidates}
-            yield {"event": "election", "district": event.district, "scores": scores, "winner": event.winner}
-    yield {"event": "end", "points": list(game.points), "win": list(game.wins), "truncated": game.truncated}
+            yield {
+                "event": "election",
+                "district": event.district,
+                "scores": scores,
+                "winner": event.winner,
+            }
+    yield {
+        "event": "end",
+        "points": list(game.points),
+        "win": list(game.wins),
+        "truncated": game.truncated,
+    }
 
 
 def headline(event: Event) -> str:
@@ -44,8 +62,15 @@ def event_lines(event: Event) -> list[str]:
 
 def ending(game: Game) -> str:
     winners = [str(seat) for seat, share in enumerate(game.wins, 1) if share]
-    who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {', '.join(winners)} share the win"
-    return f"{who}. Points: {', '.join(map(str, game.points))}." + " The game was truncated." * game.truncated
+    who = (
+        f"Seat {winners[0]} wins"
+        if len(winners) == 1
+        else f"Seats {', '.join(winners)} share the win"
+    )
+    return (
+        f"{who}. Points: {', '.join(map(str, game.points))}."
+        + " The game was truncated." * game.truncated
+    )
 
 
 def seat_lines(game: Game, agents: Sequence[str]) -> list[str]:
@@ -60,7 +85,10 @@ def crowd(militants: dict[str, int]) -> str:
 def transcript(game: Game, title: str, agents: Sequence[str]) -> Iterator[str]:
     yield title
     yield from seat_lines(game, agents)
-    yield from (f"  {district}: {crowd(militants)}" for district, militants in opening_militants(game).items())
+    yield from (
+        f"  {district}: {crowd(militants)}"
+        for district, militants in opening_militants(game).items()
+    )
     for event in game.events:
         yield from event_lines(event)
     yield from ("", ending(game), "")

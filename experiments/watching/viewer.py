@@ -24,7 +24,15 @@ def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str
 
     def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
         city = {"militants": cities[turns], "held": list(held), "agenda": list(agenda)}
-        return {"kind": kind, "text": text, "round": round_, "focus": [], "lines": [], **city, **more}
+        return {
+            "kind": kind,
+            "text": text,
+            "round": round_,
+            "focus": [],
+            "lines": [],
+            **city,
+            **more,
+        }
 
     yield frame("setup", "The deal")
     for event in game.events:
@@ -34,7 +42,9 @@ def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str
             yield frame("round", text)
         elif isinstance(event, Turn):
             action, turns = event.action, turns + 1
-            focus = [names.index(name) for name in (action.origin, action.to, action.district) if name]
+            focus = [
+                names.index(name) for name in (action.origin, action.to, action.district) if name
+            ]
             if action.kind == "assassinate":
                 held[focus[0]] = -1
                 agenda += focus * (game.rules.re_election == "same_round")
@@ -42,11 +52,15 @@ def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str
                 cards, focus = [*cards, text], agenda[:1]
                 text += f" in {names[focus[0]]}"
             kind = "super" if action.kind in _EFFECTS + _STEPS else "action"
-            yield frame(kind, text, focus=focus, seat=event.seat, lines=cards, opens=action.kind in _EFFECTS)
+            yield frame(
+                kind, text, focus=focus, seat=event.seat, lines=cards, opens=action.kind in _EFFECTS
+            )
         elif isinstance(event, Election):
             district, cards = agenda.pop(0), []
             held[district] = parties.index(event.winner) if event.winner else -1
-            yield frame("election", text, focus=[district], lines=[str(each) for each in event.candidates])
+            yield frame(
+                "election", text, focus=[district], lines=[str(each) for each in event.candidates]
+            )
     yield frame("end", telling.ending(game))
 
 
@@ -55,7 +69,9 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
 
     def observe(game: Game) -> None:
         city = game.militants.values()
-        cities[len(cities)] = [[here.get(party, 0) for party in game.rules.parties] for here in city]
+        cities[len(cities)] = [
+            [here.get(party, 0) for party in game.rules.parties] for here in city
+        ]
 
     (game,) = replayed(folder, cell, number, number, observe)
     rules, parties = game.rules, game.rules.parties
@@ -69,7 +85,11 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
         "points": [rules.main_points, rules.ally_points],
         "roads": roads(rules.board),
         "districts": [
-            {"name": name, "at": at, "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None}
+            {
+                "name": name,
+                "at": at,
+                "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None,
+            }
             for name, at in zip(rules.board.names, places, strict=True)
         ],
         "frames": list(_frames(game, cities)),
@@ -83,7 +103,11 @@ def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
     for variant, reference in pairs:
         cells = [Cell(reference, cell.lineup), Cell(variant, cell.lineup)]
         stored = all(each in folder.design.games for each in cells)
-        if cell in cells and stored and deal_key(outline.rules(variant)) == deal_key(outline.rules(reference)):
+        if (
+            cell in cells
+            and stored
+            and deal_key(outline.rules(variant)) == deal_key(outline.rules(reference))
+        ):
             return cells
     return [cell]
 
@@ -91,4 +115,8 @@ def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
 def viewer_html(folder: Folder, cells: Sequence[Cell], number: int) -> str:
     same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
     sides = [_side(folder, cell, number) for cell in cells]
-    return templates().get_template("viewer.html").render(number=number, sides=sides, same_deal=same_deal)
+    return (
+        templates()
+        .get_template("viewer.html")
+        .render(number=number, sides=sides, same_deal=same_deal)
+    )

@@ -142,7 +142,7 @@ def act(s: Record, r: Record, action: int) -> None:
 @inlined
 def is_automatic(s: Record) -> bool:
     """Whether the game's next step needs no decision."""
-    return s.phase == COUNT or s.phase == ROUND_OVER  # noqa: SIM109 (a tuple compiles slowly)
+    return s.phase == COUNT or s.phase == ROUND_OVER
 
 
 @kernel
