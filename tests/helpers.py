@@ -41,9 +41,8 @@ def invoke(*words, **options):
 
 def assert_same_tables(a, b, tables=TABLES):
     for table in tables:
-        pd.testing.assert_frame_equal(
-            pd.read_parquet(Path(a) / table), pd.read_parquet(Path(b) / table)
-        )
+        first, second = (pd.read_parquet(Path(folder) / table) for folder in (a, b))
+        assert first.equals(second), table  # assert_frame_equal takes minutes on categoricals
 
 
 def snapshot(folder):

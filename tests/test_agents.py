@@ -57,10 +57,8 @@ def test_greedy_heeds_the_vignettes():
     board = BOTH.board.with_vignettes(
         {name: (party, 3 * value) for name, (party, value) in BOTH.board.vignettes.items()}
     )
-    assert (
-        lower_bound(wins("greedy" + ",greedy:vignette=0" * 3, 6000, BOTH.replace(board=board)))
-        > 0.25
-    )
+    lineup = "greedy" + ",greedy:vignette=0" * 3
+    assert lower_bound(wins(lineup, 30_000, BOTH.replace(board=board))) > 0.25
 
 
 def test_greedy_treats_parties_alike():
@@ -149,7 +147,7 @@ def test_finds_the_decisive_assassination(name):
         parties=parties,
         super_joker=True,
         super_joker_effects=effects,
-        supply=18,
+        supply=19,
         card_laps=0,
     )
     game.apply(Action("recruit", "Trolls", to="Banks"))

@@ -197,4 +197,4 @@ def beside_rulebook(row: Row) -> str:
             return f"That is more than {quote}."
         if low <= row.low_adjusted and row.high_adjusted <= high:
             return f"That is within {quote}, which proves nothing."
-    return f"These games cannot say on which side of {quote} that falls."
+    return f"These games cannot say how that compares with {quote}."

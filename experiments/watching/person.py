@@ -1,6 +1,7 @@
 """A person at the table. All that they are shown comes from their seat's view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -140,6 +141,9 @@ def _ask(view: View, legal: list[Action], seed: int) -> Action:
 
 def _catch_up(view: View, told: int) -> int:
     for i, event in enumerate(view.history[told:], told):
+        if isinstance(event, Turn) and event.seat != view.seat:
+            # Told as it was seen, even if the count has since turned the card up.
+            event = Turn(event.seat, replace(event.action, value=None))
         for line in telling.event_lines(event):
             _say(line)
         if isinstance(event, Election):  # the cards are turned up

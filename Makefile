@@ -1,0 +1,36 @@
+# Needs only Python 3.11+ with pip. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: study test lint bench lab docs
+
+study: .venv/has-core
+	$(BIN)/caid study $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/caid bench $(ARGS)
+
+lab: .venv/has-notebooks .venv/has-tune
+	$(BIN)/jupyter lab notebooks
+
+# Rewrites the tables of settings in docs/ from their declarations.
+docs: .venv/has-core
+	$(BIN)/python docs/update_tables.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	@echo "Installing into .venv. The first time takes a minute or two."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(filter core,$*),,[$*])'
+	@touch $@
