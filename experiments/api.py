@@ -69,7 +69,6 @@ def _study_plan(
             "nothing. Leave it out, or use `caid run` or a study file."
         )
     command = ["caid", "study", *([str(name)] if name else []), *request.words()]
-    command += ["--seed", str(seed)] * (seed is not None)
     return make_plan(
         proposal, parse_lineups(agents), games=games, seed=seed, record=record, command=command
     )

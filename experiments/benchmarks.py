@@ -158,7 +158,7 @@ def _scaling(scratch: Path) -> Iterator[Measure]:
     for agent, games in (
         ("random", 2_000_000),
         ("greedy", 300_000),
-        ("ismcts,greedy,greedy,greedy", 96),
+        ("ismcts,greedy,greedy,greedy", 192),
     ):
         seconds = []
         for workers in (1, 2):

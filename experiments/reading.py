@@ -85,11 +85,9 @@ def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[S
         raise InputError(f"--timed: {cell.variant} has no stored game of any length to scale.")
     factor = statistics.mean(timed) / levels["value"][0]
     remark = (
-        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with "
-        f"{cell.lineup} lasts the "
-        f"{statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The "
-        "intervals leave "
-        "out the uncertainty of that timing."
+        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with {cell.lineup} lasts "
+        f"the {statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The intervals "
+        "leave out the uncertainty of that timing."
     )
     return Seconds(**{key: pace * factor for key, pace in seconds}), remark
 

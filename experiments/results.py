@@ -12,6 +12,7 @@ from experiments.analysis.minutes import minutes
 from experiments.reporting import common
 from experiments.reporting.content import Answer, Content
 from experiments.reporting.terminal import answers_html, print_answers
+from experiments.reporting.wording import who_plays
 from experiments.storage.folder import Folder
 from experiments.studies import describe
 from experiments.studies.tournament import duel, standings
@@ -104,7 +105,7 @@ class Results:
         watch, files = games_to_watch(analysis) if analysis.lineups else ([], {})
         files |= {EFFECTS: csv_bytes(analysis.effects), "summary.csv": csv_bytes(analysis.levels)}
         sections = [*self._content.sections, *watch, common.assumptions_section(analysis)]
-        content = Content(self._content.answers, sections)
+        content = Content(self._content.answers, sections, who_plays(analysis))
         return write_report(
             out or self.path, analysis.outline.title, content, self._warnings(), files
         )

@@ -24,6 +24,7 @@ _SPELLINGS = {
     "voisins": "neighbours",
     "parti": "party",
 }
+_TOTALS = ("total", "totals", "grand total", "sum", "totaux", "somme")
 _MINUS_SIGNS = dict.fromkeys(map(ord, "\u2212\u2010\u2011\u2012\u2013\u2014\uff0d"), "-")
 _MAX_UNPACKED_BYTES = 20_000_000
 _MAX_SHEET_ROWS, _MAX_SHEET_COLUMNS = 5000, 100
@@ -134,6 +135,8 @@ def _districts(rows: Rows, header_at: int, header: list[str], path: Path) -> Ite
 
 def _district(cells: dict[str, str], row: int) -> District:
     name, neighbours, party = (unguard_cell(cells.get(key, "")) for key in COLUMNS[:3])
+    if fold(name).rstrip(" :") in _TOTALS and not (neighbours or party):
+        raise InputError(f"{name!r} looks like a sum. Delete the row, or give it a neighbour.")
     opinion, x, y = (_number(key, cells.get(key, "")) for key in COLUMNS[3:])
     if party and opinion is None:
         raise InputError("a party without an opinion. Give both or neither.")

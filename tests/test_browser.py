@@ -46,6 +46,8 @@ def test_pages_fit_the_screen(visit, studied, name, width):
     page = visit(studied.path / name, width)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    hidden = "[...document.querySelectorAll('.scroll')].filter(t => t.scrollWidth > t.clientWidth)"
+    assert page.evaluate(f"{hidden}.length") == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
 
 

@@ -91,6 +91,11 @@ def test_xlsx():
         ("Orcs", "", "row 3: an opinion without a party"),
         ("+1", "1,0", "row 2: more cells than the header"),
         ("Quai,Marché", "Qu\x1b[31mai,Marché", "row 4: .*control character"),
+        (
+            "Quai,Marché,,,2,1",
+            "Quai,Marché,,,2,1\nTotal,,,0,3,1.5",
+            "row 5: 'Total' looks like a sum",
+        ),
         ("opinion", "avis", "missing: opinion"),
         ("x,y", "x,party", "row 1: two 'party' columns"),
     ],

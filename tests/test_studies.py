@@ -11,6 +11,7 @@ from experiments.analysis.robustness import judge
 from experiments.design import scenarios
 from experiments.studies import vignettes
 from sim import InputError, Rules
+from sim.rules import EFFECTS
 
 study = partial(experiments.study, progress=False)
 
@@ -101,7 +102,7 @@ def test_precision_sizes_the_run_and_reports_the_width():
 
 
 def test_the_super_joker_study():
-    results = study("super-joker", games=300)
+    results = study("super-joker", games=300, agents="greedy")
     worth = results.effects.query("metric == 'holder_win_rate' and reference == 'base'").set_index(
         "variant"
     )["difference"]
@@ -114,6 +115,12 @@ def test_the_super_joker_study():
         len(results.super_jokers.query("variant == 'all_card'")) / 300
     )
     assert "move alone is worth more than each other effect" in said(results)
+    assert worth["one_only_ballot_5"] > worth["one_only_ballot"] > worth["one_only_ballot_1"]
+
+
+def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
+    effects = study("super-joker", games=2).effects.query("lineup == 'montecarlo'")
+    assert set(effects["variant"]) == {"one_card", *(f"one_only_{effect}" for effect in EFFECTS)}
 
 
 def test_the_vignettes_study_nets_out_the_noise():
@@ -128,6 +135,9 @@ def test_the_vignettes_study_nets_out_the_noise():
     assert even < ((raw - 0.25) ** 2).mean() / 2 and even < lopsided
     assert results.rules["banks_alone"].board.vignettes == {"Banks": ("Elves", 1)}
     assert "the Elves hold the Banks rises" in said(results)
+    backers = results.effects.query("metric == 'party_win_rate' and subject == 'Elves'")
+    backers = backers.set_index("variant")["difference"]
+    assert backers["any_plus"] == pytest.approx(backers.filter(regex="^plus_").mean())
 
 
 def test_the_table_size_study():

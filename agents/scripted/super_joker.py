@@ -108,22 +108,26 @@ def offer_super_jokers(s: Record, r: Record, a: Record, pad: Record) -> None:
     """Call after the ordinary movements have been offered."""
     # If the card takes no turn, the best ordinary action is still to be had afterwards.
     start = 0.0 if r.super_joker_takes_turn else pad.best
-    start -= a.patience * (s.turns_left > r.players)
+    unopposed = r.super_joker_seats & ~s.super_jokers_lost == 1 << s.seat
+    waiting = a.patience * (s.turns_left > r.players)
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
-        start -= a.save_for_ballot * edge(a, r.super_ballot_value) * stake(s, pad, s.announced)
+        ballot = a.save_for_ballot * (1.0 + a.free_ballot * unopposed)
+        start -= ballot * edge(a, r.super_ballot_value) * stake(s, pad, s.announced)
     if may_play(s, r, SUPER_MOVE):
-        trust = a.super_move / (1.0 + a.answered * _answers(s, r))
+        trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * _answers(s, r))
         origins = super_move_origins(s, r)
         while origins:
             origin = first(origins)
             origins &= origins - 1
             if has(s.announced, origin) or s.present[origin] & own_parties(s):
                 plan = _super_move_plan(s, r, a, pad, origin)
-                offer(pad, encode(SUPER_MOVE, 0, origin, 0), start + trust * plan)
+                offer(pad, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
     if may_play(s, r, SUPER_RECRUIT) and s.in_reserve:
-        offer(pad, SUPER_RECRUIT, start + a.super_recruit * _super_recruit_plan(s, r, a, pad))
+        # Recruits gain nothing from coming late, so only a Super Move is worth waiting for.
+        plan = a.super_recruit * _super_recruit_plan(s, r, a, pad)
+        offer(pad, SUPER_RECRUIT, start - waiting * may_play(s, r, SUPER_MOVE) + plan)
     if may_play(s, r, ASSASSINATE):
-        _offer_assassinations(s, r, a, pad, start)
+        _offer_assassinations(s, r, a, pad, start - waiting)
 
 
 @kernel

@@ -147,10 +147,8 @@ def _effect_rows(
 
 def _prices_card(arms: Sequence[Arm]) -> bool:
     """Only an average over every seat separates the card's worth from the seat's."""
-    averaged = [len(arm.cells) > 1 for arm in arms]
-    return any(averaged) and all(
-        a or _is_fixed(arm, "holder_win_rate") for a, arm in zip(averaged, arms, strict=True)
-    )
+    with_holders = [arm for arm in arms if not _is_fixed(arm, "holder_win_rate")]
+    return bool(with_holders) and all(len(arm.cells) > 1 for arm in with_holders)
 
 
 def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | None:

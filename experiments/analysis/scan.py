@@ -71,26 +71,33 @@ def blocks(folder: Folder, cell: Cell, seconds: Seconds) -> Iterator[Block]:
             yield Block(folder, cell, *span, seconds)
 
 
-def _averaged(samples: Sequence[Sample]) -> Sample:
-    values = sum(sample.values / np.float64(len(samples)) for sample in samples)
-    if samples[0].weights is None:
-        return Sample(samples[0].subjects, np.asarray(values))
-    weights = sum(np.asarray(sample.weights) / len(samples) for sample in samples)
-    return Sample(samples[0].subjects, np.asarray(values), np.asarray(weights))
+def _measured(
+    arm: Arm, span: tuple[int, int], metrics: Sequence[str], seconds: Seconds
+) -> dict[str, Sample]:
+    """A group's cells are read one at a time, so that its size costs no memory."""
+    cells, means = arm.cells, dict[str, Sample]()
+    for cell in cells:
+        block = Block(arm.folder, cell, *span, seconds)
+        for name in metrics:
+            sample = METRICS[name].measure(block)
+            means[name] = sample if len(cells) == 1 else _plus(means.get(name), sample, len(cells))
+    return means
+
+
+def _plus(total: Sample | None, sample: Sample, parts: int) -> Sample:
+    values = sample.values / np.float64(parts) + (total.values if total else 0)
+    if sample.weights is None:
+        return Sample(sample.subjects, values)
+    return Sample(sample.subjects, values, sample.weights / parts + (total.weights if total else 0))
 
 
 def scan(
     contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
 ) -> dict[Contrast, dict[str, Estimate]]:
     """Estimate every metric for every contrast. Those that share arms should be neighbours."""
-
-    @functools.lru_cache(maxsize=_ARMS_IN_MEMORY)
-    def measure(arm: Arm, first: int, last: int) -> dict[str, Sample]:
-        cells = [Block(arm.folder, cell, first, last, seconds) for cell in arm.cells]
-        if len(cells) == 1:
-            return {name: METRICS[name].measure(cells[0]) for name in metrics}
-        return {name: _averaged([METRICS[name].measure(c) for c in cells]) for name in metrics}
-
+    measure = functools.lru_cache(_ARMS_IN_MEMORY)(
+        functools.partial(_measured, metrics=metrics, seconds=seconds)
+    )
     arms = {arm: arm.coverage for contrast in contrasts for _, arm in contrast}
     moments = {
         contrast: {
@@ -105,7 +112,7 @@ def scan(
         present = {arm for arm, coverage in arms.items() if ranges.common([span], coverage)}
         for contrast, by_metric in moments.items():
             if all(arm in present for _, arm in contrast):
-                samples = [measure(arm, *span) for _, arm in contrast]
+                samples = [measure(arm, span) for _, arm in contrast]
                 for name, sums in by_metric.items():
                     sums.add([each[name] for each in samples])
         measure.cache_clear()

@@ -56,12 +56,8 @@ def replay(
     if html is not None and as_json:
         raise InputError("choose --json or --html, not both.")
     if html is not None:
-        print(
-            plain(
-                "Page: "
-                f"{experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)}"
-            )
-        )
+        page = experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)
+        print(plain(f"Page: {page}"))
         return
     if len(variant or ()) > 1:
         raise InputError("--variant: only --html shows two variants.")

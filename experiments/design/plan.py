@@ -98,7 +98,7 @@ def make_plan(
         cells,
         whole_number("--record", proposal.record if record is None else record, 0, MAX_GAME),
         outline.rules(outline.baseline).seconds,
-        list(command),
+        [*command, *["--seed", str(seed)] * (seed is not None)],
         ENGINE_VERSION,
     )
     return Plan(design, by_label)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -68,10 +69,9 @@ def wrapped(text: str, width: int = 24) -> str:
 def legend(figure: Any, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Put a legend under the chart. Returns the inches that it needs."""
     columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
-    figure.legend(
-        handles, [wrapped(n, 55) for n in names], loc="outside lower center", ncols=columns
-    )
-    return 0.22 * -(-len(names) // columns)
+    rows, texts = math.ceil(len(names) / columns), [wrapped(name, 55) for name in names]
+    figure.legend(handles, texts, loc="outside lower center", ncols=math.ceil(len(names) / rows))
+    return 0.22 * rows
 
 
 def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:

@@ -158,11 +158,9 @@ def assumptions_section(analysis: Analysis) -> Section:
     return Section(
         "Assumptions",
         [
-            "The surviving page gives the two optional rules, the sum (cards + vignette) "
-            "x militants, "
-            "and the Banks' vignette. All that follows is assumed, and `caid rules` "
-            "prints a file in "
-            "which to correct the settings."
+            "The surviving page gives the two optional rules, the sum (cards + vignette) x "
+            "militants, and the Banks' vignette. All that follows is assumed, and `caid rules` "
+            "prints a file in which to correct the settings."
         ],
         tables=[
             Table(
@@ -190,7 +188,7 @@ def precision_lines(analysis: Analysis) -> list[str]:
             verdict = "met" if reached <= wanted else "not met; raise --max-games or ask for less"
             lines.append(
                 f"Precision of {metric} with {lineup}: the widest half-width reached is "
-                f"{reached:.3g}{unit} "
-                f"in {group['games'].max():,} games, and {wanted:g} was asked for ({verdict})."
+                f"{reached:.3g}{unit} in {group['games'].max():,} games, and {wanted:g} was asked "
+                f"for ({verdict})."
             )
     return lines

@@ -43,3 +43,4 @@ class Section:
 class Content:
     answers: list[Answer] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
+    preface: str = ""

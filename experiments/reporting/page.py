@@ -48,7 +48,7 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
     )
     environment.filters |= {"commands": _commands, "breakable": _breakable}
-    environment.tests["figure"] = lambda text: bool(re.match(r"[-+]?\d\S* \[", text))
+    environment.tests["figure"] = lambda text: bool(re.fullmatch(r"[-+]?\d\S* \[.*[]*]", text))
     return environment
 
 
@@ -76,6 +76,7 @@ def write_report(
         .render(
             title=title,
             caveat=CAVEAT,
+            preface=content.preface,
             warnings=warnings,
             answers=[answer for answer in content.answers if answer.sentences or answer.table],
             sections=content.sections,

@@ -9,6 +9,7 @@ from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.estimator import ALPHA, holm, p_value
 from experiments.reporting import wording
 from experiments.reporting.charts import forest, point
+from experiments.reporting.common import KEY
 from experiments.reporting.content import Answer, Content, Section, Table
 
 Headline = tuple[str, str, str, str]  # label, variant, metric, subject
@@ -70,12 +71,9 @@ def add_tables_side_by_side(
         Section(
             "Headline effects, table by table",
             [
-                "Each column is a table of one kind of agent: novice is weak, greedy is "
-                "scripted, and "
-                "montecarlo and ismcts search. A flag marks tables whose effects differ "
-                "by a test of "
-                "that difference. Rates are in percentage points. In brackets is the 95% interval; "
-                "* marks a change that survives the allowance for many comparisons."
+                "Each column is a table of one kind of agent: novice is weak, greedy is scripted, "
+                "and montecarlo and ismcts search. A flag marks tables whose effects differ by a "
+                f"test of that difference. Rates are in percentage points. {KEY}"
             ],
             tables=[
                 Table(
@@ -95,7 +93,7 @@ def _verdict(analysis: Analysis, row: Row, option: str, strong: str) -> str:
 
 
 def add_skill_or_luck(content: Content, analysis: Analysis, variants: Sequence[str]) -> None:
-    sentences, series = [], {}
+    leads, rest, series = list[str](), list[str](), {}
     for lineup in analysis.lineups:
         before = analysis.level_rows(lineup, analysis.outline.baseline, "agent_win_rate")
         if len(before) < 2:
@@ -110,16 +108,19 @@ def add_skill_or_luck(content: Content, analysis: Analysis, variants: Sequence[s
             variant: point(row) for variant, row in rows.items()
         }
         if not strong.low > 1 / analysis.outline.rules(analysis.outline.baseline).players:
-            sentences.append(
+            leads.append(
                 f"At the table {lineup} no agent is clearly the strongest, so it cannot say."
             )
             continue
-        sentences += [
+        verdicts = [
             _verdict(analysis, row, wording.option_name(v), strong.subject)
             for v, row in rows.items()
         ]
-    if sentences:
-        content.answers.append(Answer("Do the options reward skill or luck?", sentences, brief=2))
+        leads += verdicts[:1]
+        rest += verdicts[1:]
+    if leads:
+        question = "Do the options reward skill or luck?"
+        content.answers.append(Answer(question, leads + rest, len(leads)))
         caption = (
             "The strongest agent's edge over weaker ones, option on against off. To the "
             "right, skill counts for more."

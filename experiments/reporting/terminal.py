@@ -69,7 +69,5 @@ def answers_html(title: str, answers: Sequence[Answer], warnings: Sequence[str])
             )
             parts.append(f"<table><caption>{escape(table.caption)}</caption>{rows}</table>")
     # The classes keep Jupyter from typesetting a name such as $x$.
-    return (
-        '<div class="tex2jax_ignore '
-        f'mathjax_ignore">{"".join(parts)}<p><i>{SHORT_CAVEAT}</i></p></div>'
-    )
+    parts.append(f"<p><i>{SHORT_CAVEAT}</i></p>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -4,6 +4,7 @@ import math
 import shlex
 from collections.abc import Sequence
 
+from agents.registry import REGISTRY
 from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.effects import SYMMETRY
 from experiments.analysis.estimator import ALPHA
@@ -33,20 +34,29 @@ def players(lineup: str) -> str:
     return f"With {lineup}" if "," in lineup else f"With {lineup} players"
 
 
-def figure(value: float, metric: str, signed: bool = False) -> str:
-    """A number in the metric's display scale, where rates are percentages."""
+def who_plays(analysis: Analysis) -> str:
+    """The agents in a few words each, for a reader who has never met them."""
+    names = [agent["name"] for lineup in analysis.design.lineups.values() for agent in lineup]
+    known = [f"{name} {REGISTRY[name].about}" for name in dict.fromkeys(names) if name in REGISTRY]
+    return f"The players are programs, not people{': ' * bool(known)}{'; '.join(known)}."
+
+
+def figure(value: float, metric: str, signed: bool = False, width: float = math.inf) -> str:
+    """A number in the metric's display scale, where rates are percentages.
+
+    A small value gets more digits, and so does one whose interval is only `width` wide.
+    """
     if math.isnan(value):
         return "?"
-    is_rate = METRICS[metric].is_rate
-    value *= 100 if is_rate else 1
-    digits = (
-        1
-        if abs(value) >= (0.095 if is_rate else 2)
-        else 2
-        if abs(value) >= 0.0095 or not value
-        else 3
-    )
+    scale, small = (100, 0.095) if METRICS[metric].is_rate else (1, 2)
+    value, digits = value * scale, 1
+    if abs(value) < small or width * scale < 0.2:
+        digits = 3 if 0 < abs(value) < 0.0095 else 2
     return f"{value:{'+' if signed else ''}z.{digits}f}"
+
+
+def _figures(row: Row, value: float, signed: bool) -> list[str]:
+    return [figure(x, row.metric, signed, row.high - row.low) for x in (value, row.low, row.high)]
 
 
 def level(value: float, metric: str) -> str:
@@ -60,27 +70,24 @@ def amount(value: float, metric: str, signed: bool = False) -> str:
 
 
 def interval(row: Row) -> str:
-    return (
-        f"95% interval {figure(row.low, row.metric, True)} to {figure(row.high, row.metric, True)}"
-    )
+    low, high = (figure(value, row.metric, True) for value in (row.low, row.high))
+    return f"95% interval {low} to {high}"
 
 
 def effect_cell(row: Row | None) -> str:
     """For a table. A star marks what survives the allowance for many comparisons."""
     if row is None:
         return ""
-    low, high = (figure(value, row.metric, True) for value in (row.low, row.high))
+    difference, low, high = _figures(row, row.difference, True)
     mark = f" ({SYMMETRY})" if row.note == SYMMETRY else " *" * detected(row)
-    return f"{figure(row.difference, row.metric, True)} [{low}, {high}]{mark}"
+    return f"{difference} [{low}, {high}]{mark}"
 
 
 def level_cell(row: Row | None) -> str:
     if row is None:
         return ""
-    return (
-        f"{level(row.value, row.metric)} [{figure(row.low, row.metric)}, "
-        f"{figure(row.high, row.metric)}]"
-    )
+    value, low, high = _figures(row, row.value, False)
+    return f"{value}{'%' * METRICS[row.metric].is_rate} [{low}, {high}]"
 
 
 def detected(row: Row) -> bool:
@@ -181,9 +188,8 @@ def added_length(
     return (
         f"{text}. At the assumed paces that is {amount(minutes.difference, 'minutes', True)} on "
         f"{minutes.reference_value:.0f} ({interval(minutes)}): "
-        f"{figure(play.difference, 'minutes', True)} "
-        f"from extra play and {figure(handling.difference, 'minutes', True)} of assumed "
-        "handling time."
+        f"{figure(play.difference, 'minutes', True)} from extra play and "
+        f"{figure(handling.difference, 'minutes', True)} of assumed handling time."
     )
 
 

@@ -80,9 +80,8 @@ def describe(analysis: Analysis) -> Content:
 
     if len(by_size) > _MOST_ANSWERS:
         note = (
-            f"There are {len(by_size)} comparisons. The {_MOST_ANSWERS} that change the "
-            "length most "
-            "are spelt out here; the tables below and effects.csv hold the rest."
+            f"There are {len(by_size)} comparisons. The {_MOST_ANSWERS} that change the length "
+            "most are spelt out here; the tables below and effects.csv hold the rest."
         )
         content.answers.append(Answer("Which variants are shown?", [note]))
     references = dict(outline.comparisons)

@@ -112,6 +112,7 @@ def _super_joker(analysis: Analysis) -> Iterator[str]:
             clause = change(analysis, row, "the win rate of a seat that alone holds it")
             yield f"{players(lineup)}, averaged over the seats, {clause}.{symmetry}"
             symmetry = ""
+    for lineup in analysis.main_first:
         uses = [analysis.level(lineup, "super_joker", column) for column in SUPER_JOKER_COLUMNS]
         counts = [
             f"{row.value:.2f} {name}" for row, name in zip(uses, EFFECT_NAMES, strict=True) if row
@@ -160,9 +161,8 @@ def _feel(analysis: Analysis) -> Iterator[str]:
     vignette, ballot, elections = decided
     if vignette and ballot and elections:
         yield (
-            f"{players(lineup)} and both options, a vignette decides {vignette.value:.1f} "
-            "of a game's "
-            f"{elections.value:.1f} elections, and Super Ballots decide {ballot.value:.1f}."
+            f"{players(lineup)} and both options, a vignette decides {vignette.value:.2f} of a "
+            f"game's {elections.value:.1f} elections, and Super Ballots decide {ballot.value:.2f}."
         )
     for metric, what in (
         ("winning_margin", "the winning margin"),
@@ -278,6 +278,7 @@ HEADLINES = (
     ("Minutes added by the vignettes", "opinion", "minutes", ""),
     ("Minutes added by the Super Joker", "super_joker", "minutes", ""),
     ("Win rate of a sole Super Joker holder", "sole_holder", "holder_win_rate", ""),
+    ("Super Ballots played in a game", "super_joker", "super_ballots", ""),
     ("Districts held by a favoured party", "opinion", "vignette_hold_rate", FAVOURED),
     ("Districts held by an opposed party", "opinion", "vignette_hold_rate", OPPOSED),
     ("Win rate of seat 1 with both options", "both", "seat_win_rate", "1"),
@@ -286,13 +287,14 @@ HEADLINES = (
 
 
 def describe(analysis: Analysis) -> Content:
+    tables = len(analysis.tables)
     content = Content(
         [
-            Answer("How much longer is the game?", list(_length(analysis)), len(analysis.tables)),
+            Answer("How much longer is the game?", list(_length(analysis)), tables),
             Answer("What do the vignettes do?", list(_vignettes(analysis)), 2),
-            Answer("What is the Super Joker worth?", list(_super_joker(analysis)), 2),
-            Answer("Do the options favour a seat?", list(_seats(analysis)), 0),
-            Answer("Do the two options interact?", list(_interaction(analysis)), 0),
+            Answer("What is the Super Joker worth?", list(_super_joker(analysis)), tables + 1),
+            Answer("Do the options favour a seat?", list(_seats(analysis))),
+            Answer("Do the two options interact?", list(_interaction(analysis))),
             Answer("Does the game feel different?", list(_feel(analysis)), 0),
         ],
         [_length_section(analysis), _win_section(analysis), common.feel_section(analysis, OPTIONS)],

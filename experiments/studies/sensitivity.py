@@ -94,12 +94,10 @@ def _paces(analysis: Analysis) -> Iterator[str]:
         return
     slowest, fastest = high / added.difference, low / added.difference
     yield (
-        f"{wording.players(lineup)} the options add {added.difference:.1f} minutes at the "
-        "assumed paces. They "
-        f"would add {low} to {high} at a table that takes {fastest:.2f} to {slowest:.2f} "
-        "times as long over "
-        f"everything, whose base game lasts {fastest * added.reference_value:.0f} to "
-        f"{slowest * added.reference_value:.0f} minutes."
+        f"{wording.players(lineup)} the options add {added.difference:.1f} minutes at the assumed "
+        f"paces. They would add {low} to {high} at a table that takes {fastest:.2f} to "
+        f"{slowest:.2f} times as long over everything, whose base game lasts "
+        f"{fastest * added.reference_value:.0f} to {slowest * added.reference_value:.0f} minutes."
     )
     counts = {m: row.difference for m in METRICS if (row := analysis.effect(lineup, "both", m))}
     still, ranges = Seconds(**dict.fromkeys(Seconds.model_fields, 0)), []
@@ -181,11 +179,9 @@ def describe(analysis: Analysis) -> Content:
     section = Section(
         "Sensitivity",
         [
-            "Each assumed setting takes its plausible values one at a time, and then all "
-            "are sampled "
-            "jointly. A finding holds if every scenario keeps it, allowing for their "
-            "number. Dots are "
-            "scenarios, with 95% intervals."
+            "Each assumed setting takes its plausible values one at a time, and then all are "
+            "sampled jointly. A finding holds if every scenario keeps it, allowing for their "
+            "number. Dots are scenarios, with 95% intervals."
         ],
         [_tornado(analysis, verdict) for verdict in main if len(verdict.readings) > 1],
         [table],

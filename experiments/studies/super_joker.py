@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator
 
 from agents.lineup import Lineup
-from experiments.analysis.analysis import Analysis
+from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.metrics import LATE_ROUND
 from experiments.analysis.minutes import SUPER_JOKER_COLUMNS
-from experiments.design.model import Outline
+from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
 from experiments.reporting import common, skill, wording
 from experiments.reporting.charts import Series, curves, point
@@ -15,7 +15,7 @@ from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.wording import amount, change, detected, effect_cell, players
 from sim.rules import EFFECTS, Rules
 
-GAMES, RECORD = 10_000, 200
+GAMES, SEARCH_GAMES, RECORD = 10_000, 300, 200
 BALLOT_VALUES = range(1, 6)
 WORTH = "holder_win_rate"
 
@@ -37,12 +37,20 @@ def propose(rules: Rules) -> Proposal:
         rest = [each for each in EFFECTS if each != effect]
         price(f"without_{effect}", full.replace(super_joker_effects=rest), "card")
     for value in BALLOT_VALUES:
-        price(f"ballot_{value}", full.replace(super_ballot_value=value))
+        valued = full.replace(super_ballot_value=value)
+        price(f"ballot_{value}", valued)
+        alone = valued.replace(super_joker_effects=["ballot"])
+        outline.add_sole_holder(f"one_only_ballot_{value}", alone, "base")
     outline.comparisons += [
         (f"one_only_{a}", f"one_only_{b}") for a, b in itertools.combinations(EFFECTS, 2)
     ]
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
-    return Proposal(outline, [(Lineup.parse("greedy"), GAMES)], overrides, record=RECORD)
+    # Searching tables are slow, so they give a second opinion on the card and each effect alone.
+    checked = ["base", "one_card", *(f"one_only_{effect}" for effect in EFFECTS)]
+    searched = {variant for arm in checked for variant in outline.members(arm)}
+    shares = {Cell(variant, "montecarlo"): 0 for variant in outline.variants.keys() - searched}
+    lineups = [(Lineup.parse("greedy"), GAMES), (Lineup.parse("montecarlo"), SEARCH_GAMES)]
+    return Proposal(outline, lineups, overrides, record=RECORD, shares=shares)
 
 
 def _worth(analysis: Analysis, lineup: str) -> Iterator[str]:
@@ -57,15 +65,14 @@ def _worth(analysis: Analysis, lineup: str) -> Iterator[str]:
 
 def _effects(analysis: Analysis, lineup: str) -> Iterator[str]:
     for effect in EFFECTS:
-        alone, without = (
-            analysis.effect(lineup, f"one_{how}_{effect}", WORTH) for how in ("only", "without")
-        )
-        if alone and without:
-            yield (
+        if alone := analysis.effect(lineup, f"one_only_{effect}", WORTH):
+            text = (
                 f"{effect.capitalize()} ({lineup}): as the card's only effect, "
-                f"{change(analysis, alone, 'the win rate of a sole holder')}. Taken away from the "
-                f"full card, {change(analysis, without, 'that rate')}."
+                f"{change(analysis, alone, 'the win rate of a sole holder')}."
             )
+            if without := analysis.effect(lineup, f"one_without_{effect}", WORTH):
+                text += f" Taken away from the full card, {change(analysis, without, 'that rate')}."
+            yield text
 
 
 def _beats(analysis: Analysis, lineup: str, a: str, b: str) -> bool:
@@ -80,21 +87,23 @@ def _beats(analysis: Analysis, lineup: str, a: str, b: str) -> bool:
 def _dominance(analysis: Analysis, lineup: str) -> Iterator[str]:
     alone = {e: analysis.effect(lineup, f"one_only_{e}", WORTH) for e in EFFECTS}
     without = {e: analysis.effect(lineup, f"one_without_{e}", WORTH) for e in EFFECTS}
-    if not all((*alone.values(), *without.values())):
+    if not all(alone.values()):
         return
     best = [a for a in EFFECTS if all(_beats(analysis, lineup, a, b) for b in EFFECTS if b != a)]
-    missed = [e for e, row in without.items() if row and detected(row) and row.difference < 0]
+    missed = {e: row for e, row in without.items() if row and detected(row) and row.difference < 0}
     text = (
         f"{best[0]} alone is worth more than each other effect alone"
         if best
         else "no effect alone is shown to beat all the others"
     )
-    if best and (others := [e for e in missed if e != best[0]]):
-        text += (
-            ", but it does not make the rest idle: the card is weaker without "
-            f"{wording.listing(others, 'or')}"
-        )
-    elif best:
+    losses = [
+        f"{amount(-row.difference, WORTH)} without {e}"
+        for e, row in missed.items()
+        if e not in best
+    ]
+    if best and losses:
+        text += f". The rest still add something: the card loses {wording.listing(losses)}"
+    elif best and all(without.values()):
         text += ", and no loss is detected from taking any other away, so it dominates"
     yield f"{players(lineup)}, {text}."
     idle = {
@@ -102,11 +111,11 @@ def _dominance(analysis: Analysis, lineup: str) -> Iterator[str]:
     }
     for effect, row in idle.items():
         yield (
-            f"{effect.capitalize()} is not shown to be worth playing: alone, "
+            f"{effect.capitalize()} ({lineup}) is not shown to be worth playing: alone, "
             f"{change(analysis, row, 'the win rate of its holder')}."
         )
     if not idle:
-        yield "Every effect is worth having: each one alone raises its holder's win rate."
+        yield f"{players(lineup)}, each effect alone raises its holder's win rate."
 
 
 def _timing(analysis: Analysis, lineup: str) -> Iterator[str]:
@@ -127,15 +136,27 @@ def _timing(analysis: Analysis, lineup: str) -> Iterator[str]:
         yield f"{players(lineup)} who all hold it, it is played for {wording.listing(parts)}."
 
 
-def _ballots(analysis: Analysis, lineup: str) -> Iterator[str]:
-    rows = {value: analysis.effect(lineup, f"one_ballot_{value}", WORTH) for value in BALLOT_VALUES}
-    if parts := [
-        f"{amount(row.difference, WORTH, True)} at {value}" for value, row in rows.items() if row
-    ]:
-        yield (
-            f"{players(lineup)}, the whole card is estimated to be worth "
-            f"{wording.listing(parts)}. The chart has the intervals."
+def _by_value(analysis: Analysis, lineup: str) -> dict[str, dict[int, Row]]:
+    return {
+        card: {
+            value: row
+            for value in BALLOT_VALUES
+            if (row := analysis.effect(lineup, f"{name}_{value}", WORTH))
+        }
+        for card, name in (
+            ("the ballot alone", "one_only_ballot"),
+            ("the whole card", "one_ballot"),
         )
+    }
+
+
+def _ballots(analysis: Analysis, lineup: str) -> Iterator[str]:
+    for card, rows in _by_value(analysis, lineup).items():
+        if parts := [f"{amount(r.difference, WORTH, True)} at {n}" for n, r in rows.items()]:
+            yield (
+                f"{players(lineup)}, {card} is estimated to be worth {wording.listing(parts)}. "
+                "The chart has the intervals."
+            )
 
 
 def _section(analysis: Analysis) -> Section:
@@ -144,11 +165,9 @@ def _section(analysis: Analysis) -> Section:
     }
     lineup = analysis.main_table
     by_value = {
-        each: {
-            value: point(analysis.effect(each, f"one_ballot_{value}", WORTH))
-            for value in BALLOT_VALUES
-        }
+        f"{card} ({each})": {value: point(row) for value, row in rows.items()}
         for each in analysis.tables
+        for card, rows in _by_value(analysis, each).items()
     }
     by_round: Series = {
         effect: {
@@ -177,7 +196,7 @@ def _section(analysis: Analysis) -> Section:
         ),
         *curves(
             "ballot-values",
-            "The whole card's worth to a sole holder, by ballot value.",
+            "The worth to a sole holder, by ballot value.",
             by_value,
             "Value of the Super Ballot",
             "Change in win rate, percentage points",
@@ -206,6 +225,7 @@ def _section(analysis: Analysis) -> Section:
                     ),
                 ]
                 for label, name in names.items()
+                if analysis.effect(each, f"one_{name}", WORTH)
             ],
         )
         for each in analysis.tables
@@ -215,11 +235,11 @@ def _section(analysis: Analysis) -> Section:
 
 def describe(analysis: Analysis) -> Content:
     questions = {
-        "What is holding it worth?": (_worth, 2),
+        "What is holding it worth?": (_worth, 3),
         "What is each effect worth?": (_effects, 4),
-        "Does an effect dominate, or is one never worth it?": (_dominance, 2),
+        "Does an effect dominate, or is one never worth it?": (_dominance, 4),
         "When is it played?": (_timing, 1),
-        "What if the ballot had another value?": (_ballots, 1),
+        "What if the ballot had another value?": (_ballots, 2),
     }
     answers = [
         Answer(

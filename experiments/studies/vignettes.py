@@ -41,6 +41,9 @@ def propose(rules: Rules) -> Proposal:
             # With no other vignette the parties are alike, so the first stands for them all.
             alone = board.with_vignettes({name: (rules.parties[0], int(sign))})
             outline.add(f"{word}_{name}", on.replace(board=alone), "base")
+    for word in SIGNS.values():
+        outline.groups[f"any_{word}"] = [f"{word}_{name}" for name in board.names]
+        outline.comparisons.append((f"any_{word}", "base"))
     for kind, layout in KINDS.items():
         for i in range(1, LAYOUTS + 1):
             outline.add(
@@ -68,29 +71,26 @@ def _by_district(analysis: Analysis, lineup: str, sign: str, metric: str) -> dic
 
 
 def _one_vignette(analysis: Analysis, lineup: str) -> Iterator[str]:
+    party = analysis.outline.rules("base").parties[0]
+    for sign, word in SIGNS.items():
+        held = analysis.rows(lineup, f"any_{word}", "vignette_hold_rate")
+        if held and (backer := analysis.effect(lineup, f"any_{word}", BACKER, party)):
+            yield (
+                f"{players(lineup)} and a single {sign}, averaged over the districts, "
+                f"{change(analysis, held[0], 'the chance that its party holds the district')}; "
+                f"{change(analysis, backer, 'the win rate of the player who backs that party')}."
+            )
     for sign in SIGNS:
-        clauses = []
-        for metric, what in (
-            (DISTRICT, "its party's chance of holding the district"),
-            (BACKER, "the win rate of that party's backer"),
-        ):
-            rows = _by_district(analysis, lineup, sign, metric)
-            if found := sum(map(wording.detected, rows.values())):
-                low, *_, high = sorted(rows, key=lambda name: rows[name].difference) * 2
-                mean = float(np.mean([row.difference for row in rows.values()]))
-                ends = [
-                    f"{wording.figure(rows[name].difference, metric, True)} in {name}"
-                    for name in (low, high)
-                ]
-                clauses.append(
-                    f"{what} changes by {amount(mean, metric, True)} on average "
-                    "(estimates run from "
-                    f"{ends[0]} to {ends[1]}; detected in {found} of {len(rows)} districts)"
-                )
-            elif rows:
-                clauses.append(wording.nothing_found(analysis, list(rows.values()), what))
-        if clauses:
-            yield f"{players(lineup)} and a single {sign}, {'; '.join(clauses)}."
+        if rows := _by_district(analysis, lineup, sign, DISTRICT):
+            low, high = (
+                f"{amount(rows[name].difference, DISTRICT, True)} in {name}"
+                for name in (pick(rows, key=lambda d: rows[d].difference) for pick in (min, max))
+            )
+            yield (
+                f"By district ({lineup}), estimates of what a {sign} does to that chance run from "
+                f"{low} to {high}. That range includes sampling noise; the charts have the "
+                "intervals."
+            )
 
 
 def _banks(analysis: Analysis, lineup: str) -> Iterator[str]:
@@ -101,8 +101,7 @@ def _banks(analysis: Analysis, lineup: str) -> Iterator[str]:
         if held and backer:
             chance = f"the chance that the {backer.subject} hold the Banks"
             yield (
-                f"{players(lineup)}, "
-                f"{change(analysis, held, chance)}; "
+                f"{players(lineup)}, {change(analysis, held, chance)}; "
                 f"{change(analysis, backer, 'the win rate of their backer')}."
             )
 
@@ -139,9 +138,8 @@ def _spread(analysis: Analysis, lineup: str) -> Iterator[str]:
             for w in (0, -width, width)
         )
         yield (
-            f"{players(lineup)}, over {len(variances)} {kind} layouts ({meaning}), a "
-            "party's win rate is "
-            f"typically {value} points from par, net of sampling noise (root mean square; "
+            f"{players(lineup)}, over {len(variances)} {kind} layouts ({meaning}), a party's win "
+            f"rate is typically {value} points from par, net of sampling noise (root mean square; "
             f"95% interval {low} to {high})."
         )
 

@@ -69,13 +69,10 @@ def _sentences(start: Row, tuned: Row, goal: Goal) -> Iterator[str]:
         else "no more than chance explains"
     )
     yield (
-        f"{wording.players(tuned.lineup)} ({tuned.games:,} fresh games), the gap between "
-        f"the best and the worst {who} "
-        f"goes from {100 * start.gap:.1f} to {100 * tuned.gap:.1f} points. {verdict} A "
-        "perfectly fair board "
-        f"would show {100 * tuned.chance_gap:.1f} by chance, and up to "
-        f"{100 * tuned.chance_gap_95:.1f} 19 times "
-        f"in 20, so what is left is {fair}."
+        f"{wording.players(tuned.lineup)} ({tuned.games:,} fresh games), the gap between the best "
+        f"and the worst {who} goes from {100 * start.gap:.1f} to {100 * tuned.gap:.1f} points. "
+        f"{verdict} A perfectly fair board would show {100 * tuned.chance_gap:.1f} by chance, and "
+        f"up to {100 * tuned.chance_gap_95:.1f} 19 times in 20, so what is left is {fair}."
     )
     limit, verdict = goal.max_added_minutes, ""
     if limit is not None:
@@ -89,8 +86,8 @@ def _sentences(start: Row, tuned: Row, goal: Goal) -> Iterator[str]:
         verdict = f" The limit of {limit:g} {met}."
     yield (
         f"The options add an estimated {tuned.added_minutes:.1f} minutes (95% interval "
-        f"{tuned.added_low:.1f} to "
-        f"{tuned.added_high:.1f}), against {start.added_minutes:.1f} at the start.{verdict}"
+        f"{tuned.added_low:.1f} to {tuned.added_high:.1f}), against {start.added_minutes:.1f} at "
+        f"the start.{verdict}"
     )
 
 

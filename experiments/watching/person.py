@@ -39,30 +39,16 @@ def _say(text: str = "") -> None:
 
 def _show_map(view: View) -> None:
     vignettes = view.rules.board.vignettes if view.rules.opinion else {}
-    held, militants = view.representatives, view.militants
-    rows = []
+    status = {name: f"vote {i}" for i, name in enumerate(view.agenda, 1)}
+    status |= dict.fromkeys(view.under_deck, "under the deck")
+    status |= {name: f"held by {party}" for name, party in view.representatives.items()}
+    militants, rows = view.militants, []
     for district in view.rules.board.districts:
         name = district.name
-        status = f"vote {view.agenda.index(name) + 1}" if name in view.agenda else ""
-        status = (
-            f"held by {held[name]}"
-            if name in held
-            else "postponed"
-            if name in view.under_deck
-            else status
-        )
-        vignette = ["{} {:+}".format(*vignettes[name]) if name in vignettes else ""] * bool(
-            vignettes
-        )
-        rows.append(
-            [
-                name,
-                status,
-                telling.crowd(militants[name]),
-                *vignette,
-                ", ".join(district.neighbours),
-            ]
-        )
+        row = [name, status.get(name, ""), telling.crowd(militants[name])]
+        if vignettes:
+            row.append("{} {:+}".format(*vignettes[name]) if name in vignettes else "")
+        rows.append([*row, ", ".join(district.neighbours)])
     header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes), "Neighbours"]
     print_table(Table("", header, rows))
     _say(f"Reserves: {telling.crowd(view.reserves)}")
@@ -72,9 +58,8 @@ def _show_position(view: View) -> None:
     if view.phase == "movement":
         _show_map(view)
     cards = [f"{card:+}" for card in view.hand]
-    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers) + [
-        "Super Joker"
-    ] * (view.seat in view.super_jokers)
+    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers)
+    cards += ["Super Joker"] * (view.seat in view.super_jokers)
     if view.phase in ("movement", "election"):
         _say(
             f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: "
