@@ -12,7 +12,7 @@ from agents.options import STYLES
 from agents.registry import REGISTRY
 from agents.spec import parse_agent
 from agents.table import play
-from experiments.training import inference, weights
+from experiments.training import choices, inference, weights
 from sim import Action, Game, InputError, Rules
 from sim.rules import EFFECTS
 
@@ -46,6 +46,14 @@ def test_more_choices_never_hurt_greedy():
     singles = [worth([effect]) for effect in EFFECTS]
     assert min(singles) > 0.25
     assert worth(EFFECTS) > max(singles) - 0.015
+
+
+def test_the_choices_script_gives_the_card_to_the_agent_that_it_checks():
+    won = [choices.holder_wins("greedy", number) for number in range(1, 201)]
+    by_card = dict(zip(choices.CARDS, np.mean(won, axis=0), strict=True))
+    assert by_card["all four"] > 0.5 > by_card["no card"]
+    # With an opponent in the holder's seat, these would be the wins of a greedy holder.
+    assert np.mean([choices.holder_wins("random", number) for number in range(1, 41)]) < 0.1
 
 
 def test_greedy_uses_every_effect():

@@ -42,8 +42,8 @@ from sim.limits import MAX_VALUE
 ) = range(CLUES)
 
 # Log2 odds for the square root of each clue's count, in the order above.
-MAIN_COEFFICIENTS = np.array([-0.45, -1.83, 0.02, 1.56, 4.08, 0.52, -0.61, -0.01, -1.7, 1.0])
-ALLY_COEFFICIENTS = np.array([1.51, 0.11, 0.76, 0.5, 2.11, 0.11, -0.62, -0.04, -0.51, -1.85])
+MAIN_COEFFICIENTS = np.array([-0.27, -1.83, 0.14, 1.44, 3.96, 0.23, -0.58, 0.0, -1.7, 0.94])
+ALLY_COEFFICIENTS = np.array([1.51, 0.15, 0.76, 0.45, 2.06, 0.04, -0.65, -0.03, -0.47, -1.77])
 
 
 @kernel

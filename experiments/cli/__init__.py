@@ -1,6 +1,8 @@
 """The `caid` command. It only parses and prints."""
 
+import atexit
 import contextlib
+import gc
 import os
 import shlex
 import signal
@@ -77,6 +79,10 @@ def _failure_code(error: Exception) -> int | None:
 def main() -> None:
     # Workers fill the cores already, and starting BLAS threads only delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and the compiler make millions of lasting objects, which the collector would walk
+    # again and again, and once more on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

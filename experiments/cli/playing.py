@@ -15,7 +15,7 @@ def study(
     name: Annotated[
         str | None,
         Argument(
-            metavar="[STUDY]",
+            metavar="STUDY",
             help="A study file, or a shipped study: options (the default), super-joker, "
             "vignettes, table-size or sensitivity.",
         ),

@@ -104,7 +104,6 @@ def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Co
         use_dictionary=[
             f.name for f in fields if pa.types.is_dictionary(f.type) or f.name == "win"
         ],
-        column_encoding={f.name: "DELTA_BINARY_PACKED" for f in fields if f.type == pa.int32()},
         write_batch_size=1 << 16,
     )
     return sink.getvalue().to_pybytes()

@@ -1,1 +1,1 @@
-"""Scripts that fit the built-in agents. Each prints values to put in `agents`."""
+"""Scripts that fit and check the built-in agents."""

@@ -151,7 +151,9 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
     }
     _say(
         "The base game is our reconstruction, not the published game. This deal is "
-        f"--seed {game.seed}.\n{_HELP}"
+        f"--seed {game.seed}.\nA party's score in an election is its cards' total times its "
+        f"militants there.\nEach district won scores you {game.rules.main_points} for your main "
+        f"party, or {game.rules.ally_points} for your ally.\n{_HELP}"
     )
     told = 0
     try:

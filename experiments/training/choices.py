@@ -1,0 +1,50 @@
+"""Check that more choices never hurt: `python -m experiments.training.choices AGENT GAMES`.
+
+The agent alone holds the Super Joker, at a table of `greedy`, and plays the same deals with no
+card, with each effect alone and with all four.
+"""
+
+import functools
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+from agents.lineup import Lineup, seatings
+from agents.table import play
+from experiments.analysis.estimator import half_width
+from experiments.running.warm import warm
+from experiments.training.weights import BOTH
+from sim.rules import EFFECTS
+
+CARDS = {"no card": (), **{effect: (effect,) for effect in EFFECTS}, "all four": EFFECTS}
+
+
+def holder_wins(agent: str, game: int) -> list[float]:
+    """The agent's share of one game under each card. The card follows it round the table."""
+    table = Lineup.parse([agent, *["greedy"] * (BOTH.players - 1)]).agents
+    seat = int(seatings([agent, *["opponent"] * (BOTH.players - 1)], game, 1).argmin())
+    held = BOTH.replace(super_joker_seats=[seat + 1])
+    return [
+        play(held.replace(super_joker_effects=effects), table, 0, game, 1).outcomes["win"][0, seat]
+        for effects in CARDS.values()
+    ]
+
+
+def _mean(values: np.ndarray) -> str:
+    width = half_width(values.std(ddof=1) / np.sqrt(len(values)), np.array(len(values)))
+    return f"{100 * values.mean():5.1f} +- {100 * width:.1f}"
+
+
+def main(agent: str, games: int) -> None:
+    warm()
+    with ProcessPoolExecutor() as pool:
+        rows = pool.map(functools.partial(holder_wins, agent), range(1, games + 1), chunksize=4)
+        wins = np.array(list(rows)).T
+    print(f"{'card':14}{'wins, %':16}{'over no card':16}all four over it")
+    for name, won in zip(CARDS, wins, strict=True):
+        print(f"{name:14}{_mean(won):16}{_mean(won - wins[0]):16}{_mean(wins[-1] - won)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))
