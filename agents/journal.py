@@ -7,7 +7,7 @@ from sim.kernels.election import leaders
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import ASSASSINATE, COUNT, SUPER_MOVE, Array, P, Record, decode
 from sim.kernels.rounds import is_automatic, proceed
-from sim.kernels.scoring import is_truncated, points, share_win
+from sim.kernels.scoring import has_ended, points, share_win
 
 OUTCOME = np.dtype(
     [
@@ -86,7 +86,7 @@ def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) ->
 
 @inlined
 def note_end(s: Record, r: Record, outcome: Record) -> None:
-    outcome.rounds, outcome.truncated = s.round_number, is_truncated(s)
+    outcome.rounds, outcome.truncated = s.round_number, not has_ended(s, r)
     share_win(s, r, outcome.win)
     for seat in range(r.players):
         outcome.main[seat], outcome.ally[seat] = s.main[seat], s.ally[seat]

@@ -36,7 +36,7 @@ class Game:
     @property
     def truncated(self) -> bool:
         """Whether the game was stopped by `max_rounds`."""
-        return self.is_over and bool(self._s.deck_size)
+        return self.is_over and not entries.has_ended(self._state, self._packed)
 
     @property
     def seat(self) -> int | None:
@@ -90,6 +90,15 @@ class Game:
         twin._state, twin._turns = self._state.copy(), self._turns.copy()
         twin._events = list(self._events)
         return twin
+
+    def _points_with(self, held: list[int]) -> list[int]:
+        """Each seat's points if these parties, or NOBODY, held the districts."""
+        state = self._state.copy()
+        s = state[0]
+        s.representative[: len(held)] = held
+        s.representatives[:] = [held.count(party) for party in range(layout.P)]
+        s.represented = sum(1 << i for i, party in enumerate(held) if party != layout.NOBODY)
+        return standings(state, self._packed)[0][0].tolist()
 
     def _legal_codes(self) -> list[int]:
         return legal_codes(self._state, self._packed)[0].tolist()

@@ -1,5 +1,7 @@
 """The feel of a game, as one number for each game."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from experiments.analysis.block import Block
@@ -7,7 +9,7 @@ from experiments.analysis.block import Block
 
 def winning_margin(block: Block) -> np.ndarray:
     """Points between the first and the second."""
-    points = np.sort(block.standings[-1], axis=0)
+    points = np.sort(block.players("points"), axis=0)
     return points[-1] - points[-2]
 
 
@@ -15,10 +17,21 @@ def shared_win(block: Block) -> np.ndarray:
     return winning_margin(block) == 0
 
 
+def _by_round(measure: Callable[[Block], np.ndarray]) -> Callable[[Block], np.ndarray]:
+    """Points by round are rebuilt from the elections. Under other scoring, give no figure."""
+
+    def checked(block: Block) -> np.ndarray:
+        agrees = np.array_equal(block.standings[-1], block.players("points"))
+        return measure(block) if agrees else np.full(block.size, np.nan)
+
+    return checked
+
+
 def _leading(block: Block) -> np.ndarray:
     return block.standings == block.standings.max(axis=1, keepdims=True)
 
 
+@_by_round
 def lead_changes(block: Block) -> np.ndarray:
     """Rounds that end with a sole leader other than the last sole leader."""
     changes, previous = np.zeros(block.size, np.int32), np.full(block.size, -1)
@@ -29,6 +42,7 @@ def lead_changes(block: Block) -> np.ndarray:
     return changes
 
 
+@_by_round
 def comeback(block: Block) -> np.ndarray:
     """The share of the win that goes to players who were last at half time."""
     half_time = np.maximum(block.games("rounds") // 2, 1)
@@ -37,6 +51,7 @@ def comeback(block: Block) -> np.ndarray:
     return (block.players("win") * last).sum(axis=0)
 
 
+@_by_round
 def settled_at(block: Block) -> np.ndarray:
     """The share of the rounds played by the time the winners take the lead for good."""
     leading = _leading(block)

@@ -50,7 +50,7 @@ def _compile_everything() -> None:
     game, rng, agent = Game(), np.random.default_rng(0), make_agent("random")
     while not game.is_over:
         game.apply(agent.choose(game.view(), game.legal_actions(), rng))
-    game.points  # noqa: B018
+    game.points, game.truncated  # noqa: B018
     decision_key(np.uint64(0), 0, 1, 0)
     batch = Batch(games=1)
     batch.step(batch.legal_actions()[:, 0])

@@ -18,7 +18,7 @@ from sim.rules import Rules
 OPTIONS = ("opinion", "super_joker", "both")
 SWITCHES = {"opinion", "super_joker"}
 EFFECT_NAMES = ("Super Moves", "Super Recruits", "Super Ballots", "assassinations")
-SCRIPTED_GAMES, SEARCH_GAMES, SKILL_GAMES = 20_000, 1_800, 1_920
+SCRIPTED_GAMES, SEARCH_GAMES = 20_000, 2_400
 
 
 def add_options(outline: Outline, rules: Rules, suffix: str = "") -> None:
@@ -42,7 +42,7 @@ def propose(rules: Rules) -> Proposal:
     tables = {"novice": SCRIPTED_GAMES, "greedy": SCRIPTED_GAMES, "montecarlo": SEARCH_GAMES}
     mixed = {
         "greedy" + ",novice" * others: SCRIPTED_GAMES,
-        "montecarlo" + ",greedy" * others: SKILL_GAMES,
+        "montecarlo" + ",greedy" * others: SEARCH_GAMES,
     }
     # The holder's figure averages over the seats, so each seat needs fewer of the slow games.
     shares = {Cell(variant, "montecarlo"): 0.25 for variant in seats}

@@ -16,14 +16,19 @@ _EFFECTS = ("super_move", "super_recruit", "super_ballot", "assassinate")
 _STEPS = ("carry", "stop", "place")
 
 
-def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str, Any]]:
+def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any]]:
     """The city after each event. `cities` has the militants, by the number of turns taken."""
     names, parties = game.rules.board.names, game.rules.parties
     held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
     cards: list[str] = []
 
     def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
-        city = {"militants": cities[turns], "held": list(held), "agenda": list(agenda)}
+        city: dict[str, Any] = {
+            "militants": cities[turns],
+            "held": list(held),
+            "agenda": list(agenda),
+        }
+        city["points"] = game._points_with(held)
         return {
             "kind": kind,
             "text": text,
@@ -65,13 +70,11 @@ def _frames(game: Game, cities: dict[int, list[list[int]]]) -> Iterator[dict[str
 
 
 def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
-    cities: dict[int, list[list[int]]] = {}
+    cities: list[list[list[int]]] = []
 
     def observe(game: Game) -> None:
         city = game.militants.values()
-        cities[len(cities)] = [
-            [here.get(party, 0) for party in game.rules.parties] for here in city
-        ]
+        cities.append([[here.get(party, 0) for party in game.rules.parties] for here in city])
 
     (game,) = replayed(folder, cell, number, number, observe)
     rules, parties = game.rules, game.rules.parties
@@ -81,8 +84,6 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
         "title": f"{cell.variant} ({cell.lineup})",
         "parties": parties,
         "seats": telling.seat_lines(game, seat_labels(folder, cell, number)),
-        "backs": [[parties.index(party) for party in pair] for pair in game.secret_parties],
-        "points": [rules.main_points, rules.ally_points],
         "roads": roads(rules.board),
         "districts": [
             {

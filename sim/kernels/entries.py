@@ -55,6 +55,11 @@ def tally(states: Array, rules: Array, totals: Array, scores: Array) -> None:
 
 
 @entry
+def has_ended(states: Array, rules: Array) -> bool:
+    return scoring.has_ended(states[0], rules[0])
+
+
+@entry
 def standings(states: Array, rules: Array, points: Array, shares: Array) -> None:
     r = rules[0]
     for i in range(len(states)):

@@ -30,6 +30,7 @@ from sim.kernels.layout import (
 )
 from sim.kernels.movement import nth_movement
 from sim.kernels.pieces import add_to_agenda, move_militant, recruit_militant
+from sim.kernels.scoring import has_ended
 from sim.limits import MAX_LEGAL, MAX_VALUE
 
 
@@ -151,7 +152,7 @@ def proceed(s: Record, r: Record) -> None:
     if s.phase == COUNT:
         count(s, r)
         _open_next_election(s, r)
-    elif s.deck_size == 0 or s.round_number == r.max_rounds:
+    elif has_ended(s, r) or s.round_number == r.max_rounds:
         s.phase = GAME_OVER
     else:
         _announce(s, r)

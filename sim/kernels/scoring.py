@@ -1,19 +1,19 @@
-"""The end: points and shares of the win."""
+"""The end: when it comes, the points and the shares of the win."""
 
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Record
 
 
 @inlined
-def points(s: Record, r: Record, seat: int) -> int:
-    main, ally = s.representatives[s.main[seat]], s.representatives[s.ally[seat]]
-    return r.main_points * main + r.ally_points * ally
+def has_ended(s: Record, r: Record) -> bool:
+    """Asked after each round. A game that `max_rounds` stops before this is truncated."""
+    return s.deck_size == 0
 
 
 @inlined
-def is_truncated(s: Record) -> bool:
-    """Whether a finished game stopped at `max_rounds` with districts left."""
-    return s.deck_size > 0
+def points(s: Record, r: Record, seat: int) -> int:
+    main, ally = s.representatives[s.main[seat]], s.representatives[s.ally[seat]]
+    return r.main_points * main + r.ally_points * ally
 
 
 @kernel

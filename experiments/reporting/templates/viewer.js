@@ -110,9 +110,7 @@ function draw(side, panel, frame) {
   side.districts.forEach((_, index) => drawDistrict(panel.map, side, frame, index));
   for (const line of frame.lines) add(panel.lines, "li", {}, line);
   side.seats.forEach((text, seat) => {
-    const held = side.backs[seat].map((party) => frame.held.filter((holder) => holder === party).length);
-    const points = held[0] * side.points[0] + held[1] * side.points[1];
-    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points: ${points}`);
+    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points: ${frame.points[seat]}`);
   });
 }
 

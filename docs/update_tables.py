@@ -1,0 +1,64 @@
+"""Rewrite the docs' tables of settings from their declarations: `make docs`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, Weights
+from sim import Rules, Seconds
+from sim.rules_file import toml_value
+from sim.settings import Settings
+
+DOCS = Path(__file__).parent
+_UNSET = {"board": "the placeholder board", "super_joker_seats": "every seat"}
+_BLOCK = re.compile(r"(<!-- table: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+Rows = Iterator[list[str]]
+
+
+def _code(value: object) -> str:
+    return f"`{toml_value(value)}`"
+
+
+def _rules(given: bool) -> Rows:
+    yield ["Setting", "Meaning", "Default", "Allowed", *["Plausible too"] * (not given)]
+    for key, about in Rules.about().items():
+        if about.given == given and key != "seconds":
+            default = _UNSET.get(key) or _code(getattr(Rules(), key))
+            plausible = [", ".join(map(_code, about.plausible))] * (not given)
+            yield [f"`{key}`", about.meaning, default, about.allowed, *plausible]
+
+
+def _options(defaults: Settings) -> Rows:
+    yield ["Key", "Meaning", "Default"]
+    for key, about in defaults.about().items():
+        yield [f"`{key}`", about.meaning, _code(getattr(defaults, key))]
+
+
+def _styles() -> Rows:
+    yield ["Style", "Differs from `greedy` in"]
+    for name, weights in STYLES.items():
+        if changed := [f"`{k}={toml_value(v)}`" for k, v in weights if v != getattr(Weights(), k)]:
+            yield [f"`{name}`", ", ".join(changed)]
+
+
+def _table(name: str) -> str:
+    header, *rows = {
+        "given": _rules(given=True),
+        "assumed": _rules(given=False),
+        "paces": _options(Seconds()),
+        "weights": _options(Weights()),
+        "styles": _styles(),
+        "montecarlo": _options(MonteCarloOptions()),
+        "ismcts": _options(IsmctsOptions()),
+    }[name]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def updated(page: str) -> str:
+    return _BLOCK.sub(lambda block: block[1] + _table(block[2]) + block[3], page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        path.write_text(updated(path.read_text(encoding="utf-8")), encoding="utf-8")

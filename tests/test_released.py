@@ -1,0 +1,64 @@
+"""What a release promised: its API, and that the files it wrote still open."""
+
+import inspect
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import typer
+
+import agents
+import experiments
+import sim
+from experiments.cli import app
+
+RELEASED = Path(__file__).with_name("released")
+
+
+def public_api():
+    """Each public name with its parameters, and each command with its flags."""
+    found = {}
+
+    def note(name, thing):
+        ours = callable(thing) and not (isinstance(thing, type) and issubclass(thing, Exception))
+        found[name] = list(inspect.signature(thing).parameters) if ours else []
+
+    for package in (sim, agents, experiments):
+        for name in package.__all__:
+            thing = getattr(package, name)
+            note(f"{package.__name__}.{name}", thing)
+            if name in ("View", "Results", "Tournament", "Tuned"):  # users never make these
+                found[f"{package.__name__}.{name}"] = []
+            for member in vars(thing) if isinstance(thing, type) else ():
+                if not member.startswith(("_", "model_")):
+                    note(f"{package.__name__}.{name}.{member}", getattr(thing, member))
+    for name, command in typer.main.get_command(app).commands.items():
+        found[f"caid {name}"] = [flag for p in command.params for flag in p.opts if "--" in flag]
+    return found
+
+
+def test_nothing_public_has_gone():
+    now = public_api()
+    for name, parameters in json.loads((RELEASED / "api.json").read_text()).items():
+        assert [each for each in now[name] if each in parameters] == parameters, name
+
+
+@pytest.mark.parametrize("source", sorted(RELEASED.glob("format-*")), ids=lambda path: path.name)
+def test_stored_files_open_whole(source):
+    shutil.copytree(source, "old")
+    results = experiments.report("old/folder", out="again")
+    assert not results._warnings()
+    assert results.rules["base"] == sim.load_rules("old/rules.toml")
+    assert results.rules["base"].board == sim.load_board("old/board.csv")
+    assert list(experiments.dry_run("old/study.toml")["variant"]) == list(results.rules)
+    for table in ("games", "players", "elections", "super_jokers"):
+        stored = pd.read_parquet(f"old/folder/{table}")
+        assert len(stored) and getattr(results, table)[stored.columns].equals(stored)
+    keys = ["variant", "metric", "subject"]
+    then = pd.read_csv("old/folder/effects.csv", keep_default_na=False).set_index(keys)
+    now = results.effects.set_index(keys).loc[then.index]
+    assert list(now["difference"]) == pytest.approx(list(then["difference"]))
+    points = results.players.query("variant == 'card' and game == 2")["points"]
+    assert list(results.game(2, variant="card").points) == list(points)
