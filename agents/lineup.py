@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,7 +48,9 @@ class Lineup:
 
 def split_agents(names: str | Sequence[str]) -> list[str]:
     """Split at the commas that are not inside an option's [list]."""
-    return re.split(r",(?![^\[]*\])", names) if isinstance(names, str) else list(names)
+    if isinstance(names, str):
+        return re.split(r",(?![^\[]*\])", names)
+    return list(names) if isinstance(names, Iterable) else [names]  # refused when it is parsed
 
 
 def lineup_label(labels: Sequence[str]) -> str:

@@ -48,7 +48,9 @@ class AgentSpec:
 def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
     """Check an agent's name and options. A bot's file is taken from `folder`, and run."""
     if not isinstance(text, str):
-        raise InputError(f"an agent is named by text, such as 'greedy', not {text!r:.80}.")
+        raise InputError(
+            f"name an agent by text, as 'greedy' or 'my_bot.py:MyBot', not {text!r:.80}."
+        )
     text = text.strip()
     try:
         if match := _BOT.fullmatch(text):

@@ -40,6 +40,12 @@ def test_in_a_study_and_a_tournament():
     assert list(standings["agent"]) == ["my_bot.py:MyBot", "random"]
 
 
+@pytest.mark.parametrize("call", [experiments.run, experiments.study, experiments.tournament])
+def test_a_class_in_place_of_its_name_is_told_how_to_name_it(call):
+    with pytest.raises(InputError, match=r"my_bot\.py:MyBot"):
+        call(agents=object)
+
+
 def test_options_reach_the_constructor():
     Path("picky.py").write_text(
         "class Picky:\n    def __init__(self, at): self.at = at\n    def choose(self, "

@@ -41,7 +41,11 @@ def test_a_page_has_current_tables_working_links_and_real_flags(page):
         assert {word for word in words if word.startswith("--")} <= flags, line
 
 
-@pytest.mark.parametrize("code", blocks(ROOT / "docs/python.md", "python"), ids=lambda c: c[:20])
+@pytest.mark.parametrize(
+    "code",
+    [code for page in PAGES for code in blocks(page, "python") if "print(" in code],
+    ids=lambda code: code.split()[1],
+)
 def test_the_python_examples_run(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
@@ -80,7 +84,8 @@ for number in range(1, 61):
     early += bool(view.unannounced)
     assert not game.truncated and (max(held.values()) >= 4 or not view.unannounced)
     for (main, ally), points in zip(game.secret_parties, game.points):
-        assert points == 2 * held[main] + held[ally] + 3 * (view.representatives.get("Docks") == main)
+        bonus = 3 * (view.representatives.get("Docks") == main)
+        assert points == 2 * held[main] + held[ally] + bonus
 metrics = set(results.effects["metric"])
 assert early and "winning_margin" in metrics and "comebacks" not in metrics
 """

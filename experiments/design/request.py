@@ -1,7 +1,7 @@
 """The arguments that every command shares, resolved into rules, lineups and plans."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -68,4 +68,8 @@ class RulesRequest:
 
 def parse_lineups(agents: str | Sequence[LineupLike] | None) -> list[Lineup]:
     """Several lineups; a lone string is one."""
-    return [Lineup.parse(each) for each in ([agents] if isinstance(agents, str) else agents or [])]
+    if agents is None:
+        return []
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
+        return [Lineup.parse(agents)]
+    return [Lineup.parse(each) for each in agents]

@@ -1,5 +1,6 @@
 """Reading a results folder, and claiming one to write in."""
 
+import bisect
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -67,17 +68,17 @@ class Folder:
         self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]
     ) -> list[pa.Table]:
         """The rows of games `first` to `last`, a piece for each file."""
-        pieces = []
-        for file in self.inventory.files[table, self.numbers[cell]]:
-            if file.first <= last and file.last >= first:
-                partly = file.first < first or file.last > last
-                wanted = list(dict.fromkeys([*columns, "game"] if partly else columns))
-                with pq.ParquetFile(file.path) as parquet:
-                    piece = parquet.read(wanted, use_threads=False)
-                if partly:
-                    start, end = np.searchsorted(piece["game"].to_numpy(), [first, last + 1])
-                    piece = piece.slice(start, end - start).select(list(columns))
-                pieces.append(piece)
+        files, pieces = self.inventory.files[table, self.numbers[cell]], []
+        earliest = bisect.bisect_left(files, first, key=lambda file: file.last)
+        for file in files[earliest : bisect.bisect_right(files, last, key=lambda file: file.first)]:
+            partly = file.first < first or file.last > last
+            wanted = list(dict.fromkeys([*columns, "game"] if partly else columns))
+            with pq.ParquetFile(file.path) as parquet:
+                piece = parquet.read(wanted, use_threads=False)
+            if partly:
+                start, end = np.searchsorted(piece["game"].to_numpy(), [first, last + 1])
+                piece = piece.slice(start, end - start).select(list(columns))
+            pieces.append(piece)
         return pieces
 
     def paths(self, table: str) -> list[Path]:

@@ -17,7 +17,7 @@ from experiments.running.warm import warm
 from experiments.training.weights import BOTH
 from sim.rules import EFFECTS
 
-CARDS = {"no card": (), **{effect: (effect,) for effect in EFFECTS}, "all four": EFFECTS}
+CARDS = {"no card": [], **{str(each): [each] for each in EFFECTS}, "all four": list(EFFECTS)}
 
 
 def holder_wins(agent: str, game: int) -> list[float]:
