@@ -1,6 +1,7 @@
 """Optional dependencies."""
 
 import importlib
+import warnings
 from typing import Any
 
 from sim.errors import InputError
@@ -8,7 +9,10 @@ from sim.errors import InputError
 
 def require(module: str, extra: str) -> Any:
     try:
-        return importlib.import_module(module)
+        with warnings.catch_warnings():
+            # In Jupyter, importing Optuna warns about a progress bar that we never show.
+            warnings.filterwarnings("ignore", "IProgress not found")
+            return importlib.import_module(module)
     except ImportError:
         raise InputError(
             f"this needs the `{extra}` extra ({module} is not installed). In your checkout of "

@@ -9,6 +9,11 @@ from sim.limits import MAX_DISTRICTS, MAX_VALUE
 from sim.text import clean_name, fold
 
 
+def is_the_banks(name: str) -> bool:
+    """The one district whose vignette is given. The rulebook is in French."""
+    return fold(name) in ("banks", "banques")
+
+
 @dataclass(frozen=True)
 class District:
     """A district. `party` and `opinion` are its vignette; `x` and `y` only place it on maps."""

@@ -1,5 +1,6 @@
 """The manual against the product."""
 
+import json
 import re
 import runpy
 import shlex
@@ -49,6 +50,13 @@ def test_a_page_has_current_tables_working_links_and_real_flags(page):
 def test_the_python_examples_run(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_is_saved_with_its_outputs_and_no_warning(path):
+    cells = [cell for cell in json.loads(path.read_text())["cells"] if cell["cell_type"] == "code"]
+    assert all(cell["outputs"] for cell in cells)
+    assert all(output.get("name") != "stderr" for cell in cells for output in cell["outputs"])
 
 
 def test_the_example_board_loads():

@@ -6,7 +6,8 @@ from helpers import EXAMPLES
 
 import experiments
 from experiments.tuning.confirmation import chance_gaps
-from sim import InputError, load_board, load_rules
+from experiments.tuning.space import Space
+from sim import Board, District, InputError, Rules, load_board, load_rules
 
 UNFAIR = EXAMPLES / "four_plus_ones.csv"
 
@@ -47,6 +48,11 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
     )
     added = tuned.confirmation.query("lineup == 'greedy'").set_index("design")["added_minutes"]
     assert added["tuned"] <= 7 < added["start"] and tuned.rules.districts_per_round > 3
+
+
+def test_the_banks_stays_pinned_under_its_french_name():
+    board = Board([District("BANQUES", (), "Elves", 1), District("Port", (), "Orcs", 1)])
+    assert Space(Rules(board=board), [], {}).pinned == {"BANQUES": ("Elves", 1)}
 
 
 def test_the_gap_by_chance_matches_a_fair_lottery():

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from experiments.reporting.charts import render
 from experiments.reporting.content import Content
+from experiments.reporting.terminal import commands_html
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.manifest import package_version
 from sim.text import guard_cell
@@ -23,14 +24,6 @@ CAVEAT = (
     "sampling only, not wrong assumptions or unlike players, so agreeing with the rulebook proves "
     "nothing."
 )
-
-
-def _commands(text: str) -> Markup:
-    """Set `caid ...` commands as code."""
-    parts = re.split(r"`(caid [^`]*)`", text)
-    return Markup().join(
-        Markup("<code>{}</code>").format(p) if i % 2 else escape(p) for i, p in enumerate(parts)
-    )
 
 
 def _breakable(text: str) -> Markup:
@@ -47,7 +40,10 @@ def templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    environment.filters |= {"commands": _commands, "breakable": _breakable}
+    environment.filters |= {
+        "commands": lambda text: Markup(commands_html(text)),
+        "breakable": _breakable,
+    }
     environment.tests["figure"] = lambda text: bool(re.fullmatch(r"[-+]?\d\S* \[.*[]*]", text))
     return environment
 

@@ -1,5 +1,6 @@
 """The short form of a report, for the terminal and for Jupyter."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from html import escape
@@ -56,11 +57,18 @@ def print_answers(answers: Sequence[Answer], warnings: Sequence[str] = ()) -> No
     print(f"\n{SHORT_CAVEAT}")
 
 
+def commands_html(text: str) -> str:
+    """Escape a sentence, and set its `caid ...` commands as code."""
+    return re.sub(r"`(caid [^`]*)`", r"<code>\1</code>", escape(text))
+
+
 def answers_html(title: str, answers: Sequence[Answer], warnings: Sequence[str]) -> str:
     parts = [f"<h4>{escape(title)}</h4>", *(f"<p><b>{escape(each)}</b></p>" for each in warnings)]
     for answer in answers:
         if answer.sentences[: answer.brief] or answer.table:
-            items = "".join(f"<li>{escape(text)}</li>" for text in answer.sentences[: answer.brief])
+            items = "".join(
+                f"<li>{commands_html(text)}</li>" for text in answer.sentences[: answer.brief]
+            )
             parts.append(f"<p><b>{escape(answer.question)}</b></p><ul>{items}</ul>")
         if table := answer.table:
             rows = "".join(

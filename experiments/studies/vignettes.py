@@ -17,8 +17,8 @@ from experiments.reporting import common, wording
 from experiments.reporting.charts import forest, legend, point, styles
 from experiments.reporting.content import Answer, Chart, Content, Section
 from experiments.reporting.wording import amount, change, players
+from sim.board import is_the_banks
 from sim.rules import Rules
-from sim.text import fold
 
 GAMES, RECORD, LAYOUTS = 20_000, 200, 20
 KINDS = {"even": even_layout, "lopsided": lopsided_layout}
@@ -32,7 +32,7 @@ def propose(rules: Rules) -> Proposal:
     outline.add("base", rules.replace(opinion=False))
     outline.add("opinion", on, "base")
     for name, vignette in board.vignettes.items():
-        if fold(name) == "banks":
+        if is_the_banks(name):
             outline.add(
                 "banks_alone", on.replace(board=board.with_vignettes({name: vignette})), "base"
             )

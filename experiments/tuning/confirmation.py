@@ -63,27 +63,18 @@ def _sentences(start: Row, tuned: Row, goal: Goal) -> Iterator[str]:
         verdict = "It is smaller beyond sampling error."
     elif start.gap_high < tuned.gap_low:
         verdict = "It is larger beyond sampling error."
-    fair = (
-        "more than chance explains"
-        if tuned.gap > tuned.chance_gap_95
-        else "no more than chance explains"
-    )
+    fair = "more" if tuned.gap > tuned.chance_gap_95 else "no more"
     yield (
         f"{wording.players(tuned.lineup)} ({tuned.games:,} fresh games), the gap between the best "
         f"and the worst {who} goes from {100 * start.gap:.1f} to {100 * tuned.gap:.1f} points. "
-        f"{verdict} A perfectly fair board would show {100 * tuned.chance_gap:.1f} by chance, and "
-        f"up to {100 * tuned.chance_gap_95:.1f} 19 times in 20, so what is left is {fair}."
+        f"{verdict} A perfectly fair board would show {100 * tuned.chance_gap:.1f} by chance "
+        f"(under {100 * tuned.chance_gap_95:.1f} in 19 runs of 20), so what is left is {fair} than "
+        "chance explains."
     )
     limit, verdict = goal.max_added_minutes, ""
     if limit is not None:
-        met = (
-            "is met"
-            if tuned.added_high <= limit
-            else "is NOT met"
-            if tuned.added_low > limit
-            else "is too close to call"
-        )
-        verdict = f" The limit of {limit:g} {met}."
+        met = "is NOT met" if tuned.added_low > limit else "is too close to call"
+        verdict = f" The limit of {limit:g} {'is met' if tuned.added_high <= limit else met}."
     yield (
         f"The options add an estimated {tuned.added_minutes:.1f} minutes (95% interval "
         f"{tuned.added_low:.1f} to {tuned.added_high:.1f}), against {start.added_minutes:.1f} at "

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from sim.board import is_the_banks
 from sim.errors import InputError, unknown, whole_number
 from sim.rules import Rules
-from sim.text import fold
 
 Layout = tuple[tuple[int, int], ...]  # for each movable vignette: its district and its party
-ALWAYS_PINNED = "banks"  # its vignette is on the rulebook's page
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
@@ -36,7 +35,7 @@ class Space:
             pinned = {board.district(name).name for name in pins}
         except InputError as error:
             raise InputError(f"--pin: {error}") from None
-        pinned |= {name for name in board.names if fold(name) == ALWAYS_PINNED}
+        pinned |= set(filter(is_the_banks, board.names))
         self.pinned = {name: v for name, v in board.vignettes.items() if name in pinned}
         self.districts = [name for name in board.names if name not in pinned]
         movable = {name: v for name, v in board.vignettes.items() if name not in pinned}
