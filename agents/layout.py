@@ -77,6 +77,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
     }
     derived = [
         ("policy", "i8"),  # the address of its compiled `choose`, or RECORDED or RANDOM
+        ("script", "i8"),  # the address of the scripted policy's scoring
         ("typical_card", "f8"),
         ("points_unit", "f8"),
         ("vignette_pull", "f8", 2 * MAX_VALUE + 1),  # indexed by the vignette + MAX_VALUE
@@ -85,12 +86,12 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
     return np.dtype([*fields.items(), *derived], align=True)
 
 
-def fill_agent(a: Record, policy: int, options: Settings, rules: Rules) -> None:
+def fill_agent(a: Record, options: Settings, rules: Rules) -> None:
     """Searching agents keep greedy's weights, as their model of every player."""
     for name, value in (*Weights(), *options):
         a[name] = value
     positive = [card for card in rules.hand if card > 0] or [1]
-    a.policy, a.typical_card = policy, sum(positive) / len(positive)
+    a.typical_card = sum(positive) / len(positive)
     a.points_unit = max(rules.main_points, rules.ally_points, 1)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]

@@ -1,51 +1,29 @@
-"""Compiling an agent's `choose`, and calling it by address.
+"""Putting an agent's compiled `choose` in its record, and calling it."""
 
-Numba optimises all that a kernel calls again inside that kernel. Calling through an address
-keeps each agent a unit of its own, which halves the first compile and needs no dispatch code.
-"""
-
-import functools
 from collections.abc import Callable
-from typing import Any
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
 
-from agents.jit import CACHE, entry
+from agents.jit import address_of, call_at, entry
 from agents.layout import EDGE, PAD, RANDOM
 from agents.random_play import random_action
 from agents.registry import AGENT
-from sim.kernels.jit import OPTIONS, caching_in, inlined
+from agents.scripted.policy import script
+from sim.kernels.jit import inlined
 from sim.kernels.layout import RULES, STATE, TURN, Array, Key, Record
 
 _STATE, _RULES, _AGENT, _TURN, _PAD, _EDGE = map(
     numba.from_dtype, (STATE, RULES, AGENT, TURN, PAD, EDGE)
 )
-_ARGUMENTS = (_STATE, _RULES, _AGENT, _TURN[::1], _PAD, _STATE[::1], _EDGE[::1], numba.uint64)
+_CHOOSE = (_STATE, _RULES, _AGENT, _TURN[::1], _PAD, _STATE[::1], _EDGE[::1], numba.uint64)
 
 
-@functools.cache
-def _compiled(choose: Callable[..., int]) -> Any:
-    with caching_in(CACHE) as cache:
-        return numba.cfunc(numba.int64(*_ARGUMENTS), cache=cache, **OPTIONS)(choose)
-
-
-def policy_address(choose: Callable[..., int] | None) -> int:
-    """What an agent's record holds as its policy. It is valid in this process only."""
-    return RANDOM if choose is None else _compiled(choose).address
-
-
-@intrinsic
-def _call(_context: Any, _address: Any, _arguments: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        prototype = ir.FunctionType(ir.IntType(64), map(context.get_value_type, _ARGUMENTS))
-        function = builder.inttoptr(values[0], prototype.as_pointer())
-        return builder.call(
-            function, [builder.extract_value(values[1], i) for i in range(len(_ARGUMENTS))]
-        )
-
-    return numba.int64(numba.int64, numba.types.Tuple(_ARGUMENTS)), generate
+def set_policy(a: Record, choose: Callable[..., int] | None) -> None:
+    if choose is None:
+        a.policy = RANDOM
+    else:
+        a.policy = address_of(choose, _CHOOSE)
+        a.script = address_of(script, (_STATE, _RULES, _AGENT, _PAD))
 
 
 @inlined
@@ -61,7 +39,7 @@ def choose(
 ) -> int:
     if a.policy == RANDOM:
         return random_action(s, r, key)
-    return _call(a.policy, (s, r, a, history, pad, worlds, tree, key))
+    return call_at(a.policy, (s, r, a, history, pad, worlds, tree, key))
 
 
 @entry

@@ -8,7 +8,7 @@ from typing import Any
 
 from agents.bots import Bot
 from agents.layout import RECORDED, fill_agent
-from agents.policies import policy_address
+from agents.policies import set_policy
 from agents.registry import AGENT, REGISTRY
 from sim.errors import InputError, unknown
 from sim.kernels.layout import Array, records
@@ -106,5 +106,6 @@ def pack_agents(specs: tuple[AgentSpec, ...], rules: Rules) -> Array:
         if spec.options is None:
             a.policy = RECORDED
         else:
-            fill_agent(a, policy_address(REGISTRY[spec.name].choose), spec.options, rules)
+            fill_agent(a, spec.options, rules)
+            set_policy(a, REGISTRY[spec.name].choose)
     return packed

@@ -3,6 +3,7 @@
 The policy reads only what its seat can see, so rollouts call it on a full state.
 """
 
+from agents.jit import call_at
 from agents.random_play import random_action
 from agents.scripted.appraisal import appraise_city, appraise_parties
 from agents.scripted.election import offer_election_plays
@@ -10,20 +11,18 @@ from agents.scripted.movement import offer_movements
 from agents.scripted.super_joker import offer_carries, offer_places, offer_super_jokers
 from sim.kernels.bits import has
 from sim.kernels.chance import below, draw, fraction
-from sim.kernels.jit import inlined, kernel
+from sim.kernels.jit import inlined
 from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, Array, Key, Record
 
 LEVEL = 1e-9  # scores this close are equal
 
 
-@kernel
-def score_actions(s: Record, r: Record, a: Record, pad: Record) -> None:
-    """Fill the pad with the legal actions worth a thought, and their scores."""
+def script(s: Record, r: Record, a: Record, pad: Record) -> int:
     pad.offers, pad.best = 0, -1e9
     appraise_parties(s, r, a, pad)
     if s.phase == ELECTION:
         offer_election_plays(s, r, a, pad)
-        return
+        return pad.offers
     appraise_city(s, r, a, pad)
     if s.phase == MOVEMENT:
         offer_movements(s, r, a, pad)
@@ -33,6 +32,13 @@ def score_actions(s: Record, r: Record, a: Record, pad: Record) -> None:
         offer_carries(s, r, a, pad)
     else:
         offer_places(s, r, a, pad)
+    return pad.offers
+
+
+@inlined
+def score_actions(s: Record, r: Record, a: Record, pad: Record) -> int:
+    """Fill the pad with the legal actions worth a thought and their scores. Returns how many."""
+    return call_at(a.script, (s, r, a, pad))
 
 
 @inlined

@@ -79,6 +79,8 @@ def _failure_code(error: Exception) -> int | None:
 def main() -> None:
     # Workers fill the cores already, and starting BLAS threads only delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator keeps about 90 MB that it has no use for here.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Imports and the compiler make millions of lasting objects, which the collector would walk
     # again and again, and once more on the way out.
     gc.set_threshold(50_000)

@@ -10,7 +10,7 @@ from experiments.console import tell
 from experiments.design.plan import Plan
 from experiments.errors import RunError
 from experiments.running.backlog import Backlog
-from experiments.running.chunk import Backend, Done
+from experiments.running.chunk import Backend, Chunk, Done, Failed
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.progress import ProgressBar
@@ -84,13 +84,14 @@ class Runner:
         log.info("%d games to play, %d stored", backlog.games, stored)
         self.say(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
         bar, in_flight = ProgressBar(backlog.games, self.progress), 0
+        ended: list[tuple[Chunk, Done | Failed]] = []
         try:
-            while backlog or in_flight:
+            while backlog or in_flight or ended:
+                # Workers get their next chunk first, so that none waits for the disk.
                 while backlog and in_flight < backend.slots:
                     backend.submit(backlog.take(backend.slots))
                     in_flight += 1
-                for chunk, outcome in backend.collect(0.25):
-                    in_flight -= 1
+                for chunk, outcome in ended:
                     if isinstance(outcome, Done):
                         number = folder.numbers[chunk.cell]
                         write_chunk(folder.path, number, chunk.first, chunk.last, outcome.tables)
@@ -98,6 +99,8 @@ class Runner:
                     else:
                         backlog.retry(chunk, outcome)
                 bar.update(backlog.played, backlog.seconds_left() / backend.cores)
+                ended = backend.collect(0.25) if in_flight else []
+                in_flight -= len(ended)
         finally:
             bar.close(backlog.played)
 

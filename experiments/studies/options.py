@@ -283,6 +283,7 @@ HEADLINES = (
     ("Districts held by an opposed party", "opinion", "vignette_hold_rate", OPPOSED),
     ("Win rate of seat 1 with both options", "both", "seat_win_rate", "1"),
     ("Interaction of the options, in minutes", "interaction", "minutes", ""),
+    ("Interaction, in a favoured party's districts", "interaction", "vignette_hold_rate", FAVOURED),
 )
 
 
