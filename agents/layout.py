@@ -18,6 +18,10 @@ NO_EDGE = -1
 # Policies that the game loop handles itself.
 RECORDED, RANDOM = 0, 1
 
+# A sole holder's measured lead over the other seats at a table of `greedy`, in main Representatives
+# a round. Searchers gang up on whoever seems ahead, so overrating a card would hide its worth.
+CARD_WORTH = {"move": 0.21, "recruit": 0.04, "ballot": 0.07, "assassination": 0.04}
+
 PAD = np.dtype(
     [
         # The actions that the scripted policy offers, and their scores.
@@ -80,6 +84,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("script", "i8"),  # the address of the scripted policy's scoring
         ("typical_card", "f8"),
         ("points_unit", "f8"),
+        ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
         ("vignette_pull", "f8", 2 * MAX_VALUE + 1),  # indexed by the vignette + MAX_VALUE
         ("power", "f8", 2 * MAX_SUPPLY + 1),  # indexed by militants
     ]
@@ -93,6 +98,7 @@ def fill_agent(a: Record, options: Settings, rules: Rules) -> None:
     positive = [card for card in rules.hand if card > 0] or [1]
     a.typical_card = sum(positive) / len(positive)
     a.points_unit = max(rules.main_points, rules.ally_points, 1)
+    a.card_worth = max((CARD_WORTH[effect] for effect in rules.super_joker_effects), default=0.0)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]
     a.vignette_pull[:] = np.array(pulls, np.float32)

@@ -7,6 +7,7 @@ from helpers import BOTH, PASS, any_rules, lower_bound, pass_until, stage, wins
 from hypothesis import given, settings
 
 from agents import make_agent
+from agents.layout import CARD_WORTH
 from agents.lineup import Lineup, seatings
 from agents.options import STYLES
 from agents.registry import REGISTRY
@@ -46,6 +47,27 @@ def test_more_choices_never_hurt_greedy():
     singles = [worth([effect]) for effect in EFFECTS]
     assert min(singles) > 0.25
     assert worth(EFFECTS) > max(singles) - 0.015
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_searchers_do_not_gang_up_on_the_holder_of_a_useless_card(name):
+    table = Lineup.parse(f"{name}:rollouts=16").seated(4)
+    useless, none = (
+        play(BOTH.replace(super_joker_seats=seats, super_joker_effects=[]), table, 0, 1, 3, True)
+        for seats in ([1], [])
+    )
+    assert np.array_equal(useless.actions, none.actions)
+
+
+@pytest.mark.parametrize("effect", EFFECTS)
+def test_searchers_rate_a_card_at_its_measured_worth(effect):
+    leads = []
+    for seat in range(4):
+        rules = BOTH.replace(super_joker_seats=[seat + 1], super_joker_effects=[effect])
+        points = play(rules, Lineup.parse("greedy").seated(4), 0, 1, 1000).outcomes["points"][:, :4]
+        leads.append(np.mean(points[:, seat] - np.delete(points, seat, axis=1).mean(axis=1)))
+    rounds = len(BOTH.board.names) / BOTH.districts_per_round
+    assert np.mean(leads) / BOTH.main_points / rounds == pytest.approx(CARD_WORTH[effect], abs=0.02)
 
 
 def test_the_choices_script_gives_the_card_to_the_agent_that_it_checks():

@@ -42,7 +42,7 @@ def _judge(w: Record, r: Record, a: Record, pad: Record) -> None:
     over = w.phase == GAME_OVER
     to_vote = 0 if over else w.announced | w.in_deck
     _expect_representatives(w, r, a, pad, to_vote)
-    card_worth = a.keep_super_joker * size(to_vote) / r.districts_per_round
+    card_worth = a.card_worth * size(to_vote) / r.districts_per_round
     top = 0.0
     for seat in range(r.players):
         points = r.main_points * pad.total[w.main[seat]] + r.ally_points * pad.total[w.ally[seat]]

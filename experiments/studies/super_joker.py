@@ -111,7 +111,7 @@ def _dominance(analysis: Analysis, lineup: str) -> Iterator[str]:
     }
     for effect, row in idle.items():
         yield (
-            f"{effect.capitalize()} ({lineup}) is not shown to be worth playing: alone, "
+            f"{effect.capitalize()} ({lineup}) is not shown to help its holder: alone, "
             f"{change(analysis, row, 'the win rate of its holder')}."
         )
     if not idle:

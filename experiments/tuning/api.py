@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -101,15 +100,10 @@ def tune(
     runner.say("Confirming the winner against the start, on fresh seeds and with a second agent.")
     slow = max(agent.microseconds() for agent in second.agents) > 10
     lineups = [(first, 8 * games), (second, max(games // 3, 30) if slow else 8 * games)]
-    with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch, writing_to(path):
-        analysis = play_designs(
-            {"start": start, "tuned": best}, lineups, other_seed(seed, 3), runner, Path(scratch)
-        )
-        content, figures = (
-            confirmation.describe(analysis, goal),
-            confirmation.figures(analysis, goal),
-        )
-        shutil.copytree(scratch, path / "confirmation")
+    designs = {"start": start, "tuned": best}
+    analysis = play_designs(designs, lineups, other_seed(seed, 3), runner, path / "confirmation")
+    content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
+    with writing_to(path):
         save_board(best.board, path / "board.csv")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
     write_report(path, _TITLE, content, [], {"confirmation.csv": csv_bytes(figures)})
