@@ -143,10 +143,12 @@ def curves(
             handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
         if zero is not None:
             axes.axhline(zero, color="#333333", linewidth=0.8)
+        ticks = sorted({x for points in shown.values() for x in points})
         if log:
             axes.set_xscale("log")
             axes.minorticks_off()
-        ticks = sorted({x for points in shown.values() for x in points})
+            # Labels such as 31 and 32 would overlap.
+            ticks = [x for x, above in itertools.pairwise([*ticks, math.inf]) if above > 1.4 * x]
         axes.set_xticks(ticks, [f"{x:,}" for x in ticks])
         axes.set(xlabel=x_axis, ylabel=wrapped(y_axis, 36))
         figure.set_figheight(3.2 + legend(figure, handles, list(shown)))

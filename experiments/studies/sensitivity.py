@@ -21,7 +21,7 @@ from sim.rules import Rules, Seconds
 
 GAMES, RECORD = 5_000, 20
 CONFIRMATION = "confirmation"  # the start of the sub-folders' names
-_MOST_NAMED = 6
+_MOST_NAMED = 12
 
 
 def _add_scenario(outline: Outline, name: str, rules: Rules) -> None:
