@@ -16,5 +16,5 @@ def require(module: str, extra: str) -> Any:
     except ImportError:
         raise InputError(
             f"this needs the `{extra}` extra ({module} is not installed). In your checkout of "
-            f"caid, run: pip install '.[{extra}]'"
+            f"caid, run: pip install -e '.[{extra}]'"
         ) from None

@@ -93,8 +93,8 @@ def tune(
     ]
     if first.label == second.label:
         raise InputError(f"--second-agent must differ from --agents, which is {first.label} too.")
-    runner, path = Runner(workers, progress=progress), _folder(out)
     require("optuna", "tune")
+    runner, path = Runner(workers, progress=progress), _folder(out)
     warm(names)
     best = search(space, goal, first, trials, games, seed, runner)
     runner.say("Confirming the winner against the start, on fresh seeds and with a second agent.")
