@@ -155,26 +155,18 @@ def _whole_runs(scratch: Path) -> Iterator[Measure]:
 
 
 def _scaling(scratch: Path) -> Iterator[Measure]:
-    for agent, games in (
-        ("random", 2_000_000),
-        ("greedy", 300_000),
-        ("ismcts,greedy,greedy,greedy", 192),
-    ):
-        seconds = []
-        for workers in (1, 2):
-            start = time.perf_counter()
-            run(
-                games=games,
-                agents=agent,
-                workers=workers,
-                out=scratch / f"{agent}-{workers}",
-                progress=False,
-            )
-            seconds.append(time.perf_counter() - start)
-        name = f"{agent.split(',')[0]}, 2 workers, playing and storing"
-        yield Measure(
-            name, games / seconds[1], "games/s", seconds[0] / seconds[1], "1 worker", "1.8 x"
-        )
+    def seconds(agents: str, games: int, workers: int) -> float:
+        out, start = tempfile.mkdtemp(dir=scratch), time.perf_counter()
+        run(games=games, agents=agents, workers=workers, out=out, progress=False)
+        return time.perf_counter() - start
+
+    sizes = {"random": 1_000_000, "greedy": 200_000, "ismcts,greedy,greedy,greedy": 96}
+    for agents, games in sizes.items():
+        pairs = [(seconds(agents, games, 1), seconds(agents, games, 2)) for _ in range(3)]
+        rate = statistics.median(games / two for _, two in pairs)
+        ratio = statistics.median(one / two for one, two in pairs)
+        name = f"{agents.split(',')[0]}, 2 workers, playing and storing"
+        yield Measure(name, rate, "games/s", ratio, "1 worker", "1.8 x")
 
 
 def _start_up(scratch: Path) -> Iterator[Measure]:
