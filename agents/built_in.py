@@ -3,8 +3,8 @@
 import numpy as np
 
 from agents.bots import Agent
-from agents.layout import Workspace
-from agents.policies import decide
+from agents.runtime.layout import Workspace
+from agents.runtime.policies import decide
 from agents.spec import AgentSpec, pack_agents, parse_agent
 from sim.actions import Action, Codebook
 from sim.errors import InputError

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.layout import agent_dtype
 from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, NoOptions
+from agents.runtime.layout import agent_dtype
 from agents.scripted import policy
 from agents.search import ismcts, montecarlo
 from sim.settings import Settings

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
-from agents.layout import RECORDED, fill_agent
-from agents.policies import set_policy
 from agents.registry import AGENT, REGISTRY
+from agents.runtime.layout import RECORDED, fill_agent
+from agents.runtime.policies import set_policy
 from sim.errors import InputError, unknown
+from sim.files.rules_file import parse_value, toml_value
 from sim.kernels.layout import Array, records
 from sim.rules import Rules
-from sim.rules_file import parse_value, toml_value
 from sim.settings import Settings
 
 _BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)

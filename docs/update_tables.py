@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, Weights
 from sim import Rules, Seconds
-from sim.rules_file import toml_value
+from sim.files.rules_file import toml_value
 from sim.settings import Settings
 
 DOCS = Path(__file__).parent

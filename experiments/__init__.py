@@ -7,12 +7,12 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from experiments.api import dry_run, run, study, tournament
-    from experiments.benchmarks import bench
-    from experiments.comparing import compare
+    from experiments.api.benchmarks import bench
+    from experiments.api.comparing import compare
+    from experiments.api.playing import dry_run, run, study, tournament
+    from experiments.api.reading import load, replay, report, watch
+    from experiments.api.results import Results, Tournament
     from experiments.errors import RunError
-    from experiments.reading import load, replay, report, watch
-    from experiments.results import Results, Tournament
     from experiments.rl import pettingzoo_env
     from experiments.tuning.api import Tuned, tune
 
@@ -37,12 +37,12 @@ __all__ = [
 
 # Names are imported on first use, so that `caid --help` loads neither numba nor pandas.
 _HOMES = {
-    "api": ("dry_run", "run", "study", "tournament"),
-    "benchmarks": ("bench",),
-    "comparing": ("compare",),
+    "api.benchmarks": ("bench",),
+    "api.comparing": ("compare",),
+    "api.playing": ("dry_run", "run", "study", "tournament"),
+    "api.reading": ("load", "replay", "report", "watch"),
+    "api.results": ("Results", "Tournament"),
     "errors": ("RunError",),
-    "reading": ("load", "replay", "report", "watch"),
-    "results": ("Results", "Tournament"),
     "rl": ("pettingzoo_env",),
     "tuning.api": ("Tuned", "tune"),
 }

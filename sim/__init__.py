@@ -6,12 +6,12 @@ The names below are the public API. Submodules are private and may change.
 from sim.actions import Action
 from sim.batch import Batch
 from sim.board import Board, District
-from sim.board_file import load_board, save_board
 from sim.errors import IllegalActionError, InputError
 from sim.events import Announcement, Candidate, Election, Turn
+from sim.files.board_file import load_board, save_board
+from sim.files.rules_file import load_rules
 from sim.game import Game
 from sim.rules import Rules, Seconds
-from sim.rules_file import load_rules
 from sim.view import View
 
 __all__ = [

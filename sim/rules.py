@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, model_validator
 
 from sim.board import Board
-from sim.board_file import default_board, load_board
 from sim.errors import InputError, unknown
+from sim.files.board_file import default_board, load_board
 from sim.limits import MAX_CARDS, MAX_PARTIES, MAX_SUPPLY, MAX_VALUE
 from sim.settings import Settings, number, setting
 from sim.text import clean_name, fold

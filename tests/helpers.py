@@ -12,8 +12,8 @@ import pandas as pd
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from agents.lineup import Lineup
-from agents.table import play
+from agents.selfplay.lineup import Lineup
+from agents.selfplay.table import play
 from experiments.cli import app
 from sim import Action, Board, District, Election, Game, Rules
 from sim.kernels import layout

@@ -2,7 +2,7 @@
 
 import math
 
-from agents.maths import rough_exp2
+from agents.runtime.maths import rough_exp2
 from agents.scripted.appraisal import edge, exposure, offer, own_parties, stake
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import score

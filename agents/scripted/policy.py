@@ -3,8 +3,8 @@
 The policy reads only what its seat can see, so rollouts call it on a full state.
 """
 
-from agents.jit import call_at
 from agents.random_play import random_action
+from agents.runtime.jit import call_at
 from agents.scripted.appraisal import appraise_city, appraise_parties
 from agents.scripted.election import offer_election_plays
 from agents.scripted.movement import offer_movements

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from agents.layout import CLUES
-from agents.maths import rough_exp2
+from agents.runtime.layout import CLUES
+from agents.runtime.maths import rough_exp2
 from sim.kernels.bits import has, size
 from sim.kernels.jit import kernel
 from sim.kernels.layout import (

@@ -7,8 +7,8 @@ That list depends on the world, so an edge's exploration bonus counts the times 
 
 import math
 
-from agents.layout import MAX_DEPTH, NO_EDGE
-from agents.maths import rough_log2
+from agents.runtime.layout import MAX_DEPTH, NO_EDGE
+from agents.runtime.maths import rough_log2
 from agents.search.rollout import roll_out, within_horizon
 from agents.search.shortlist import shortlist
 from agents.search.worlds import SAMPLE, VIEW, look, sample_world

@@ -2,7 +2,7 @@
 
 import math
 
-from agents.maths import rough_exp2
+from agents.runtime.maths import rough_exp2
 from agents.scripted.appraisal import strength
 from agents.scripted.policy import best_action
 from sim.kernels.bits import first, has, size

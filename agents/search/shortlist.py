@@ -1,6 +1,6 @@
 """The few actions that a search spends its rollouts on."""
 
-from agents.layout import MAX_WIDTH
+from agents.runtime.layout import MAX_WIDTH
 from agents.scripted.policy import LEVEL, score_actions
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction

@@ -1,6 +1,6 @@
 """Sampling a full state that looks, to the searcher, exactly like the real one."""
 
-from agents.maths import rough_exp2
+from agents.runtime.maths import rough_exp2
 from agents.search.inference import infer_parties
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from experiments.analysis.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from experiments.design.model import Cell
 from experiments.storage.folder import Folder
+from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from sim.kernels.layout import NOBODY
 from sim.rules import EFFECTS, Seconds
 

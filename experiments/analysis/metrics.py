@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments.analysis import feel, minutes
+from experiments.analysis import feel
 from experiments.analysis.block import Block
+from experiments.storage import minutes
 from sim.rules import EFFECTS
 
 FAVOURED, OPPOSED = "favoured", "opposed"

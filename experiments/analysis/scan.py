@@ -12,12 +12,12 @@ from experiments.analysis.estimator import Estimate, Moments
 from experiments.analysis.metrics import METRICS, Sample
 from experiments.design.model import Cell
 from experiments.storage import ranges
+from experiments.storage.files import BLOCK
 from experiments.storage.folder import Folder
 from experiments.storage.ranges import Ranges
 from sim.packing import most_elections
 from sim.rules import Rules, Seconds
 
-BLOCK = 20_000  # no chunk crosses a multiple of this, so each file is read once
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
 _ARMS_IN_MEMORY = 5
 

@@ -20,8 +20,8 @@ def rules(
 ) -> None:
     """Print the rules in force, as a file to start from."""
     from experiments.design.request import RulesRequest
-    from sim.board_file import save_board
-    from sim.rules_file import rules_toml
+    from sim.files.board_file import save_board
+    from sim.files.rules_file import rules_toml
 
     resolved = RulesRequest(rules, flags.settings(assignments)).resolved()
     if write_board is not None:
@@ -100,7 +100,7 @@ def play(
     """Play a game yourself, in the terminal."""
     import secrets
 
-    from agents.lineup import Lineup
+    from agents.selfplay.lineup import Lineup
     from experiments.design.request import RulesRequest
     from experiments.running.warm import warm
     from experiments.watching.person import play_in_terminal

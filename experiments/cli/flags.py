@@ -38,7 +38,7 @@ LINEUP_HELP = (
 
 
 def settings(assignments: list[str] | None) -> dict[str, Any]:
-    from sim.rules_file import parse_settings
+    from sim.files.rules_file import parse_settings
 
     return parse_settings(assignments or [])
 
@@ -46,7 +46,7 @@ def settings(assignments: list[str] | None) -> dict[str, Any]:
 def numbers(flag: str, text: str | None) -> list[Any]:
     """A list such as 55,62,48. The callee checks the ranges."""
     from sim.errors import InputError
-    from sim.rules_file import parse_value
+    from sim.files.rules_file import parse_value
 
     values = [parse_value(part.strip()) for part in text.split(",")] if text is not None else []
     if not all(type(value) in (int, float) for value in values):

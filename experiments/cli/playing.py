@@ -45,7 +45,7 @@ def study(
 ) -> None:
     """Compare variants of the rules and write a report."""
     from sim.errors import InputError
-    from sim.rules_file import parse_settings
+    from sim.files.rules_file import parse_settings
 
     settings, widths = flags.settings(assignments), parse_settings(precision or [], "--precision")
     if dry_run and widths:
@@ -185,7 +185,7 @@ def bench(
     ] = False,
 ) -> None:
     """Measure speed and memory, as ratios within one run."""
-    from experiments.benchmarks import PEER_NOTE
+    from experiments.api.benchmarks import PEER_NOTE
     from experiments.reporting.content import Table
     from experiments.reporting.terminal import print_table
 

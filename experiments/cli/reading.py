@@ -50,7 +50,7 @@ def replay(
     ] = None,
 ) -> None:
     """Tell a stored game, or write a page to watch it."""
-    from experiments.reading import replay_lines
+    from experiments.api.reading import replay_lines
     from sim.errors import InputError
 
     if html is not None and as_json:
@@ -73,7 +73,7 @@ def compare(
     ] = None,
 ) -> None:
     """Set two results folders side by side."""
-    from experiments.comparing import compared
+    from experiments.api.comparing import compared
     from experiments.reporting.terminal import print_answers
 
     print_answers(*compared(a, b, out)[1:])

@@ -81,7 +81,7 @@ class Design:
     seconds: Seconds
     command: list[str]  # words that repeat the study, but for --agents, --games and --out
     engine_version: int
-    probes: dict[str, str] = field(default_factory=dict)  # see agents.behaviour
+    probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
 
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from agents.lineup import Lineup, check_labels
+from agents.selfplay.lineup import Lineup, check_labels
 from agents.spec import AgentSpec
 from experiments.design.model import DEFAULT_RECORD, MAX_CELLS, Cell, Design, Outline
 from sim.errors import InputError, whole_number

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from sim.errors import InputError
+from sim.files.rules_file import Layer, read_settings, resolve, toml_value
 from sim.rules import Rules
-from sim.rules_file import Layer, read_settings, resolve, toml_value
 
 RulesLike = Rules | str | os.PathLike[str] | None
 Settings = Mapping[str, Any] | None

@@ -6,8 +6,8 @@ from typing import Any
 
 from experiments.design.layouts import other_maps
 from sim.errors import InputError
+from sim.files.rules_file import toml_value
 from sim.rules import Rules
-from sim.rules_file import toml_value
 
 AS_ASSUMED = "as assumed"
 JOINT_SAMPLES = 24

@@ -8,16 +8,16 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt, StrictStr
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.design.model import DEFAULT_RECORD, Outline
 from experiments.design.plan import Proposal, check_cells, default_games
 from experiments.design.scenarios import show
 from sim.board import Board
-from sim.board_file import load_board
 from sim.errors import InputError, unknown
+from sim.files.board_file import load_board
+from sim.files.rules_file import Layer, read_settings, relative_to, resolve
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
-from sim.rules_file import Layer, read_settings, relative_to, resolve
 from sim.settings import Settings, number, setting
 from sim.text import clean_name, read_toml
 

@@ -8,9 +8,9 @@ from experiments.reporting import wording
 from experiments.reporting.charts import forest, point
 from experiments.reporting.city import vignette_map
 from experiments.reporting.content import Chart, Section, Table
-from sim.board_file import default_board
+from sim.files.board_file import default_board
+from sim.files.rules_file import toml_value
 from sim.rules import Rules, Seconds
-from sim.rules_file import toml_value
 
 KEY = (
     "In brackets is the 95% interval; * marks a change that survives the allowance for many "

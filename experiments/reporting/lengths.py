@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.minutes import minutes
 from experiments.analysis.scan import blocks
 from experiments.design.model import Cell
 from experiments.reporting.charts import COLOURS, legend
 from experiments.reporting.content import Chart
+from experiments.storage.minutes import minutes
 
 _LINES = ("-", ":", "--", "-.")
 _BINS = 24

@@ -5,13 +5,12 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-from experiments.analysis.scan import BLOCK
 from experiments.design.plan import Plan
 from experiments.errors import RunError
 from experiments.running.chunk import Chunk, Done, Failed
 from experiments.running.logs import log
 from experiments.storage import ranges
-from experiments.storage.files import ACTIONS
+from experiments.storage.files import ACTIONS, BLOCK
 from experiments.storage.folder import Folder
 from sim.packing import most_decisions, most_elections
 from sim.rules import Rules

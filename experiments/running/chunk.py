@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from agents.bots import BotError
+from agents.selfplay.table import play
 from agents.spec import AgentSpec, pack_agents
-from agents.table import play
 from experiments.design.model import Cell
 from experiments.storage.files import ACTIONS
 from experiments.storage.tables import actions_table, result_tables

@@ -8,7 +8,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from agents.jit import SOURCES
+import agents
+import experiments
+import sim
 from experiments.errors import RunError
 from experiments.extras import require
 from experiments.running.chunk import Chunk, Done, Failed, attempt
@@ -26,7 +28,8 @@ _SAME_RELEASE = "Install the same release of caid-sim on the scheduler and on ev
 @functools.cache
 def release() -> str:
     """The version with a hash of the sources, since two checkouts can share a version."""
-    return f"{package_version()} ({source_digest(*SOURCES, Path(__file__).parent.parent)})"
+    packages = (Path(package.__path__[0]) for package in (sim, agents, experiments))
+    return f"{package_version()} ({source_digest(*packages)})"
 
 
 class _Collector(logging.Handler):

@@ -9,10 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from agents import make_agent
-from agents.behaviour import fingerprint
-from agents.jit import CACHE
-from agents.loop import decision_key
 from agents.registry import REGISTRY
+from agents.runtime.jit import CACHE
+from agents.selfplay.behaviour import fingerprint
+from agents.selfplay.loop import decision_key
 from experiments.console import tell
 from sim import Batch, Game
 

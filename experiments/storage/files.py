@@ -15,6 +15,7 @@ from experiments.storage.ranges import Ranges, merged
 # In the order of writing. `games` goes last, so a chunk that has it was once whole.
 TABLES = ("super_jokers", "elections", "players", "games")
 ACTIONS = "actions"
+BLOCK = 20_000  # no chunk crosses a multiple of this, so an analysis reads each file once
 PARTIAL = ".partial-"  # Parquet readers skip names that start with a dot
 _NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-([0-9a-f]{8})\.parquet")
 

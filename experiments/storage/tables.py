@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from agents.table import Played
-from experiments.analysis.minutes import SUPER_JOKER_COLUMNS, minutes
+from agents.selfplay.table import Played
 from experiments.design.model import Cell
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS, minutes
 from sim.kernels import layout
 from sim.rules import EFFECTS, Rules
 

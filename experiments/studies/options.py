@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.metrics import FAVOURED, OPPOSED
-from experiments.analysis.minutes import SUPER_JOKER_COLUMNS
 from experiments.design.model import Cell, Interaction, Outline
 from experiments.design.plan import Proposal
 from experiments.reporting import common, skill, wording
@@ -13,6 +12,7 @@ from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.lengths import length_chart
 from experiments.reporting.wording import change, nothing_found, option_name, players, shifts
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.rules import Rules
 
 OPTIONS = ("opinion", "super_joker", "both")

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agents.lineup import Lineup
-from experiments.analysis import minutes
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.robustness import Verdict, judge, suffix
@@ -14,6 +13,7 @@ from experiments.design.scenarios import AS_ASSUMED, scenarios, show
 from experiments.reporting import common, wording
 from experiments.reporting.charts import COLOURS, wrapped
 from experiments.reporting.content import Answer, Chart, Content, Section, Table
+from experiments.storage import minutes
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import MANIFEST
 from experiments.studies.options import SWITCHES, add_options

@@ -1,13 +1,13 @@
 """One batch under one set of rules."""
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.minutes import SUPER_JOKER_COLUMNS
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.lengths import length_chart
 from experiments.reporting.wording import level_cell
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.rules import Rules
 
 GAMES = 10_000

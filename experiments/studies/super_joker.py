@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Iterator
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.metrics import LATE_ROUND
-from experiments.analysis.minutes import SUPER_JOKER_COLUMNS
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
 from experiments.reporting import common, skill, wording
 from experiments.reporting.charts import Series, curves, point
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.wording import amount, change, detected, effect_cell, players
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.rules import EFFECTS, Rules
 
 GAMES, SEARCH_GAMES, RECORD = 10_000, 300, 200

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from agents.lineup import Lineup, lineup_label
+from agents.selfplay.lineup import Lineup, lineup_label
 from agents.spec import AgentSpec, parse_agent
 from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.block import Block

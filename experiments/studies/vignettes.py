@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis, Row
 from experiments.analysis.estimator import half_width
 from experiments.analysis.metrics import district_subject

@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from agents.lineup import Lineup, seatings
-from agents.table import play
+from agents.selfplay.lineup import Lineup, seatings
+from agents.selfplay.table import play
 from experiments.analysis.estimator import half_width
 from experiments.running.warm import warm
 from experiments.training.weights import BOTH

@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from agents import make_agent
-from agents.jit import entry
-from agents.layout import CLUES, PAD
 from agents.options import STYLES
+from agents.runtime.jit import entry
+from agents.runtime.layout import CLUES, PAD
 from agents.search.inference import gather_clues
 from experiments.training.weights import BOTH, TRAINING_SEED
 from sim import Game

@@ -9,8 +9,8 @@ import sys
 import numpy as np
 
 from agents.options import Weights
+from agents.selfplay.table import play
 from agents.spec import AgentSpec
-from agents.table import play
 from sim import Rules
 
 # Benchmarks of strength use seeds below this one.

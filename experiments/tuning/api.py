@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.design.plan import other_seed
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.extras import require
@@ -25,8 +25,8 @@ from experiments.tuning.search import AIMS, Goal, play_designs, search
 from experiments.tuning.space import Space
 from sim import InputError, Rules, save_board
 from sim.errors import unknown, whole_number
+from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
-from sim.rules_file import rules_toml
 
 _TITLE = "A tuned design, confirmed on fresh seeds"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from agents.lineup import Lineup
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.effects import analyse
 from experiments.design.model import Outline

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from agents.lineup import lineup_label, seatings, split_agents
+from agents.selfplay.lineup import lineup_label, seatings, split_agents
 from experiments.design.model import Cell
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS

@@ -29,11 +29,11 @@ def inlined(function: F) -> F:
     return numba.njit(forceinline=True, **_INTERNAL)(function)
 
 
-def source_digest(*packages: Path) -> str:
-    """A hash of every Python file in the given folders."""
+def source_digest(*sources: Path) -> str:
+    """A hash of the given Python files, and of every one in the given folders."""
     digest = hashlib.sha256()
-    for package in packages:
-        for path in sorted(package.rglob("*.py"), key=Path.as_posix):
+    for source in sources:
+        for path in sorted(source.rglob("*.py"), key=Path.as_posix) or [source]:
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
@@ -77,5 +77,6 @@ def entry_point(folder: Path | None) -> Callable[[F], F]:
     return decorate
 
 
-SIM_SOURCES = Path(__file__).parent.parent
-entry = entry_point(cache_folder(SIM_SOURCES))
+# All that a kernel may import. An import contract holds them to it.
+KERNEL_SOURCES = (Path(__file__).parent, Path(__file__).parent.with_name("limits.py"))
+entry = entry_point(cache_folder(*KERNEL_SOURCES))

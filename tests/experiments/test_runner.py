@@ -10,8 +10,8 @@ import pytest
 from helpers import TABLES, assert_same_tables, caid, snapshot
 
 import experiments
-from agents import behaviour
-from agents.loop import play_games
+from agents.selfplay import behaviour
+from agents.selfplay.loop import play_games
 from experiments.running import backlog
 from experiments.storage import ranges
 from sim import InputError, Rules
@@ -209,8 +209,8 @@ def test_a_game_that_comes_out_differently_is_not_told():
 
 
 def test_changing_the_rules_compiles_nothing():
-    from agents.lineup import Lineup
-    from agents.table import play
+    from agents.selfplay.lineup import Lineup
+    from agents.selfplay.table import play
 
     play(
         Rules(players=2, hand=[3], supply=40),
@@ -232,7 +232,7 @@ def test_a_change_of_behaviour_comes_with_a_new_version():
         name: [ENGINE_VERSION, each.version, behaviour.fingerprint(name)]
         for name, each in REGISTRY.items()
     }
-    assert found == json.loads(Path(__file__).with_name("behaviour.json").read_text())
+    assert found == json.loads(Path(__file__).parent.with_name("behaviour.json").read_text())
 
 
 def test_ranges():

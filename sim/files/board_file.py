@@ -16,7 +16,7 @@ from sim.errors import InputError
 from sim.text import decode, fold, guard_cell, read_bytes, tidy, unguard_cell
 
 COLUMNS = ("district", "neighbours", "party", "opinion", "x", "y")
-DEFAULT_BOARD_FILE = Path(__file__).with_name("default_board.csv")
+DEFAULT_BOARD_FILE = Path(__file__).parent.with_name("default_board.csv")
 _REQUIRED = COLUMNS[:4]
 _SPELLINGS = {
     "neighbors": "neighbours",

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from agents.lineup import Lineup
-from agents.table import play
-from experiments.analysis.scan import BLOCK
-from experiments.api import run
+from agents.selfplay.lineup import Lineup
+from agents.selfplay.table import play
+from experiments.api.playing import run
 from experiments.console import tell
 from experiments.errors import RunError
 from experiments.running.local import available_cores
 from experiments.running.warm import warm
+from experiments.storage.files import BLOCK
 from sim import Rules
 
 PEER = "the peer"

@@ -11,7 +11,7 @@ from helpers import invoke
 
 from experiments.reporting.city import positions
 from sim import Board, District, InputError, Rules, load_board, load_rules, save_board
-from sim.rules_file import parse_settings, rules_toml
+from sim.files.rules_file import parse_settings, rules_toml
 
 ROWS = [
     ["district", "neighbours", "party", "opinion", "x", "y"],

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.bots import Player
-from agents.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
-from agents.layout import RECORDED, Workspace
-from agents.lineup import seatings
-from agents.loop import decision_key, play_games
-from agents.policies import decide
+from agents.runtime.layout import RECORDED, Workspace
+from agents.runtime.policies import decide
+from agents.selfplay.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
+from agents.selfplay.lineup import seatings
+from agents.selfplay.loop import decision_key, play_games
 from agents.spec import AgentSpec, pack_agents
 from sim.game import Game
 from sim.kernels.layout import STATE, TURN, Array, records
@@ -19,7 +19,7 @@ from sim.rules import Rules
 
 @dataclass(frozen=True)
 class Played:
-    """Rows in the order of play, laid out as in `agents.journal`."""
+    """Rows in the order of play, laid out as in `agents.selfplay.journal`."""
 
     seatings: Array
     outcomes: Array

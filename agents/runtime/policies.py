@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numba
 
-from agents.jit import address_of, call_at, entry
-from agents.layout import EDGE, PAD, RANDOM
 from agents.random_play import random_action
 from agents.registry import AGENT
+from agents.runtime.jit import address_of, call_at, entry
+from agents.runtime.layout import EDGE, PAD, RANDOM
 from agents.scripted.policy import script
 from sim.kernels.jit import inlined
 from sim.kernels.layout import RULES, STATE, TURN, Array, Key, Record

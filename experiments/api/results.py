@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.minutes import minutes
 from experiments.reporting import common
 from experiments.reporting.content import Answer, Content
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.reporting.wording import who_plays
 from experiments.storage.folder import Folder
+from experiments.storage.minutes import minutes
 from experiments.studies import describe
 from experiments.studies.tournament import duel, standings
 from experiments.watching.stored import parse_games, pick_cell, replayed

@@ -7,8 +7,8 @@ import functools
 import hashlib
 
 from agents.registry import REGISTRY
+from agents.selfplay.table import play
 from agents.spec import parse_agent
-from agents.table import play
 from sim.board import Board, District
 from sim.rules import Rules
 

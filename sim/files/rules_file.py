@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.board_file import default_board
 from sim.errors import InputError
+from sim.files.board_file import default_board
 from sim.rules import Rules, Seconds
 from sim.settings import About
 from sim.text import read_toml

@@ -13,10 +13,10 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from sim.kernels.jit import OPTIONS, SIM_SOURCES, cache_folder, caching_in, entry_point
+from sim.kernels.jit import KERNEL_SOURCES, OPTIONS, cache_folder, caching_in, entry_point
 
 # These kernels have the rules compiled into them, so an edit to `sim` must change the folder too.
-SOURCES = (SIM_SOURCES, Path(__file__).parent)
+SOURCES = (*KERNEL_SOURCES, Path(__file__).parent.parent)
 CACHE = cache_folder(*SOURCES)
 entry = entry_point(CACHE)
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from agents.lineup import Lineup, split_agents
+from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
+from experiments.api.precision import check_precision, sized
+from experiments.api.results import Results, Tournament
 from experiments.design.plan import Plan, make_plan
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study
-from experiments.results import Results, Tournament
 from experiments.running import sizing
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import warm
@@ -97,7 +98,7 @@ def study(
     """
     runner, precision = (
         Runner(workers, scheduler, progress),
-        sizing.check_precision(precision or {}),
+        check_precision(precision or {}),
     )
     if max_games is not None and not precision:
         raise InputError("--max-games caps --precision. Without that, use --games.")
@@ -105,7 +106,7 @@ def study(
     if precision:
         if out is not None:
             check_usable(Path(out), plan.design)
-        plan = sizing.sized(plan, precision, games if max_games is None else max_games, runner)
+        plan = sized(plan, precision, games if max_games is None else max_games, runner)
     results = Results(runner.play(plan, out), plan.design.seconds)
     runner.say("Analysing the games.")
     if plan.design.outline.kind == "sensitivity" and (

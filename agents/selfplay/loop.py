@@ -1,9 +1,9 @@
 """Whole games, played inside compiled code."""
 
-from agents.jit import entry
-from agents.journal import note_end, note_super_joker, proceed_and_note
-from agents.layout import RECORDED
-from agents.policies import choose
+from agents.runtime.jit import entry
+from agents.runtime.layout import RECORDED
+from agents.runtime.policies import choose
+from agents.selfplay.journal import note_end, note_super_joker, proceed_and_note
 from sim.kernels.chance import AGENTS_STREAM, draw, game_key
 from sim.kernels.deal import deal
 from sim.kernels.knowledge import remember

@@ -10,9 +10,9 @@ import pandas as pd
 
 from experiments.analysis.effects import tabulate
 from experiments.analysis.scan import Arm
+from experiments.api.results import Results, results_of
 from experiments.design.model import Cell
 from experiments.design.request import RulesLike, RulesRequest, Settings
-from experiments.results import Results, results_of
 from experiments.running.runner import PathLike
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
@@ -21,7 +21,7 @@ from experiments.watching import telling
 from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
 from experiments.watching.viewer import default_pair, viewer_html
 from sim import Game, InputError, Rules, Seconds
-from sim.rules_file import resolve
+from sim.files.rules_file import resolve
 
 
 def load(path: PathLike) -> Results:

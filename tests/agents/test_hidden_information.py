@@ -8,9 +8,9 @@ import pytest
 from helpers import BOTH
 
 from agents import make_agent
-from agents.layout import Workspace
-from agents.policies import decide
 from agents.registry import REGISTRY
+from agents.runtime.layout import Workspace
+from agents.runtime.policies import decide
 from agents.search.worlds import look, sample_world
 from agents.spec import pack_agents, parse_agent
 from sim import Game

@@ -6,7 +6,7 @@ import pytest
 from helpers import EXAMPLES, assert_same_tables, caid
 
 import experiments
-from agents.loop import play_games
+from agents.selfplay.loop import play_games
 from sim import InputError
 
 run = partial(experiments.run, games=12, settings={"super_joker": True}, progress=False)

@@ -215,7 +215,8 @@ def test_it_runs_with_no_writable_cache_and_writes_nothing_into_the_install():
 def test_an_edit_to_sim_reaches_the_kernels_of_agents():
     environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "cache"}
     script = (
-        "from agents.table import play; from agents.lineup import Lineup; from sim import Rules\n"
+        "from agents.selfplay.table import play\n"
+        "from agents.selfplay.lineup import Lineup; from sim import Rules\n"
         "print(play(Rules(), Lineup.parse('random').seated(4), 0, 1, 1).outcomes['points'][0, 0])"
     )
 

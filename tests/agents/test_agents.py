@@ -7,12 +7,12 @@ from helpers import BOTH, PASS, any_rules, lower_bound, pass_until, stage, wins
 from hypothesis import given, settings
 
 from agents import make_agent
-from agents.layout import CARD_WORTH
-from agents.lineup import Lineup, seatings
 from agents.options import STYLES
 from agents.registry import REGISTRY
+from agents.runtime.layout import CARD_WORTH
+from agents.selfplay.lineup import Lineup, seatings
+from agents.selfplay.table import play
 from agents.spec import parse_agent
-from agents.table import play
 from experiments.training import choices, inference, weights
 from sim import Action, Game, InputError, Rules
 from sim.rules import EFFECTS

@@ -1,0 +1,1 @@
+"""Compiling a policy and calling it."""

@@ -1,0 +1,1 @@
+"""Whole games between agents: seating, the game loop and its journal."""

@@ -1,0 +1,1 @@
+"""The public functions and result objects, which tie the other folders together."""

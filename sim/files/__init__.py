@@ -1,0 +1,1 @@
+"""Reading and writing the files that designers keep: boards and rules."""
