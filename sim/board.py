@@ -14,9 +14,17 @@ def is_the_banks(name: str) -> bool:
     return fold(name) in ("banks", "banques")
 
 
+def vignette_label(party: str, opinion: int) -> str:
+    """A vignette as the rulebook writes it, as in "Elves +1"."""
+    return f"{party} {opinion:+d}"
+
+
 @dataclass(frozen=True)
 class District:
-    """A district. `party` and `opinion` are its vignette; `x` and `y` only place it on maps."""
+    """A district. `party` and `opinion` are its vignette; `x` and `y` only place it on maps.
+
+    `points` multiplies what its Representative scores.
+    """
 
     name: str
     neighbours: tuple[str, ...] = ()
@@ -25,6 +33,7 @@ class District:
     x: float | None = None
     y: float | None = None
     row: int | None = field(default=None, compare=False, repr=False)
+    points: int = 1
 
 
 @dataclass(frozen=True, init=False)
@@ -88,13 +97,14 @@ class Board:
         try:
             name = clean_name(district.name, "the district")
             opinion = whole_number("opinion", district.opinion, -MAX_VALUE, MAX_VALUE)
+            points = whole_number("points", district.points, 0, MAX_VALUE)
         except InputError as error:
             raise self._error(district, str(error)) from None
         if "|" in name:
             raise self._error(district, f"{name!r} has a '|', which separates neighbours.")
         if opinion and not district.party:
             raise self._error(district, "an opinion without a party. Give both or neither.")
-        return replace(district, name=name, opinion=opinion)
+        return replace(district, name=name, opinion=opinion, points=points)
 
     def _joined(self, districts: list[District]) -> tuple[District, ...]:
         index: dict[str, int] = {}

@@ -25,7 +25,11 @@ def package_version() -> str:
 
 
 def _board_json(board: Board) -> list[dict[str, Any]]:
-    return [{k: v for k, v in asdict(d).items() if k != "row"} for d in board.districts]
+    # Leaving out the usual `points` keeps the hashes of experiments stored without that field.
+    return [
+        {k: v for k, v in asdict(d).items() if k != "row" and (k, v) != ("points", 1)}
+        for d in board.districts
+    ]
 
 
 def _settings_json(rules: Rules) -> dict[str, Any]:
