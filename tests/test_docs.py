@@ -60,7 +60,7 @@ def test_a_notebook_is_saved_with_its_outputs_and_no_warning(path):
 
 
 def test_the_example_board_loads():
-    Path("b.csv").write_text(blocks(ROOT / "docs/rules.md", "csv")[0])
+    Path("b.csv").write_text(blocks(ROOT / "docs/files.md", "csv")[0])
     assert load_board("b.csv").vignettes == {"Banks": ("Elves", 1), "Market": ("Orcs", -1)}
 
 
