@@ -1,1 +1,1 @@
-"""Estimates and intervals from stored games, a block of games at a time."""
+"""Figures and typed findings from stored games. No words and no charts."""

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import pandas as pd
 
+from experiments.analysis.cautions import Caution, folder_cautions, truncation
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.rows import Effect, Level
 from experiments.design.model import Design, Outline
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
-
-Row: TypeAlias = Any  # a named tuple with the columns of `levels` or of `effects`
 
 
 @dataclass
@@ -56,19 +55,24 @@ class Analysis:
         return sorted(self.tables, key=lambda lineup: lineup != self.main_table)
 
     @cached_property
-    def _index(self) -> dict[tuple[Any, ...], list[Row]]:
-        index: dict[tuple[Any, ...], list[Row]] = {}
-        for row in self.levels.itertuples(index=False):
-            index.setdefault(("level", row.lineup, row.variant, row.metric), []).append(row)
-        for row in self.effects.itertuples(index=False):
-            index.setdefault(("effect", row.lineup, row.variant, row.metric), []).append(row)
+    def _levels(self) -> dict[tuple[str, str, str], list[Level]]:
+        index: dict[tuple[str, str, str], list[Level]] = {}
+        for row in map(Level._make, self.levels.itertuples(index=False, name=None)):
+            index.setdefault((row.lineup, row.variant, row.metric), []).append(row)
+        return index
+
+    @cached_property
+    def _effects(self) -> dict[tuple[str, str, str], list[Effect]]:
+        index: dict[tuple[str, str, str], list[Effect]] = {}
+        for row in map(Effect._make, self.effects.itertuples(index=False, name=None)):
+            index.setdefault((row.lineup, row.variant, row.metric), []).append(row)
         return index
 
     def rows(
         self, lineup: str, variant: str, metric: str, reference: str | None = None
-    ) -> list[Row]:
+    ) -> list[Effect]:
         """A variant's effects on each subject, by default against its first reference."""
-        rows = self._index.get(("effect", lineup, variant, metric), [])
+        rows = self._effects.get((lineup, variant, metric), [])
         return [row for row in rows if row.reference == (reference or rows[0].reference)]
 
     def effect(
@@ -78,26 +82,16 @@ class Analysis:
         metric: str,
         subject: str = "",
         reference: str | None = None,
-    ) -> Row | None:
+    ) -> Effect | None:
         rows = self.rows(lineup, variant, metric, reference)
         return next((row for row in rows if row.subject == subject), None)
 
-    def level_rows(self, lineup: str, variant: str, metric: str) -> list[Row]:
-        return self._index.get(("level", lineup, variant, metric), [])
+    def level_rows(self, lineup: str, variant: str, metric: str) -> list[Level]:
+        return self._levels.get((lineup, variant, metric), [])
 
-    def level(self, lineup: str, variant: str, metric: str, subject: str = "") -> Row | None:
+    def level(self, lineup: str, variant: str, metric: str, subject: str = "") -> Level | None:
         rows = self.level_rows(lineup, variant, metric)
         return next((row for row in rows if row.subject == subject), None)
 
-    def warnings(self) -> list[str]:
-        """What a reader must know about these games."""
-        lines = self.folder.warnings()
-        truncated = self.levels[(self.levels["metric"] == "truncated") & (self.levels["value"] > 0)]
-        if len(truncated):
-            worst = truncated.loc[truncated["value"].idxmax()]
-            lines.append(
-                f"Some games were truncated by max_rounds; they stay in, scored as they stood. The "
-                f"most is {round(worst['value'] * worst['games']):,} of {worst['games']:,}, in "
-                f"{worst['variant']} with {worst['lineup']}."
-            )
-        return lines
+    def warnings(self) -> list[Caution]:
+        return [*folder_cautions(self.folder), *truncation(self.levels)]

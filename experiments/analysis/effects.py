@@ -9,20 +9,17 @@ import pandas as pd
 
 from experiments.analysis.estimator import Estimate, half_width, holm, p_value
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.rows import Effect, Level
 from experiments.analysis.scan import Arm, Contrast, scan
 from experiments.storage.folder import Folder
 from sim.packing import deal_key
 from sim.rules import Seconds
 
+# Values of the `reference` and `note` columns. They are stored, so no language changes them.
 PAR, ADDITIVE = "1/players", "sum of the two alone"
 SYMMETRY = "zero by symmetry"
 WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
-LEVEL_COLUMNS = ["lineup", "variant", "metric", "subject", "value", "low", "high", "error", "games"]
-EFFECT_COLUMNS = [
-    *("lineup", "variant", "reference", "metric", "subject", "reference_value", "value"),
-    *("difference", "low", "high", "paired", "p_adjusted", "games"),
-    *("error", "low_adjusted", "high_adjusted", "note"),
-]
+LEVEL_COLUMNS, EFFECT_COLUMNS = list(Level._fields), list(Effect._fields)
 
 
 @dataclass(frozen=True)

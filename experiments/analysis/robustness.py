@@ -2,24 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
+from experiments.analysis.claims import FEWEST_GAMES, round_games
 from experiments.analysis.estimator import half_width
 from experiments.analysis.metrics import FAVOURED, OPPOSED
 from experiments.design.scenarios import AS_ASSUMED
-
-_FEWEST_GAMES = 30
 
 
 class Finding(NamedTuple):
     """That an effect lies above, or below, a threshold. The assumed rules say which."""
 
     name: str
-    above: str
-    below: str
     variant: str
     metric: str
     subject: str | None = ""  # None: whichever subject moves most, in either direction
@@ -28,62 +26,20 @@ class Finding(NamedTuple):
 
 
 FINDINGS = (
-    Finding(
-        "play",
-        "The options lengthen play itself, handling aside",
-        "The options shorten play itself, handling aside",
-        "both",
-        "play_minutes",
-    ),
-    Finding(
-        "ten-minutes",
-        "Together they add over 10 minutes",
-        "Together they add under 10 minutes",
-        "both",
-        "minutes",
-        threshold=10.0,
-    ),
-    Finding(
-        "longer",
-        "The Super Joker adds more time than the vignettes",
-        "The vignettes add more time than the Super Joker",
-        "super_joker",
-        "minutes",
-        reference="opinion",
-    ),
-    Finding(
-        "holder",
-        "A sole Super Joker holder wins more",
-        "A sole Super Joker holder wins less",
-        "sole_holder",
-        "holder_win_rate",
-    ),
-    Finding(
-        "favoured",
-        "A favourable vignette helps its party hold the district",
-        "A favourable vignette hinders its party",
-        "opinion",
-        "vignette_hold_rate",
-        FAVOURED,
-    ),
-    Finding(
-        "opposed",
-        "A hostile vignette helps its party",
-        "A hostile vignette costs its party the district more often",
-        "opinion",
-        "vignette_hold_rate",
-        OPPOSED,
-    ),
-    Finding(
-        "parties",
-        "The vignettes move some party's win rate by over 5 points",
-        "The vignettes move no party's win rate by over 5 points",
-        "opinion",
-        "party_win_rate",
-        None,
-        threshold=0.05,
-    ),
+    Finding("play", "both", "play_minutes"),
+    Finding("ten-minutes", "both", "minutes", threshold=10.0),
+    Finding("longer", "super_joker", "minutes", reference="opinion"),
+    Finding("holder", "sole_holder", "holder_win_rate"),
+    Finding("favoured", "opinion", "vignette_hold_rate", FAVOURED),
+    Finding("opposed", "opinion", "vignette_hold_rate", OPPOSED),
+    Finding("parties", "opinion", "party_win_rate", None, threshold=0.05),
 )
+
+
+class Status(StrEnum):
+    HOLDS = "holds"
+    REVERSES = "reverses"
+    UNRESOLVED = "unresolved"
 
 
 class Reading(NamedTuple):
@@ -92,10 +48,15 @@ class Reading(NamedTuple):
     games: int
     subjects: int
 
+    @property
+    def margin(self) -> float:
+        """The half-width of its own 95% interval."""
+        return float(half_width(np.array(self.error), np.array(self.games)))
+
     def side(self, threshold: float, comparisons: int) -> int:
         """+1 or -1 if it is clearly above or below, allowing for that many looks; else 0."""
         width = half_width(np.array(self.error), np.array(self.games), comparisons * self.subjects)
-        clear = self.games >= _FEWEST_GAMES and abs(self.value - threshold) > width
+        clear = self.games >= FEWEST_GAMES and abs(self.value - threshold) > width
         return int(np.sign(self.value - threshold)) if clear else 0
 
 
@@ -133,12 +94,15 @@ class Verdict:
     unclear: list[str]  # scenarios that neither clearly keep it nor are confirmed to reverse it
 
     @property
-    def claim(self) -> str:
-        return self.finding.above if self.side > 0 else self.finding.below
+    def status(self) -> Status:
+        if self.reversals:
+            return Status.REVERSES
+        return Status.UNRESOLVED if self.unclear else Status.HOLDS
 
     @property
-    def status(self) -> str:
-        return "reverses" if self.reversals else "unresolved" if self.unclear else "holds"
+    def games_needed(self) -> int:
+        """To halve the intervals."""
+        return round_games(4 * max(each.games for each in self.readings.values()))
 
 
 def judge(analysis: Analysis, lineup: str, confirmations: Sequence[Analysis] = ()) -> list[Verdict]:

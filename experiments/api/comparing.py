@@ -5,19 +5,17 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.effects import PAR, Comparison, tabulate
+from experiments.analysis.effects import Comparison, tabulate
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.scan import Arm
-from experiments.reporting import common, wording
-from experiments.reporting.content import Answer, Content, Section, Table
+from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.content import Answer
 from experiments.reporting.page import EFFECTS, csv_bytes, write_report
+from experiments.reporting.studies import comparison
 from experiments.running.runner import PathLike
 from experiments.storage import manifest
 from experiments.storage.folder import Folder
-from experiments.studies import custom
 from sim import InputError
-
-_MOST_ANSWERS = 6
 
 
 def _matched(old: list[str], new: list[str]) -> list[tuple[str, str]]:
@@ -34,7 +32,7 @@ def _arms(folder: Folder) -> list[str]:
 
 
 def compared(
-    a: PathLike, b: PathLike, out: PathLike | None
+    a: PathLike, b: PathLike, out: PathLike | None, language: str = ENGLISH
 ) -> tuple[pd.DataFrame, list[Answer], list[str]]:
     """B's differences from A, what they say, and the warnings."""
     old, new = Folder(Path(a)), Folder(Path(b))
@@ -61,68 +59,13 @@ def compared(
         raise InputError(
             f"the folders have no games of a common variant and lineup: {'; '.join(held)}."
         )
-    warnings = [f"A is {a} and B is {b}. Changes are from A to B."]
-    if reason := manifest.difference(old.design, new.design):
-        warnings.append(f"A differs from B: {reason}.")
-    if old.design.seconds != seconds:
-        warnings.append("Their paces differ; both sides use B's.")
-    for name, folder in (("A", old), ("B", new)):
-        warnings += [f"{name}: {line}" for line in folder.warnings()]
-    variants = list(dict.fromkeys(each.name for each in comparisons))
-    tables = [_table(analysis, variant) for variant in variants]
-    answers = [
-        Answer(
-            f"From A to B, in {variant}",
-            [s for lineup in analysis.tables for s in custom.sentences(analysis, lineup, variant)],
-            table=table,
-        )
-        for variant, table in zip(variants[:_MOST_ANSWERS], tables, strict=False)
-    ]
+    say, variants = Words(language), list(dict.fromkeys(each.name for each in comparisons))
+    content = comparison.describe(analysis, variants, language)
+    warnings = comparison.warnings(say, old, new)
     if out is not None:
-        charts = [
-            chart
-            for i, variant in enumerate(variants[:_MOST_ANSWERS], 1)
-            for chart in common.subject_chart(
-                analysis, f"parties-{i}", f"From A to B, in {variant}.", variant, "party_win_rate"
-            )
-        ]
-        sections = [
-            Section("Changes", [common.KEY], charts, tables[_MOST_ANSWERS:]),
-            common.assumptions_section(analysis),
-        ]
-        write_report(
-            Path(out),
-            "Two results side by side",
-            Content(answers, sections),
-            warnings,
-            {EFFECTS: csv_bytes(analysis.effects)},
-        )
-    return analysis.effects, answers, warnings
-
-
-def _table(analysis: Analysis, variant: str) -> Table:
-    labels = {
-        "decisions": "decisions",
-        "minutes": "minutes",
-        "holder_win_rate": "wins, sole holder",
-        "party_win_rate": "wins, main party",
-        "seat_win_rate": "wins, seat",
-    }
-    rows = [
-        [
-            f"{label} {row.subject}".strip(),
-            wording.level(row.reference_value, metric),
-            wording.level(row.value, metric),
-            wording.effect_cell(row),
-        ]
-        for metric, label in labels.items()
-        for row in analysis.rows(analysis.main_table, variant, metric)
-    ]
-    across_sizes = any(
-        row.reference == PAR for row in analysis.rows(analysis.main_table, variant, "seat_win_rate")
-    )
-    header = ["", f"A (win rates: {PAR})" if across_sizes else "A", "B", "Change [95% interval]"]
-    return Table(wording.players(analysis.main_table), header, rows)
+        files = {EFFECTS: csv_bytes(analysis.effects)}
+        write_report(Path(out), say("compare.title"), content, warnings, files, language)
+    return analysis.effects, content.answers, warnings
 
 
 def compare(a: PathLike, b: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:

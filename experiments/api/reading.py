@@ -13,6 +13,7 @@ from experiments.analysis.scan import Arm
 from experiments.api.results import Results, results_of
 from experiments.design.model import Cell
 from experiments.design.request import RulesLike, RulesRequest, Settings
+from experiments.reporting.catalogue import Words
 from experiments.running.runner import PathLike
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
@@ -43,14 +44,12 @@ def report(
     Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
     base games took; every pace is then scaled to match their mean.
     """
-    folder = Folder(Path(path))
-    seconds, remarks = _paces(folder, RulesRequest(rules, settings)), []
+    folder, say = Folder(Path(path)), Words()
+    seconds, remarks = _paces(folder, RulesRequest(rules, settings)), list[str]()
     if seconds != folder.design.seconds:
-        remarks.append(
-            "The minutes use other paces than the stored `minutes` column; see Assumptions."
-        )
+        remarks.append(say("warning.other_paces"))
     if timed:
-        seconds, remark = _scaled(folder, seconds, timed)
+        seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
     results = results_of(folder, seconds, tuple(remarks))
     warm()
@@ -74,7 +73,9 @@ def _paces(folder: Folder, request: RulesRequest) -> Seconds:
     return resolve(layers, stored).seconds
 
 
-def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[Seconds, str]:
+def _scaled(
+    say: Words, folder: Folder, seconds: Seconds, timed: Sequence[float]
+) -> tuple[Seconds, str]:
     if not all(
         isinstance(each, int | float) and math.isfinite(each) and each > 0 for each in timed
     ):
@@ -84,10 +85,13 @@ def _scaled(folder: Folder, seconds: Seconds, timed: Sequence[float]) -> tuple[S
     if levels.empty or levels["value"][0] <= 0:
         raise InputError(f"--timed: {cell.variant} has no stored game of any length to scale.")
     factor = statistics.mean(timed) / levels["value"][0]
-    remark = (
-        f"Every pace is scaled by {factor:.2f}, so that {cell.variant} with {cell.lineup} lasts "
-        f"the {statistics.mean(timed):.0f} minutes of your {len(timed)} timed games. The intervals "
-        "leave out the uncertainty of that timing."
+    remark = say(
+        "warning.timed",
+        factor=say.number(factor, 2),
+        variant=cell.variant,
+        lineup=cell.lineup,
+        minutes=say.number(statistics.mean(timed), 0),
+        count=len(timed),
     )
     return Seconds(**{key: pace * factor for key, pace in seconds}), remark
 

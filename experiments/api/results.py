@@ -8,14 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from experiments.analysis.analysis import Analysis
-from experiments.reporting import common
-from experiments.reporting.content import Answer, Content
+from experiments.analysis.claims import Claims
+from experiments.analysis.standings import duel, standings
+from experiments.reporting import background, wording
+from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.content import Content
+from experiments.reporting.studies import describe, title
 from experiments.reporting.terminal import answers_html, print_answers
-from experiments.reporting.wording import who_plays
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
-from experiments.studies import describe
-from experiments.studies.tournament import duel, standings
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, InputError, Rules, Seconds
 
@@ -23,8 +24,15 @@ from sim import Game, InputError, Rules, Seconds
 class Results:
     """What `run`, `study`, `tournament`, `report` and `load` return. Tables load on first use."""
 
-    def __init__(self, folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        seconds: Seconds,
+        remarks: tuple[str, ...] = (),
+        language: str = ENGLISH,
+    ) -> None:
         self._folder, self._seconds, self._remarks = folder, seconds, remarks
+        self._language = language
 
     @property
     def path(self) -> Path:
@@ -69,7 +77,7 @@ class Results:
     @property
     def findings(self) -> pd.DataFrame:
         """The report's answers: a `question` and a `sentence` in each row."""
-        rows = [(a.question, text) for a in self._content.answers for text in a.sentences]
+        rows = [(str(a.question), str(text)) for a in self._content.answers for text in a.sentences]
         return pd.DataFrame(rows, columns=["question", "sentence"])
 
     def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
@@ -88,13 +96,14 @@ class Results:
 
     @cached_property
     def _content(self) -> Content:
-        content = describe(self._analysis)
-        if lines := common.precision_lines(self._analysis):
-            content.answers.append(Answer("How precise is this?", lines, len(lines)))
-        return content
+        return describe(self._analysis, self._language)
+
+    @property
+    def _title(self) -> str:
+        return title(Words(self._language), self._folder.design.outline)
 
     def _warnings(self) -> list[str]:
-        return [*self._analysis.warnings(), *self._remarks]
+        return [*wording.warnings(Words(self._language), self._analysis.warnings()), *self._remarks]
 
     def _write_report(self, out: Path | None = None) -> Path:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
@@ -102,23 +111,27 @@ class Results:
         from experiments.watching.telling_games import games_to_watch
 
         analysis = self._analysis
+        say = wording.Wording(Claims(analysis), self._language)
         watch, files = games_to_watch(analysis) if analysis.lineups else ([], {})
         files |= {EFFECTS: csv_bytes(analysis.effects), "summary.csv": csv_bytes(analysis.levels)}
-        sections = [*self._content.sections, *watch, common.assumptions_section(analysis)]
-        content = Content(self._content.answers, sections, who_plays(analysis))
+        sections = [*self._content.sections, *watch, background.assumptions_section(say)]
+        content = Content(self._content.answers, sections, background.who_plays(say))
         return write_report(
-            out or self.path, analysis.outline.title, content, self._warnings(), files
+            out or self.path, self._title, content, self._warnings(), files, self._language
         )
 
     def _print(self) -> None:
-        print_answers(self._content.answers, self._warnings())
+        print_answers(self._content.answers, self._warnings(), self._language)
+
+    def __getstate__(self) -> dict[str, object]:
+        # Charts hold local functions, which cannot be pickled. They are described again on use.
+        return {name: value for name, value in vars(self).items() if name != "_content"}
 
     def __repr__(self) -> str:
         return f"<Results in {self.path}: {sum(self._folder.stored().values()):,} games>"
 
     def _repr_html_(self) -> str:
-        title = self._folder.design.outline.title
-        return answers_html(title, self._content.answers, self._warnings())
+        return answers_html(self._title, self._content.answers, self._warnings(), self._language)
 
 
 class Tournament(Results):
@@ -127,7 +140,7 @@ class Tournament(Results):
     @property
     def standings(self) -> pd.DataFrame:
         """Each agent's `win_share` at mixed tables, its interval and its time per decision."""
-        return standings(self._analysis).rename(columns={"value": "win_share"})
+        return pd.DataFrame(standings(self._analysis))
 
     @property
     def head_to_head(self) -> pd.DataFrame:
@@ -144,6 +157,8 @@ class Tournament(Results):
         )
 
 
-def results_of(folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = ()) -> Results:
+def results_of(
+    folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = (), language: str = ENGLISH
+) -> Results:
     kind = Tournament if folder.design.outline.kind == "tournament" else Results
-    return kind(folder, seconds, remarks)
+    return kind(folder, seconds, remarks, language)

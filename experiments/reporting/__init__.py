@@ -1,1 +1,1 @@
-"""From figures to sentences, charts and one HTML page."""
+"""From findings to sentences, charts and one HTML page. No statistics."""

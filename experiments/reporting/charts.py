@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from experiments.analysis.analysis import Row
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.rows import Effect, Level
+from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Chart
 
 WIDTH = 5.2  # inches
@@ -33,7 +34,7 @@ Point = tuple[float, float, float]  # an estimate and its interval
 Series = Mapping[str, Mapping[Any, Point | None]]  # series name, then label or x
 
 
-def render(chart: Chart) -> tuple[bytes, bytes]:
+def render(say: Words, chart: Chart) -> tuple[bytes, bytes]:
     """The chart as SVG and as PNG."""
     import matplotlib  # slow to import, and `caid run` draws nothing
     from matplotlib.figure import Figure
@@ -43,18 +44,33 @@ def render(chart: Chart) -> tuple[bytes, bytes]:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(WIDTH, 3.4), layout="constrained")
         chart.draw(figure)
+        _mark_decimals(figure, say.decimal_mark)
         figure.savefig(png, format="png", dpi=150)
         figure.set_layout_engine("none")
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue(), png.getvalue()
 
 
-def point(row: Row | None) -> Point | None:
-    """An effect or a level in display scale."""
+def _mark_decimals(figure: Any, mark: str) -> None:
+    """Matplotlib's own way, `locale.setlocale`, would change the whole process."""
+    from matplotlib.ticker import ScalarFormatter
+
+    class Marked(ScalarFormatter):
+        def __call__(self, x: float, pos: int | None = None) -> str:
+            return super().__call__(x, pos).replace(".", mark)
+
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if isinstance(axis.get_major_formatter(), ScalarFormatter):
+            axis.set_major_formatter(Marked())
+
+
+def point(row: Effect | Level | None, par: float = 0.0) -> Point | None:
+    """An effect or a level in display scale, measured from `par`."""
     if row is None:
         return None
     scale = 100 if METRICS[row.metric].is_rate else 1
-    return scale * getattr(row, "difference", row.value), scale * row.low, scale * row.high
+    value = row.difference if isinstance(row, Effect) else row.value
+    return scale * (value - par), scale * (row.low - par), scale * (row.high - par)
 
 
 def styles() -> Iterator[dict[str, Any]]:
@@ -120,6 +136,7 @@ def forest(
 
 
 def curves(
+    say: Words,
     name: str,
     caption: str,
     series: Series,
@@ -149,7 +166,7 @@ def curves(
             axes.minorticks_off()
             # Labels such as 31 and 32 would overlap.
             ticks = [x for x, above in itertools.pairwise([*ticks, math.inf]) if above > 1.4 * x]
-        axes.set_xticks(ticks, [f"{x:,}" for x in ticks])
+        axes.set_xticks(ticks, [say.whole(x) for x in ticks])
         axes.set(xlabel=x_axis, ylabel=wrapped(y_axis, 36))
         figure.set_figheight(3.2 + legend(figure, handles, list(shown)))
 

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from experiments.analysis.analysis import Row
 from experiments.reporting.charts import WIDTH, wrapped
 from experiments.reporting.content import Chart
-from experiments.reporting.wording import detected, figure
-from sim.board import Board
+from sim.board import Board, vignette_label
 
 _MOST_SPAN = 9.0  # in nearest-neighbour distances; a wider map is too small to read
 
@@ -53,8 +51,10 @@ def roads(board: Board) -> list[tuple[int, int]]:
     return [(i, j) for i, j in pairs if i < j]
 
 
-def vignette_map(name: str, caption: str, board: Board, effects: Mapping[str, Row | None]) -> Chart:
-    """`effects` has, by district, the change in how often the vignette's party holds it."""
+def vignette_map(
+    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]]
+) -> Chart:
+    """`changes` has, by district, the change in how often its party holds it, and its label."""
 
     def draw(canvas: Any) -> None:
         from matplotlib import colormaps
@@ -65,15 +65,13 @@ def vignette_map(name: str, caption: str, board: Board, effects: Mapping[str, Ro
         size = float(np.clip(min(WIDTH / width, 9 / height) * 8.2, 4, 10))
         for road in roads(board):
             axes.plot(*points[list(road)].T, color="#aaaaaa", linewidth=1.2, zorder=1)
-        largest = max([abs(row.difference) for row in effects.values() if row] + [1e-9])
+        largest = max([abs(change) for change, _ in changes.values()] + [1e-9])
         for district, place in zip(board.districts, points, strict=True):
             lines, shade = [wrapped(district.name, 12)], 0.5
-            if row := effects.get(district.name):
-                lines.append(wrapped(f"{district.party} {district.opinion:+}", 13))
-                lines.append(
-                    figure(row.difference, row.metric, True) + " pts" + "*" * detected(row)
-                )
-                shade += 0.25 * row.difference / largest
+            if district.name in changes:
+                change, label = changes[district.name]
+                lines += [wrapped(vignette_label(*board.vignettes[district.name]), 13), label]
+                shade += 0.25 * change / largest
             box = {"boxstyle": "round,pad=0.35", "fc": colormaps["RdBu"](shade), "ec": "#666666"}
             axes.text(*place, "\n".join(lines), ha="center", va="center", size=size, bbox=box)
         axes.set(xlim=(-0.5, width - 0.5), ylim=(-0.5, height - 0.5))

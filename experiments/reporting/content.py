@@ -5,6 +5,32 @@ from dataclasses import dataclass, field
 from typing import Any
 
 
+class Text(str):
+    """A sentence that knows its commands, so that no name in it can be taken for one."""
+
+    pieces: Sequence[str]  # words and commands in turn
+
+    @classmethod
+    def of(cls, pieces: Sequence[str]) -> "Text":
+        text = cls("`".join(pieces))
+        text.pieces = pieces
+        return text
+
+
+def pieces(text: str) -> Sequence[str]:
+    return text.pieces if isinstance(text, Text) else [text]
+
+
+def paragraph(*sentences: str) -> Text:
+    """Whole sentences, one after another. Empty ones are left out."""
+    joined = [""]
+    for i, sentence in enumerate(filter(None, sentences)):
+        first, *rest = pieces(sentence)
+        joined[-1] += f" {first}" if i else first
+        joined += rest
+    return Text.of(joined)
+
+
 @dataclass(frozen=True)
 class Table:
     caption: str

@@ -10,6 +10,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup, escape
 
+from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.charts import render
 from experiments.reporting.content import Content
 from experiments.reporting.terminal import commands_html
@@ -18,12 +19,6 @@ from experiments.storage.manifest import package_version
 from sim.text import guard_cell
 
 REPORT, EFFECTS = "report.html", "effects.csv"
-CAVEAT = (
-    "Only the rulebook's page on the optional rules survives. The base game is our reconstruction, "
-    "not the published game, and the minutes are an estimate from assumed paces. Intervals cover "
-    "sampling only, not wrong assumptions or unlike players, so agreeing with the rulebook proves "
-    "nothing."
-)
 
 
 def _breakable(text: str) -> Markup:
@@ -60,10 +55,11 @@ def write_report(
     content: Content,
     warnings: Sequence[str],
     extra_files: dict[str, bytes],
+    language: str = ENGLISH,
 ) -> Path:
-    files, images = dict(extra_files), {}
+    say, files, images = Words(language), dict(extra_files), {}
     for chart in (chart for section in content.sections for chart in section.charts):
-        svg, png = render(chart)
+        svg, png = render(say, chart)
         images[chart.name] = base64.b64encode(svg).decode()
         files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
     page = (
@@ -71,16 +67,13 @@ def write_report(
         .get_template(REPORT)
         .render(
             title=title,
-            caveat=CAVEAT,
+            say=say,
             preface=content.preface,
             warnings=warnings,
             answers=[answer for answer in content.answers if answer.sentences or answer.table],
             sections=content.sections,
             images=images,
-            footer=(
-                f"Written by caid-sim {package_version()}. The charts are in the folder "
-                "charts, beside this file."
-            ),
+            version=package_version(),
         )
     )
     files[REPORT] = page.lstrip().encode()

@@ -1,6 +1,5 @@
 """The short form of a report, for the terminal and for Jupyter."""
 
-import re
 import textwrap
 from collections.abc import Sequence
 from html import escape
@@ -9,11 +8,8 @@ from rich import box
 from rich.table import Table as RichTable
 
 from experiments.console import console, plain
-from experiments.reporting.content import Answer, Table
-
-SHORT_CAVEAT = (
-    "The base game is reconstructed, minutes are an estimate, and intervals cover sampling only."
-)
+from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.content import Answer, Table, pieces
 
 
 def print_table(table: Table) -> None:
@@ -26,12 +22,14 @@ def print_table(table: Table) -> None:
     console().print(drawn)
 
 
-def print_answers(answers: Sequence[Answer], warnings: Sequence[str] = ()) -> None:
-    out = console()
+def print_answers(
+    answers: Sequence[Answer], warnings: Sequence[str] = (), language: str = ENGLISH
+) -> None:
+    say, out = Words(language), console()
 
-    def say(text: str, indent: str = "") -> None:
+    def show(text: str, indent: str = "") -> None:
         # A command stays on one line, so that it can be copied.
-        for i, part in enumerate(plain(text).split("`")):
+        for i, part in enumerate(map(plain, pieces(text))):
             lines = (
                 [f"  {part}"]
                 if i % 2
@@ -46,23 +44,28 @@ def print_answers(answers: Sequence[Answer], warnings: Sequence[str] = ()) -> No
                 print((indent if i == n == 0 else " " * len(indent)) + line)
 
     for warning in warnings:
-        say(f"Note: {warning}")
+        show(say("terminal.note", warning=warning))
     for answer in answers:
         if answer.sentences[: answer.brief] or answer.table:
             out.print(f"\n{plain(answer.question)}", style="bold")
             for sentence in answer.sentences[: answer.brief]:
-                say(sentence, "- ")
+                show(sentence, "- ")
             if answer.table:
                 print_table(answer.table)
-    print(f"\n{SHORT_CAVEAT}")
+    print()
+    print(say("terminal.caveat"))
 
 
 def commands_html(text: str) -> str:
-    """Escape a sentence, and set its `caid ...` commands as code."""
-    return re.sub(r"`(caid [^`]*)`", r"<code>\1</code>", escape(text))
+    """Escape a sentence, and set its commands as code."""
+    parts = map(escape, pieces(text))
+    return "".join(f"<code>{part}</code>" if i % 2 else part for i, part in enumerate(parts))
 
 
-def answers_html(title: str, answers: Sequence[Answer], warnings: Sequence[str]) -> str:
+def answers_html(
+    title: str, answers: Sequence[Answer], warnings: Sequence[str], language: str = ENGLISH
+) -> str:
+    say = Words(language)
     parts = [f"<h4>{escape(title)}</h4>", *(f"<p><b>{escape(each)}</b></p>" for each in warnings)]
     for answer in answers:
         if answer.sentences[: answer.brief] or answer.table:
@@ -76,6 +79,7 @@ def answers_html(title: str, answers: Sequence[Answer], warnings: Sequence[str])
                 for row in (table.header, *table.rows)
             )
             parts.append(f"<table><caption>{escape(table.caption)}</caption>{rows}</table>")
+    caveat = say("terminal.caveat")
+    parts.append(f"<p><i>{escape(caveat)}</i></p>")
     # The classes keep Jupyter from typesetting a name such as $x$.
-    parts.append(f"<p><i>{SHORT_CAVEAT}</i></p>")
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

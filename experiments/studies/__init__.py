@@ -1,20 +1,9 @@
-"""The kinds of study. Each module proposes its games and says what they show."""
+"""The kinds of study. Each module proposes its games, and asks for its findings."""
 
 from collections.abc import Callable
 
-from experiments.analysis.analysis import Analysis
 from experiments.design.plan import Proposal
-from experiments.reporting.content import Content
-from experiments.studies import (
-    custom,
-    options,
-    sensitivity,
-    single_run,
-    super_joker,
-    table_size,
-    tournament,
-    vignettes,
-)
+from experiments.studies import options, sensitivity, super_joker, table_size, vignettes
 from sim.rules import Rules
 
 SHIPPED: dict[str, Callable[[Rules], Proposal]] = {
@@ -24,18 +13,3 @@ SHIPPED: dict[str, Callable[[Rules], Proposal]] = {
     "table-size": table_size.propose,
     "sensitivity": sensitivity.propose,
 }
-_CONTENT: dict[str, Callable[[Analysis], Content]] = {
-    "options": options.describe,
-    "super-joker": super_joker.describe,
-    "vignettes": vignettes.describe,
-    "table-size": table_size.describe,
-    "sensitivity": sensitivity.describe,
-    "run": single_run.describe,
-    "tournament": tournament.describe,
-}
-
-
-def describe(analysis: Analysis) -> Content:
-    if not analysis.lineups:
-        return Content()
-    return _CONTENT.get(analysis.outline.kind, custom.describe)(analysis)

@@ -1,16 +1,15 @@
 import csv
 import html
+import pickle
 import re
 import shlex
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
 
 import experiments
-from experiments.reporting.skill import disagreements
 from sim import Board, District, InputError, Rules
 
 NASTY = ["<b>x</b>", "$x$", "[red]", "=1+1", r"$\frac$", "</script><script>window.pwned=1</script>"]
@@ -84,18 +83,9 @@ def test_nothing_detected_comes_with_a_bound(studied):
     )
 
 
-def test_tables_disagree_only_by_a_test_of_the_difference():
-    def row(lineup, difference, error):
-        return SimpleNamespace(lineup=lineup, difference=difference, error=error, games=1000)
-
-    # In the first, one effect is detected and one is not; that is no disagreement.
-    found = disagreements(
-        {
-            "same": [row("a", 1, 0.1), row("b", 0.9, 1)],
-            "other": [row("a", 1, 0.1), row("b", 2, 0.1)],
-        }
-    )
-    assert found == {"same": [], "other": ["a and b"]}
+def test_results_that_have_been_read_can_be_pickled(studied):
+    findings = studied.findings
+    assert pickle.loads(pickle.dumps(studied)).findings.equals(findings)
 
 
 def test_other_paces_need_no_games(studied):

@@ -7,6 +7,7 @@ import pytest
 from helpers import EXAMPLES, invoke
 
 import experiments
+from experiments.analysis.layouts import net_variances
 from experiments.analysis.robustness import judge
 from experiments.design import scenarios
 from experiments.studies import vignettes
@@ -126,7 +127,7 @@ def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
 def test_the_vignettes_study_nets_out_the_noise():
     results = study("vignettes", games=600)
     even, lopsided = (
-        vignettes.net_variances(results._analysis, "greedy", kind).mean()
+        net_variances(results._analysis, "greedy", vignettes.layouts(kind)).mean()
         for kind in vignettes.KINDS
     )
     raw = results.summary.query("variant.str.startswith('even') and metric == 'party_win_rate'")[
@@ -143,7 +144,7 @@ def test_the_vignettes_study_nets_out_the_noise():
 def test_the_table_size_study():
     results = study("table-size", games=300)
     assert {rules.players for rules in results.rules.values()} == {2, 3, 4, 5, 6}
-    assert "6 players (greedy; par is 16.7%)" in said(results)
+    assert "With 6 players (greedy), par is 16.7%." in said(results)
 
 
 def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from helpers import EXAMPLES
 
 import experiments
-from experiments.tuning.confirmation import chance_gaps
+from experiments.analysis.gaps import chance_gaps
 from experiments.tuning.space import Space
 from sim import Board, District, InputError, Rules, load_board, load_rules
 

@@ -1,0 +1,40 @@
+"""Whether the seats of one variant are equal."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from experiments.analysis.claims import FEWEST_GAMES, Claims
+from experiments.analysis.estimator import half_width
+from experiments.analysis.rows import Level
+
+SEAT = "seat_win_rate"
+
+
+class Balance(StrEnum):
+    UNEQUAL = "unequal"
+    RULED_OUT = "ruled_out"
+    TOO_FEW = "too_few"
+
+
+@dataclass(frozen=True)
+class Seats:
+    balance: Balance
+    best: Level
+    worst: Level
+    bound: float  # the furthest from par that any seat can be
+
+
+def seat_balance(claims: Claims, lineup: str, variant: str, comparisons: int) -> Seats | None:
+    if not (rows := claims.analysis.level_rows(lineup, variant, SEAT)):
+        return None
+    widths = half_width(np.array([r.error for r in rows]), np.array(rows[0].games), comparisons)
+    gaps = np.array([row.value - 1 / len(rows) for row in rows])
+    balance = Balance.UNEQUAL if (np.abs(gaps) > widths).any() else Balance.RULED_OUT
+    return Seats(
+        balance if rows[0].games >= FEWEST_GAMES else Balance.TOO_FEW,
+        best=rows[gaps.argmax()],
+        worst=rows[gaps.argmin()],
+        bound=float((np.abs(gaps) + widths).max()),
+    )

@@ -1,0 +1,64 @@
+"""The report of `caid compare`: two results folders side by side."""
+
+from collections.abc import Sequence
+
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.cautions import folder_cautions
+from experiments.analysis.effects import PAR
+from experiments.reporting import common, wording
+from experiments.reporting.background import assumptions_section
+from experiments.reporting.catalogue import Words
+from experiments.reporting.content import Answer, Content, Section, Table
+from experiments.reporting.variants import variant_sentences
+from experiments.reporting.wording import Wording
+from experiments.storage import manifest
+from experiments.storage.folder import Folder
+from experiments.studies.comparison import find
+
+ROWS = ("decisions", "minutes", "holder_win_rate", "party_win_rate", "seat_win_rate")
+
+
+def warnings(say: Words, old: Folder, new: Folder) -> list[str]:
+    lines: list[str] = [say("compare.sides", a=str(old.path), b=str(new.path))]
+    if reason := manifest.difference(old.design, new.design):
+        lines.append(say("compare.differs", reason=reason))
+    if old.design.seconds != new.design.seconds:
+        lines.append(say("compare.paces"))
+    for side, folder in ((say("column.a"), old), (say("column.b"), new)):
+        lines += [
+            say("compare.warning", side=side, warning=line)
+            for line in wording.warnings(say, folder_cautions(folder))
+        ]
+    return lines
+
+
+def _table(say: Wording, variant: str) -> Table:
+    lineup = say.analysis.main_table
+    effects = [row for metric in ROWS for row in say.analysis.rows(lineup, variant, metric)]
+    rows = [
+        [
+            say(f"row.{row.metric}", subject=row.subject),
+            say.level(row.reference_value, row.metric),
+            say.level(row.value, row.metric),
+            say.effect_cell(row),
+        ]
+        for row in effects
+    ]
+    across_sizes = any(row.reference == PAR for row in effects)
+    before = say("column.a_par") if across_sizes else say("column.a")
+    header = ["", before, say("column.b"), say("column.change")]
+    return Table(say.with_players(lineup), header, rows)
+
+
+def describe(analysis: Analysis, variants: Sequence[str], language: str) -> Content:
+    found = find(analysis, variants)
+    say, answers, charts = Wording(found.claims, language), [], []
+    for i, (variant, changes) in enumerate(found.changes.items(), 1):
+        sentences = [variant_sentences(say, each) for each in changes]
+        question = say("question.compare", variant=variant)
+        answers.append(Answer(question, sentences, table=_table(say, variant)))
+        caption = say("compare.chart", variant=variant)
+        charts += common.subject_chart(say, f"parties-{i}", caption, variant, "party_win_rate")
+    tables = [_table(say, variant) for variant in found.others]
+    section = Section(say("compare.changes"), [say("table.key")], charts, tables)
+    return Content(answers, [section, assumptions_section(say)])
