@@ -6,7 +6,7 @@ The names below are the public API. Submodules are private and may change.
 from sim.actions import Action
 from sim.batch import Batch
 from sim.board import Board, District
-from sim.errors import IllegalActionError, InputError
+from sim.errors import IllegalActionError, InputError, InputWarning
 from sim.events import Announcement, Candidate, Election, Turn
 from sim.files.board_file import load_board, save_board
 from sim.files.rules_file import load_rules
@@ -25,6 +25,7 @@ __all__ = [
     "Game",
     "IllegalActionError",
     "InputError",
+    "InputWarning",
     "Rules",
     "Seconds",
     "Turn",

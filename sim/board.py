@@ -1,17 +1,25 @@
 """The city: districts, their neighbours and their vignettes."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_DISTRICTS, MAX_VALUE
+from sim.names import Names, bare_words
 from sim.text import clean_name, fold
+from sim.values import plain_value
+
+_BANKS = re.compile(
+    r"(the |les? |la )?((quartier|district) (des|de la|of the) )?"
+    r"(banks?|banques?|banking)( district| quarter)?|(le )?quartier bancaire"
+)
 
 
 def is_the_banks(name: str) -> bool:
     """The one district whose vignette is given. The rulebook is in French."""
-    return fold(name) in ("banks", "banques")
+    return bool(_BANKS.fullmatch(re.sub(r" ?\(.*\)$|\.$", "", bare_words(name))))
 
 
 def vignette_label(party: str, opinion: int) -> str:
@@ -34,6 +42,12 @@ class District:
     y: float | None = None
     row: int | None = field(default=None, compare=False, repr=False)
     points: int = 1
+
+    def __post_init__(self) -> None:
+        for key, value in list(vars(self).items()):
+            if type(value) not in (str, int, float, type(None)):
+                value = plain_value(value)
+                object.__setattr__(self, key, tuple(value) if isinstance(value, list) else value)
 
 
 @dataclass(frozen=True, init=False)
@@ -58,10 +72,9 @@ class Board:
         return tuple(district.name for district in self.districts)
 
     def district(self, name: str) -> District:
-        """The district of that name, in any letter case."""
-        for district in self.districts:
-            if fold(district.name) == fold(name):
-                return district
+        """The district of that name, in any letter case and with or without its accents."""
+        if isinstance(name, str) and (found := Names(self.names).find(name)):
+            return self.districts[self.names.index(found)]
         raise InputError(unknown("district", name, self.names))
 
     def with_vignettes(self, vignettes: Mapping[str, tuple[str, int]]) -> "Board":
@@ -80,14 +93,17 @@ class Board:
 
     def _for_parties(self, parties: Sequence[str]) -> "Board":
         """The board with its parties checked against, and spelt as in, the rules."""
-        spelling = {fold(party): party for party in parties}
+        if all(district.party is None or district.party in parties for district in self.districts):
+            return self
+        spelling = Names(parties)
         districts = []
         for district in self.districts:
-            if district.party is not None and fold(district.party) not in spelling:
+            party = spelling.find(district.party) if isinstance(district.party, str) else None
+            if district.party is not None and party is None:
                 problem = unknown("party", district.party, parties)
                 raise self._error(district, f"{problem} Correct the board, or set `parties`.")
-            districts.append(replace(district, party=spelling.get(fold(district.party or ""))))
-        return self if tuple(districts) == self.districts else Board(districts, self.source)
+            districts.append(replace(district, party=party))
+        return Board(districts, self.source)
 
     def _error(self, district: District, problem: str) -> InputError:
         where = f"row {district.row}" if district.row else f"district {district.name!r}"

@@ -2,6 +2,7 @@
 
 import difflib
 import operator
+import reprlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,18 +11,39 @@ class InputError(ValueError):
     """A file, flag or argument is wrong. The message names it and the fix."""
 
 
+class InputWarning(UserWarning):
+    """Input was read, but a part of it was left out or is in doubt. The message names it."""
+
+
 class IllegalActionError(ValueError):
     """An action is not legal in this position. The game is left as it was."""
+
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        return repr(x) if abs(x) < 10**40 else "a number of over 40 digits"
+
+
+def shown(value: object, width: int = 200) -> str:
+    """A value for a message. Plain `repr` fails on a huge number or a deeply nested list."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= width else f"{value[:width]}...")
+    brief = _Brief()
+    brief.maxlevel, brief.maxlist, brief.maxtuple = 3, 20, 20
+    brief.maxstring = brief.maxother = width
+    text = brief.repr(value)
+    return text if len(text) <= width else f"{text[:width]}..."
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is not known, with the nearest one and the valid ones."""
     by_case = {str(each).casefold(): str(each) for each in known}
-    nearest = difflib.get_close_matches(str(name).casefold(), by_case, n=1, cutoff=0.5)
+    typed = name[:200] if isinstance(name, str) else shown(name)
+    nearest = difflib.get_close_matches(typed.casefold(), by_case, n=1, cutoff=0.5)
     hint = f" Did you mean {by_case[nearest[0]]!r}?" if nearest else ""
     names = list(by_case.values())
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
-    return f"unknown {what} {name!r}.{hint} Valid: {listed or 'none'}."
+    return f"unknown {what} {shown(name)}.{hint} Valid: {listed or 'none'}."
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -31,4 +53,4 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
             return operator.index(value)
     except TypeError:
         pass
-    raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")

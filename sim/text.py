@@ -1,16 +1,17 @@
 """Users' text: reading it as people save it, and keeping it text on the way out."""
 
 import codecs
-import tomllib
 import unicodedata
+import warnings
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning, shown
+from sim.files.encodings import decode_legacy
 from sim.limits import MAX_FILE_BYTES, MAX_NAME
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -18,44 +19,57 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file. Check the path.") from None
+        raise InputError(f"{path}: no such file. {_path_hint(path)}") from None
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read ({error}).") from None
+        raise InputError(f"{path}: cannot be read ({error}). {_path_hint(path)}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path}: over the file size limit of 1 MB. Is it the right file?")
     return data
 
 
+def _path_hint(path: Path) -> str:
+    if any(char in str(path) for char in "\a\b\f\n\r\t\v") or "\\" in path.as_posix():
+        return "Write the path with / in place of each backslash."
+    return "Check the path."
+
+
 def decode(data: bytes, path: Path) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, or else Windows-1252. Line ends become \\n."""
+    """UTF-8 or UTF-16, with or without a BOM, or else Windows, Mac or DOS text.
+
+    Line ends become \\n.
+    """
+    encoding = "utf-8-sig"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
+        encoding = "utf-16"
     elif b"\0" in data:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    raise InputError(f"{path}: not a text file. Save it as UTF-8.")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
-        return tomllib.loads(decode(read_bytes(path), path))
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}.") from None
+        text: str | None = data.decode(encoding)
+    except UnicodeError:
+        text = _decode_legacy(data, path) if encoding == "utf-8-sig" else None
+    if text is None or "\0" in text:
+        raise InputError(f"{path}: not a text file. Save it as UTF-8.")
+    if text.startswith("{\\rtf"):
+        raise InputError(f"{path}: saved as rich text. In TextEdit, use Format > Make Plain Text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def _decode_legacy(data: bytes, path: Path) -> str:
+    text, doubt = decode_legacy(data.removeprefix(codecs.BOM_UTF8))
+    if doubt:
+        message = f"{path}: its encoding is a guess. If {shown(doubt, 50)} is wrong, save as UTF-8."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return text
+
+
+def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Text too long to be a name is left as it is, since a pile of accents takes quadratic time."""
+    return unicodedata.normalize(form, text) if len(text) <= 10 * MAX_NAME else text
 
 
 def tidy(text: str) -> str:
     """Compose accents, and drop stray and invisible spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return " ".join(normalised("NFC", text).translate(_INVISIBLE).split())
 
 
 def fold(text: str) -> str:
@@ -64,7 +78,7 @@ def fold(text: str) -> str:
 
 
 def clean_name(text: str, what: str) -> str:
-    name = tidy(text)
+    name = tidy(text) if isinstance(text, str) else ""
     if not 0 < len(name) <= MAX_NAME:
         raise InputError(f"{what} needs a name of 1 to {MAX_NAME} characters.")
     if not all(char.isprintable() or char in "\u200c\u200d" for char in name):

@@ -7,6 +7,9 @@ import os
 import shlex
 import signal
 import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
 
 import typer
 
@@ -49,11 +52,33 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: bool = typer.Option(
         False, "--version", callback=_show_version, help="Show the version."
     ),
 ) -> None:
-    pass
+    context.with_resource(_plain_warnings())
+
+
+@contextlib.contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Show each warning about the user's input once, as a line with no source code."""
+    usual, told = warnings.showwarning, set()
+
+    def show(message: Warning | str, category: type[Warning], *more: Any, **named: Any) -> None:
+        from sim.errors import InputWarning  # not sooner, which would slow --help
+
+        if not issubclass(category, InputWarning):
+            usual(message, category, *more, **named)
+        elif str(message) not in told:
+            told.add(str(message))
+            tell(f"Warning: {message}")
+
+    warnings.showwarning = show
+    try:
+        yield
+    finally:
+        warnings.showwarning = usual
 
 
 class _Interrupted(BaseException):
@@ -69,9 +94,9 @@ def _failure_code(error: Exception) -> int | None:
     """The exit code of an error whose message says it all; None for a fault of ours."""
     from agents.bots import BotError
     from experiments.errors import RunError
-    from sim.errors import InputError
+    from sim.errors import InputError, InputWarning
 
-    if isinstance(error, InputError):
+    if isinstance(error, InputError | InputWarning):  # PYTHONWARNINGS=error raises the latter
         return 2
     return 1 if isinstance(error, RunError | BotError | OSError) else None
 

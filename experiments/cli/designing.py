@@ -15,21 +15,35 @@ def rules(
     rules: flags.RulesFile = None,
     assignments: flags.Set = None,
     write_board: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the board in force as a CSV to edit.")
+        Path | None,
+        Option(metavar="FILE", help="Write the board in force, as .xlsx or .csv, to edit."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the rules to this new file instead.")
     ] = None,
 ) -> None:
     """Print the rules in force, as a file to start from."""
     from experiments.design.request import RulesRequest
-    from sim.files.board_file import save_board
+    from sim.errors import InputError
+    from sim.files.board_file import board_bytes
+    from sim.files.paths import user_path, write_new
     from sim.files.rules_file import rules_toml
 
     resolved = RulesRequest(rules, flags.settings(assignments)).resolved()
-    if write_board is not None:
-        save_board(resolved.board, write_board)
+    board = user_path(write_board).absolute() if write_board else None
+    text = rules_toml(resolved, board.as_posix() if board else None)
+    files = {board: board_bytes(resolved.board, board)} if board else {}
+    if out:
+        if user_path(out).absolute() == board:
+            raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
+        files[user_path(out)] = text.encode("ascii")
+    write_new(files)
+    if board:
         tell(f"Wrote {write_board}. Edit it, then play it with --set board={write_board}")
-    board_path = write_board.absolute().as_posix() if write_board else None
-    # TOML is UTF-8, whatever the terminal's own encoding.
-    sys.stdout.buffer.write(rules_toml(resolved, board_path).encode())
+    if out:
+        tell(f"Wrote {out}. Edit it, then play it with --rules {out}")
+    else:
+        sys.stdout.write(text)
 
 
 def tune(
@@ -85,6 +99,7 @@ def tune(
     )
     tuned._print()
     print(plain(f"Design: {tuned.path / 'rules.toml'} and {tuned.path / 'board.csv'}"))
+    print(plain(f"The same board, for a spreadsheet: {tuned.path / 'board.xlsx'}"))
     print(plain(f"Report: {tuned.path / 'report.html'}"))
 
 

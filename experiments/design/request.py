@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from agents.selfplay.lineup import Lineup
 from sim.errors import InputError
+from sim.files.paths import user_path
 from sim.files.rules_file import Layer, read_settings, resolve, toml_value
 from sim.rules import Rules
+from sim.values import plain_value
 
 RulesLike = Rules | str | os.PathLike[str] | None
 Settings = Mapping[str, Any] | None
@@ -28,6 +29,7 @@ class RulesRequest:
             raise InputError("rules must be a Rules or a file's path. Give a dict as `settings`.")
         if not isinstance(self.settings, Mapping | None):
             raise InputError("settings must be a dict, such as {'players': 3}.")
+        object.__setattr__(self, "settings", plain_value(dict(self.settings or {})))
 
     @property
     def under(self) -> list[Layer]:
@@ -35,7 +37,7 @@ class RulesRequest:
             return []
         if isinstance(self.rules, Rules):
             return [("rules", dict(self.rules))]
-        return [(str(self.rules), read_settings(Path(self.rules)))]
+        return [(str(self.rules), read_settings(user_path(self.rules)))]
 
     @property
     def over(self) -> list[Layer]:

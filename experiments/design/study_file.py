@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,14 +15,17 @@ from experiments.design.scenarios import show
 from sim.board import Board
 from sim.errors import InputError, unknown
 from sim.files.board_file import load_board
-from sim.files.rules_file import Layer, read_settings, relative_to, resolve
+from sim.files.paths import user_path
+from sim.files.rules_file import Layer, from_table, read_settings, resolve
+from sim.files.toml_file import read_toml
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
 from sim.settings import Settings, number, setting
-from sim.text import clean_name, read_toml
+from sim.text import clean_name
 
 GAMES = 20_000
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
+_VARIED = (*Rules.model_fields, "reference", "sole_holder")
 _LISTS = "a table of settings, each with a list of values"
 
 
@@ -54,18 +57,60 @@ class StudyFile(Settings):
 
 def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
     """The file's own `rules` lie between the layers `under` and `over`."""
+    path = user_path(path)
     raw = read_toml(path)
     try:
-        for key in raw.keys() & Rules.model_fields.keys() - StudyFile.model_fields.keys():
-            raise InputError(f"{key} is a rule, so it goes under [rules] or in a variant.")
+        _check_places(raw)
         file = StudyFile(**raw)
         if isinstance(file.rules, str):
-            common = (file.rules, read_settings(path.parent / file.rules))
+            common = (file.rules, read_settings(user_path(file.rules, path.parent)))
         else:
-            common = ("[rules]", relative_to(path.parent, file.rules))
+            common = ("[rules]", from_table(path.parent, file.rules))
         return _proposal(file, path, [*under, common, *over])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _check_places(raw: dict[str, Any]) -> None:
+    """In TOML a key belongs to the last [table] above it, which is easy to miss."""
+    for key in raw:
+        if key in Rules.model_fields and key not in StudyFile.model_fields:
+            raise InputError(f"{key} is a rule, so it goes under [rules] or in a variant.")
+    tables = {name: raw.get(name) for name in ("rules", "sweep", "grid")}
+    if isinstance(rules := raw.get("rules"), dict):
+        tables["rules.seconds"] = rules.get("seconds")
+    if isinstance(variants := raw.get("variants"), dict):
+        tables |= {f"variants.{name}": table for name, table in variants.items()}
+    for name, table in tables.items():
+        for key, value in table.items() if isinstance(table, dict) else ():
+            if key in StudyFile.model_fields and key not in Rules.model_fields:
+                raise InputError(
+                    f"{key} is under [{name}], but belongs to the whole study. "
+                    "Move it to the top of the file, above every [table]."
+                )
+            if name.startswith("variants.") and isinstance(value, dict) and key != "seconds":
+                whole = f"{name.removeprefix('variants.')}.{key}"
+                raise InputError(
+                    f"[{name}.{key}] is a table inside a variant. If the dot is part of the "
+                    f'variant\'s name, write [variants."{whole}"].'
+                )
+            if name in ("sweep", "grid"):
+                _check_values(f"[{name}]", key, value)
+
+
+def _check_values(where: str, key: str, values: Any) -> None:
+    _refuse_paces(where, [key])
+    if key not in _VARIED:
+        raise InputError(f"{where}: {unknown('key', key, _VARIED)}")
+    if not (isinstance(values, list) and values):
+        raise InputError(f"{where}: {key} must be a list of values, as in {key} = [..., ...].")
+
+
+def _refuse_paces(where: str, keys: Iterable[str]) -> None:
+    if any(key.partition(".")[0] == "seconds" for key in keys):
+        raise InputError(
+            f"{where}: paces change no game. Set them under [rules], or give them to `caid report`."
+        )
 
 
 def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -130,7 +175,7 @@ def _outline(
                 raise InputError(f"{where}, reference: {unknown('variant', reference, variants)}")
             if isinstance(board := settings.get("board"), str):
                 settings["board"] = boards[board] = boards.get(board) or load_board(
-                    path.parent / board
+                    user_path(board, path.parent)
                 )
             add = outline.add_sole_holder if sole_holder else outline.add
             add(
@@ -145,10 +190,7 @@ def _outline(
 
 
 def _check_variant(where: str, settings: dict[str, Any], has_sizes: bool, sole_holder: Any) -> None:
-    if any(key.partition(".")[0] == "seconds" for key in settings):
-        raise InputError(
-            f"{where}: paces change no game. Set them under [rules], or give them to `caid report`."
-        )
+    _refuse_paces(where, settings)
     if has_sizes and "players" in settings:
         raise InputError(f"{where} sets players, and so does the study's own `players`. Keep one.")
     if not isinstance(sole_holder, bool):

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from agents.selfplay.lineup import Lineup
 from experiments.design.plan import other_seed
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.extras import require
-from experiments.reporting.content import Content
+from experiments.reporting.content import Answer, Content
 from experiments.reporting.page import csv_bytes, write_report
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.running.runner import PathLike, Runner
@@ -25,8 +24,10 @@ from experiments.tuning.search import AIMS, Goal, play_designs, search
 from experiments.tuning.space import Space
 from sim import InputError, Rules, save_board
 from sim.errors import unknown, whole_number
+from sim.files.paths import user_path
 from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
+from sim.values import plain_value
 
 _TITLE = "A tuned design, confirmed on fresh seeds"
 
@@ -66,17 +67,19 @@ def tune(
 ) -> Tuned:
     """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
 
-    Writes board.csv, rules.toml and report.html. The arguments are the flags of `caid tune`.
+    Writes board.csv, board.xlsx, rules.toml and report.html. The arguments are the flags of
+    `caid tune`.
     """
     if aim not in AIMS:
         raise InputError(f"--aim: {unknown('aim', aim, AIMS)}")
     if max_added_minutes is not None and not math.isfinite(max_added_minutes):
         raise InputError(f"--max-added-minutes must be a number, not {max_added_minutes}.")
-    if (settings or {}).get("opinion") is False:
+    request = RulesRequest(rules, settings)
+    if (request.settings or {}).get("opinion") is False:
         raise InputError("--set opinion=false: tuning places vignettes, so it plays with them on.")
-    start = RulesRequest(rules, settings).resolved().replace(opinion=True)
+    start = request.resolved().replace(opinion=True)
     space, goal = (
-        Space(start, [pin] if isinstance(pin, str) else pin, free or {}),
+        Space(start, [pin] if isinstance(pin, str) else pin, plain_value(dict(free or {}))),
         Goal(aim, max_added_minutes),
     )
     trials, games = (
@@ -103,8 +106,10 @@ def tune(
     designs = {"start": start, "tuned": best}
     analysis = play_designs(designs, lineups, other_seed(seed, 3), runner, path / "confirmation")
     content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
+    content.answers.append(Answer("What was kept?", [space.kept()]))
     with writing_to(path):
         save_board(best.board, path / "board.csv")
+        save_board(best.board, path / "board.xlsx")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
     write_report(path, _TITLE, content, [], {"confirmation.csv": csv_bytes(figures)})
     return Tuned(best, path, figures, content)
@@ -115,8 +120,11 @@ def _folder(out: PathLike | None) -> Path:
         out = next(
             path for i in itertools.count(1) if not (path := Path("results") / f"tune-{i}").exists()
         )
-    check_empty(Path(out))
-    with writing_to(Path(out)):  # now, rather than after the search
-        Path(out).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    return Path(out)
+    folder = user_path(out)
+    check_empty(folder)
+    with writing_to(folder):  # now, rather than after the search
+        folder.mkdir(parents=True, exist_ok=True)
+        # Not tempfile, which on Windows tries for ever in a folder that denies writing.
+        (folder / ".writable").touch()
+        (folder / ".writable").unlink()
+    return folder

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sim.board import is_the_banks
+from sim.board import is_the_banks, vignette_label
 from sim.errors import InputError, unknown, whole_number
 from sim.rules import Rules
 
@@ -47,6 +47,18 @@ class Space:
         self._check_free()
         if not (movable or free):
             raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
+
+    def kept(self) -> str:
+        """The districts that the search leaves alone, in words."""
+        kept = [
+            f"{name} ({vignette_label(*self.pinned[name]) if name in self.pinned else 'none'})"
+            for name in self.rules.board.names
+            if name not in self.districts
+        ]
+        text = f"Vignettes kept: {', '.join(kept)}." if kept else "No vignette was kept."
+        if not any(map(is_the_banks, self.rules.board.names)):
+            text += " No district is named as the Banks, whose vignette is given: --pin keeps one."
+        return text
 
     def _check_free(self) -> None:
         # The gap between parties or seats means something else at another table size.

@@ -3,53 +3,41 @@
 import csv
 import functools
 import io
-import math
 import os
-import re
 import warnings
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sim.board import Board, District
-from sim.errors import InputError
-from sim.text import decode, fold, guard_cell, read_bytes, tidy, unguard_cell
+from sim.errors import InputError, InputWarning, shown
+from sim.files.board_header import REQUIRED, header_row, missing, packed_header, read_header
+from sim.files.board_rows import reads_as_a_note
+from sim.files.board_table import BoardTable
+from sim.files.csv_reader import csv_readings
+from sim.files.paths import user_path, write_new
+from sim.files.sheet import Sheet, some
+from sim.text import guard_cell, read_bytes
 
-COLUMNS = ("district", "neighbours", "party", "opinion", "x", "y")
 DEFAULT_BOARD_FILE = Path(__file__).parent.with_name("default_board.csv")
-_REQUIRED = COLUMNS[:4]
-_SPELLINGS = {
-    "neighbors": "neighbours",
-    "quartier": "district",
-    "voisins": "neighbours",
-    "parti": "party",
-}
-_TOTALS = ("total", "totals", "grand total", "sum", "totaux", "somme")
-_MINUS_SIGNS = dict.fromkeys(map(ord, "\u2212\u2010\u2011\u2012\u2013\u2014\uff0d"), "-")
-_MAX_UNPACKED_BYTES = 20_000_000
-_MAX_SHEET_ROWS, _MAX_SHEET_COLUMNS = 5000, 100
-
-Rows = list[list[str]]
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def load_board(path: str | os.PathLike[str]) -> Board:
-    """Read a board from a CSV or .xlsx file."""
-    path = Path(path)
+    """Read a board from a CSV or .xlsx file. What is left out is named in an `InputWarning`."""
+    path = user_path(path)
     data = read_bytes(path)
-    readings = _sheets(data, path) if data.startswith(b"PK\x03\x04") else _csv_readings(data, path)
-    closest: list[str] = []
-    for rows in readings:
-        for i, row in enumerate(rows):
-            header = [_SPELLINGS.get(fold(cell), fold(cell)) for cell in row]
-            found = [name for name in _REQUIRED if name in header]
-            if len(found) == len(_REQUIRED):
-                return Board(_districts(rows, i, header, path), path.absolute())
-            closest = max(closest, found, key=len)
-    missing = ", ".join(name for name in _REQUIRED if name not in closest)
-    raise InputError(
-        f"{path}: no header row with the columns {', '.join(_REQUIRED)} (missing: {missing}). "
-        "`caid rules --write-board FILE` writes a board to start from."
-    )
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(f"{path}: an .xls file, or one with a password. Save it as .xlsx or CSV.")
+    find = _find_in_workbook if data.startswith(_ZIP) else _find_in_csv
+    sheet, row, remarks = find(data, path)
+    if sheet.damage:
+        raise InputError(sheet.damage)
+    table = BoardTable(read_header(sheet, row))
+    districts = table.districts()
+    # Before the last checks, since a row that was left out may be why they fail.
+    for remark in (*remarks, *table.remarks()):
+        warnings.warn(remark, InputWarning, stacklevel=2)
+    return Board(districts, path.absolute())
 
 
 @functools.cache
@@ -57,102 +45,97 @@ def default_board() -> Board:
     return load_board(DEFAULT_BOARD_FILE)
 
 
+def _find_in_csv(data: bytes, path: Path) -> tuple[Sheet, int, list[str]]:
+    tried = []
+    for sheet in csv_readings(data, path):
+        if (row := header_row(sheet)) is not None:
+            return sheet, row, []
+        tried.append(sheet)
+    for sheet in tried:
+        if found := packed_header(sheet):
+            return *found, []
+    raise _no_header(path, tried)
+
+
+def _find_in_workbook(data: bytes, path: Path) -> tuple[Sheet, int, list[str]]:
+    from sim.files.workbook_reader import read_workbook  # slow to import, and seldom needed
+
+    sheets = sorted(read_workbook(data, path), key=lambda sheet: sheet.hidden)
+    for sheet in sheets:
+        row = header_row(sheet)
+        if found := (sheet, row) if row is not None else packed_header(sheet):
+            if sheet.hidden:
+                raise InputError(f"{sheet.title}: the only board is on a hidden sheet. Unhide it.")
+            return *found, list(_other_sheets(sheet, sheets))
+    raise _no_header(path, sheets)
+
+
+def _other_sheets(chosen: Sheet, sheets: list[Sheet]) -> Iterator[str]:
+    others = [sheet for sheet in sheets if sheet.rows and sheet is not chosen]
+    if names := [shown(sheet.name) + " (hidden)" * sheet.hidden for sheet in others]:
+        yield (
+            f"{chosen.path}: read the sheet {shown(chosen.name)}, and left out {some(names)}. "
+            "To play another, save the workbook with that sheet in view."
+        )
+
+
+def _no_header(path: Path, sheets: list[Sheet]) -> InputError:
+    lacking, where = list(REQUIRED), str(path)
+    for sheet in sheets:
+        if sheet.damage:
+            return InputError(sheet.damage)
+        for number, row in sheet.rows.items():
+            if len(missing(row)) < len(lacking):
+                lacking, where = missing(row), sheet.where(number)
+    return InputError(
+        f"{where}: no header row with the columns {', '.join(REQUIRED)} "
+        f"(missing: {', '.join(lacking)}). "
+        "`caid rules --write-board FILE` writes a board to start from."
+    )
+
+
+def save_board(board: Board, path: str | os.PathLike[str]) -> None:
+    """Write a board as CSV, or as a workbook if the name ends in .xlsx.
+
+    A file with other contents is never overwritten.
+    """
+    path = user_path(path)
+    write_new({path: board_bytes(board, path)})
+
+
+def board_bytes(board: Board, path: Path) -> bytes:
+    """The contents of a board file of that name."""
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".xlsm", ".ods", ".numbers"):
+        raise InputError(f"{path}: boards are not written as {suffix}. Name it .xlsx or .csv.")
+    if suffix == ".xlsx":
+        from sim.files.workbook_writer import workbook_bytes
+
+        # Text is safe in a workbook. Only a name that looks guarded needs one more `'` to lose.
+        rows = _rows(board, lambda text: guard_cell(text) if text.startswith("'") else text)
+        return workbook_bytes({"board": rows})
+    text = board_csv(board)
+    # Excel reads accents as UTF-8 only after a BOM.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
 def board_csv(board: Board) -> str:
     """The board as CSV text that `load_board` reads back."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for d in board.districts:
-        names = (d.name, "|".join(d.neighbours), d.party or "")
-        place = ("" if value is None else repr(value).removesuffix(".0") for value in (d.x, d.y))
-        writer.writerow([*map(guard_cell, names), d.opinion if d.party else "", *place])
+    for row in _rows(board, guard_cell):
+        writer.writerow(repr(v).removesuffix(".0") if isinstance(v, float) else v for v in row)
     return out.getvalue()
 
 
-def save_board(board: Board, path: str | os.PathLike[str]) -> None:
-    """Write a board as CSV. A file with other contents is never overwritten."""
-    path = Path(path)
-    if path.suffix.lower() == ".xlsx":
-        raise InputError(f"{path}: boards are written as CSV. Name the file .csv.")
-    text = board_csv(board)
-    # Excel reads accents as UTF-8 only after a BOM.
-    data = text.encode("ascii" if text.isascii() else "utf-8-sig")
-    if path.exists() and read_bytes(path) != data:
-        raise InputError(f"{path}: already exists. Choose another name, or delete it first.")
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
+def _rows(board: Board, guard: Callable[[str], str]) -> Iterator[list[str | float | None]]:
+    scored = any(district.points != 1 for district in board.districts)
+    yield [*REQUIRED, "x", "y", *["points"] * scored]
+    for d in board.districts:
+        names = (d.name, "|".join(d.neighbours), d.party or "")
+        yield [*map(guard, names), _opinion(d), d.x, d.y, *[d.points] * scored]
 
 
-def _csv_readings(data: bytes, path: Path) -> Iterator[Rows]:
-    """The file under each separator in turn: the right one is the one that shows a header."""
-    text = decode(data, path)
-    for separator in ",;\t":
-        try:
-            yield list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise InputError(f"{path}: not valid CSV ({error}).") from None
-
-
-def _sheets(data: bytes, path: Path) -> list[Rows]:
-    import openpyxl  # slow to import, and seldom needed
-
-    try:
-        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > _MAX_UNPACKED_BYTES:
-            raise ValueError("it unpacks to more than the limit of 20 MB")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [
-                [
-                    ["" if cell is None else str(cell) for cell in row]
-                    for row in sheet.iter_rows(1, _MAX_SHEET_ROWS, 1, _MAX_SHEET_COLUMNS, True)
-                ]
-                for sheet in book.worksheets
-            ]
-    except Exception as error:  # a damaged workbook fails in many ways
-        raise InputError(f"{path}: not a readable .xlsx file ({error}). Save it as CSV.") from None
-
-
-def _districts(rows: Rows, header_at: int, header: list[str], path: Path) -> Iterator[District]:
-    for name in COLUMNS:
-        if header.count(name) > 1:
-            raise InputError(f"{path}, row {header_at + 1}: two {name!r} columns. Remove one.")
-    for number, row in enumerate(rows[header_at + 1 :], header_at + 2):
-        cells = {name: tidy(c) for name, c in zip(header, row, strict=False) if name in COLUMNS}
-        if not any(cells.values()) or row == rows[header_at]:
-            continue
-        try:
-            if any(map(tidy, row[len(header) :])):
-                raise InputError("more cells than the header. Quote cells that hold a separator.")
-            if len(row) <= max(header.index("district"), header.index("neighbours")):
-                raise InputError(f"{row[0]!r} has too few cells for a district. Is it a note?")
-            yield _district(cells, number)
-        except InputError as error:
-            raise InputError(f"{path}, row {number}: {error}") from None
-
-
-def _district(cells: dict[str, str], row: int) -> District:
-    name, neighbours, party = (unguard_cell(cells.get(key, "")) for key in COLUMNS[:3])
-    if fold(name).rstrip(" :") in _TOTALS and not (neighbours or party):
-        raise InputError(f"{name!r} looks like a sum. Delete the row, or give it a neighbour.")
-    opinion, x, y = (_number(key, cells.get(key, "")) for key in COLUMNS[3:])
-    if party and opinion is None:
-        raise InputError("a party without an opinion. Give both or neither.")
-    if opinion and not opinion.is_integer():
-        raise InputError(f"opinion must be a whole number from -9 to 9, not {cells['opinion']!r}.")
-    near = tuple(filter(None, map(tidy, neighbours.split("|"))))
-    return District(name, near, party or None, int(opinion or 0), x, y, row)
-
-
-def _number(column: str, cell: str) -> float | None:
-    if not cell:
-        return None
-    plain = cell.translate(_MINUS_SIGNS).lstrip("'").replace(",", ".")
-    plain = re.sub(r"^([+-]) ", r"\1", plain)
-    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain) and math.isfinite(
-        float(plain)
-    ):
-        return float(plain)
-    raise InputError(f"{column} must be a number, not {cell!r}.")
+def _opinion(district: District) -> int | None:
+    passes_for_a_note = not district.neighbours and reads_as_a_note(district.name)
+    return district.opinion if district.party or passes_for_a_note else None

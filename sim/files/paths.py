@@ -1,7 +1,10 @@
-"""Paths as users type them."""
+"""Paths as users type them, and writing there without loss."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+
+from sim.errors import InputError, shown
 
 
 def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
@@ -9,5 +12,29 @@ def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
 
     Shells leave `~` alone after `=`, inside quotes and on Windows.
     """
-    # Unlike Path.expanduser, this leaves a name such as "~draft.csv" as it is.
-    return (folder or Path()) / os.path.expanduser(path)
+    try:
+        # Unlike Path.expanduser, this leaves a name such as "~draft.csv" as it is.
+        return (folder or Path()) / os.path.expanduser(path)
+    except (TypeError, ValueError):
+        raise InputError(f"{shown(path)} is not a path.") from None
+
+
+def write_new(files: Mapping[Path, bytes]) -> None:
+    """Write these files, or none of them if one exists with other contents."""
+    try:
+        for path, data in files.items():
+            if path.exists() and not _holds(path, data):
+                raise InputError(
+                    f"{path}: already exists. Choose another name, or delete it first."
+                )
+            if not path.parent.is_dir():
+                raise InputError(f"{path}: cannot be written (no such folder). Check the path.")
+        for path, data in files.items():
+            if not path.exists():
+                path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

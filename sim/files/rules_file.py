@@ -2,19 +2,24 @@
 
 import json
 import os
+import re
 import tomllib
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning, shown
 from sim.files.board_file import default_board
+from sim.files.paths import user_path
+from sim.files.toml_file import excess, read_toml
 from sim.rules import Rules, Seconds
 from sim.settings import About
-from sim.text import read_toml
+from sim.values import plain_value
 
 Layer = tuple[str, Mapping[str, Any]]  # where some settings came from, and the settings
 
+_QUOTED = re.compile("[\"'\u2018\u201c\u00ab](.*)[\"'\u2019\u201d\u00bb]", re.DOTALL)
 _HEADER = """\
 # Rules for caid. Keys left out keep their default.
 # [given]: the default is on the surviving rulebook page.
@@ -24,38 +29,69 @@ _HEADER = """\
 
 def load_rules(path: str | os.PathLike[str] | None = None, /, **settings: Any) -> Rules:
     """The default rules, under those of a TOML file, under the keyword settings."""
-    from_file = read_settings(Path(path)) if path is not None else {}
+    from_file = read_settings(user_path(path)) if path is not None else {}
     return resolve([(str(path), from_file), ("", settings)])
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    return relative_to(path.parent, read_toml(path))
+    settings = read_toml(path)
+    try:
+        if isinstance(settings.get("rules"), dict):
+            raise InputError("only a study file has [rules]. In a rules file, delete that line.")
+        return from_table(path.parent, settings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
-def relative_to(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings with their board's path taken from the folder of the file that names it."""
-    board = settings.get("board")
-    return {**settings, "board": folder / board} if isinstance(board, str) else dict(settings)
+def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's settings, with their board's path taken from that file's folder."""
+    paces = settings.get("seconds")
+    for key, value in paces.items() if isinstance(paces, dict) else ():
+        # `opinion` is both a rule and a pace.
+        if key in Rules.model_fields and (key not in Seconds.model_fields or type(value) is bool):
+            raise InputError(
+                f"{key} is a rule, but all that follows [seconds] is read as a pace. "
+                f"Move {key} above [seconds]."
+            )
+    for key in settings:
+        if key in Seconds.model_fields and key not in Rules.model_fields:
+            raise InputError(f"{key} is a pace. Move it under [seconds], or write seconds.{key}.")
+    if isinstance(board := settings.get("board"), str):
+        return {**settings, "board": user_path(board, folder)}
+    return dict(settings)
 
 
 def parse_settings(assignments: Iterable[str], flag: str = "--set") -> dict[str, Any]:
     """Read KEY=VALUE texts. A value that is not TOML is a string, so words need no quotes."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for assignment in assignments:
-        key, equals, text = (part.strip() for part in assignment.partition("="))
+        # cmd.exe passes on the single quotes that other shells remove.
+        key, equals, text = (part.strip() for part in _unquoted(assignment).partition("="))
         if not (key and equals):
-            raise InputError(f"{flag} {assignment!r}: write a name, then =, then its value.")
-        settings[key] = parse_value(text)
+            raise InputError(f"{flag} {shown(assignment)}: write a name, then =, then its value.")
+        if key in settings:
+            message = f"{flag} {key} is given more than once. The last one counts."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        is_a_windows_path = key == "board" and "\\" in re.sub(r"\\\\|\\u[0-9A-Fa-f]{4}", "", text)
+        settings[key] = _unquoted(text) if is_a_windows_path else parse_value(text)
     return settings
 
 
 def parse_value(text: str) -> Any:
+    if excess(text):
+        return text
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+        (value,) = tomllib.loads(f"value = {text}").values()
+    except ValueError:
         if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
             return [parse_value(item.strip()) for item in text[1:-1].split(",")]
-        return {"true": True, "false": False}.get(text.lower(), text)
+        return {"true": True, "false": False}.get(text.lower(), _unquoted(text))
+    return value
+
+
+def _unquoted(text: str) -> str:
+    found = _QUOTED.fullmatch(text)
+    return found[1].strip() if found and text[0] not in found[1] else text
 
 
 def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
@@ -65,6 +101,9 @@ def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     source: dict[str, str] = {}
     for name, settings in layers:
         for key, value in settings.items():
+            if not isinstance(key, str):
+                raise InputError(f"a setting's name is text, such as 'players', not {shown(key)}.")
+            value = dict(value) if isinstance(value, Seconds) else plain_value(value)
             if key.startswith("seconds."):
                 key, value = "seconds", {key.removeprefix("seconds."): value}
             if key == "seconds" and isinstance(value, dict) and isinstance(values[key], dict):
@@ -79,13 +118,14 @@ def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
 
 
 def toml_value(value: Any) -> str:
+    value = plain_value(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def rules_toml(rules: Rules, board_path: str | None = None) -> str:
-    """A commented rules file that loads back as `rules`."""
+    """A commented rules file that loads back as `rules`. It is ASCII, which no shell garbles."""
     values = dict(rules)
     if board_path is None and rules.board != default_board():
         if rules.board.source is None:
@@ -100,7 +140,14 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
     lines.append("[seconds]")
     for key, about in Seconds.about().items():
         lines += _entry(key, about, getattr(rules.seconds, key), None)
-    return "\n".join(lines)
+    return re.sub(r"[^\n -~]", _escape, "\n".join(lines))
+
+
+def _escape(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    if 0xD800 <= code <= 0xDFFF:  # how Python holds the bytes of a name that is not UTF-8
+        raise InputError("the board's path cannot be written in a rules file. Rename it.")
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
 
 
 def _entry(key: str, about: About, value: Any, example: Any) -> list[str]:

@@ -69,6 +69,7 @@ def test_bad_input_is_named_before_any_game(words, message):
     assert not Path("results").exists()
 
 
+@pytest.mark.slow
 def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
     Path("rules.toml").write_text(invoke("rules").stdout)
     done = caid(
@@ -83,6 +84,7 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 100
 
 
+@pytest.mark.slow
 def test_bench_gives_ratios_to_the_peer(monkeypatch):
     monkeypatch.setattr(benchmarks, "_ROUNDS", 1)
     monkeypatch.setattr(benchmarks, "_hearts", lambda: lambda: 1000)

@@ -12,6 +12,7 @@ from sim import Board, District, InputError, Rules, load_board, load_rules
 UNFAIR = EXAMPLES / "four_plus_ones.csv"
 
 
+@pytest.mark.slow
 def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
     tuned = experiments.tune(
         settings={"board": UNFAIR},
@@ -26,6 +27,8 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
     assert Counter(v for _, v in after.values()) == Counter(v for _, v in before.values())
     assert after["Banks"] == after["Docks"] == ("Elves", 1)
     assert load_rules("out/rules.toml") == tuned.rules
+    assert load_board("out/board.xlsx") == tuned.rules.board
+    assert "Vignettes kept: Docks (Elves +1), Banks (Elves +1)." in tuned._repr_html_()
     gaps = tuned.confirmation.set_index(["lineup", "design"])["gap"]
     assert all(gaps[lineup, "tuned"] < gaps[lineup, "start"] / 2 for lineup in ("greedy", "novice"))
     fresh = experiments.load("out/confirmation").players.query(
@@ -36,6 +39,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
     )
 
 
+@pytest.mark.slow
 def test_it_varies_a_freed_setting_to_meet_the_limit():
     tuned = experiments.tune(
         settings={"super_joker": True},
@@ -50,9 +54,17 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
     assert added["tuned"] <= 7 < added["start"] and tuned.rules.districts_per_round > 3
 
 
-def test_the_banks_stays_pinned_under_its_french_name():
-    board = Board([District("BANQUES", (), "Elves", 1), District("Port", (), "Orcs", 1)])
-    assert Space(Rules(board=board), [], {}).pinned == {"BANQUES": ("Elves", 1)}
+@pytest.mark.parametrize("name", ["BANQUES", "Les Banques", "The Banks"])
+def test_the_banks_stays_pinned_under_its_other_names(name):
+    board = Board([District(name, (), "Elves", 1), District("Port", (), "Orcs", 1)])
+    space = Space(Rules(board=board), [], {})
+    assert space.pinned == {name: ("Elves", 1)}
+    assert space.kept() == f"Vignettes kept: {name} (Elves +1)."
+
+
+def test_it_says_when_a_board_has_no_banks():
+    board = Board([District("Bourse", (), "Elves", 1), District("Port", (), "Orcs", 1)])
+    assert "No district is named as the Banks" in Space(Rules(board=board), [], {}).kept()
 
 
 def test_the_gap_by_chance_matches_a_fair_lottery():

@@ -13,6 +13,8 @@ from experiments.reporting.city import positions
 from sim import Board, District, InputError, Rules, load_board, load_rules, save_board
 from sim.files.rules_file import parse_settings, rules_toml
 
+pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+
 ROWS = [
     ["district", "neighbours", "party", "opinion", "x", "y"],
     ["Marché", "Cœur|Quai", "Elves", "+1", "0", "0.5"],

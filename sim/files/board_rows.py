@@ -1,0 +1,167 @@
+"""Telling a board's districts from the notes, legends and totals around them."""
+
+import itertools
+import re
+from dataclasses import dataclass
+
+from sim.errors import InputError, shown
+from sim.files import board_cells as cells
+from sim.files.board_header import Header
+from sim.limits import MAX_DISTRICTS, MAX_NAME
+from sim.names import Names, bare_words
+from sim.text import tidy, unguard_cell
+
+_MOST_ROWS, _MOST_LISTED = 300, 100_000
+_TOTAL = re.compile(
+    r"(grand |sous |sub ?)?(totals?|totaux|sum|somme|average|moyenne)"
+    r"(\W*| (general|de|des|of|par|per|(opinion|district|quartier|vignette|point)s?)\b.*)"
+)
+_MARK = re.compile(r"[*(\[]|#(?!\d)|//|```")
+_LABEL = re.compile(
+    r".*:|(notes?|n\.?b\.?|p\.?s\.?|sources?|legende?|remarques?|comment(aire)?s?|todo|attention"
+    r"|ex(emple|ample)?\.?) ?\d* ?:.*|notes?|legende?|remarques?"
+)
+
+
+def reads_as_a_note(name: str) -> bool:
+    """Whether a name alone on the last row would be left out."""
+    words = len(name.split())
+    sentence = words >= 7 or (words >= 3 and name.endswith((".", "!", "?")))
+    return sentence or bool(re.search(r":| = |©", name)) or _is_marked(name)
+
+
+def _is_marked(name: str) -> bool:
+    return bool(_MARK.match(name)) or _is_labelled(name)
+
+
+def _is_labelled(name: str) -> bool:
+    return len(name) > MAX_NAME or bool(_LABEL.fullmatch(bare_words(name)))
+
+
+@dataclass
+class Line:
+    """A row under the header, with something in the table's columns."""
+
+    number: int
+    name: str
+    near: dict[int, cells.Neighbours]  # by column
+    named: bool = False  # as another row's neighbour
+    described: bool = False  # by a vignette, a place or points
+    filled: bool = False  # with any figure of a district's, or a misspelt neighbour
+    apart: bool = False  # it lies below an empty row
+
+    @property
+    def linked(self) -> bool:
+        return self.named or any(each.found for each in self.near.values())
+
+    @property
+    def sure(self) -> bool:
+        """Whether it is no note. A note may mention districts, as in "See also: | Docks"."""
+        return self.named or self.filled or (self.linked and not _is_labelled(self.name))
+
+    @property
+    def odd(self) -> bool:
+        """Whether the user should hear that it is played."""
+        if self.named:
+            return False
+        if self.linked:
+            return not self.described and reads_as_a_note(self.name)
+        return self.apart or not self.described
+
+
+def district_lines(header: Header) -> tuple[list[Line], Names]:
+    """The rows to read as districts, and their names."""
+    lines = _lines(header)
+    names = Names(line.name for line in lines if line.name)
+    for line in lines:
+        row = header.sheet.rows[line.number]
+        for column in filter(row.__contains__, sorted(header.neighbours + header.spill)):
+            line.near[column] = cells.neighbours(row[column], names)
+    named = {name for line in lines for near in line.near.values() for name in near.found}
+    for line in lines:
+        line.named = names.exact(line.name) in named
+        if line.name and not _is_a_total(header, line):
+            _weigh(header, line, names)
+    kept = _without_notes(header, lines)
+    for line in kept:
+        if problem := _doubt(header, line):
+            raise header.sheet.error(line.number, header.columns["district"], problem)
+    names = Names(line.name for line in kept if line.name)
+    if len(names.all) > MAX_DISTRICTS:
+        raise InputError(
+            f"{header.sheet.title}: a board has 2 to {MAX_DISTRICTS} districts, "
+            f"not {len(names.all)}."
+        )
+    return kept, names
+
+
+def _lines(header: Header) -> list[Line]:
+    lines: list[Line] = []
+    sheet, listed = header.sheet, 0
+    headed, lists = header.headed, header.neighbours + header.spill
+    table, top = {*headed, *lists}, sheet.rows[header.row]
+    for number, row in sheet.rows.items():
+        if number <= header.row or table.isdisjoint(row) or row == top:
+            continue
+        listed += sum(len(row.get(column, "")) for column in lists)
+        if len(lines) == _MOST_ROWS or listed > _MOST_LISTED:
+            raise sheet.error(number, None, "too much under the header for a board. Remove some.")
+        name = unguard_cell(tidy(row.get(header.columns["district"], "")))
+        lines.append(Line(number, name, {}))
+    return lines
+
+
+def _weigh(header: Header, line: Line, names: Names) -> None:
+    row = header.sheet.rows[line.number]
+    values = {name: cells.number(row.get(column, "")) for name, column in header.columns.items()}
+    placed = any(values.get(name) is not None for name in ("x", "y", "points"))
+    has_party = header.columns["party"] in row and values["party"] is None
+    # An opinion with no party may be a column's sum.
+    line.described = placed if values["opinion"] is None else has_party
+    first = line.near.get(header.neighbours[0])
+    misspelt = first is not None and first.is_misspelt(names)
+    line.filled = line.described or placed or values["opinion"] == 0 or misspelt
+
+
+def _doubt(header: Header, line: Line) -> str | None:
+    """Why a row inside the table can be neither played nor left out."""
+    name, width = shown(line.name), header.sheet.widths.get(line.number)
+    if _is_a_total(header, line):
+        return f"{name} looks like a sum. Delete the row, or give it a neighbour."
+    if line.sure or not line.name:
+        return None
+    if max(map(line.name.count, ",;")) >= 3:
+        return f"{name} looks like a whole row. Split it into cells, as the header is."
+    if width is not None and width < max(header.columns["district"], header.neighbours[0]):
+        return f"{name} has too few cells for a district. Add the empty ones, or delete the row."
+    return None
+
+
+def _is_a_total(header: Header, line: Line) -> bool:
+    party = header.sheet.rows[line.number].get(header.columns["party"], "0")
+    counted = not line.linked and cells.number(party) is not None
+    return counted and len(line.name) <= MAX_NAME and bool(_TOTAL.fullmatch(bare_words(line.name)))
+
+
+def _without_notes(header: Header, lines: list[Line]) -> list[Line]:
+    """The table runs to its last sure district, then on to the first note or unusual gap."""
+    last = max((line.number for line in lines if line.sure), default=header.row)
+    inside = [line.number for line in lines if line.number <= last]
+    usual_step = max((b - a for a, b in itertools.pairwise(inside)), default=1)
+    kept: list[Line] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        step = 1 if before is None else line.number - before.number
+        line.apart = step > 1 or (before is not None and before.apart)
+        # An error cell or a formula may start as a note does, and must be refused instead.
+        trusted = (line.number, header.columns["district"]) not in header.sheet.faults
+        doubtful = trusted and not line.sure and not _is_a_total(header, line)
+        if line.number > last and (step > usual_step or (doubtful and reads_as_a_note(line.name))):
+            if kept:
+                break
+        elif not (doubtful and _is_marked(line.name)) and _has_headed_cell(header, line):
+            kept.append(line)
+    return kept
+
+
+def _has_headed_cell(header: Header, line: Line) -> bool:
+    return line.linked or not header.sheet.rows[line.number].keys().isdisjoint(header.headed)

@@ -1,0 +1,70 @@
+"""A sheet of cells, from a CSV file or a workbook, and the naming of places in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sim.errors import InputError, shown
+from sim.files.encodings import ungarble
+from sim.text import tidy
+
+Row = dict[int, str]  # the cells that hold something, by column
+Place = tuple[int, int]  # a row and a column, both from 1
+
+MAX_CELLS = 100_000  # that hold something, in a whole file
+_LISTED = 5
+
+
+@dataclass
+class Sheet:
+    """Only cells that hold something are kept, so a sheet's declared size costs nothing."""
+
+    path: Path
+    name: str | None = None  # None in a CSV file
+    rows: dict[int, Row] = field(default_factory=dict)
+    faults: dict[Place, str] = field(default_factory=dict)  # why a cell's text cannot be trusted
+    widths: dict[int, int] = field(default_factory=dict)  # of CSV lines, empty cells included
+    packed_in: int | None = None  # the column that held whole rows, before they were split
+    damage: str | None = None  # why rows are missing
+    hidden: bool = False
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: list[range] = field(default_factory=list)
+    merged_from: dict[Place, int] = field(default_factory=dict)  # the row that a cell repeats
+    comments: list[Place] = field(default_factory=list)
+
+    def put(self, row: int, column: int, text: str) -> None:
+        if text.strip() and (text.isascii() or tidy(text)):
+            self.rows.setdefault(row, {})[column] = ungarble(text).strip()
+
+    @property
+    def title(self) -> str:
+        return str(self.path) if self.name is None else f"{self.path}, sheet {shown(self.name)}"
+
+    def cell(self, row: int, column: int) -> str:
+        """A cell's name in a spreadsheet, as in "B3"."""
+        return f"{column_letters(self.packed_in or column)}{row}"
+
+    def where(self, row: int, column: int | None = None) -> str:
+        cell = f"cell {self.cell(row, column)} in " if column else ""
+        return f"{self.title}, {cell}row {row}"
+
+    def error(self, row: int, column: int | None, problem: str) -> InputError:
+        return InputError(f"{self.where(row, column)}: {problem}")
+
+    def quote(self, row: int, column: int) -> str:
+        """A cell with its text."""
+        return f"{self.cell(row, column)} in row {row} ({shown(self.rows[row][column], 50)})"
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column > 0:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return letters
+
+
+def some(items: Sequence[str]) -> str:
+    """A list that is short enough for one line."""
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more
