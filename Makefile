@@ -2,13 +2,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: study test lint bench lab docs
+.PHONY: study test quick lint bench lab docs transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Leaves out the slow tests and the notebooks.
+quick: .venv/has-test
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow' tests $(ARGS)
+
+# Rewrites the stored games of the built-in agents. Read their diff before you commit it.
+transcripts: .venv/has-test
+	CAID_REWRITE_TRANSCRIPTS=1 $(BIN)/pytest tests/agents/test_transcripts.py
 
 lint: .venv/has-test
 	$(BIN)/ruff check .

@@ -1,13 +1,18 @@
 """The compiled agents behind the interface of a Python bot."""
 
+from typing import Any
+
 import numpy as np
 
 from agents.bots import Agent
 from agents.runtime.layout import Workspace
-from agents.runtime.policies import decide
-from agents.spec import AgentSpec, pack_agents, parse_agent
+from agents.runtime.policies import decide, pack_agents, score
+from agents.spec import AgentSpec, parse_agent
 from sim.actions import Action, Codebook
+from sim.batch import legal_codes
 from sim.errors import InputError
+from sim.faults import fault_error
+from sim.kernels.layout import ILLEGAL_ACTION
 from sim.packing import pack
 from sim.rules import Rules
 from sim.view import View
@@ -18,15 +23,40 @@ class BuiltIn:
         self._spec = spec
         self._rules: Rules | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """All else is scratch, and holds addresses that another process must not follow."""
+        return BuiltIn, (self._spec,)
+
     def choose(self, view: View, legal: list[Action], rng: np.random.Generator) -> Action:
+        """One of `legal`, which may be only some of the legal actions."""
         if view.to_act != view.seat:
             raise InputError(f"it is not seat {view.seat}'s turn.")
         if view.rules is not self._rules:
-            self._rules, self._codebook = view.rules, Codebook(view.rules)
-            self._table = pack(view.rules), pack_agents((self._spec,), view.rules)
-            self._workspace = Workspace.for_agents(self._table[1])
+            self._codebook, self._packed = Codebook(view.rules), pack(view.rules)
+            self._agent = pack_agents((self._spec,), view.rules)
+            self._workspace = Workspace.for_agents(self._agent.agents)
+            self._rules = view.rules
         key = rng.integers(2**64, dtype=np.uint64)
-        return self._codebook[decide(view._state, *self._table, view._turns, *self._workspace, key)]
+        code = decide(view._state, self._packed, *self._agent, view._turns, *self._workspace, key)
+        if (action := self._codebook[code]) in legal:
+            return action
+        codes = legal_codes(view._state, self._packed)[0].tolist()
+        if code not in codes:
+            raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
+        return self._next_best(view, [each for each in codes if self._codebook[each] in legal], rng)
+
+    def _next_best(self, view: View, allowed: list[int], rng: np.random.Generator) -> Action:
+        """The best that its scorer offers among these; failing that, any of them."""
+        if not allowed:
+            raise InputError("`legal` must hold at least one action that is legal here.")
+        scores = dict.fromkeys(allowed, -np.inf)
+        if self._agent.agents[0].scorer:
+            score(view._state, self._packed, *self._agent, self._workspace.pads)
+            offers = self._workspace.pads[0].offers
+            scores |= {offers.action[i]: offers.score[i] for i in range(offers.count)}
+        top = max(scores[code] for code in allowed)
+        best = [code for code in allowed if scores[code] == top]
+        return self._codebook[best[rng.integers(len(best))]]
 
     def __repr__(self) -> str:
         return f"<Agent {self._spec.label}>"

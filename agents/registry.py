@@ -1,11 +1,13 @@
 """The built-in agents, a row each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, NoOptions
+from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, NoOptions, Weights
+from agents.runtime.guide import Guide
 from agents.runtime.layout import agent_dtype
-from agents.scripted import policy
+from agents.runtime.weights import WeightArray
+from agents.scripted import judgement, policy, tables
 from agents.search import ismcts, montecarlo
 from sim.settings import Settings
 
@@ -15,14 +17,19 @@ class Registration:
     choose: Callable[..., int] | None  # None for `random`, which is built into the game loop
     defaults: Settings
     about: str  # follows its name in reports
-    # Raise it whenever the same options would play differently. Searching agents roll out with
-    # the scripted policy, so a change to that, or to greedy's weights, raises theirs too.
+    # Raise it whenever the same options would play differently, as when its guide changes.
     version: int
     microseconds: float  # rough cost of a decision, or of a rollout; it only sizes chunks
+    guide: Guide | None = None
+    weights: Callable[[Settings], WeightArray] | None = None  # the array that its options name
+
+
+# Searchers take greedy as their model of every player.
+GREEDY = Guide(policy.script, judgement.judge, Weights(), tables.prepare)
 
 
 def _style(name: str, about: str) -> Registration:
-    return Registration(policy.choose, STYLES[name], about, 1, 0.3)
+    return Registration(policy.choose, STYLES[name], about, 1, 0.3, replace(GREEDY, evaluator=None))
 
 
 REGISTRY = {
@@ -33,10 +40,15 @@ REGISTRY = {
     "bluffer": _style("bluffer", "follows a script that hides its party"),
     "novice": _style("novice", "follows a script but often errs"),
     "montecarlo": Registration(
-        montecarlo.choose, MonteCarloOptions(), "tries its best moves out before choosing", 1, 4.5
+        montecarlo.choose,
+        MonteCarloOptions(),
+        "tries its best moves out before choosing",
+        1,
+        4.5,
+        GREEDY,
     ),
     "ismcts": Registration(
-        ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 1, 5.0
+        ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 1, 5.0, GREEDY
     ),
 }
 AGENT = agent_dtype(*(type(each.defaults) for each in REGISTRY.values()))

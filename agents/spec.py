@@ -7,13 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
-from agents.registry import AGENT, REGISTRY
-from agents.runtime.layout import RECORDED, fill_agent
-from agents.runtime.policies import set_policy
+from agents.registry import REGISTRY
+from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
 from sim.files.rules_file import parse_value, toml_value
-from sim.kernels.layout import Array, records
-from sim.rules import Rules
 from sim.settings import Settings
 
 _BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)
@@ -28,6 +25,7 @@ class AgentSpec:
     name: str
     options: Settings | None = None
     bot: Bot | None = None
+    weights: WeightArray | None = None
 
     def identity(self) -> dict[str, Any]:
         """All that decides how it plays."""
@@ -36,7 +34,8 @@ class AgentSpec:
             options = {key: toml_value(value) for key, value in self.bot.options.items()}
         else:
             version, options = REGISTRY[self.name].version, dict(self.options or ())
-        return {"label": self.label, "name": self.name, "options": options, "version": version}
+        identity = {"label": self.label, "name": self.name, "options": options, "version": version}
+        return identity | ({"weights": self.weights.digest} if self.weights else {})
 
     def microseconds(self) -> float:
         """A first guess at the cost of a decision."""
@@ -79,7 +78,7 @@ def _label(name: str, options: dict[str, Any]) -> str:
 
 
 def _built_in_spec(name: str, assignments: list[str]) -> AgentSpec:
-    defaults = REGISTRY[name].defaults
+    defaults, weights = REGISTRY[name].defaults, REGISTRY[name].weights
     try:
         given = _options(assignments)
         options = defaults.replace(**given)
@@ -87,7 +86,8 @@ def _built_in_spec(name: str, assignments: list[str]) -> AgentSpec:
         valid = ", ".join(type(defaults).model_fields) or "none"
         listed = "" if "Valid:" in str(error) else f" Valid options: {valid}."
         raise InputError(f"{error}{listed}".replace("unknown key", "unknown option")) from None
-    return AgentSpec(_label(name, {key: getattr(options, key) for key in given}), name, options)
+    label = _label(name, {key: getattr(options, key) for key in given})
+    return AgentSpec(label, name, options, weights=weights(options) if weights else None)
 
 
 def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
@@ -97,15 +97,3 @@ def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
     path = (folder or Path()) / match["file"]
     name = f"{path.name}:{match['name']}"
     return AgentSpec(_label(name, options), name, bot=Bot.load(path, match["name"], options))
-
-
-def pack_agents(specs: tuple[AgentSpec, ...], rules: Rules) -> Array:
-    """An AGENT record for each. Python bots are RECORDED: their actions come from outside."""
-    packed = records(AGENT, len(specs))
-    for a, spec in zip(packed, specs, strict=True):
-        if spec.options is None:
-            a.policy = RECORDED
-        else:
-            fill_agent(a, spec.options, rules)
-            set_policy(a, REGISTRY[spec.name].choose)
-    return packed

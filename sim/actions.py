@@ -4,40 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.errors import IllegalActionError
-from sim.kernels import layout
+from sim.kernels import kinds
 from sim.limits import MAX_VALUE
 from sim.rules import Rules
 
-# For each kind: its name, and the Action fields that its code's party, origin and target hold.
-_KINDS: dict[int, tuple[str, str | None, str | None, str | None]] = {
-    layout.PASS: ("pass", None, None, None),
-    layout.MOVE: ("move", "party", "origin", "to"),
-    layout.RECRUIT: ("recruit", "party", None, "to"),
-    layout.CARD: ("card", "party", "value", None),
-    layout.JOKER: ("joker", "party", None, None),
-    layout.CARRY: ("carry", "party", None, "to"),
-    layout.STOP: ("stop", None, None, None),
-    layout.PLACE: ("place", "party", None, "to"),
-    layout.SUPER_MOVE: ("super_move", None, "origin", None),
-    layout.SUPER_RECRUIT: ("super_recruit", None, None, None),
-    layout.SUPER_BALLOT: ("super_ballot", "party", None, None),
-    layout.ASSASSINATE: ("assassinate", None, None, "district"),
-}
-_WORDS = {
-    "pass": "pass",
-    "move": "move one of the {party} from {origin} to {to}",
-    "recruit": "recruit one of the {party} in {to}",
-    "card": "play {card} on the {party}",
-    "joker": "play the Joker on the {party}",
-    "carry": "carry one of the {party} to {to}",
-    "stop": "end the Super Move",
-    "place": "place one of the {party} in {to}",
-    "super_move": "Super Move from {origin}",
-    "super_recruit": "Super Recruit",
-    "super_ballot": "Super Ballot on the {party}",
-    "assassinate": "assassinate the Representative of {district}",
-}
-_decode = getattr(layout.decode, "py_func", layout.decode)
+_WORDS = {kind.name: kind.words for kind in kinds.KINDS.values()}
+_decode = getattr(kinds.decode, "py_func", kinds.decode)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +53,7 @@ class Codebook(dict[int, Action]):
         kind, *numbers = _decode(code)
         fields: dict[str, Any] = {}
         try:
-            name, *holds = _KINDS[kind]
+            name, holds = kinds.KINDS[kind].name, kinds.KINDS[kind].fields
             for field, number in zip(holds, numbers, strict=True):
                 if field == "value":
                     fields[field] = number - MAX_VALUE

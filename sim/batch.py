@@ -1,15 +1,21 @@
 """Many games stepped together, with actions as integer codes."""
 
+import copy
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sim import observations
 from sim.actions import Action, Codebook
 from sim.errors import IllegalActionError, InputError, whole_number
+from sim.faults import check_faults
 from sim.kernels import entries, layout
 from sim.kernels.layout import Array
+from sim.kernels.observation import TALLY
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.packing import pack
 from sim.rules import Rules
+from sim.standings import standings
 
 
 def checked_rules(rules: Rules | None) -> Rules:
@@ -28,17 +34,10 @@ def dealt(packed: Array, seed: int, first: int, games: int) -> Array:
 
 
 def legal_codes(states: Array, packed: Array) -> NDArray[np.int32]:
-    width = entries.list_legal(states, packed, np.empty((len(states), 0), np.int32))
+    width = entries.list_legal(states, packed, np.empty((len(states), 0), np.int32), 0)
     codes = np.empty((len(states), width), np.int32)
-    entries.list_legal(states, packed, codes)
+    entries.list_legal(states, packed, codes, width)
     return codes
-
-
-def standings(states: Array, packed: Array) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    shape = (len(states), packed[0].players)
-    points, shares = np.empty(shape, np.int64), np.empty(shape)
-    entries.standings(states, packed, points, shares)
-    return points, shares
 
 
 class Batch:
@@ -50,6 +49,7 @@ class Batch:
         self.rules = checked_rules(rules)
         self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
         self._states = dealt(self._packed, seed, first, games)
+        self._tallies, self._first = layout.records(TALLY, len(self._states)), first
         self._legal: NDArray[np.int32] | None = None
         while (waiting := np.isin(self._states["phase"], (layout.COUNT, layout.ROUND_OVER))).any():
             states = self._states[waiting]
@@ -58,6 +58,10 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self._states)
+
+    def __copy__(self) -> "Batch":
+        """A copy has games of its own, as a list's copy has places of its own."""
+        return copy.deepcopy(self, {id(self.rules): self.rules})
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
@@ -82,7 +86,7 @@ class Batch:
         """A read-only row of action codes for each game, padded with -1."""
         if self._legal is None:
             self._legal = legal_codes(self._states, self._packed)
-            self._legal.flags.writeable = False
+        self._legal.flags.writeable = False
         return self._legal
 
     def describe(self, code: int) -> Action:
@@ -90,11 +94,38 @@ class Batch:
 
     def step(self, actions: ArrayLike) -> None:
         """Apply one code to each unfinished game. If any is illegal, no game changes."""
-        codes = np.asarray(actions)
-        if codes.shape != (len(self),) or codes.dtype.kind not in "iu":
-            raise InputError(f"step needs {len(self)} integer codes, one for each game.")
+        codes = self._one_each(actions, "step", "codes")
         legal = (self.legal_actions() == codes[:, None]).any(axis=1) & (codes >= 0)
         if (wrong := np.flatnonzero(~legal & ~self.is_over)).size:
             raise IllegalActionError(f"code {codes[wrong[0]]} is not legal at index {wrong[0]}.")
-        entries.apply_all(self._states, self._packed, codes.astype(np.int32))
+        self._apply(codes.astype(np.int32))
+
+    def observations(self) -> NDArray[np.float32]:
+        """A row for each game, as the seat to act sees it; as seat 1 does where it is over."""
+        viewers = np.maximum(self.seats - 1, 0)
+        return observations.observations(self._states, self._packed, self._tallies, viewers)
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """A row for each game, with a 1 at the index of each legal action."""
+        masks = observations.action_masks(self._states, self._packed)
+        check_faults(self._states, self._first)
+        return masks
+
+    def step_indices(self, indices: ArrayLike) -> None:
+        """Play one index of each unfinished game's mask. If any is illegal, no game changes."""
+        indices = self._one_each(indices, "step_indices", "indices")
+        codes = observations.codes_at(self._states, self._packed, indices)
+        if (wrong := np.flatnonzero((codes < 0) & ~self.is_over)).size:
+            raise IllegalActionError(f"index {indices[wrong[0]]} is not legal in row {wrong[0]}.")
+        self._apply(codes)
+
+    def _one_each(self, values: ArrayLike, method: str, what: str) -> NDArray[np.integer]:
+        array = np.asarray(values)
+        if array.shape != (len(self),) or array.dtype.kind not in "iu":
+            raise InputError(f"{method} needs {len(self)} integer {what}, one for each game.")
+        return array
+
+    def _apply(self, codes: NDArray[np.int32]) -> None:
+        entries.apply_all(self._states, self._packed, self._tallies, codes)
         self._legal = None
+        check_faults(self._states, self._first)

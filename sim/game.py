@@ -1,17 +1,23 @@
 """One game, checked at every step."""
 
-import copy
-
 import numpy as np
+from numpy.typing import NDArray
 
+from sim import observations
 from sim.actions import Action, Codebook
-from sim.batch import checked_rules, dealt, legal_codes, standings
+from sim.batch import checked_rules, dealt, legal_codes
 from sim.errors import IllegalActionError, whole_number
 from sim.events import Announcement, Candidate, Election, Event, Turn
+from sim.faults import check_faults, fault_error
 from sim.kernels import entries, layout
-from sim.packing import most_decisions, pack
+from sim.kernels.observation import TALLY
+from sim.limits import MAX_DECISIONS
+from sim.packing import pack
 from sim.rules import Rules
+from sim.standings import standings
 from sim.view import View, militants_of
+
+_FIRST_TURNS = 256  # the history doubles whenever it is full
 
 
 class Game:
@@ -21,7 +27,8 @@ class Game:
         self.rules, self.seed, self.number = checked_rules(rules), seed, number
         self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
         self._state = dealt(self._packed, seed, number, 1)
-        self._turns = layout.records(layout.TURN, most_decisions(self.rules) + 1)
+        self._turns = layout.records(layout.TURN, _FIRST_TURNS)
+        self._tally = layout.records(TALLY)
         self._events: list[Event] = []
         self._play_on()
 
@@ -86,30 +93,39 @@ class Game:
 
     def copy(self) -> "Game":
         """An independent game in the same position."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._state, twin._turns = self._state.copy(), self._turns.copy()
-        twin._events = list(self._events)
+        twin._tally, twin._events = self._tally.copy(), list(self._events)
         return twin
 
-    def _points_with(self, held: list[int]) -> list[int]:
-        """Each seat's points if these parties, or NOBODY, held the districts."""
-        state = self._state.copy()
-        s = state[0]
-        s.representative[: len(held)] = held
-        s.representatives[:] = [held.count(party) for party in range(layout.P)]
-        s.represented = sum(1 << i for i, party in enumerate(held) if party != layout.NOBODY)
-        return standings(state, self._packed)[0][0].tolist()
+    __copy__ = copy
+
+    def _observation(self, seat: int) -> NDArray[np.float32]:
+        return observations.observations(self._state, self._packed, self._tally, [seat - 1])[0]
+
+    def _action_mask(self) -> NDArray[np.int8]:
+        mask = observations.action_masks(self._state, self._packed)[0]
+        check_faults(self._state, self.number)
+        return mask
 
     def _legal_codes(self) -> list[int]:
-        return legal_codes(self._state, self._packed)[0].tolist()
+        codes = legal_codes(self._state, self._packed)[0].tolist()
+        if not (codes or self.is_over):
+            raise fault_error(layout.NO_ACTION, f"game {self.number}")
+        return codes
 
     def _illegal(self, action: object) -> IllegalActionError:
         return IllegalActionError(f"{action!r:.200} is not a legal action: {self._position()}.")
 
     def _apply_code(self, code: int) -> None:
         self._events.append(Turn(int(self._s.seat) + 1, self._codebook[code]))
-        entries.act(self._state, self._packed, self._turns, code)
+        while not entries.act(self._state, self._packed, self._turns, self._tally, code):
+            if len(self._turns) >= MAX_DECISIONS:
+                raise fault_error(layout.ENDLESS, f"game {self.number}")
+            self._turns = layout.doubled(self._turns)
         self._play_on()
+        check_faults(self._state, self.number)
 
     def _play_on(self) -> None:
         s, names = self._s, self.rules.board.names
@@ -126,12 +142,12 @@ class Game:
         s, parties = self._s, self.rules.parties
         district = int(s.district)
         totals, scores = np.zeros((2, layout.P), np.int64)
-        entries.tally(self._state, self._packed, totals, scores)
+        candidate_set = entries.sums(self._state, self._packed, totals, scores)
         sums = np.array([totals, self._packed[0].opinion[district], s.militants[district], scores])
         candidates = tuple(
             Candidate(party, *sums[:, i].tolist())
             for i, party in enumerate(parties)
-            if s.militants[district, i]
+            if candidate_set >> i & 1
         )
         entries.proceed(self._state, self._packed)
         winner = s.representative[district]

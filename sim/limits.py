@@ -9,6 +9,4 @@ MAX_NAME = 80
 MAX_FILE_BYTES = 1_000_000
 MAX_SEED = 2**63 - 1
 MAX_GAME = 2**31 - 1
-
-# Moves and recruits from every district, a Super Move and an assassination each, and two more.
-MAX_LEGAL = MAX_DISTRICTS * (MAX_PARTIES * MAX_DISTRICTS + 2) + 2
+MAX_DECISIONS = 4_000_000  # in one game: over twice what the longest settings allow

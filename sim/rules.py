@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, model_validator
 
+from sim import packers
 from sim.board import Board
 from sim.errors import InputError, unknown
 from sim.files.board_file import default_board, load_board
@@ -43,23 +44,32 @@ class Rules(Settings):
     """One complete, checked set of rules, as in `Rules(opinion=True, board="my.csv")`."""
 
     opinion: StrictBool = setting(
-        False, "Play with the public-opinion vignettes", _FLAG, given=True
+        False, "Play with the public-opinion vignettes", _FLAG, given=True, pack=packers.vignettes
     )
-    super_joker: StrictBool = setting(False, "Play with the Super Joker", _FLAG, given=True)
+    super_joker: StrictBool = setting(
+        False, "Play with the Super Joker", _FLAG, given=True, pack=packers.holders
+    )
     super_joker_effects: tuple[Effect, ...] = setting(
         EFFECTS,
         "The effects that the Super Joker may be played for",
         'a list of any of "move", "recruit", "ballot", "assassination"',
         given=True,
+        pack=packers.effects,
     )
     super_joker_seats: tuple[StrictInt, ...] | None = setting(
         None,
         "The seats that get a Super Joker; every seat if left out",
         "a list of seats, from 1 to players",
         given=True,
+        pack=packers.holders,
     )
     super_move_range: int = number(
-        2, 1, 9, "How many districts away a Super Move reaches", given=True
+        2,
+        1,
+        9,
+        "How many districts away a Super Move reaches",
+        given=True,
+        pack=packers.super_move_range,
     )
     super_recruit_count: int = number(2, 1, 9, "Militants that a Super Recruit places", given=True)
     super_ballot_value: int = number(3, 1, 9, "What a Super Ballot is worth", given=True)
@@ -71,16 +81,19 @@ class Rules(Settings):
         "After an assassination the district votes this round, or goes under the deck",
         '"same_round" or "deck"',
         plausible=("deck",),
+        pack=packers.flags(same_round=None, deck="re_election_in_deck"),
     )
     board: Board = setting(
         default_board(),
         "The map and its vignettes; only the Banks and its Elves +1 are given",
         "the path of a CSV or .xlsx file",
+        pack=packers.board,
     )
     parties: tuple[StrictStr, ...] = setting(
         ("Elves", "Dwarves", "Orcs", "Goblins", "Trolls", "Humans"),
         "The parties; only their number and the Elves are given",
         f"a list of 2 to {MAX_PARTIES} names",
+        pack=packers.parties,
     )
     players: int = number(
         4, 2, MAX_PARTIES, "Players, at most one for each party", plausible=(3, 5)
@@ -91,14 +104,27 @@ class Rules(Settings):
     supply: int = number(12, 0, MAX_SUPPLY, "Militants of each party in the box", plausible=(9, 18))
     districts_per_round: int = number(3, 1, 32, "Elections announced each round", plausible=(2, 4))
     movement_laps: int = number(
-        2, 0, 9, "Turns for each player in a movement phase", plausible=(1, 4)
+        2,
+        0,
+        9,
+        "Turns for each player in a movement phase",
+        plausible=(1, 4),
+        pack=packers.turns("movement_turns"),
     )
-    card_laps: int = number(2, 0, 9, "Turns for each player in an election", plausible=(1, 3))
+    card_laps: int = number(
+        2,
+        0,
+        9,
+        "Turns for each player in an election",
+        plausible=(1, 3),
+        pack=packers.turns("card_turns"),
+    )
     hand: Annotated[tuple[Card, ...], Field(max_length=MAX_CARDS)] = setting(
         (-1, 1, 1, 2),
         "Each player's cards; the page only shows that +1, -1 and +2 exist",
         f"a list of up to {MAX_CARDS} cards from -9 to 9",
         plausible=((-1, 1, 2), (-2, -1, -1, 1, 1, 2, 2)),
+        pack=packers.hand,
     )
     joker_value: int = number(
         2, -9, 9, "What the basic Joker is worth; 0 plays without it", plausible=(1, 3)
@@ -108,18 +134,21 @@ class Rules(Settings):
         "When played cards go back to their owners",
         '"election" or "round"',
         plausible=("round",),
+        pack=packers.flags(election=None, round="cards_stay_out"),
     )
     negative_totals: Literal["multiply", "zero"] = setting(
         "multiply",
         "A negative total is multiplied like any other, or counts as zero",
         '"multiply" or "zero"',
         plausible=("zero",),
+        pack=packers.flags(multiply=None, zero="floor_totals"),
     )
     tie_break: Literal["militants", "none"] = setting(
         "militants",
         "Whether equal scores go to the party with more militants",
         '"militants" or "none"',
         plausible=("none",),
+        pack=packers.flags(militants="militants_break_ties", none=None),
     )
     postponements: int = number(
         1, 0, 99, "Times that a district's undecided election is put off", plausible=(0, 3)
@@ -131,7 +160,9 @@ class Rules(Settings):
     ally_points: int = number(
         1, 0, 9, "Points for each Representative of the ally", plausible=(0, 2)
     )
-    seconds: Seconds = setting(Seconds(), "The paces behind the minutes", "a table of paces")
+    seconds: Seconds = setting(
+        Seconds(), "The paces behind the minutes", "a table of paces", pack=packers.not_a_rule
+    )
 
     @field_validator("board", mode="before")
     @classmethod

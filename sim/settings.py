@@ -1,11 +1,14 @@
 """Declaring a setting once, and checking a group of them with messages that name the fix."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sim.errors import InputError, unknown
+
+Packer = Callable[[Any, Any, str], None]  # see sim.packers
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class About:
     given: bool = False  # whether the rulebook's page states the default
     plausible: tuple[Any, ...] = ()  # other values that the real game might well have
     bounds: tuple[float, float] | None = None
+    pack: Packer | None = None  # how a rule reaches the kernels, if not as it is
 
 
 def setting(default: Any, meaning: str, allowed: str, **about: Any) -> Any:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from html import escape
 
+from sim.board import vignette_label
 from sim.events import Event, Turn
 from sim.kernels import entries, layout
+from sim.kernels.kinds import HIDDEN_VALUE
 from sim.kernels.layout import Array
 from sim.packing import pack
 from sim.rules import Rules
@@ -16,7 +18,6 @@ _PHASES = {
     layout.ELECTION: "election",
     layout.GAME_OVER: "over",
 }
-_VALUE_BITS = layout.HIDDEN_CARD << 7
 
 
 class View:
@@ -38,7 +39,7 @@ class View:
                 at -= 1
             if turn.action.kind == "card" and turn.seat != seat:
                 seen[at] = Turn(turn.seat, replace(turn.action, value=None))
-                self._turns["action"][i] |= _VALUE_BITS
+                self._turns["action"][i] |= HIDDEN_VALUE
         #: All that has happened. Others' face-down cards have no value until they are turned up.
         self.history: tuple[Event, ...] = tuple(seen)
 
@@ -153,7 +154,7 @@ class View:
         vignettes = rules.board.vignettes if rules.opinion else {}
         rows = [["District", "Vignette", *rules.parties, "Representative"]]
         for name in rules.board.names:
-            vignette = "{} {:+}".format(*vignettes[name]) if name in vignettes else ""
+            vignette = vignette_label(*vignettes[name]) if name in vignettes else ""
             counts = [str(militants[name].get(party, "")) for party in rules.parties]
             status = held.get(name, "votes this round" if name in self.agenda else "")
             rows.append([name, vignette, *counts, status])

@@ -14,6 +14,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes over a second or so; `make quick` skips it")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def compiled():
     """Compile once, so that the commands that tests start find the cache full."""

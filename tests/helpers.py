@@ -1,7 +1,5 @@
 """What several test files share."""
 
-import os
-import shutil
 import subprocess
 import sys
 import time
@@ -9,15 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
 from experiments.cli import app
-from sim import Action, Board, District, Election, Game, Rules
+from sim import Action, Election, Game, Rules
 from sim.kernels import layout
-from sim.rules import EFFECTS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
@@ -110,61 +106,6 @@ def finish_election(game, *plays):
     while len(elections(game)) == before:
         game.apply(PASS)
     return elections(game)[before]
-
-
-@st.composite
-def any_rules(draw):
-    """Settings from anywhere in their ranges, leaning small so that games stay short."""
-
-    def number(low, usual, high):
-        return draw(st.integers(low, usual) if draw(st.integers(0, 9)) else st.integers(low, high))
-
-    parties = list("ABCDEFGH"[: draw(st.integers(2, 8))])
-    size, players, supply = number(2, 7, 32), draw(st.integers(2, len(parties))), number(0, 8, 99)
-    districts = [
-        District(
-            f"D{i}",
-            tuple(f"D{j}" for j in draw(st.sets(st.integers(0, i - 1), max_size=3))) if i else (),
-            *draw(st.just((None, 0)) | st.tuples(st.sampled_from(parties), st.integers(-9, 9))),
-        )
-        for i in range(size)
-    ]
-    return Rules(
-        opinion=draw(st.booleans()),
-        super_joker=draw(st.integers(0, 3)) < 3,
-        super_joker_effects=draw(st.just(EFFECTS) | st.lists(st.sampled_from(EFFECTS))),
-        super_joker_seats=draw(st.none() | st.lists(st.integers(1, players))),
-        super_move_range=number(1, 3, 9),
-        super_recruit_count=number(1, 3, 9),
-        super_ballot_value=number(1, 4, 9),
-        super_joker_takes_turn=draw(st.booleans()),
-        re_election=draw(st.sampled_from(["same_round", "deck"])),
-        board=Board(districts),
-        parties=parties,
-        players=players,
-        supply=supply,
-        starting_militants=supply - draw(st.integers(0, supply)),
-        districts_per_round=number(1, 3, 32),
-        movement_laps=(number(0, 2, 9) + 1) % 10 % (3 if size > 7 else 10),
-        card_laps=draw(st.sampled_from([2, 1, 0, 3, 9 if size < 5 else 1])),
-        hand=draw(st.lists(st.integers(-2, 2) | st.integers(-9, 9), max_size=12)),
-        joker_value=draw(st.integers(-9, 9)),
-        cards_return=draw(st.sampled_from(["election", "round"])),
-        negative_totals=draw(st.sampled_from(["multiply", "zero"])),
-        tie_break=draw(st.sampled_from(["militants", "none"])),
-        postponements=number(0, 2, 99),
-        max_rounds=13 - draw(st.integers(1, 12)),
-        main_points=draw(st.integers(0, 9)),
-        ally_points=draw(st.integers(0, 9)),
-    )
-
-
-def copy_of_the_sources():
-    for package in ("sim", "agents", "experiments"):
-        shutil.copytree(
-            ROOT / package, Path("copy", package), ignore=shutil.ignore_patterns("__pycache__")
-        )
-    return os.environ | {"PYTHONPATH": str(Path("copy").absolute()), "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def wait_for(condition, seconds=60):

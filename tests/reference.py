@@ -1,8 +1,16 @@
 """The rules written the slow, obvious way, as a generator that yields each decision."""
 
+import random
 from collections import Counter
 
-from sim import Action
+import pytest
+from helpers import elections
+
+from sim import Action, Game
+from sim.batch import dealt
+from sim.packing import pack
+from sim.sizes import many_decisions, many_elections
+from sim.view import militants_of
 
 
 class Reference:
@@ -166,3 +174,47 @@ class Reference:
             rules.main_points * seats[main] + rules.ally_points * seats[ally]
             for main, ally in self.secret_parties
         ]
+
+
+def reference_for(game):
+    rules, s = game.rules, dealt(pack(game.rules), game.seed, game.number, 1)[0]
+    deck = [rules.board.names[i] for i in s.deck[: s.deck_size]]
+
+    def lot(election, tied):
+        assert elections(game)[election].winner in tied
+        return elections(game)[election].winner
+
+    return Reference(rules, game.secret_parties, militants_of(s, rules), deck, lot)
+
+
+def play_beside_the_reference(rules, seed):
+    """One random game, in which the engine must agree at every step."""
+    game, rng = Game(rules, seed=seed), random.Random(seed)
+    reference = reference_for(game)
+    script, action, decisions = reference.play(), None, 0
+    while not game.is_over:
+        seat, expected = script.send(action)
+        legal, view = game.legal_actions(), game.view()
+        assert legal
+        assert (game.seat, Counter(legal)) == (seat, Counter(expected))
+        assert view.militants == {name: dict(+crowd) for name, crowd in reference.city.items()}
+        on_board = sum(map(Counter, view.militants.values()), Counter())
+        assert all(
+            on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
+        )
+        # By kind first, or the rare kinds would hardly be tried.
+        kind = rng.choice(sorted({each.kind for each in legal}))
+        action = rng.choice([each for each in legal if each.kind == kind])
+        game.apply(action)
+        decisions += 1
+        assert decisions <= many_decisions(rules)
+    with pytest.raises(StopIteration):
+        script.send(action)
+    counts = [
+        (e.district, {c.party: c.score for c in e.candidates}, e.winner) for e in elections(game)
+    ]
+    assert counts == reference.counts
+    assert len(counts) <= many_elections(rules)
+    assert (list(game.points), game.truncated) == (reference.points(), bool(reference.deck))
+    best = [points == max(game.points) for points in game.points]
+    assert game.wins == tuple(each / sum(best) for each in best)

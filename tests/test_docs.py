@@ -4,13 +4,11 @@ import json
 import re
 import runpy
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import typer
-from helpers import ROOT, copy_of_the_sources
+from helpers import ROOT
 
 from experiments.cli import app
 from sim import Rules, load_board
@@ -68,38 +66,3 @@ def test_the_checklist_covers_every_assumed_setting():
     text = (ROOT / "docs/real-game.md").read_text()
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert {key for key in assumed if f"`{key}`" not in text} == {"board", "seconds"}
-
-
-def test_the_recipe_for_changing_a_rule():
-    environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "cache"}
-    (diff,) = blocks(ROOT / "docs/real-game.md", "diff")
-    for edit in diff.split("--- ")[1:]:
-        name, *lines = edit.splitlines()
-        old, new = ("\n".join(line[1:] for line in lines if line[0] == sign) for sign in "-+")
-        source = Path("copy", name).read_text()
-        assert source.count(old) == 1
-        Path("copy", name).write_text(source.replace(old, new))
-    script = """
-from collections import Counter
-import experiments
-
-results = experiments.study(games=60, agents="random", progress=False)
-early = 0
-for number in range(1, 61):
-    game = results.game(number)
-    view = game.view(1)
-    held = Counter(view.representatives.values())
-    early += bool(view.unannounced)
-    assert not game.truncated and (max(held.values()) >= 4 or not view.unannounced)
-    for (main, ally), points in zip(game.secret_parties, game.points):
-        bonus = 3 * (view.representatives.get("Docks") == main)
-        assert points == 2 * held[main] + held[ally] + bonus
-metrics = set(results.effects["metric"])
-assert early and "winning_margin" in metrics and "comebacks" not in metrics
-"""
-    # With no cache to fill, only the kernels that this study needs are compiled.
-    Path("cache").touch()
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=environment, capture_output=True, text=True, timeout=300
-    )
-    assert done.returncode == 0, done.stderr

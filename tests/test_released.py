@@ -8,11 +8,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import typer
+from helpers import assert_same_tables
 
 import agents
 import experiments
 import sim
 from experiments.cli import app
+from experiments.running import runner
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -62,3 +64,26 @@ def test_stored_files_open_whole(source):
     assert list(now["difference"]) == pytest.approx(list(then["difference"]))
     points = results.players.query("variant == 'card' and game == 2")["points"]
     assert list(results.game(2, variant="card").points) == list(points)
+
+
+def test_a_released_folder_resumes():
+    shutil.copytree(RELEASED / "format-1", "old")
+    before = pd.read_parquet("old/folder/players")
+    for out in ("old/folder", "new"):
+        experiments.study("old/study.toml", games=9, out=out, progress=False)
+    assert_same_tables("old/folder", "new")
+    assert len(pd.read_parquet("new/players")) == 1.5 * len(before)
+
+
+@pytest.mark.parametrize(
+    "call",
+    json.loads((RELEASED / "default-folders.json").read_text()),
+    ids=lambda call: call["folder"],
+)
+def test_a_command_still_finds_its_default_folder(call, monkeypatch):
+    def name_the_folder(self, plan, out):
+        raise LookupError(runner.default_folder(plan).name)
+
+    monkeypatch.setattr(runner.Runner, "play", name_the_folder)
+    with pytest.raises(LookupError, match=call["folder"]):
+        getattr(experiments, call["function"])(**call["arguments"])

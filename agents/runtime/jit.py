@@ -11,27 +11,33 @@ from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
-from sim.kernels.jit import KERNEL_SOURCES, OPTIONS, cache_folder, caching_in, entry_point
+from sim.kernels.cache import KERNEL_SOURCES, cache_folder, cache_for
+from sim.kernels.jit import INTERPRETED, OPTIONS, entry_point, in_python
 
-# These kernels have the rules compiled into them, so an edit to `sim` must change the folder too.
-SOURCES = (*KERNEL_SOURCES, Path(__file__).parent.parent)
-CACHE = cache_folder(*SOURCES)
+# These kernels have the rules compiled into them, so an edit to those must change the folder too.
+CACHE = cache_folder(*KERNEL_SOURCES, Path(__file__).parent.parent)
 entry = entry_point(CACHE)
+
+_at_address: dict[int, Any] = {}  # keeps each function alive, and its address valid
 
 
 @functools.cache
-def _compiled(function: Callable[..., int], arguments: tuple[Any, ...]) -> Any:
-    with caching_in(CACHE) as cache:
-        return numba.cfunc(numba.int64(*arguments), cache=cache, **OPTIONS)(function)
-
-
 def address_of(function: Callable[..., int], arguments: tuple[Any, ...]) -> int:
     """Compile a function for these numba types. The address is valid in this process only."""
-    return _compiled(function, arguments).address
+    if INTERPRETED:
+        _at_address[id(function)] = function
+        return id(function)
+    compiled = CFunc(function, (arguments, numba.int64), {}, OPTIONS)
+    compiled._cache = cache_for(function, CACHE)
+    compiled.compile()
+    _at_address[compiled.address] = compiled
+    return compiled.address
 
 
+@in_python(lambda address, arguments: _at_address[address](*arguments))
 @intrinsic
 def call_at(_context: Any, _address: Any, arguments: Any) -> Any:
     """`call_at(address, (x, y))` in a kernel. Nothing checks the types against the callee's."""

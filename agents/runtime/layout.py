@@ -1,16 +1,19 @@
-"""The records that agent kernels read and scribble on."""
+"""The records that agent kernels read and scribble on.
 
-import math
-from typing import NamedTuple
+Besides the game `s` and the rules `r`, a kernel may take the agent's own record `a`, its array of
+`weights`, the scratch record `pad` or a part of it, and `w`, a world: a STATE whose secrets are
+guessed.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.options import Weights
-from sim.kernels.layout import STATE, Array, D, P, Record, records
-from sim.limits import MAX_LEGAL, MAX_SUPPLY, MAX_VALUE
-from sim.rules import Rules
+from sim.kernels.layout import HOLDINGS, STATE, Array, D, P, records
+from sim.limits import MAX_VALUE
 from sim.settings import Settings
 
+MAX_OFFERS = D * (P * (D + 1) + 2) + 2  # as many movement actions as codes can tell apart
 MAX_WIDTH = 32  # actions that a search considers at one node
 MAX_DEPTH = 64
 CLUES = 10  # kinds of evidence about a secret party
@@ -18,101 +21,115 @@ NO_EDGE = -1
 # Policies that the game loop handles itself.
 RECORDED, RANDOM = 0, 1
 
-# A sole holder's measured lead over the other seats at a table of `greedy`, in main Representatives
-# a round. Searchers gang up on whoever seems ahead, so overrating a card would hide its worth.
-CARD_WORTH = {"move": 0.21, "recruit": 0.04, "ballot": 0.07, "assassination": 0.04}
 
-PAD = np.dtype(
-    [
-        # The actions that the scripted policy offers, and their scores.
-        ("offers", "i8"),
-        ("best", "f8"),
-        ("action", "i4", MAX_LEGAL),
-        ("score", "f8", MAX_LEGAL),
-        # Its appraisal of the position.
-        ("utility", "f8", P),  # of a party's win, to the seat that acts
-        ("backed", "f8", P),  # from 0 to 1: how plainly someone is behind it
-        ("pull", "f8", P),
-        ("total", "f8", P),  # expected cards on a candidate
-        ("odds", "f8", P),
-        ("weight", "f8", D),
-        ("strength", "f8", D),  # summed over the parties there
-        ("useful_strength", "f8", D),  # the same, each times its utility
-        ("value", "f8", D),
-        # Search.
-        ("clues", "f8", (P, P, CLUES)),  # [seat, party, kind]
-        ("main_odds", "f8", (P, P)),  # [seat, party]
-        ("ally_odds", "f8", (P, P)),
-        ("lottery", "f8", 16),
-        ("result", "f8", P),  # of a rollout, for each seat
-        ("listed", "i8"),
-        ("shortlist", "i4", MAX_WIDTH),
-        ("regret", "f8", MAX_WIDTH),  # the best scripted score less this action's
-        ("returns", "f8", MAX_WIDTH),
-        ("path", "i4", MAX_DEPTH),
-    ],
-    align=True,
+def _record(*fields: tuple[Any, ...]) -> np.dtype:
+    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+
+
+# A scorer's answer: the legal actions worth a thought.
+OFFERS = _record(
+    ("count", "i8"),
+    ("best", "f8"),  # the highest score
+    ("action", "i4", MAX_OFFERS),
+    ("score", "f8", MAX_OFFERS),
+)
+# What parties and districts are worth to the seat that acts.
+APPRAISAL = _record(
+    ("utility", "f8", P),  # [party]: of its winning a district
+    ("backed", "f8", P),  # [party]: how plainly someone is behind it, from 0 to 1
+    ("pull", "f8", P),  # [party]: the strength that its backers lend each militant
+    ("standing", "f8", P),  # [party]: its Representatives, each at its district's worth
+    ("weight", "f8", D),  # [district]: its worth, by how soon it votes
+    ("strength", "f8", D),  # [district]: summed over the parties there
+    ("useful_strength", "f8", D),  # [district]: the same, each times its utility
+    ("value", "f8", D),  # [district]: the expected utility of its winner
+)
+# The election under way.
+FORECAST = _record(
+    ("cards", "f8", P),  # [party]: its expected total
+    ("odds", "f8", P),  # [party]: of its winning
+)
+# An unfinished game, as the script's evaluator sees it.
+JUDGEMENT = _record(
+    ("held", np.dtype((np.record, HOLDINGS))),
+    ("pull", "f8", P),  # [party]
+    ("strength", "f8", P),  # [party]: in one district
+    ("lead", "f8", P),  # [seat]: expected points, in main Representatives
+    ("odds", "f8", P),  # [seat]: of winning
+)
+# A searcher's guesses at the secrets.
+BELIEFS = _record(
+    ("clues", "f8", (P, P, CLUES)),  # [seat, party, kind]
+    ("main_odds", "f8", (P, P)),  # [seat, party]
+    ("ally_odds", "f8", (P, P)),
+    ("lottery", "f8", 16),  # the weights of one draw
+)
+# The actions that a search spends its rollouts on, best first.
+SHORTLIST = _record(
+    ("count", "i8"),
+    ("action", "i4", MAX_WIDTH),
+    ("regret", "f8", MAX_WIDTH),  # the best score less this action's
+    ("returns", "f8", MAX_WIDTH),  # summed over its rollouts
+)
+PAD = _record(
+    ("appraisal", APPRAISAL),
+    ("forecast", FORECAST),
+    ("judgement", JUDGEMENT),
+    ("beliefs", BELIEFS),
+    ("shortlist", SHORTLIST),
+    ("result", "f8", P),  # [seat]: an evaluator's answer, a share of the win
+    ("path", "i4", MAX_DEPTH),  # the edges from the root of the tree
+    ("seen", np.dtype((np.record, STATE))),  # the game with its secrets erased
+    ("world", np.dtype((np.record, STATE))),  # a sample of the full state
+    ("offers", OFFERS),
 )
 
 # An action in the search tree, which also stands for the node that it leads to.
-EDGE = np.dtype(
-    [
-        ("reward", "f8"),  # summed, for the seat that takes the action
-        ("action", "i4"),
-        ("seat", "i4"),
-        ("visits", "i4"),
-        ("available", "i4"),  # iterations in which it could have been chosen
-        ("sibling", "i4"),
-        ("node", "i4"),  # the edge that holds its children: itself, or one that looks the same
-        ("child", "i4"),
-        ("node_visits", "i4"),
-    ],
-    align=True,
+EDGE = _record(
+    ("reward", "f8"),  # summed, for the seat that takes the action
+    ("action", "i4"),
+    ("seat", "i4"),
+    ("visits", "i4"),
+    ("available", "i4"),  # iterations in which it could have been chosen
+    ("sibling", "i4"),
+    ("node", "i4"),  # the edge that holds its children: itself, or one that looks the same
+    ("child", "i4"),
+    ("node_visits", "i4"),
 )
 
 
 def agent_dtype(*options: type[Settings]) -> np.dtype:
     """A record with a field for each option of any agent, and tables derived from them."""
-    groups: list[type[Settings]] = [Weights, *options]
     fields = {
         name: "f8" if field.annotation is float else "i8"
-        for group in groups
+        for group in options
         for name, field in group.model_fields.items()
     }
-    derived = [
+    return _record(
+        *fields.items(),
         ("policy", "i8"),  # the address of its compiled `choose`, or RECORDED or RANDOM
-        ("script", "i8"),  # the address of the scripted policy's scoring
+        ("scorer", "i8"),  # addresses too: see `Guide`
+        ("evaluator", "i8"),
+        ("first_weight", "i8"),  # its part of the table's array of weights
+        ("end_of_weights", "i8"),
         ("typical_card", "f8"),
-        ("points_unit", "f8"),
+        ("points_unit", "f8"),  # what the best-paying Representative scores
+        ("main_worth", "f8", P),  # [party]: points for an average district, as the main party's
+        ("ally_worth", "f8", P),
+        ("district_worth", "f8", D),  # against the average district
+        ("districts_differ", "i8"),
         ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
         ("vignette_pull", "f8", 2 * MAX_VALUE + 1),  # indexed by the vignette + MAX_VALUE
-        ("power", "f8", 2 * MAX_SUPPLY + 1),  # indexed by militants
-    ]
-    return np.dtype([*fields.items(), *derived], align=True)
-
-
-def fill_agent(a: Record, options: Settings, rules: Rules) -> None:
-    """Searching agents keep greedy's weights, as their model of every player."""
-    for name, value in (*Weights(), *options):
-        a[name] = value
-    positive = [card for card in rules.hand if card > 0] or [1]
-    a.typical_card = sum(positive) / len(positive)
-    a.points_unit = max(rules.main_points, rules.ally_points, 1)
-    a.card_worth = max((CARD_WORTH[effect] for effect in rules.super_joker_effects), default=0.0)
-    # Single precision hides last-digit differences between platforms' maths libraries.
-    pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]
-    a.vignette_pull[:] = np.array(pulls, np.float32)
-    a.power[:] = (np.arange(len(a.power)) ** a.numbers).astype(np.float32)
+        ("power", "f8", 256),  # indexed by militants
+    )
 
 
 class Workspace(NamedTuple):
     """All the memory that a decision needs, allocated once."""
 
-    pad: Array
-    worlds: Array  # the searcher's view, then a sample of the full state
+    pads: Array
     tree: Array
 
     @classmethod
     def for_agents(cls, agents: Array) -> "Workspace":
-        edges = int(agents["rollouts"].max()) + 1
-        return cls(records(PAD), records(STATE, 2), records(EDGE, edges))
+        return cls(records(PAD), records(EDGE, int(agents["rollouts"].max()) + 1))

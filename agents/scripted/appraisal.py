@@ -2,20 +2,15 @@
 
 A party's chance of winning a district is taken to be its share of the strength there. A
 district's value is the expected utility of its winner, weighted by how soon it votes.
-Here `a` is the agent's record and `pad` its scratch record.
+Here `city` is the pad's APPRAISAL.
 """
 
 from sim.kernels.bits import first, has, size
+from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Record
+from sim.kernels.scoring import is_last_round
 from sim.limits import MAX_VALUE
-
-
-@inlined
-def offer(pad: Record, action: int, score: float) -> None:
-    pad.action[pad.offers], pad.score[pad.offers] = action, score
-    pad.offers += 1
-    pad.best = max(pad.best, score)
 
 
 @inlined
@@ -24,28 +19,43 @@ def own_parties(s: Record) -> int:
 
 
 @inlined
-def appraise_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
-    average = size(s.represented) / r.parties
+def _appraise_standings(s: Record, r: Record, a: Record, city: Record) -> float:
+    """Returns the average party's standing."""
+    for party in range(r.parties):
+        city.standing[party] = s.representatives[party]
+    total = float(size(s.represented))
+    districts = s.represented if a.districts_differ else 0
+    while districts:
+        district = first(districts)
+        districts &= districts - 1
+        city.standing[s.representative[district]] += a.district_worth[district] - 1.0
+        total += a.district_worth[district] - 1.0
+    return total / r.parties
+
+
+@inlined
+def appraise_parties(s: Record, r: Record, a: Record, city: Record) -> None:
+    average = _appraise_standings(s, r, a, city)
     for party in range(r.parties):
         # Players recruit for their own parties, so a drawn-down reserve gives a backer away.
         backed = min(r.supply - r.starting_militants - s.reserve[party], 2) * 0.5
-        lead = a.leader * (s.representatives[party] - average)
-        pad.backed[party] = backed
-        pad.utility[party] = -a.rival - a.threat * backed - lead * (0.5 + 0.5 * backed)
+        lead = a.leader * (city.standing[party] - average)
+        city.backed[party] = backed
+        city.utility[party] = -a.rival - a.threat * backed - lead * (0.5 + 0.5 * backed)
     main, ally = s.main[s.seat], s.ally[s.seat]
-    pad.utility[main], pad.backed[main] = r.main_points / a.points_unit, 0.0
-    if r.ally_points:
-        own = a.ally * r.ally_points / a.points_unit
-        lead = a.leader * (s.representatives[ally] - s.representatives[main])
-        pad.utility[ally] = own - pad.backed[ally] * (
-            a.shared_ally * r.main_points / a.points_unit + 0.5 * lead
+    city.utility[main], city.backed[main] = a.main_worth[main] / a.points_unit, 0.0
+    if a.ally_worth[ally]:
+        own = a.ally * a.ally_worth[ally] / a.points_unit
+        lead = a.leader * (city.standing[ally] - city.standing[main])
+        city.utility[ally] = own - city.backed[ally] * (
+            a.shared_ally * a.main_worth[ally] / a.points_unit + 0.5 * lead
         )
 
 
 @inlined
-def strength(r: Record, a: Record, pad: Record, district: int, party: int, n: int) -> float:
+def strength(r: Record, a: Record, pull: float, district: int, party: int, n: int) -> float:
     """The strength of n militants of a party in a district."""
-    return a.power[n] * pad.pull[party] * a.vignette_pull[r.opinion[district, party] + MAX_VALUE]
+    return a.power[n] * pull * a.vignette_pull[r.opinion[district, party] + MAX_VALUE]
 
 
 @inlined
@@ -54,55 +64,58 @@ def doubt(s: Record, a: Record) -> float:
 
 
 @inlined
-def appraise_district(s: Record, r: Record, a: Record, pad: Record, district: int) -> None:
+def appraise_district(s: Record, r: Record, a: Record, city: Record, district: int) -> None:
     total, useful = doubt(s, a), 0.0
     for party in range(r.parties):
-        own = strength(r, a, pad, district, party, s.militants[district, party])
+        own = strength(r, a, city.pull[party], district, party, s.militants[district, party])
         total += own
-        useful += own * pad.utility[party]
-    pad.strength[district], pad.useful_strength[district] = total, useful
-    pad.value[district] = useful / total
+        useful += own * city.utility[party]
+    city.strength[district], city.useful_strength[district] = total, useful
+    city.value[district] = useful / total
 
 
 @kernel
-def appraise_city(s: Record, r: Record, a: Record, pad: Record) -> None:
+def appraise_city(s: Record, r: Record, a: Record, city: Record) -> None:
     for party in range(r.parties):
-        pad.pull[party] = 1.0 + a.rival_pull * pad.backed[party]
-    pad.pull[s.main[s.seat]] = a.main_pull
-    if r.ally_points:
-        pad.pull[s.ally[s.seat]] *= a.ally_pull
-    later = a.future * (s.round_number < r.max_rounds)
+        city.pull[party] = 1.0 + a.rival_pull * city.backed[party]
+    city.pull[s.main[s.seat]] = a.main_pull
+    if a.ally_worth[s.ally[s.seat]]:
+        city.pull[s.ally[s.seat]] *= a.ally_pull
+    later = 0.0 if is_last_round(s, r) else a.future
     for district in range(r.districts):
-        pad.weight[district] = has(s.announced, district) + later * has(s.in_deck, district)
-        pad.strength[district], pad.useful_strength[district] = 1.0, 0.0
-        pad.value[district] = 0.0
+        soon = has(s.announced, district) + later * has(s.in_deck, district)
+        city.weight[district] = soon * a.district_worth[district]
+        city.strength[district], city.useful_strength[district] = 1.0, 0.0
+        city.value[district] = 0.0
     to_vote = s.announced | s.in_deck
     while to_vote:
-        appraise_district(s, r, a, pad, first(to_vote))
+        appraise_district(s, r, a, city, first(to_vote))
         to_vote &= to_vote - 1
 
 
 @inlined
-def gain(s: Record, r: Record, a: Record, pad: Record, district: int, party: int, n: int) -> float:
+def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: int, n: int) -> float:
     """The value of n more militants of a party in a district; n may be negative."""
     now = s.militants[district, party]
-    more = (a.power[now + n] - a.power[now]) * strength(r, a, pad, district, party, 1)
-    useful = pad.useful_strength[district] + more * pad.utility[party]
-    total = max(pad.strength[district] + more, 1e-9)
-    return pad.weight[district] * (useful / total - pad.value[district])
+    one = strength(r, a, city.pull[party], district, party, 1)
+    more = (a.power[now + n] - a.power[now]) * one
+    useful = city.useful_strength[district] + more * city.utility[party]
+    total = max(city.strength[district] + more, 1e-9)
+    return city.weight[district] * (useful / total - city.value[district])
 
 
 @inlined
-def stake(s: Record, pad: Record, districts: int) -> float:
+def stake(s: Record, r: Record, a: Record, city: Record, districts: int) -> float:
     """How much a strong card could matter in these elections, from 0 to about 2."""
     main, ally, total = s.main[s.seat], s.ally[s.seat], 0.0
     while districts:
-        candidates = s.present[first(districts)]
+        district = first(districts)
         districts &= districts - 1
+        parties = candidates(s, r, district)
         prize = max(
-            has(candidates, main) * pad.utility[main], has(candidates, ally) * pad.utility[ally]
+            has(parties, main) * city.utility[main], has(parties, ally) * city.utility[ally]
         )
-        total += (max(prize, 0.0) + 0.1) * (size(candidates) > 1)
+        total += (max(prize, 0.0) + 0.1) * (size(parties) > 1) * a.district_worth[district]
     return 2.0 * total / (1.0 + total)
 
 

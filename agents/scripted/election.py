@@ -2,14 +2,23 @@
 
 import math
 
+from agents.runtime.guide import offer
 from agents.runtime.maths import rough_exp2
-from agents.scripted.appraisal import edge, exposure, offer, own_parties, stake
+from agents.scripted.appraisal import edge, exposure, own_parties, stake
 from sim.kernels.bits import first, has, size
-from sim.kernels.election import score
+from sim.kernels.election import (
+    THE_JOKER,
+    THE_SUPER_BALLOT,
+    candidates,
+    play_of,
+    playable,
+    score,
+    value_of,
+)
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import CARD, JOKER, PASS, SUPER_BALLOT, Record, encode
-from sim.kernels.super_joker import may_play
-from sim.limits import MAX_VALUE
+from sim.kernels.kinds import PASS
+from sim.kernels.layout import Record
+from sim.kernels.turns import may_pass, turns_to_come
 
 _TIE_BREAK = 0.1  # what a militant adds to a score, where militants break ties
 _EFFORT = 1e-4  # so that it passes when a card would change nothing
@@ -22,71 +31,74 @@ def _rank(s: Record, r: Record, party: int, total: float) -> float:
 
 
 @inlined
-def _expect_totals(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, float]:
+def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, float]:
     """Guess each candidate's final total. Returns the top rank, and how sharply ranks matter."""
-    candidates = s.present[s.district]
-    own_turns = (s.turns_left - 1) // r.players
+    parties = standing = candidates(s, r, s.district)
+    own_turns, _ = turns_to_come(s, r)
     other_turns = s.turns_left - 1 - own_turns
-    to_come = other_turns / size(candidates)
+    to_come = other_turns / size(standing)
     unknown, militants, top = other_turns, 0, -1e9
-    while candidates:
-        party = first(candidates)
-        candidates &= candidates - 1
+    while parties:
+        party = first(parties)
+        parties &= parties - 1
         hidden = -s.face_down[s.seat, party]
         for seat in range(r.players):
             hidden += s.face_down[seat, party]
         known = r.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
-        guessed = a.guess * hidden + (a.crowd + a.backing * pad.backed[party]) * to_come
+        guessed = a.guess * hidden + (a.crowd + a.backing * pad.appraisal.backed[party]) * to_come
         guessed += a.follow_up * own_turns * has(own_parties(s), party)
-        pad.total[party] = known + a.typical_card * guessed
-        top = max(top, _rank(s, r, party, pad.total[party]))
+        pad.forecast.cards[party] = known + a.typical_card * guessed
+        top = max(top, _rank(s, r, party, pad.forecast.cards[party]))
         unknown += hidden
         militants += s.militants[s.district, party]
     blur = a.blur + a.blur_per_card * a.typical_card * math.sqrt(unknown)
-    return top, size(s.present[s.district]) / (blur * militants)
+    return top, size(standing) / (blur * max(militants, 1))
+
+
+@inlined
+def _cost(r: Record, a: Record, piece: int, later: float) -> float:
+    """Of not having a card or a Joker for later elections, in which `later` is at stake."""
+    value = value_of(r, piece)
+    if piece == THE_JOKER:
+        return a.keep_joker * later * edge(a, value)
+    if piece == THE_SUPER_BALLOT:
+        return a.keep_ballot * later * edge(a, value)
+    return r.cards_stay_out * a.keep_card * later * abs(value) / a.typical_card
 
 
 @kernel
 def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
-    offer(pad, PASS, 0.0)
-    if size(s.present[s.district]) < 2:
-        return
-    top, sharpness = _expect_totals(s, r, a, pad)
+    city, forecast, standing = pad.appraisal, pad.forecast, candidates(s, r, s.district)
+    if may_pass(s, r):
+        offer(pad.offers, PASS, 0.0)
+        if size(standing) < 2:
+            return
+    top, sharpness = _expect_cards(s, r, a, pad)
     all_odds = useful_odds = 0.0
-    candidates = s.present[s.district]
-    while candidates:
-        party = first(candidates)
-        candidates &= candidates - 1
-        pad.odds[party] = rough_exp2((_rank(s, r, party, pad.total[party]) - top) * sharpness)
-        all_odds += pad.odds[party]
-        useful_odds += pad.odds[party] * pad.utility[party]
-    now = useful_odds / all_odds
-    later = stake(s, pad, s.announced & ~(1 << s.district))
-    # Bit 0 is the Joker, bit 1 the Super Ballot, and the rest one card of each value.
-    playable = has(s.jokers, s.seat) | may_play(s, r, SUPER_BALLOT) << 1
-    playable |= (s.hand[s.seat] & r.distinct_cards) << 2
-    while playable:
-        bit = first(playable)
-        playable &= playable - 1
-        if bit >= 2:
-            value = r.card_value[bit - 2]
-            action = encode(CARD, 0, value + MAX_VALUE, 0)
-            cost = r.cards_stay_out * a.keep_card * later * abs(value) / a.typical_card
-        elif bit == 1:
-            value, action = r.super_ballot_value, SUPER_BALLOT
-            cost = a.keep_ballot * later * edge(a, value)
-        else:
-            value, action = r.joker_value, JOKER
-            cost = a.keep_joker * later * edge(a, value)
+    parties = standing
+    while parties:
+        party = first(parties)
+        parties &= parties - 1
+        rank = _rank(s, r, party, forecast.cards[party])
+        forecast.odds[party] = rough_exp2((rank - top) * sharpness)
+        all_odds += forecast.odds[party]
+        useful_odds += forecast.odds[party] * city.utility[party]
+    now, worth = useful_odds / all_odds, a.district_worth[s.district]
+    later = stake(s, r, a, city, s.announced & ~(1 << s.district))
+    pieces = playable(s, r)
+    while pieces:
+        piece = first(pieces)
+        pieces &= pieces - 1
+        value, cost = value_of(r, piece), _cost(r, a, piece, later)
         # A ballot that takes no turn comes on top of the best card, not instead of it.
-        free = bit == 1 and not r.super_joker_takes_turn
-        candidates = s.present[s.district]
-        while candidates:
-            party = first(candidates)
-            candidates &= candidates - 1
-            rank = _rank(s, r, party, pad.total[party] + value)
-            more = rough_exp2((rank - top) * sharpness) - pad.odds[party]
-            shift = (useful_odds + more * pad.utility[party]) / (all_odds + more) - now
-            net = shift - cost - _EFFORT - (value > 0) * exposure(s, r, a, party)
-            offer(pad, action | encode(0, party, 0, 0), net + (free and net > 0.0) * 2.0)
+        free = piece == THE_SUPER_BALLOT and not r.super_joker_takes_turn
+        parties = standing
+        while parties:
+            party = first(parties)
+            parties &= parties - 1
+            rank = _rank(s, r, party, forecast.cards[party] + value)
+            more = rough_exp2((rank - top) * sharpness) - forecast.odds[party]
+            shift = (useful_odds + more * city.utility[party]) / (all_odds + more) - now
+            net = worth * shift - cost - _EFFORT - (value > 0) * exposure(s, r, a, party)
+            offer(pad.offers, play_of(r, piece, party), net + (free and net > 0.0) * 2.0)

@@ -1,30 +1,38 @@
 """Scoring moves and recruits."""
 
-from agents.scripted.appraisal import exposure, gain, offer, own_parties
+from agents.runtime.guide import offer
+from agents.scripted.appraisal import exposure, gain, own_parties
 from sim.kernels.bits import first, has
 from sim.kernels.jit import kernel
-from sim.kernels.layout import MOVE, PASS, RECRUIT, Record, encode
+from sim.kernels.kinds import MOVE, PASS, RECRUIT, encode
+from sim.kernels.layout import Record
+from sim.kernels.movement import movable, move_targets, recruitable
+from sim.kernels.turns import may_pass
 
 
 @kernel
-def offer_movements(s: Record, r: Record, a: Record, pad: Record) -> None:
+def offer_movements(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
     """Offer any move out of an announced district, and its own parties' moves into one."""
-    offer(pad, PASS, 0.0)
+    if may_pass(s, r):
+        offer(offers, PASS, 0.0)
     own = own_parties(s)
     for origin in range(r.districts):
-        announced = has(s.announced, origin)
-        parties = s.present[origin] if announced else s.present[origin] & own
+        movers, reach = movable(s, r, origin), move_targets(s, r, origin)
+        if not has(s.announced, origin):
+            movers, reach = movers & own, reach & s.announced
+        recruits = recruitable(s, r, origin) & own if city.weight[origin] > 0.0 else 0
+        parties = movers | recruits
         while parties:
             party = first(parties)
             parties &= parties - 1
             shown = exposure(s, r, a, party)
-            if has(own & s.in_reserve, party) and pad.weight[origin] > 0.0:
-                score = gain(s, r, a, pad, origin, party, 1) + a.recruit - shown
-                offer(pad, encode(RECRUIT, party, 0, origin), score)
-            targets = r.neighbours[origin] if announced else r.neighbours[origin] & s.announced
-            leaving = gain(s, r, a, pad, origin, party, -1) - shown
+            if has(recruits, party):
+                score = gain(s, r, a, city, origin, party, 1) + a.recruit - shown
+                offer(offers, encode(RECRUIT, party, 0, origin), score)
+            targets = reach if has(movers, party) else 0
+            leaving = gain(s, r, a, city, origin, party, -1) - shown if targets else 0.0
             while targets:
                 target = first(targets)
                 targets &= targets - 1
-                score = leaving + gain(s, r, a, pad, target, party, 1)
-                offer(pad, encode(MOVE, party, origin, target), score)
+                score = leaving + gain(s, r, a, city, target, party, 1)
+                offer(offers, encode(MOVE, party, origin, target), score)

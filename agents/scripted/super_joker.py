@@ -1,19 +1,19 @@
 """Scoring the Super Joker's movement effects against each other and against keeping the card."""
 
+from agents.runtime.guide import offer
 from agents.scripted.appraisal import (
     appraise_district,
     doubt,
     edge,
     exposure,
     gain,
-    offer,
     own_parties,
     stake,
     strength,
 )
 from sim.kernels.bits import first, has, size
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import (
+from sim.kernels.kinds import (
     ASSASSINATE,
     CARRY,
     PLACE,
@@ -21,144 +21,152 @@ from sim.kernels.layout import (
     SUPER_BALLOT,
     SUPER_MOVE,
     SUPER_RECRUIT,
-    Record,
     encode,
 )
-from sim.kernels.super_joker import may_play, super_move_origins
+from sim.kernels.layout import Record
+from sim.kernels.scoring import is_last_round, rounds_left
+from sim.kernels.super_joker import (
+    assassination_targets,
+    carriable,
+    carry_targets,
+    may_play,
+    may_stop,
+    may_super_recruit,
+    place_targets,
+    placeable,
+    super_move_origins,
+    super_move_targets,
+)
+from sim.kernels.turns import turns_to_come
 
 
 @inlined
 def _best_gain(
-    s: Record, r: Record, a: Record, pad: Record, targets: int, party: int, n: int
+    s: Record, r: Record, a: Record, city: Record, targets: int, party: int, n: int
 ) -> float:
     """The most that n militants of a party would gain in one of the target districts."""
     best = 0.0
     while targets:
-        best = max(best, gain(s, r, a, pad, first(targets), party, n))
+        best = max(best, gain(s, r, a, city, first(targets), party, n))
         targets &= targets - 1
     return best
 
 
 @inlined
-def _super_move_plan(s: Record, r: Record, a: Record, pad: Record, origin: int) -> float:
+def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int) -> float:
     """Empty the district, but for at most one own party, and send the rest of them to vote."""
-    targets = r.super_move_targets[origin] & s.announced
+    targets = super_move_targets(s, r, origin) & s.announced
     sent = staying = 0.0
     parties = s.present[origin] & own_parties(s)
     while parties:
         party = first(parties)
         parties &= parties - 1
         n = s.militants[origin, party]
-        away = _best_gain(s, r, a, pad, targets, party, n)
-        alone = strength(r, a, pad, origin, party, n)
-        here = pad.weight[origin] * pad.utility[party] * alone / (alone + doubt(s, a))
+        away = _best_gain(s, r, a, city, targets, party, n)
+        alone = strength(r, a, city.pull[party], origin, party, n)
+        here = city.weight[origin] * city.utility[party] * alone / (alone + doubt(s, a))
         sent += away
         staying = max(staying, here - away)
-    return sent + staying - pad.weight[origin] * pad.value[origin]
+    return sent + staying - city.weight[origin] * city.value[origin]
 
 
 @inlined
-def _answers(s: Record, r: Record) -> int:
-    """Opponents who hold their Super Joker and have a movement turn to come."""
-    answers = 0
-    for later in range(1, min(s.turns_left, r.players)):
-        answers += has(s.super_jokers, (s.seat + later) % r.players)
-    return answers
-
-
-@inlined
-def _super_recruit_plan(s: Record, r: Record, a: Record, pad: Record) -> float:
+def _super_recruit_plan(s: Record, r: Record, a: Record, city: Record) -> float:
     """All the recruits in one district, or the first in the best and the rest in the next."""
     together = best = second = 0.0
-    parties = own_parties(s) & s.in_reserve
+    parties = own_parties(s) & placeable(s, r)
     while parties:
         party = first(parties)
         parties &= parties - 1
         n = min(r.super_recruit_count, s.reserve[party])
-        districts = s.announced
+        districts = s.announced & place_targets(s, r)
         while districts:
             district = first(districts)
             districts &= districts - 1
-            together = max(together, gain(s, r, a, pad, district, party, n))
-            one = gain(s, r, a, pad, district, party, 1)
+            together = max(together, gain(s, r, a, city, district, party, n))
+            one = gain(s, r, a, city, district, party, 1)
             best, second = max(best, one), max(second, min(best, one))
     return max(together, best + second * min(r.super_recruit_count - 1, 2))
 
 
 @inlined
-def _offer_assassinations(s: Record, r: Record, a: Record, pad: Record, start: float) -> None:
-    rounds_left = (s.deck_size + r.districts_per_round - 1) // r.districts_per_round
-    rounds_left = min(rounds_left, r.max_rounds - s.round_number)
+def _offer_assassinations(
+    s: Record, r: Record, a: Record, city: Record, offers: Record, start: float
+) -> None:
     other_uses = r.super_joker_effects != 1 << ASSASSINATE
-    start -= a.keep_super_joker * rounds_left * (1.0 if other_uses else 0.5)
-    votes_again = not r.re_election_in_deck or s.round_number < r.max_rounds
-    districts = s.represented
+    start -= a.keep_super_joker * rounds_left(s, r) * (1.0 if other_uses else 0.5)
+    votes_again = not r.re_election_in_deck or not is_last_round(s, r)
+    districts = assassination_targets(s, r)
     while districts:
         district = first(districts)
         districts &= districts - 1
         victim = s.representative[district]
         if victim != s.main[s.seat]:
-            appraise_district(s, r, a, pad, district)
-            plan = votes_again * pad.value[district] - pad.utility[victim]
-            offer(pad, encode(ASSASSINATE, victim, 0, district), start + a.assassination * plan)
+            appraise_district(s, r, a, city, district)
+            plan = votes_again * city.value[district] - city.utility[victim]
+            plan *= a.district_worth[district]
+            offer(offers, encode(ASSASSINATE, victim, 0, district), start + a.assassination * plan)
 
 
 @kernel
-def offer_super_jokers(s: Record, r: Record, a: Record, pad: Record) -> None:
+def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
     """Call after the ordinary movements have been offered."""
     # If the card takes no turn, the best ordinary action is still to be had afterwards.
-    start = 0.0 if r.super_joker_takes_turn else pad.best
+    start = 0.0 if r.super_joker_takes_turn else max(offers.best, 0.0)
     unopposed = r.super_joker_seats & ~s.super_jokers_lost == 1 << s.seat
-    waiting = a.patience * (s.turns_left > r.players)
+    own_turns, still_to_play = turns_to_come(s, r)
+    waiting = a.patience * (own_turns > 0)
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
         ballot = a.save_for_ballot * (1.0 + a.free_ballot * unopposed)
-        start -= ballot * edge(a, r.super_ballot_value) * stake(s, pad, s.announced)
+        start -= ballot * edge(a, r.super_ballot_value) * stake(s, r, a, city, s.announced)
     if may_play(s, r, SUPER_MOVE):
-        trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * _answers(s, r))
+        answers = size(still_to_play & s.super_jokers)
+        trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * answers)
         origins = super_move_origins(s, r)
         while origins:
             origin = first(origins)
             origins &= origins - 1
             if has(s.announced, origin) or s.present[origin] & own_parties(s):
-                plan = _super_move_plan(s, r, a, pad, origin)
-                offer(pad, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
-    if may_play(s, r, SUPER_RECRUIT) and s.in_reserve:
+                plan = _super_move_plan(s, r, a, city, origin)
+                offer(offers, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
+    if may_super_recruit(s, r):
         # Recruits gain nothing from coming late, so only a Super Move is worth waiting for.
-        plan = a.super_recruit * _super_recruit_plan(s, r, a, pad)
-        offer(pad, SUPER_RECRUIT, start - waiting * may_play(s, r, SUPER_MOVE) + plan)
+        plan = a.super_recruit * _super_recruit_plan(s, r, a, city)
+        offer(offers, SUPER_RECRUIT, start - waiting * may_play(s, r, SUPER_MOVE) + plan)
     if may_play(s, r, ASSASSINATE):
-        _offer_assassinations(s, r, a, pad, start - waiting)
+        _offer_assassinations(s, r, a, city, offers, start - waiting)
 
 
 @kernel
-def offer_carries(s: Record, r: Record, a: Record, pad: Record) -> None:
-    if s.steps:
-        offer(pad, STOP, 1e-6)  # so as not to carry for nothing
-    parties = s.present[s.district]
+def offer_carries(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
+    if may_stop(s, r):
+        offer(offers, STOP, 1e-6)  # so as not to carry for nothing
+    parties = carriable(s, r)
     while parties:
         party = first(parties)
         parties &= parties - 1
-        leaving = gain(s, r, a, pad, s.district, party, -1)
-        targets = r.super_move_targets[s.district]
+        leaving = gain(s, r, a, city, s.district, party, -1)
+        targets = carry_targets(s, r)
         while targets:
             target = first(targets)
             targets &= targets - 1
-            score = leaving + gain(s, r, a, pad, target, party, 1)
-            offer(pad, encode(CARRY, party, s.district, target), score)
+            score = leaving + gain(s, r, a, city, target, party, 1)
+            offer(offers, encode(CARRY, party, s.district, target), score)
 
 
 @kernel
-def offer_places(s: Record, r: Record, a: Record, pad: Record) -> None:
-    parties = s.in_reserve & own_parties(s)
-    if size(parties) == 0:
-        parties = s.in_reserve
+def offer_places(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
+    parties = placeable(s, r) & own_parties(s) or placeable(s, r)
     while parties:
         party = first(parties)
         parties &= parties - 1
         n = min(s.steps, s.reserve[party])
-        for district in range(r.districts):
+        districts = place_targets(s, r)
+        while districts:
+            district = first(districts)
+            districts &= districts - 1
             # Several recruits may win a district where one would not.
             score = max(
-                gain(s, r, a, pad, district, party, 1), gain(s, r, a, pad, district, party, n) / n
+                gain(s, r, a, city, district, party, 1), gain(s, r, a, city, district, party, n) / n
             )
-            offer(pad, encode(PLACE, party, 0, district), score - exposure(s, r, a, party))
+            offer(offers, encode(PLACE, party, 0, district), score - exposure(s, r, a, party))

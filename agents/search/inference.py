@@ -12,7 +12,7 @@ from agents.runtime.layout import CLUES
 from agents.runtime.maths import rough_exp2
 from sim.kernels.bits import has, size
 from sim.kernels.jit import kernel
-from sim.kernels.layout import (
+from sim.kernels.kinds import (
     ASSASSINATE,
     CARD,
     CARRY,
@@ -22,11 +22,10 @@ from sim.kernels.layout import (
     PLACE,
     RECRUIT,
     SUPER_BALLOT,
-    Array,
-    Record,
+    card_value,
     decode,
 )
-from sim.limits import MAX_VALUE
+from sim.kernels.layout import Array, Record
 
 (
     BACKED,
@@ -47,11 +46,11 @@ ALLY_COEFFICIENTS = np.array([1.51, 0.15, 0.76, 0.45, 2.06, 0.04, -0.65, -0.03, 
 
 
 @kernel
-def gather_clues(view: Record, r: Record, history: Array, pad: Record) -> None:
+def gather_clues(view: Record, r: Record, history: Array, beliefs: Record) -> None:
     for seat in range(r.players):
         for party in range(r.parties):
             for clue in range(CLUES):
-                pad.clues[seat, party, clue] = 0.0
+                beliefs.clues[seat, party, clue] = 0.0
     for i in range(view.decisions):
         turn = history[i]
         kind, party, origin, target = decode(turn.action)
@@ -63,7 +62,7 @@ def gather_clues(view: Record, r: Record, history: Array, pad: Record) -> None:
         elif kind == CARD and i >= view.face_down_since:
             clue = FACE_DOWN
         elif kind == CARD:
-            clue = BACKED if origin > MAX_VALUE else OPPOSED
+            clue = BACKED if card_value(turn.action) > 0 else OPPOSED
         elif kind == JOKER or kind == SUPER_BALLOT:  # noqa: SIM109
             clue = OPPOSED if kind == JOKER and r.joker_value < 0 else BACKED_OPENLY
         elif kind == RECRUIT or kind == PLACE:  # noqa: SIM109
@@ -76,29 +75,29 @@ def gather_clues(view: Record, r: Record, history: Array, pad: Record) -> None:
         if clue == BACKED or clue == BACKED_OPENLY:  # noqa: SIM109
             bystanders = PASSED_OVER
         if clue >= 0:
-            pad.clues[turn.seat, party, clue] += 1.0
+            beliefs.clues[turn.seat, party, clue] += 1.0
         if bystanders >= 0:
             for other in range(r.parties):
                 if clue < 0 or other != party:
-                    pad.clues[turn.seat, other, bystanders] += has(turn.candidates, other)
+                    beliefs.clues[turn.seat, other, bystanders] += has(turn.candidates, other)
 
 
 @kernel
-def infer_parties(view: Record, r: Record, a: Record, history: Array, pad: Record) -> None:
-    """Fill in the pad's odds, which are even if the agent does not infer."""
-    gather_clues(view, r, history, pad)
+def infer_parties(view: Record, r: Record, a: Record, history: Array, beliefs: Record) -> None:
+    """Fill in the odds, which are even if the agent does not infer."""
+    gather_clues(view, r, history, beliefs)
     for seat in range(r.players):
         for party in range(r.parties):
             main = ally = 0.0
             for clue in range(CLUES):
-                amount = a.infer * math.sqrt(pad.clues[seat, party, clue])
+                amount = a.infer * math.sqrt(beliefs.clues[seat, party, clue])
                 main += MAIN_COEFFICIENTS[clue] * amount
                 ally += ALLY_COEFFICIENTS[clue] * amount
-            pad.main_odds[seat, party] = rough_exp2(main)
-            pad.ally_odds[seat, party] = rough_exp2(ally)
+            beliefs.main_odds[seat, party] = rough_exp2(main)
+            beliefs.ally_odds[seat, party] = rough_exp2(ally)
         # A main party cannot be the ally too, so its odds include those of the allies it leaves.
         for party in range(r.parties):
             allies = 0.0
             for other in range(r.parties):
-                allies += pad.ally_odds[seat, other] * (other != party)
-            pad.main_odds[seat, party] *= allies
+                allies += beliefs.ally_odds[seat, other] * (other != party)
+            beliefs.main_odds[seat, party] *= allies

@@ -1,7 +1,7 @@
 """`ismcts`: information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
 
 Each iteration samples a fresh world, selects down the tree, adds one edge, rolls out, and backs
-each seat's own result up. A node opens more of the scripted policy's shortlist as its visits grow.
+each seat's own result up. A node opens more of the scorer's shortlist as its visits grow.
 That list depends on the world, so an edge's exploration bonus counts the times it was on offer.
 """
 
@@ -11,10 +11,11 @@ from agents.runtime.layout import MAX_DEPTH, NO_EDGE
 from agents.runtime.maths import rough_log2
 from agents.search.rollout import roll_out, within_horizon
 from agents.search.shortlist import shortlist
-from agents.search.worlds import SAMPLE, VIEW, look, sample_world
+from agents.search.worlds import look, sample_world
 from sim.kernels.chance import draw
 from sim.kernels.jit import inlined
-from sim.kernels.layout import CARD, Array, Key, Record, decode
+from sim.kernels.kinds import CARD, decode
+from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import apply
 
 _ROOT = 0
@@ -29,21 +30,21 @@ def _reset(tree: Array, index: int, action: int, seat: int) -> None:
 
 
 @inlined
-def _select(tree: Array, node: int, a: Record, pad: Record) -> tuple[int, int]:
+def _select(tree: Array, node: int, a: Record, listed: Record) -> tuple[int, int]:
     """The shortlisted action to take, and its edge, or NO_EDGE if it is untried."""
-    action, chosen, top = pad.shortlist[0], NO_EDGE, -1e18
-    for i in range(pad.listed):
+    action, chosen, top = listed.action[0], NO_EDGE, -1e18
+    for i in range(listed.count):
         index = tree[node].child
-        while index != NO_EDGE and tree[index].action != pad.shortlist[i]:
+        while index != NO_EDGE and tree[index].action != listed.action[i]:
             index = tree[index].sibling
         bound = 1e9
         if index != NO_EDGE:
             edge = tree[index]
             edge.available += 1
-            bonus = a.explore * math.sqrt(rough_log2(edge.available)) - a.prior * pad.regret[i]
+            bonus = a.explore * math.sqrt(rough_log2(edge.available)) - a.prior * listed.regret[i]
             bound = edge.reward / edge.visits + bonus / math.sqrt(edge.visits)
         if bound > top:
-            action, chosen, top = pad.shortlist[i], index, bound
+            action, chosen, top = listed.action[i], index, bound
     return action, chosen
 
 
@@ -86,34 +87,34 @@ def choose(
     s: Record,
     r: Record,
     a: Record,
-    history: Array,
+    weights: Array,
     pad: Record,
-    worlds: Array,
+    history: Array,
     tree: Array,
     key: Key,
 ) -> int:
-    look(s, r, a, history, pad, worlds)
-    view, w = worlds[VIEW], worlds[SAMPLE]
+    look(s, r, a, pad, history)
+    view, w, listed = pad.seen, pad.world, pad.shortlist
     _reset(tree, _ROOT, 0, view.seat)
     edges = 1
     for iteration in range(a.rollouts):
         world_key = draw(key, iteration)
-        sample_world(r, a, pad, worlds, world_key)
+        sample_world(r, a, pad, world_key)
         node, depth, expanded = _ROOT, 0, False
         while not expanded and depth < MAX_DEPTH and within_horizon(w, a, view.round_number):
             widening = a.widening if w.seat == view.seat else a.opponent_widening
             width = 1 + (node == _ROOT) + int(widening * math.sqrt(tree[node].node_visits))
             tree[node].node_visits += 1
-            shortlist(w, r, a, pad, width, key)
-            if node == _ROOT and pad.listed == 1:
-                return pad.shortlist[0]
-            action, index = _select(tree, node, a, pad)
+            shortlist(w, r, a, weights, pad, width, key)
+            if node == _ROOT and listed.count == 1:
+                return listed.action[0]
+            action, index = _select(tree, node, a, listed)
             if index == NO_EDGE:
                 index, edges, expanded = edges, edges + 1, True
                 _expand(tree, node, index, action, w.seat, view.seat)
             pad.path[depth], depth = index, depth + 1
             apply(w, r, action)
             node = tree[index].node
-        roll_out(w, r, a, pad, view.round_number, draw(world_key, 4))
+        roll_out(r, a, weights, pad, draw(world_key, 4))
         _back_up(tree, pad, depth)
     return _most_visited(tree)

@@ -1,11 +1,12 @@
 """The few actions that a search spends its rollouts on."""
 
+from agents.runtime.guide import LEVEL, score_actions
 from agents.runtime.layout import MAX_WIDTH
-from agents.scripted.policy import LEVEL, score_actions
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import CARRY, MOVE, PLACE, RECRUIT, Key, Record, decode, encode
+from sim.kernels.kinds import CARRY, MOVE, PLACE, RECRUIT, decode, encode
+from sim.kernels.layout import Array, Key, Record
 
 _TAKEN = -1e18
 _SHIFTS_A_MILITANT = 1 << MOVE | 1 << RECRUIT | 1 << CARRY | 1 << PLACE
@@ -23,23 +24,27 @@ def _idea(s: Record, action: int) -> int:
 
 
 @kernel
-def shortlist(s: Record, r: Record, a: Record, pad: Record, width: int, key: Key) -> None:
+def shortlist(
+    s: Record, r: Record, a: Record, weights: Array, pad: Record, width: int, key: Key
+) -> None:
     """List the best-scoring action of each of the `width` best ideas, in order."""
-    score_actions(s, r, a, pad)
-    for i in range(pad.offers):  # settle equal scores by lot
-        pad.score[i] += LEVEL * fraction(draw(key, pad.action[i]))
-    pad.listed = 0
-    while pad.listed < min(width, MAX_WIDTH):
+    score_actions(s, r, a, weights, pad)
+    offers, listed = pad.offers, pad.shortlist
+    for i in range(offers.count):  # settle equal scores by lot
+        offers.score[i] += LEVEL * fraction(draw(key, abs(offers.action[i])))
+    listed.count = 0
+    while listed.count < min(width, MAX_WIDTH):
         best, top = -1, _TAKEN
-        for i in range(pad.offers):
-            if pad.score[i] > top:
-                best, top = i, pad.score[i]
+        for i in range(offers.count):
+            if offers.score[i] > top:
+                best, top = i, offers.score[i]
         if best < 0:
             return
-        pad.score[best] = _TAKEN
-        idea, repeated = _idea(s, pad.action[best]), False
-        for i in range(pad.listed):
-            repeated |= _idea(s, pad.shortlist[i]) == idea
+        offers.score[best] = _TAKEN
+        idea, repeated = _idea(s, offers.action[best]), False
+        for i in range(listed.count):
+            repeated |= _idea(s, listed.action[i]) == idea
         if not repeated:
-            pad.shortlist[pad.listed], pad.regret[pad.listed] = pad.action[best], pad.best - top
-            pad.listed += 1
+            listed.action[listed.count] = offers.action[best]
+            listed.regret[listed.count] = offers.best - top
+            listed.count += 1

@@ -11,35 +11,34 @@ from sim.kernels.layout import Array, Key, Record
 from sim.kernels.pieces import shuffle_unseen
 from sim.limits import MAX_CARDS
 
-VIEW, SAMPLE = 0, 1  # the two records of `worlds`
 _ATTEMPTS = 8
 _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's own parties
 
 
 @kernel
-def look(s: Record, r: Record, a: Record, history: Array, pad: Record, worlds: Array) -> None:
-    """Put the acting seat's view in `worlds`. A search reads `s` no further."""
-    worlds[VIEW] = s
-    hide(worlds[VIEW], r, s.seat)
-    infer_parties(worlds[VIEW], r, a, history, pad)
+def look(s: Record, r: Record, a: Record, pad: Record, history: Array) -> None:
+    """Put the acting seat's view in the pad. A search reads `s` no further."""
+    pad.seen = s
+    hide(pad.seen, r, s.seat)
+    infer_parties(pad.seen, r, a, history, pad.beliefs)
 
 
 @kernel
-def _lottery(pad: Record, entries: int, key: Key) -> int:
-    """Draw an entry of `pad.lottery` in proportion to its weight."""
+def _lottery(beliefs: Record, entries: int, key: Key) -> int:
+    """Draw an entry of `beliefs.lottery` in proportion to its weight."""
     total = 0.0
     for i in range(entries):
-        total += pad.lottery[i]
+        total += beliefs.lottery[i]
     ticket, winner = total * fraction(key), 0
     for i in range(entries):
-        if pad.lottery[i] > 0.0 and ticket >= 0.0:
+        if beliefs.lottery[i] > 0.0 and ticket >= 0.0:
             winner = i
-        ticket -= pad.lottery[i]
+        ticket -= beliefs.lottery[i]
     return winner
 
 
 @kernel
-def _sample_parties(w: Record, r: Record, pad: Record, key: Key) -> None:
+def _sample_parties(w: Record, r: Record, beliefs: Record, key: Key) -> None:
     # Main parties differ. Redrawing all on a clash is exact; the last attempt avoids clashes.
     for attempt in range(_ATTEMPTS):
         mine = taken = 1 << w.main[w.seat]
@@ -48,9 +47,10 @@ def _sample_parties(w: Record, r: Record, pad: Record, key: Key) -> None:
             if seat != w.seat and not clash:
                 barred = taken if attempt == _ATTEMPTS - 1 else mine
                 for party in range(r.parties):
-                    pad.lottery[party] = pad.main_odds[seat, party] * (not has(barred, party))
+                    odds = beliefs.main_odds[seat, party]
+                    beliefs.lottery[party] = 0.0 if has(barred, party) else odds
                 key = draw(key, 0)
-                w.main[seat] = _lottery(pad, r.parties, key)
+                w.main[seat] = _lottery(beliefs, r.parties, key)
                 clash = has(taken, w.main[seat])
                 taken |= 1 << w.main[seat]
         if not clash:
@@ -58,12 +58,12 @@ def _sample_parties(w: Record, r: Record, pad: Record, key: Key) -> None:
     for seat in range(r.players):
         if seat != w.seat:
             for party in range(r.parties):
-                pad.lottery[party] = pad.ally_odds[seat, party] * (party != w.main[seat])
-            w.ally[seat] = _lottery(pad, r.parties, draw(key, 1 + seat))
+                beliefs.lottery[party] = beliefs.ally_odds[seat, party] * (party != w.main[seat])
+            w.ally[seat] = _lottery(beliefs, r.parties, draw(key, 1 + seat))
 
 
 @kernel
-def _sample_cards(w: Record, r: Record, a: Record, pad: Record, key: Key) -> None:
+def _sample_cards(w: Record, r: Record, a: Record, beliefs: Record, key: Key) -> None:
     for seat in range(r.players):
         for party in range(r.parties):
             for _ in range(w.face_down[seat, party] * (seat != w.seat)):
@@ -71,17 +71,17 @@ def _sample_cards(w: Record, r: Record, a: Record, pad: Record, key: Key) -> Non
                 lean = a.infer * (_CARD_LEAN if own else -_CARD_LEAN) / a.typical_card
                 for slot in range(MAX_CARDS):
                     odds = rough_exp2(lean * r.card_value[slot])
-                    pad.lottery[slot] = odds * has(w.hand[seat], slot)
+                    beliefs.lottery[slot] = odds * has(w.hand[seat], slot)
                 key = draw(key, 0)
-                lay_card(w, r, seat, party, r.card_value[_lottery(pad, MAX_CARDS, key)])
+                lay_card(w, r, seat, party, r.card_value[_lottery(beliefs, MAX_CARDS, key)])
 
 
 @kernel
-def sample_world(r: Record, a: Record, pad: Record, worlds: Array, key: Key) -> None:
-    """Fill in all that the view lacks."""
-    worlds[SAMPLE] = worlds[VIEW]
-    w = worlds[SAMPLE]
-    _sample_parties(w, r, pad, draw(key, 0))
-    _sample_cards(w, r, a, pad, draw(key, 1))
+def sample_world(r: Record, a: Record, pad: Record, key: Key) -> None:
+    """Make the pad's world: its view, with all that the view lacks filled in."""
+    pad.world = pad.seen
+    w = pad.world
+    _sample_parties(w, r, pad.beliefs, draw(key, 0))
+    _sample_cards(w, r, a, pad.beliefs, draw(key, 1))
     shuffle_unseen(w, draw(key, 2))
     w.chance = draw(key, 3)

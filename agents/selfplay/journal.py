@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from sim.kernels.bits import size
-from sim.kernels.election import leaders
+from sim.kernels.bits import has, size
+from sim.kernels.election import candidates, leaders
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import ASSASSINATE, COUNT, SUPER_MOVE, Array, P, Record, decode
+from sim.kernels.kinds import ASSASSINATE, EFFECT_KINDS, decode, effect_of
+from sim.kernels.layout import COUNT, Array, P, Record
 from sim.kernels.rounds import is_automatic, proceed
-from sim.kernels.scoring import has_ended, points, share_win
+from sim.kernels.scoring import has_ended, score_game
 
 OUTCOME = np.dtype(
     [
         ("win", "f8", P),
-        ("decisions_in", "i4", 4),  # by phase
-        ("super_jokers", "i2", 4),  # by effect: move, recruit, ballot, assassination
-        ("points", "i2", P),
+        ("decisions_in", "i4", COUNT),  # by phase
+        ("super_jokers", "i4", len(EFFECT_KINDS)),  # by effect
+        ("points", "i4", P),
+        ("elections", "i4"),
+        ("counted_elections", "i4"),  # those with a candidate
         ("main", "i1", P),
         ("ally", "i1", P),
         ("rounds", "i2"),
-        ("elections", "i2"),
-        ("counted_elections", "i2"),  # those with a candidate
         ("truncated", "?"),
     ],
     align=True,
@@ -39,22 +40,30 @@ SUPER_JOKER_ROW = np.dtype([("round_number", "i1"), ("seat", "i1"), ("effect", "
 
 
 @inlined
+def super_jokers_played(outcome: Record) -> int:
+    played = 0
+    for effect in range(len(outcome.super_jokers)):
+        played += outcome.super_jokers[effect]
+    return played
+
+
+@inlined
 def note_super_joker(
     s: Record, action: int, outcome: Record, elections: Array, rows: Array
-) -> None:
-    """`elections` and `rows` start at this game's first."""
+) -> bool:
+    """`elections` and `rows` start at this game's first. Returns False if `rows` is full."""
     kind, _, _, district = decode(action)
-    played = 0
-    for effect in range(4):
-        played += outcome.super_jokers[effect]
+    played = super_jokers_played(outcome)
+    if played >= len(rows):
+        return False
     row = rows[played]
-    row.round_number, row.seat, row.effect = s.round_number, s.seat + 1, kind - SUPER_MOVE
-    outcome.super_jokers[kind - SUPER_MOVE] += 1
-    if kind == ASSASSINATE:
-        last = outcome.elections - 1
-        while elections[last].district != district:
-            last -= 1
-        elections[last].assassinated_in = s.round_number
+    row.round_number, row.seat, row.effect = s.round_number, s.seat + 1, effect_of(action)
+    outcome.super_jokers[row.effect] += 1
+    for last in range(outcome.elections - 1 if kind == ASSASSINATE else -1, -1, -1):
+        if elections[last].district == district:
+            elections[last].assassinated_in = s.round_number
+            break
+    return True
 
 
 @inlined
@@ -63,31 +72,33 @@ def _another_result(actual: int, otherwise: int) -> bool:
 
 
 @kernel
-def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) -> None:
-    """Take the automatic steps up to the next decision, with a row for each election."""
+def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) -> bool:
+    """Take the automatic steps up to the next decision. Returns False if `elections` is full."""
     while is_automatic(s):
         if s.phase != COUNT:
             proceed(s, r)
             continue
-        row = elections[outcome.elections]
+        if outcome.elections >= len(elections):
+            return False
+        row, parties = elections[outcome.elections], candidates(s, r, s.district)
         outcome.elections += 1
-        outcome.counted_elections += s.present[s.district] != 0
+        outcome.counted_elections += parties != 0
         row.number, row.round_number, row.district = outcome.elections, s.round_number, s.district
         vignette = ballot = False
         for party in range(P):
-            vignette |= (r.opinion[s.district, party] != 0) & (s.militants[s.district, party] > 0)
+            vignette |= (r.opinion[s.district, party] != 0) & has(parties, party)
             ballot |= s.ballots[party] != 0
         actual = leaders(s, r, True, True) if vignette or ballot else 0
         row.vignette_decided = vignette and _another_result(actual, leaders(s, r, False, True))
         row.ballot_decided = ballot and _another_result(actual, leaders(s, r, True, False))
         proceed(s, r)
         row.winner, row.assassinated_in = s.representative[row.district], 0
+    return True
 
 
 @inlined
-def note_end(s: Record, r: Record, outcome: Record) -> None:
+def note_end(s: Record, r: Record, held: Record, outcome: Record) -> None:
     outcome.rounds, outcome.truncated = s.round_number, not has_ended(s, r)
-    share_win(s, r, outcome.win)
+    score_game(held, s, r, outcome.points, outcome.win)
     for seat in range(r.players):
         outcome.main[seat], outcome.ally[seat] = s.main[seat], s.ally[seat]
-        outcome.points[seat] = points(s, r, seat)

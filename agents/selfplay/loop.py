@@ -1,14 +1,29 @@
 """Whole games, played inside compiled code."""
 
+import numpy as np
+
 from agents.runtime.jit import entry
-from agents.runtime.layout import RECORDED
+from agents.runtime.layout import RANDOM, RECORDED
 from agents.runtime.policies import choose
-from agents.selfplay.journal import note_end, note_super_joker, proceed_and_note
+from agents.selfplay.journal import (
+    note_end,
+    note_super_joker,
+    proceed_and_note,
+    super_jokers_played,
+)
 from sim.kernels.chance import AGENTS_STREAM, draw, game_key
 from sim.kernels.deal import deal
+from sim.kernels.kinds import NO_EFFECT, effect_of
 from sim.kernels.knowledge import remember
-from sim.kernels.layout import GAME_OVER, SUPER_MOVE, Array, Key
-from sim.kernels.rounds import act, is_automatic
+from sim.kernels.layout import GAME_OVER, ILLEGAL_ACTION, NO_ACTION, Array, Key
+from sim.kernels.rounds import act, is_automatic, is_legal
+
+# Why the loop stopped: it is done, the game has a fault, or the array of this name is full.
+DONE, FAULT, HISTORY, ELECTIONS, SUPER_JOKERS, ACTIONS = range(6)
+# The rows of finished games so far.
+PROGRESS = np.dtype([(name, "i8") for name in ("games", "elections", "super_jokers", "actions")])
+# Every action is checked in the first this many games, and then in one game of this many.
+CHECKED = 200
 
 
 @entry
@@ -19,48 +34,64 @@ def decision_key(deal_key: Key, seed: int, game: int, decision: int) -> Key:
 
 @entry
 def play_games(
-    table: tuple[Array, Array, Array],
+    table: tuple[Array, Array, Array, Array],
     seed: int,
     first_game: int,
-    scratch: tuple[Array, Array, Array, Array, Array],
+    recorded: tuple[Array, Array],
+    scratch: tuple[Array, Array, Array, Array],
     journal: tuple[Array, Array, Array, Array],
     progress: Array,
-) -> None:
-    """Play a game for each row of `outcomes`, from `first_game` on.
+) -> int:
+    """Play a game for each row of `outcomes` that `progress` has not reached.
 
-    Actions are kept if `actions` has room, and RECORDED agents take theirs from it.
-    `progress` counts the games, elections, Super Jokers and actions so far.
+    RECORDED agents take game i's actions from `codes[starts[i]:starts[i + 1]]`. Actions are kept
+    unless `actions` is empty. If an array is full, call again with a longer one.
     """
-    rules, agents, seatings = table
-    states, history, pads, worlds, tree = scratch
+    rules, agents, weights, seatings = table
+    codes, starts = recorded
+    states, history, pads, tree = scratch
     outcomes, all_elections, all_super_jokers, actions = journal
-    s, r, pad = states[0], rules[0], pads[0]
-    for i in range(len(outcomes)):
-        outcome, seating = outcomes[i], seatings[i]
-        elections, super_jokers = all_elections[progress[1] :], all_super_jokers[progress[2] :]
-        key = game_key(r.deal_key, seed, first_game + i)
+    s, r, pad, done = states[0], rules[0], pads[0], progress[0]
+    for i in range(done.games, len(outcomes)):
+        outcome, seating, number = outcomes[i], seatings[i], first_game + i
+        elections = all_elections[done.elections :]
+        super_jokers = all_super_jokers[done.super_jokers :]
+        key = game_key(r.deal_key, seed, number)
         agents_key = draw(key, AGENTS_STREAM)
+        checked = number <= CHECKED or number % CHECKED == 0 or len(starts) > 0
         deal(s, r, key)
-        while s.phase != GAME_OVER:
+        while s.phase != GAME_OVER and not s.fault:
             if is_automatic(s):
-                proceed_and_note(s, r, outcome, elections)
+                if not proceed_and_note(s, r, outcome, elections):
+                    return ELECTIONS
                 continue
             a = agents[seating[s.seat]]
             if a.policy == RECORDED:
-                action = actions[progress[3] + s.decisions]
+                at = starts[i] + s.decisions
+                action = codes[at] if at < starts[i + 1] else -1
             else:
-                action = choose(s, r, a, history, pad, worlds, tree, draw(agents_key, s.decisions))
+                action = choose(s, r, a, weights, pad, history, tree, draw(agents_key, s.decisions))
+            if not remember(history, s, r, action):
+                return HISTORY
+            # A random choice is made among the legal actions themselves.
+            if checked and a.policy != RANDOM and not is_legal(s, r, action):
+                s.fault = ILLEGAL_ACTION if action >= 0 else NO_ACTION
+                break
             outcome.decisions_in[s.phase] += 1
-            if action & 15 >= SUPER_MOVE:
-                note_super_joker(s, action, outcome, elections, super_jokers)
-            remember(history, s, action)
+            plays_card = effect_of(action) != NO_EFFECT
+            if plays_card and not note_super_joker(s, action, outcome, elections, super_jokers):
+                return SUPER_JOKERS
             act(s, r, action)
-        note_end(s, r, outcome)
+        if s.fault:
+            return FAULT
+        note_end(s, r, pad.judgement.held, outcome)
         if len(actions):
+            if done.actions + s.decisions > len(actions):
+                return ACTIONS
             for decision in range(s.decisions):
-                actions[progress[3] + decision] = history[decision].action
-            progress[3] += s.decisions
-        for effect in range(4):
-            progress[2] += outcome.super_jokers[effect]
-        progress[1] += outcome.elections
-        progress[0] += 1
+                actions[done.actions + decision] = history[decision].action
+            done.actions += s.decisions
+        done.super_jokers += super_jokers_played(outcome)
+        done.elections += outcome.elections
+        done.games += 1
+    return DONE

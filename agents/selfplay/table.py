@@ -1,31 +1,45 @@
 """A table of agents plays a range of games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from agents.bots import Player
+from agents.registry import AGENT
 from agents.runtime.layout import RECORDED, Workspace
-from agents.runtime.policies import decide
+from agents.runtime.policies import Packed, decide, pack_agents
+from agents.selfplay import loop
 from agents.selfplay.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
 from agents.selfplay.lineup import seatings
-from agents.selfplay.loop import decision_key, play_games
-from agents.spec import AgentSpec, pack_agents
+from agents.spec import AgentSpec
+from sim.actions import Codebook
+from sim.errors import IllegalActionError
+from sim.faults import EngineError, fault_error
 from sim.game import Game
-from sim.kernels.layout import STATE, TURN, Array, records
-from sim.packing import most_decisions, most_elections, pack
+from sim.kernels.layout import ENDLESS, ILLEGAL_ACTION, STATE, TURN, Array, Record, doubled, records
+from sim.limits import MAX_DECISIONS
+from sim.packing import pack
 from sim.rules import Rules
+from sim.sizes import many_elections, many_super_jokers, usual_decisions
 
 
 @dataclass(frozen=True)
 class Played:
-    """Rows in the order of play, laid out as in `agents.selfplay.journal`."""
+    """Rows in the order of play, laid out as in `journal`."""
 
     seatings: Array
     outcomes: Array
     elections: Array
     super_jokers: Array
     actions: Array  # empty unless they were asked for
+
+
+class GameError(EngineError):
+    """A fault, with the number of the game that met it."""
+
+    game: int
 
 
 def play(
@@ -37,39 +51,97 @@ def play(
     record: bool = False,
 ) -> Played:
     """Play games `first` onwards. The result depends on the arguments alone."""
-    packed, seated = pack(rules), pack_agents(agents, rules)
-    seating = seatings([agent.label for agent in agents], first, games)
-    workspace = Workspace.for_agents(seated)
-    if any(agent.bot for agent in agents):
-        # Python plays the games, and the compiled loop then goes over them to keep the journal.
-        played = [
-            _play_with_bots(
-                Game(rules, seed=seed, number=first + i), agents, seated, order, workspace
-            )
-            for i, order in enumerate(seating)
-        ]
-        actions = np.concatenate(played)
-        seated["policy"] = RECORDED
-    else:
-        actions = np.empty(games * most_decisions(rules) * record, np.int32)
-    outcomes = records(OUTCOME, games)
-    elections = records(ELECTION_ROW, games * most_elections(rules))
-    super_jokers = records(SUPER_JOKER_ROW, games * rules.max_rounds * len(rules.holders))
-    scratch = (records(STATE), records(TURN, most_decisions(rules)), *workspace)
-    progress = np.zeros(4, np.int64)
-    journal = (outcomes, elections, super_jokers, actions)
-    play_games((packed, seated, seating), seed, first, scratch, journal, progress)
-    return Played(
-        seating,
-        outcomes,
-        elections[: progress[1]],
-        super_jokers[: progress[2]],
-        actions[: progress[3] * record],
-    )
+    labels, packed = [agent.label for agent in agents], pack_agents(agents, rules)
+    seating = seatings(labels, first, games)
+    if not any(agent.bot for agent in agents):
+        return _journal(rules, packed, labels, seating, seed, first, [], record)
+    # Python plays the games, and the compiled loop then goes over them to keep the journal.
+    workspace = Workspace.for_agents(packed.agents)
+    actions = [
+        _play_with_bots(Game(rules, seed=seed, number=first + i), agents, packed, order, workspace)
+        for i, order in enumerate(seating)
+    ]
+    return play_again(rules, labels, seed, first, actions, record)
+
+
+def play_again(
+    rules: Rules,
+    labels: Sequence[str],
+    seed: int,
+    first: int,
+    actions: Sequence[ArrayLike],
+    record: bool = False,
+) -> Played:
+    """Go over each game's recorded actions, checking every one. No agent is called."""
+    packed = Packed(records(AGENT, len(labels)), np.zeros(0, np.float32))
+    packed.agents["policy"] = RECORDED
+    seating = seatings(labels, first, len(actions))
+    return _journal(rules, packed, labels, seating, seed, first, actions, record)
+
+
+def _end_to_end(recorded: Sequence[ArrayLike]) -> tuple[Array, Array]:
+    """All the codes, and where each game's begin; both empty if nothing is recorded."""
+    games = [np.asarray(codes, np.int32) for codes in recorded]
+    starts = np.cumsum([0, *map(len, games)] if games else [], dtype=np.int64)
+    return np.concatenate([np.zeros(0, np.int32), *games]), starts
+
+
+def _journal(
+    rules: Rules,
+    packed: Packed,
+    labels: Sequence[str],
+    seating: Array,
+    seed: int,
+    first: int,
+    recorded: Sequence[ArrayLike],
+    record: bool,
+) -> Played:
+    games, decisions = len(seating), 2 * int(usual_decisions(rules))
+    table, codes = (pack(rules), *packed, seating), _end_to_end(recorded)
+    state, workspace = records(STATE), Workspace.for_agents(packed.agents)
+    outcomes, progress = records(OUTCOME, games), records(loop.PROGRESS)
+    room = {
+        loop.HISTORY: records(TURN, decisions),
+        loop.ELECTIONS: records(ELECTION_ROW, games * many_elections(rules)),
+        loop.SUPER_JOKERS: records(SUPER_JOKER_ROW, games * many_super_jokers(rules)),
+        loop.ACTIONS: np.empty(games * decisions * record, np.int32),
+    }
+    while True:
+        history, elections, super_jokers, actions = room.values()
+        scratch, journal = (
+            (state, history, *workspace),
+            (outcomes, elections, super_jokers, actions),
+        )
+        stop = loop.play_games(table, seed, first, codes, scratch, journal, progress)
+        done = progress[0]
+        if stop == loop.DONE:
+            rows = elections[: done.elections], super_jokers[: done.super_jokers]
+            return Played(seating, outcomes, *rows, actions[: done.actions])
+        if stop == loop.FAULT or (stop == loop.HISTORY and len(history) >= MAX_DECISIONS):
+            label = labels[seating[done.games, state[0].seat]]
+            raise _error(rules, state[0], history, first + int(done.games), label)
+        # A game depends on nothing but its number, so the unfinished one simply starts again.
+        room[stop], outcomes[done.games] = doubled(room[stop]), records(OUTCOME)[0]
+
+
+def _error(rules: Rules, s: Record, history: Array, number: int, label: str) -> GameError:
+    where = f"game {number}, round {s.round_number}"
+    if s.fault == ILLEGAL_ACTION:
+        where += f", {_attempt(rules, label, int(history[s.decisions].action))}"
+    error = GameError(str(fault_error(s.fault or ENDLESS, where)))
+    error.game = number
+    return error
+
+
+def _attempt(rules: Rules, label: str, code: int) -> str:
+    try:
+        return f"{label} tried to {Codebook(rules)[code]}"
+    except IllegalActionError:
+        return f"{label} tried the code {code}"
 
 
 def _play_with_bots(
-    game: Game, agents: tuple[AgentSpec, ...], seated: Array, order: Array, workspace: Workspace
+    game: Game, agents: tuple[AgentSpec, ...], packed: Packed, order: Array, workspace: Workspace
 ) -> Array:
     players = {
         seat: Player(agents[place].label, bot.make, game, seat)
@@ -81,7 +153,7 @@ def _play_with_bots(
             players[seat].take_turn()
             continue
         place, done = order[seat - 1], int(game._s.decisions)
-        key = np.uint64(decision_key(game._packed[0].deal_key, game.seed, game.number, done))
-        table = (game._packed, seated[place : place + 1])
-        game._apply_code(decide(game._state, *table, game._turns, *workspace, key))
+        key = np.uint64(loop.decision_key(game._packed[0].deal_key, game.seed, game.number, done))
+        agent = (packed.agents[place : place + 1], packed.weights)
+        game._apply_code(decide(game._state, game._packed, *agent, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()

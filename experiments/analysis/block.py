@@ -10,6 +10,7 @@ from experiments.storage.folder import Folder
 from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from sim.kernels.layout import NOBODY
 from sim.rules import EFFECTS, Seconds
+from sim.standings import Standings, supposed_standings
 
 
 class Block:
@@ -57,36 +58,35 @@ class Block:
         """Each election's game, counted from the block's first."""
         return np.repeat(np.arange(self.size), self.games("elections"))
 
-    @cached_property
-    def holders(self) -> np.ndarray:
-        """The party that holds each district at the end, or NOBODY, as [district, game]."""
-        winner = self.elections("winner")
-        stands = (winner != NOBODY) & (self.elections("assassinated_in") == 0)
+    def _holders_after(self, round_number: int) -> np.ndarray:
+        winner, removed = self.elections("winner"), self.elections("assassinated_in")
+        stands = (winner != NOBODY) & (self.elections("round") <= round_number)
+        stands &= (removed == 0) | (removed > round_number)
         holders = np.full((len(self.rules.board.districts), self.size), NOBODY, np.int8)
         holders[self.elections("district")[stands], self.election_game[stands]] = winner[stands]
         return holders
 
     @cached_property
+    def holders(self) -> np.ndarray:
+        """The party that holds each district at the end, or NOBODY, as [district, game]."""
+        return self._holders_after(self.rules.max_rounds)
+
+    def scored(self, holders: np.ndarray, games: np.ndarray | slice = slice(None)) -> Standings:
+        """Points and wins, as [seat, game], if these games had those holders."""
+        mains, allies = (self.players(each)[:, games].T for each in ("main_party", "ally_party"))
+        points, wins = supposed_standings(self.rules, holders.T, mains, allies)
+        return points.T, wins.T
+
+    @cached_property
     def standings(self) -> np.ndarray:
         """Points after each round, as [round - 1, seat, game]. The last repeats to fill."""
-        won = self.elections("winner") != NOBODY
-        game, winner = self.election_game[won], self.elections("winner")[won]
-        elected, removed = self.elections("round")[won], self.elections("assassinated_in")[won]
-        held = np.zeros(
-            (self.games("rounds").max() + 1, len(self.rules.parties), self.size), np.int8
-        )
-        np.add.at(held, (elected, winner, game), np.int8(1))
-        np.add.at(held, (removed, winner, game), np.int8(-1))  # round 0 stands for never
-        held, games = held[1:].cumsum(axis=0, dtype=np.int16), np.arange(self.size)
-        main, ally = (
-            held[:, self.players(column), games] for column in ("main_party", "ally_party")
-        )
-        return self.rules.main_points * main + self.rules.ally_points * ally
+        rounds = range(1, self.games("rounds").max() + 1)
+        return np.array([self.scored(self._holders_after(each))[0] for each in rounds], np.int32)
 
 
 _READ_TOGETHER = {
     "games": ["rounds", "elections", "decisions", "truncated", *OTHER_COUNTS, *SUPER_JOKER_COLUMNS],
-    "players": ["agent", "main_party", "win"],
+    "players": ["agent", "main_party", "ally_party", "points", "win"],
     "elections": [
         "round",
         "district",

@@ -14,11 +14,11 @@ def winning_margin(block: Block) -> np.ndarray:
 
 
 def shared_win(block: Block) -> np.ndarray:
-    return winning_margin(block) == 0
+    return np.count_nonzero(block.players("win"), axis=0) > 1
 
 
 def _by_round(measure: Callable[[Block], np.ndarray]) -> Callable[[Block], np.ndarray]:
-    """Points by round are rebuilt from the elections. Under other scoring, give no figure."""
+    """Points by round are rebuilt from the elections. Under another engine, give no figure."""
 
     def checked(block: Block) -> np.ndarray:
         agrees = np.array_equal(block.standings[-1], block.players("points"))

@@ -15,8 +15,8 @@ from experiments.storage import ranges
 from experiments.storage.files import BLOCK
 from experiments.storage.folder import Folder
 from experiments.storage.ranges import Ranges
-from sim.packing import most_elections
 from sim.rules import Rules, Seconds
+from sim.sizes import many_elections
 
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
 _ARMS_IN_MEMORY = 5
@@ -48,7 +48,7 @@ Contrast = tuple[tuple[float, Arm], ...]  # a weighted sum of arms, over the gam
 
 def block_size(rules: Rules) -> int:
     widest = max(
-        most_elections(rules),
+        many_elections(rules),
         len(rules.parties) * len(rules.board.districts),
         rules.max_rounds * len(rules.parties),
     )

@@ -87,5 +87,10 @@ class Design:
         """The different agents of a lineup, in order."""
         return list(dict.fromkeys(agent["label"] for agent in self.lineups[lineup]))
 
+    def seated(self, cell: Cell) -> list[str]:
+        """The label of each place in a cell's lineup, one for each player."""
+        labels = [agent["label"] for agent in self.lineups[cell.lineup]]
+        return labels * (self.outline.variants[cell.variant].players // len(labels))
+
     def has(self, arm: str, lineup: str) -> bool:
         return all(Cell(variant, lineup) in self.games for variant in self.outline.members(arm))

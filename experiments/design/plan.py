@@ -38,6 +38,10 @@ class Plan:
         """The names of its compiled agents."""
         return [a.name for lineup in self.lineups.values() for a in lineup.agents if not a.bot]
 
+    @property
+    def has_bots(self) -> bool:
+        return any(agent.bot for lineup in self.lineups.values() for agent in lineup.agents)
+
     def seated(self, cell: Cell) -> tuple[AgentSpec, ...]:
         lineup = self.lineups[cell.lineup]
         return lineup.seated(self.design.outline.variants[cell.variant].players)

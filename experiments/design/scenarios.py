@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from experiments.design.layouts import other_maps
@@ -11,18 +12,46 @@ from sim.rules import Rules
 
 AS_ASSUMED = "as assumed"
 JOINT_SAMPLES = 24
+# What the joint scenarios are drawn from. Stored studies hold those draws, so this never changes:
+# a new plausible value gets a scenario of its own.
+_JOINT_VALUES: dict[str, tuple[Any, ...]] = {
+    "super_joker_takes_turn": (False,),
+    "re_election": ("deck",),
+    "players": (3, 5),
+    "starting_militants": (4, 9),
+    "supply": (9, 18),
+    "districts_per_round": (2, 4),
+    "movement_laps": (1, 4),
+    "card_laps": (1, 3),
+    "hand": ((-1, 1, 2), (-2, -1, -1, 1, 1, 2, 2)),
+    "joker_value": (1, 3),
+    "cards_return": ("round",),
+    "negative_totals": ("zero",),
+    "tie_break": ("none",),
+    "postponements": (0, 3),
+    "max_rounds": (4, 20),
+    "main_points": (1, 3),
+    "ally_points": (0, 2),
+    "board": ("grid of 9", "grid of 18", "ring of 12", "dense 12"),
+}
 
 Changes = dict[str, Any]  # a board is given by its name in `other_maps`
 
 
+def _other_than(rules: Rules, values: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
+    others = {key: [v for v in values[key] if v != getattr(rules, key)] for key in values}
+    return {key: found for key, found in others.items() if found}
+
+
 def plausible_values(rules: Rules) -> dict[str, list[Any]]:
-    values = {
-        key: [v for v in about.plausible if v != getattr(rules, key)]
-        for key, about in Rules.about().items()
-    }
-    return {key: found for key, found in values.items() if found} | {
-        "board": list(other_maps(rules.parties))
-    }
+    values = _other_than(rules, {key: about.plausible for key, about in Rules.about().items()})
+    return values | {"board": list(other_maps(rules.parties))}
+
+
+def _mixed(values: dict[str, list[Any]], rng: random.Random) -> Changes:
+    """Each setting keeps its value or takes one of the others, all equally likely."""
+    picks = {key: int(rng.random() * (len(others) + 1)) for key, others in values.items()}
+    return {key: values[key][pick - 1] for key, pick in picks.items() if pick}
 
 
 def show(changes: Changes) -> str:
@@ -38,9 +67,7 @@ def scenarios(rules: Rules) -> dict[str, tuple[Changes, Rules]]:
     wanted: dict[str, Changes] = {AS_ASSUMED: {}}
     wanted |= {show({key: value}): {key: value} for key in values for value in values[key]}
     for i in range(1, JOINT_SAMPLES + 1):
-        # Each setting keeps its value or takes a plausible one, all equally likely.
-        picks = {key: int(rng.random() * (len(options) + 1)) for key, options in values.items()}
-        wanted[f"joint {i}"] = {key: values[key][pick - 1] for key, pick in picks.items() if pick}
+        wanted[f"joint {i}"] = _mixed(_other_than(rules, _JOINT_VALUES), rng)
     found = {}
     for name, changes in wanted.items():
         board = {"board": maps[changes["board"]]} if "board" in changes else {}

@@ -1,41 +1,42 @@
 """The PettingZoo AEC environment."""
 
+import secrets
 from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from experiments.rl.encoding import all_actions, observation
 from experiments.watching.telling import event_lines
 from sim import Game, IllegalActionError, InputError, Rules
-from sim.limits import MAX_VALUE
-from sim.packing import most_decisions
+from sim.limits import MAX_SEED, MAX_VALUE
+from sim.observations import all_actions
+from sim.sizes import many_decisions
 
 
 class CaidEnv(AECEnv):
-    """`reset(seed=s)` deals game 1 of that seed, and each plain `reset()` the next game."""
+    """`reset(seed=s)` deals game 1 of that seed, and each plain `reset()` the next game.
+
+    An environment that is never given a seed draws one.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "caid_v0",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
 
     def __init__(self, rules: Rules | None, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise InputError(f"render_mode must be None or 'ansi', not {render_mode!r}.")
+        if render_mode not in (None, "ansi", "human"):
+            raise InputError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}.")
         self._game = Game(rules)
         self.rules, self.render_mode = self._game.rules, render_mode
         self.actions = all_actions(self.rules)  # what each index means
-        self._index = {action: i for i, action in enumerate(self.actions)}
-        self._seed = self._number = 0
+        self._seed = self._number = self._told = 0
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self.rules.players + 1)]
-        shape, bound = (
-            observation(self._game.view(1)).shape,
-            MAX_VALUE * most_decisions(self.rules) + 99,
-        )
+        shape = self._game._observation(1).shape
+        bound = MAX_VALUE * many_decisions(self.rules) + 99
         self.action_spaces = {
             agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents
         }
@@ -54,9 +55,11 @@ class CaidEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is None and not self._number:
+            seed = secrets.randbelow(MAX_SEED)
         number = self._number + 1 if seed is None else 1
         self._game = Game(self.rules, seed=self._seed if seed is None else seed, number=number)
-        self._seed, self._number = self._game.seed, number
+        self._seed, self._number, self._told = self._game.seed, number, 0
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
@@ -79,17 +82,22 @@ class CaidEnv(AECEnv):
         self.terminations = dict.fromkeys(self.agents, game.is_over)
         self.truncations = dict.fromkeys(self.agents, False)
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        seat, mask = self.possible_agents.index(agent) + 1, np.zeros(len(self.actions), np.int8)
-        if seat == self._game.seat:
-            mask[[self._index[action] for action in self._game.legal_actions()]] = 1
-        return {"observation": observation(self._game.view(seat)), "action_mask": mask}
+        game, seat = self._game, self.possible_agents.index(agent) + 1
+        mask = game._action_mask() if seat == game.seat else np.zeros(len(self.actions), np.int8)
+        return {"observation": game._observation(seat), "action_mask": mask}
 
     def render(self) -> str | None:
-        """The game so far, with the value of every card."""
-        lines = (line for event in self._game.events for line in event_lines(event))
-        return "\n".join(lines) if self.render_mode else None
+        """The game so far, with the value of every card. "human" prints what is new instead."""
+        lines = [line for event in self._game.events for line in event_lines(event)]
+        if self.render_mode == "human":
+            for line in lines[self._told :]:
+                print(line)
+            self._told = len(lines)
+        return "\n".join(lines) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -12,19 +12,12 @@ from experiments.running.logs import log
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS, BLOCK
 from experiments.storage.folder import Folder
-from sim.packing import most_decisions, most_elections
-from sim.rules import Rules
+from sim.sizes import many_decisions, many_elections, usual_decisions
 
 _CHUNK_SECONDS, _SHORTEST_SECONDS = 2.0, 0.05
-_MOST_ELECTION_ROWS, _MOST_ACTIONS = 1_000_000, 150_000_000  # reserved for a chunk, at worst
+_MOST_ELECTION_ROWS, _MOST_ACTIONS = 1_000_000, 150_000_000  # in a chunk of long games
 _TRIES = 3
 _PARTS = 8
-
-
-def usual_decisions(rules: Rules) -> float:
-    districts = len(rules.board.districts)
-    rounds = min(rules.max_rounds, districts / rules.districts_per_round + 1)
-    return rules.players * (rounds * rules.movement_laps + 1.1 * districts * rules.card_laps) + 10
 
 
 def _guess(chunk: Chunk) -> float:
@@ -80,8 +73,8 @@ class Backlog:
         games = min(
             int(max(seconds, _SHORTEST_SECONDS) / game_seconds),
             BLOCK - (chunk.first - 1) % BLOCK,
-            _MOST_ELECTION_ROWS // most_elections(chunk.rules),
-            _MOST_ACTIONS // (most_decisions(chunk.rules) + 1) if chunk.record else BLOCK,
+            _MOST_ELECTION_ROWS // many_elections(chunk.rules),
+            _MOST_ACTIONS // (many_decisions(chunk.rules) + 1) if chunk.record else BLOCK,
         )
         last = min(chunk.first + max(games, 1) - 1, chunk.last)
         if last < chunk.last:

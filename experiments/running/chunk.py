@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from agents.bots import BotError
+from agents.runtime.policies import pack_agents
 from agents.selfplay.table import play
-from agents.spec import AgentSpec, pack_agents
+from agents.spec import AgentSpec
 from experiments.design.model import Cell
 from experiments.storage.files import ACTIONS
-from experiments.storage.tables import actions_table, result_tables
+from experiments.storage.tables import actions_table, parquet, result_tables
+from sim.faults import EngineError
 from sim.rules import Rules
 
 log = logging.getLogger("caid.worker")
@@ -78,7 +80,8 @@ def play_chunk(chunk: Chunk) -> Done:
     )
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
-    return Done(tables, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))
+    files = {name: parquet(table) for name, table in tables.items()}
+    return Done(files, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))
 
 
 def attempt(chunk: Chunk) -> Done | Failed:
@@ -87,7 +90,7 @@ def attempt(chunk: Chunk) -> Done | Failed:
         done = play_chunk(chunk)
     except Exception as error:
         log.error("failed %s\n%s", chunk, traceback.format_exc())
-        if isinstance(error, BotError):
+        if isinstance(error, BotError | EngineError):
             return Failed(str(error), final=True)
         return Failed(f"{type(error).__name__}: {error}")
     log.info("played %s in %.2f s", chunk, done.seconds)

@@ -17,7 +17,7 @@ from experiments.running.chunk import Chunk, Done, Failed, attempt
 from experiments.running.logs import relay
 from experiments.storage.manifest import package_version
 from sim.errors import InputError
-from sim.kernels.jit import source_digest
+from sim.kernels.cache import source_digest
 
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 30.0

@@ -1,6 +1,7 @@
 """Playing what a folder lacks."""
 
 import contextlib
+import functools
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,8 @@ from experiments.running.chunk import Backend, Chunk, Done, Failed
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.progress import ProgressBar
-from experiments.running.warm import warm
+from experiments.running.warm import interruptibly, warm
+from experiments.storage.audit import check_extendable
 from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
 from experiments.storage.manifest import experiment_hash
@@ -50,8 +52,9 @@ class Runner:
         path = default_folder(plan) if out is None else Path(out)
         check_usable(path, plan.design)
         with contextlib.closing(self._backend()) as backend:
-            plan = plan.changed(probes=warm(plan.built_in))
-            with claimed(path, plan.design) as folder, contextlib.ExitStack() as stack:
+            plan = plan.changed(probes=warm(plan.built_in, stepped=plan.has_bots))
+            check = functools.partial(_check_extendable, plan)
+            with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
                     stack.enter_context(logging_to(path))
                 try:
@@ -103,6 +106,11 @@ class Runner:
                 in_flight -= len(ended)
         finally:
             bar.close(backlog.played)
+
+
+def _check_extendable(plan: Plan, folder: Folder) -> None:
+    if Backlog(plan, folder):
+        interruptibly(lambda: check_extendable(folder, plan))
 
 
 def default_folder(plan: Plan) -> Path:

@@ -8,11 +8,11 @@ from agents.spec import AgentSpec
 from experiments.design.model import Cell
 from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
-from experiments.running.backlog import usual_decisions
 from experiments.running.chunk import Chunk, Done, Failed, attempt
 from experiments.running.warm import interruptibly, warm
 from experiments.storage.files import ACTIONS
 from sim.rules import Rules
+from sim.sizes import usual_decisions
 
 _TRIAL_SECONDS = 0.15
 

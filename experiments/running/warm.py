@@ -1,59 +1,66 @@
 """Compiling once, in the parent, before any worker starts."""
 
-import contextlib
+import functools
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import TypeVar
 
 import numpy as np
+from numba.core import event
 
 from agents import make_agent
-from agents.registry import REGISTRY
 from agents.runtime.jit import CACHE
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
 from experiments.console import tell
-from sim import Batch, Game
+from sim import Game
+from sim.standings import supposed_standings
 
 T = TypeVar("T")
-_loaded: set[str] = set()
 
 
-def warm(agents: Iterable[str] = ()) -> dict[str, str]:
-    """Load the kernels of the engine and these built-in agents. Returns their fingerprints."""
-    names = sorted({"random", *agents})
-    stamp = CACHE / "complete" if CACHE else None
-    if stamp is None and not _loaded.issuperset(names):
-        tell(
-            "Compiling the engine (about 20 s). Set CAID_CACHE_DIR to a writable folder to keep it."
-        )
-    elif stamp is not None and not stamp.exists():
-        tell("Compiling the engine. This happens once, and takes about half a minute.")
+class _Announcer(event.Listener):
+    """Speaks when numba really starts to compile, whatever the cache seemed to hold."""
 
-    def load() -> None:
-        for name in names:
-            fingerprint(name)
-        if stamp is not None and not stamp.exists():
-            _compile_everything()
-            with contextlib.suppress(OSError):
-                stamp.touch()
+    def on_start(self, _: event.Event) -> None:
+        _announce()
 
-    interruptibly(load)
-    _loaded.update(names)
-    return {name: fingerprint(name) for name in names}
+    def on_end(self, _: event.Event) -> None:
+        pass
 
 
-def _compile_everything() -> None:
-    for name in REGISTRY:
-        fingerprint(name)
+@functools.cache
+def _announce() -> None:
+    if CACHE:
+        tell("Compiling the engine. This happens once, and takes up to half a minute.")
+    else:
+        tell("Compiling the engine. Set CAID_CACHE_DIR to a writable folder to keep it.")
+
+
+def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
+    """Load the kernels of the engine and these built-in agents. Returns their fingerprints.
+
+    `stepped` adds those that step a game from Python, as bots and replays do.
+    """
+
+    def load() -> dict[str, str]:
+        with event.install_listener("numba:compile", _Announcer()):
+            if stepped:
+                _step_a_game()
+            return {name: fingerprint(name) for name in sorted({"random", *agents})}
+
+    return interruptibly(load)
+
+
+@functools.cache
+def _step_a_game() -> None:
     game, rng, agent = Game(), np.random.default_rng(0), make_agent("random")
     while not game.is_over:
         game.apply(agent.choose(game.view(), game.legal_actions(), rng))
     game.points, game.truncated  # noqa: B018
     decision_key(np.uint64(0), 0, 1, 0)
-    batch = Batch(games=1)
-    batch.step(batch.legal_actions()[:, 0])
+    supposed_standings(game.rules, np.empty((0, 0)), np.empty((0, 0)), np.empty((0, 0)))
 
 
 def interruptibly(work: Callable[[], T]) -> T:

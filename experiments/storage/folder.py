@@ -2,7 +2,7 @@
 
 import bisect
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,8 +116,8 @@ def check_usable(path: Path, design: Design) -> Design | None:
 
 
 @contextlib.contextmanager
-def claimed(path: Path, design: Design) -> Iterator[Folder]:
-    """Lock a folder for this experiment, creating it if need be."""
+def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iterator[Folder]:
+    """Lock a folder for this experiment, creating it if need be. `check` may still refuse it."""
     lock = filelock.FileLock(path / ".lock")
     with writing_to(path):
         path.mkdir(parents=True, exist_ok=True)
@@ -133,6 +133,7 @@ def claimed(path: Path, design: Design) -> Iterator[Folder]:
             games = {cell: design.games[cell] for cell in stored.games}
             design = replace(design, games=games, seconds=stored.seconds)
         folder = Folder(path, design)
+        check(folder)
         folder.write_manifest()
         with writing_to(path):
             # `games` files go first, so that a crash here leaves nothing that looks whole.

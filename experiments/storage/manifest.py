@@ -3,8 +3,8 @@
 import hashlib
 import importlib.metadata
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,21 @@ from sim.rules import Rules, Seconds
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
+# The keys that format 1 began with. Never add to these: see `_stored`.
+_FIRST_COLUMNS = {"name", "neighbours", "party", "opinion", "x", "y"}
+_FIRST_RULES = {
+    *("opinion", "super_joker", "super_joker_effects", "super_joker_seats", "super_move_range"),
+    *("super_recruit_count", "super_ballot_value", "super_joker_takes_turn", "re_election"),
+    *("parties", "players", "starting_militants", "supply", "districts_per_round"),
+    *("movement_laps", "card_laps", "hand", "joker_value", "cards_return", "negative_totals"),
+    *("tie_break", "postponements", "max_rounds", "main_points", "ally_points"),
+}
+_KEYS = {
+    *("format_version", "package_version", "kind", "title", "command", "record", "seconds"),
+    *("cells", "baseline", "groups", "comparisons", "interactions", "notes", "experiment"),
+}
+_EXPERIMENT_KEYS = {"seed", "engine_version", "variants", "boards", "lineups", "probes"}
+
 
 def package_version() -> str:
     try:
@@ -24,15 +39,17 @@ def package_version() -> str:
         return "unknown"
 
 
+def _stored(values: dict[str, Any], first_keys: set[str], usual: Any) -> dict[str, Any]:
+    """A later key is left out at its default, so that adding one renames no experiment."""
+    return {k: v for k, v in values.items() if k in first_keys or v != getattr(usual, k)}
+
+
 def _board_json(board: Board) -> list[dict[str, Any]]:
-    # Leaving out the usual `points` keeps the hashes of experiments stored without that field.
-    return [
-        {k: v for k, v in asdict(d).items() if k != "row" and (k, v) != ("points", 1)}
-        for d in board.districts
-    ]
+    rows = [asdict(replace(district, row=None)) for district in board.districts]
+    return [_stored(row, _FIRST_COLUMNS, District("")) for row in rows]
 
 
-def _settings_json(rules: Rules) -> dict[str, Any]:
+def _settings(rules: Rules) -> dict[str, Any]:
     settings = {key: value for key, value in rules if key not in ("board", "seconds")}
     if len(rules.super_joker_seats or ()) == rules.players:
         settings["super_joker_seats"] = None
@@ -41,13 +58,14 @@ def _settings_json(rules: Rules) -> dict[str, Any]:
 
 def _experiment(design: Design) -> dict[str, Any]:
     names: dict[Board, str] = {}
-    boards, variants = {}, {}
+    boards, variants, usual = {}, {}, Rules()
     for variant, rules in design.outline.variants.items():
         if rules.board not in names:
             rows = _board_json(rules.board)
             names[rules.board] = hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:12]
             boards[names[rules.board]] = rows
-        variants[variant] = _settings_json(rules) | {"board": names[rules.board]}
+        variants[variant] = _stored(_settings(rules), _FIRST_RULES, usual)
+        variants[variant]["board"] = names[rules.board]
     return {
         "seed": design.seed,
         "engine_version": design.engine_version,
@@ -93,29 +111,38 @@ def read(folder: Path) -> Design:
     path = folder / MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
-        version = manifest["format_version"]
-        if version > FORMAT_VERSION:
-            raise _NewerError(version, manifest.get("package_version"))
-        return _design(manifest)
+        newer = _newer(manifest)
+        if not newer:
+            return _design(manifest)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
             f"{folder}: not a results folder (no {MANIFEST}). Check the path."
         ) from None
-    except _NewerError as newer:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
-            f"{folder}: has format version {newer.version} (from caid-sim {newer.package}), and "
-            f"this release reads up to format version {FORMAT_VERSION}. Upgrade caid-sim."
+            f"{path}: cannot be read ({error!r:.200}). If a later release wrote it, upgrade "
+            "caid-sim. Otherwise restore it from a copy."
         ) from None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path}: cannot be read ({error!r:.200}). Restore it from a copy."
-        ) from None
+    raise InputError(
+        f"{folder}: has {newer} (from caid-sim {manifest.get('package_version')}), which this "
+        "release does not know. Please upgrade caid-sim."
+    )
 
 
-@dataclass
-class _NewerError(Exception):
-    version: int
-    package: object
+def _newer(manifest: dict[str, Any]) -> str | None:
+    """The first thing in a manifest that only a later release would write."""
+    if manifest["format_version"] > FORMAT_VERSION:
+        return f"format version {manifest['format_version']}"
+    experiment, columns = manifest["experiment"], [field.name for field in fields(District)]
+    parts: list[tuple[dict[str, Any], Iterable[str]]] = [
+        (manifest, _KEYS),
+        (experiment, _EXPERIMENT_KEYS),
+        (manifest["seconds"], Seconds.model_fields),
+        *((settings, Rules.model_fields) for settings in experiment["variants"].values()),
+        *((row, columns) for rows in experiment["boards"].values() for row in rows),
+    ]
+    unknown = (key for part, known in parts for key in part if key not in known)
+    return next((f"the key {key!r:.80}" for key in unknown), None)
 
 
 def _design(manifest: dict[str, Any]) -> Design:
@@ -162,7 +189,7 @@ def difference(stored: Design, new: Design) -> str | None:
     if stored.outline.variants.keys() != new.outline.variants.keys():
         return f"its variants are {', '.join(stored.outline.variants):.300}"
     for name, rules in stored.outline.variants.items():
-        was, now = _settings_json(rules), _settings_json(new.outline.variants[name])
+        was, now = _settings(rules), _settings(new.outline.variants[name])
         for key in (key for key in was if was[key] != now[key]):
             return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
         if rules.board != new.outline.variants[name].board:

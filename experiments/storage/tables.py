@@ -85,7 +85,7 @@ def _super_jokers(played: Played) -> Columns:
     }
 
 
-def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Columns) -> bytes:
+def _table(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Columns) -> pa.Table:
     game = np.repeat(np.arange(first, first + games, dtype=np.int32), rows_per_game)
     same = np.zeros(len(game), np.int32)
     keys = {
@@ -93,7 +93,10 @@ def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Co
         "lineup": _named(same, [cell.lineup]),
         "game": game,
     }
-    table = pa.table(keys | columns)
+    return pa.table(keys | columns)
+
+
+def parquet(table: pa.Table) -> bytes:
     fields = [field.with_nullable(field.name == "winner") for field in table.schema]
     sink = pa.BufferOutputStream()
     pq.write_table(
@@ -111,7 +114,7 @@ def _parquet(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Co
 
 def result_tables(
     played: Played, cell: Cell, rules: Rules, agents: Sequence[str], first: int
-) -> dict[str, bytes]:
+) -> dict[str, pa.Table]:
     outcomes = played.outcomes
     tables = {
         "games": (1, _games(played, rules)),
@@ -120,12 +123,12 @@ def result_tables(
         "super_jokers": (outcomes["super_jokers"].sum(axis=1), _super_jokers(played)),
     }
     return {
-        name: _parquet(cell, first, rows, len(outcomes), columns)
+        name: _table(cell, first, rows, len(outcomes), columns)
         for name, (rows, columns) in tables.items()
     }
 
 
-def actions_table(played: Played, cell: Cell, first: int) -> bytes:
+def actions_table(played: Played, cell: Cell, first: int) -> pa.Table:
     ends = np.cumsum(played.outcomes["decisions_in"].sum(axis=1))
     codes = pa.ListArray.from_arrays(_ints(np.append(0, ends)), played.actions)
-    return _parquet(cell, first, 1, len(ends), {"actions": codes})
+    return _table(cell, first, 1, len(ends), {"actions": codes})

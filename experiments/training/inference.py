@@ -23,7 +23,7 @@ RIDGE = 0.002  # keeps the odds modest, for opponents who play unlike any style
 
 @entry
 def _gather(states: Array, rules: Array, history: Array, pads: Array) -> None:
-    gather_clues(states[0], rules[0], history, pads[0])
+    gather_clues(states[0], rules[0], history, pads[0].beliefs)
 
 
 def observations(games: int, seed: int, styles: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -39,7 +39,7 @@ def observations(games: int, seed: int, styles: list[str]) -> tuple[np.ndarray, 
                 agent = agents[table[game.seat - 1]]
                 game.apply(agent.choose(game.view(), game.legal_actions(), rng))
         _gather(game._state, game._packed, game._turns, pads)
-        clues.append(np.sqrt(pads[0].clues[: BOTH.players, : len(BOTH.parties)]))
+        clues.append(np.sqrt(pads[0].beliefs.clues[: BOTH.players, : len(BOTH.parties)]))
         truth += [[BOTH.parties.index(party) for party in pair] for pair in game.secret_parties]
     return np.concatenate(clues), np.array(truth)
 

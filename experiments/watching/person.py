@@ -15,6 +15,7 @@ from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
 from experiments.watching import telling
 from sim import Action, Election, Game, Turn, View
+from sim.board import vignette_label
 from sim.text import fold
 
 HINT_AGENT = "ismcts:rollouts=3000"
@@ -47,7 +48,7 @@ def _show_map(view: View) -> None:
         name = district.name
         row = [name, status.get(name, ""), telling.crowd(militants[name])]
         if vignettes:
-            row.append("{} {:+}".format(*vignettes[name]) if name in vignettes else "")
+            row.append(vignette_label(*vignettes[name]) if name in vignettes else "")
         rows.append([*row, ", ".join(district.neighbours)])
     header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes), "Neighbours"]
     print_table(Table("", header, rows))
@@ -67,7 +68,7 @@ def _show_position(view: View) -> None:
         )
     if view.district:
         vignette = view.rules.board.vignettes.get(view.district) if view.rules.opinion else None
-        opinion = "; vignette {} {:+}".format(*vignette) if vignette else ""
+        opinion = f"; vignette {vignette_label(*vignette)}" if vignette else ""
         what = "Election in" if view.phase == "election" else "Carrying from"
         _say(f"{what} {view.district}: {telling.crowd(view.militants[view.district])}{opinion}.")
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from agents.selfplay.lineup import lineup_label, seatings, split_agents
 from experiments.design.model import Cell
 from experiments.storage import ranges
-from experiments.storage.files import ACTIONS
+from experiments.storage.audit import recorded, recorded_actions, replay_mismatch
 from experiments.storage.folder import Folder
-from sim import Election, Game
+from sim import Game
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_GAME
 from sim.rules import ENGINE_VERSION
@@ -39,13 +39,8 @@ def parse_games(games: int | str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def recorded(folder: Folder, cell: Cell) -> ranges.Ranges:
-    return ranges.common(folder.coverage(cell), folder.coverage(cell, ACTIONS))
-
-
 def seat_labels(folder: Folder, cell: Cell, number: int) -> list[str]:
-    labels = [agent["label"] for agent in folder.design.lineups[cell.lineup]]
-    labels *= folder.design.outline.variants[cell.variant].players // len(labels)
+    labels = folder.design.seated(cell)
     return [labels[place] for place in seatings(labels, number, 1)[0]]
 
 
@@ -73,35 +68,19 @@ def replayed(
 def _replay_block(
     folder: Folder, cell: Cell, first: int, last: int, observe: Callable[[Game], None] | None
 ) -> Iterator[Game]:
-    def column(table: str, name: str) -> Iterator[object]:
-        return (
-            v
-            for piece in folder.read(table, cell, first, last, [name])
-            for v in piece[name].to_pylist()
+    if mismatch := replay_mismatch(folder, cell, first, last):
+        raise InputError(
+            f"{folder.path}: this engine plays game {mismatch.game} differently from the one that "
+            f"stored it ({mismatch.what}), so it cannot be replayed; `caid report` still reads "
+            "the folder."
         )
-
     rules = folder.design.outline.variants[cell.variant]
-    points, winners = column("players", "points"), column("elections", "winner")
-    for number, codes in enumerate(column(ACTIONS, "actions"), first):
-        assert isinstance(codes, list)
-        game, faithful = Game(rules, seed=folder.design.seed, number=number), True
+    for number, codes in enumerate(recorded_actions(folder, cell, first, last), first):
+        game = Game(rules, seed=folder.design.seed, number=number)
         for code in codes:
             if observe:
                 observe(game)
-            if not (faithful := code in game._legal_codes()):
-                break
             game._apply_code(code)
-        elected = [event.winner for event in game.events if isinstance(event, Election)]
-        if not (
-            faithful
-            and game.is_over
-            and all(each == next(points) for each in game.points)
-            and all(each == next(winners, "") for each in elected)
-        ):
-            raise InputError(
-                f"{folder.path}: this engine plays game {number} differently from the one that "
-                "stored it, so it cannot be replayed; `caid report` still reads the folder."
-            )
         if observe:
             observe(game)
         yield game

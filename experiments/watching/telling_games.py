@@ -8,29 +8,25 @@ from experiments.analysis.scan import block_size
 from experiments.design.model import Cell
 from experiments.reporting.content import Section
 from experiments.storage import ranges
-from experiments.watching.stored import recorded
+from experiments.storage.audit import recorded
 from experiments.watching.viewer import default_pair, viewer_html
 from sim.errors import InputError
 from sim.kernels.layout import NOBODY
 
 
-def _winners_change(
-    block: Block, game: np.ndarray, lose: np.ndarray, gain: np.ndarray | None
-) -> np.ndarray:
-    """Whether each game's winners would differ if party `lose` had one Representative less."""
-    rules, points = block.rules, block.standings[-1][:, game]
-    main, ally = block.players("main_party")[:, game], block.players("ally_party")[:, game]
-    other = points - rules.main_points * (main == lose) - rules.ally_points * (ally == lose)
-    if gain is not None:
-        other = other + rules.main_points * (main == gain) + rules.ally_points * (ally == gain)
-    # Only a win that passes wholly to others counts.
-    return ~((points == points.max(axis=0)) & (other == other.max(axis=0))).any(axis=0)
+def _turned(block: Block, elections: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    """The games whose win would pass wholly to others, were that election's district otherwise."""
+    game = block.election_game[elections]
+    holders = block.holders[:, game]
+    holders[block.elections("district")[elections], np.arange(len(game))] = otherwise[elections]
+    keeps_a_winner = (block.players("win")[:, game] * block.scored(holders, game)[1]).any(axis=0)
+    return game[~keeps_a_winner]
 
 
 def telling_games(block: Block) -> dict[str, tuple[str, int]]:
     """By file name: a description, and the game's place in the block."""
-    decisions, game = block.games("decisions"), block.election_game
-    district, winner, removed = map(block.elections, ("district", "winner", "assassinated_in"))
+    decisions = block.games("decisions")
+    winner, removed = map(block.elections, ("winner", "assassinated_in"))
     picks = {
         "typical": (
             "A game of typical length",
@@ -39,13 +35,9 @@ def telling_games(block: Block) -> dict[str, tuple[str, int]]:
         "longest": ("The longest", int(decisions.argmax())),
     }
     decided = block.elections("vignette_decided") & (winner != NOBODY) & (removed == 0)
-    if (found := game[decided][_winners_change(block, game[decided], winner[decided], None)]).size:
+    if (found := _turned(block, decided, np.full_like(winner, NOBODY))).size:
         picks["vignette"] = ("Won by a district that a vignette decided", int(found[0]))
-    killed = removed > 0
-    successor = block.holders[district[killed], game[killed]]
-    if (
-        found := game[killed][_winners_change(block, game[killed], successor, winner[killed])]
-    ).size:
+    if (found := _turned(block, removed > 0, winner)).size:
         picks["assassination"] = ("Turned by an assassination", int(found[0]))
     return picks
 

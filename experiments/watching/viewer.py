@@ -11,6 +11,7 @@ from experiments.watching import telling
 from experiments.watching.stored import replayed, seat_labels
 from sim import Announcement, Election, Game, Turn
 from sim.packing import deal_key
+from sim.standings import supposed_standings
 
 _EFFECTS = ("super_move", "super_recruit", "super_ballot", "assassinate")
 _STEPS = ("carry", "stop", "place")
@@ -21,6 +22,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
     names, parties = game.rules.board.names, game.rules.parties
     held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
     cards: list[str] = []
+    mains, allies = ([parties.index(pair[i]) for pair in game.secret_parties] for i in (0, 1))
 
     def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
         city: dict[str, Any] = {
@@ -28,7 +30,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             "held": list(held),
             "agenda": list(agenda),
         }
-        city["points"] = game._points_with(held)
+        city["points"] = supposed_standings(game.rules, [held], [mains], [allies])[0][0].tolist()
         return {
             "kind": kind,
             "text": text,
@@ -66,7 +68,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             yield frame(
                 "election", text, focus=[district], lines=[str(each) for each in event.candidates]
             )
-    yield frame("end", telling.ending(game))
+    yield frame("end", telling.ending(game), points=game.points)
 
 
 def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:

@@ -6,18 +6,20 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from sim.kernels.jit import inlined
+from sim.kernels.jit import in_python, inlined
 
 _NTH_OF_BYTE = np.array(
     [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8
 )
 
 
+@in_python(lambda mask: mask.bit_count())
 @intrinsic
 def _popcount(_context: Any, _mask: Any) -> Any:
     return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
 
 
+@in_python(lambda mask: (mask & -mask).bit_length() - 1)
 @intrinsic
 def _trailing_zeros(_context: Any, _mask: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -49,4 +51,4 @@ def nth(mask: int, n: int) -> int:
         n -= size(mask & 255)
         mask >>= 8
         base += 8
-    return base + _NTH_OF_BYTE[mask & 255, n & 7]
+    return base + int(_NTH_OF_BYTE[mask & 255, n & 7])

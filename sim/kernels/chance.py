@@ -25,7 +25,7 @@ def draw(key: Key, index: int) -> Key:
 @inlined
 def below(bits: Key, n: int) -> int:
     """Random bits as a whole number from 0 to n - 1."""
-    return np.int64((bits >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))  # type: ignore[return-value]
+    return int(np.int64((bits >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)))
 
 
 @inlined

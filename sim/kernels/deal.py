@@ -4,7 +4,7 @@ from sim.kernels.bits import nth, size
 from sim.kernels.chance import BAG_STREAM, DECK_STREAM, LOTS_STREAM, PARTIES_STREAM, below, draw
 from sim.kernels.election import clear_table
 from sim.kernels.jit import kernel
-from sim.kernels.layout import NOBODY, ROUND_OVER, D, Key, P, Record
+from sim.kernels.layout import NO_FAULT, NOBODY, ROUND_OVER, D, Key, P, Record
 from sim.kernels.pieces import add_militant, put_under_deck, shuffle_unseen
 
 
@@ -49,6 +49,7 @@ def deal(s: Record, r: Record, key: Key) -> None:
         s.representatives[party] = 0
     s.announced = s.in_deck = s.represented = s.super_jokers_lost = 0
     s.round_number = s.decisions = s.deck_top = s.deck_size = 0
+    s.fault = NO_FAULT
     clear_table(s)
     _draw_parties(s, r, draw(key, PARTIES_STREAM))
     _deal_militants(s, r, draw(key, BAG_STREAM))

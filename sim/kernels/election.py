@@ -1,35 +1,65 @@
-"""An election: cards and Jokers on the candidates, public opinion, and the count."""
+"""An election: cards and Jokers on the candidates, public opinion, and the count.
+
+See `movement` for what the sets, the `nth_...` function and the handlers are.
+"""
 
 from sim.kernels.bits import first, has, nth, size
 from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import CARD, JOKER, NOBODY, PASS, SUPER_BALLOT, P, Record, encode
-from sim.kernels.pieces import put_under_deck
+from sim.kernels.kinds import JOKER, PASS, SUPER_BALLOT, card_action, card_value, decode, encode
+from sim.kernels.layout import NOBODY, P, Record
+from sim.kernels.pieces import elect, put_under_deck
 from sim.kernels.super_joker import may_play
+from sim.kernels.turns import may_pass
 from sim.limits import MAX_VALUE
+
+# The members of `playable`. The cards follow, each at its slot in the sorted hand.
+THE_JOKER, THE_SUPER_BALLOT, FIRST_CARD = range(3)
+
+
+@inlined
+def candidates(s: Record, r: Record, district: int) -> int:
+    return s.present[district]
+
+
+@inlined
+def playable(s: Record, r: Record) -> int:
+    """What the seat to act may play on a candidate. Equal cards are one member."""
+    return (
+        has(s.jokers, s.seat) << THE_JOKER
+        | may_play(s, r, SUPER_BALLOT) << THE_SUPER_BALLOT
+        | (s.hand[s.seat] & r.distinct_cards) << FIRST_CARD
+    )
+
+
+@inlined
+def value_of(r: Record, piece: int) -> int:
+    """What a member of `playable` adds to a party's total."""
+    if piece >= FIRST_CARD:
+        return r.card_value[piece - FIRST_CARD]
+    return r.joker_value if piece == THE_JOKER else r.super_ballot_value
+
+
+@inlined
+def play_of(r: Record, piece: int, party: int) -> int:
+    """The action that plays a member of `playable` on a party."""
+    if piece >= FIRST_CARD:
+        return card_action(party, r.card_value[piece - FIRST_CARD])
+    return encode(JOKER if piece == THE_JOKER else SUPER_BALLOT, party, 0, 0)
 
 
 @inlined
 def nth_election_play(s: Record, r: Record, n: int) -> int:
-    """See `movement` for what an `nth_...` function returns."""
-    if n == 0:
-        return PASS
-    n -= 1
-    candidates = s.present[s.district]
-    # Bit 0 is the Joker, bit 1 the Super Ballot, and the rest one card of each value.
-    playable = (
-        has(s.jokers, s.seat)
-        | may_play(s, r, SUPER_BALLOT) << 1
-        | (s.hand[s.seat] & r.distinct_cards) << 2
-    )
-    plays = size(candidates) * size(playable)
+    if may_pass(s, r):
+        if n == 0:
+            return PASS
+        n -= 1
+    parties, pieces = candidates(s, r, s.district), playable(s, r)
+    plays = size(parties) * size(pieces)
     if n >= plays:
         return ~(n - plays)
-    which, candidate = divmod(n, size(candidates))
-    bit, party = nth(playable, which), nth(candidates, candidate)
-    if bit >= 2:
-        return encode(CARD, party, r.card_value[bit - 2] + MAX_VALUE, 0)
-    return encode(SUPER_BALLOT if bit else JOKER, party, 0, 0)
+    piece, party = divmod(n, size(parties))
+    return play_of(r, nth(pieces, piece), nth(parties, party))
 
 
 @inlined
@@ -43,15 +73,19 @@ def lay_card(s: Record, r: Record, seat: int, party: int, value: int) -> None:
 
 
 @inlined
-def play_card(s: Record, r: Record, party: int, value: int) -> None:
-    lay_card(s, r, s.seat, party, value)
+def play_card(s: Record, r: Record, action: int) -> bool:
+    _, party, _, _ = decode(action)
+    lay_card(s, r, s.seat, party, card_value(action))
     s.face_down[s.seat, party] += 1
+    return True
 
 
 @inlined
-def play_joker(s: Record, r: Record, party: int) -> None:
+def play_joker(s: Record, r: Record, action: int) -> bool:
+    _, party, _, _ = decode(action)
     s.jokers &= ~(1 << s.seat)
     s.face_up_total[party] += r.joker_value
+    return True
 
 
 @inlined
@@ -76,10 +110,10 @@ def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int
     The real count has both flags on. Turning one off shows what that piece decided.
     """
     best, level = -(1 << 40), 0
-    candidates = s.present[s.district]
-    while candidates:
-        party = first(candidates)
-        candidates &= candidates - 1
+    parties = candidates(s, r, s.district)
+    while parties:
+        party = first(parties)
+        parties &= parties - 1
         total = card_total(s, party) + with_opinion * r.opinion[s.district, party]
         total -= (not with_ballots) * s.ballots[party] * r.super_ballot_value
         militants = s.militants[s.district, party]
@@ -114,9 +148,7 @@ def count(s: Record, r: Record) -> None:
         s.chance = draw(s.chance, 0)
         winner = nth(level, below(s.chance, size(level)))
     if winner != NOBODY:
-        s.representative[district] = winner
-        s.representatives[winner] += 1
-        s.represented |= 1 << district
+        elect(s, district, winner)
     s.announced &= ~(1 << district)
     s.agenda_done += 1
     clear_table(s)

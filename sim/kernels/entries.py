@@ -1,10 +1,11 @@
 """The kernels that the Python API calls. `states` is an array of games, `rules` of one record."""
 
-from sim.kernels import election, knowledge, rounds, scoring
+from sim.kernels import election, knowledge, mask, observation, rounds, scoring
 from sim.kernels.chance import game_key
 from sim.kernels.deal import deal
 from sim.kernels.jit import entry
-from sim.kernels.layout import GAME_OVER, Array
+from sim.kernels.layout import GAME_OVER, NOBODY, Array, P
+from sim.kernels.pieces import elect
 
 
 @entry
@@ -15,20 +16,24 @@ def deal_games(states: Array, rules: Array, seed: int, first_game: int) -> None:
 
 
 @entry
-def list_legal(states: Array, rules: Array, actions: Array) -> int:
+def list_legal(states: Array, rules: Array, actions: Array, width: int) -> int:
     """Fill each game's row of `actions`, padded with -1. Returns the width that is needed."""
     widest = 0
     for i in range(len(states)):
         widest = max(widest, rounds.count_legal(states[i], rules[0]))
-        for n in range(actions.shape[1]):
+        for n in range(width):
             actions[i, n] = max(rounds.nth_legal(states[i], rules[0], n), -1)
     return widest
 
 
 @entry
-def act(states: Array, rules: Array, history: Array, action: int) -> None:
-    knowledge.remember(history, states[0], action)
+def act(states: Array, rules: Array, history: Array, tallies: Array, action: int) -> bool:
+    """Returns False, having done nothing, if `history` is too short."""
+    if not knowledge.remember(history, states[0], rules[0], action):
+        return False
+    observation.add_to_tally(tallies[0], states[0], action)
     rounds.act(states[0], rules[0], action)
+    return True
 
 
 @entry
@@ -38,20 +43,22 @@ def proceed(states: Array, rules: Array) -> None:
 
 
 @entry
-def apply_all(states: Array, rules: Array, actions: Array) -> None:
+def apply_all(states: Array, rules: Array, tallies: Array, actions: Array) -> None:
     for i in range(len(states)):
         if states[i].phase != GAME_OVER:
+            observation.add_to_tally(tallies[i], states[i], actions[i])
             rounds.apply(states[i], rules[0], actions[i])
 
 
 @entry
-def tally(states: Array, rules: Array, totals: Array, scores: Array) -> None:
-    """Each party's card total and score in the election about to be counted."""
+def sums(states: Array, rules: Array, totals: Array, scores: Array) -> int:
+    """Each party's card total and score in the count about to be made. Returns the candidates."""
     s, r = states[0], rules[0]
     for party in range(r.parties):
         totals[party] = election.card_total(s, party)
         total = totals[party] + r.opinion[s.district, party]
         scores[party] = election.score(r, total, s.militants[s.district, party])
+    return election.candidates(s, r, s.district)
 
 
 @entry
@@ -60,14 +67,59 @@ def has_ended(states: Array, rules: Array) -> bool:
 
 
 @entry
-def standings(states: Array, rules: Array, points: Array, shares: Array) -> None:
-    r = rules[0]
+def standings(states: Array, rules: Array, held: Array, points: Array, shares: Array) -> None:
     for i in range(len(states)):
-        scoring.share_win(states[i], r, shares[i])
+        scoring.score_game(held[0], states[i], rules[0], points[i], shares[i])
+
+
+@entry
+def supposed_standings(
+    scratch: tuple[Array, Array],
+    rules: Array,
+    cities: tuple[Array, Array, Array],
+    points: Array,
+    shares: Array,
+) -> None:
+    """`standings` for games of which only the holders, main parties and allies are known."""
+    s, held, r = scratch[0][0], scratch[1][0], rules[0]
+    holders, mains, allies = cities
+    for i in range(len(holders)):
+        s.represented = 0
+        for party in range(P):
+            s.representatives[party] = 0
+        for district in range(r.districts):
+            s.representative[district] = NOBODY
+            if holders[i, district] != NOBODY:
+                elect(s, district, holders[i, district])
         for seat in range(r.players):
-            points[i, seat] = scoring.points(states[i], r, seat)
+            s.main[seat], s.ally[seat] = mains[i, seat], allies[i, seat]
+        scoring.score_game(held, s, r, points[i], shares[i])
 
 
 @entry
 def hide(states: Array, rules: Array, viewer: int) -> None:
     knowledge.hide(states[0], rules[0], viewer)
+
+
+@entry
+def encoding_sizes(rules: Array) -> tuple[int, int]:
+    """The lengths of an observation and of a mask."""
+    return observation.observation_size(rules[0]), mask.index_count(rules[0])
+
+
+@entry
+def observe(states: Array, rules: Array, tallies: Array, viewers: Array, out: Array) -> None:
+    for i in range(len(states)):
+        observation.observe(states[i], rules[0], tallies[i], viewers[i], out[i])
+
+
+@entry
+def legal_masks(states: Array, rules: Array, masks: Array) -> None:
+    for i in range(len(states)):
+        mask.legal_mask(states[i], rules[0], masks[i])
+
+
+@entry
+def actions_at(states: Array, rules: Array, indices: Array, actions: Array) -> None:
+    for i in range(len(states)):
+        actions[i] = mask.legal_action_at(states[i], rules[0], indices[i])

@@ -1,18 +1,17 @@
-"""Decorators that compile kernels, and the cache that keeps them between runs."""
+"""Decorators that compile kernels, or leave them to Python under NUMBA_DISABLE_JIT=1."""
 
-import hashlib
-import os
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-import platformdirs
+
+from sim.kernels.cache import KERNEL_SOURCES, cache_folder, cache_for
+from sim.kernels.interpreted import interpreted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+INTERPRETED = bool(numba.config.DISABLE_JIT)
 # Kernels allocate nothing, so they need no reference counting (_nrt), which costs more than a
 # decision does. No fastmath: a game must come out the same on every processor.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -29,54 +28,23 @@ def inlined(function: F) -> F:
     return numba.njit(forceinline=True, **_INTERNAL)(function)
 
 
-def source_digest(*sources: Path) -> str:
-    """A hash of the given Python files, and of every one in the given folders."""
-    digest = hashlib.sha256()
-    for source in sources:
-        for path in sorted(source.rglob("*.py"), key=Path.as_posix) or [source]:
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
-
-
-def cache_folder(*packages: Path) -> Path | None:
-    """Where kernels built from these sources are kept, or None if that is not writable.
-
-    Numba does not notice an edit to a function that a cached one calls from another file, so
-    the folder is named after all the sources.
-    """
-    root = Path(os.environ.get("CAID_CACHE_DIR") or platformdirs.user_cache_path("caid"))
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = root / f"{source_digest(*packages)}{checked}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-@contextmanager
-def caching_in(folder: Path | None) -> Iterator[bool]:
-    """Point numba's cache at `folder` for the functions declared inside, and for no others."""
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or previous)
-    try:
-        yield folder is not None
-    finally:
-        numba.config.CACHE_DIR = previous
+def in_python(stand_in: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Gives an intrinsic, which has no Python of its own, a function to run in its place."""
+    return lambda intrinsic: stand_in if INTERPRETED else intrinsic
 
 
 def entry_point(folder: Path | None) -> Callable[[F], F]:
     """A decorator for the kernels that Python calls, cached in `folder`."""
 
     def decorate(function: F) -> F:
-        with caching_in(folder) as cache:
-            # nogil lets a worker's watchdog thread run in the middle of a search.
-            return numba.njit(nogil=True, cache=cache, no_cfunc_wrapper=True, **OPTIONS)(function)
+        if INTERPRETED:
+            return interpreted(function)
+        # nogil lets a worker's watchdog thread run in the middle of a search.
+        compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+        compiled._cache = cache_for(function, folder)
+        return compiled
 
     return decorate
 
 
-# All that a kernel may import. An import contract holds them to it.
-KERNEL_SOURCES = (Path(__file__).parent, Path(__file__).parent.with_name("limits.py"))
 entry = entry_point(cache_folder(*KERNEL_SOURCES))

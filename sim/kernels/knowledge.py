@@ -1,16 +1,20 @@
 """What a player knows."""
 
 from sim.kernels.bits import nth
+from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import ELECTION, NOBODY, Array, P, Record
 
 
 @inlined
-def remember(history: Array, s: Record, action: int) -> None:
-    """Note an action that is about to be taken."""
+def remember(history: Array, s: Record, r: Record, action: int) -> bool:
+    """Note an action that is about to be taken. Returns False if `history` is too short."""
+    if s.decisions >= len(history):
+        return False
     turn = history[s.decisions]
     turn.action, turn.announced, turn.seat = action, s.announced, s.seat
-    turn.candidates = s.present[s.district] * (s.phase == ELECTION)
+    turn.candidates = candidates(s, r, s.district) * (s.phase == ELECTION)
+    return True
 
 
 @kernel

@@ -1,5 +1,6 @@
-"""How the rules, a game and an action are laid out in memory.
+"""How the rules and a game are laid out in memory.
 
+In every kernel `s` is a game's STATE and `r` its RULES.
 Seats, parties and districts count from 0 here. A "set" is a bit mask over them.
 """
 
@@ -7,7 +8,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.kernels.jit import inlined
 from sim.limits import MAX_CARDS, MAX_DISTRICTS, MAX_PARTIES, MAX_VALUE
 
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
@@ -20,16 +20,15 @@ NOBODY = -1
 # Phases. The first four wait for a decision; the next two are steps that need none.
 ELECTION, MOVEMENT, CARRYING, PLACING, COUNT, ROUND_OVER, GAME_OVER = range(7)
 
-PASS, MOVE, RECRUIT, CARD, JOKER, CARRY, STOP, PLACE = range(8)
-SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(8, 12)
-KINDS = 12
-HIDDEN_CARD = 31  # stands in a card action for a value that the viewer cannot see
+# What `s.fault` can hold. Only an edited rule, or an agent that ignores one, leads to a fault.
+NO_FAULT, UNKNOWN_KIND, NO_ACTION, ILLEGAL_ACTION, AGENDA_FULL, DECK_FULL, ENDLESS = range(7)
 
 RULES = np.dtype(
     [
         ("deal_key", "u8"),  # hash of the set-up rules: equal keys share deals
         ("neighbours", "i8", D),  # set of districts
         ("super_move_targets", "i8", D),  # set of districts in range
+        ("first_road", "i4", D + 1),  # how many neighbours the earlier districts have in all
         ("players", "i4"),
         ("parties", "i4"),
         ("districts", "i4"),
@@ -56,8 +55,6 @@ RULES = np.dtype(
         ("floor_totals", "?"),
         ("militants_break_ties", "?"),
         ("card_value", "i1", MAX_CARDS),
-        ("degree", "i1", D),
-        ("neighbour", "i1", (D, D)),  # the first `degree` entries list the neighbours
         ("opinion", "i1", (D, P)),  # the vignettes; all 0 with the option off
     ],
     align=True,
@@ -72,6 +69,7 @@ STATE = np.dtype(
         ("decisions", "i4"),
         ("face_down_since", "i4"),  # cards of earlier decisions have been turned up
         ("phase", "i4"),
+        ("fault", "i4"),
         ("round_number", "i4"),  # from 1
         ("starter", "i4"),
         ("seat", "i4"),  # to act
@@ -112,19 +110,23 @@ TURN = np.dtype(
     [("action", "i4"), ("announced", "u4"), ("candidates", "u1"), ("seat", "i1")], align=True
 )
 
+# Who holds the city: for certain, or as an agent expects. This is what `scoring.points` scores.
+HOLDINGS = np.dtype(
+    [
+        ("representatives", "f8", P),  # how many each party has
+        ("share", "f8", (D, P)),  # the chance that a district is a party's: 1 or 0 when it is real
+    ],
+    align=True,
+)
+
 
 def records(dtype: np.dtype, count: int = 1) -> Array:
     """Zeroed records whose fields read as attributes, in Python as in kernels."""
     return np.zeros(count, np.dtype((np.record, dtype)))
 
 
-@inlined
-def encode(kind: int, party: int, origin: int, target: int) -> int:
-    """Pack an action. A card keeps its value + MAX_VALUE in `origin`."""
-    return kind | party << 4 | origin << 7 | target << 12
-
-
-@inlined
-def decode(action: int) -> tuple[int, int, int, int]:
-    """The kind, party, origin and target of an action."""
-    return action & 15, action >> 4 & 7, action >> 7 & 31, action >> 12 & 31
+def doubled(array: Array) -> Array:
+    """A copy with as much room again."""
+    larger = np.zeros(2 * len(array) + 1, array.dtype)
+    larger[: len(array)] = array
+    return larger

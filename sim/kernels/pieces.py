@@ -2,7 +2,7 @@
 
 from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import D, Key, Record
+from sim.kernels.layout import AGENDA_FULL, DECK_FULL, NOBODY, D, Key, Record
 
 
 @inlined
@@ -26,7 +26,24 @@ def recruit_militant(s: Record, party: int, district: int) -> None:
 
 
 @inlined
+def elect(s: Record, district: int, party: int) -> None:
+    s.representative[district] = party
+    s.representatives[party] += 1
+    s.represented |= 1 << district
+
+
+@inlined
+def remove_representative(s: Record, district: int) -> None:
+    s.representatives[s.representative[district]] -= 1
+    s.representative[district] = NOBODY
+    s.represented &= ~(1 << district)
+
+
+@inlined
 def put_under_deck(s: Record, district: int) -> None:
+    if s.deck_size == D:
+        s.fault = DECK_FULL
+        return
     s.deck[(s.deck_top + s.deck_size) % D] = district
     s.deck_size += 1
     s.in_deck |= 1 << district
@@ -34,6 +51,9 @@ def put_under_deck(s: Record, district: int) -> None:
 
 @inlined
 def add_to_agenda(s: Record, district: int) -> None:
+    if s.agenda_size == D:
+        s.fault = AGENDA_FULL
+        return
     s.agenda[s.agenda_size] = district
     s.agenda_size += 1
     s.announced |= 1 << district

@@ -1,46 +1,35 @@
-"""The order of play: whose turn it is, what is legal, and what an action does."""
+"""The order of play: what is legal, what an action does, and the steps that need no decision."""
 
-from sim.kernels import super_joker
+from sim.kernels import election, kinds, movement, super_joker, turns
 from sim.kernels.bits import has
-from sim.kernels.election import count, nth_election_play, play_card, play_joker
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
-    ASSASSINATE,
-    CARD,
-    CARRY,
     CARRYING,
     COUNT,
     ELECTION,
     GAME_OVER,
-    JOKER,
-    MOVE,
     MOVEMENT,
-    PASS,
-    PLACE,
+    NO_ACTION,
     PLACING,
-    RECRUIT,
     ROUND_OVER,
-    SUPER_BALLOT,
-    SUPER_MOVE,
-    SUPER_RECRUIT,
+    UNKNOWN_KIND,
     D,
     P,
     Record,
-    decode,
 )
-from sim.kernels.movement import nth_movement
-from sim.kernels.pieces import add_to_agenda, move_militant, recruit_militant
-from sim.kernels.scoring import has_ended
-from sim.limits import MAX_LEGAL, MAX_VALUE
+from sim.kernels.pieces import add_to_agenda
+from sim.kernels.scoring import has_ended, is_last_round
+
+BEYOND = 1 << 30  # more actions than any position has
 
 
 @inlined
 def nth_legal(s: Record, r: Record, n: int) -> int:
     """The n-th legal action. Counting and picking share this one walk, and no list is built."""
     if s.phase == ELECTION:
-        return nth_election_play(s, r, n)
+        return election.nth_election_play(s, r, n)
     if s.phase == MOVEMENT:
-        action = nth_movement(s, r, n)
+        action = movement.nth_movement(s, r, n)
         if action < 0 and has(s.super_jokers, s.seat):
             return super_joker.nth_super_joker(s, r, ~action)
         return action
@@ -53,22 +42,37 @@ def nth_legal(s: Record, r: Record, n: int) -> int:
 
 @inlined
 def count_legal(s: Record, r: Record) -> int:
-    return MAX_LEGAL - ~nth_legal(s, r, MAX_LEGAL)
+    return BEYOND - ~nth_legal(s, r, BEYOND)
+
+
+@kernel
+def legal_action(s: Record, r: Record, n: int) -> int:
+    """`nth_legal` away from the hot path, so that it is compiled once."""
+    return nth_legal(s, r, n)
+
+
+@kernel
+def is_legal(s: Record, r: Record, action: int) -> bool:
+    for n in range(BEYOND):
+        legal = legal_action(s, r, n)
+        if legal < 0 or legal == action:
+            break
+    return legal >= 0
 
 
 @inlined
 def _open_next_election(s: Record, r: Record) -> None:
-    if s.agenda_done == s.agenda_size:
+    if s.agenda_done >= s.agenda_size:
         s.phase = ROUND_OVER
         return
     s.district = s.agenda[s.agenda_done]
     s.seat, s.turns_left = s.starter, r.card_turns
-    s.phase = ELECTION if s.present[s.district] and r.card_turns else COUNT
+    s.phase = ELECTION if election.candidates(s, r, s.district) and r.card_turns else COUNT
 
 
 @inlined
 def _end_turn(s: Record, r: Record) -> None:
-    s.seat = s.seat + 1 if s.seat + 1 < r.players else 0
+    s.seat = turns.next_seat(s, r, s.seat, s.turns_left)
     s.turns_left -= 1
     if s.turns_left == 0:
         if s.phase == ELECTION:
@@ -77,9 +81,8 @@ def _end_turn(s: Record, r: Record) -> None:
             _open_next_election(s, r)
 
 
-@kernel
+@inlined
 def _announce(s: Record, r: Record) -> None:
-    s.agenda_size = s.agenda_done = 0
     for _ in range(min(r.districts_per_round, s.deck_size)):
         district = s.deck[s.deck_top]
         s.deck_top = (s.deck_top + 1) % D
@@ -87,57 +90,61 @@ def _announce(s: Record, r: Record) -> None:
         s.deck_unseen = max(s.deck_unseen - 1, 0)
         s.in_deck &= ~(1 << district)
         add_to_agenda(s, district)
+
+
+@kernel
+def _begin_round(s: Record, r: Record) -> None:
+    s.round_number += 1
+    s.agenda_size = s.agenda_done = 0
+    _announce(s, r)
     for seat in range(P):
         s.hand[seat] = s.known_hand[seat] = r.full_hand
     s.jokers = (1 << r.players) - 1 if r.joker_value else 0
     s.super_jokers = r.super_joker_seats & ~s.super_jokers_lost
-    s.seat = s.starter = s.round_number % r.players
-    s.round_number += 1
+    s.seat = s.starter = turns.starter(s, r)
     s.phase, s.turns_left = MOVEMENT, r.movement_turns
     if s.turns_left == 0:
         _open_next_election(s, r)
 
 
-@kernel
-def _use_super_joker(s: Record, r: Record, action: int) -> bool:
-    """Play the card, or take one of its steps. Returns whether its effect is complete."""
-    kind, party, origin, target = decode(action)
-    s.super_jokers &= ~(1 << s.seat)
-    if kind == SUPER_BALLOT:
-        super_joker.super_ballot(s, r, party)
+@inlined
+def _handle(s: Record, r: Record, action: int) -> bool:
+    """Hand an action to its kind's handler, commonest first. Returns whether the turn is over."""
+    kind, _, _, _ = kinds.decode(action)
+    if kind == kinds.CARD:
+        return election.play_card(s, r, action)
+    if kind == kinds.MOVE:
+        return movement.move(s, r, action)
+    if kind == kinds.JOKER:
+        return election.play_joker(s, r, action)
+    if kind == kinds.RECRUIT:
+        return movement.recruit(s, r, action)
+    if kind == kinds.PASS:
         return True
-    if kind == SUPER_MOVE:
-        super_joker.begin_super_move(s, origin)
-        return False
-    if kind == SUPER_RECRUIT:
-        super_joker.begin_super_recruit(s, r)
-        return False
-    if kind == CARRY and not super_joker.carry(s, party, target):
-        return False
-    if kind == PLACE and not super_joker.place(s, party, target):
-        return False
-    if kind == ASSASSINATE:
-        super_joker.assassinate(s, r, target)
-    s.phase = MOVEMENT
-    return True
+    if kind == kinds.SUPER_BALLOT:
+        return super_joker.super_ballot(s, r, action)
+    if kind == kinds.CARRY:
+        return super_joker.carry(s, r, action)
+    if kind == kinds.STOP:
+        return super_joker.stop(s, r, action)
+    if kind == kinds.SUPER_MOVE:
+        return super_joker.super_move(s, r, action)
+    if kind == kinds.PLACE:
+        return super_joker.place(s, r, action)
+    if kind == kinds.SUPER_RECRUIT:
+        return super_joker.super_recruit(s, r, action)
+    if kind == kinds.ASSASSINATE:
+        return super_joker.assassinate(s, r, action)
+    s.fault = UNKNOWN_KIND if action >= 0 else NO_ACTION
+    return False
 
 
 @inlined
 def act(s: Record, r: Record, action: int) -> None:
-    """Take a legal action, stopping before any count or announcement that follows."""
-    kind, party, origin, target = decode(action)
+    """Take a legal action, stopping before any count or new round that follows."""
     s.decisions += 1
-    if kind == CARD:
-        play_card(s, r, party, origin - MAX_VALUE)
-    elif kind == MOVE:
-        move_militant(s, party, origin, target)
-    elif kind == JOKER:
-        play_joker(s, r, party)
-    elif kind == RECRUIT:
-        recruit_militant(s, party, target)
-    elif kind != PASS and not (_use_super_joker(s, r, action) and r.super_joker_takes_turn):
-        return
-    _end_turn(s, r)
+    if _handle(s, r, action):
+        _end_turn(s, r)
 
 
 @inlined
@@ -148,14 +155,14 @@ def is_automatic(s: Record) -> bool:
 
 @kernel
 def proceed(s: Record, r: Record) -> None:
-    """Take one automatic step: count an election, announce a round or end the game."""
+    """Take one automatic step: count an election, begin a round or end the game."""
     if s.phase == COUNT:
-        count(s, r)
+        election.count(s, r)
         _open_next_election(s, r)
-    elif has_ended(s, r) or s.round_number == r.max_rounds:
+    elif s.round_number and (has_ended(s, r) or is_last_round(s, r)):
         s.phase = GAME_OVER
     else:
-        _announce(s, r)
+        _begin_round(s, r)
 
 
 @kernel

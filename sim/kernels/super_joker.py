@@ -1,21 +1,25 @@
-"""The Super Joker's four effects. See `movement` for what the `nth_...` functions return."""
+"""The Super Joker's four effects. See `movement` for the three sorts of function."""
 
 from sim.kernels.bits import has, nth, size
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import (
+from sim.kernels.kinds import (
     ASSASSINATE,
     CARRY,
-    CARRYING,
-    NOBODY,
     PLACE,
-    PLACING,
     STOP,
     SUPER_MOVE,
     SUPER_RECRUIT,
-    Record,
+    decode,
     encode,
 )
-from sim.kernels.pieces import add_to_agenda, move_militant, put_under_deck, recruit_militant
+from sim.kernels.layout import CARRYING, MOVEMENT, PLACING, Record
+from sim.kernels.pieces import (
+    add_to_agenda,
+    move_militant,
+    put_under_deck,
+    recruit_militant,
+    remove_representative,
+)
 
 
 @inlined
@@ -25,93 +29,160 @@ def may_play(s: Record, r: Record, effect: int) -> bool:
 
 
 @inlined
+def super_move_targets(s: Record, r: Record, origin: int) -> int:
+    return r.super_move_targets[origin]
+
+
+@inlined
 def super_move_origins(s: Record, r: Record) -> int:
     origins = 0
-    for district in range(r.districts):
-        origins |= ((s.present[district] != 0) & (r.degree[district] > 0)) << district
+    for district in range(r.districts if may_play(s, r, SUPER_MOVE) else 0):
+        has_targets = super_move_targets(s, r, district) != 0
+        origins |= ((s.present[district] != 0) & has_targets) << district
     return origins
+
+
+@inlined
+def carriable(s: Record, r: Record) -> int:
+    """The parties that the next carry may take."""
+    return s.present[s.district]
+
+
+@inlined
+def carry_targets(s: Record, r: Record) -> int:
+    return super_move_targets(s, r, s.district)
+
+
+@inlined
+def may_stop(s: Record, r: Record) -> bool:
+    return s.steps > 0
+
+
+@inlined
+def placeable(s: Record, r: Record) -> int:
+    """The parties that a Super Recruit may place."""
+    return s.in_reserve
+
+
+@inlined
+def place_targets(s: Record, r: Record) -> int:
+    return (1 << r.districts) - 1
+
+
+@inlined
+def may_super_recruit(s: Record, r: Record) -> bool:
+    return may_play(s, r, SUPER_RECRUIT) and placeable(s, r) != 0 and place_targets(s, r) != 0
+
+
+@inlined
+def assassination_targets(s: Record, r: Record) -> int:
+    return s.represented if may_play(s, r, ASSASSINATE) else 0
 
 
 @kernel
 def nth_super_joker(s: Record, r: Record, n: int) -> int:
     """The effects played in the movement phase."""
-    if may_play(s, r, SUPER_MOVE):
-        origins = super_move_origins(s, r)
-        if n < size(origins):
-            return encode(SUPER_MOVE, 0, nth(origins, n), 0)
-        n -= size(origins)
-    if may_play(s, r, SUPER_RECRUIT) and s.in_reserve:
+    origins, victims = super_move_origins(s, r), assassination_targets(s, r)
+    if n < size(origins):
+        return encode(SUPER_MOVE, 0, nth(origins, n), 0)
+    n -= size(origins)
+    if may_super_recruit(s, r):
         if n == 0:
             return SUPER_RECRUIT
         n -= 1
-    if may_play(s, r, ASSASSINATE):
-        if n < size(s.represented):
-            district = nth(s.represented, n)
-            return encode(ASSASSINATE, s.representative[district], 0, district)
-        n -= size(s.represented)
-    return ~n
+    if n < size(victims):
+        district = nth(victims, n)
+        return encode(ASSASSINATE, s.representative[district], 0, district)
+    return ~(n - size(victims))
 
 
 @kernel
 def nth_carry(s: Record, r: Record, n: int) -> int:
-    parties, targets = s.present[s.district], r.super_move_targets[s.district]
+    parties, targets = carriable(s, r), carry_targets(s, r)
     carries = size(parties) * size(targets)
     if n < carries:
         target, party = divmod(n, size(parties))
         return encode(CARRY, nth(parties, party), s.district, nth(targets, target))
     n -= carries
-    if s.steps == 0:
+    if not may_stop(s, r):
         return ~n
     return STOP if n == 0 else ~(n - 1)
 
 
 @kernel
 def nth_place(s: Record, r: Record, n: int) -> int:
-    district, party = divmod(n, size(s.in_reserve))
-    if district < r.districts:
-        return encode(PLACE, nth(s.in_reserve, party), 0, district)
-    return ~(n - size(s.in_reserve) * r.districts)
+    parties, targets = placeable(s, r), place_targets(s, r)
+    places = size(parties) * size(targets)
+    if n >= places:
+        return ~(n - places)
+    target, party = divmod(n, size(parties))
+    return encode(PLACE, nth(parties, party), 0, nth(targets, target))
 
 
 @inlined
-def super_ballot(s: Record, r: Record, party: int) -> None:
+def _play_the_card(s: Record, r: Record) -> None:
+    s.super_jokers &= ~(1 << s.seat)
+
+
+@inlined
+def _end_effect(s: Record, r: Record) -> bool:
+    s.phase = MOVEMENT
+    return r.super_joker_takes_turn
+
+
+@inlined
+def super_ballot(s: Record, r: Record, action: int) -> bool:
+    _, party, _, _ = decode(action)
+    _play_the_card(s, r)
     s.face_up_total[party] += r.super_ballot_value
     s.ballots[party] += 1
+    return r.super_joker_takes_turn
 
 
 @inlined
-def begin_super_move(s: Record, origin: int) -> None:
+def super_move(s: Record, r: Record, action: int) -> bool:
+    _, _, origin, _ = decode(action)
+    _play_the_card(s, r)
     s.phase, s.district, s.steps = CARRYING, origin, 0
+    return False
 
 
 @inlined
-def carry(s: Record, party: int, target: int) -> bool:
-    """Returns whether the Super Move is over."""
+def carry(s: Record, r: Record, action: int) -> bool:
+    _, party, _, target = decode(action)
     move_militant(s, party, s.district, target)
     s.steps += 1
-    return s.present[s.district] == 0
+    return carriable(s, r) == 0 and _end_effect(s, r)
 
 
 @inlined
-def begin_super_recruit(s: Record, r: Record) -> None:
+def stop(s: Record, r: Record, action: int) -> bool:
+    return _end_effect(s, r)
+
+
+@inlined
+def super_recruit(s: Record, r: Record, action: int) -> bool:
+    _play_the_card(s, r)
     s.phase, s.steps = PLACING, r.super_recruit_count
+    return False
 
 
 @inlined
-def place(s: Record, party: int, district: int) -> bool:
-    """Returns whether the Super Recruit is over."""
+def place(s: Record, r: Record, action: int) -> bool:
+    _, party, _, district = decode(action)
     recruit_militant(s, party, district)
     s.steps -= 1
-    return s.steps == 0 or s.in_reserve == 0
+    return (s.steps == 0 or placeable(s, r) == 0) and _end_effect(s, r)
 
 
 @inlined
-def assassinate(s: Record, r: Record, district: int) -> None:
-    s.representatives[s.representative[district]] -= 1
-    s.representative[district] = NOBODY
-    s.represented &= ~(1 << district)
+def assassinate(s: Record, r: Record, action: int) -> bool:
+    _, _, _, district = decode(action)
+    _play_the_card(s, r)
     s.super_jokers_lost |= 1 << s.seat
+    remove_representative(s, district)
     if r.re_election_in_deck:
         put_under_deck(s, district)
     else:
         add_to_agenda(s, district)
+    return _end_effect(s, r)

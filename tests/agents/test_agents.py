@@ -3,13 +3,15 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from helpers import BOTH, PASS, any_rules, lower_bound, pass_until, stage, wins
+from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
 from hypothesis import given, settings
+from strategies import any_rules
 
 from agents import make_agent
 from agents.options import STYLES
 from agents.registry import REGISTRY
-from agents.runtime.layout import CARD_WORTH
+from agents.scripted.tables import CARD_WORTH
+from agents.selfplay import table
 from agents.selfplay.lineup import Lineup, seatings
 from agents.selfplay.table import play
 from agents.spec import parse_agent
@@ -51,9 +53,9 @@ def test_more_choices_never_hurt_greedy():
 
 @pytest.mark.parametrize("name", SEARCHERS)
 def test_searchers_do_not_gang_up_on_the_holder_of_a_useless_card(name):
-    table = Lineup.parse(f"{name}:rollouts=16").seated(4)
+    seated = Lineup.parse(f"{name}:rollouts=16").seated(4)
     useless, none = (
-        play(BOTH.replace(super_joker_seats=seats, super_joker_effects=[]), table, 0, 1, 3, True)
+        play(BOTH.replace(super_joker_seats=seats, super_joker_effects=[]), seated, 0, 1, 3, True)
         for seats in ([1], [])
     )
     assert np.array_equal(useless.actions, none.actions)
@@ -145,6 +147,17 @@ def test_agents_play_only_legal_actions_under_any_rules(rules):
     assert list(game.points) == list(played.outcomes["points"][0, : rules.players])
 
 
+@pytest.mark.parametrize("estimate", ["usual_decisions", "many_elections", "many_super_jokers"])
+def test_a_journal_that_starts_too_small_grows(estimate, monkeypatch):
+    def played():
+        return [each.tolist() for each in vars(play(BOTH, agents, 0, 1, 9, True)).values()]
+
+    agents = Lineup.parse("greedy,random,novice,montecarlo:rollouts=2").agents
+    roomy = repr(played())
+    monkeypatch.setattr(table, estimate, lambda rules: 1)
+    assert repr(played()) == roomy
+
+
 def choice(name, game):
     return make_agent(name).choose(game.view(), game.legal_actions(), np.random.default_rng(0))
 
@@ -206,12 +219,12 @@ def test_carries_a_winning_super_move_through_its_steps(name):
 @pytest.mark.parametrize("lineup", ["abcd", "abbb", "aabb", "abc", "ab"])
 def test_seating(lineup):
     n = len(lineup)
-    table = ["".join(lineup[place] for place in row) for row in seatings(lineup, 1, 24)]
+    orders = ["".join(lineup[place] for place in row) for row in seatings(lineup, 1, 24)]
     for block in range(0, 24, n):
         assert all(
-            sorted(seat) == sorted(lineup) for seat in zip(*table[block : block + n], strict=True)
+            sorted(seat) == sorted(lineup) for seat in zip(*orders[block : block + n], strict=True)
         )
-    assert set(table) == {"".join(order) for order in permutations(lineup)}
+    assert set(orders) == {"".join(order) for order in permutations(lineup)}
     assert (seatings(lineup, 8, 5) == seatings(lineup, 1, 24)[7:12]).all()
 
 

@@ -10,11 +10,11 @@ from helpers import BOTH
 from agents import make_agent
 from agents.registry import REGISTRY
 from agents.runtime.layout import Workspace
-from agents.runtime.policies import decide
+from agents.runtime.policies import decide, pack_agents
 from agents.search.worlds import look, sample_world
-from agents.spec import pack_agents, parse_agent
+from agents.spec import parse_agent
 from sim import Game
-from sim.kernels import entries, layout
+from sim.kernels import entries, kinds, layout
 
 RULES = [
     BOTH,
@@ -45,7 +45,7 @@ def scrambled(game, rng):
         )
         s.hand[seat], s.face_down_total[seat] = s.known_hand[seat], 0
     for turn in twin._turns[s.face_down_since : s.decisions]:
-        if turn.action & 15 == layout.CARD and turn.seat != me:
+        if turn.action & 15 == kinds.CARD and turn.seat != me:
             value = rules.hand[
                 rng.choice([i for i in range(len(rules.hand)) if s.hand[turn.seat] >> i & 1])
             ]
@@ -69,7 +69,7 @@ def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
         f"{name}:rollouts=40:horizon=2" if hasattr(REGISTRY[name].defaults, "rollouts") else name
     )
     agent, rng = pack_agents((parse_agent(label),), rules), np.random.default_rng(1)
-    workspace, changed = Workspace.for_agents(agent), set()
+    workspace, changed = Workspace.for_agents(agent.agents), set()
     for game in positions(rules):
         twin, key = scrambled(game, rng), rng.integers(2**64, dtype=np.uint64)
         changed |= {
@@ -77,7 +77,7 @@ def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
         }
         # The true state goes in, as it does in the compiled game loop.
         first, second = (
-            decide(g._state, g._packed, agent, g._turns, *workspace, key) for g in (game, twin)
+            decide(g._state, g._packed, *agent, g._turns, *workspace, key) for g in (game, twin)
         )
         assert first == second
     assert changed == {"main", "ally", "hand", "face_down_total", "deck", "chance"}
@@ -95,16 +95,17 @@ def test_a_view_holds_no_secret():
 
 def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
     @numba.njit
-    def sample(states, rules, agents, history, pads, worlds, key):
-        look(states[0], rules[0], agents[0], history, pads[0], worlds)
-        sample_world(rules[0], agents[0], pads[0], worlds, key)
+    def sample(states, rules, agents, history, pads, key):
+        look(states[0], rules[0], agents[0], pads[0], history)
+        sample_world(rules[0], agents[0], pads[0], key)
 
     for rules in RULES:
-        agent, seen = pack_agents((parse_agent("ismcts"),), rules), set()
-        pads, worlds, _ = Workspace.for_agents(agent)
+        agent, seen = pack_agents((parse_agent("ismcts"),), rules).agents, set()
+        pads, _ = Workspace.for_agents(agent)
         for i, game in enumerate(positions(rules)):
-            sample(game._state, game._packed, agent, game._turns, pads, worlds, np.uint64(i))
-            w, n = worlds[1], rules.players
+            sample(game._state, game._packed, agent, game._turns, pads, np.uint64(i))
+            world = np.array(pads["world"], game._state.dtype)
+            w, n = world[0], rules.players
             assert (
                 len(set(w.main[:n])) == n
                 and (w.main[:n] != w.ally[:n]).all()
@@ -121,8 +122,6 @@ def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
                     w.face_down_total[seat].sum(),
                 )
             seen.add((*w.ally[:n], *w.deck[:12]))
-            entries.hide(worlds[1:], game._packed, game.seat - 1)
-            assert all(
-                np.array_equal(worlds[1:][f], game.view()._state[f]) for f in layout.STATE.names
-            )
+            entries.hide(world, game._packed, game.seat - 1)
+            assert all(np.array_equal(world[f], game.view()._state[f]) for f in layout.STATE.names)
         assert len(seen) > 30

@@ -10,7 +10,8 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from helpers import CAID, assert_same_tables, caid, copy_of_the_sources, wait_for
+from editing import copy_of_the_sources
+from helpers import CAID, assert_same_tables, caid, wait_for
 
 import experiments
 from experiments.storage import files
@@ -83,7 +84,7 @@ def test_ctrl_c_stops_the_compiler(start):
     assert "Compiling" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=30)
-    assert process.returncode == 130 and not list(Path("cold").rglob("complete"))
+    assert process.returncode == 130 and not list(Path("cold").rglob("loop.play_games*"))
 
 
 def test_workers_leave_when_the_parent_is_killed(start):

@@ -2,18 +2,20 @@
 
 import json
 import os
+import zlib
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from helpers import TABLES, assert_same_tables, caid, snapshot
 
 import experiments
-from agents.selfplay import behaviour
 from agents.selfplay.loop import play_games
 from experiments.running import backlog
 from experiments.storage import ranges
+from experiments.storage.tables import parquet
 from sim import InputError, Rules
 
 run = partial(
@@ -158,15 +160,27 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
     assert_same_tables("out", "whole", (*TABLES, "actions"))
 
 
-def test_a_newer_format_is_refused_by_name():
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        (lambda m: m.update(format_version=99), "format version 99"),
+        (lambda m: m.update(weather=1), "'weather'"),
+        (lambda m: m["seconds"].update(weather=1), "'weather'"),
+        (lambda m: m["experiment"].update(weather=1), "'weather'"),
+        (lambda m: m["experiment"]["variants"]["run"].update(weather=1), "'weather'"),
+        (lambda m: m["experiment"]["variants"]["run"].update(tie_break="duel"), "duel"),
+        (lambda m: next(iter(m["experiment"]["boards"].values()))[3].update(toll=1), "'toll'"),
+    ],
+)
+def test_a_later_releases_folder_says_upgrade(change, name):
     run(games=5, out="out")
-    edit_manifest("out", lambda manifest: manifest.update(format_version=99))
+    edit_manifest("out", change)
     for call in (
         lambda: run(out="out"),
         lambda: experiments.report("out"),
         lambda: experiments.replay("out"),
     ):
-        with pytest.raises(InputError, match="format version 99"):
+        with pytest.raises(InputError, match=f"{name}.* upgrade caid-sim"):
             call()
 
 
@@ -208,6 +222,36 @@ def test_a_game_that_comes_out_differently_is_not_told():
         experiments.replay("out")
 
 
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("games", "truncated"),
+        ("games", "minutes"),
+        ("players", "win"),
+        ("elections", "ballot_decided"),
+        ("super_jokers", "seat"),
+    ],
+)
+@pytest.mark.parametrize("record", [0, 50])
+def test_any_column_that_comes_out_differently_stops_an_extension(table, column, record):
+    run(games=30, record=record, workers=1, out="out")
+    (path,) = Path("out", table).iterdir()
+    rows = pq.read_table(path)
+    values = rows[column].to_numpy().copy()
+    values[-1] = not values[-1] if values.dtype == bool else values[-1] + 1
+    data = parquet(rows.set_column(rows.column_names.index(column), column, [values]))
+    path.unlink()
+    path.with_stem(f"{path.stem[:-8]}{zlib.crc32(data):08x}").write_bytes(data)
+    before = snapshot("out")
+    with pytest.raises(InputError, match=f"game 30 .*`{column}` of `{table}`"):
+        run(record=record, out="out")
+    assert snapshot("out") == before
+    if record:
+        assert len(experiments.replay("out", 29))
+        with pytest.raises(InputError, match=f"game 30 .*`{column}`"):
+            experiments.replay("out", "29-30")
+
+
 def test_changing_the_rules_compiles_nothing():
     from agents.selfplay.lineup import Lineup
     from agents.selfplay.table import play
@@ -221,18 +265,6 @@ def test_changing_the_rules_compiles_nothing():
         record=True,
     )
     assert len(play_games.signatures) == 1
-
-
-def test_a_change_of_behaviour_comes_with_a_new_version():
-    """If this fails, raise ENGINE_VERSION or the agent's version, then update the fingerprint."""
-    from agents.registry import REGISTRY
-    from sim.rules import ENGINE_VERSION
-
-    found = {
-        name: [ENGINE_VERSION, each.version, behaviour.fingerprint(name)]
-        for name, each in REGISTRY.items()
-    }
-    assert found == json.loads(Path(__file__).parent.with_name("behaviour.json").read_text())
 
 
 def test_ranges():

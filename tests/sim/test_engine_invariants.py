@@ -1,31 +1,15 @@
 """The engine against the reference and against known figures, under any settings."""
 
-import random
-from collections import Counter
-
 import numpy as np
 import pytest
-from helpers import BOTH, any_rules, elections
+from helpers import BOTH
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from reference import Reference
+from reference import play_beside_the_reference
+from strategies import any_rules
 
 import experiments
-from sim import Game, Rules
-from sim.batch import dealt
-from sim.packing import most_decisions, most_elections, pack
-from sim.view import militants_of
-
-
-def reference_for(game):
-    rules, s = game.rules, dealt(pack(game.rules), game.seed, game.number, 1)[0]
-    deck = [rules.board.names[i] for i in s.deck[: s.deck_size]]
-
-    def lot(election, tied):
-        assert elections(game)[election].winner in tied
-        return elections(game)[election].winner
-
-    return Reference(rules, game.secret_parties, militants_of(s, rules), deck, lot)
+from sim import Rules
 
 
 @settings(max_examples=250)
@@ -33,35 +17,7 @@ def reference_for(game):
 @example(BOTH, 1)
 @example(Rules(), 2)
 def test_agrees_with_the_reference_move_for_move(rules, seed):
-    game, rng = Game(rules, seed=seed), random.Random(seed)
-    reference = reference_for(game)
-    script, action, decisions = reference.play(), None, 0
-    while not game.is_over:
-        seat, expected = script.send(action)
-        legal, view = game.legal_actions(), game.view()
-        assert legal
-        assert (game.seat, Counter(legal)) == (seat, Counter(expected))
-        assert view.militants == {name: dict(+crowd) for name, crowd in reference.city.items()}
-        on_board = sum(map(Counter, view.militants.values()), Counter())
-        assert all(
-            on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
-        )
-        # By kind first, or the rare kinds would hardly be tried.
-        kind = rng.choice(sorted({each.kind for each in legal}))
-        action = rng.choice([each for each in legal if each.kind == kind])
-        game.apply(action)
-        decisions += 1
-        assert decisions <= most_decisions(rules)
-    with pytest.raises(StopIteration):
-        script.send(action)
-    counts = [
-        (e.district, {c.party: c.score for c in e.candidates}, e.winner) for e in elections(game)
-    ]
-    assert counts == reference.counts
-    assert len(counts) <= most_elections(rules)
-    assert (list(game.points), game.truncated) == (reference.points(), bool(reference.deck))
-    best = [points == max(game.points) for points in game.points]
-    assert game.wins == tuple(each / sum(best) for each in best)
+    play_beside_the_reference(rules, seed)
 
 
 @pytest.mark.parametrize(

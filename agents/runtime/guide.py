@@ -1,0 +1,69 @@
+"""The scorer and the evaluator that an agent is handed. A search knows nothing else of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.runtime.jit import call_at
+from agents.runtime.layout import MAX_OFFERS
+from sim.kernels.chance import below
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import Array, Key, Record
+from sim.kernels.rounds import legal_action
+from sim.rules import Rules
+from sim.settings import Settings
+
+LEVEL = 1e-9  # scores this close are equal
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Both functions take `(s, r, a, weights, pad)`, are compiled, and return 0."""
+
+    scorer: Callable[..., int]  # calls `offer`, reading only what the seat to act can see
+    evaluator: Callable[..., int] | None  # writes each seat's share of the win to `pad.result`
+    options: Settings  # fields of `a`, unless the agent has an option of that name
+    prepare: Callable[[Record, Rules], None]  # fills in the tables of `a`
+
+
+@inlined
+def offer(offers: Record, action: int, score: float) -> None:
+    if offers.count < MAX_OFFERS:
+        offers.action[offers.count], offers.score[offers.count] = action, score
+        offers.count += 1
+        offers.best = max(offers.best, score)
+
+
+@kernel
+def _offer_all(s: Record, r: Record, offers: Record) -> None:
+    """With nothing legal it offers the negative code, which the engine reports."""
+    for n in range(MAX_OFFERS):
+        action = legal_action(s, r, n)
+        if action < 0 and n > 0:
+            return
+        offer(offers, action, 0.0)
+
+
+@inlined
+def score_actions(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
+    """Fill `pad.offers`. If the scorer likes nothing that is legal, all that is legal is level."""
+    pad.offers.count, pad.offers.best = 0, -1e9
+    call_at(a.scorer, (s, r, a, weights, pad))
+    if pad.offers.count == 0:
+        _offer_all(s, r, pad.offers)
+
+
+@inlined
+def best_action(s: Record, r: Record, a: Record, weights: Array, pad: Record, key: Key) -> int:
+    """Equal scores are settled by lot, so that no party or district is favoured."""
+    score_actions(s, r, a, weights, pad)
+    offers = pad.offers
+    level, bar = 0, offers.best - LEVEL
+    for i in range(offers.count):
+        offers.action[level] = offers.action[i]
+        level += offers.score[i] >= bar
+    return offers.action[below(key, level)]
+
+
+@inlined
+def evaluate(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
+    call_at(a.evaluator, (w, r, a, weights, pad))

@@ -1,0 +1,80 @@
+"""The kinds of action, and how an action is packed into one number.
+
+Results folders store these numbers, so a kind keeps its code for good. `rounds.act` has each
+kind's handler.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.kernels.jit import inlined
+from sim.limits import MAX_VALUE
+
+
+class Kind(NamedTuple):
+    name: str
+    # The fields of an `Action` that the code's party, origin and target stand for.
+    fields: tuple[str | None, str | None, str | None]
+    words: str
+    effect: str | None = None  # the Super Joker's effect, if this kind plays the card
+
+
+PASS, MOVE, RECRUIT, CARD, JOKER, CARRY, STOP, PLACE = range(8)
+SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(8, 12)
+
+KINDS = {
+    PASS: Kind("pass", (None, None, None), "pass"),
+    MOVE: Kind("move", ("party", "origin", "to"), "move one of the {party} from {origin} to {to}"),
+    RECRUIT: Kind("recruit", ("party", None, "to"), "recruit one of the {party} in {to}"),
+    CARD: Kind("card", ("party", "value", None), "play {card} on the {party}"),
+    JOKER: Kind("joker", ("party", None, None), "play the Joker on the {party}"),
+    CARRY: Kind("carry", ("party", None, "to"), "carry one of the {party} to {to}"),
+    STOP: Kind("stop", (None, None, None), "end the Super Move"),
+    PLACE: Kind("place", ("party", None, "to"), "place one of the {party} in {to}"),
+    SUPER_MOVE: Kind("super_move", (None, "origin", None), "Super Move from {origin}", "move"),
+    SUPER_RECRUIT: Kind("super_recruit", (None, None, None), "Super Recruit", "recruit"),
+    SUPER_BALLOT: Kind(
+        "super_ballot", ("party", None, None), "Super Ballot on the {party}", "ballot"
+    ),
+    ASSASSINATE: Kind(
+        "assassinate",
+        (None, None, "district"),
+        "assassinate the Representative of {district}",
+        "assassination",
+    ),
+}
+
+EFFECT_KINDS = {kind.effect: code for code, kind in KINDS.items() if kind.effect}
+NO_EFFECT = -1
+_EFFECT_OF = np.full(16, NO_EFFECT, np.int64)
+_EFFECT_OF[list(EFFECT_KINDS.values())] = range(len(EFFECT_KINDS))
+
+HIDDEN_VALUE = 31 << 7  # set in a card's code where the viewer cannot see its value
+
+
+@inlined
+def encode(kind: int, party: int, origin: int, target: int) -> int:
+    return kind | party << 4 | origin << 7 | target << 12
+
+
+@inlined
+def decode(action: int) -> tuple[int, int, int, int]:
+    """The kind, party, origin and target of an action."""
+    return action & 15, action >> 4 & 7, action >> 7 & 31, action >> 12 & 31
+
+
+@inlined
+def card_action(party: int, value: int) -> int:
+    return encode(CARD, party, value + MAX_VALUE, 0)
+
+
+@inlined
+def card_value(action: int) -> int:
+    return decode(action)[2] - MAX_VALUE
+
+
+@inlined
+def effect_of(action: int) -> int:
+    """The place in `EFFECT_KINDS` of the effect that an action plays, or NO_EFFECT."""
+    return int(_EFFECT_OF[action & 15])

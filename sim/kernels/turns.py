@@ -1,0 +1,32 @@
+"""Whose turn it is, within a movement phase or an election."""
+
+from sim.kernels.jit import inlined
+from sim.kernels.layout import Record
+
+
+@inlined
+def starter(s: Record, r: Record) -> int:
+    """The seat that starts the round that has just begun."""
+    return (s.round_number - 1) % r.players
+
+
+@inlined
+def next_seat(s: Record, r: Record, seat: int, turns_left: int) -> int:
+    """Who follows `seat`, which acts when `turns_left` turns are left, its own included."""
+    return seat + 1 if seat + 1 < r.players else 0
+
+
+@inlined
+def turns_to_come(s: Record, r: Record) -> tuple[int, int]:
+    """After this turn: how many more the seat to act has, and the set of others that have any."""
+    seat, own, others = s.seat, 0, 0
+    for turns_left in range(s.turns_left, 1, -1):
+        seat = next_seat(s, r, seat, turns_left)
+        own += seat == s.seat
+        others |= 1 << seat
+    return own, others & ~(1 << s.seat)
+
+
+@inlined
+def may_pass(s: Record, r: Record) -> bool:
+    return True

@@ -1,0 +1,133 @@
+"""The observation and the mask, against what a `View` says."""
+
+import random
+
+import numpy as np
+import pytest
+from helpers import BOTH, PASS, pass_until, stage
+from hypothesis import example, given, settings
+from strategies import any_rules
+
+from sim import Action, Batch, Election, Game, IllegalActionError, InputError, Turn
+from sim.observations import all_actions
+
+PHASES = ("movement", "super_move", "super_recruit", "election", "over")
+_TALLIED = ("move", "recruit", "card", "joker", "carry", "place", "super_ballot")
+
+
+def _ranks(names, order):
+    return [order.index(name) + 1 if name in order else 0 for name in names]
+
+
+def _tally(view, turns):
+    """[seat, party]: how many actions of each kind, then the sum of the card values seen."""
+    tally = np.zeros((view.rules.players, len(view.rules.parties), len(_TALLIED) + 1))
+    for turn in turns:
+        if isinstance(turn, Turn) and turn.action.party:
+            row = tally[turn.seat - 1, view.rules.parties.index(turn.action.party)]
+            row[_TALLIED.index(turn.action.kind)] += 1
+            row[-1] += turn.action.value or 0
+    return tally
+
+
+def observation(view):
+    """Plain counts and flags, in the order written here."""
+    rules, parties, districts = view.rules, view.rules.parties, view.rules.board.names
+    seats, militants, held = range(1, rules.players + 1), view.militants, view.representatives
+    vignettes = rules.board.vignettes if rules.opinion else {}
+    postponed = [
+        each.district for each in view.history if isinstance(each, Election) and each.postponed
+    ]
+    assassins = {
+        each.seat
+        for each in view.history
+        if isinstance(each, Turn) and each.action.kind == "assassinate"
+    }
+    parts = [
+        [view.round, view.turns_left],
+        [view.phase == phase for phase in PHASES],
+        [
+            [
+                seat == view.seat,
+                seat == view.to_act,
+                seat in view.jokers,
+                seat in view.super_jokers,
+                seat in assassins,
+            ]
+            for seat in seats
+        ],
+        [[party == view.main, party == view.ally, view.reserves[party]] for party in parties],
+        [view.hand.count(value) for value in sorted(set(rules.hand))],
+        [[militants[name].get(party, 0) for party in parties] for name in districts],
+        [[held.get(name) == party for party in parties] for name in districts],
+        [
+            [
+                vignettes.get(name, ("", 0))[1] * (party in vignettes.get(name, ()))
+                for party in parties
+            ]
+            for name in districts
+        ],
+        [
+            [name == view.district, name in view.unannounced, postponed.count(name)]
+            for name in districts
+        ],
+        [_ranks(districts, view.agenda), _ranks(districts, view.under_deck)],
+        _tally(view, view.table),
+        _tally(view, view.history),
+    ]
+    return np.concatenate([np.asarray(part, np.float32).ravel() for part in parts])
+
+
+@settings(max_examples=40)
+@given(any_rules())
+@example(BOTH)
+def test_they_hold_what_the_view_and_the_legal_actions_do(rules):
+    game, rng, actions = Game(rules), random.Random(0), all_actions(rules)
+    for step in range(160):
+        if step % 3 == 0 or game.is_over:
+            seat = rng.randint(1, rules.players)
+            assert game._observation(seat).tolist() == observation(game.view(seat)).tolist()
+        legal = game.legal_actions()
+        masked = [actions[index] for index in np.flatnonzero(game._action_mask())]
+        assert len(masked) == len(legal) and set(masked) == set(legal)
+        if game.is_over:
+            break
+        kind = rng.choice(sorted({each.kind for each in legal}))
+        game.apply(rng.choice([each for each in legal if each.kind == kind]))
+
+
+def test_the_default_sizes_and_a_face_down_card():
+    assert (Game()._observation(1).shape, Game()._action_mask().shape) == ((708,), (549,))
+    game = pass_until(stage({"Banks": {"Elves": 1}}, deck=["Docks"]), "election")
+    game.apply(Action("card", "Elves", value=2))
+    first_tally = slice(-2 * 6 * 8, -2 * 6 * 8 + 8)  # of the whole game: seat 1, the Elves
+    assert game._observation(1)[first_tally].tolist() == [0, 0, 1, 0, 0, 0, 0, 2]
+    assert game._observation(2)[first_tally].tolist() == [0, 0, 1, 0, 0, 0, 0, 0]
+    for _ in range(3):
+        game.apply(PASS)
+    assert game._observation(2)[first_tally].tolist() == [0, 0, 1, 0, 0, 0, 0, 2]
+
+
+def test_a_batch_gives_each_games_own():
+    batch, rng, actions = Batch(BOTH, games=3, seed=2), np.random.default_rng(0), all_actions(BOTH)
+    games = [Game(BOTH, seed=2, number=number) for number in (1, 2, 3)]
+    while not batch.is_over.all():
+        rows, masks = batch.observations(), batch.action_masks()
+        indices = (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=1)
+        for game, row, mask, index in zip(games, rows, masks, indices, strict=True):
+            assert np.array_equal(row, game._observation(game.seat or 1))
+            assert np.array_equal(mask, game._action_mask())
+            if not game.is_over:
+                game.apply(actions[index])
+        batch.step_indices(np.where(batch.is_over, -7, indices))
+    assert batch.wins.tolist() == [list(game.wins) for game in games]
+
+
+@pytest.mark.parametrize("index", [-1, 1, 549, 2**40])
+def test_one_illegal_index_stops_the_whole_step(index):
+    batch = Batch(games=3)
+    with pytest.raises(IllegalActionError, match="row 2"):
+        batch.step_indices([0, 0, index])
+    with pytest.raises(InputError, match="3 integer indices"):
+        batch.step_indices([0, 0])
+    assert list(batch.seats) == [1, 1, 1]
