@@ -15,6 +15,7 @@ from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
 from experiments.console import tell
 from sim import Game
+from sim.kernels.jit import INTERPRETED
 from sim.standings import supposed_standings
 
 T = TypeVar("T")
@@ -43,6 +44,9 @@ def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
 
     `stepped` adds those that step a game from Python, as bots and replays do.
     """
+
+    if INTERPRETED:
+        return {}  # nothing is compiled, and the probe games would take minutes
 
     def load() -> dict[str, str]:
         with event.install_listener("numba:compile", _Announcer()):

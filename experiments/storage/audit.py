@@ -19,11 +19,15 @@ from experiments.storage.folder import Folder
 from experiments.storage.ranges import Ranges
 from experiments.storage.tables import result_tables
 from sim.errors import InputError
+from sim.kernels.jit import INTERPRETED
 from sim.rules import Rules
 from sim.sizes import usual_decisions
 
-_CELLS, _GAMES = 32, 200  # the most that are sampled: cells of a lineup, and games of a cell
-_AGENT_SECONDS = 1.0  # for each lineup, as its agents' rough costs reckon it
+# The most that are sampled: cells of a lineup, and games of a cell.
+_CELLS, _GAMES = (2, 12) if INTERPRETED else (32, 200)
+_AGENT_SECONDS = (
+    0.0 if INTERPRETED else 1.0
+)  # for each lineup, as its agents' rough costs reckon it
 _FEWEST_GAMES = 12  # of a lineup, however slow, when none of its games is recorded
 
 

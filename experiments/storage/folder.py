@@ -131,7 +131,8 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
         if stored := check_usable(path, design):
             # The cells keep their numbers, and the `minutes` column keeps its paces.
             games = {cell: design.games[cell] for cell in stored.games}
-            design = replace(design, games=games, seconds=stored.seconds)
+            probes = stored.probes | design.probes
+            design = replace(design, games=games, seconds=stored.seconds, probes=probes)
         folder = Folder(path, design)
         check(folder)
         folder.write_manifest()

@@ -200,7 +200,7 @@ def difference(stored: Design, new: Design) -> str | None:
         if agents != new.lineups[label]:
             return f"its lineup {label} was played by another version of an agent"
     for name, probe in new.probes.items():
-        if stored.probes.get(name) != probe:
+        if stored.probes.get(name, probe) != probe:
             who = "the engine" if name == "random" else f"the agent {name}"
             return f"it was played by another version of {who}"
     return None

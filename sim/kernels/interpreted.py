@@ -25,14 +25,16 @@ def _wrapped(value: Any) -> Any:
 
 class _Array:
     def __init__(self, data: np.ndarray) -> None:
-        self._data = data
+        self._data, self._of_numbers = data, not data.dtype.names
         self._records: dict[int, _Record] = {}
 
     def __len__(self) -> int:
         return len(self._data)
 
     def __getitem__(self, where: Any) -> Any:
-        if not self._data.dtype.names or isinstance(where, slice):
+        if self._of_numbers and self._data.ndim == (len(where) if type(where) is tuple else 1):
+            return _Array(self._data[where]) if type(where) is slice else self._data.item(where)
+        if self._of_numbers or isinstance(where, slice):
             return _wrapped(self._data[where])
         if where not in self._records:
             self._records[where] = _Record(self._data[where, ...])
@@ -54,9 +56,9 @@ class _Record:
         vars(self).update(parts, _data=data, _fields=fields)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._fields:
+        if (field := self._fields.get(name)) is None:
             raise AttributeError(name)
-        return _wrapped(self._fields[name][()])
+        return field[()] if field.dtype.kind == "u" and field.itemsize == 8 else field.item()
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._fields[name][()] = value._data if isinstance(value, _Record) else value

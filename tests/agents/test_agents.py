@@ -1,8 +1,13 @@
+import copy
+import os
+import pickle
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
+from editing import python
 from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
 from hypothesis import given, settings
 from strategies import any_rules
@@ -248,3 +253,35 @@ def test_labels_show_options_in_one_form():
 def test_bad_agents(name, message):
     with pytest.raises(InputError, match=message):
         parse_agent(name)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "ismcts:rollouts=20"])
+def test_an_agent_keeps_to_the_shortlist_that_it_is_handed(name):
+    game, agent = Game(BOTH), make_agent(name)
+    legal, rng = game.legal_actions(), np.random.default_rng(0)
+    for kind in ("pass", "super_move", "move"):
+        shortlist = [action for action in legal if action.kind == kind]
+        assert agent.choose(game.view(), shortlist, rng) in shortlist
+    with pytest.raises(InputError, match="at least one action"):
+        agent.choose(game.view(), [Action("stop")], rng)
+
+
+def test_denied_its_choice_greedy_takes_the_next_best():
+    game = stage({"Banks": {"Elves": 1, "Orcs": 1}}, parties=[("Elves", "Humans")])
+    shortlist = [PASS, *(a for a in game.legal_actions() if a.to == "Market")]
+    chosen = make_agent("greedy").choose(game.view(), shortlist, np.random.default_rng(0))
+    assert chosen == Action("move", "Orcs", "Banks", "Market")
+
+
+@pytest.mark.slow
+def test_an_agent_that_has_played_can_be_sent_to_another_process():
+    game, agent = Game(BOTH), make_agent("montecarlo")
+    here = agent.choose(game.view(), game.legal_actions(), np.random.default_rng(0))
+    Path("sent").write_bytes(pickle.dumps((game, copy.deepcopy(agent), agent)))
+    script = """
+import pickle, numpy as np
+game, *agents = pickle.load(open("sent", "rb"))
+for agent in agents:
+    print(agent.choose(game.view(), game.legal_actions(), np.random.default_rng(0)))
+"""
+    assert python(script, os.environ).splitlines() == [str(here)] * 2

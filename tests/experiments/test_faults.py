@@ -10,7 +10,6 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from editing import copy_of_the_sources
 from helpers import CAID, assert_same_tables, caid, wait_for
 
 import experiments
@@ -202,32 +201,3 @@ def test_no_worker_log_line_is_lost(method):
     assert done.returncode == 0, done.stderr
     assert log.count("my turn") == pd.read_parquet("out/games")["decisions"].sum()
     assert log.count("INFO played") == chunks()
-
-
-def test_it_runs_with_no_writable_cache_and_writes_nothing_into_the_install():
-    Path("file").touch()
-    environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "file/cache"}
-    before = sorted(Path("copy").rglob("*"))
-    done = caid("run", "--games", 10, "--agents", "random", env=environment)
-    assert done.returncode == 0 and "CAID_CACHE_DIR" in done.stderr
-    assert sorted(Path("copy").rglob("*")) == before
-
-
-def test_an_edit_to_sim_reaches_the_kernels_of_agents():
-    environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "cache"}
-    script = (
-        "from agents.selfplay.table import play\n"
-        "from agents.selfplay.lineup import Lineup; from sim import Rules\n"
-        "print(play(Rules(), Lineup.parse('random').seated(4), 0, 1, 1).outcomes['points'][0, 0])"
-    )
-
-    def points():
-        return int(
-            subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=200)
-        )
-
-    before, scoring = points(), Path("copy/sim/kernels/scoring.py")
-    scoring.write_text(
-        scoring.read_text().replace("return r.main_points", "return 100 + r.main_points")
-    )
-    assert points() == before + 100

@@ -1,7 +1,10 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from helpers import BOTH
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 from experiments import pettingzoo_env
 from sim import IllegalActionError, Rules
@@ -36,3 +39,33 @@ def test_an_illegal_action_raises():
     env.reset()
     with pytest.raises(IllegalActionError):
         env.step(1)
+
+
+def test_human_rendering_prints_each_event_once(capsys):
+    render_test(pettingzoo_env)
+    capsys.readouterr()
+    env = pettingzoo_env(render_mode="human")
+    env.reset(seed=0)
+    env.step(0)
+    assert env.render() is None
+    printed = capsys.readouterr().out
+    assert (printed.count("Round 1"), printed.count("Seat 1: pass")) == (1, 1)
+
+
+def test_only_a_seed_makes_two_environments_deal_alike():
+    def second_deal(seed):
+        env = pettingzoo_env()
+        env.reset(seed=seed)
+        env.reset()
+        return env.last()[0]["observation"].tobytes()
+
+    assert second_deal(5) == second_deal(5) and second_deal(None) != second_deal(None)
+
+
+def test_a_copy_of_an_environment_goes_its_own_way():
+    env = pettingzoo_env()
+    env.reset(seed=0)
+    for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        twin.step(0)
+        assert (env.agent_selection, twin.agent_selection) == ("seat_1", "seat_2")
+        assert env.last()[0]["action_mask"].any()

@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from helpers import BOTH, PASS, finish_election, pass_until, stage
 
 from sim import Action, Batch, Game, IllegalActionError, InputError, Rules, Turn
+from sim.kernels import entries
 
 
 @pytest.mark.parametrize(
@@ -50,9 +52,25 @@ def test_a_view_hides_others_cards_until_the_count():
     assert Turn(1, Action("card", "Orcs", value=2)) in game.view(2).history
 
 
+def twins(thing):
+    return copy.copy(thing), copy.deepcopy(thing), pickle.loads(pickle.dumps(thing))
+
+
+def test_copies_of_a_batch_a_view_and_the_rules_work_as_their_own():
+    batch, view = Batch(BOTH, games=2), Game(BOTH).view()
+    batch.legal_actions()
+    for twin in twins(batch):
+        assert not twin.legal_actions().flags.writeable
+        twin.step([0, 0])
+        assert (list(batch.seats), list(twin.seats)) == ([1, 1], [2, 2])
+    assert all((twin.main, twin.agenda) == (view.main, view.agenda) for twin in twins(view))
+    assert {BOTH, *twins(BOTH)} == {BOTH}
+    assert len(entries.apply_all.signatures) == 1  # nothing was compiled again
+
+
 def test_copies_and_pickles_are_independent():
     game = Game(BOTH)
-    for twin in (game.copy(), pickle.loads(pickle.dumps(game))):
+    for twin in (game.copy(), *twins(game)):
         twin.apply(PASS)
         assert (game.seat, twin.seat, len(twin.events) - len(game.events)) == (1, 2, 1)
 

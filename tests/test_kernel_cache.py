@@ -1,0 +1,82 @@
+"""Compiled kernels are kept between runs, and the cache can never make a run fail or lie."""
+
+import os
+from pathlib import Path
+
+import pytest
+from editing import copy_of_the_sources, edit, python
+from helpers import caid
+
+from sim.kernels.cache import cache_folder
+
+pytestmark = pytest.mark.slow
+
+# One small kernel of each sort stands for the rest, which would take half a minute to compile.
+TINY = """
+import numba
+from agents.runtime.jit import address_of, call_at, entry
+from sim.kernels.bits import size
+
+def counted(mask):
+    return size(mask)
+
+@entry
+def call(address):
+    return call_at(address, (7,))
+
+def answer():
+    return call(address_of(counted, (numba.int64,))), sum(call.stats.cache_hits.values())
+"""
+
+
+def test_the_cache_is_used_mended_and_left_behind_by_an_edit():
+    environment = copy_of_the_sources()
+    Path("tiny.py").write_text(TINY)
+
+    def answer():
+        return python("import tiny; print(*tiny.answer())", environment).strip()
+
+    assert [answer(), answer()] == ["3 0", "3 1"]
+    for pattern, harm in [("*.nbi", b""), ("*.nbc", b""), ("*.nb?", b"\0" * 99)]:
+        victims = list(Path("cache").rglob(pattern))
+        assert len(victims) >= 2
+        for path in victims:
+            path.write_bytes(harm)
+        assert answer() == "3 0"
+    assert answer() == "3 1"
+    edit("sim/kernels/bits.py", "return _popcount(mask)", "return 100 + _popcount(mask)")
+    assert answer() == "103 0"
+
+
+def test_it_runs_with_no_writable_cache_and_writes_nothing_into_the_install():
+    Path("file").touch()
+    environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "file/cache"}
+    before = sorted(Path("copy").rglob("*"))
+    done = caid("run", "--games", 10, "--agents", "random", env=environment)
+    assert done.returncode == 0 and "CAID_CACHE_DIR" in done.stderr
+    assert sorted(Path("copy").rglob("*")) == before
+
+
+def test_compiling_is_announced_whenever_it_happens_and_only_then():
+    """A second environment has the same sources, but numba keeps its kernels apart."""
+    script = """
+import os, sys
+from experiments.running import warm
+warm.tell = lambda message: (print(message, flush=True), os._exit(0))
+warm.warm()
+"""
+    assert python(script, os.environ) == ""
+    second = os.environ | {"PYTHONPATH": copy_of_the_sources()["PYTHONPATH"]}
+    assert "Compiling" in python(script, second)
+
+
+def test_a_folder_that_denies_writing_is_tried_once(monkeypatch):
+    attempts = []
+
+    def denied(path, *_):
+        attempts.append(path)
+        raise PermissionError
+
+    monkeypatch.setenv("CAID_CACHE_DIR", "cache")
+    monkeypatch.setattr(os, "open", denied)
+    assert cache_folder(Path(__file__)) is None and len(attempts) == 1
