@@ -16,6 +16,7 @@ _TOTAL = re.compile(
     r"(grand |sous |sub ?)?(totals?|totaux|sum|somme|average|moyenne)"
     r"(\W*| (general|de|des|of|par|per|(opinion|district|quartier|vignette|point)s?)\b.*)"
 )
+_REMARK = re.compile(r":| = |©|\d[/-]\d+[/-]\d|^version\b|^[àa] (re)?(voir|faire|vérifier)\b", re.I)
 _MARK = re.compile(r"[*(\[]|#(?!\d)|//|```")
 _LABEL = re.compile(
     r".*:|(notes?|n\.?b\.?|p\.?s\.?|sources?|legende?|remarques?|comment(aire)?s?|todo|attention"
@@ -27,7 +28,7 @@ def reads_as_a_note(name: str) -> bool:
     """Whether a name alone on the last row would be left out."""
     words = len(name.split())
     sentence = words >= 7 or (words >= 3 and name.endswith((".", "!", "?")))
-    return sentence or bool(re.search(r":| = |©", name)) or _is_marked(name)
+    return sentence or bool(_REMARK.search(name)) or _is_marked(name)
 
 
 def _is_marked(name: str) -> bool:
@@ -153,12 +154,15 @@ def _without_notes(header: Header, lines: list[Line]) -> list[Line]:
         step = 1 if before is None else line.number - before.number
         line.apart = step > 1 or (before is not None and before.apart)
         # An error cell or a formula may start as a note does, and must be refused instead.
-        trusted = (line.number, header.columns["district"]) not in header.sheet.faults
-        doubtful = trusted and not line.sure and not _is_a_total(header, line)
+        place = line.number, header.columns["district"]
+        doubtful = not (line.sure or place in header.sheet.faults or _is_a_total(header, line))
+        banner = header.neighbours[0] in header.sheet.merged_across.get(place, ())
         if line.number > last and (step > usual_step or (doubtful and reads_as_a_note(line.name))):
             if kept:
                 break
-        elif not (doubtful and _is_marked(line.name)) and _has_headed_cell(header, line):
+        elif not (doubtful and (banner or _is_marked(line.name))) and _has_headed_cell(
+            header, line
+        ):
             kept.append(line)
     return kept
 

@@ -30,6 +30,7 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: list[range] = field(default_factory=list)
     merged_from: dict[Place, int] = field(default_factory=dict)  # the row that a cell repeats
+    merged_across: dict[Place, range] = field(default_factory=dict)  # the columns it covers
     comments: list[Place] = field(default_factory=list)
 
     def put(self, row: int, column: int, text: str) -> None:

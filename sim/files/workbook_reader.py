@@ -177,9 +177,10 @@ class _Workbook:
     def fill_merged(self, sheet: Sheet, numbers: list[int], reference: str) -> None:
         """A merged cell counts in each row that it spans, but only in its first column."""
         self.spend(1, "cells")
-        column, top, _, bottom = range_boundaries(reference)
+        column, top, last, bottom = range_boundaries(reference)
         if not (text := sheet.rows.get(top, {}).get(column)):
             return
+        sheet.merged_across[top, column] = range(column, last + 1)
         for row in numbers[bisect.bisect(numbers, top) : bisect.bisect(numbers, bottom)]:
             self.spend(1, "cells")
             self.spend(len(text), "characters")

@@ -135,6 +135,7 @@ def test_a_layout_gives_the_clean_board_without_a_word(load, form):
         (CLEAN + ";;;\nSource : règle du jeu p. 4;;;\n", "A7 in row 7 .*Source"),
         (CLEAN + "Source : règle du jeu p. 4;;;\n", "A6 in row 6"),
         (CLEAN + "À revoir avec Paul.;;;\n", "A6 in row 6"),
+        (CLEAN + "Modifié le 12/03/2024;;;\n", "A6 in row 6"),
         (CLEAN + "\nBrouillon\n", "A7 in row 7"),
         (CLEAN + "\nLégende\nElves;vert\n;;Orcs;-1\n", "A7 .*A8 .*C9"),
         (CLEAN + "\nTotal;;2;0\n", "A7 in row 7"),
@@ -287,6 +288,13 @@ def test_a_merged_cell_counts_in_each_of_its_rows():
     board, _ = read(saved(book))
     assert board.vignettes == {"Banques": ("Elves", 1), "Marché": ("Elves", 1)}
     assert [len(district.neighbours) for district in board.districts] == [2, 2, 2]
+
+
+def test_a_heading_merged_across_the_table_is_no_district():
+    book, sheet = workbook(CLEAN.replace("\nMarché", "\nRive gauche\nMarché"))
+    sheet.merge_cells("A3:D3")
+    board, warned = read(saved(book))
+    assert board == CITY and "left out, as notes: A3" in warned
 
 
 def test_a_value_under_a_merged_cell_is_refused():
