@@ -1,12 +1,14 @@
 """Declaring a setting once, and checking a group of them with messages that name the fix."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, shown, unknown
+from sim.values import plain_value
 
 Packer = Callable[[Any, Any, str], None]  # see sim.packers
 
@@ -45,6 +47,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True)
 
     def __init__(self, /, **values: Any) -> None:
+        values = {key: plain_value(value) for key, value in values.items()}
         try:
             super().__init__(**values)
         except ValidationError as error:
@@ -68,7 +71,23 @@ class Settings(BaseModel):
         cause = problem.get("ctx", {}).get("error")
         if isinstance(cause, InputError):
             return str(cause)
+        if not problem["loc"]:  # a check of several settings could not even print one of them
+            return f"a setting is far out of range in {shown(values)}."
         key = str(problem["loc"][0])
         if key not in cls.model_fields:
             return unknown("key", key, cls.model_fields)
-        return f"{key} must be {cls.about()[key].allowed}, not {values.get(key)!r:.200}."
+        allowed, value = cls.about()[key].allowed, values.get(key)
+        return f"{key} must be {allowed}, not {shown(value)}.{_hint(allowed, value)}"
+
+
+def _hint(allowed: str, value: Any) -> str:
+    """The usual reasons why a value arrives as text, or alone."""
+    if allowed.startswith("a list") and isinstance(value, str | int):
+        return " Write a list in square brackets, with commas between its items."
+    if not isinstance(value, str):
+        return ""
+    if allowed.startswith("a number") and re.fullmatch(r"[+-]?\d+,\d+", value):
+        return f" Write a decimal with a point: {value.replace(',', '.'):.40}."
+    if re.fullmatch(r"[+-]?\d{1,20}(\.\d+)?|true|false", value):
+        return " Write it without quotes."
+    return ""

@@ -157,6 +157,43 @@ def test_a_backslash_that_python_took_for_a_code():
         load_board("boards\new.csv")
 
 
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("seconds.card=7,5", "with a point: 7.5"),
+        ("hand=1,2", "square brackets"),
+        ('players="5"', "without quotes"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_gets_a_hint(typed, advice):
+    with pytest.raises(InputError, match=advice):
+        invoke("rules", "--set", typed)
+
+
+def test_monstrous_values_in_python():
+    deep = []
+    for _ in range(5000):
+        deep = [deep]
+    for value in (deep, 10**5000, [10**5000]):
+        for key in Rules.about():
+            with pytest.raises(InputError, match=key):
+                Rules(**{key: value})
+        with pytest.raises(InputError, match="opinion must be"):
+            Board([District("A", opinion=value), District("B")])
+
+
+def test_numpy_values_equal_plain_ones():
+    plain = {"players": 3, "opinion": True, "re_election": "deck", "hand": [1, 2]}
+    plain |= {"parties": list(Rules().parties), "super_joker_effects": ["move"]}
+    arrays = {key: np.array(value) for key, value in plain.items()}
+    scalars = {key: list(a) if a.ndim else a[()] for key, a in arrays.items()}
+    for values in (arrays, scalars):
+        assert repr(Rules(**values)) == repr(Rules().replace(**values)) == repr(Rules(**plain))
+    assert Seconds(card=np.float32(2.5), step=np.uint8(1)) == Seconds(card=2.5, step=1)
+    with pytest.raises(InputError, match=r"players must be a whole number .* not True"):
+        Rules(players=np.True_)
+
+
 def test_numpy_values_in_files_and_requests():
     assert load_rules(players=np.int8(3), seconds={"card": np.float32(2.5)}) == Rules(
         players=3, seconds=Seconds(card=2.5)
