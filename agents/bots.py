@@ -2,24 +2,24 @@
 
 import functools
 import hashlib
-import linecache
-import sys
 import traceback
-import types
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
+from agents.bot_code import Code
+from agents.bot_imports import PREFIX, package_of
 from sim.actions import Action
 from sim.errors import InputError, unknown
 from sim.game import Game
-from sim.text import decode, read_bytes
 from sim.view import View
 
-_MODULE_PREFIX = "caid_bot_"
+# Told which bot is about to decide and where, and "" once it has, so a stuck one can be named.
+ON_DECISION: ContextVar[Callable[[str], None]] = ContextVar("on_decision", default=lambda _: None)
 
 
 class Agent(Protocol):
@@ -36,17 +36,16 @@ class BotError(RuntimeError):
 
 @dataclass(frozen=True)
 class Bot:
-    """A bot's source travels with it, so that workers need not share a disk."""
+    """A bot's code travels with it, so that workers need not share a disk."""
 
-    path: str
-    source: str
+    code: Code
     class_name: str
     options: dict[str, Any]
 
     @classmethod
     def load(cls, path: Path, class_name: str, options: dict[str, Any]) -> "Bot":
         """Read a bot, and make one to see that it can be made."""
-        bot = cls(str(path.absolute()), decode(read_bytes(path), path), class_name, options)
+        bot = cls(Code.read(path), class_name, options)
         try:
             made = bot.make()
         except InputError:
@@ -58,11 +57,15 @@ class Bot:
         return bot
 
     def make(self) -> Agent:
-        names = vars(_module(self.path, self.source))
-        if not isinstance(names.get(self.class_name), type):
-            classes = [name for name, value in names.items() if isinstance(value, type)]
-            raise InputError(unknown("class", self.class_name, classes))
-        return names[self.class_name](**self.options)
+        package = package_of(self.code)
+        with package.folder_on_path():
+            names = vars(package.main())
+            if not isinstance(names.get(self.class_name), type):
+                classes = [name for name, value in names.items() if isinstance(value, type)]
+                raise InputError(unknown("class", self.class_name, classes))
+            made = names[self.class_name](**self.options)
+        package.make_portable(type(made))
+        return made
 
 
 def _explain(error: BaseException) -> str:
@@ -70,9 +73,16 @@ def _explain(error: BaseException) -> str:
     frames = [
         f" ({Path(frame.f_code.co_filename).name}, line {line})"
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").startswith(_MODULE_PREFIX)
+        if frame.f_globals.get("__name__", "").startswith(PREFIX)
     ]
     return f"{type(error).__name__}: {error}{''.join(frames[-1:])}"
+
+
+def _position(view: View) -> str:
+    """As a game tells it, but without the cost of a second view at every decision."""
+    where = f" in {view.district}" if view.district else ""
+    decision = view._s.decisions + 1
+    return f"round {view.round}, {view.phase}{where}, decision {decision}, seat {view.seat} to act"
 
 
 class Player:
@@ -85,27 +95,16 @@ class Player:
         self._rng = np.random.default_rng(int.from_bytes(digest))
 
     def take_turn(self) -> None:
-        view, legal = self._game.view(), self._game.legal_actions()
+        game, note = self._game, ON_DECISION.get()
+        view, legal = game.view(), game.legal_actions()
+        who = f"bot {self._label} in game {game.number} ({_position(view)})"
+        note(who)
         try:
             action = self._make().choose(view, list(legal), self._rng)
         except (Exception, SystemExit) as error:
-            raise self._error(f"raised {_explain(error)}") from error
+            raise BotError(f"{who} raised {_explain(error)}") from error
+        finally:
+            note("")
         if not (isinstance(action, Action) and action in legal):
-            raise self._error(f"chose {action!r:.200}, which is illegal. Return one of `legal`.")
-        self._game.apply(action)
-
-    def _error(self, problem: str) -> BotError:
-        game = self._game
-        return BotError(f"bot {self._label} in game {game.number} ({game._position()}) {problem}")
-
-
-@functools.lru_cache(maxsize=32)
-def _module(path: str, source: str) -> types.ModuleType:
-    module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:12])
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
-    if (folder := str(Path(path).parent)) not in sys.path:
-        sys.path.append(folder)  # for modules that it keeps beside it
-    exec(compile(source, path, "exec"), vars(module))
-    return module
+            raise BotError(f"{who} chose {action!r:.200}, which is illegal. Return one of `legal`.")
+        game.apply(action)

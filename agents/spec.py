@@ -1,6 +1,5 @@
 """Naming an agent: `name` or `file.py:Class`, then any `:key=value` options."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from agents.bots import Bot
 from agents.registry import REGISTRY
 from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
+from sim.files.paths import user_path
 from sim.files.rules_file import parse_value, toml_value
 from sim.settings import Settings
 
@@ -30,12 +30,19 @@ class AgentSpec:
     def identity(self) -> dict[str, Any]:
         """All that decides how it plays."""
         if self.bot is not None:
-            version: int | str = hashlib.sha256(self.bot.source.encode()).hexdigest()[:16]
+            version: int | str = self.bot.code.digest
             options = {key: toml_value(value) for key, value in self.bot.options.items()}
         else:
             version, options = REGISTRY[self.name].version, dict(self.options or ())
         identity = {"label": self.label, "name": self.name, "options": options, "version": version}
         return identity | ({"weights": self.weights.digest} if self.weights else {})
+
+    def fallbacks(self) -> set[str]:
+        """The built-in agents that a bot names, in its code or its options, and so may call."""
+        if self.bot is None or not self.bot.code.makes_agents:
+            return set()
+        options = {str(value).partition(":")[0] for value in self.bot.options.values()}
+        return REGISTRY.keys() & (options | self.bot.code.words())
 
     def microseconds(self) -> float:
         """A first guess at the cost of a decision."""
@@ -94,6 +101,6 @@ def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
     if not match["name"]:
         raise InputError(f"name the class too, as in {match['file']}:MyBot.")
     options = _options(match["options"][1:].split(":") if match["options"] else [])
-    path = (folder or Path()) / match["file"]
+    path = user_path(match["file"], folder)
     name = f"{path.name}:{match['name']}"
     return AgentSpec(_label(name, options), name, bot=Bot.load(path, match["name"], options))
