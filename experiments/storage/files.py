@@ -1,80 +1,29 @@
-"""Chunk files. A file's name says which games it holds and carries its checksum."""
+"""Writing files whole or not at all. A chunk's name says which games it holds, and its checksum."""
 
 import contextlib
 import os
-import re
+import time
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from experiments.errors import RunError
-from experiments.storage.ranges import Ranges, merged
 
 # In the order of writing. `games` goes last, so a chunk that has it was once whole.
 TABLES = ("super_jokers", "elections", "players", "games")
 ACTIONS = "actions"
 BLOCK = 20_000  # no chunk crosses a multiple of this, so an analysis reads each file once
 PARTIAL = ".partial-"  # Parquet readers skip names that start with a dot
-_NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-([0-9a-f]{8})\.parquet")
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
-@dataclass(frozen=True, order=True)
-class ChunkFile:
-    first: int
-    last: int
-    path: Path
-
-
-@dataclass
-class Inventory:
-    """What a folder holds. Cells go by their number."""
-
-    files: dict[tuple[str, int], list[ChunkFile]] = field(default_factory=lambda: defaultdict(list))
-    damaged: list[tuple[int, ChunkFile]] = field(default_factory=list)
-    leftovers: list[Path] = field(default_factory=list)  # of damaged or half-written chunks
-
-    def coverage(self, table: str, cell: int) -> Ranges:
-        return merged((file.first, file.last) for file in self.files[table, cell])
-
-
-def _checksum(data: bytes) -> str:
+def checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
 
-def _is_sound(path: Path) -> bool:
-    try:
-        return _checksum(path.read_bytes()) == path.stem[-8:]
-    except FileNotFoundError:  # a run is clearing it away
-        return False
-
-
-def take_inventory(folder: Path, verify: bool = True) -> Inventory:
-    inventory = Inventory()
-    chunks: dict[tuple[int, int, int], dict[str, Path]] = defaultdict(dict)
-    # `games` is listed first, so that a chunk that lands meanwhile is not taken for damaged.
-    for table in (*reversed(TABLES), ACTIONS):
-        for path in sorted((folder / table).glob("*")):
-            if path.name.startswith(PARTIAL):
-                inventory.leftovers.append(path)
-            elif match := _NAME.fullmatch(path.name):
-                cell, first, last = map(int, match.groups()[:3])
-                chunks[cell, first, last][table] = path
-    for (cell, first, last), paths in sorted(chunks.items()):
-        for tables in (TABLES, (ACTIONS,)):
-            found = [paths[table] for table in tables if table in paths]
-            faulty = [path for path in found if verify and not _is_sound(path)]
-            if len(found) == len(tables) and not faulty:
-                for table in tables:
-                    inventory.files[table, cell].append(ChunkFile(first, last, paths[table]))
-                continue
-            inventory.leftovers += found
-            if tables[-1] in paths:
-                stem = found[0].name[:-17]
-                faulty += [folder / table / f"{stem}-*" for table in tables if table not in paths]
-                inventory.damaged.append((cell, ChunkFile(first, last, faulty[0])))
-    return inventory
+def chunk_name(cell: int, first: int, last: int, check: str) -> str:
+    return f"{cell:05}-{first:010}-{last:010}-{check}.parquet"
 
 
 @contextlib.contextmanager
@@ -89,29 +38,66 @@ def writing_to(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def write_files(contents: dict[Path, bytes], durable: bool = False) -> None:
-    """Write every file out of sight, then rename them into place in order."""
-    partial = {path: path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}") for path in contents}
+def patiently(step: Callable[[], object]) -> None:
+    """Windows denies renaming or deleting a file while a virus scanner or an indexer reads it."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            step()
+            return
+        time.sleep(pause)
+    step()
+
+
+@contextlib.contextmanager
+def _staged(contents: Mapping[Path, bytes], durable: bool) -> Iterator[dict[Path, Path]]:
+    """Write every file out of sight. Not with `tempfile`, which spins if Windows denies it."""
+    hidden = {path: path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}") for path in contents}
     try:
         for path, data in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            with partial[path].open("wb") as file:
+            with hidden[path].open("wb") as file:
                 file.write(data)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-        for path in contents:
-            partial[path].replace(path)
+        yield hidden
     finally:
-        for path in partial.values():
+        for path in hidden.values():
             with contextlib.suppress(OSError):
                 path.unlink()
 
 
-def write_chunk(folder: Path, cell: int, first: int, last: int, tables: dict[str, bytes]) -> None:
-    stem = f"{cell:05}-{first:010}-{last:010}"
-    names = [table for table in (ACTIONS, *TABLES) if table in tables]
-    with writing_to(folder):
-        write_files(
-            {folder / t / f"{stem}-{_checksum(tables[t])}.parquet": tables[t] for t in names}
+def write_files(contents: Mapping[Path, bytes], durable: bool = False) -> None:
+    """Replace each file whole. One that another program holds is named once the rest are done."""
+    held = []
+    with _staged(contents, durable) as hidden:
+        for path in contents:
+            try:
+                patiently(partial(hidden[path].replace, path))
+            except PermissionError:
+                held.append(str(path))
+    if held:
+        it = "it" if len(held) == 1 else "them"
+        rest = " The other files were written." if len(held) < len(contents) else ""
+        raise RunError(
+            f"cannot replace {', '.join(held)}: open in another program, such as Excel, or "
+            f"read-only.{rest} Close {it}, then run the same command again."
         )
+
+
+def write_chunk(
+    folder: Path, cell: int, first: int, last: int, tables: dict[str, bytes], durable: bool = False
+) -> None:
+    contents = {
+        folder / table / chunk_name(cell, first, last, checksum(tables[table])): tables[table]
+        for table in (ACTIONS, *TABLES)
+        if table in tables
+    }
+    with writing_to(folder), _staged(contents, durable) as hidden:
+        for path in contents:
+            patiently(partial(hidden[path].replace, path))
+
+
+def check_writable(folder: Path) -> None:
+    with writing_to(folder), _staged({folder / "probe": b""}, durable=False):
+        pass

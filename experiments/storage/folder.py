@@ -2,34 +2,51 @@
 
 import bisect
 import contextlib
+import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import filelock
-import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from experiments.design.model import Cell, Design
 from experiments.storage import manifest, ranges
-from experiments.storage.files import PARTIAL, take_inventory, write_files, writing_to
+from experiments.storage.files import check_writable, write_files, writing_to
+from experiments.storage.inventory import take_inventory
 from experiments.storage.ranges import Ranges
-from sim.errors import InputError
+from experiments.storage.stamps import cell_stamps
+from experiments.storage.tidy import SET_ASIDE, tidy
+from sim.errors import InputError, InputWarning
+from sim.files.paths import user_path
 
 _LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
 
 
 class Folder:
-    """The whole, undamaged chunks of a results folder, as they were when it was opened."""
+    """The sound games of a results folder, each once, as they were when it was opened."""
 
-    def __init__(self, path: Path, design: Design | None = None, verify: bool = True) -> None:
-        self.path, self.design = path, design or manifest.read(path)
+    def __init__(
+        self, path: str | os.PathLike[str], design: Design | None = None, verify: bool = True
+    ) -> None:
+        self.path = user_path(path)
+        self.design = design or manifest.read(self.path)
         self.numbers = {cell: number for number, cell in enumerate(self.design.games)}
+        self.stamps = cell_stamps(self.design)
         try:
-            self.inventory = take_inventory(path, verify)
+            self.inventory = take_inventory(self.path, self.stamps, verify)
         except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error}).") from None
+            raise InputError(f"{self.path}: cannot be read ({error}).") from None
+        if foreign := self.inventory.foreign:
+            warnings.warn(
+                f"{self.path}: {len(foreign):,} of its files, such as "
+                f"{foreign[0].relative_to(self.path)}, are left out: they are of another "
+                "experiment, or altered copies, or disagree about a game. A resume moves them to "
+                f"{SET_ASIDE}/.",
+                InputWarning,
+                stacklevel=2,
+            )
 
     def coverage(self, cell: Cell, table: str = "games") -> Ranges:
         return self.inventory.coverage(table, self.numbers[cell])
@@ -47,39 +64,21 @@ class Folder:
             for _, file in self.inventory.damaged
         ]
 
-    def warnings(self) -> list[str]:
-        lines = [
-            f"{line}: left out. Run the same command to play it again." for line in self.damage()
-        ]
-        missing = sum(ranges.count(self.missing(cell)) for cell in self.design.games)
-        if missing:
-            lines.append(
-                f"This run is unfinished: {missing:,} of {sum(self.design.games.values()):,} games "
-                "are missing. Each paired comparison uses only complete pairs of games. Run the "
-                "same command to resume."
-            )
-        if any(n > self.design.games[cell] for cell, n in self.stored().items()):
-            lines.append(
-                "The folder holds more games than were last asked for. All of them are used."
-            )
-        return lines
-
     def read(
         self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]
     ) -> list[pa.Table]:
         """The rows of games `first` to `last`, a piece for each file."""
-        files, pieces = self.inventory.files[table, self.numbers[cell]], []
-        earliest = bisect.bisect_left(files, first, key=lambda file: file.last)
-        for file in files[earliest : bisect.bisect_right(files, last, key=lambda file: file.first)]:
-            partly = file.first < first or file.last > last
-            wanted = list(dict.fromkeys([*columns, "game"] if partly else columns))
-            with pq.ParquetFile(file.path) as parquet:
-                piece = parquet.read(wanted, use_threads=False)
-            if partly:
-                start, end = np.searchsorted(piece["game"].to_numpy(), [first, last + 1])
-                piece = piece.slice(start, end - start).select(list(columns))
-            pieces.append(piece)
-        return pieces
+        files = self.inventory.files[table, self.numbers[cell]]
+        start = bisect.bisect_left(files, first, key=lambda file: file.last)
+        end = bisect.bisect_right(files, last, key=lambda file: file.first)
+        return [file.read(first, last, columns) for file in files[start:end]]
+
+    def table(self, name: str) -> pa.Table:
+        """A whole table, in the order of cells and games."""
+        files = [f for number in self.numbers.values() for f in self.inventory.files[name, number]]
+        if not files:
+            raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
+        return pa.concat_tables(file.read(file.first, file.last) for file in files)
 
     def paths(self, table: str) -> list[Path]:
         return [
@@ -93,6 +92,7 @@ class Folder:
 
 
 def check_empty(path: Path) -> None:
+    path = user_path(path)
     with writing_to(path):
         if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
             raise InputError(f"--out {path}: a file is in the way. Name a folder.")
@@ -102,6 +102,7 @@ def check_empty(path: Path) -> None:
 
 def check_usable(path: Path, design: Design) -> Design | None:
     """Refuse a path that holds anything but this experiment. Returns its stored design, if any."""
+    path = user_path(path)
     with writing_to(path):
         if not (path / manifest.MANIFEST).exists():
             check_empty(path)
@@ -120,7 +121,7 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
     """Lock a folder for this experiment, creating it if need be. `check` may still refuse it."""
     lock = filelock.FileLock(path / ".lock")
     with writing_to(path):
-        path.mkdir(parents=True, exist_ok=True)
+        check_writable(path)  # on Windows, a lock that is denied looks like one that is held
         try:
             lock.acquire(timeout=_LOCK_SECONDS)
         except filelock.Timeout:
@@ -136,10 +137,10 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
         folder = Folder(path, design)
         check(folder)
         folder.write_manifest()
-        with writing_to(path):
-            # `games` files go first, so that a crash here leaves nothing that looks whole.
-            for leftover in (*reversed(folder.inventory.leftovers), *path.glob(f"{PARTIAL}*")):
-                leftover.unlink(missing_ok=True)
+        if tidy(path, folder.inventory):
+            damaged = folder.inventory.damaged  # their files are gone, but not their games
+            folder = Folder(path, design, verify=False)
+            folder.inventory.damaged = damaged
         yield folder
     finally:
         lock.release()

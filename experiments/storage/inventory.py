@@ -1,0 +1,218 @@
+"""Which files of a folder count, so that each game is read once whatever was copied in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from experiments.storage import ranges
+from experiments.storage.files import ACTIONS, PARTIAL, TABLES, checksum, chunk_name
+from experiments.storage.stamps import stamp_of
+
+# File managers add to the name of a copy: "x (1).parquet", "x - Copy.parquet", "Copy of x.parquet".
+_NAME = re.compile(r"(?![._]).*?(\d{5})-(\d{10})-(\d{10})-([0-9a-f]{8}).*\.parquet.*")
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class ChunkFile:
+    """Games `first` to `last` are read from it. If it is `cut`, it holds earlier ones too."""
+
+    first: int
+    last: int
+    path: Path
+    cut: bool = False
+
+    def read(self, first: int, last: int, columns: Sequence[str] | None = None) -> pa.Table:
+        partly = self.cut or self.first < first or self.last > last
+        wanted = columns and list(dict.fromkeys([*columns, "game"] if partly else columns))
+        with pq.ParquetFile(self.path) as parquet:
+            rows = parquet.read(wanted, use_threads=False)
+        if not partly:
+            return rows
+        start, end = np.searchsorted(rows["game"].to_numpy(), [max(first, self.first), last + 1])
+        return rows.slice(start, end - start).select(list(columns or rows.column_names))
+
+
+@dataclass
+class Inventory:
+    """What a folder holds. Cells go by their number."""
+
+    files: dict[tuple[str, int], list[ChunkFile]] = field(default_factory=lambda: defaultdict(list))
+    damaged: list[tuple[int, ChunkFile]] = field(default_factory=list)
+    leftovers: list[Path] = field(default_factory=list)  # damaged, half-written or doubled
+    foreign: list[Path] = field(default_factory=list)  # of another experiment, or may be
+
+    def coverage(self, table: str, cell: int) -> ranges.Ranges:
+        return ranges.merged((file.first, file.last) for file in self.files[table, cell])
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    path: Path
+    check: str
+    sound: bool
+    stamp: str | None
+
+
+@dataclass(eq=False)
+class _Chunk:
+    """For each table, its different sound files. There is one, unless folders were mixed."""
+
+    first: int
+    last: int
+    tables: dict[str, list[_Found]]
+
+    @property
+    def stamped(self) -> bool:
+        return all(each.stamp for found in self.tables.values() for each in found)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [each.path for found in self.tables.values() for each in found]
+
+    def versions(self, table: str) -> list[ChunkFile]:
+        return [ChunkFile(self.first, self.last, each.path) for each in self.tables[table]]
+
+
+_Listing = dict[tuple[int, int], dict[str, list[_Found]]]  # by first and last game, then table
+
+
+def proper_name(path: Path) -> str:
+    match = _NAME.fullmatch(path.name)
+    assert match
+    return chunk_name(int(match[1]), int(match[2]), int(match[3]), match[4])
+
+
+def take_inventory(folder: Path, stamps: Sequence[str], verify: bool = True) -> Inventory:
+    """`stamps` has each cell's. Without `verify` no file is opened, and all are taken as sound."""
+    inventory = Inventory()
+    cells = _list(folder, verify, inventory)
+    # Strangers are told by the company that they keep. A manifest that fits no file at all has
+    # been edited, which replays and resumes find out for themselves.
+    mixed = any(
+        each.sound and each.stamp in (None, stamps[cell])
+        for cell, listing in cells.items()
+        for each in _every(listing)
+        if cell < len(stamps)
+    )
+    for cell, listing in sorted(cells.items()):
+        if cell >= len(stamps):
+            inventory.foreign += [each.path for each in _every(listing)]
+            continue
+        if mixed:
+            _drop_strangers(listing, stamps[cell], inventory)
+        for tables in (TABLES, (ACTIONS,)):
+            whole, damaged = _sort_out(folder, cell, listing, tables, inventory)
+            _take_each_game_once(cell, _undisputed(whole, inventory), inventory)
+            have = inventory.coverage(tables[-1], cell)
+            inventory.damaged += [
+                (cell, file) for file in damaged if ranges.without([(file.first, file.last)], have)
+            ]
+    return inventory
+
+
+def _list(folder: Path, verify: bool, inventory: Inventory) -> dict[int, _Listing]:
+    cells: dict[int, _Listing] = defaultdict(dict)
+    # `games` is listed first, so that a chunk that lands meanwhile is not taken for damaged.
+    for table in (*reversed(TABLES), ACTIONS):
+        # An original has a shorter name than its copies, and is preferred.
+        for path in sorted((folder / table).glob("*"), key=lambda p: (len(p.name), p.name)):
+            if path.name.startswith(PARTIAL):
+                inventory.leftovers.append(path)
+            elif match := _NAME.fullmatch(path.name):
+                cell, first, last = map(int, match.groups()[:3])
+                found = _opened(path, match[4]) if verify else _Found(path, match[4], True, None)
+                if found.sound or path.name == proper_name(path):
+                    cells[cell].setdefault((first, last), {}).setdefault(table, []).append(found)
+                else:  # a copy that someone has edited is theirs, and must not be deleted
+                    inventory.foreign.append(path)
+    return cells
+
+
+def _opened(path: Path, check: str) -> _Found:
+    try:
+        if checksum(data := path.read_bytes()) == check:
+            return _Found(path, check, True, stamp_of(data))
+    except (FileNotFoundError, pa.ArrowException, KeyError):  # being cleared away, or no chunk
+        pass
+    return _Found(path, check, False, None)
+
+
+def _every(listing: _Listing) -> Iterator[_Found]:
+    return (each for tables in listing.values() for found in tables.values() for each in found)
+
+
+def _drop_strangers(listing: _Listing, stamp: str, inventory: Inventory) -> None:
+    for tables in listing.values():
+        for found in tables.values():
+            inventory.foreign += [each.path for each in found if each.stamp not in (None, stamp)]
+            found[:] = [each for each in found if each.stamp in (None, stamp)]
+
+
+def _sort_out(
+    folder: Path, cell: int, listing: _Listing, tables: Sequence[str], inventory: Inventory
+) -> tuple[list[_Chunk], list[ChunkFile]]:
+    """The chunks that have all these tables, longest first at each start, and the damaged ones."""
+    whole, damaged = [], []
+    for first, last in sorted(listing, key=lambda span: (span[0], -span[1])):
+        found = {table: listing[first, last].get(table, []) for table in tables}
+        sound = {t: {e.check: e for e in reversed(found[t]) if e.sound} for t in tables}
+        kept = []
+        if all(sound.values()):
+            whole.append(_Chunk(first, last, {t: list(sound[t].values()) for t in tables}))
+            kept = whole[-1].paths
+        elif found[tables[-1]]:
+            table = next(table for table in tables if not sound[table])
+            absent = folder / table / chunk_name(cell, first, last, "*")
+            damaged.append(ChunkFile(first, last, found[table][0].path if found[table] else absent))
+        inventory.leftovers += [e.path for t in tables for e in found[t] if e.path not in kept]
+    return whole, damaged
+
+
+def _undisputed(chunks: list[_Chunk], inventory: Inventory) -> list[_Chunk]:
+    """Leave out chunks that tell the same game differently, when no stamp says which is right."""
+    disputed: set[_Chunk] = set()
+    earlier: list[_Chunk] = []
+    for chunk in chunks:
+        earlier = [other for other in earlier if other.last >= chunk.first]
+        for other in (chunk, *(each for each in earlier if not (each.stamped and chunk.stamped))):
+            if not _agree(chunk, other):
+                disputed |= {chunk, other}
+        earlier.append(chunk)
+    inventory.foreign += [path for chunk in chunks if chunk in disputed for path in chunk.paths]
+    return [chunk for chunk in chunks if chunk not in disputed]
+
+
+def _agree(one: _Chunk, other: _Chunk) -> bool:
+    span = max(one.first, other.first), min(one.last, other.last)
+    for table in one.tables:
+        files = {*one.versions(table), *other.versions(table)}
+        if len(files) > 1:
+            rows, *others = (_comparable(file.read(*span)) for file in files)
+            if not all(rows.equals(each) for each in others):
+                return False
+    return True
+
+
+def _comparable(rows: pa.Table) -> pa.Table:
+    """Names in place of their codes, and no `minutes`, since paces are no part of a game."""
+    plain = [f.with_type(pa.string()) if pa.types.is_dictionary(f.type) else f for f in rows.schema]
+    return rows.cast(pa.schema(plain)).select([f.name for f in plain if f.name != "minutes"])
+
+
+def _take_each_game_once(cell: int, chunks: list[_Chunk], inventory: Inventory) -> None:
+    reached = 0
+    for chunk in chunks:
+        if chunk.last <= reached:
+            inventory.leftovers += chunk.paths
+            continue
+        first, reached = max(chunk.first, reached + 1), chunk.last
+        for table, (taken, *spare) in chunk.tables.items():
+            file = ChunkFile(first, chunk.last, taken.path, cut=first > chunk.first)
+            inventory.files[table, cell].append(file)
+            inventory.leftovers += [each.path for each in spare]
