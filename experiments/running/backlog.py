@@ -59,13 +59,13 @@ class Backlog:
         """On one core."""
         return max(sum(guess * self._slowness(name) for name, guess in self._unplayed.items()), 0.0)
 
-    def take(self, slots: int) -> Chunk:
+    def take(self, cores: int) -> Chunk:
         chunk = heapq.heappop(self._heap)[2]
         if chunk in self._failures:
             return chunk
         # Chunks shrink towards the end, so that the workers finish together.
         seconds = min(
-            _CHUNK_SECONDS, self.seconds_left() / (3 * slots) if slots > 1 else _CHUNK_SECONDS
+            _CHUNK_SECONDS, self.seconds_left() / (3 * cores) if cores > 1 else _CHUNK_SECONDS
         )
         if chunk.cell.lineup not in self._timed:
             seconds = min(seconds, _CHUNK_SECONDS / 8)
@@ -122,6 +122,9 @@ def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
             ((False, True), ranges.without(actions, tables)),
         ):
             chunks += [
-                Chunk(cell, rules, plan.seated(cell), design.seed, *r, *needs) for r in games
+                Chunk(
+                    cell, rules, plan.seated(cell), design.seed, *r, *needs, folder.stamps[number]
+                )
+                for r in games
             ]
     return chunks

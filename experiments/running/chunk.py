@@ -1,5 +1,6 @@
 """The unit of work: play games a to b of one variant and lineup."""
 
+import functools
 import logging
 import time
 import traceback
@@ -11,8 +12,12 @@ from agents.runtime.policies import pack_agents
 from agents.selfplay.table import play
 from agents.spec import AgentSpec
 from experiments.design.model import Cell
+from experiments.running.logs import Records, collected
+from experiments.running.watch import Delay
 from experiments.storage.files import ACTIONS
+from experiments.storage.stamps import stamped
 from experiments.storage.tables import actions_table, parquet, result_tables
+from sim.board import Board
 from sim.faults import EngineError
 from sim.rules import Rules
 
@@ -29,6 +34,13 @@ class Chunk:
     last: int
     tables: bool = True  # off when only the actions are missing
     record: bool = False
+    stamp: str = ""  # see storage.stamps
+
+    def __post_init__(self) -> None:
+        # A Windows path cannot even be unpickled on Linux.
+        if self.rules.board.source is not None:
+            rules = self.rules.replace(board=_without_source(self.rules.board))
+            object.__setattr__(self, "rules", rules)
 
     @property
     def games(self) -> int:
@@ -37,6 +49,11 @@ class Chunk:
     def __str__(self) -> str:
         games = f"game {self.first}" if self.games == 1 else f"games {self.first} to {self.last}"
         return f"{games} of variant {self.cell.variant}, lineup {self.cell.lineup}"
+
+
+@functools.lru_cache(maxsize=8)
+def _without_source(board: Board) -> Board:
+    return Board(board.districts)
 
 
 @dataclass(frozen=True)
@@ -64,6 +81,10 @@ class Backend(Protocol):
         """The chunks that have ended, waiting at most `timeout` seconds for one."""
         ...
 
+    def delays(self) -> list[Delay]:
+        """What it is waiting for, and since how long. This does not wait itself."""
+        ...
+
     def close(self) -> None:
         """Stop at once, whatever is under way."""
         ...
@@ -80,7 +101,7 @@ def play_chunk(chunk: Chunk) -> Done:
     )
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
-    files = {name: parquet(table) for name, table in tables.items()}
+    files = {name: parquet(stamped(table, chunk.stamp)) for name, table in tables.items()}
     return Done(files, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))
 
 
@@ -95,3 +116,8 @@ def attempt(chunk: Chunk) -> Done | Failed:
         return Failed(f"{type(error).__name__}: {error}")
     log.info("played %s in %.2f s", chunk, done.seconds)
     return done
+
+
+def attempt_with_log(chunk: Chunk) -> tuple[Done | Failed, Records]:
+    with collected() as records:
+        return attempt(chunk), records

@@ -2,72 +2,61 @@
 
 import contextlib
 import functools
-import logging
-import threading
+import math
 import time
-from pathlib import Path
+import uuid
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
-import agents
-import experiments
-import sim
+from experiments.console import duration
 from experiments.errors import RunError
 from experiments.extras import require
-from experiments.running.chunk import Chunk, Done, Failed, attempt
-from experiments.running.logs import relay
-from experiments.storage.manifest import package_version
+from experiments.running import remote
+from experiments.running.chunk import Chunk, Done, Failed
+from experiments.running.logs import relay_all
+from experiments.running.remote import SAME_RELEASE, release
+from experiments.running.watch import Delay
 from sim.errors import InputError
-from sim.kernels.cache import source_digest
 
 CONNECT_SECONDS = 5
-NO_WORKER_SECONDS = 30.0
-_TASKS_PER_THREAD = 2  # one playing, and one waiting so that the thread never idles
-_SAME_RELEASE = "Install the same release of caid-sim on the scheduler and on every worker."
+NO_WORKER_SECONDS = 3600.0  # a batch queue or a cloud can take long to grant the first one
+_ANSWER_SECONDS, _LOOK_SECONDS = 30.0, 1.0
+# For each thread, at least one chunk playing and one waiting, so that it never idles.
+_LEAST_DEPTH, _MOST_DEPTH, _MOST_EXTRA_TASKS = 2, 128, 2000
+_GROWTH = 2.0  # an adaptive cluster is shown work for this many times its size
+_NO_WORKER = "Start one with `dask worker ADDRESS`, unless the cluster is still starting."
+_PAUSED = "Dask pauses a worker that is short of memory: raise its --memory-limit."
+_LEFT_OVER = "It is left over from another run, and holds a thread until its worker is restarted."
 
 
-@functools.cache
-def release() -> str:
-    """The version with a hash of the sources, since two checkouts can share a version."""
-    packages = (Path(package.__path__[0]) for package in (sim, agents, experiments))
-    return f"{package_version()} ({source_digest(*packages)})"
-
-
-class _Collector(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.thread = threading.get_ident()
-        self.records: list[dict[str, Any]] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self.thread:
-            plain = {"msg": record.getMessage(), "args": None, "exc_info": None}
-            self.records.append(vars(record) | plain)
-
-
-def _task(chunk: Chunk, expected: str) -> tuple[Done | Failed, list[dict[str, Any]]]:
-    if release() != expected:  # a worker that joined after the first check
-        problem = f"a worker has caid-sim version {release()}, not {expected}. {_SAME_RELEASE}"
-        return Failed(problem, final=True), []
-    collector = _Collector()
-    logging.getLogger("caid.worker").setLevel(logging.INFO)
-    logging.root.addHandler(collector)
+@contextlib.contextmanager
+def _reaching_the_scheduler() -> Iterator[None]:
     try:
-        return attempt(chunk), collector.records
-    finally:
-        logging.root.removeHandler(collector)
+        yield
+    except Exception as error:
+        raise RunError(f"lost the Dask scheduler ({error!r}). Restart it, then resume.") from None
+
+
+def _target_seconds() -> float:
+    """An adaptive cluster asks for the threads that would finish its tasks in this time."""
+    import dask.config
+    import dask.utils
+
+    return dask.utils.parse_timedelta(dask.config.get("distributed.adaptive.target-duration"))
 
 
 class Cluster:
     """A `Backend` on a scheduler's address, or on a `Client`, which is left open."""
 
     def __init__(self, scheduler: Any) -> None:
-        self._dask = require("distributed", "cluster")
+        dask = require("distributed", "cluster")
         self._own = isinstance(scheduler, str)
-        if not (self._own or isinstance(scheduler, self._dask.Client)):
+        if not (self._own or isinstance(scheduler, dask.Client)):
             raise InputError(f"scheduler must be an address or a Dask Client, not {scheduler!r}.")
         try:
             self._client = (
-                self._dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+                dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
                 if self._own
                 else scheduler
             )
@@ -76,8 +65,13 @@ class Cluster:
                 f"--scheduler {scheduler}: cannot be reached ({error}). Check the address, and "
                 "that `dask scheduler` is running."
             ) from None
+        self._run = uuid.uuid4().hex
         self._futures: dict[Any, Chunk] = {}
-        self._counted_at = self._seen_worker_at = time.monotonic()
+        self._chunk_seconds: deque[float] = deque(maxlen=20)
+        self._looked_at = self._seen_worker_at = time.monotonic()
+        self._threads, self._depth = 0, _LEAST_DEPTH
+        self._paused: list[str] = []
+        self._deciding: list[Delay] = []
         self.cores = self.slots = 1
         try:
             self._count_workers()
@@ -90,65 +84,113 @@ class Cluster:
         try:
             releases = self._client.run(release)
         except Exception as error:
-            raise InputError(f"a worker cannot run caid-sim ({error!r}). {_SAME_RELEASE}") from None
+            raise InputError(f"a worker cannot run caid-sim ({error!r}). {SAME_RELEASE}") from None
         for address, theirs in releases.items():
             if theirs != release():
                 raise InputError(
                     f"worker {address} has caid-sim version {theirs}, and this machine "
-                    f"{release()}. {_SAME_RELEASE}"
+                    f"{release()}. {SAME_RELEASE}"
                 )
 
+    def _ask(self, question: str, **arguments: Any) -> Any:
+        with _reaching_the_scheduler():
+            call = getattr(self._client.scheduler, question)
+            return self._client.sync(call, callback_timeout=_ANSWER_SECONDS, **arguments)
+
     def _count_workers(self) -> None:
-        try:
-            threads = sum(
-                self._client.sync(self._client.scheduler.ncores, callback_timeout=30).values()
-            )
-        except Exception as error:
+        present, running = self._ask("ncores"), self._ask("ncores_running")
+        self._threads, self._paused = sum(running.values()), list(present.keys() - running.keys())
+        self.cores = max(self._threads, 1)
+        extra = min(self.cores * (self._depth - _LEAST_DEPTH), _MOST_EXTRA_TASKS)
+        self.slots = self.cores * _LEAST_DEPTH + extra
+        if self._threads:
+            self._seen_worker_at = time.monotonic()
+
+    def _look(self) -> None:
+        if self._chunk_seconds:
+            # Dask sizes an adaptive cluster by the work queued. Short runs never queue much.
+            usual = max(sum(self._chunk_seconds) / len(self._chunk_seconds), 1e-3)
+            wanted = math.ceil(_GROWTH * _target_seconds() / usual)
+            self._depth = max(min(wanted, 2 * self._depth, _MOST_DEPTH), _LEAST_DEPTH)
+        self._count_workers()
+        if not self._threads and time.monotonic() - self._seen_worker_at > NO_WORKER_SECONDS:
             raise RunError(
-                f"lost the Dask scheduler ({error!r}). Restart it, then resume."
-            ) from None
-        self._counted_at = time.monotonic()
-        self.cores = max(threads, 1)
-        self.slots = self.cores * _TASKS_PER_THREAD
-        if threads:
-            self._seen_worker_at = self._counted_at
-        elif self._counted_at - self._seen_worker_at > NO_WORKER_SECONDS:
-            raise RunError(
-                f"the Dask scheduler has had no worker for {NO_WORKER_SECONDS:.0f} s. Start one "
-                "with `dask worker ADDRESS`, then resume."
+                f"the Dask scheduler has had no worker{' that is not paused' * bool(self._paused)} "
+                f"for {duration(NO_WORKER_SECONDS)}. {_PAUSED if self._paused else _NO_WORKER} "
+                "Then resume."
             )
+        if self._threads and self._paused:
+            self._take_back()
+        if any(agent.bot for chunk in self._futures.values() for agent in chunk.agents):
+            self._ask_after_bots()
+        else:
+            self._deciding = []
+        self._looked_at = time.monotonic()
+
+    def _take_back(self) -> None:
+        """Dask leaves a paused worker its last tasks, however idle the others are."""
+        held = self._ask("processing")
+        keys = {key for worker in self._paused for key in held.get(worker, ())}
+        for future in [future for future in self._futures if future.key in keys]:
+            future.release()
+            self.submit(self._futures.pop(future))
+
+    def _ask_after_bots(self) -> None:
+        ask = functools.partial(self._client.run, remote.delays, self._run, on_error="ignore")
+        with contextlib.suppress(Exception):  # a worker that is too busy is asked again soon
+            answers = self._within(2 * _LOOK_SECONDS, ask)
+            self._deciding = [
+                delay if ours else delay._replace(advice=_LEFT_OVER)
+                for answer in answers.values()
+                for ours, delay in answer
+            ]
+
+    def _within(self, seconds: float, call: Any) -> Any:
+        """A client's methods have no timeout, but are awaitable inside its own loop."""
+
+        async def wait() -> Any:
+            return await call()
+
+        return self._client.sync(wait, callback_timeout=seconds)
+
+    def delays(self) -> list[Delay]:
+        if self._threads:
+            return self._deciding
+        waited = time.monotonic() - self._seen_worker_at
+        what = "a Dask worker: " + ("all are paused" if self._paused else "the scheduler has none")
+        advice = _PAUSED if self._paused else _NO_WORKER
+        return [Delay(waited, what, f"{advice} The run ends after {duration(NO_WORKER_SECONDS)}.")]
 
     def submit(self, chunk: Chunk) -> None:
-        try:
-            # As a partial, the chunk is opaque: Dask would otherwise take dataclasses apart.
-            task = functools.partial(_task, chunk, release())
-            self._futures[self._client.submit(task, pure=False)] = chunk
-        except Exception as error:
-            raise RunError(
-                f"lost the Dask scheduler ({error!r}). Restart it, then resume."
-            ) from None
+        # As a partial, the chunk is opaque: Dask would otherwise take dataclasses apart.
+        task = functools.partial(remote.play, chunk, release(), self._run)
+        # Dask times tasks by the start of their key, and another run's times would mislead it.
+        key = f"caid_{self._run}-{uuid.uuid4().hex}"
+        with _reaching_the_scheduler():
+            self._futures[self._client.submit(task, key=key)] = chunk
 
     def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
+        if time.monotonic() - self._looked_at > _LOOK_SECONDS:
+            self._look()
         deadline = time.monotonic() + timeout
         while not (ended := [f for f in self._futures if f.done()]) and time.monotonic() < deadline:
             time.sleep(0.01)
-        if time.monotonic() - self._counted_at > 1.0:
-            self._count_workers()
-        return [(self._futures.pop(future), self._outcome(future)) for future in ended]
+        # A few at a time, so that a deep queue's results are not all held at once.
+        return [(self._futures.pop(f), self._outcome(f)) for f in ended[: 2 * self.cores]]
 
     def _outcome(self, future: Any) -> Done | Failed:
-        async def fetch() -> Any:
-            return await self._client.gather(future, asynchronous=True)
-
         try:
             # The timeout covers a worker that dies after finishing and before handing over.
-            outcome, records = self._client.sync(fetch, callback_timeout=NO_WORKER_SECONDS)
+            fetch = functools.partial(self._client.gather, future, asynchronous=True)
+            outcome, records = self._within(_ANSWER_SECONDS, fetch)
         except Exception as error:
+            self._count_workers()  # which raises, if it is the scheduler that has gone
             return Failed(f"{type(error).__name__}: {error}")
         finally:
             future.release()
-        for record in records:
-            relay(logging.makeLogRecord(record))
+        relay_all(records)
+        if isinstance(outcome, Done):
+            self._chunk_seconds.append(outcome.seconds)
         return outcome
 
     def close(self) -> None:

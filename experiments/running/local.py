@@ -11,17 +11,20 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
 from multiprocessing.connection import wait
 from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
+from agents.bots import ON_DECISION
 from experiments.running.chunk import Chunk, Done, Failed, attempt
+from experiments.running.interrupts import shielding_children
 from experiments.running.logs import Relay, relay
+from experiments.running.watch import Delay, Desk
 from sim.errors import InputError, unknown
 
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS, _LEAVING_SECONDS = 1.0, 3.0
+_MOST_WAITED = 60  # Windows cannot wait on many more pipes at once
 
 
 def available_cores() -> int:
@@ -56,9 +59,10 @@ def _leave_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(pipe: Any, handler: logging.Handler | None) -> None:
+def _serve(pipe: Any, handler: logging.Handler | None, desk: Desk) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+    ON_DECISION.set(desk.note)
     outbox = _Outbox(pipe)
     logging.root.handlers = [handler or logging.handlers.QueueHandler(outbox)]  # type: ignore[arg-type]
     logging.root.setLevel(logging.INFO)
@@ -66,28 +70,20 @@ def _serve(pipe: Any, handler: logging.Handler | None) -> None:
     with contextlib.suppress(EOFError, OSError):
         while (chunk := pipe.recv()) is not None:
             outbox.put_nowait(attempt(chunk))
-
-
-@contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A child inherits the mask, so Ctrl-C cannot catch it before it is ready."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+    if handler:
+        handler.handle(logging.makeLogRecord({"name": Relay.LAST}))
 
 
 class _Worker:
     def __init__(self, method: str) -> None:
         context: Any = multiprocessing.get_context(method)
+        self.relay = Relay()
         # multiprocessing-logging needs fork. A killed worker breaks its queue, so none is shared.
-        self.handler = MultiProcessingHandler("caid-log", Relay()) if method == "fork" else None
+        self.handler = MultiProcessingHandler("caid-log", self.relay) if method == "fork" else None
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, self.handler), daemon=True)
+        self.desk: Desk = context.RawValue(Desk)
+        arguments = (far_end, self.handler, self.desk)
+        self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
         self.chunk: Chunk | None = None
@@ -116,14 +112,13 @@ class _Worker:
         )
         return Failed(f"its worker {how}")
 
-    def end(self) -> threading.Thread:
-        """Kill it if it still runs. Returns the thread that drains its log, which may never end."""
+    def end(self) -> None:
+        """Kill it if it still runs."""
         self.process.kill()
         self.process.join()
         self.pipe.close()
-        drain = threading.Thread(target=self.handler and self.handler.close, daemon=True)
-        drain.start()
-        return drain
+        if self.handler:  # closing waits on a queue that a killed worker may have broken
+            threading.Thread(target=self.handler.close, daemon=True).start()
 
 
 class LocalPool:
@@ -136,12 +131,14 @@ class LocalPool:
 
     def submit(self, chunk: Chunk) -> None:
         if all(worker.chunk for worker in self._workers):
-            with _interrupts_held():
+            with shielding_children(self._method):
                 self._workers.append(_Worker(self._method))
         next(worker for worker in self._workers if worker.chunk is None).send(chunk)
 
     def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
-        wait([worker.pipe for worker in self._workers if worker.chunk], timeout)
+        pipes = [worker.pipe for worker in self._workers if worker.chunk]
+        # Every worker is polled below, so those past the limit only need a short wait.
+        wait(pipes[:_MOST_WAITED], timeout if len(pipes) <= _MOST_WAITED else min(timeout, 0.01))
         ended = []
         for worker in list(self._workers):
             if worker.chunk and (outcome := worker.receive()):
@@ -150,6 +147,9 @@ class LocalPool:
                 if worker.pipe.closed:
                     self._workers.remove(worker)
         return ended
+
+    def delays(self) -> list[Delay]:
+        return [delay for worker in self._workers if worker.chunk for delay in worker.desk.delays()]
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
@@ -162,8 +162,9 @@ class LocalPool:
                     worker.process.kill()
             # A forked worker flushes its log as it leaves; the others' lines have all arrived.
             for worker in idle if self._method == "fork" else ():
-                worker.process.join(_GRACE_SECONDS)
+                worker.process.join(_LEAVING_SECONDS)
+                if worker.process.exitcode == 0:
+                    worker.relay.heard_all.wait(_LEAVING_SECONDS)
         finally:
-            drains = {worker: worker.end() for worker in workers}
-        for worker in idle:
-            drains[worker].join(_GRACE_SECONDS)
+            for worker in workers:
+                worker.end()

@@ -4,15 +4,25 @@ import time
 
 from rich.progress import BarColumn, Progress, TextColumn
 
-from experiments.console import console, duration, tell
+from experiments.console import console, duration, plain, tell
 
 _LINE_SECONDS = 10.0
+_QUIET_SECONDS = 5.0  # longer than a chunk should take
+
+
+def _outlook(seconds_left: float, quiet: float) -> str:
+    """An estimate is dropped once the wait for the next game has outlasted it."""
+    left, stalled = f"about {duration(seconds_left)} left", f"none finished for {duration(quiet)}"
+    if quiet < _QUIET_SECONDS:
+        return left
+    return f"{left}, {stalled}" if seconds_left > quiet else stalled
 
 
 class ProgressBar:
     def __init__(self, games: int, shown: bool) -> None:
         self._games, self._shown = games, shown and games > 0
-        self._start = self._last_line = time.monotonic()
+        self._start = self._last_line = self._last_game = time.monotonic()
+        self._played = 0
         terminal = console(stderr=True)
         # No refresh thread: workers are forked while the bar is up.
         self._bar = Progress(
@@ -30,13 +40,25 @@ class ProgressBar:
 
     def update(self, played: int, seconds_left: float) -> None:
         now = time.monotonic()
-        text = f"{played:,} of {self._games:,} games, about {duration(seconds_left)} left"
+        if played > self._played:
+            self._played, self._last_game = played, now
+        text = (
+            f"{played:,} of {self._games:,} games, {_outlook(seconds_left, now - self._last_game)}"
+        )
         if not self._bar.disable:
-            done = (now - self._start) / (now - self._start + seconds_left + 1e-9)
+            spent = self._last_game - self._start
+            done = spent / (spent + seconds_left + 1e-9)
             self._bar.update(self._task, description=text, completed=done, refresh=True)
         elif self._shown and now - self._last_line > _LINE_SECONDS:
             self._last_line = now
             tell(text)
+
+    def say(self, message: str) -> None:
+        """A line above the bar. It is shown even if the bar is not."""
+        if self._bar.disable:
+            tell(message)
+        else:
+            self._bar.console.print(plain(message), soft_wrap=True)
 
     def close(self, played: int) -> None:
         if not self._bar.disable:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import multiprocessing
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +13,18 @@ from experiments.design.plan import Plan
 from experiments.errors import RunError
 from experiments.running.backlog import Backlog
 from experiments.running.chunk import Backend, Chunk, Done, Failed
+from experiments.running.in_process import InProcess
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.progress import ProgressBar
-from experiments.running.warm import interruptibly, warm
+from experiments.running.warm import warm
+from experiments.running.watch import Watch, watched
 from experiments.storage.audit import check_extendable
 from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
 from experiments.storage.manifest import experiment_hash
 from sim.errors import InputError, whole_number
+from sim.files.paths import user_path
 
 PathLike = str | os.PathLike[str]
 _MOST_WORKERS = 1024
@@ -49,10 +53,10 @@ class Runner:
             tell(message)
 
     def play(self, plan: Plan, out: PathLike | None) -> Folder:
-        path = default_folder(plan) if out is None else Path(out)
+        path = default_folder(plan) if out is None else user_path(out)
         check_usable(path, plan.design)
         with contextlib.closing(self._backend()) as backend:
-            plan = plan.changed(probes=warm(plan.built_in, stepped=plan.has_bots))
+            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped=plan.has_bots))
             check = functools.partial(_check_extendable, plan)
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
@@ -68,7 +72,8 @@ class Runner:
 
     def _backend(self) -> Backend:
         if self.scheduler is None:
-            return LocalPool(self.cores)
+            daemonic = multiprocessing.current_process().daemon
+            return InProcess() if daemonic else LocalPool(self.cores)
         from experiments.running.cluster import Cluster
 
         return Cluster(self.scheduler)
@@ -87,12 +92,13 @@ class Runner:
         log.info("%d games to play, %d stored", backlog.games, stored)
         self.say(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
         bar, in_flight = ProgressBar(backlog.games, self.progress), 0
+        watch = Watch(backend.delays, bar.say)
         ended: list[tuple[Chunk, Done | Failed]] = []
         try:
             while backlog or in_flight or ended:
                 # Workers get their next chunk first, so that none waits for the disk.
                 while backlog and in_flight < backend.slots:
-                    backend.submit(backlog.take(backend.slots))
+                    backend.submit(backlog.take(backend.cores))
                     in_flight += 1
                 for chunk, outcome in ended:
                     if isinstance(outcome, Done):
@@ -104,13 +110,24 @@ class Runner:
                 bar.update(backlog.played, backlog.seconds_left() / backend.cores)
                 ended = backend.collect(0.25) if in_flight else []
                 in_flight -= len(ended)
+                watch.check()
+        except BaseException as error:
+            if not isinstance(error, Exception):  # Ctrl-C
+                watch.interrupted()
+            raise
         finally:
             bar.close(backlog.played)
 
 
+def _compiled_agents(plan: Plan) -> list[str]:
+    """Those that bots fall back on count too, so that a folder notices when one has changed."""
+    agents = {agent.label: agent for lineup in plan.lineups.values() for agent in lineup.agents}
+    return [*plan.built_in, *(name for agent in agents.values() for name in agent.fallbacks())]
+
+
 def _check_extendable(plan: Plan, folder: Folder) -> None:
     if Backlog(plan, folder):
-        interruptibly(lambda: check_extendable(folder, plan))
+        watched(lambda: check_extendable(folder, plan))
 
 
 def default_folder(plan: Plan) -> Path:

@@ -9,7 +9,8 @@ from experiments.design.model import Cell
 from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
 from experiments.running.chunk import Chunk, Done, Failed, attempt
-from experiments.running.warm import interruptibly, warm
+from experiments.running.warm import warm
+from experiments.running.watch import watched
 from experiments.storage.files import ACTIONS
 from sim.rules import Rules
 from sim.sizes import usual_decisions
@@ -20,7 +21,7 @@ _TRIAL_SECONDS = 0.15
 def _trial(chunk: Chunk) -> tuple[Chunk, Done]:
     """Play a growing chunk until it is long enough to time."""
     while True:
-        done = interruptibly(lambda: attempt(chunk))  # noqa: B023 (called at once)
+        done = watched(lambda: attempt(chunk))  # noqa: B023 (called at once)
         if isinstance(done, Failed):
             raise RunError(done.cause)
         if done.seconds > _TRIAL_SECONDS or chunk.games >= 16_384:

@@ -3,7 +3,8 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, assert_same_tables, caid
+from forked import caid
+from helpers import EXAMPLES, assert_same_tables
 
 import experiments
 from agents.selfplay.loop import play_games
@@ -25,6 +26,7 @@ def bot(body, header=""):
     return "bot.py:Bot"
 
 
+@pytest.mark.slow
 def test_a_bot_reproduces_on_any_workers_and_compiles_nothing(monkeypatch):
     run(agents=LINEUP, workers=1, out="one")
     monkeypatch.setenv("CAID_START_METHOD", "spawn")
@@ -33,7 +35,9 @@ def test_a_bot_reproduces_on_any_workers_and_compiles_nothing(monkeypatch):
     assert "my_bot.py:MyBot" in set(results.players["agent"]) and len(play_games.signatures) == 1
 
 
-def test_in_a_study_and_a_tournament():
+@pytest.mark.slow
+def test_in_a_study_and_a_tournament(monkeypatch):
+    monkeypatch.setattr("experiments.Results._write_report", lambda *_, **__: None)  # slow charts
     studied = experiments.study(games=4, agents=LINEUP, progress=False)
     assert studied.games["variant"].nunique() == 8
     standings = experiments.tournament("my_bot.py:MyBot,random", games=12, progress=False).standings
@@ -51,8 +55,8 @@ def test_options_reach_the_constructor():
         "class Picky:\n    def __init__(self, at): self.at = at\n    def choose(self, "
         "view, legal, rng): return legal[self.at[0]]\n"
     )
-    assert run(agents="picky.py:Picky:at=[0,1]").games["super_ballots"].sum() == 0
-    assert run(agents="picky.py:Picky:at=[-1]").games["super_recruits"].sum() > 0
+    assert run(agents="picky.py:Picky:at=[0,1]", games=3).games["super_ballots"].sum() == 0
+    assert run(agents="picky.py:Picky:at=[-1]", games=3).games["super_recruits"].sum() > 0
 
 
 @pytest.mark.parametrize(
@@ -71,9 +75,10 @@ def test_a_faulty_bot_stops_the_run_with_its_name_game_and_position(body, cause)
     )
 
 
+@pytest.mark.slow
 def test_reading_results_never_runs_the_bot():
     name = bot("return legal[0]", "open('ran', 'w').close()")
-    run(agents=name, out="out")
+    run(agents=name, games=4, out="out")
     Path("ran").unlink()
     for words in (["report", "out"], ["replay", "out"], ["compare", "out", "out"]):
         assert caid(*words).returncode == 0
@@ -81,7 +86,7 @@ def test_reading_results_never_runs_the_bot():
 
 
 def test_an_edited_bot_is_another_experiment():
-    run(agents=bot("return legal[0]"), out="out")
+    run(agents=bot("return legal[0]"), games=1, out="out")
     with pytest.raises(InputError, match="another version of an agent"):
         run(agents=bot("return legal[-1]"), out="out")
 

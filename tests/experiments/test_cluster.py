@@ -1,20 +1,123 @@
-"""A real Dask scheduler and real workers, on the loopback address."""
+"""A real Dask scheduler and real workers, on the loopback address.
 
+They live in this process, unless a test must kill one or keep something from it.
+"""
+
+import io
+import pickle
+import shutil
 import socket
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
+import dask
 import pytest
-from distributed import Client
-from helpers import CAID, EXAMPLES, assert_same_tables, caid, copy_of_the_sources, wait_for
+from distributed import Client, LocalCluster
+from distributed.core import Status
+from editing import copy_of_the_sources
+from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
+from experiments.running import backlog, remote, watch
 from experiments.running import cluster as backend
+from sim import InputError
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+run = partial(experiments.run, games=200, agents="random", progress=False)
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(backend, "_LOOK_SECONDS", 0.1)
+    monkeypatch.setattr(backlog, "BLOCK", 20)
+    monkeypatch.setattr(watch, "NOTICE_SECONDS", 0.2)
+
+
+@pytest.fixture
+def cluster():
+    """With no worker yet. Its workers' memory is this process's, so they must not watch it."""
+    with LocalCluster(
+        n_workers=0,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,
+    ) as made:
+        yield made
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster, set_as_default=False) as made:
+        yield made
+
+
+@pytest.fixture
+def launch(tmp_path):
+    processes, elsewhere = [], tmp_path / "another machine"
+    elsewhere.mkdir()
+
+    def start(*words, env=None):
+        command = [*DASK, *map(str, words), *LOCAL]
+        processes.append(
+            subprocess.Popen(command, cwd=elsewhere, env=env, stderr=subprocess.DEVNULL)
+        )
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def add_process(launch, cluster, client):
+    def add(env=None):
+        known = len(client.nthreads())
+        worker = launch("worker", cluster.scheduler_address, "--nthreads", 1, "--no-nanny", env=env)
+        client.wait_for_workers(known + 1, timeout=100)
+        return worker
+
+    return add
+
+
+@pytest.fixture
+def in_background(cluster, monkeypatch):
+    """Start a run and go on. One that is left unfinished is ended by its workers' leaving."""
+    with ThreadPoolExecutor() as pool:
+        yield lambda **request: pool.submit(run, scheduler=cluster.scheduler_address, **request)
+        monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 0)
+        cluster.scale(0)
+
+
+@pytest.fixture
+def hears(capsys):
+    heard = []
+
+    def until(text):
+        wait_for(lambda: heard.append(capsys.readouterr().err) or text in "".join(heard))
+
+    return until
+
+
+def add_threads(cluster, count):
+    cluster.scale(count)
+    cluster.wait_for_workers(count, timeout=100)
+    return list(cluster.workers.values())
+
+
+def set_status(cluster, worker, status):
+    cluster.loop.add_callback(setattr, worker, "status", status)
+    wait_for(lambda: cluster.scheduler.workers[worker.address].status == status)
 
 
 def free_address():
@@ -23,108 +126,169 @@ def free_address():
         return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    address, processes, elsewhere = free_address(), [], tmp_path / "another machine"
-    elsewhere.mkdir()
-
-    def launch(*words, env=None):
-        processes.append(
-            subprocess.Popen(
-                [*DASK, *words, *LOCAL], cwd=elsewhere, env=env, stderr=subprocess.DEVNULL
-            )
-        )
-        return processes[-1]
-
-    def add_workers(count, env=None):
-        known = len(client.nthreads())
-        workers = [
-            launch("worker", address, "--nthreads", "1", "--no-nanny", env=env)
-            for _ in range(count)
-        ]
-        client.wait_for_workers(known + count, timeout=60)
-        return workers
-
-    try:
-        scheduler = launch("scheduler", "--port", address.rpartition(":")[2])
-        client = Client(address, timeout=60, set_as_default=False)
-        yield SimpleNamespace(
-            address=address, client=client, add_workers=add_workers, scheduler=scheduler
-        )
-        client.close(timeout=2) if scheduler.poll() is None else None
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-
-
-def start_run(cluster):
-    words = ["run", "--games", "200000", "--scheduler", cluster.address, "--out", "remote"]
-    process = subprocess.Popen(
-        [*CAID, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+@pytest.mark.slow
+def test_a_bot_whose_files_are_gone_plays_as_it_does_here_though_a_worker_is_killed(
+    cluster, client, add_process, monkeypatch
+):
+    Path("bots").mkdir()
+    shutil.copy(EXAMPLES / "my_bot.py", "bots/example.py")
+    Path("bots/bot.py").write_text(
+        "class Bot:\n    def choose(self, *asked):\n"
+        "        from example import MyBot\n        return MyBot().choose(*asked)\n"
     )
-    wait_for(lambda: len(list(Path("remote/games").glob("0*"))) >= 2 or process.poll() is not None)
-    assert process.poll() is None, process.stderr.read()
-    return process
+    monkeypatch.setattr(backlog, "BLOCK", 2)
+    request = {"games": 16, "agents": "bots/bot.py:Bot,greedy,random,greedy"}
+    run(out="local", **request)
+    worker, submit, in_flight = add_process(), backend.Cluster.submit, []
 
+    def meddling(self, chunk):
+        shutil.rmtree("bots", ignore_errors=True)
+        submit(self, chunk)
+        in_flight.append(len(self._futures))
+        if list(Path("remote/games").glob("0*")) and worker.poll() is None:
+            worker.kill()
+            worker.wait()
+            cluster.scale(1)
 
-def test_the_tables_equal_a_local_runs_though_a_worker_is_killed(cluster):
-    workers = cluster.add_workers(2)
-    process = start_run(cluster)
-    in_flight = cluster.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
-    workers[0].kill()
-    _, errors = process.communicate(timeout=100)
-    assert process.returncode == 0, errors
-    assert 0 < in_flight <= 8  # two for each thread, and as many on their way out
-    experiments.run(games=200_000, out="local", progress=False)
+    monkeypatch.setattr(backend.Cluster, "submit", meddling)
+    monkeypatch.setattr(backend, "_ANSWER_SECONDS", 5)
+    with dask.config.set({"distributed.adaptive.target-duration": "1ms"}):
+        run(out="remote", scheduler=client, **request)
     assert_same_tables("remote", "local")
-    assert "played games" in Path("remote/run.log").read_text()
+    assert max(in_flight) == 2  # for each thread, when no more are needed to show the work
+    assert f" {worker.pid} caid.worker INFO played games" in Path("remote/run.log").read_text()
+    assert worker.returncode == -9 and client.status == "running"
 
 
-def test_a_client_runs_a_bot_whose_file_is_gone(cluster, monkeypatch):
-    cluster.add_workers(2)
-    Path("my_bot.py").write_text((EXAMPLES / "my_bot.py").read_text())
-    request = {"games": 16, "agents": "my_bot.py:MyBot,greedy,random,greedy", "progress": False}
-    experiments.run(out="local", **request)
-    submit = backend.Cluster.submit
-    monkeypatch.setattr(
-        backend.Cluster, "submit", lambda *a: (Path("my_bot.py").unlink(True), submit(*a))
-    )
-    experiments.run(out="remote", scheduler=cluster.client, **request)
-    assert_same_tables("remote", "local")
-    assert cluster.client.status == "running"
+def test_a_chunk_holds_nothing_of_this_platform(cluster, client, monkeypatch):
+    class Elsewhere(pickle.Unpickler):
+        def find_class(self, module, name):
+            modules.add(module.partition(".")[0])
+            return super().find_class(module, name)
+
+    def submit(task, **options):
+        return real(Elsewhere(io.BytesIO(pickle.dumps(task))).load(), **options)
+
+    real, modules = client.submit, set()
+    monkeypatch.setattr(client, "submit", submit)
+    add_threads(cluster, 1)
+    lineup = f"{EXAMPLES}/my_bot.py:MyBot,random,random,random"
+    for settings in ({}, {"board": EXAMPLES / "ring.csv"}):
+        assert len(run(games=1, agents=lineup, settings=settings, scheduler=client).games) == 1
+    assert modules - {"functools", "builtins"} == {"sim", "agents", "experiments"}
 
 
-def test_a_worker_with_another_version_is_refused(cluster):
+@pytest.mark.slow
+def test_a_worker_with_another_version_is_refused(cluster, add_process):
     environment = copy_of_the_sources()
     with Path("copy/sim/rules.py").open("a") as file:
         file.write("# another release\n")
-    cluster.add_workers(1, environment | {"CAID_CACHE_DIR": str(Path("cache").absolute())})
-    done = caid("run", "--scheduler", cluster.address, "--out", "out")
-    assert (
-        done.returncode == 2 and "has caid-sim version" in done.stderr and not Path("out").exists()
-    )
+    add_process(environment | {"CAID_CACHE_DIR": str(Path("cache").absolute())})
+    with pytest.raises(InputError, match="has caid-sim version"):
+        run(scheduler=cluster.scheduler_address, out="out")
+    assert not Path("out").exists()
 
 
-def test_a_lost_scheduler_ends_the_run(cluster):
-    cluster.add_workers(1)
-    process = start_run(cluster)
-    cluster.client.close()
-    cluster.scheduler.kill()
-    _, errors = process.communicate(timeout=100)
-    assert process.returncode == 1 and "lost the Dask scheduler" in errors
+@pytest.mark.slow
+def test_a_lost_scheduler_ends_the_run(launch, monkeypatch):
+    scheduler = launch("scheduler", "--port", 0, "--scheduler-file", "address.json")
+    file, submit = "another machine/address.json", backend.Cluster.submit
+    wait_for(Path(file).exists)
+    with Client(scheduler_file=file, set_as_default=False) as client:
+        address = client.scheduler.address
+    monkeypatch.setattr(backend.Cluster, "submit", lambda *a: (submit(*a), scheduler.kill()))
+    monkeypatch.setattr(backend, "_ANSWER_SECONDS", 2)
+    with pytest.raises(experiments.RunError, match="lost the Dask scheduler"):
+        run(scheduler=address)
 
 
 def test_a_cluster_without_workers(cluster, monkeypatch):
-    monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 0.5)
+    monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 0.3)
     with pytest.raises(experiments.RunError, match="no worker"):
-        experiments.run(scheduler=cluster.address, progress=False)
+        run(scheduler=cluster.scheduler_address)
 
 
-def test_an_unreachable_scheduler():
-    done = caid("run", "--scheduler", free_address())
-    assert (
-        done.returncode == 2
-        and "cannot be reached" in done.stderr
-        and "Traceback" not in done.stderr
+def test_a_cluster_that_is_slow_to_start_is_waited_for(cluster, in_background, hears, monkeypatch):
+    class TenMinutesLater:
+        sleep, now = backend.time.sleep, backend.time.monotonic
+
+        def monotonic(self):
+            return self.now() + 600
+
+    results = in_background()
+    hears("for a Dask worker: the scheduler has none")
+    monkeypatch.setattr(backend, "time", TenMinutesLater())
+    hears("Waiting 10 min")
+    add_threads(cluster, 1)
+    assert len(results.result(100).games) == 200
+
+
+def test_paused_workers_are_not_present(cluster, in_background, hears):
+    (worker,) = add_threads(cluster, 1)
+    set_status(cluster, worker, Status.paused)
+    results = in_background()
+    hears("for a Dask worker: all are paused")
+    set_status(cluster, worker, Status.running)
+    assert len(results.result(100).games) == 200
+
+
+@pytest.mark.slow
+def test_a_paused_workers_chunks_go_to_another(cluster, in_background, monkeypatch):
+    (worker,) = add_threads(cluster, 1)
+    cluster.sync(cluster.scheduler.extensions["stealing"].stop)
+    go, attempt = threading.Event(), remote.attempt_with_log
+    monkeypatch.setattr(remote, "attempt_with_log", lambda chunk: go.wait(100) and attempt(chunk))
+    results = in_background()
+    wait_for(lambda: worker.state.ready)
+    set_status(cluster, worker, Status.paused)
+    go.set()
+    cluster.scale(2)
+    assert len(results.result(100).games) == 200
+
+
+@pytest.mark.slow
+def test_an_adaptive_cluster_grows(cluster, in_background, monkeypatch):
+    """Chunks last a tenth of the target here, and two fifths of it by default."""
+
+    def slowly(chunk):
+        grown.wait(0.1)
+        done, records = attempt(chunk)
+        return replace(done, seconds=0.1), records
+
+    grown, attempt = threading.Event(), remote.attempt_with_log
+    monkeypatch.setattr(remote, "attempt_with_log", slowly)
+    monkeypatch.setattr(backlog, "BLOCK", 1)
+    with dask.config.set({"distributed.adaptive.target-duration": "1s"}):
+        adaptive = cluster.adapt(minimum=0, maximum=4, interval="100ms")
+        results = in_background(games=120, record=0)
+        wait_for(lambda: len(cluster.scheduler.workers) == 4 or results.done())
+        workers = len(cluster.scheduler.workers)
+        grown.set()
+        assert len(results.result(100).games) == 120 and workers == 4
+        adaptive.stop()
+
+
+def test_a_stuck_bot_is_named(cluster, in_background, hears):
+    Path("loop.py").write_text(
+        "import os, time\nclass Loop:\n    def choose(self, view, legal, rng):\n"
+        f"        while os.path.exists({str(Path('loop.py').absolute())!r}): time.sleep(0.01)\n"
+        "        return legal[0]\n"
     )
+    add_threads(cluster, 1)
+    results = in_background(agents="loop.py:Loop", games=1)
+    try:
+        hears("for bot loop.py:Loop in game 1 (round 1, movement, decision 1, seat 1 to act)")
+    finally:
+        Path("loop.py").unlink()
+    assert len(results.result(100).games) == 1
+
+
+@pytest.mark.slow
+def test_an_unreachable_scheduler():
+    script = "import experiments.running.cluster as c, experiments.cli; c.CONNECT_SECONDS = 0.2"
+    command = [sys.executable, "-c", f"{script}; experiments.cli.main()"]
+    done = subprocess.run(
+        [*command, "run", "--scheduler", free_address()], capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert "cannot be reached" in done.stderr and "Traceback" not in done.stderr

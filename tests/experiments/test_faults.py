@@ -4,19 +4,41 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
-from helpers import CAID, assert_same_tables, caid, wait_for
+from forked import Command, caid
+from helpers import CAID, assert_same_tables, wait_for
 
 import experiments
+from experiments.running import backlog, local
+from experiments.running.warm import warm
 from experiments.storage import files
+from sim import Game
 
-LONG = ["run", "--games", "120000", "--set", "super_joker=true", "--workers", "2", "--out", "out"]
-ENDLESS = ["run", "--agents", "ismcts:rollouts=1000000", "--workers", "2", "--out", "out"]
+GAMES = 6_000
+LONG = ["run", "--games", GAMES, "--set", "super_joker=true", "--workers", 2, "--out", "out"]
+ENDLESS = ["run", "--agents", "ismcts:rollouts=1000000", "--workers", 2, "--out", "out"]
+
+
+@pytest.fixture(autouse=True)
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(backlog, "BLOCK", 500)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    out = tmp_path_factory.mktemp("undisturbed")
+    experiments.run(games=GAMES, settings={"super_joker": True}, out=out, progress=False)
+    return out
+
+
+@pytest.fixture(scope="module", autouse=True)
+def loaded():
+    """Here, once, rather than in every command that is forked."""
+    warm(["greedy", "ismcts"])
 
 
 def running(processes):
@@ -29,12 +51,11 @@ def running(processes):
     return [process for process in processes if alive(process)]
 
 
-def busy_workers(process):
-    busy = [
-        child
-        for child in psutil.Process(process.pid).children(recursive=True)
-        if child.cpu_times().user > 0.2
-    ]
+def busy_workers(command, seconds=0.1):
+    assert command.returncode is None, command.stderr
+    children = psutil.Process(command.pid).children(recursive=True)
+    workers = [child for child in children if "resource_tracker" not in " ".join(child.cmdline())]
+    busy = [worker for worker in workers if worker.cpu_times().user > seconds]
     return busy if len(busy) == 2 else None
 
 
@@ -42,93 +63,87 @@ def chunks():
     return len(list(Path("out/games").glob("0*")))
 
 
-@pytest.fixture
-def start():
-    started = []
+def hang_once_at(game):
+    """Holds the run open however fast the machine is. The worker that hangs leaves its id."""
+    attempt = local.attempt
 
-    def launch(words, **environment):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(
-            subprocess.Popen(
-                [*CAID, *words], env=os.environ | environment, start_new_session=True, **pipes
-            )
-        )
-        return started[-1]
+    def hanging(chunk):
+        if chunk.first <= game <= chunk.last and not Path("hung").exists():
+            Path("id").write_text(str(os.getpid()))
+            Path("id").rename("hung")
+            signal.pause()
+        return attempt(chunk)
 
-    yield launch
-    for process in started:
-        process.kill()
-        process.communicate(timeout=30)
+    return lambda: setattr(local, "attempt", hanging)
 
 
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    out = tmp_path_factory.mktemp("undisturbed")
-    experiments.run(games=120_000, settings={"super_joker": True}, out=out, progress=False)
-    return out
-
-
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_ctrl_c_stops_a_search_and_says_how_to_resume(start, method):
-    process = start(ENDLESS, CAID_START_METHOD=method)
-    workers = wait_for(lambda: busy_workers(process))
-    os.killpg(process.pid, signal.SIGINT)
-    _, errors = process.communicate(timeout=30)  # one such game would take many minutes
-    assert process.returncode == 130 and not running(workers)
+@pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
+def test_ctrl_c_stops_a_search_and_says_how_to_resume(method):
+    with Command(*ENDLESS, CAID_START_METHOD=method) as command:
+        workers = wait_for(lambda: busy_workers(command))
+        command.press_ctrl_c()
+        errors = command.wait().stderr  # one such game would take many minutes
+    assert command.returncode == 130 and not running(workers)
     assert "To resume" in errors and "--out out" in errors and "Traceback" not in errors
 
 
-def test_ctrl_c_stops_the_compiler(start):
-    process = start(["run"], CAID_CACHE_DIR="cold")
-    assert "Compiling" in process.stderr.readline()
-    process.send_signal(signal.SIGINT)
-    process.communicate(timeout=30)
+@pytest.mark.slow
+def test_ctrl_c_stops_the_compiler():
+    environment = os.environ | {"CAID_CACHE_DIR": "cold"}
+    with subprocess.Popen([*CAID, "run"], env=environment, stderr=subprocess.PIPE) as process:
+        try:
+            assert b"Compiling" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=100)
+        finally:
+            process.kill()
     assert process.returncode == 130 and not list(Path("cold").rglob("loop.play_games*"))
 
 
-def test_workers_leave_when_the_parent_is_killed(start):
-    process = start(ENDLESS)
-    workers = wait_for(lambda: busy_workers(process))
-    process.kill()
-    assert wait_for(lambda: not running(workers), 20)
+def test_workers_leave_when_the_parent_is_killed():
+    with Command(*ENDLESS) as command:
+        workers = wait_for(lambda: busy_workers(command))
+        command.kill()
+    assert wait_for(lambda: not running(workers))
 
 
-def test_a_second_process_is_refused(start):
-    process = start(ENDLESS)
-    wait_for(lambda: busy_workers(process))
-    second = caid(*ENDLESS)
-    assert second.returncode == 2 and "another process" in second.stderr and process.poll() is None
+@pytest.mark.slow
+def test_a_second_process_is_refused():
+    with Command(*LONG, before=hang_once_at(1)) as first:
+        wait_for(Path("hung").exists)
+        second = caid(*LONG)
+        assert second.returncode == 2 and "another process" in second.stderr
+        assert first.returncode is None
 
 
-def test_kill_9_loses_and_doubles_nothing(start, undisturbed):
+@pytest.mark.slow
+def test_kill_9_loses_and_doubles_nothing(undisturbed):
     for more in (0, 1, 2):
-        process, target = start(LONG), chunks() + more
-        wait_for(lambda: Path("out/manifest.json").exists() and chunks() >= target)  # noqa: B023
-        process.kill()
-        process.communicate(timeout=30)
-    assert 0 < len(pd.read_parquet("out/games")) < 120_000
+        Path("hung").unlink(missing_ok=True)
+        target = min(chunks() + more, GAMES // 500 - 1)
+        with Command(*LONG, before=hang_once_at(GAMES)) as command:
+            wait_for(lambda: Path("out/manifest.json").exists() and chunks() >= target)  # noqa: B023
+            workers = psutil.Process(command.pid).children()
+            command.kill()
+        wait_for(lambda: not running(workers))  # noqa: B023 (they hold the folder's lock)
+    assert 0 < len(pd.read_parquet("out/games")) < GAMES
     assert caid(*LONG).returncode == 0
     assert_same_tables("out", undisturbed)
 
 
 @pytest.mark.parametrize("renames", range(5))
 def test_a_kill_between_two_tables_of_a_chunk(renames):
-    script = f"""
-import os, pathlib, experiments
-real, done = pathlib.Path.replace, []
-def replace(path, target):
-    if target.suffix == ".parquet":
-        if len(done) == {renames}:
-            os.kill(os.getpid(), 9)
-        done.append(target)
-    return real(path, target)
-pathlib.Path.replace = replace
-experiments.run(games=50, workers=1, out="out")
-"""
-    assert (
-        subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100).returncode
-        == -9
-    )
+    real, done = Path.replace, []
+
+    def replace(path, target):
+        if target.suffix == ".parquet":
+            if len(done) == renames:
+                os.kill(os.getpid(), 9)
+            done.append(target)
+        return real(path, target)
+
+    words = ["run", "--games", 50, "--workers", 1, "--out", "out"]
+    assert caid(*words, before=lambda: setattr(Path, "replace", replace)).returncode == -9
     assert list(Path("out/games").iterdir()) and pd.read_parquet("out/games").empty
     for out in ("out", "whole"):
         experiments.run(games=50, out=out, progress=False)
@@ -136,37 +151,33 @@ experiments.run(games=50, workers=1, out="out")
     assert not list(Path("out").rglob(".partial*"))
 
 
-def test_a_killed_workers_chunk_is_played_again(start, undisturbed):
-    process = start(LONG)
-    wait_for(lambda: busy_workers(process))[0].kill()
-    process.communicate(timeout=100)
-    assert process.returncode == 0
+@pytest.mark.slow
+def test_a_killed_workers_chunk_is_played_again(undisturbed):
+    with Command(*LONG, before=hang_once_at(1_000)) as command:
+        wait_for(Path("hung").exists)
+        os.kill(int(Path("hung").read_text()), signal.SIGKILL)
+        assert command.wait().returncode == 0
     assert "killed by signal 9" in Path("out/run.log").read_text()
     assert_same_tables("out", undisturbed)
 
 
+@pytest.mark.slow
 def test_a_chunk_that_keeps_failing_ends_the_run_with_its_game():
-    from sim import Game
-
     Path("bomb.py").write_text(
         "import os\nclass Bomb:\n    def choose(self, view, legal, rng):\n"
         f"        if view.militants == {Game(number=13).militants}: os._exit(7)\n        "
         "return legal[0]\n"
     )
-    done = caid("run", "--games", 30, "--agents", "bomb.py:Bomb", "--out", "out")
+    done = caid("run", "--games", 16, "--agents", "bomb.py:Bomb", "--out", "out")
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert "game 13 of variant run" in done.stderr and "exited with code 7" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_a_resumable_folder(undisturbed):
-    done = caid(
-        *LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-    )
-    assert (
-        done.returncode == 1
-        and "cannot write to out" in done.stderr
-        and "Traceback" not in done.stderr
-    )
+    done = caid(*LONG, before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)))
+    assert done.returncode == 1 and Path("out/manifest.json").exists()
+    assert "cannot write to out" in done.stderr and "Traceback" not in done.stderr
     assert caid(*LONG).returncode == 0
     assert_same_tables("out", undisturbed)
 
@@ -179,24 +190,14 @@ def test_an_unwritable_folder():
     assert done.returncode == 1 and "cannot write to /proc/caid-results" in done.stderr
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
 def test_no_worker_log_line_is_lost(method):
     Path("chatty.py").write_text(
         "import logging\nclass Chatty:\n    def choose(self, view, legal, rng):\n"
         "        logging.getLogger('chatty').info('my turn')\n        return legal[0]\n"
     )
-    done = caid(
-        "run",
-        "--games",
-        12,
-        "--agents",
-        "chatty.py:Chatty",
-        "--workers",
-        2,
-        "--out",
-        "out",
-        env=os.environ | {"CAID_START_METHOD": method},
-    )
+    words = ["run", "--games", 12, "--agents", "chatty.py:Chatty", "--workers", 2, "--out", "out"]
+    done = caid(*words, CAID_START_METHOD=method)
     log = Path("out/run.log").read_text()
     assert done.returncode == 0, done.stderr
     assert log.count("my turn") == pd.read_parquet("out/games")["decisions"].sum()

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 import zlib
 from functools import partial
 from pathlib import Path
@@ -9,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from helpers import TABLES, assert_same_tables, caid, snapshot
+from helpers import CAID, TABLES, assert_same_tables, snapshot
 
 import experiments
 from agents.selfplay.loop import play_games
@@ -27,32 +29,42 @@ run = partial(
 )
 
 
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """Makes `out` a copy of a run's folder. Each run is played once, for all the tests."""
+    folders = {}
+
+    def copy(**request):
+        if (key := repr(request)) not in folders:
+            folders[key] = run(workers=1, out=tmp_path_factory.mktemp("played"), **request).path
+        shutil.copytree(folders[key], "out")
+        return folders[key]
+
+    return copy
+
+
 def edit_manifest(folder, change):
     manifest = json.loads(Path(folder, "manifest.json").read_text())
     change(manifest)
     Path(folder, "manifest.json").write_text(json.dumps(manifest))
 
 
+@pytest.mark.slow
 def test_workers_and_chunk_size_change_nothing(monkeypatch):
-    run(workers=1, out="one", agents="montecarlo:rollouts=4,greedy,random,ismcts:rollouts=4")
-    monkeypatch.setattr(backlog, "BLOCK", 7)
-    run(workers=2, out="two", agents="montecarlo:rollouts=4,greedy,random,ismcts:rollouts=4")
+    request = {"games": 84, "agents": "montecarlo:rollouts=4,greedy,random,ismcts:rollouts=4"}
+    run(workers=1, out="one", **request)
+    monkeypatch.setattr(backlog, "BLOCK", 2)
+    run(workers=2, out="two", **request)
     assert len(list(Path("two/games").iterdir())) > 40
     assert_same_tables("one", "two", (*TABLES, "actions"))
 
 
+@pytest.mark.slow
 def test_the_hash_seed_changes_nothing():
+    command = [*CAID, "run", "--games", "50", "--set", "super_joker=true", "--out"]
     for seed in "12":
-        done = caid(
-            "run",
-            "--games",
-            50,
-            "--set",
-            "super_joker=true",
-            "--out",
-            seed,
-            env=os.environ | {"PYTHONHASHSEED": seed},
-        )
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        done = subprocess.run([*command, seed], env=environment, capture_output=True)
         assert done.returncode == 0, done.stderr
     assert_same_tables("1", "2")
     assert Path("1/manifest.json").read_text() == Path("2/manifest.json").read_text()
@@ -80,6 +92,7 @@ def test_the_tables_hold_together():
     assert "played games 1 to" in Path("out/run.log").read_text()
 
 
+@pytest.mark.slow
 def test_every_variant_and_lineup_gets_the_same_deal(studied):
     parties = studied.players.groupby(["game", "seat"])[["main_party", "ally_party"]].nunique()
     first_vote = studied.elections.query("number == 1").groupby("game")["district"].nunique()
@@ -114,8 +127,8 @@ def test_raising_record_adds_only_the_actions():
         ({"rules": Rules(board=Rules().board.with_vignettes({}))}, "another board"),
     ],
 )
-def test_another_experiment_is_refused_and_overwrites_nothing(change, reason):
-    run(games=10, out="out")
+def test_another_experiment_is_refused_and_overwrites_nothing(change, reason, played):
+    played(games=10)
     before = snapshot("out")
     with pytest.raises(InputError, match=reason):
         run(out="out", **change)
@@ -143,9 +156,8 @@ def test_default_folders_do_not_clash():
 
 @pytest.mark.parametrize("table", [*TABLES, "actions"])
 @pytest.mark.parametrize("harm", ["cut", "flip", "delete"])
-def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
-    run(out="whole")
-    run(out="out")
+def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys, played):
+    whole = played(games=40)
     victim = next(Path("out", table).iterdir())
     data = victim.read_bytes()
     victim.write_bytes(
@@ -155,9 +167,9 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
         victim.unlink()
     if harm != "delete" or table not in ("games", "actions"):  # those just look unplayed
         assert victim.name[:27] in " ".join(experiments.load("out")._warnings())
-    run(out="out")
+    run(games=40, out="out")
     assert harm == "delete" or victim.name in capsys.readouterr().err
-    assert_same_tables("out", "whole", (*TABLES, "actions"))
+    assert_same_tables("out", whole, (*TABLES, "actions"))
 
 
 @pytest.mark.parametrize(
@@ -172,8 +184,8 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys):
         (lambda m: next(iter(m["experiment"]["boards"].values()))[3].update(toll=1), "'toll'"),
     ],
 )
-def test_a_later_releases_folder_says_upgrade(change, name):
-    run(games=5, out="out")
+def test_a_later_releases_folder_says_upgrade(change, name, played):
+    played(games=5)
     edit_manifest("out", change)
     for call in (
         lambda: run(out="out"),
@@ -185,8 +197,8 @@ def test_a_later_releases_folder_says_upgrade(change, name):
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format_version": 1}'])
-def test_a_broken_manifest(content):
-    run(games=5, out="out")
+def test_a_broken_manifest(content, played):
+    played(games=5)
     Path("out/manifest.json").write_text(content)
     with pytest.raises(InputError, match=r"manifest\.json: cannot be read"):
         experiments.report("out")
@@ -200,8 +212,8 @@ def test_a_broken_manifest(content):
         (lambda e: e["probes"].update(greedy="other"), True),
     ],
 )
-def test_games_from_another_version_are_read_but_never_extended(change, replays):
-    run(games=40, agents="greedy", out="out")
+def test_games_from_another_version_are_read_but_never_extended(change, replays, played):
+    played(games=40, agents="greedy")
     edit_manifest("out", lambda manifest: change(manifest["experiment"]))
     assert len(experiments.report("out").games) == 40
     with pytest.raises(InputError, match="version"):
@@ -213,8 +225,8 @@ def test_games_from_another_version_are_read_but_never_extended(change, replays)
             experiments.replay("out")
 
 
-def test_a_game_that_comes_out_differently_is_not_told():
-    run(games=5, out="out")
+def test_a_game_that_comes_out_differently_is_not_told(played):
+    played(games=5)
     edit_manifest(
         "out", lambda manifest: manifest["experiment"]["variants"]["run"].update(main_points=3)
     )
@@ -233,8 +245,8 @@ def test_a_game_that_comes_out_differently_is_not_told():
     ],
 )
 @pytest.mark.parametrize("record", [0, 50])
-def test_any_column_that_comes_out_differently_stops_an_extension(table, column, record):
-    run(games=30, record=record, workers=1, out="out")
+def test_any_column_that_comes_out_differently_stops_an_extension(table, column, record, played):
+    played(games=30, record=record)
     (path,) = Path("out", table).iterdir()
     rows = pq.read_table(path)
     values = rows[column].to_numpy().copy()

@@ -1,0 +1,35 @@
+"""Playing chunks in the calling process, for a daemonic one, which may not have children."""
+
+import functools
+from concurrent.futures import Future, wait
+
+from experiments.running.chunk import Chunk, Done, Failed, attempt_with_log
+from experiments.running.logs import Records, relay_all
+from experiments.running.watch import Delay, Desk, in_thread
+
+
+class InProcess:
+    """A `Backend` of one thread."""
+
+    cores = slots = 1
+
+    def __init__(self) -> None:
+        self._desk = Desk()
+        self._futures: dict[Future[tuple[Done | Failed, Records]], Chunk] = {}
+
+    def submit(self, chunk: Chunk) -> None:
+        self._futures[in_thread(functools.partial(attempt_with_log, chunk), self._desk)] = chunk
+
+    def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
+        ended = []
+        for future in wait(self._futures, timeout).done:
+            outcome, records = future.result()
+            relay_all(records)
+            ended.append((self._futures.pop(future), outcome))
+        return ended
+
+    def delays(self) -> list[Delay]:
+        return self._desk.delays()
+
+    def close(self) -> None:
+        self._futures = {}

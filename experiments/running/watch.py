@@ -1,0 +1,97 @@
+"""Saying why a run is not advancing: a bot that does not answer, or a cluster with no worker."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from typing import NamedTuple, TypeVar
+
+from agents.bots import ON_DECISION
+from experiments.console import duration, tell
+from experiments.running.logs import log
+
+T = TypeVar("T")
+
+NOTICE_SECONDS = 10.0
+LAST_WORD_SECONDS = 1.0  # a decision this old is named when the run is interrupted
+_TEXT_BYTES = 1000
+
+
+class Delay(NamedTuple):
+    seconds: float
+    what: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"Waiting {duration(self.seconds)} for {self.what}. {self.advice}"
+
+
+class Desk(ctypes.Structure):
+    """The decision that a bot is making.
+
+    It is plain memory, which a parent can share and read even if the bot never releases the GIL.
+    """
+
+    _fields_ = (("since", ctypes.c_double), ("who", ctypes.c_char * _TEXT_BYTES))
+
+    def note(self, who: str) -> None:
+        self.since = time.monotonic()
+        self.who = who.encode(errors="replace")[: _TEXT_BYTES - 1]
+
+    def delays(self) -> list[Delay]:
+        who = self.who.decode(errors="replace")
+        advice = "If it is not just slow, look for an endless loop in it."
+        return [Delay(time.monotonic() - self.since, who, advice)] if who else []
+
+
+class Watch:
+    """Tells of the longest delay, at doubling intervals so that a slow bot is no nuisance."""
+
+    def __init__(self, delays: Callable[[], Iterable[Delay]], say: Callable[[str], None]) -> None:
+        self._delays, self._say = delays, say
+        self._interval, self._quiet_until = NOTICE_SECONDS, 0.0
+
+    def check(self) -> None:
+        if time.monotonic() >= self._quiet_until and self._tell(NOTICE_SECONDS):
+            self._interval *= 2
+            self._quiet_until = time.monotonic() + self._interval
+
+    def interrupted(self) -> None:
+        self._tell(LAST_WORD_SECONDS)
+
+    def _tell(self, seconds: float) -> bool:
+        delay = max(self._delays(), default=None)
+        if delay is None or delay.seconds < seconds:
+            return False
+        log.warning("%s", delay)
+        self._say(str(delay))
+        return True
+
+
+def in_thread(work: Callable[[], T], desk: Desk) -> Future[T]:
+    """A daemon thread, since the work may never end and the process must still be able to."""
+    future: Future[T] = Future()
+
+    def guarded() -> None:
+        ON_DECISION.set(desk.note)
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=guarded, daemon=True).start()
+    return future
+
+
+def watched(work: Callable[[], T]) -> T:
+    """Play games in this process, answering Ctrl-C and naming a bot that does not answer."""
+    desk = Desk()
+    future, watch = in_thread(work, desk), Watch(desk.delays, tell)
+    try:
+        while not wait([future], 0.1).done:
+            watch.check()
+    except BaseException:
+        watch.interrupted()
+        raise
+    return future.result()

@@ -1,0 +1,94 @@
+"""A bot that never answers is named, wherever it is played."""
+
+import re
+from pathlib import Path
+
+import pytest
+from forked import Command
+from helpers import wait_for
+
+from experiments.running import progress, runner, watch
+from experiments.running.in_process import InProcess
+from sim import Game
+
+NOTICE = "for bot loop.py:Loop in game 1 (round 1, movement, decision 1, seat 1 to act)"
+SLEEPS = "while True: time.sleep(0.01)"
+HOLDS_THE_GIL = "ctypes.PyDLL(None).sleep(1000)"
+
+
+def looping(body, *words, **options):
+    Path("loop.py").write_text(
+        "import ctypes, time\nclass Loop:\n    def choose(self, view, legal, rng):\n"
+        f"        open('stuck', 'w').close()\n        {body}\n"
+    )
+    return Command(*words, "--workers", 1, "--out", "out", **options)
+
+
+def in_process():
+    runner.LocalPool = lambda _: InProcess()
+
+
+@pytest.mark.parametrize(
+    ("body", "before"), [(SLEEPS, None), (HOLDS_THE_GIL, None), (SLEEPS, in_process)]
+)
+def test_a_notice_names_it_and_so_does_ctrl_c(body, before, monkeypatch):
+    monkeypatch.setattr(watch, "NOTICE_SECONDS", 0.2)
+    monkeypatch.setattr(watch, "LAST_WORD_SECONDS", 0.2)
+    with looping(body, "run", "--agents", "loop.py:Loop", before=before) as command:
+        wait_for(lambda: NOTICE in command.stderr)
+        command.press_ctrl_c()
+        assert command.wait().returncode == 130
+    assert NOTICE in Path("out/run.log").read_text() and command.stderr.count(NOTICE) > 1
+    assert Game()._position() in NOTICE and "Traceback" not in command.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["run", "--agents", "loop.py:Loop"], ["tournament", "--agents", "loop.py:Loop,random"]],
+)
+def test_ctrl_c_names_it_before_any_notice(words, monkeypatch):
+    """A tournament first times each agent, in the parent."""
+    monkeypatch.setattr(watch, "NOTICE_SECONDS", 1e9)
+    monkeypatch.setattr(watch, "LAST_WORD_SECONDS", 0.0)
+    with looping(SLEEPS, *words) as command:
+        wait_for(Path("stuck").exists)
+        command.press_ctrl_c()
+        assert command.wait().returncode == 130 and command.stderr.count(NOTICE) == 1
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    class Clock:
+        now = 0.0
+
+        def monotonic(self):
+            return self.now
+
+    made = Clock()
+    monkeypatch.setattr(progress, "time", made)
+    monkeypatch.setattr(watch, "time", made)
+    return made
+
+
+def test_notices_thin_out_and_a_bot_that_answers_gets_none(clock):
+    desk, said = watch.Desk(), []
+    watcher = watch.Watch(desk.delays, said.append)
+    for clock.now in range(400):
+        if clock.now <= 200 and clock.now % 5 == 0:
+            desk.note("the bot")
+        watcher.check()
+    assert [re.search(r"Waiting (.*?) for", line)[1] for line in said] == [
+        *("10 s", "30 s", "70 s", "2 min")
+    ]
+
+
+def test_the_progress_line_gives_up_an_estimate_that_has_passed(clock, capsys):
+    bar = progress.ProgressBar(10, shown=True)
+    for clock.now, played, left in [(11, 0, 0.2), (22, 1, 300), (33, 1, 300), (400, 1, 300)]:
+        bar.update(played, left)
+    assert capsys.readouterr().err.splitlines() == [
+        "0 of 10 games, none finished for 11 s",
+        "1 of 10 games, about 5 min left",
+        "1 of 10 games, about 5 min left, none finished for 11 s",
+        "1 of 10 games, none finished for 6 min",
+    ]
