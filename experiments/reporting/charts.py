@@ -40,7 +40,9 @@ def render(say: Words, chart: Chart) -> tuple[bytes, bytes]:
     from matplotlib.figure import Figure
 
     svg, png = io.BytesIO(), io.BytesIO()
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()  # the user's own settings come back on leaving
+        matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(WIDTH, 3.4), layout="constrained")
         chart.draw(figure)

@@ -5,11 +5,14 @@ import re
 import shlex
 from pathlib import Path
 
+import matplotlib
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
 
 import experiments
+from experiments.reporting import charts
+from experiments.reporting.catalogue import Words
 from sim import Board, District, InputError, Rules
 
 NASTY = ["<b>x</b>", "$x$", "[red]", "=1+1", r"$\frac$", "</script><script>window.pwned=1</script>"]
@@ -64,8 +67,10 @@ def test_effects_csv_has_the_fixed_columns(studied):
     assert list(stored["difference"]) == pytest.approx(list(studied.effects["difference"]))
 
 
-@pytest.mark.parametrize("games", [1, 2, 12])
-def test_too_few_games_claim_nothing_and_give_a_command(games):
+@pytest.mark.parametrize("games", [pytest.param(1, marks=pytest.mark.slow), 2, 12])
+def test_too_few_games_claim_nothing_and_give_a_command(games, request):
+    if games > 1:  # one game, which gives no intervals, is the hard case for charts
+        request.getfixturevalue("no_charts")
     results = experiments.study(
         games=games, agents="greedy", settings={"players": 3}, progress=False
     )
@@ -88,7 +93,26 @@ def test_results_that_have_been_read_can_be_pickled(studied):
     assert pickle.loads(pickle.dumps(studied)).findings.equals(findings)
 
 
-def test_other_paces_need_no_games(studied):
+def test_the_users_matplotlib_settings_neither_leak_in_nor_change():
+    (chart,) = charts.forest("c", "", {"a": {"50% & $x": (1, 0, 2)}}, "axis")
+    usual = charts.render(Words(), chart)
+    Path("matplotlibrc").write_text(
+        "text.usetex: True\nfont.family: serif\naxes.facecolor: black\nsavefig.bbox: tight\n"
+        "svg.fonttype: none\nfont.size: 30\n"
+    )
+    with matplotlib.rc_context(fname="matplotlibrc"):
+        theirs = matplotlib.rcParams.copy()
+        assert charts.render(Words(), chart) == usual
+        assert matplotlib.rcParams.copy() == theirs and theirs["text.usetex"]
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    monkeypatch.setattr("experiments.reporting.page.render", lambda say, chart: (b"", b""))
+
+
+@pytest.mark.slow
+def test_other_paces_need_no_games(studied, no_charts):
     def minutes(results, column):
         return results.effects.query(
             "lineup == 'greedy' and variant == 'both' and metric == 'minutes'"
@@ -108,6 +132,7 @@ def test_other_paces_need_no_games(studied):
         experiments.report(studied.path, settings={"players": 3})
 
 
+@pytest.mark.slow
 def test_names_stay_text_everywhere():
     board = Board(
         District(name, (NASTY[i - 1],), name, (1, -1)[i % 2]) for i, name in enumerate(NASTY)
