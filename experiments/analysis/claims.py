@@ -1,13 +1,16 @@
 """What the games allow a report to say of an effect. Every claim of a change is judged here."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.effects import SYMMETRY
-from experiments.analysis.estimator import ALPHA
+from experiments.analysis.estimator import ALPHA, half_width
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import Effect
 
@@ -38,20 +41,52 @@ class Change:
     games_needed: int = 0  # and how many would settle it
 
 
-@dataclass(frozen=True)
+def effects_of(
+    analysis: Analysis, lineups: Iterable[str], variants: Iterable[str], metrics: Iterable[str]
+) -> list[Effect]:
+    """Every subject of each of these, for naming a report's headlines."""
+    keys = itertools.product(lineups, variants, metrics)
+    return [effect for key in keys for effect in analysis.rows(*key)]
+
+
 class Claims:
-    analysis: Analysis
+    """Shares one 5% chance of a false claim among all of a report's headlines (Bonferroni).
+
+    `headlines` are all the effects that its answers could speak of, whichever turn out largest.
+    `others` counts its tests of anything else, which must use `margin`.
+    """
+
+    def __init__(
+        self, analysis: Analysis, headlines: Iterable[Effect] = (), others: int = 0
+    ) -> None:
+        self.analysis, self._headlines = analysis, {each.key: each for each in headlines}
+        possible = sum(each.note != SYMMETRY for each in self._headlines.values())
+        self.tests = max(possible + others, 1)
+
+    def margin(self, error: float, games: int) -> float:
+        """The half-width of an interval that holds along with those of all the other headlines."""
+        return float(half_width(np.array(error), np.array(games), self.tests))
 
     def detected(self, effect: Effect) -> bool:
+        """It must also pass within its own lineup and metric, so that effects.csv bears it out."""
         return (
-            effect.p_adjusted < ALPHA and effect.games >= FEWEST_GAMES and effect.note != SYMMETRY
+            effect.games >= FEWEST_GAMES
+            and effect.note != SYMMETRY
+            and effect.p_adjusted < ALPHA
+            and abs(effect.difference) > self.margin(effect.error, effect.games)
         )
 
     def interval(self, effect: Effect) -> tuple[float, float]:
-        """Wider than the effect's own, to allow for many comparisons."""
-        return effect.low_adjusted, effect.high_adjusted
+        """Wide enough for both of the allowances that `detected` makes."""
+        margin = self.margin(effect.error, effect.games)
+        return (
+            min(effect.low_adjusted, effect.difference - margin),
+            max(effect.high_adjusted, effect.difference + margin),
+        )
 
     def judge(self, effects: Sequence[Effect]) -> Change:
+        if uncounted := {each.key for each in effects} - self._headlines.keys():
+            raise ValueError(f"not among the report's headlines: {uncounted.pop()}")
         moved = sorted(filter(self.detected, effects), key=lambda each: -abs(each.difference))
         if moved:
             outcome = Outcome.RISES if moved[0].difference > 0 else Outcome.FALLS
@@ -78,16 +113,16 @@ class Claims:
         if METRICS[first.metric].is_rate:
             telling = _TELLING_RATE
         needed: float = _FIRST_TRY
+        # A party's row rests only on the games in which someone backs it.
+        length = self.analysis.effect(first.lineup, first.variant, "minutes")
+        played = max(each.games for each in (*effects, length or first))
         if games >= FEWEST_GAMES and all(map(math.isfinite, ends)):
             if max(ends) < 1e-9:
                 return Change(Outcome.IDENTICAL, first)
             if max(ends) <= telling:
                 return Change(Outcome.RULED_OUT, first, bound=max(ends))
-            needed = max(
-                each.games * ((high - low) / telling) ** 2
-                for each, (low, high) in zip(effects, intervals, strict=True)
-            )
-        needed = max(needed, 2 * max(each.games for each in effects))
+            needed = played * (max(high - low for low, high in intervals) / telling) ** 2
+        needed = max(needed, 2 * played)
         return Change(Outcome.TOO_FEW, first, games=games, games_needed=round_games(needed))
 
 

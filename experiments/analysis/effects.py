@@ -1,24 +1,27 @@
 """Two tables from a folder: each arm's own figures, and the differences between arms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from experiments.analysis.estimator import Estimate, half_width, holm, p_value
-from experiments.analysis.metrics import METRICS
+from experiments.analysis.metrics import METRICS, Vignette, vignettes_of
 from experiments.analysis.rows import Effect, Level
 from experiments.analysis.scan import Arm, Contrast, scan
 from experiments.storage.folder import Folder
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.packing import deal_key
-from sim.rules import Seconds
+from sim.rules import EFFECTS, Seconds
 
 # Values of the `reference` and `note` columns. They are stored, so no language changes them.
 PAR, ADDITIVE = "1/players", "sum of the two alone"
 SYMMETRY = "zero by symmetry"
 WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
+HELD = "vignette_hold_rate"
+_PLAYED_BY = dict(zip(SUPER_JOKER_COLUMNS, EFFECTS, strict=True)) | {"ballot_decided": "ballot"}
 LEVEL_COLUMNS, EFFECT_COLUMNS = list(Level._fields), list(Effect._fields)
 
 
@@ -42,6 +45,30 @@ class Comparison:
     @property
     def contrast(self) -> Contrast:
         return ((1.0, self.arm), *((-sign, arm) for sign, arm in self.against))
+
+    def on_the_same_vignettes(self) -> "Comparison":
+        """An arm that has none in play is measured on the districts and parties of one that has.
+
+        Its own board's vignettes may lie elsewhere, and districts are not held equally often.
+        """
+        tested = next((_vignettes(arm) for arm in self.arms if arm.rules.opinion), ())
+
+        def aligned(arm: Arm) -> Arm:
+            names, parties = arm.rules.board.names, arm.rules.parties
+            fits = all(each.district in names and each.party in parties for each in tested)
+            if tested and fits and not arm.rules.opinion and _vignettes(arm) != tested:
+                return replace(arm, vignettes=tested)
+            return arm
+
+        against = tuple((sign, aligned(arm)) for sign, arm in self.against)
+        return replace(self, arm=aligned(self.arm), against=against)
+
+
+def _vignettes(arm: Arm) -> tuple[Vignette, ...]:
+    """Those of each board in the arm."""
+    variants = arm.folder.design.outline.variants
+    boards = dict.fromkeys(variants[cell.variant].board for cell in arm.cells)
+    return tuple(each for board in boards for each in vignettes_of(board))
 
 
 def comparisons_of(folder: Folder, lineup: str) -> list[Comparison]:
@@ -84,14 +111,30 @@ def tabulate(
     compared = {arm for each in comparisons for arm in each.arms}
     grouped = {cell for arm in arms if len(arm.cells) > 1 for cell in arm.cells}
     arms = [a for a in arms if a in compared or len(a.cells) > 1 or a.cells[0] not in grouped]
+    estimates = scan(_contrasts(arms, comparisons), metrics, seconds)
+    levels = [row for arm in arms for row in _level_rows(arm, estimates[((1.0, arm),)])]
+    aligned = {
+        each: other
+        for each in comparisons
+        if HELD in metrics and (other := each.on_the_same_vignettes()) != each
+    }
+    held = scan(_contrasts([], list(aligned.values())), [HELD], seconds)
+    effects: list[tuple[Any, ...]] = []
+    for each in comparisons:
+        if each in aligned:
+            effects += _effect_rows(each, estimates, [name for name in metrics if name != HELD])
+            effects += _effect_rows(aligned[each], held, [HELD])
+        else:
+            effects += _effect_rows(each, estimates, metrics)
+    return _with_intervals(levels), _with_tests(effects)
+
+
+def _contrasts(arms: Sequence[Arm], comparisons: Sequence[Comparison]) -> list[Contrast]:
     contrasts: list[Contrast] = []
     for each in comparisons:
         contrasts += [((1.0, arm),) for arm in each.arms] + [each.contrast] * each.paired
     contrasts += [((1.0, arm),) for arm in arms]
-    estimates = scan(list(dict.fromkeys(contrasts)), metrics, seconds)
-    levels = [row for arm in arms for row in _level_rows(arm, estimates[((1.0, arm),)])]
-    effects = [row for each in comparisons for row in _effect_rows(each, estimates)]
-    return _with_intervals(levels), _with_tests(effects)
+    return list(dict.fromkeys(contrasts))
 
 
 def _is_fixed(arm: Arm, metric: str) -> bool:
@@ -99,6 +142,17 @@ def _is_fixed(arm: Arm, metric: str) -> bool:
     if metric == "agent_win_rate":
         return len(arm.folder.design.agent_labels(arm.lineup)) == 1
     return metric == "holder_win_rate" and len(arm.rules.holders) in (0, arm.rules.players)
+
+
+def _is_exact(arm: Arm, metric: str) -> bool:
+    """Whether a figure has no sampling error: it is fixed, or counts what the rules leave out."""
+    if metric in _PLAYED_BY:
+        return not arm.rules.holders or _PLAYED_BY[metric] not in arm.rules.super_joker_effects
+    if metric == "super_jokers_by_round":
+        return not arm.rules.holders
+    if metric == "vignette_decided":
+        return not (arm.rules.opinion and arm.rules.board.vignettes)
+    return _is_fixed(arm, metric)
 
 
 def _is_symmetric(arm: Arm, metric: str) -> bool:
@@ -113,17 +167,17 @@ def _is_symmetric(arm: Arm, metric: str) -> bool:
 def _level_rows(arm: Arm, estimates: dict[str, Estimate]) -> Iterator[tuple[Any, ...]]:
     for metric, e in estimates.items():
         if metric != "holder_win_rate" or not _is_fixed(arm, metric):
-            errors = e.error * (not _is_fixed(arm, metric))
+            errors = e.error * (not _is_exact(arm, metric))
             for row in zip(e.subjects, e.means[0], errors, e.games, strict=True):
                 yield arm.lineup, arm.name, metric, *row
 
 
 def _effect_rows(
-    comparison: Comparison, estimates: dict[Contrast, dict[str, Estimate]]
+    comparison: Comparison, estimates: dict[Contrast, dict[str, Estimate]], metrics: Sequence[str]
 ) -> Iterator[tuple[Any, ...]]:
     arms, signs = comparison.arms, np.array([sign for sign, _ in comparison.against])
     alone = [estimates[((1.0, arm),)] for arm in arms]
-    for metric in alone[0]:
+    for metric in (name for name in metrics if name in alone[0]):
         if not METRICS[metric].compared or (metric == "holder_win_rate" and not _prices_card(arms)):
             continue
         reference, paired, involved = comparison.reference, comparison.paired, arms
@@ -136,7 +190,7 @@ def _effect_rows(
             if e is None:
                 continue
             expected = signs @ e.means[1:]
-        errors = e.error * (not all(_is_fixed(arm, metric) for arm in involved))
+        errors = e.error * (not all(_is_exact(arm, metric) for arm in involved))
         note = SYMMETRY if all(_is_symmetric(arm, metric) for arm in involved) else ""
         for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
             yield arms[0].lineup, comparison.name, reference, metric, *row, paired, note
@@ -170,7 +224,17 @@ def _with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     table = table.assign(low=table["value"] - width, high=table["value"] + width)
     rates = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
     table.loc[rates, ["low", "high"]] = table.loc[rates, ["low", "high"]].clip(0, 1)
+    counts = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_count])
+    table.loc[counts, "low"] = table.loc[counts, "low"].clip(lower=0)
     return table[LEVEL_COLUMNS].reset_index(drop=True)
+
+
+def _possible_differences(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The least and the most that each difference can be, since a rate lies within 0 to 1."""
+    other = table["metric"].isin([name for name, metric in METRICS.items() if not metric.is_rate])
+    cases = [other, table["reference"] == PAR, table["reference"] == ADDITIVE]
+    par = table["reference_value"].to_numpy()
+    return np.select(cases, [-np.inf, -par, -2], -1), np.select(cases, [np.inf, 1 - par, 2], 1)
 
 
 def _with_tests(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
@@ -184,12 +248,13 @@ def _with_tests(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
         half_width(error, games),
         half_width(error, games, families.transform("size").to_numpy()),
     )
+    least, most = _possible_differences(table)
     table = table.assign(
         difference=difference,
-        low=difference - width,
-        high=difference + width,
+        low=(difference - width).clip(least),
+        high=(difference + width).clip(max=most),
         p_adjusted=families.transform(lambda p: holm(p.to_numpy())),
-        low_adjusted=difference - wide,
-        high_adjusted=difference + wide,
+        low_adjusted=(difference - wide).clip(least),
+        high_adjusted=(difference + wide).clip(max=most),
     )
     return table[EFFECT_COLUMNS].reset_index(drop=True)

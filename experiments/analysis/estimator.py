@@ -9,8 +9,9 @@ from scipy.special import stdtr, stdtrit
 from experiments.analysis.metrics import Sample
 
 ALPHA = 0.05
+_Z = 1.96
 # A rate that never varied is not known exactly: this floor gives the "rule of three" interval.
-_LEAST_ERROR = 3 / 1.96
+_LEAST_ERROR = 3 / _Z
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Moments:
                 self._products[i, j] += _dot(a, terms[j])
                 self._products[j, i] = self._products[i, j]
 
-    def estimate(self, is_rate: bool) -> Estimate | None:
+    def estimate(self, is_rate: bool, is_count: bool = False) -> Estimate | None:
         """The delta method, with the game as the unit. For plain means it is the paired t-test."""
         if not self._games:
             return None
@@ -85,11 +86,31 @@ class Moments:
             scatter = self._products - self._sums[:, None] * self._sums[None, :] / n
             variance = np.einsum("is,ijs,js->s", slope, scatter, slope).clip(0)
             error = np.sqrt(variance * self._informative / (self._informative - 1))
+            if is_rate or is_count:
+                error = np.hypot(error, self._unseen(means, totals, is_rate))
             if is_rate:
                 error = np.maximum(error, _LEAST_ERROR / self._informative)
         return Estimate(
             self._subjects, means, np.where(self._informative > 1, error, np.nan), self._informative
         )
+
+    def _unseen(self, means: np.ndarray, totals: np.ndarray, is_rate: bool) -> np.ndarray:
+        """The error that about four more events would add, as in Agresti and Coull's interval.
+
+        A run that saw too few of a rare event also finds too small an error, and so misses the
+        truth. An event's size is the scatter over that of whole events: 1 for a yes or no, and
+        near 0 for an average that moves in small steps, which needs no such allowance.
+        """
+        arms = np.arange(len(self._signs))
+        if self._weighted:
+            weights = arms + len(arms)
+            cross, squares = self._products[arms, weights], self._products[weights, weights]
+        else:
+            cross, squares = self._sums, totals
+        scatter = self._products[arms, arms] - 2 * means * cross + means**2 * squares
+        of_whole_events = totals * means * (1 - means if is_rate else 1)
+        size = (scatter + 1) / (of_whole_events + 1)
+        return _Z * (size / totals).max(axis=0)
 
 
 def half_width(

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.estimator import half_width
+from experiments.analysis.claims import Claims
+from experiments.analysis.estimator import ALPHA, half_width
 
 DESIGNS = ("start", "tuned")
+TESTS = 3  # in an Improvement
 
 
 class Gap(NamedTuple):
@@ -39,6 +41,7 @@ class Remainder(StrEnum):
 
     MORE = "more"
     NO_MORE = "no_more"
+    UNCLEAR = "unclear"  # unusual alone, but not among all of a report's tests
 
 
 class Fit(StrEnum):
@@ -91,19 +94,30 @@ def gap(analysis: Analysis, lineup: str, design: str, metric: str) -> Gap:
     )
 
 
-def improvements(analysis: Analysis, metric: str, most_minutes: float | None) -> list[Improvement]:
-    found = []
+def improvements(claims: Claims, metric: str, most_minutes: float | None) -> list[Improvement]:
+    analysis, found = claims.analysis, []
     for lineup in analysis.lineups:
         start, tuned = (gap(analysis, lineup, design, metric) for design in DESIGNS)
-        remainder = Remainder.MORE if tuned.gap > tuned.chance_gap_95 else Remainder.NO_MORE
         limit = None
         if most_minutes is not None:
-            limit = Limit(most_minutes, _fit(tuned.added_low, tuned.added_high, most_minutes))
+            added = analysis.rows(lineup, tuned.design, "minutes")[0]
+            limit = Limit(most_minutes, _fit(*claims.interval(added), most_minutes))
+        remainder = _remainder(claims, tuned, metric)
         found.append(Improvement(start, tuned, _trend(start, tuned), remainder, limit))
     return found
 
 
+def _remainder(claims: Claims, tuned: Gap, metric: str) -> Remainder:
+    if not tuned.gap > tuned.chance_gap_95:
+        return Remainder.NO_MORE
+    levels = claims.analysis.level_rows(tuned.lineup, tuned.design, metric)
+    chance = chance_gaps(np.array([row.error for row in levels]))
+    rare = np.quantile(chance, 1 - ALPHA / claims.tests)
+    return Remainder.MORE if tuned.gap > rare else Remainder.UNCLEAR
+
+
 def _trend(start: Gap, tuned: Gap) -> Trend:
+    # Two gaps' bounds part by chance far more rarely than this test's share allows.
     if tuned.gap_high < start.gap_low:
         return Trend.SMALLER
     return Trend.LARGER if start.gap_high < tuned.gap_low else Trend.UNCLEAR

@@ -18,7 +18,7 @@ from sim.rules import Seconds
 
 RULEBOOK_MINUTES = (10, 15)
 COUNTS = ("rounds", "elections", "decisions")
-MINUTES = ("minutes", "play_minutes", "handling_minutes")
+LENGTHS = (*COUNTS, "minutes", "play_minutes", "handling_minutes")
 _PACES = ("super_joker", "opinion", "movement", "card", "count")
 
 
@@ -42,7 +42,7 @@ class AddedLength:
 
 
 def added_length(claims: Claims, lineup: str, variant: str) -> AddedLength | None:
-    found = [claims.analysis.effect(lineup, variant, metric) for metric in (*COUNTS, *MINUTES)]
+    found = [claims.analysis.effect(lineup, variant, metric) for metric in LENGTHS]
     if not all(found):
         return None
     *counts, total, play, handling = filter(None, found)

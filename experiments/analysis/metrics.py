@@ -9,6 +9,7 @@ import numpy as np
 from experiments.analysis import feel
 from experiments.analysis.block import Block
 from experiments.storage import minutes
+from sim.board import Board
 from sim.rules import EFFECTS
 
 FAVOURED, OPPOSED = "favoured", "opposed"
@@ -23,10 +24,17 @@ class Sample(NamedTuple):
     weights: np.ndarray | None = None
 
 
+class Vignette(NamedTuple):
+    district: str
+    party: str
+    opinion: int
+
+
 @dataclass(frozen=True)
 class Metric:
     measure: Callable[[Block], Sample]
     is_rate: bool = False  # a fraction
+    is_count: bool = False  # of events that may be rare
     compared: bool = True  # gets rows in effects.csv
     brief: bool = False  # is in the summary of `caid run`, which does not read the elections
 
@@ -85,13 +93,21 @@ def district_hold_rate(block: Block) -> Sample:
     return Sample(subjects, held.reshape(-1, block.size))
 
 
+def vignettes_of(board: Board) -> list[Vignette]:
+    return [Vignette(name, party, value) for name, (party, value) in board.vignettes.items()]
+
+
 def vignette_hold_rate(block: Block) -> Sample:
     """How often a vignette's party ends up holding its district, whether `opinion` is on or not."""
+    return hold_rate(block, vignettes_of(block.rules.board))
+
+
+def hold_rate(block: Block, vignettes: Sequence[Vignette]) -> Sample:
     held: dict[str, list[np.ndarray]] = {FAVOURED: [], OPPOSED: []}
-    for district, holder in zip(block.rules.board.districts, block.holders, strict=True):
-        if district.party and district.opinion:
-            side = FAVOURED if district.opinion > 0 else OPPOSED
-            held[side].append(holder == block.rules.parties.index(district.party))
+    names, parties = block.rules.board.names, block.rules.parties
+    for district, party, opinion in vignettes:
+        holder = block.holders[names.index(district)]
+        held[FAVOURED if opinion > 0 else OPPOSED].append(holder == parties.index(party))
     sides = [side for side in held if held[side]]
     values = np.array([np.mean(held[side], axis=0) for side in sides])
     return Sample(sides, values.reshape(len(sides), block.size))
@@ -113,7 +129,7 @@ METRICS: dict[str, Metric] = {
     "play_minutes": _minutes(minutes.play_minutes),
     "handling_minutes": _minutes(minutes.handling_minutes),
     "truncated": _column("truncated", is_rate=True, brief=True),
-    **{name: _column(name, brief=True) for name in minutes.SUPER_JOKER_COLUMNS},
+    **{name: _column(name, is_count=True, brief=True) for name in minutes.SUPER_JOKER_COLUMNS},
     **{name: _column(name) for name in minutes.OTHER_COUNTS},
     "party_win_rate": Metric(party_win_rate, is_rate=True, brief=True),
     "seat_win_rate": Metric(seat_win_rate, is_rate=True, brief=True),
@@ -123,10 +139,14 @@ METRICS: dict[str, Metric] = {
     "vignette_hold_rate": Metric(vignette_hold_rate, is_rate=True),
     "winning_margin": _each_game(feel.winning_margin),
     "shared_wins": _each_game(feel.shared_win, is_rate=True),
-    "lead_changes": _each_game(feel.lead_changes),
+    "lead_changes": _each_game(feel.lead_changes, is_count=True),
     "comebacks": _each_game(feel.comeback, is_rate=True),
     "settled_at": _each_game(feel.settled_at, is_rate=True),
-    "vignette_decided": _each_game(lambda block: feel.decided_by(block, "vignette_decided")),
-    "ballot_decided": _each_game(lambda block: feel.decided_by(block, "ballot_decided")),
-    "super_jokers_by_round": Metric(super_jokers_by_round, compared=False),
+    "vignette_decided": _each_game(
+        lambda block: feel.decided_by(block, "vignette_decided"), is_count=True
+    ),
+    "ballot_decided": _each_game(
+        lambda block: feel.decided_by(block, "ballot_decided"), is_count=True
+    ),
+    "super_jokers_by_round": Metric(super_jokers_by_round, is_count=True, compared=False),
 }

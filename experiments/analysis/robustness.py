@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import FEWEST_GAMES, round_games
+from experiments.analysis.claims import FEWEST_GAMES, Claims, round_games
 from experiments.analysis.estimator import half_width
 from experiments.analysis.metrics import FAVOURED, OPPOSED
 from experiments.design.scenarios import AS_ASSUMED
@@ -105,7 +105,9 @@ class Verdict:
         return round_games(4 * max(each.games for each in self.readings.values()))
 
 
-def judge(analysis: Analysis, lineup: str, confirmations: Sequence[Analysis] = ()) -> list[Verdict]:
+def judge(claims: Claims, lineup: str, confirmations: Sequence[Analysis] = ()) -> list[Verdict]:
+    """Each verdict is one of the claims' tests: half for "holds", and half for "reverses"."""
+    analysis = claims.analysis
     scenarios, verdicts = list(analysis.outline.notes["scenarios"]), []
     for finding in FINDINGS:
         readings = {s: found for s in scenarios if (found := reading(analysis, lineup, finding, s))}
@@ -113,7 +115,8 @@ def judge(analysis: Analysis, lineup: str, confirmations: Sequence[Analysis] = (
             continue
         threshold = finding.threshold
         side = 1 if readings[AS_ASSUMED].value > threshold else -1
-        sides = {s: each.side(threshold, len(scenarios)) for s, each in readings.items()}
+        looks = max(len(scenarios), 2 * claims.tests)
+        sides = {s: each.side(threshold, looks) for s, each in readings.items()}
         suspects = [s for s, each in readings.items() if each.side(threshold, 1) == -side]
         again = {
             s: found
@@ -121,7 +124,8 @@ def judge(analysis: Analysis, lineup: str, confirmations: Sequence[Analysis] = (
             for s in suspects
             if (found := reading(c, lineup, finding, s))
         }
-        reversals = [s for s, each in again.items() if each.side(threshold, len(suspects)) == -side]
+        looks = len(suspects) * claims.tests
+        reversals = [s for s, each in again.items() if each.side(threshold, looks) == -side]
         unclear = [s for s in scenarios if sides.get(s) != side and s not in reversals]
         verdicts.append(Verdict(finding, lineup, side, readings, suspects, reversals, unclear))
     return verdicts

@@ -37,3 +37,8 @@ class Effect(NamedTuple):
     low_adjusted: float
     high_adjusted: float
     note: str
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """What tells it from every other row."""
+        return self[:5]

@@ -9,7 +9,7 @@ import numpy as np
 
 from experiments.analysis.block import Block
 from experiments.analysis.estimator import Estimate, Moments
-from experiments.analysis.metrics import METRICS, Sample
+from experiments.analysis.metrics import METRICS, Sample, Vignette, hold_rate
 from experiments.design.model import Cell
 from experiments.storage import ranges
 from experiments.storage.files import BLOCK
@@ -29,6 +29,8 @@ class Arm:
     folder: Folder
     name: str
     lineup: str
+    # If given, only `vignette_hold_rate` is measured, and on these instead of the board's own.
+    vignettes: tuple[Vignette, ...] | None = None
 
     @property
     def cells(self) -> list[Cell]:
@@ -79,7 +81,10 @@ def _measured(
     for cell in cells:
         block = Block(arm.folder, cell, *span, seconds)
         for name in metrics:
-            sample = METRICS[name].measure(block)
+            if arm.vignettes is None:
+                sample = METRICS[name].measure(block)
+            else:
+                sample = hold_rate(block, arm.vignettes)
             means[name] = sample if len(cells) == 1 else _plus(means.get(name), sample, len(cells))
     return means
 
@@ -120,7 +125,7 @@ def scan(
         contrast: {
             name: estimate
             for name, sums in by_metric.items()
-            if (estimate := sums.estimate(METRICS[name].is_rate))
+            if (estimate := sums.estimate(METRICS[name].is_rate, METRICS[name].is_count))
         }
         for contrast, by_metric in moments.items()
     }

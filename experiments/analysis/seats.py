@@ -6,7 +6,6 @@ from enum import StrEnum
 import numpy as np
 
 from experiments.analysis.claims import FEWEST_GAMES, Claims
-from experiments.analysis.estimator import half_width
 from experiments.analysis.rows import Level
 
 SEAT = "seat_win_rate"
@@ -26,10 +25,11 @@ class Seats:
     bound: float  # the furthest from par that any seat can be
 
 
-def seat_balance(claims: Claims, lineup: str, variant: str, comparisons: int) -> Seats | None:
+def seat_balance(claims: Claims, lineup: str, variant: str) -> Seats | None:
+    """One test for each seat, against par."""
     if not (rows := claims.analysis.level_rows(lineup, variant, SEAT)):
         return None
-    widths = half_width(np.array([r.error for r in rows]), np.array(rows[0].games), comparisons)
+    widths = np.array([claims.margin(row.error, row.games) for row in rows])
     gaps = np.array([row.value - 1 / len(rows) for row in rows])
     balance = Balance.UNEQUAL if (np.abs(gaps) > widths).any() else Balance.RULED_OUT
     return Seats(

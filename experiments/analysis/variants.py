@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Change, Claims
-from experiments.analysis.effects import PAR
-from experiments.analysis.lengths import AddedLength, added_length
+from experiments.analysis.effects import PAR, WIN_RATES
+from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
+
+HEADLINE_METRICS = (*LENGTHS, *WIN_RATES)  # those that `variant_changes` judges
 
 
 @dataclass(frozen=True)

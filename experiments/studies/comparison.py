@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Claims
-from experiments.analysis.variants import VariantChanges, variant_changes
+from experiments.analysis.claims import Claims, effects_of
+from experiments.analysis.variants import HEADLINE_METRICS, VariantChanges, variant_changes
 
 _MOST_ANSWERS = 6
 
@@ -18,9 +18,10 @@ class Findings:
 
 
 def find(analysis: Analysis, variants: Sequence[str]) -> Findings:
-    claims = Claims(analysis)
+    first = variants[:_MOST_ANSWERS]
+    claims = Claims(analysis, effects_of(analysis, analysis.tables, first, HEADLINE_METRICS))
     changes = {
         v: [found for lineup in analysis.tables if (found := variant_changes(claims, lineup, v))]
-        for v in variants[:_MOST_ANSWERS]
+        for v in first
     }
     return Findings(claims, changes, variants[_MOST_ANSWERS:])

@@ -4,11 +4,21 @@ from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims
+from experiments.analysis.claims import Change, Claims, effects_of
+from experiments.analysis.effects import HELD
 from experiments.analysis.layouts import net_vignettes
-from experiments.analysis.lengths import AddedLength, added_length
+from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
 from experiments.analysis.metrics import FAVOURED, OPPOSED
-from experiments.analysis.skill import Agreement, Figure, Skill, agreements, skill_or_luck
+from experiments.analysis.skill import (
+    AGENT,
+    Agreement,
+    Figure,
+    Skill,
+    agreement_tests,
+    agreements,
+    skill_or_luck,
+    strength_tests,
+)
 from experiments.design.model import Cell, Interaction, Outline
 from experiments.design.plan import Proposal
 from sim.rules import Rules
@@ -16,7 +26,6 @@ from sim.rules import Rules
 OPTIONS = ("opinion", "super_joker", "both")
 SWITCHES = {"opinion", "super_joker"}
 SCRIPTED_GAMES, SEARCH_GAMES = 20_000, 2_400
-HELD = "vignette_hold_rate"
 SIDE_BY_SIDE = {  # the effects on which the tables are compared
     "decisions": Figure("both", "decisions"),
     "minutes": Figure("both", "minutes"),
@@ -83,8 +92,23 @@ class Findings:
     agreements: list[Agreement]
 
 
+def _claims(analysis: Analysis) -> Claims:
+    tables, main = analysis.tables, [analysis.main_table]
+    headlines = [
+        *effects_of(analysis, tables, ["both"], [*LENGTHS, "seat_win_rate"]),
+        *effects_of(analysis, main, OPTIONS[:2], LENGTHS),
+        *effects_of(analysis, tables, ["opinion"], [HELD, "party_win_rate"]),
+        *effects_of(analysis, tables, ["sole_holder"], ["holder_win_rate"]),
+        *effects_of(analysis, tables, ["interaction"], ["minutes", HELD]),
+        *effects_of(analysis, main, ["both"], ["winning_margin", "comebacks"]),
+        *effects_of(analysis, analysis.lineups, OPTIONS, [AGENT]),
+    ]
+    others = agreement_tests(analysis, list(SIDE_BY_SIDE.values())) + strength_tests(analysis)
+    return Claims(analysis, headlines, others)
+
+
 def find(analysis: Analysis) -> Findings:
-    claims, main, tables = Claims(analysis), analysis.main_table, analysis.main_first
+    claims, main, tables = _claims(analysis), analysis.main_table, analysis.main_first
 
     def change(variant: str, metric: str, subject: str = "") -> dict[str, Change]:
         return {t: found for t in tables if (found := claims.change(t, variant, metric, subject))}

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Claims
+from experiments.analysis.claims import Claims, effects_of
 from experiments.analysis.lengths import Paces, rulebook_paces
-from experiments.analysis.robustness import Verdict, judge, suffix
+from experiments.analysis.robustness import FINDINGS, Verdict, judge, suffix
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Plan, Proposal, other_seed
 from experiments.design.scenarios import scenarios
@@ -37,12 +37,17 @@ def propose(rules: Rules) -> Proposal:
     )
 
 
+def _claims(analysis: Analysis) -> Claims:
+    added = effects_of(analysis, analysis.main_first[:1], ["both"], ["minutes"])
+    return Claims(analysis, added, len(FINDINGS) * len(analysis.tables))
+
+
 def confirmation(plan: Plan, analysis: Analysis) -> Plan | None:
     """The scenarios that seem to reverse a finding, to be played again on fresh seeds."""
     suspects = {
         s
         for lineup in analysis.tables
-        for verdict in judge(analysis, lineup)
+        for verdict in judge(_claims(analysis), lineup)
         for s in verdict.suspects
     }
     outline = Outline(CONFIRMATION, "Seeming reversals, played again on fresh seeds")
@@ -66,9 +71,9 @@ def find(analysis: Analysis) -> Findings:
         (Analysis.of(Folder(path.parent), analysis.seconds) for path in folders),
         key=lambda each: max(each.design.games.values()),  # the largest has the last word
     )
-    claims = Claims(analysis)
+    claims = _claims(analysis)
     return Findings(
         claims,
-        [each for lineup in analysis.tables for each in judge(analysis, lineup, confirmations)],
+        [each for lineup in analysis.tables for each in judge(claims, lineup, confirmations)],
         rulebook_paces(claims, analysis.main_table, "both"),
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims
+from experiments.analysis.claims import Change, Claims, effects_of
 from experiments.analysis.dominance import Dominance, dominance
-from experiments.analysis.lengths import AddedLength, added_length
+from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
 from experiments.analysis.rows import Effect
-from experiments.analysis.skill import Agreement, Figure, agreements
+from experiments.analysis.skill import Agreement, Figure, agreement_tests, agreements
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
 from sim.rules import EFFECTS, Rules
@@ -73,6 +73,15 @@ class Findings:
     agreements: list[Agreement]
 
 
+def _duels(analysis: Analysis, lineup: str) -> dict[tuple[str, str], Effect]:
+    """The worth of one effect alone over that of another."""
+    return {
+        (a, b): row
+        for a, b in itertools.combinations(EFFECTS, 2)
+        if (row := analysis.effect(lineup, f"one_only_{a}", WORTH, reference=f"one_only_{b}"))
+    }
+
+
 def _prices(claims: Claims, lineup: str) -> Prices:
     analysis = claims.analysis
 
@@ -84,11 +93,7 @@ def _prices(claims: Claims, lineup: str) -> Prices:
         return {n: row for n, row in rows.items() if row}
 
     alone, without = by_effect("one_only"), by_effect("one_without")
-    duels: dict[tuple[str, str], Change] = {
-        (a, b): claims.judge([row])
-        for a, b in itertools.combinations(EFFECTS, 2)
-        if (row := analysis.effect(lineup, f"one_only_{a}", WORTH, reference=f"one_only_{b}"))
-    }
+    duels = {pair: claims.judge([row]) for pair, row in _duels(analysis, lineup).items()}
     return Prices(
         lineup,
         card=claims.change(lineup, "one_card", WORTH),
@@ -102,8 +107,14 @@ def _prices(claims: Claims, lineup: str) -> Prices:
 
 
 def find(analysis: Analysis) -> Findings:
-    claims = Claims(analysis)
-    figures = [Figure(arm, WORTH) for arm in CHECKED]
+    tables, figures = analysis.tables, [Figure(arm, WORTH) for arm in CHECKED]
+    priced = [*CHECKED, *(f"one_without_{effect}" for effect in EFFECTS)]
+    headlines = [
+        *effects_of(analysis, tables, priced, [WORTH]),
+        *effects_of(analysis, tables, ["all_card"], LENGTHS),
+        *(row for lineup in tables for row in _duels(analysis, lineup).values()),
+    ]
+    claims = Claims(analysis, headlines, agreement_tests(analysis, figures))
     return Findings(
         claims, [_prices(claims, lineup) for lineup in analysis.tables], agreements(claims, figures)
     )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims
-from experiments.analysis.lengths import AddedLength, added_length
+from experiments.analysis.claims import Change, Claims, effects_of
+from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
 from experiments.analysis.seats import Seats, seat_balance
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal
@@ -46,13 +46,19 @@ class Findings:
 
 
 def find(analysis: Analysis) -> Findings:
-    claims, sizes = Claims(analysis), analysis.outline.notes["sizes"]
+    tables, sizes = analysis.tables, analysis.outline.notes["sizes"]
+    headlines = [
+        *effects_of(analysis, tables, [f"both_{n}p" for n in sizes], LENGTHS),
+        *effects_of(analysis, tables, [f"sole_holder_{n}p" for n in sizes], ["holder_win_rate"]),
+    ]
+    seats = 2 * sum(sizes) * len(tables)  # with the options and without
+    claims = Claims(analysis, headlines, seats)
     found = [
         Size(
             lineup,
             n,
-            base_seats=seat_balance(claims, lineup, f"base_{n}p", 2 * sum(sizes)),
-            both_seats=seat_balance(claims, lineup, f"both_{n}p", 2 * sum(sizes)),
+            base_seats=seat_balance(claims, lineup, f"base_{n}p"),
+            both_seats=seat_balance(claims, lineup, f"both_{n}p"),
             length=added_length(claims, lineup, f"both_{n}p"),
             holder=claims.change(lineup, f"sole_holder_{n}p", "holder_win_rate"),
         )

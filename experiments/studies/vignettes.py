@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Change, Claims
+from experiments.analysis.effects import HELD
 from experiments.analysis.layouts import BACKER, Advantage, Spread, advantages, spread
-from experiments.analysis.metrics import district_subject
+from experiments.analysis.metrics import FAVOURED, OPPOSED, district_subject
 from experiments.analysis.rows import Effect
 from experiments.design.layouts import even_layout, lopsided_layout
 from experiments.design.model import Outline
@@ -18,7 +19,7 @@ from sim.rules import Rules
 GAMES, RECORD, LAYOUTS = 20_000, 200, 20
 KINDS = {"even": even_layout, "lopsided": lopsided_layout}
 SIGNS = {"+1": "plus", "-1": "minus"}
-DISTRICT, HELD = "district_hold_rate", "vignette_hold_rate"
+DISTRICT = "district_hold_rate"
 
 
 def propose(rules: Rules) -> Proposal:
@@ -89,6 +90,18 @@ def _alone(analysis: Analysis, lineup: str, variant: str, metric: str) -> Effect
     )
 
 
+def _headlines(analysis: Analysis, lineup: str) -> dict[str, list[Effect]]:
+    """The two effects of a `Worth`, for each sign and for the Banks."""
+    party = analysis.outline.rules("base").parties[0]
+    found = {"banks": [_alone(analysis, lineup, "banks_alone", m) for m in (DISTRICT, BACKER)]}
+    for sign, word in SIGNS.items():
+        found[sign] = [
+            analysis.effect(lineup, f"any_{word}", HELD, FAVOURED if int(sign) > 0 else OPPOSED),
+            analysis.effect(lineup, f"any_{word}", BACKER, party),
+        ]
+    return {name: list(filter(None, rows)) for name, rows in found.items() if all(rows)}
+
+
 def _prices(claims: Claims, lineup: str) -> Prices:
     analysis = claims.analysis
     rules = analysis.outline.rules("base")
@@ -103,24 +116,22 @@ def _prices(claims: Claims, lineup: str) -> Prices:
             for sign, word in SIGNS.items()
         }
 
-    average = {}
-    for sign, word in SIGNS.items():
-        held = claims.any_change(lineup, f"any_{word}", HELD)
-        backer = claims.change(lineup, f"any_{word}", BACKER, rules.parties[0])
-        if held and backer:
-            average[sign] = Worth(held, backer)
-    banks = [row for m in (DISTRICT, BACKER) if (row := _alone(analysis, lineup, "banks_alone", m))]
+    worth = {
+        name: Worth(claims.judge([held]), claims.judge([backer]))
+        for name, (held, backer) in _headlines(analysis, lineup).items()
+    }
     return Prices(
         lineup,
-        average,
+        average={sign: worth[sign] for sign in SIGNS if sign in worth},
         held=by_district(DISTRICT),
         backer=by_district(BACKER),
-        banks=Worth(*(claims.judge([row]) for row in banks)) if len(banks) == 2 else None,
+        banks=worth.get("banks"),
         spreads={kind: spread(analysis, lineup, layouts(kind)) for kind in KINDS},
         advantages={kind: advantages(analysis, lineup, layouts(kind)) for kind in KINDS},
     )
 
 
 def find(analysis: Analysis) -> Findings:
-    claims = Claims(analysis)
+    pairs = [pair for lineup in analysis.tables for pair in _headlines(analysis, lineup).values()]
+    claims = Claims(analysis, [effect for pair in pairs for effect in pair])
     return Findings(claims, {lineup: _prices(claims, lineup) for lineup in analysis.tables})

@@ -4,7 +4,7 @@ import pandas as pd
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
-from experiments.analysis.gaps import DESIGNS, gap, improvements
+from experiments.analysis.gaps import DESIGNS, TESTS, gap, improvements
 from experiments.reporting.catalogue import ENGLISH
 from experiments.reporting.content import Content
 from experiments.reporting.studies import tuning
@@ -25,5 +25,6 @@ def figures(analysis: Analysis, goal: Goal) -> pd.DataFrame:
 
 
 def describe(analysis: Analysis, goal: Goal, language: str = ENGLISH) -> Content:
-    found = improvements(analysis, _metric(goal), goal.max_added_minutes)
-    return tuning.describe(Wording(Claims(analysis), language), found, _metric(goal))
+    claims = Claims(analysis, others=TESTS * len(analysis.lineups))
+    found = improvements(claims, _metric(goal), goal.max_added_minutes)
+    return tuning.describe(Wording(claims, language), found, _metric(goal))

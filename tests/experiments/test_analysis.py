@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from experiments.analysis import scan
@@ -63,7 +64,7 @@ def test_the_sole_holder_is_compared_with_the_same_seat_in_base(studied):
     )
     row = effect(studied, "sole_holder", "holder_win_rate")
     assert [row.low, row.high] == pytest.approx(
-        list(stats.ttest_1samp(gain, 0).confidence_interval())
+        list(stats.ttest_1samp(gain, 0).confidence_interval()), abs=5e-5
     )
 
 
@@ -91,7 +92,7 @@ def test_zeros_forced_by_symmetry_are_labelled(studied):
 
 
 def test_an_event_that_never_happened_is_not_ruled_out_entirely(studied):
-    assert effect(studied, "both", "truncated").high == pytest.approx(3 / 2000, rel=0.01)
+    assert effect(studied, "both", "truncated").high == pytest.approx(1.96**2 / 2000, rel=0.01)
 
 
 def test_intervals_cover_a_known_truth_95_times_in_100():
@@ -136,6 +137,7 @@ def test_block_size_changes_nothing(studied, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_an_unfinished_folder_uses_complete_pairs_and_says_so():
     experiments.study(games=100, agents="greedy", out="out", progress=False)
     before = set(Path("out").rglob("*.parquet"))
@@ -199,6 +201,7 @@ def feel_of(game):
     }
 
 
+@pytest.mark.slow
 def test_the_feel_of_a_game_matches_its_replay():
     rules = Rules(re_election="deck", max_rounds=5)
     results = experiments.study(games=80, agents="novice", rules=rules, progress=False)

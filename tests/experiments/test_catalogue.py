@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from helpers import ROOT
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from small_studies import GAMES, shipped  # noqa: F401
 
 import experiments
 from agents.registry import REGISTRY
@@ -21,7 +22,6 @@ from experiments.analysis import gaps, lengths, robustness
 from experiments.analysis.metrics import METRICS
 from experiments.api.comparing import compared
 from experiments.api.results import results_of
-from experiments.design import scenarios
 from experiments.reporting import background, catalogue, charts, common, page, skill, studies
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer, Chart, paragraph
@@ -240,17 +240,15 @@ def small(name):
     if name == "file":
         Path("s.toml").write_text("players = [3, 4]\n[variants.a]\nopinion = true\n")
         return play("s.toml", agents=mixed)
-    return play(name, agents=mixed if name == "options" else "greedy")
+    return play(name, agents=mixed)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [*studies.KINDS, "file"])
-def test_no_word_of_a_report_bypasses_the_catalogue(name, shown, monkeypatch, capsys):
-    monkeypatch.setattr(scenarios, "JOINT_SAMPLES", 1)
-    monkeypatch.setattr(scenarios, "plausible_values", lambda _: {"card_laps": [1]})
-    monkeypatch.setattr(vignettes, "LAYOUTS", 2)
-    english = small(name)
+def test_no_word_of_a_report_bypasses_the_catalogue(name, shown, shipped, capsys):
+    english = shipped(name) if name in GAMES else small(name)
     results = results_of(english._folder, english._seconds, language="xx")
+    results._analysis = english._analysis
     results._write_report(Path("xx"))
     results._print()
     summary = re.sub(r"<[^>]*>", " ", results._repr_html_())

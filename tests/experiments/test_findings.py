@@ -12,6 +12,7 @@ from experiments.analysis.dominance import dominance
 from experiments.analysis.gaps import Fit, Remainder, Trend, improvements
 from experiments.analysis.layouts import spread
 from experiments.analysis.lengths import BesideRulebook, added_length, rulebook_paces
+from experiments.analysis.rows import Effect
 from experiments.analysis.seats import Balance, seat_balance
 from experiments.analysis.skill import Figure, agreements, skill_or_luck
 from experiments.design.model import Design, Outline
@@ -45,8 +46,9 @@ def made_up(effects=(), levels=()):
     )
 
 
-def claims_on(effects=(), levels=()):
-    return Claims(made_up(effects, levels))
+def claims_on(effects=(), levels=(), others=0):
+    analysis = made_up(effects, levels)
+    return Claims(analysis, map(Effect._make, analysis.effects.itertuples(index=False)), others)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,19 @@ def test_the_bound_and_the_games_that_would_settle_it():
     # To bring a half-width of 5.88 points down to 2.5 takes 5.53 times the games.
     unsettled = claims_on([effect(SEAT, 0.0, 0.03)]).change("a", "v", SEAT)
     assert (unsettled.games, unsettled.games_needed) == (10_000, 56_000)
+
+
+def test_the_games_asked_for_allow_for_those_without_the_party():
+    rows = [effect(PARTY, 0, 0.03, games=250), effect("minutes", 0, 0.1, games=1000)]
+    assert claims_on(rows).change("a", "v", PARTY).games_needed == 7400
+
+
+def test_each_further_headline_raises_the_bar_for_all():
+    row = effect(SEAT, 0.025, 0.01)
+    assert claims_on([row], others=3).change("a", "v", SEAT).outcome == Outcome.RISES
+    assert claims_on([row], others=4).change("a", "v", SEAT).outcome != Outcome.RISES
+    with pytest.raises(ValueError, match="not among the report's headlines"):
+        Claims(made_up([row])).change("a", "v", SEAT)
 
 
 def test_of_several_effects_those_that_moved_come_largest_first():
@@ -133,7 +148,7 @@ def test_skill_is_read_from_the_strongest_agent(wins, clearly):
 )
 def test_the_balance_of_the_seats(gap, games, balance):
     rows = [level(SEAT, 0.25 + d, 0.01, str(i), games) for i, d in enumerate([0, -gap, gap, 0], 1)]
-    seats = seat_balance(claims_on([], rows), "a", "base", 4)
+    seats = seat_balance(claims_on([], rows, others=4), "a", "base")
     assert (seats.balance, seats.best.subject, seats.worst.subject) == (Balance(balance), "3", "2")
     assert seats.bound == pytest.approx(gap + 0.025, abs=0.002)
 
@@ -170,6 +185,7 @@ def test_an_effect_dominates_only_if_the_others_are_not_missed():
     [
         (0.2, 0.01, 11, (Trend.SMALLER, Remainder.NO_MORE, Fit.MET)),
         (0.01, 0.2, 9, (Trend.LARGER, Remainder.MORE, Fit.MISSED)),
+        (0.2, 0.045, 10.22, (Trend.SMALLER, Remainder.UNCLEAR, Fit.UNCLEAR)),
         (0.12, 0.1, 10.1, (Trend.UNCLEAR, Remainder.MORE, Fit.UNCLEAR)),
     ],
 )
@@ -180,7 +196,7 @@ def test_a_tuned_design_against_its_start(before, after, limit, expected):
         for side in (-1, 1)
     ]
     rows = [effect("minutes", 10, 0.1, variant=design) for design in ("start", "tuned")]
-    (found,) = improvements(made_up(rows, levels), PARTY, limit)
+    (found,) = improvements(claims_on(rows, levels, others=4), PARTY, limit)
     assert (found.trend, found.remainder, found.limit.fit) == expected
     assert (found.start.gap, found.tuned.gap) == pytest.approx((before, after))
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 from helpers import EXAMPLES, invoke
+from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
+from experiments.analysis.claims import Claims
 from experiments.analysis.layouts import net_variances
 from experiments.analysis.robustness import judge
 from experiments.design import scenarios
@@ -26,6 +28,7 @@ def said(results):
     return " ".join(results.findings["sentence"])
 
 
+@pytest.mark.slow
 def test_the_example_study_file():
     results = study(EXAMPLES / "study.toml", games=100)
     assert len(results.rules) == 2 + 4 + 2 + 4
@@ -85,6 +88,7 @@ def test_bad_study_files(text, message):
     assert not Path("results").exists()
 
 
+@pytest.mark.slow
 def test_a_dry_run_stores_nothing_and_estimates_the_disk():
     path = written("games = 6000\n[variants.a]\nsuper_joker = true")
     cells = experiments.dry_run(path)
@@ -93,6 +97,7 @@ def test_a_dry_run_stores_nothing_and_estimates_the_disk():
     assert cells["megabytes"].sum() == pytest.approx(stored / 1e6, rel=0.3)
 
 
+@pytest.mark.slow
 def test_precision_sizes_the_run_and_reports_the_width():
     path = written("[variants.a]\nsuper_joker = true")
     results = study(path, precision={"minutes": 0.15})
@@ -102,8 +107,9 @@ def test_precision_sizes_the_run_and_reports_the_width():
     assert len(capped.games) == 400 and "not met" in said(capped)
 
 
-def test_the_super_joker_study():
-    results = study("super-joker", games=300, agents="greedy")
+@pytest.mark.slow
+def test_the_super_joker_study(shipped):
+    results = shipped("super-joker")
     worth = results.effects.query("metric == 'holder_win_rate' and reference == 'base'").set_index(
         "variant"
     )["difference"]
@@ -119,13 +125,15 @@ def test_the_super_joker_study():
     assert worth["one_only_ballot_5"] > worth["one_only_ballot"] > worth["one_only_ballot_1"]
 
 
+@pytest.mark.slow
 def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
-    effects = study("super-joker", games=2).effects.query("lineup == 'montecarlo'")
+    effects = study("super-joker", games=1, record=0).effects.query("lineup == 'montecarlo'")
     assert set(effects["variant"]) == {"one_card", *(f"one_only_{effect}" for effect in EFFECTS)}
 
 
-def test_the_vignettes_study_nets_out_the_noise():
-    results = study("vignettes", games=600)
+@pytest.mark.slow
+def test_the_vignettes_study_nets_out_the_noise(shipped):
+    results = shipped("vignettes")
     even, lopsided = (
         net_variances(results._analysis, "greedy", vignettes.layouts(kind)).mean()
         for kind in vignettes.KINDS
@@ -139,24 +147,48 @@ def test_the_vignettes_study_nets_out_the_noise():
     backers = results.effects.query("metric == 'party_win_rate' and subject == 'Elves'")
     backers = backers.set_index("variant")["difference"]
     assert backers["any_plus"] == pytest.approx(backers.filter(regex="^plus_").mean())
+    effects = results.effects.set_index(["variant", "metric", "subject"]).sort_index()
+    figures = ["reference_value", "value", "difference"]
+    for word, side in (("plus", "favoured"), ("minus", "opposed")):
+        names = results.rules["base"].board.names
+        districts, vignette = (
+            effects.loc[keys, figures].to_numpy()
+            for keys in (
+                [(f"{word}_{d}", "district_hold_rate", f"{d}: Elves") for d in names],
+                [(f"{word}_{d}", "vignette_hold_rate", side) for d in names],
+            )
+        )
+        average = effects.loc[(f"any_{word}", "vignette_hold_rate", side), figures]
+        assert vignette == pytest.approx(districts)
+        assert list(average) == pytest.approx(list(districts.mean(axis=0)))
+        assert f"({100 * average['difference']:+.1f} points" in said(results)
 
 
-def test_the_table_size_study():
-    results = study("table-size", games=300)
+def test_a_vignette_is_set_against_its_own_district_even_if_the_base_board_has_none():
+    bare = Rules().board.with_vignettes({})
+    run = partial(experiments.run, games=200, record=0, progress=False)
+    old = run(rules=Rules(board=bare), out="old")
+    run(rules=Rules(opinion=True, board=bare.with_vignettes({"Docks": ("Orcs", 1)})), out="new")
+    held = len(old.elections.query("district == 'Docks' and winner == 'Orcs'")) / 200
+    forth, back = (
+        experiments.compare(*folders).query("metric == 'vignette_hold_rate'").iloc[0]
+        for folders in (("old", "new"), ("new", "old"))
+    )
+    assert forth.reference_value == back.value == pytest.approx(held)
+
+
+@pytest.mark.slow
+def test_the_table_size_study(shipped):
+    results = shipped("table-size")
     assert {rules.players for rules in results.rules.values()} == {2, 3, 4, 5, 6}
     assert "With 6 players (greedy), par is 16.7%." in said(results)
 
 
-def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
+@pytest.mark.slow
+def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
-    monkeypatch.setattr(scenarios, "JOINT_SAMPLES", 1)
-    monkeypatch.setattr(
-        scenarios,
-        "plausible_values",
-        lambda _: {"districts_per_round": [1, 12], "board": ["ring of 12"]},
-    )
-    results = study("sensitivity", games=400)
+    results = shipped("sensitivity")
     assert (
         "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios"
         in said(results)
@@ -164,11 +196,12 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assert "confirmed on fresh seeds" in said(results)
     (again,) = results.path.glob("confirmation-*")
     assert experiments.load(again)._folder.design.seed != 0
-    unconfirmed = {v.finding.name: v.status for v in judge(results._analysis, "greedy")}
+    unconfirmed = {v.finding.name: v.status for v in judge(Claims(results._analysis), "greedy")}
     assert unconfirmed["ten-minutes"] == "unresolved"
     assert (results.path / "charts/tornado-holder.png").exists()
 
 
+@pytest.mark.slow
 def test_a_tournament_counts_only_the_games_that_an_agent_played():
     agents = ["random", "novice", "greedy", "builder", "montecarlo:rollouts=4"]
     results = experiments.tournament(agents, games=24, progress=False)
