@@ -18,6 +18,7 @@ _OURS = ("sim", "agents", "experiments")
 _IMPORTERS = ("import_module", "__import__")
 _ANY = "*"  # a module whose name is only known as the bot plays
 _FILE = re.compile(r"(\w[\w/-]*\.py)(:\w+(:\S*)?)?")
+_SUBFOLDER = re.compile(r"\.?/?(\w[\w/-]{0,200})")
 _MOST_BYTES = 20_000_000  # they are sent with every chunk
 
 
@@ -29,21 +30,25 @@ class Code:
     file: str
     source: str
     modules: tuple[tuple[str, bytes], ...]  # by their path from the folder
-    names: frozenset[str]  # what a plain `import` finds among the modules
+    names: tuple[tuple[str, str], ...]  # what `import` asks for, and its dotted path from there
 
     @classmethod
     def read(cls, path: Path) -> "Code":
         source, folder = decode(read_bytes(path), path), path.absolute().parent
-        modules, names = {path.name: source.encode()}, set()
-        unread, size = [path.name], 0
+        modules, names = {path.name: source.encode()}, dict[str, str]()
+        unread, roots, size = [path.name], [folder], 0
         while unread:
             file = unread.pop()
             tree = _parsed(modules[file])
             found = [*_named_files(tree, folder)]
+            if b"sys.path" in modules[file]:
+                roots = [*_named_folders(tree, folder), *roots]
             for name, relative in _imports(tree, folder, depth=file.count("/")):
-                if (relative or not _is_installed(name)) and (files := _files(folder, name)):
-                    found += files
-                    names |= set() if relative else {name}
+                if relative:
+                    found += _files(folder, name)
+                elif name not in names and (root := _root_of(name, roots)):
+                    found += _files(root, name)
+                    names[name] = ".".join((root / name).relative_to(folder).parts)
             for each in found:
                 if (key := each.relative_to(folder).as_posix()) not in modules:
                     modules[key] = _contents(each)
@@ -56,7 +61,7 @@ class Code:
                     )
         del modules[path.name]
         beside = tuple(sorted(modules.items()))
-        return cls(folder.as_posix(), path.name, source, beside, frozenset(names))
+        return cls(folder.as_posix(), path.name, source, beside, tuple(sorted(names.items())))
 
     @functools.cached_property
     def digest(self) -> str:
@@ -108,6 +113,13 @@ def _named_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
             yield folder / match[1]
 
 
+def _named_folders(tree: ast.AST, folder: Path) -> Iterator[Path]:
+    """Subfolders that it names in quotes, as when it puts "lib" on `sys.path`."""
+    for text in _texts(tree):
+        if (match := _SUBFOLDER.fullmatch(text)) and (folder / match[1]).is_dir():
+            yield folder / match[1]
+
+
 def _imports(tree: ast.AST, folder: Path, depth: int) -> Iterator[tuple[str, bool]]:
     """Top-level names, each with whether it is imported relatively. Functions count too."""
     for node in ast.walk(tree):
@@ -134,6 +146,10 @@ def _imported_by(call: ast.Call) -> str | None:
 def _all_names(folder: Path) -> list[str]:
     packages = (path.parent.name for path in folder.glob("*/__init__.py"))
     return [*(path.stem for path in folder.glob("*.py")), *packages]
+
+
+def _root_of(name: str, roots: list[Path]) -> Path | None:
+    return None if _is_installed(name) else next((r for r in roots if _files(r, name)), None)
 
 
 def _is_installed(name: str) -> bool:

@@ -32,8 +32,9 @@ class Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def __init__(self, code: Code) -> None:
         self._code, self._files = code, {code.file: code.source.encode(), **dict(code.modules)}
-        place = ascii((code.folder, code.file, code.digest, sorted(code.names)))
+        place = ascii((code.folder, code.file, code.digest, code.names))
         self._name = PREFIX + hashlib.sha256(place.encode()).hexdigest()[:12]
+        self._names = {name: f"{self._name}.{path}" for name, path in code.names}
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
             import_module=self._import_module, __getattr__=functools.partial(getattr, importlib)
@@ -101,7 +102,7 @@ class Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if file == self._code.file
             else importlib.util.decode_source(self._files[file])
         )
-        if self._code.names:
+        if self._names:
             vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         linecache.cache[spec.origin] = (len(source), None, source.splitlines(True), spec.origin)
         exec(compile(source, spec.origin, "exec"), vars(module))
@@ -119,18 +120,17 @@ class Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> ModuleType:
-        top = name.partition(".")[0]
+        top, dot, rest = name.partition(".")
         # Compiled code, such as pickle's, passes an empty list and then looks in sys.modules.
-        if level or top not in self._code.names or fromlist == []:
+        if level or top not in self._names or fromlist == []:
             module = builtins.__import__(name, globals, locals, fromlist, level)
             return self._importlib if module is importlib else module
-        module = builtins.__import__(f"{self._name}.{name}", fromlist=fromlist)
-        return module if fromlist else sys.modules[f"{self._name}.{top}"]
+        module = builtins.__import__(self._names[top] + dot + rest, fromlist=fromlist)
+        return module if fromlist else sys.modules[self._names[top]]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
-        name = importlib.util.resolve_name(name, package)
-        local = name.partition(".")[0] in self._code.names
-        return importlib.import_module(f"{self._name}.{name}" if local else name)
+        top, dot, rest = importlib.util.resolve_name(name, package).partition(".")
+        return importlib.import_module(self._names.get(top, top) + dot + rest)
 
 
 @functools.cache

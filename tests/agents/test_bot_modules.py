@@ -91,6 +91,15 @@ def test_an_edited_module_is_picked_up_and_is_another_version(way):
     assert version(bot("moved", *WAYS[way], 1)) == before
 
 
+def test_a_subfolder_that_it_puts_on_the_path_is_its_own_too(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    statements = "import sys; sys.path.insert(0, __file__[:-7] + '/lib'); from first import value"
+    files = {"lib/first.py": "from tuning import value", "lib/tuning.py": "value = @"}
+    names = [bot(folder, statements, files, value) for value, folder in enumerate("ab")]
+    assert [make_agent(name).value() for name in names] == [0, 1]
+    assert version(names[0]) != version(names[1])
+
+
 def test_a_bot_does_not_find_another_bots_module():
     assert make_agent(bot("a", *WAYS["module"], 1)).value() == 1
     with pytest.raises(ModuleNotFoundError):

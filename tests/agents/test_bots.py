@@ -1,3 +1,4 @@
+import pickle
 import shutil
 from functools import partial
 from pathlib import Path
@@ -40,7 +41,11 @@ def test_in_a_study_and_a_tournament(monkeypatch):
     monkeypatch.setattr("experiments.Results._write_report", lambda *_, **__: None)  # slow charts
     studied = experiments.study(games=4, agents=LINEUP, progress=False)
     assert studied.games["variant"].nunique() == 8
-    standings = experiments.tournament("my_bot.py:MyBot,random", games=12, progress=False).standings
+    tournament = experiments.tournament("my_bot.py:MyBot,random", games=12, progress=False)
+    standings = tournament.standings
+    assert tournament._repr_html_() and pickle.loads(pickle.dumps(tournament)).standings.equals(
+        standings
+    )
     assert list(standings["agent"]) == ["my_bot.py:MyBot", "random"]
 
 

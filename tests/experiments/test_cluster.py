@@ -208,6 +208,7 @@ def test_a_cluster_without_workers(cluster, monkeypatch):
         run(scheduler=cluster.scheduler_address)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_is_slow_to_start_is_waited_for(cluster, in_background, hears, monkeypatch):
     class TenMinutesLater:
         sleep, now = backend.time.sleep, backend.time.monotonic

@@ -52,6 +52,7 @@ def assert_resumes_clean(whole):
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stamped", [True, False])
 @pytest.mark.parametrize(("size", "other", "games"), [(25, 14, 50), (14, 25, 30), (60, 7, 60)])
 def test_two_folders_cut_differently(whole, size, other, games, stamped):

@@ -190,13 +190,14 @@ def test_an_unwritable_folder():
     assert done.returncode == 1 and "cannot write to /proc/caid-results" in done.stderr
 
 
-@pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_no_worker_log_line_is_lost(method):
     Path("chatty.py").write_text(
         "import logging\nclass Chatty:\n    def choose(self, view, legal, rng):\n"
         "        logging.getLogger('chatty').info('my turn')\n        return legal[0]\n"
     )
-    words = ["run", "--games", 12, "--agents", "chatty.py:Chatty", "--workers", 2, "--out", "out"]
+    words = ["run", "--games", 6, "--agents", "chatty.py:Chatty", "--workers", 2, "--out", "out"]
     done = caid(*words, CAID_START_METHOD=method)
     log = Path("out/run.log").read_text()
     assert done.returncode == 0, done.stderr

@@ -32,7 +32,7 @@ def test_more_workers_than_windows_can_wait_on(monkeypatch):
     real, waited = local.wait, []
     monkeypatch.setattr(local, "wait", wait)
     monkeypatch.setattr(backlog, "BLOCK", 1)
-    assert list(run(games=64, workers=64).games["game"]) == list(range(1, 65))
+    assert list(run(games=64, workers=64, record=0).games["game"]) == list(range(1, 65))
     assert max(waited) >= 60
 
 
