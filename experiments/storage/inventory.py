@@ -1,5 +1,6 @@
 """Which files of a folder count, so that each game is read once whatever was copied in."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,13 +25,17 @@ class ChunkFile:
 
     first: int
     last: int
-    path: Path
+    location: str  # a Path takes five times the memory, and there can be millions
     cut: bool = False
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
 
     def read(self, first: int, last: int, columns: Sequence[str] | None = None) -> pa.Table:
         partly = self.cut or self.first < first or self.last > last
         wanted = columns and list(dict.fromkeys([*columns, "game"] if partly else columns))
-        with pq.ParquetFile(self.path) as parquet:
+        with pq.ParquetFile(self.location) as parquet:
             rows = parquet.read(wanted, use_threads=False)
         if not partly:
             return rows
@@ -76,31 +81,36 @@ class _Chunk:
         return [each.path for found in self.tables.values() for each in found]
 
     def versions(self, table: str) -> list[ChunkFile]:
-        return [ChunkFile(self.first, self.last, each.path) for each in self.tables[table]]
+        return [ChunkFile(self.first, self.last, str(each.path)) for each in self.tables[table]]
 
 
 _Listing = dict[tuple[int, int], dict[str, list[_Found]]]  # by first and last game, then table
 
 
-def proper_name(path: Path) -> str:
+def _parts(path: Path) -> tuple[int, int, int, str]:
     match = _NAME.fullmatch(path.name)
     assert match
-    return chunk_name(int(match[1]), int(match[2]), int(match[3]), match[4])
+    return int(match[1]), int(match[2]), int(match[3]), match[4]
+
+
+def proper_name(path: Path) -> str:
+    return chunk_name(*_parts(path))
 
 
 def take_inventory(folder: Path, stamps: Sequence[str], verify: bool = True) -> Inventory:
     """`stamps` has each cell's. Without `verify` no file is opened, and all are taken as sound."""
     inventory = Inventory()
-    cells = _list(folder, verify, inventory)
-    # Strangers are told by the company that they keep. A manifest that fits no file at all has
-    # been edited, which replays and resumes find out for themselves.
-    mixed = any(
+    cells = _names(folder, inventory)
+    # A manifest that fits no file at all has been edited, which replays and resumes find out for
+    # themselves. Only if it fits some are the others strangers.
+    mixed = verify and any(
         each.sound and each.stamp in (None, stamps[cell])
-        for cell, listing in cells.items()
-        for each in _every(listing)
+        for cell, names in cells.items()
         if cell < len(stamps)
+        for each in _every(_listing(folder, names, verify, Inventory()))
     )
-    for cell, listing in sorted(cells.items()):
+    for cell in sorted(cells):
+        listing = _listing(folder, cells.pop(cell), verify, inventory)
         if cell >= len(stamps):
             inventory.foreign += [each.path for each in _every(listing)]
             continue
@@ -116,22 +126,31 @@ def take_inventory(folder: Path, stamps: Sequence[str], verify: bool = True) -> 
     return inventory
 
 
-def _list(folder: Path, verify: bool, inventory: Inventory) -> dict[int, _Listing]:
-    cells: dict[int, _Listing] = defaultdict(dict)
+def _names(folder: Path, inventory: Inventory) -> dict[int, list[str]]:
+    """Each cell's files, as "table/name"."""
+    cells = defaultdict(list)
     # `games` is listed first, so that a chunk that lands meanwhile is not taken for damaged.
     for table in (*reversed(TABLES), ACTIONS):
+        names = os.listdir(folder / table) if (folder / table).is_dir() else []
         # An original has a shorter name than its copies, and is preferred.
-        for path in sorted((folder / table).glob("*"), key=lambda p: (len(p.name), p.name)):
-            if path.name.startswith(PARTIAL):
-                inventory.leftovers.append(path)
-            elif match := _NAME.fullmatch(path.name):
-                cell, first, last = map(int, match.groups()[:3])
-                found = _opened(path, match[4]) if verify else _Found(path, match[4], True, None)
-                if found.sound or path.name == proper_name(path):
-                    cells[cell].setdefault((first, last), {}).setdefault(table, []).append(found)
-                else:  # a copy that someone has edited is theirs, and must not be deleted
-                    inventory.foreign.append(path)
+        for name in sorted(sorted(names), key=len):
+            if name.startswith(PARTIAL):
+                inventory.leftovers.append(folder / table / name)
+            elif match := _NAME.fullmatch(name):
+                cells[int(match[1])].append(f"{table}/{name}")
     return cells
+
+
+def _listing(folder: Path, names: list[str], verify: bool, inventory: Inventory) -> _Listing:
+    listing: _Listing = defaultdict(lambda: defaultdict(list))
+    for name in names:
+        _, first, last, check = _parts(path := folder / name)
+        found = _opened(path, check) if verify else _Found(path, check, True, None)
+        if found.sound or path.name == proper_name(path):
+            listing[first, last][name.partition("/")[0]].append(found)
+        else:  # a copy that someone has edited is theirs, and must not be deleted
+            inventory.foreign.append(path)
+    return listing
 
 
 def _opened(path: Path, check: str) -> _Found:
@@ -169,7 +188,8 @@ def _sort_out(
         elif found[tables[-1]]:
             table = next(table for table in tables if not sound[table])
             absent = folder / table / chunk_name(cell, first, last, "*")
-            damaged.append(ChunkFile(first, last, found[table][0].path if found[table] else absent))
+            faulty = found[table][0].path if found[table] else absent
+            damaged.append(ChunkFile(first, last, str(faulty)))
         inventory.leftovers += [e.path for t in tables for e in found[t] if e.path not in kept]
     return whole, damaged
 
@@ -213,6 +233,6 @@ def _take_each_game_once(cell: int, chunks: list[_Chunk], inventory: Inventory) 
             continue
         first, reached = max(chunk.first, reached + 1), chunk.last
         for table, (taken, *spare) in chunk.tables.items():
-            file = ChunkFile(first, chunk.last, taken.path, cut=first > chunk.first)
+            file = ChunkFile(first, chunk.last, str(taken.path), cut=first > chunk.first)
             inventory.files[table, cell].append(file)
             inventory.leftovers += [each.path for each in spare]

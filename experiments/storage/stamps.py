@@ -14,7 +14,7 @@ _KEY = b"caid_cell"
 
 def cell_stamps(design: Design) -> list[str]:
     """For each cell in order, a hash of all that decides its games."""
-    experiment = json.loads(manifest.to_json(design, {}))["experiment"]
+    experiment = manifest._experiment(design)
     boards = {
         name: _hash([{k: v for k, v in row.items() if k not in ("x", "y")} for row in rows])
         for name, rows in experiment["boards"].items()
