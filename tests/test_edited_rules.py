@@ -93,6 +93,7 @@ from sim import Election
 from sim.sizes import many_elections
 
 rules = BOTH.replace(super_joker_effects=["assassination"], postponements=0, movement_laps=9)
+rules = rules.replace(districts_per_round=1)
 played = play("random", 300, rules)
 assert played.outcomes["elections"].mean() > many_elections(rules)
 assert len(played.elections) == played.outcomes["elections"].sum()
