@@ -51,7 +51,7 @@ class Batch:
         self._states = dealt(self._packed, seed, first, games)
         self._tallies, self._first = layout.records(TALLY, len(self._states)), first
         self._legal: NDArray[np.int32] | None = None
-        while (waiting := np.isin(self._states["phase"], (layout.COUNT, layout.ROUND_OVER))).any():
+        while (waiting := np.isin(self._states["phase"], layout.AUTOMATIC)).any():
             states = self._states[waiting]
             entries.proceed(states, self._packed)
             self._states[waiting] = states

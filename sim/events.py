@@ -1,15 +1,23 @@
 """What happens in a game, in the order of play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sim.actions import Action
 
 
 @dataclass(frozen=True)
 class Announcement:
-    """A round opens with these districts to vote."""
+    """A round opens with these districts to vote; with none, if they are announced late."""
 
     round: int
+    districts: tuple[str, ...]
+    starter: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class LateAnnouncement:
+    """Under `announce = "after_movement"`, the round's districts are turned up."""
+
     districts: tuple[str, ...]
 
 
@@ -46,6 +54,7 @@ class Election:
     candidates: tuple[Candidate, ...]
     winner: str | None
     postponed: bool
+    too_low: bool = field(default=False, compare=False)  # no candidate scored enough to win
 
 
-Event = Announcement | Turn | Election
+Event = Announcement | LateAnnouncement | Turn | Election

@@ -7,7 +7,7 @@ from sim import observations
 from sim.actions import Action, Codebook
 from sim.batch import checked_rules, dealt, legal_codes
 from sim.errors import IllegalActionError, whole_number
-from sim.events import Announcement, Candidate, Election, Event, Turn
+from sim.events import Announcement, Candidate, Election, Event, LateAnnouncement, Turn
 from sim.faults import check_faults, fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
@@ -128,26 +128,34 @@ class Game:
         check_faults(self._state, self.number)
 
     def _play_on(self) -> None:
-        s, names = self._s, self.rules.board.names
-        while s.phase in (layout.COUNT, layout.ROUND_OVER):
-            if s.phase == layout.COUNT:
+        s = self._s
+        while (phase := s.phase) in layout.AUTOMATIC:
+            if phase == layout.COUNT:
                 self._events.append(self._count())
                 continue
+            added = s.agenda_size  # by assassinations, if the announcement is late
             entries.proceed(self._state, self._packed)
-            if s.phase != layout.GAME_OVER:
-                districts = tuple(names[district] for district in s.agenda[: s.agenda_size])
-                self._events.append(Announcement(int(s.round_number), districts))
+            if phase == layout.ANNOUNCING:
+                self._events.append(LateAnnouncement(self._agenda(s.agenda_size - added)))
+            elif s.phase != layout.GAME_OVER:
+                districts = self._agenda(s.agenda_size)
+                self._events.append(
+                    Announcement(int(s.round_number), districts, int(s.starter) + 1)
+                )
+
+    def _agenda(self, size: int) -> tuple[str, ...]:
+        return tuple(self.rules.board.names[district] for district in self._s.agenda[:size])
 
     def _count(self) -> Election:
         s, parties = self._s, self.rules.parties
         district = int(s.district)
         totals, scores = np.zeros((2, layout.P), np.int64)
-        candidate_set = entries.sums(self._state, self._packed, totals, scores)
+        standing, leaders = entries.sums(self._state, self._packed, totals, scores)
         sums = np.array([totals, self._packed[0].opinion[district], s.militants[district], scores])
         candidates = tuple(
             Candidate(party, *sums[:, i].tolist())
             for i, party in enumerate(parties)
-            if candidate_set >> i & 1
+            if standing >> i & 1
         )
         entries.proceed(self._state, self._packed)
         winner = s.representative[district]
@@ -156,6 +164,7 @@ class Game:
             candidates,
             None if winner == layout.NOBODY else parties[winner],
             postponed=bool(int(s.in_deck) >> district & 1),
+            too_low=bool(standing and not leaders),
         )
 
     def _position(self) -> str:

@@ -84,6 +84,7 @@ def _neighbours(rules: Any) -> list[list[int]]:
 
 def board(r: Record, rules: Any, key: str) -> None:
     r.districts = len(rules.board.districts)
+    r.district_points[: r.districts] = [district.points for district in rules.board.districts]
     for i, neighbours in enumerate(_neighbours(rules)):
         r.neighbours[i] = sum(1 << j for j in neighbours)
         r.first_road[i + 1] = r.first_road[i] + len(neighbours)

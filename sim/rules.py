@@ -20,7 +20,26 @@ Effect = Literal["move", "recruit", "ballot", "assassination"]
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
 Card = Annotated[StrictInt, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
 
+# The keys of the first release. Never add to these: see `Rules._later_keys`.
+_FIRST_KEYS = {
+    *("opinion", "super_joker", "super_joker_effects", "super_joker_seats", "super_move_range"),
+    *("super_recruit_count", "super_ballot_value", "super_joker_takes_turn", "re_election"),
+    *("board", "parties", "players", "starting_militants", "supply", "districts_per_round"),
+    *("movement_laps", "card_laps", "hand", "joker_value", "cards_return", "negative_totals"),
+    *("tie_break", "postponements", "max_rounds", "main_points", "ally_points", "seconds"),
+}
 _FLAG = "true or false"
+
+
+def _word(meaning: str, given: bool = False, **flags: str | None) -> Any:
+    """One of some words, each with the flag that it turns on. The first is the default."""
+    default, *others = flags
+    quoted = [f'"{word}"' for word in flags]
+    allowed = f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+    plausible = () if given else tuple(others)
+    return setting(
+        default, meaning, allowed, given=given, plausible=plausible, pack=packers.flags(**flags)
+    )
 
 
 def _pace(default: float, each: str) -> Any:
@@ -33,7 +52,7 @@ class Seconds(Settings):
     setup: float = _pace(300.0, "game")
     round: float = _pace(30.0, "round")
     movement: float = _pace(15.0, "decision in the movement phase, other than a step")
-    step: float = _pace(4.0, "carry, stop or place of a Super Joker")
+    step: float = _pace(4.0, "carry, stop or place")
     card: float = _pace(8.0, "decision in an election")
     super_joker: float = _pace(10.0, "Super Joker played, on top of its decisions")
     count: float = _pace(30.0, "election with a candidate")
@@ -76,12 +95,10 @@ class Rules(Settings):
     super_joker_takes_turn: StrictBool = setting(
         True, "Playing the Super Joker uses up the player's turn", _FLAG, plausible=(False,)
     )
-    re_election: Literal["same_round", "deck"] = setting(
-        "same_round",
+    re_election: Literal["same_round", "deck"] = _word(
         "After an assassination the district votes this round, or goes under the deck",
-        '"same_round" or "deck"',
-        plausible=("deck",),
-        pack=packers.flags(same_round=None, deck="re_election_in_deck"),
+        same_round=None,
+        deck="re_election_in_deck",
     )
     board: Board = setting(
         default_board(),
@@ -129,26 +146,18 @@ class Rules(Settings):
     joker_value: int = number(
         2, -9, 9, "What the basic Joker is worth; 0 plays without it", plausible=(1, 3)
     )
-    cards_return: Literal["election", "round"] = setting(
-        "election",
-        "When played cards go back to their owners",
-        '"election" or "round"',
-        plausible=("round",),
-        pack=packers.flags(election=None, round="cards_stay_out"),
+    cards_return: Literal["election", "round"] = _word(
+        "When played cards go back to their owners", election=None, round="cards_stay_out"
     )
-    negative_totals: Literal["multiply", "zero"] = setting(
-        "multiply",
+    negative_totals: Literal["multiply", "zero"] = _word(
         "A negative total is multiplied like any other, or counts as zero",
-        '"multiply" or "zero"',
-        plausible=("zero",),
-        pack=packers.flags(multiply=None, zero="floor_totals"),
+        multiply=None,
+        zero="floor_totals",
     )
-    tie_break: Literal["militants", "none"] = setting(
-        "militants",
+    tie_break: Literal["militants", "none"] = _word(
         "Whether equal scores go to the party with more militants",
-        '"militants" or "none"',
-        plausible=("none",),
-        pack=packers.flags(militants="militants_break_ties", none=None),
+        militants="militants_break_ties",
+        none=None,
     )
     postponements: int = number(
         1, 0, 99, "Times that a district's undecided election is put off", plausible=(0, 3)
@@ -159,6 +168,65 @@ class Rules(Settings):
     )
     ally_points: int = number(
         1, 0, 9, "Points for each Representative of the ally", plausible=(0, 2)
+    )
+    announce: Literal["before_movement", "after_movement"] = _word(
+        "When a round's districts are turned up",
+        before_movement=None,
+        after_movement="announce_late",
+    )
+    militants_per_move: int = number(
+        1, 1, 99, "Militants that one move may take out of a district", plausible=(2, 99)
+    )
+    recruiting: Literal["beside", "anywhere", "none"] = _word(
+        "A recruit goes beside a militant of its party, or anywhere, or is not allowed",
+        beside=None,
+        anywhere="recruit_anywhere",
+        none="no_recruiting",
+    )
+    goals: Literal["secret", "open"] = _word(
+        "Whether main parties and allies are secret", secret=None, open="open_goals"
+    )
+    card_faces: Literal["down", "up"] = _word("How cards are played", down=None, up="cards_face_up")
+    joker_return: Literal["round", "election"] = _word(
+        "The basic Joker comes back after each round, or after each election",
+        round=None,
+        election="joker_returns_at_once",
+    )
+    winning_score: Literal["any", "positive"] = _word(
+        "Any score can win an election, or only one above 0",
+        any=None,
+        positive="positive_scores_only",
+    )
+    turn_order: Literal["rotate", "snake", "lot"] = _word(
+        "The starter moves on each round; or every second lap also runs backwards; or the "
+        "starter is drawn by lot",
+        rotate=None,
+        snake="snake_order",
+        lot="starter_by_lot",
+    )
+    majority: int = number(
+        0,
+        0,
+        32,
+        "Representatives of one party that end the game after their round; 0 for no such end",
+        plausible=(4, 6),
+    )
+    win_tie_break: Literal["none", "militants"] = _word(
+        "Players level on points share the win, or their main parties' militants decide",
+        none=None,
+        militants="militants_break_shared_wins",
+    )
+    super_move_militants: int = number(
+        0, 0, 99, "The most militants that a Super Move carries; 0 for no limit", given=True
+    )
+    super_move_parties: Literal["any", "one"] = _word(
+        "A Super Move carries any parties, or only one",
+        given=True,
+        any=None,
+        one="super_move_one_party",
+    )
+    super_joker_uses: int = number(
+        0, 0, 99, "Times that a Super Joker may be played in a game; 0 for no limit", given=True
     )
     seconds: Seconds = setting(
         Seconds(), "The paces behind the minutes", "a table of paces", pack=packers.not_a_rule
@@ -224,6 +292,11 @@ class Rules(Settings):
             )
         self.__dict__["board"] = self.board._for_parties(self.parties)
         return self
+
+    @classmethod
+    def _later_keys(cls) -> list[str]:
+        """At their defaults these play as the first release did, and are not stored."""
+        return [key for key in cls.model_fields if key not in _FIRST_KEYS]
 
     @property
     def holders(self) -> tuple[int, ...]:

@@ -6,7 +6,11 @@ from sim.rules import Rules
 def usual_decisions(rules: Rules) -> float:
     districts = len(rules.board.districts)
     rounds = min(rules.max_rounds, districts / rules.districts_per_round + 1)
-    return rules.players * (rounds * rules.movement_laps + 1.1 * districts * rules.card_laps) + 10
+    steps = min(rules.militants_per_move, 3)
+    return (
+        rules.players * (rounds * rules.movement_laps * steps + 1.1 * districts * rules.card_laps)
+        + 10
+    )
 
 
 def many_elections(rules: Rules) -> int:
@@ -19,7 +23,8 @@ def many_elections(rules: Rules) -> int:
 def many_decisions(rules: Rules) -> int:
     """In such a game, with every Super Joker carrying all that it can."""
     super_joker = 2 + max(len(rules.parties) * rules.supply, rules.super_recruit_count)
-    a_round = rules.players * rules.movement_laps + len(rules.holders) * super_joker
+    moves = rules.players * rules.movement_laps * rules.militants_per_move
+    a_round = moves + len(rules.holders) * super_joker
     return rules.max_rounds * a_round + many_elections(rules) * rules.players * rules.card_laps
 
 

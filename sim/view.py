@@ -37,7 +37,7 @@ class View:
             at -= 1
             while not isinstance(turn := seen[at], Turn):
                 at -= 1
-            if turn.action.kind == "card" and turn.seat != seat:
+            if turn.action.kind == "card" and turn.seat != seat and rules.card_faces == "down":
                 seen[at] = Turn(turn.seat, replace(turn.action, value=None))
                 self._turns["action"][i] |= HIDDEN_VALUE
         #: All that has happened. Others' face-down cards have no value until they are turned up.
@@ -52,6 +52,13 @@ class View:
         return self.rules.parties[self._s.ally[self.seat - 1]]
 
     @property
+    def goals(self) -> dict[int, tuple[str, str]]:
+        """The main party and the ally of each seat whose goals this one knows."""
+        names, s = self.rules.parties, self._s
+        known = (i for i in range(self.rules.players) if s.main[i] != layout.NOBODY)
+        return {i + 1: (names[s.main[i]], names[s.ally[i]]) for i in known}
+
+    @property
     def hand(self) -> tuple[int, ...]:
         held = int(self._s.hand[self.seat - 1])
         return tuple(card for slot, card in enumerate(self.rules.hand) if held >> slot & 1)
@@ -62,8 +69,15 @@ class View:
 
     @property
     def phase(self) -> str:
-        """One of movement, super_move, super_recruit, election and over."""
+        """One of movement, move (its carries), super_move, super_recruit, election and over."""
+        if self._s.phase == layout.CARRYING and not self._s.is_super_move:
+            return "move"
         return _PHASES[self._s.phase]
+
+    @property
+    def starter(self) -> int:
+        """The seat that opens this round's movement phase and each of its elections."""
+        return int(self._s.starter) + 1
 
     @property
     def to_act(self) -> int | None:
@@ -76,13 +90,13 @@ class View:
 
     @property
     def district(self) -> str | None:
-        """The district that is voting, or that a Super Move is carrying from."""
-        has_one = self.phase in ("election", "super_move")
+        """The district that is voting, or that militants are being carried from."""
+        has_one = self.phase in ("election", "move", "super_move")
         return self.rules.board.names[self._s.district] if has_one else None
 
     @property
     def agenda(self) -> tuple[str, ...]:
-        """The districts still to vote this round, in order."""
+        """The districts known to be still to vote this round, in order."""
         return self._names(self._s.agenda[self._s.agenda_done : self._s.agenda_size])
 
     @property
@@ -118,6 +132,11 @@ class View:
     def super_jokers(self) -> tuple[int, ...]:
         """The seats that still hold their Super Joker this round."""
         return self._seats(self._s.super_jokers)
+
+    @property
+    def super_jokers_played(self) -> dict[int, int]:
+        """How many times each seat has played its Super Joker in this game."""
+        return dict(enumerate(self._s.super_jokers_played[: self.rules.players].tolist(), 1))
 
     @property
     def table(self) -> tuple[Turn, ...]:

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from helpers import elections
 
-from sim import Action, Game
+from sim import Action, Announcement, Game, LateAnnouncement
 from sim.batch import dealt
 from sim.packing import pack
 from sim.sizes import many_decisions, many_elections
@@ -14,15 +14,12 @@ from sim.view import militants_of
 
 
 class Reference:
-    """It takes the deal from outside, and asks `lot` to settle a final tie."""
+    """It takes the deal from outside, and asks `lot` for a final tie and `starter` for a seat."""
 
-    def __init__(self, rules, secret_parties, militants, deck, lot):
-        self.rules, self.secret_parties, self.deck, self.lot = (
-            rules,
-            secret_parties,
-            list(deck),
-            lot,
-        )
+    def __init__(self, rules, secret_parties, militants, deck, lot, starter):
+        self.rules, self.secret_parties, self.deck = rules, secret_parties, list(deck)
+        self.lot, self.starter = lot, starter
+        self.uses, self.announcements, self.table = Counter(), [], []
         self.city = {district: Counter(crowd) for district, crowd in militants.items()}
         self.reserve = dict.fromkeys(rules.parties, rules.supply - rules.starting_militants)
         self.neighbours = {d.name: d.neighbours for d in rules.board.districts}
@@ -33,19 +30,45 @@ class Reference:
         """Yields (seat, legal actions), and is sent the action taken."""
         rules = self.rules
         for number in range(rules.max_rounds):
-            self.order = [(number + i) % rules.players + 1 for i in range(rules.players)]
-            self.agenda = self.deck[: rules.districts_per_round]
-            del self.deck[: rules.districts_per_round]
+            first = (
+                self.starter(number) if rules.turn_order == "lot" else number % rules.players + 1
+            )
+            self.order = [(first - 1 + i) % rules.players + 1 for i in range(rules.players)]
+            self.agenda = self.turn_up() if rules.announce == "before_movement" else []
+            self.announcements.append((first, self.agenda[:]))
             self.hands = {seat: list(rules.hand) for seat in self.seats}
             self.jokers = set(self.seats if rules.joker_value else ())
             seats = self.seats if rules.super_joker_seats is None else rules.super_joker_seats
             self.super_jokers = set(seats if rules.super_joker else ()) - self.lost
-            for seat in self.order * rules.movement_laps:
+            for seat in self.turns(rules.movement_laps):
                 yield from self.movement_turn(seat)
+            if rules.announce == "after_movement":
+                self.announcements.append((None, self.turn_up()))
+                self.agenda = self.announcements[-1][1] + self.agenda
             for district in self.agenda:
                 yield from self.election(district)
-            if not self.deck:
+            if self.has_ended():
                 break
+
+    def turn_up(self):
+        count = self.rules.districts_per_round
+        districts, self.deck = self.deck[:count], self.deck[count:]
+        return districts
+
+    def turns(self, laps):
+        for lap in range(laps):
+            backwards = self.rules.turn_order == "snake" and lap % 2
+            yield from reversed(self.order) if backwards else self.order
+
+    def has_ended(self):
+        most = max(Counter(self.held.values()).values(), default=0)
+        return not self.deck or 0 < self.rules.majority <= most
+
+    def use_super_joker(self, seat):
+        self.super_jokers.remove(seat)
+        self.uses[seat] += 1
+        if self.uses[seat] == self.rules.super_joker_uses:
+            self.lost.add(seat)
 
     def parties_in(self, district):
         return [party for party in self.rules.parties if self.city[district][party]]
@@ -58,6 +81,8 @@ class Reference:
         for district in self.city:
             for party in self.parties_in(district):
                 legal += [Action("move", party, district, to) for to in self.neighbours[district]]
+            parties = {"beside": self.parties_in(district), "anywhere": self.reserve, "none": []}
+            for party in parties[self.rules.recruiting]:
                 if self.reserve[party]:
                     legal.append(Action("recruit", party, to=district))
             if (
@@ -73,10 +98,12 @@ class Reference:
         action = yield seat, legal
         if action.kind == "move":
             self.move(action.party, action.origin, action.to)
+            reach, more = self.neighbours[action.origin], self.rules.militants_per_move - 1
+            yield from self.carry(seat, action.origin, reach, more, may_stop=True)
         elif action.kind == "recruit":
             self.recruit(action.party, action.to)
         elif action.kind != "pass":
-            self.super_jokers.remove(seat)
+            self.use_super_joker(seat)
             if action.kind == "super_move":
                 yield from self.super_move(seat, action.origin)
             elif action.kind == "super_recruit":
@@ -102,18 +129,21 @@ class Reference:
         reach = {origin}
         for _ in range(self.rules.super_move_range):
             reach = reach.union(*(self.neighbours[district] for district in reach))
-        stop = []
-        while self.parties_in(origin):
-            carries = [
-                Action("carry", p, to=to)
-                for p in self.parties_in(origin)
-                for to in reach - {origin}
-            ]
-            action = yield seat, carries + stop
+        limit, one = self.rules.super_move_militants or 1000, self.rules.super_move_parties == "one"
+        yield from self.carry(seat, origin, reach - {origin}, limit, one_party=one)
+
+    def carry(self, seat, origin, reach, limit, may_stop=False, one_party=False):
+        allowed = self.rules.parties
+        for _ in range(limit):
+            parties = [party for party in self.parties_in(origin) if party in allowed]
+            if not parties:
+                return
+            carries = [Action("carry", party, to=to) for party in parties for to in reach]
+            action = yield seat, carries + [Action("stop")] * may_stop
             if action.kind == "stop":
                 return
             self.move(action.party, origin, action.to)
-            stop = [Action("stop")]
+            may_stop, allowed = True, [action.party] if one_party else allowed
 
     def super_recruit(self, seat):
         for _ in range(self.rules.super_recruit_count):
@@ -133,11 +163,12 @@ class Reference:
         if action.kind == "card":
             self.hands[seat].remove(action.value)
             totals[action.party] += action.value
+            self.table.append((seat, action.value))
         elif action.kind == "joker":
             self.jokers.remove(seat)
             totals[action.party] += self.rules.joker_value
         elif action.kind == "super_ballot":
-            self.super_jokers.remove(seat)
+            self.use_super_joker(seat)
             totals[action.party] += self.rules.super_ballot_value
             if not self.rules.super_joker_takes_turn:
                 yield from self.card_turn(seat, totals)
@@ -145,8 +176,11 @@ class Reference:
     def election(self, district):
         rules, militants = self.rules, self.city[district]
         totals = dict.fromkeys(self.parties_in(district), 0)
-        for seat in self.order * rules.card_laps if totals else ():
+        for seat in self.turns(rules.card_laps if totals else 0):
             yield from self.card_turn(seat, totals)
+        self.table = []
+        if rules.joker_return == "election":
+            self.jokers = set(self.seats if rules.joker_value else ())
         if rules.cards_return == "election":
             self.hands = {seat: list(rules.hand) for seat in self.seats}
         vignette = rules.board.district(district)
@@ -156,6 +190,8 @@ class Reference:
             totals = {party: max(total, 0) for party, total in totals.items()}
         scores = {party: total * militants[party] for party, total in totals.items()}
         tied = [party for party in scores if scores[party] == max(scores.values())]
+        if rules.winning_score == "positive":
+            tied = [party for party in tied if scores[party] > 0]
         if rules.tie_break == "militants":
             tied = [party for party in tied if militants[party] == max(militants[p] for p in tied)]
         if len(tied) == 1:
@@ -168,12 +204,30 @@ class Reference:
         self.counts.append((district, scores, self.held.get(district)))
 
     def points(self):
-        seats = Counter(self.held.values())
-        rules = self.rules
+        rules, seats = self.rules, Counter()
+        for district, party in self.held.items():
+            seats[party] += rules.board.district(district).points
         return [
             rules.main_points * seats[main] + rules.ally_points * seats[ally]
             for main, ally in self.secret_parties
         ]
+
+    def wins(self):
+        militants = sum(self.city.values(), Counter())
+        breaks_ties = self.rules.win_tie_break == "militants"
+        ranks = [
+            (points, militants[main] if breaks_ties else 0)
+            for points, (main, _) in zip(self.points(), self.secret_parties, strict=True)
+        ]
+        return tuple((rank == max(ranks)) / ranks.count(max(ranks)) for rank in ranks)
+
+    def seen_by(self, viewer):
+        """The goals that a seat knows, and the values that it sees on this election's cards."""
+        rules, goals = self.rules, dict(enumerate(self.secret_parties, 1))
+        return (
+            goals if rules.goals == "open" else {viewer: goals[viewer]},
+            [v if seat == viewer or rules.card_faces == "up" else None for seat, v in self.table],
+        )
 
 
 def reference_for(game):
@@ -184,7 +238,10 @@ def reference_for(game):
         assert elections(game)[election].winner in tied
         return elections(game)[election].winner
 
-    return Reference(rules, game.secret_parties, militants_of(s, rules), deck, lot)
+    def starter(number):
+        return [event.starter for event in game.events if isinstance(event, Announcement)][number]
+
+    return Reference(rules, game.secret_parties, militants_of(s, rules), deck, lot, starter)
 
 
 def play_beside_the_reference(rules, seed):
@@ -198,6 +255,8 @@ def play_beside_the_reference(rules, seed):
         assert legal
         assert (game.seat, Counter(legal)) == (seat, Counter(expected))
         assert view.militants == {name: dict(+crowd) for name, crowd in reference.city.items()}
+        cards = [turn.action.value for turn in view.table if turn.action.kind == "card"]
+        assert (view.goals, cards) == reference.seen_by(seat)
         on_board = sum(map(Counter, view.militants.values()), Counter())
         assert all(
             on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
@@ -215,6 +274,10 @@ def play_beside_the_reference(rules, seed):
     ]
     assert counts == reference.counts
     assert len(counts) <= many_elections(rules)
-    assert (list(game.points), game.truncated) == (reference.points(), bool(reference.deck))
-    best = [points == max(game.points) for points in game.points]
-    assert game.wins == tuple(each / sum(best) for each in best)
+    assert (list(game.points), game.wins) == (reference.points(), reference.wins())
+    assert game.truncated != reference.has_ended()
+    assert reference.announcements == [
+        (getattr(event, "starter", None), list(event.districts))
+        for event in game.events
+        if isinstance(event, Announcement | LateAnnouncement)
+    ]

@@ -16,11 +16,13 @@ def small(low, usual, high):
 @st.composite
 def any_board(draw, parties):
     vignettes = st.just((None, 0)) | st.tuples(st.sampled_from(parties), st.integers(-9, 9))
+    points = draw(st.sampled_from([st.just(1), small(0, 3, 9)]))
     return Board(
         District(
             f"D{i}",
             tuple(f"D{j}" for j in draw(st.sets(st.integers(0, i - 1), max_size=3))) if i else (),
             *draw(vignettes),
+            points=draw(points),
         )
         for i in range(draw(small(2, 7, 32)))
     )

@@ -12,6 +12,7 @@ from agents.scripted.appraisal import (
     strength,
 )
 from sim.kernels.bits import first, has, size
+from sim.kernels.carrying import carriable, carry_targets, may_stop
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import (
     ASSASSINATE,
@@ -27,10 +28,7 @@ from sim.kernels.layout import Record
 from sim.kernels.scoring import is_last_round, rounds_left
 from sim.kernels.super_joker import (
     assassination_targets,
-    carriable,
-    carry_targets,
     may_play,
-    may_stop,
     may_super_recruit,
     place_targets,
     placeable,

@@ -68,8 +68,8 @@ def gather_clues(view: Record, r: Record, history: Array, beliefs: Record) -> No
         elif kind == RECRUIT or kind == PLACE:  # noqa: SIM109
             clue = RECRUITED
         elif kind == MOVE or kind == CARRY:  # noqa: SIM109
-            if has(turn.announced, origin) != has(turn.announced, target):
-                clue = BROUGHT_IN if has(turn.announced, target) else SENT_AWAY
+            if has(turn.voting, origin) != has(turn.voting, target):
+                clue = BROUGHT_IN if has(turn.voting, target) else SENT_AWAY
         elif kind == ASSASSINATE:
             clue = KILLED
         if clue == BACKED or clue == BACKED_OPENLY:  # noqa: SIM109

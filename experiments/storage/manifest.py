@@ -16,15 +16,9 @@ from sim.rules import Rules, Seconds
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
-# The keys that format 1 began with. Never add to these: see `_stored`.
+# The keys that format 1 began with: see `_stored`.
+_FIRST_RULES = Rules.model_fields.keys() - Rules._later_keys()
 _FIRST_COLUMNS = {"name", "neighbours", "party", "opinion", "x", "y"}
-_FIRST_RULES = {
-    *("opinion", "super_joker", "super_joker_effects", "super_joker_seats", "super_move_range"),
-    *("super_recruit_count", "super_ballot_value", "super_joker_takes_turn", "re_election"),
-    *("parties", "players", "starting_militants", "supply", "districts_per_round"),
-    *("movement_laps", "card_laps", "hand", "joker_value", "cards_return", "negative_totals"),
-    *("tie_break", "postponements", "max_rounds", "main_points", "ally_points"),
-}
 _KEYS = {
     *("format_version", "package_version", "kind", "title", "command", "record", "seconds"),
     *("cells", "baseline", "groups", "comparisons", "interactions", "notes", "experiment"),

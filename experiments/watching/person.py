@@ -1,6 +1,6 @@
 """A person at the table. All that they are shown comes from their seat's view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
 from experiments.watching import telling
-from sim import Action, Election, Game, Turn, View
+from sim import Action, Election, Game, Rules, Turn, View
 from sim.board import vignette_label
 from sim.text import fold
 
@@ -44,15 +44,20 @@ def _show_map(view: View) -> None:
     status |= dict.fromkeys(view.under_deck, "under the deck")
     status |= {name: f"held by {party}" for name, party in view.representatives.items()}
     militants, rows = view.militants, []
+    has_points = any(district.points != 1 for district in view.rules.board.districts)
     for district in view.rules.board.districts:
         name = district.name
         row = [name, status.get(name, ""), telling.crowd(militants[name])]
         if vignettes:
             row.append(vignette_label(*vignettes[name]) if name in vignettes else "")
-        rows.append([*row, ", ".join(district.neighbours)])
-    header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes), "Neighbours"]
+        rows.append([*row, *[f"x{district.points}"] * has_points, ", ".join(district.neighbours)])
+    header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes)]
+    header += [*["Points"] * has_points, "Neighbours"]
     print_table(Table("", header, rows))
     _say(f"Reserves: {telling.crowd(view.reserves)}")
+    for seat, (main, ally) in view.goals.items():
+        if seat != view.seat:
+            _say(f"Seat {seat}: {main}, ally {ally}")
 
 
 def _show_position(view: View) -> None:
@@ -60,7 +65,9 @@ def _show_position(view: View) -> None:
         _show_map(view)
     cards = [f"{card:+}" for card in view.hand]
     cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers)
-    cards += ["Super Joker"] * (view.seat in view.super_jokers)
+    if view.seat in view.super_jokers:
+        uses = view.rules.super_joker_uses - view.super_jokers_played[view.seat]
+        cards.append(f"Super Joker (uses left: {uses})" if uses > 0 else "Super Joker")
     if view.phase in ("movement", "election"):
         _say(
             f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: "
@@ -127,7 +134,7 @@ def _ask(view: View, legal: list[Action], seed: int) -> Action:
 
 def _catch_up(view: View, told: int) -> int:
     for i, event in enumerate(view.history[told:], told):
-        if isinstance(event, Turn) and event.seat != view.seat:
+        if isinstance(event, Turn) and event.seat != view.seat and view.rules.card_faces == "down":
             # Told as it was seen, even if the count has since turned the card up.
             event = Turn(event.seat, replace(event.action, value=None))
         for line in telling.event_lines(event):
@@ -140,6 +147,17 @@ def _catch_up(view: View, told: int) -> int:
             if shown:
                 _say(f"      Cards: {'; '.join(reversed(shown))}")
     return len(view.history)
+
+
+def _other_goals(rules: Rules) -> Iterator[str]:
+    if any(district.points != 1 for district in rules.board.districts):
+        yield "A district's points, shown on the map, multiply what it scores."
+    if rules.winning_score == "positive":
+        yield "Only a score above 0 can win an election."
+    if rules.majority:
+        yield f"The game ends after a round that leaves a party with {rules.majority} districts."
+    if rules.win_tie_break == "militants":
+        yield "Among players level on points, the main party with most militants wins."
 
 
 def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> None:
@@ -156,6 +174,8 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         f"militants there.\nEach district won scores you {game.rules.main_points} for your main "
         f"party, or {game.rules.ally_points} for your ally.\n{_HELP}"
     )
+    for line in _other_goals(game.rules):
+        _say(line)
     told = 0
     try:
         while game.seat is not None:

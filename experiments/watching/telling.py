@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sim import Announcement, Election, Game, Turn
+from sim import Announcement, Election, Game, LateAnnouncement, Turn
 from sim.events import Event
 
 
@@ -24,7 +24,14 @@ def json_events(game: Game) -> Iterator[dict[str, Any]]:
     }
     for event in game.events:
         if isinstance(event, Announcement):
-            yield {"event": "round", "round": event.round, "districts": list(event.districts)}
+            yield {
+                "event": "round",
+                "round": event.round,
+                "districts": list(event.districts),
+                "starter": event.starter,
+            }
+        elif isinstance(event, LateAnnouncement):
+            yield {"event": "announce", "districts": list(event.districts)}
         elif isinstance(event, Turn):
             yield {"event": "action", "seat": event.seat, **event.action.as_dict()}
         else:
@@ -45,12 +52,18 @@ def json_events(game: Game) -> Iterator[dict[str, Any]]:
 
 def headline(event: Event) -> str:
     if isinstance(event, Announcement):
+        if not event.districts:
+            return f"Round {event.round}: the districts will be announced after the movement phase"
         return f"Round {event.round}: elections in {', '.join(event.districts)}"
+    if isinstance(event, LateAnnouncement):
+        return f"Announced: elections in {', '.join(event.districts)}"
     if isinstance(event, Turn):
         return f"Seat {event.seat}: {event.action}"
     if event.winner is not None:
         return f"{event.district} elects the {event.winner}"
     reason = "is tied" if event.candidates else "has no candidate"
+    if event.too_low:
+        reason = "has no score above 0"
     return f"{event.district} {reason}, and {'is postponed' if event.postponed else 'stays vacant'}"
 
 
@@ -67,10 +80,15 @@ def ending(game: Game) -> str:
         if len(winners) == 1
         else f"Seats {', '.join(winners)} share the win"
     )
-    return (
-        f"{who}. Points: {', '.join(map(str, game.points))}."
-        + " The game was truncated." * game.truncated
-    )
+    sentences = [f"{who}. Points: {', '.join(map(str, game.points))}."]
+    if game.points.count(max(game.points)) > len(winners):
+        sentences.append("The main parties' militants broke the tie.")
+    view = game.view(1)
+    if game.truncated:
+        sentences.append("The game was truncated.")
+    elif game.rules.majority and (view.unannounced or view.under_deck):
+        sentences.append("A party's majority ended the game.")
+    return " ".join(sentences)
 
 
 def seat_lines(game: Game, agents: Sequence[str]) -> list[str]:

@@ -9,11 +9,12 @@ from experiments.reporting.page import templates
 from experiments.storage.folder import Folder
 from experiments.watching import telling
 from experiments.watching.stored import replayed, seat_labels
-from sim import Announcement, Election, Game, Turn
+from sim import Announcement, Election, Game, LateAnnouncement, Turn
+from sim.kernels.kinds import KINDS
 from sim.packing import deal_key
 from sim.standings import supposed_standings
 
-_EFFECTS = ("super_move", "super_recruit", "super_ballot", "assassinate")
+_EFFECTS = [kind.name for kind in KINDS.values() if kind.effect]
 _STEPS = ("carry", "stop", "place")
 
 
@@ -21,7 +22,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
     """The city after each event. `cities` has the militants, by the number of turns taken."""
     names, parties = game.rules.board.names, game.rules.parties
     held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
-    cards: list[str] = []
+    cards, kind = list[str](), "action"
     mains, allies = ([parties.index(pair[i]) for pair in game.secret_parties] for i in (0, 1))
 
     def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
@@ -47,6 +48,9 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
         if isinstance(event, Announcement):
             agenda, round_ = [names.index(name) for name in event.districts], event.round
             yield frame("round", text)
+        elif isinstance(event, LateAnnouncement):
+            agenda = [names.index(name) for name in event.districts] + agenda
+            yield frame("announce", text)
         elif isinstance(event, Turn):
             action, turns = event.action, turns + 1
             focus = [
@@ -58,7 +62,8 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             if action.kind in ("card", "joker", "super_ballot"):
                 cards, focus = [*cards, text], agenda[:1]
                 text += f" in {names[focus[0]]}"
-            kind = "super" if action.kind in _EFFECTS + _STEPS else "action"
+            if action.kind not in _STEPS:  # a step belongs to the action that it goes on with
+                kind = "super" if action.kind in _EFFECTS else "action"
             yield frame(
                 kind, text, focus=focus, seat=event.seat, lines=cards, opens=action.kind in _EFFECTS
             )
@@ -91,6 +96,7 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
             {
                 "name": name,
                 "at": at,
+                "points": rules.board.district(name).points,
                 "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None,
             }
             for name, at in zip(rules.board.names, places, strict=True)

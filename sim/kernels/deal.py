@@ -46,7 +46,7 @@ def deal(s: Record, r: Record, key: Key) -> None:
         for party in range(P):
             s.militants[district, party] = 0
     for party in range(P):
-        s.representatives[party] = 0
+        s.representatives[party] = s.super_jokers_played[party] = 0
     s.announced = s.in_deck = s.represented = s.super_jokers_lost = 0
     s.round_number = s.decisions = s.deck_top = s.deck_size = 0
     s.fault = NO_FAULT

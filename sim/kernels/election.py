@@ -15,6 +15,7 @@ from sim.limits import MAX_VALUE
 
 # The members of `playable`. The cards follow, each at its slot in the sorted hand.
 THE_JOKER, THE_SUPER_BALLOT, FIRST_CARD = range(3)
+_SCORE = 128  # in a rank, one point of score outweighs any number of militants
 
 
 @inlined
@@ -63,20 +64,30 @@ def nth_election_play(s: Record, r: Record, n: int) -> int:
 
 
 @inlined
-def lay_card(s: Record, r: Record, seat: int, party: int, value: int) -> None:
-    """Take a card from a hand and add its value to the seat's face-down total on a party."""
+def _take_card(s: Record, r: Record, seat: int, value: int) -> None:
     slots = r.slots_of_value[value + MAX_VALUE]
     held = s.hand[seat] & slots
     # Equal cards leave from the last slot, so the first is held as long as any of them is.
     s.hand[seat] = s.hand[seat] & ~slots | held >> 1 & slots
+
+
+@inlined
+def lay_card(s: Record, r: Record, seat: int, party: int, value: int) -> None:
+    """Take a card from a hand and add its value to the seat's face-down total on a party."""
+    _take_card(s, r, seat, value)
     s.face_down_total[seat, party] += value
 
 
 @inlined
 def play_card(s: Record, r: Record, action: int) -> bool:
     _, party, _, _ = decode(action)
-    lay_card(s, r, s.seat, party, card_value(action))
-    s.face_down[s.seat, party] += 1
+    if r.cards_face_up:
+        _take_card(s, r, s.seat, card_value(action))
+        s.known_hand[s.seat] = s.hand[s.seat]
+        s.face_up_total[party] += card_value(action)
+    else:
+        lay_card(s, r, s.seat, party, card_value(action))
+        s.face_down[s.seat, party] += 1
     return True
 
 
@@ -105,7 +116,7 @@ def score(r: Record, total: int, militants: int) -> int:
 
 @kernel
 def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int:
-    """The set of candidates still level after the tie-break.
+    """The set of candidates that can win, and are still level after the tie-break.
 
     The real count has both flags on. Turning one off shows what that piece decided.
     """
@@ -117,10 +128,10 @@ def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int
         total = card_total(s, party) + with_opinion * r.opinion[s.district, party]
         total -= (not with_ballots) * s.ballots[party] * r.super_ballot_value
         militants = s.militants[s.district, party]
-        rank = score(r, total, militants) * 128 + r.militants_break_ties * militants
+        rank = score(r, total, militants) * _SCORE + r.militants_break_ties * militants
         level = level * (rank <= best) | (rank >= best) << party
         best = max(best, rank)
-    return level
+    return 0 if r.positive_scores_only and best < _SCORE else level
 
 
 @inlined
@@ -131,6 +142,11 @@ def clear_table(s: Record) -> None:
         for party in range(P):
             s.face_down[seat, party] = s.face_down_total[seat, party] = 0
     s.face_down_since = s.decisions
+
+
+@inlined
+def return_jokers(s: Record, r: Record) -> None:
+    s.jokers = (1 << r.players) - 1 if r.joker_value else 0
 
 
 @kernel
@@ -152,5 +168,7 @@ def count(s: Record, r: Record) -> None:
     s.announced &= ~(1 << district)
     s.agenda_done += 1
     clear_table(s)
+    if r.joker_returns_at_once:
+        return_jokers(s, r)
     for seat in range(P):
         s.hand[seat] = s.known_hand[seat] = s.hand[seat] if r.cards_stay_out else r.full_hand

@@ -51,14 +51,17 @@ def apply_all(states: Array, rules: Array, tallies: Array, actions: Array) -> No
 
 
 @entry
-def sums(states: Array, rules: Array, totals: Array, scores: Array) -> int:
-    """Each party's card total and score in the count about to be made. Returns the candidates."""
+def sums(states: Array, rules: Array, totals: Array, scores: Array) -> tuple[int, int]:
+    """Each party's card total and score in the count about to be made.
+
+    Returns the sets of the candidates and of their leaders.
+    """
     s, r = states[0], rules[0]
     for party in range(r.parties):
         totals[party] = election.card_total(s, party)
         total = totals[party] + r.opinion[s.district, party]
         scores[party] = election.score(r, total, s.militants[s.district, party])
-    return election.candidates(s, r, s.district)
+    return election.candidates(s, r, s.district), election.leaders(s, r, True, True)
 
 
 @entry

@@ -30,7 +30,7 @@ KINDS = {
     CARD: Kind("card", ("party", "value", None), "play {card} on the {party}"),
     JOKER: Kind("joker", ("party", None, None), "play the Joker on the {party}"),
     CARRY: Kind("carry", ("party", None, "to"), "carry one of the {party} to {to}"),
-    STOP: Kind("stop", (None, None, None), "end the Super Move"),
+    STOP: Kind("stop", (None, None, None), "stop carrying"),
     PLACE: Kind("place", ("party", None, "to"), "place one of the {party} in {to}"),
     SUPER_MOVE: Kind("super_move", (None, "origin", None), "Super Move from {origin}", "move"),
     SUPER_RECRUIT: Kind("super_recruit", (None, None, None), "Super Recruit", "recruit"),

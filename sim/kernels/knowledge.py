@@ -1,5 +1,6 @@
 """What a player knows."""
 
+from sim.kernels.announcing import may_vote
 from sim.kernels.bits import nth
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
@@ -12,7 +13,7 @@ def remember(history: Array, s: Record, r: Record, action: int) -> bool:
     if s.decisions >= len(history):
         return False
     turn = history[s.decisions]
-    turn.action, turn.announced, turn.seat = action, s.announced, s.seat
+    turn.action, turn.voting, turn.seat = action, may_vote(s, r), s.seat
     turn.candidates = candidates(s, r, s.district) * (s.phase == ELECTION)
     return True
 
@@ -23,7 +24,8 @@ def hide(s: Record, r: Record, viewer: int) -> None:
     s.chance = 0
     for seat in range(r.players):
         if seat != viewer:
-            s.main[seat] = s.ally[seat] = NOBODY
+            if not r.open_goals:
+                s.main[seat] = s.ally[seat] = NOBODY
             s.hand[seat] = s.known_hand[seat]
             for party in range(P):
                 s.face_down_total[seat, party] = 0

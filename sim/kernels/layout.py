@@ -17,8 +17,9 @@ Key: TypeAlias = Any  # a uint64 that seeds random draws
 D, P = MAX_DISTRICTS, MAX_PARTIES
 NOBODY = -1
 
-# Phases. The first four wait for a decision; the next two are steps that need none.
-ELECTION, MOVEMENT, CARRYING, PLACING, COUNT, ROUND_OVER, GAME_OVER = range(7)
+# Phases. The first four wait for a decision; the next three are steps that need none.
+ELECTION, MOVEMENT, CARRYING, PLACING, COUNT, ANNOUNCING, ROUND_OVER, GAME_OVER = range(8)
+AUTOMATIC = (COUNT, ANNOUNCING, ROUND_OVER)
 
 # What `s.fault` can hold. Only an edited rule, or an agent that ignores one, leads to a fault.
 NO_FAULT, UNKNOWN_KIND, NO_ACTION, ILLEGAL_ACTION, AGENDA_FULL, DECK_FULL, ENDLESS = range(7)
@@ -42,6 +43,10 @@ RULES = np.dtype(
         ("max_rounds", "i4"),
         ("main_points", "i4"),
         ("ally_points", "i4"),
+        ("militants_per_move", "i4"),
+        ("majority", "i4"),  # here and in the next two, 0 stands for none
+        ("super_move_militants", "i4"),
+        ("super_joker_uses", "i4"),
         ("super_recruit_count", "i4"),
         ("super_ballot_value", "i4"),
         ("super_joker_seats", "i4"),  # set of seats; empty with the option off
@@ -54,6 +59,19 @@ RULES = np.dtype(
         ("cards_stay_out", "?"),
         ("floor_totals", "?"),
         ("militants_break_ties", "?"),
+        ("announce_late", "?"),
+        ("recruit_anywhere", "?"),
+        ("no_recruiting", "?"),
+        ("open_goals", "?"),
+        ("cards_face_up", "?"),
+        ("joker_returns_at_once", "?"),
+        ("positive_scores_only", "?"),
+        ("snake_order", "?"),
+        ("starter_by_lot", "?"),
+        ("militants_break_shared_wins", "?"),
+        ("super_move_one_party", "?"),
+        ("has_other_readings", "?"),  # any setting that the first observations knew nothing of
+        ("district_points", "i1", D),
         ("card_value", "i1", MAX_CARDS),
         ("opinion", "i1", (D, P)),  # the vignettes; all 0 with the option off
     ],
@@ -74,7 +92,7 @@ STATE = np.dtype(
         ("starter", "i4"),
         ("seat", "i4"),  # to act
         ("turns_left", "i4"),  # in this phase or election, counting the current one
-        ("district", "i4"),  # the one voting, or the one a Super Move carries from
+        ("district", "i4"),  # the one voting, or the one being carried from
         ("steps", "i4"),  # militants carried so far, or still to place
         ("in_reserve", "i4"),  # set of parties
         ("jokers", "i4"),  # set of seats that hold theirs
@@ -85,9 +103,12 @@ STATE = np.dtype(
         ("deck_top", "i4"),
         ("deck_size", "i4"),
         ("deck_unseen", "i4"),  # how many top cards were never announced
+        ("is_super_move", "?"),  # whether what is being carried is one
+        ("last_carried", "i1"),  # party
+        ("super_jokers_played", "i1", P),  # by seat, in the whole game
         ("hand", "i2", P),  # HIDDEN: set of slots held
         ("known_hand", "i2", P),  # the hand when cards were last turned up
-        ("face_up_total", "i2", P),  # Jokers and Super Ballots on each party
+        ("face_up_total", "i2", P),  # all that lies face up on each party
         ("ballots", "i1", P),  # Super Ballots on each party
         ("face_down", "i1", (P, P)),  # [seat, party]: how many cards
         ("face_down_total", "i1", (P, P)),  # HIDDEN: [seat, party]: their sum
@@ -105,15 +126,16 @@ STATE = np.dtype(
     align=True,
 )
 
-# One decision as the table saw it. Only a face-down card's value is hidden.
+# One decision as the table saw it, with the districts that might yet vote in its round. Only a
+# face-down card's value is hidden.
 TURN = np.dtype(
-    [("action", "i4"), ("announced", "u4"), ("candidates", "u1"), ("seat", "i1")], align=True
+    [("action", "i4"), ("voting", "u4"), ("candidates", "u1"), ("seat", "i1")], align=True
 )
 
 # Who holds the city: for certain, or as an agent expects. This is what `scoring.points` scores.
 HOLDINGS = np.dtype(
     [
-        ("representatives", "f8", P),  # how many each party has
+        ("representatives", "f8", P),  # each party's, counted at their districts' points
         ("share", "f8", (D, P)),  # the chance that a district is a party's: 1 or 0 when it is real
     ],
     align=True,

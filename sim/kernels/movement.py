@@ -10,7 +10,7 @@ Each part of the rules has three sorts of function:
 from sim.kernels.bits import nth, size
 from sim.kernels.jit import inlined
 from sim.kernels.kinds import MOVE, PASS, RECRUIT, decode, encode
-from sim.kernels.layout import Record
+from sim.kernels.layout import CARRYING, Record
 from sim.kernels.pieces import move_militant, recruit_militant
 from sim.kernels.turns import may_pass
 
@@ -29,7 +29,9 @@ def move_targets(s: Record, r: Record, origin: int) -> int:
 @inlined
 def recruitable(s: Record, r: Record, district: int) -> int:
     """The parties that may be recruited into a district."""
-    return s.present[district] & s.in_reserve
+    if r.no_recruiting:
+        return 0
+    return s.in_reserve if r.recruit_anywhere else s.present[district] & s.in_reserve
 
 
 @inlined
@@ -55,6 +57,9 @@ def nth_movement(s: Record, r: Record, n: int) -> int:
 def move(s: Record, r: Record, action: int) -> bool:
     _, party, origin, target = decode(action)
     move_militant(s, party, origin, target)
+    if r.militants_per_move > 1 and movable(s, r, origin):
+        s.phase, s.district, s.steps, s.is_super_move = CARRYING, origin, 1, False
+        return False
     return True
 
 

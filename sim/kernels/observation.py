@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.kernels import kinds
 from sim.kernels.bits import first, has, size
+from sim.kernels.carrying import carriable
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
     CARRYING,
@@ -73,7 +74,9 @@ def add_to_tally(tally: Record, s: Record, action: int) -> None:
 @inlined
 def observation_size(r: Record) -> int:
     players = 7 + 5 * r.players + 3 * r.parties + size(r.distinct_cards)
-    return players + r.districts * (3 * r.parties + 5) + 2 * r.players * r.parties * _COLUMNS
+    tallies = 2 * r.players * r.parties * _COLUMNS
+    readings = 2 + r.parties + r.players * (2 + 2 * r.parties) + r.districts
+    return players + r.districts * (3 * r.parties + 5) + tallies + readings * r.has_other_readings
 
 
 @inlined
@@ -146,10 +149,31 @@ def _observe_tally(s: Record, r: Record, tally: Record, viewer: int, out: Array,
     return at + game
 
 
+@inlined
+def _observe_readings(s: Record, r: Record, viewer: int, out: Array, at: int) -> None:
+    carrying = s.phase == CARRYING
+    out[at], out[at + 1] = carrying and s.is_super_move, s.steps if carrying else 0
+    at += 2
+    for party in range(r.parties):
+        out[at + party] = carrying and has(carriable(s, r), party)
+    at += r.parties
+    for seat in range(r.players):
+        out[at], out[at + 1] = seat == s.starter, s.super_jokers_played[seat]
+        at += 2
+        known = r.open_goals or seat == viewer
+        for party in range(r.parties):
+            out[at], out[at + 1] = known and party == s.main[seat], known and party == s.ally[seat]
+            at += 2
+    for district in range(r.districts):
+        out[at + district] = r.district_points[district]
+
+
 @kernel
 def observe(s: Record, r: Record, tally: Record, viewer: int, out: Array) -> None:
     """Write `observation_size` numbers to `out`."""
     at = _observe_players(s, r, viewer, out)
     at = _observe_city(s, r, out, at)
     at = _observe_votes(s, r, out, at)
-    _observe_tally(s, r, tally, viewer, out, at)
+    at = _observe_tally(s, r, tally, viewer, out, at)
+    if r.has_other_readings:
+        _observe_readings(s, r, viewer, out, at)

@@ -1,9 +1,11 @@
 """The order of play: what is legal, what an action does, and the steps that need no decision."""
 
-from sim.kernels import election, kinds, movement, super_joker, turns
+from sim.kernels import carrying, election, kinds, movement, super_joker, turns
+from sim.kernels.announcing import announce
 from sim.kernels.bits import has
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
+    ANNOUNCING,
     CARRYING,
     COUNT,
     ELECTION,
@@ -13,11 +15,9 @@ from sim.kernels.layout import (
     PLACING,
     ROUND_OVER,
     UNKNOWN_KIND,
-    D,
     P,
     Record,
 )
-from sim.kernels.pieces import add_to_agenda
 from sim.kernels.scoring import has_ended, is_last_round
 
 BEYOND = 1 << 30  # more actions than any position has
@@ -34,7 +34,7 @@ def nth_legal(s: Record, r: Record, n: int) -> int:
             return super_joker.nth_super_joker(s, r, ~action)
         return action
     if s.phase == CARRYING:
-        return super_joker.nth_carry(s, r, n)
+        return carrying.nth_carry(s, r, n)
     if s.phase == PLACING:
         return super_joker.nth_place(s, r, n)
     return ~n
@@ -71,6 +71,14 @@ def _open_next_election(s: Record, r: Record) -> None:
 
 
 @inlined
+def _end_movement(s: Record, r: Record) -> None:
+    if r.announce_late:
+        s.phase = ANNOUNCING
+    else:
+        _open_next_election(s, r)
+
+
+@inlined
 def _end_turn(s: Record, r: Record) -> None:
     s.seat = turns.next_seat(s, r, s.seat, s.turns_left)
     s.turns_left -= 1
@@ -78,33 +86,23 @@ def _end_turn(s: Record, r: Record) -> None:
         if s.phase == ELECTION:
             s.phase = COUNT
         else:
-            _open_next_election(s, r)
-
-
-@inlined
-def _announce(s: Record, r: Record) -> None:
-    for _ in range(min(r.districts_per_round, s.deck_size)):
-        district = s.deck[s.deck_top]
-        s.deck_top = (s.deck_top + 1) % D
-        s.deck_size -= 1
-        s.deck_unseen = max(s.deck_unseen - 1, 0)
-        s.in_deck &= ~(1 << district)
-        add_to_agenda(s, district)
+            _end_movement(s, r)
 
 
 @kernel
 def _begin_round(s: Record, r: Record) -> None:
     s.round_number += 1
     s.agenda_size = s.agenda_done = 0
-    _announce(s, r)
+    if not r.announce_late:
+        announce(s, r)
     for seat in range(P):
         s.hand[seat] = s.known_hand[seat] = r.full_hand
-    s.jokers = (1 << r.players) - 1 if r.joker_value else 0
+    election.return_jokers(s, r)
     s.super_jokers = r.super_joker_seats & ~s.super_jokers_lost
     s.seat = s.starter = turns.starter(s, r)
     s.phase, s.turns_left = MOVEMENT, r.movement_turns
     if s.turns_left == 0:
-        _open_next_election(s, r)
+        _end_movement(s, r)
 
 
 @inlined
@@ -124,9 +122,9 @@ def _handle(s: Record, r: Record, action: int) -> bool:
     if kind == kinds.SUPER_BALLOT:
         return super_joker.super_ballot(s, r, action)
     if kind == kinds.CARRY:
-        return super_joker.carry(s, r, action)
+        return carrying.carry(s, r, action)
     if kind == kinds.STOP:
-        return super_joker.stop(s, r, action)
+        return carrying.stop(s, r, action)
     if kind == kinds.SUPER_MOVE:
         return super_joker.super_move(s, r, action)
     if kind == kinds.PLACE:
@@ -150,14 +148,17 @@ def act(s: Record, r: Record, action: int) -> None:
 @inlined
 def is_automatic(s: Record) -> bool:
     """Whether the game's next step needs no decision."""
-    return s.phase == COUNT or s.phase == ROUND_OVER
+    return COUNT <= s.phase <= ROUND_OVER
 
 
 @kernel
 def proceed(s: Record, r: Record) -> None:
-    """Take one automatic step: count an election, begin a round or end the game."""
+    """Take one automatic step: a count, a late announcement, a new round or the end."""
     if s.phase == COUNT:
         election.count(s, r)
+        _open_next_election(s, r)
+    elif s.phase == ANNOUNCING:
+        announce(s, r)
         _open_next_election(s, r)
     elif s.round_number and (has_ended(s, r) or is_last_round(s, r)):
         s.phase = GAME_OVER

@@ -1,13 +1,20 @@
 """The end: when it comes, the points and the shares of the win."""
 
+import math
+
 from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, P, Record
+
+_POINT = 1024  # in a rank, one point outweighs any tie-breaker
 
 
 @inlined
 def has_ended(s: Record, r: Record) -> bool:
     """Asked after each round. A game that `max_rounds` stops before this is truncated."""
+    for party in range(r.parties if r.majority else 0):
+        if s.representatives[party] >= r.majority:
+            return True
     return s.deck_size == 0
 
 
@@ -28,7 +35,7 @@ def rounds_left(s: Record, r: Record) -> int:
 def hold(held: Record, r: Record, district: int, party: int, chance: float) -> None:
     """Add to some HOLDINGS a party's chance of having a district."""
     held.share[district, party] += chance
-    held.representatives[party] += chance
+    held.representatives[party] += chance * r.district_points[district]
 
 
 @kernel
@@ -53,13 +60,23 @@ def points(held: Record, s: Record, r: Record, seat: int) -> float:
     return r.main_points * main + r.ally_points * ally
 
 
+@inlined
+def tie_breaker(s: Record, r: Record, seat: int) -> int:
+    """What ranks the players who are level on points."""
+    militants = 0
+    for district in range(r.districts if r.militants_break_shared_wins else 0):
+        militants += s.militants[district, s.main[seat]]
+    return militants
+
+
 @kernel
 def share_win(held: Record, s: Record, r: Record, shares: Array) -> None:
-    best, winners = points(held, s, r, 0), 0
+    best, winners = -math.inf, 0
     for seat in range(r.players):
-        best = max(best, points(held, s, r, seat))
+        shares[seat] = points(held, s, r, seat) * _POINT + tie_breaker(s, r, seat)
+        best = max(best, shares[seat])
     for seat in range(r.players):
-        shares[seat] = points(held, s, r, seat) == best
+        shares[seat] = shares[seat] == best
         winners += shares[seat] > 0
     for seat in range(r.players):
         shares[seat] /= winners

@@ -1,12 +1,13 @@
-"""The Super Joker's four effects. See `movement` for the three sorts of function."""
+"""The Super Joker's four effects; a Super Move goes on in `carrying`.
+
+See `movement` for the three sorts of function.
+"""
 
 from sim.kernels.bits import has, nth, size
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import (
     ASSASSINATE,
-    CARRY,
     PLACE,
-    STOP,
     SUPER_MOVE,
     SUPER_RECRUIT,
     decode,
@@ -15,11 +16,18 @@ from sim.kernels.kinds import (
 from sim.kernels.layout import CARRYING, MOVEMENT, PLACING, Record
 from sim.kernels.pieces import (
     add_to_agenda,
-    move_militant,
     put_under_deck,
     recruit_militant,
     remove_representative,
 )
+
+_NO_LIMIT = 1 << 20
+
+
+@inlined
+def uses_left(s: Record, r: Record, seat: int) -> int:
+    """How many more times a seat may play a card that it has not lost."""
+    return (r.super_joker_uses or _NO_LIMIT) - s.super_jokers_played[seat]
 
 
 @inlined
@@ -43,19 +51,9 @@ def super_move_origins(s: Record, r: Record) -> int:
 
 
 @inlined
-def carriable(s: Record, r: Record) -> int:
-    """The parties that the next carry may take."""
-    return s.present[s.district]
-
-
-@inlined
-def carry_targets(s: Record, r: Record) -> int:
-    return super_move_targets(s, r, s.district)
-
-
-@inlined
-def may_stop(s: Record, r: Record) -> bool:
-    return s.steps > 0
+def super_move_limit(r: Record) -> int:
+    """The most militants that it may carry."""
+    return r.super_move_militants or _NO_LIMIT
 
 
 @inlined
@@ -97,19 +95,6 @@ def nth_super_joker(s: Record, r: Record, n: int) -> int:
 
 
 @kernel
-def nth_carry(s: Record, r: Record, n: int) -> int:
-    parties, targets = carriable(s, r), carry_targets(s, r)
-    carries = size(parties) * size(targets)
-    if n < carries:
-        target, party = divmod(n, size(parties))
-        return encode(CARRY, nth(parties, party), s.district, nth(targets, target))
-    n -= carries
-    if not may_stop(s, r):
-        return ~n
-    return STOP if n == 0 else ~(n - 1)
-
-
-@kernel
 def nth_place(s: Record, r: Record, n: int) -> int:
     parties, targets = placeable(s, r), place_targets(s, r)
     places = size(parties) * size(targets)
@@ -122,6 +107,9 @@ def nth_place(s: Record, r: Record, n: int) -> int:
 @inlined
 def _play_the_card(s: Record, r: Record) -> None:
     s.super_jokers &= ~(1 << s.seat)
+    s.super_jokers_played[s.seat] += 1
+    if uses_left(s, r, s.seat) == 0:
+        s.super_jokers_lost |= 1 << s.seat
 
 
 @inlined
@@ -143,21 +131,8 @@ def super_ballot(s: Record, r: Record, action: int) -> bool:
 def super_move(s: Record, r: Record, action: int) -> bool:
     _, _, origin, _ = decode(action)
     _play_the_card(s, r)
-    s.phase, s.district, s.steps = CARRYING, origin, 0
+    s.phase, s.district, s.steps, s.is_super_move = CARRYING, origin, 0, True
     return False
-
-
-@inlined
-def carry(s: Record, r: Record, action: int) -> bool:
-    _, party, _, target = decode(action)
-    move_militant(s, party, s.district, target)
-    s.steps += 1
-    return carriable(s, r) == 0 and _end_effect(s, r)
-
-
-@inlined
-def stop(s: Record, r: Record, action: int) -> bool:
-    return _end_effect(s, r)
 
 
 @inlined

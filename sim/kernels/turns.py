@@ -1,18 +1,28 @@
 """Whose turn it is, within a movement phase or an election."""
 
+from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined
-from sim.kernels.layout import Record
+from sim.kernels.layout import ELECTION, Record
 
 
 @inlined
 def starter(s: Record, r: Record) -> int:
     """The seat that starts the round that has just begun."""
+    if r.starter_by_lot:
+        return below(draw(s.chance, s.round_number), r.players)
     return (s.round_number - 1) % r.players
 
 
 @inlined
 def next_seat(s: Record, r: Record, seat: int, turns_left: int) -> int:
     """Who follows `seat`, which acts when `turns_left` turns are left, its own included."""
+    if r.snake_order:
+        taken = (r.card_turns if s.phase == ELECTION else r.movement_turns) - turns_left + 1
+        lap, place = divmod(taken, r.players)
+        if place == 0:
+            return seat
+        if lap % 2:
+            return (seat - 1) % r.players
     return seat + 1 if seat + 1 < r.players else 0
 
 

@@ -8,7 +8,7 @@ from helpers import BOTH, PASS, pass_until, stage
 from hypothesis import example, given, settings
 from strategies import any_rules
 
-from sim import Action, Batch, Election, Game, IllegalActionError, InputError, Turn
+from sim import Action, Batch, Election, Game, IllegalActionError, InputError, Rules, Turn
 from sim.observations import all_actions
 
 PHASES = ("movement", "super_move", "super_recruit", "election", "over")
@@ -30,6 +30,27 @@ def _tally(view, turns):
     return tally
 
 
+def _readings(view):
+    rules, carried = view.rules, []
+    carrying = view.phase in ("move", "super_move")
+    for turn in reversed(view.history if carrying else ()):
+        carried += [turn.action.party] * (turn.action.kind != "super_move")
+        if turn.action.kind != "carry":
+            break
+    parties = view.militants[view.district] if carrying else ()
+    if view.phase == "super_move" and rules.super_move_parties == "one":
+        parties = carried or parties
+    return [
+        [view.phase == "super_move", len(carried), *(party in parties for party in rules.parties)],
+        [
+            [seat == view.starter, played]
+            + [party == goal for party in rules.parties for goal in view.goals.get(seat, ("", ""))]
+            for seat, played in view.super_jokers_played.items()
+        ],
+        [district.points for district in rules.board.districts],
+    ]
+
+
 def observation(view):
     """Plain counts and flags, in the order written here."""
     rules, parties, districts = view.rules, view.rules.parties, view.rules.board.names
@@ -43,9 +64,10 @@ def observation(view):
         for each in view.history
         if isinstance(each, Turn) and each.action.kind == "assassinate"
     }
+    assassins |= {s for s, n in view.super_jokers_played.items() if 0 < rules.super_joker_uses <= n}
     parts = [
         [view.round, view.turns_left],
-        [view.phase == phase for phase in PHASES],
+        [{"move": "super_move"}.get(view.phase, view.phase) == phase for phase in PHASES],
         [
             [
                 seat == view.seat,
@@ -75,6 +97,9 @@ def observation(view):
         _tally(view, view.table),
         _tally(view, view.history),
     ]
+    first_release = rules.replace(**{key: getattr(Rules(), key) for key in Rules._later_keys()})
+    if rules != first_release or {district.points for district in rules.board.districts} != {1}:
+        parts += _readings(view)
     return np.concatenate([np.asarray(part, np.float32).ravel() for part in parts])
 
 

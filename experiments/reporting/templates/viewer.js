@@ -57,8 +57,12 @@ function drawDistrict(map, side, frame, index) {
   }
   if (district.vignette) {
     const [party, value] = district.vignette;
-    const text = `${clipped(side.parties[party], 13)} ${value > 0 ? "+" : "−"}${Math.abs(value)}`;
+    const text = `${clipped(side.parties[party], district.points === 1 ? 13 : 9)} ${value > 0 ? "+" : "−"}${Math.abs(value)}`;
     add(group, "text", { x: 6, y: 32, class: "vignette", "font-style": "italic" }, text);
+  }
+  if (district.points !== 1) {
+    const worth = add(group, "text", { x: BOX.width - 6, y: 36, "text-anchor": "end", class: "name worth" }, `×${district.points}`);
+    add(worth, "title", {}, `Its Representative scores ${district.points} times`);
   }
   const present = frame.militants[index].flatMap((n, party) => (n ? [[party, n]] : []));
   const columns = present.length > 6 ? 4 : 3;
@@ -99,7 +103,7 @@ function build(side) {
 }
 
 function draw(side, panel, frame) {
-  const round = ["action", "super", "election"].includes(frame.kind) ? `Round ${frame.round}. ` : "";
+  const round = ["action", "super", "announce", "election"].includes(frame.kind) ? `Round ${frame.round}. ` : "";
   panel.now.textContent = round + (frame.kind === "super" ? "♛ Super Joker. " : "") + frame.text;
   panel.now.className = `now ${frame.kind}`;
   for (const part of [panel.map, panel.lines, panel.seats]) part.replaceChildren();
@@ -118,7 +122,7 @@ function draw(side, panel, frame) {
 function timeline() {
   const at = sides.map(() => 0);
   const result = [sides.map((side) => side.frames[0])];
-  const wait = { action: 0, super: 0, election: 1, round: 2, end: 3 };
+  const wait = { action: 0, super: 0, announce: 1, election: 2, round: 3, end: 4 };
   for (;;) {
     const waits = sides.map((side, i) => wait[side.frames[at[i] + 1]?.kind] ?? Infinity);
     const least = Math.min(...waits);
