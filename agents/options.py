@@ -52,6 +52,19 @@ class Weights(Settings):
     error: float = number(0.0, 0.0, 1.0, "Share of decisions made at random")
 
 
+class AllWeights(Weights):
+    """With those that only other rules call on. They are the same in every style."""
+
+    convoy: float = number(6.0, 0.0, 50.0, "Trust in carrying other parties along with a move")
+    rivalry: float = number(0.8, 0.0, 50.0, "Dislike of the points that open goals show rivals get")
+    envy: float = number(1.4, 0.0, 50.0, "How much more of it goes to the rival in front")
+    open_ally: float = number(0.45, 0.0, 50.0, "Care for the ally when goals are open")
+    haste: float = number(1.0, 0.0, 50.0, "Less care for later rounds as any party nears one")
+    muster: float = number(0.08, 0.0, 50.0, "Worth of a militant that may break a tie on points")
+    limited_move: float = number(0.6, 0.0, 50.0, "Trust in a Super Move that carries only some")
+    thrift: float = number(6.0, 0.0, 50.0, "Worth of a use of the Super Joker that is kept")
+
+
 STYLES = {
     "greedy": Weights(),
     "builder": Weights(future=2.0, recruit=0.3, rival=0.0, leader=0.0, threat=0.0),

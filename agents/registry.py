@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, NoOptions, Weights
+from agents.options import STYLES, AllWeights, IsmctsOptions, MonteCarloOptions, NoOptions
 from agents.runtime.guide import Guide
 from agents.runtime.layout import agent_dtype
 from agents.runtime.weights import WeightArray
@@ -25,7 +25,7 @@ class Registration:
 
 
 # Searchers take greedy as their model of every player.
-GREEDY = Guide(policy.script, judgement.judge, Weights(), tables.prepare)
+GREEDY = Guide(policy.script, judgement.judge, AllWeights(), tables.prepare)
 
 
 def _style(name: str, about: str) -> Registration:
@@ -51,4 +51,4 @@ REGISTRY = {
         ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 1, 5.0, GREEDY
     ),
 }
-AGENT = agent_dtype(*(type(each.defaults) for each in REGISTRY.values()))
+AGENT = agent_dtype(AllWeights, *(type(each.defaults) for each in REGISTRY.values()))

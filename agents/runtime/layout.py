@@ -35,6 +35,11 @@ OFFERS = _record(
 )
 # What parties and districts are worth to the seat that acts.
 APPRAISAL = _record(
+    ("voting", "i8"),  # the set of districts that may yet vote this round
+    ("chance", "f8"),  # that one of those does, if it has not been announced
+    ("goes_on", "f8"),  # the chance that another round follows
+    ("exposure", "f8"),  # the cost of being seen to help its main party
+    ("danger", "f8", P),  # [seat]: how likely a rival is to win, when goals are open
     ("utility", "f8", P),  # [party]: of its winning a district
     ("backed", "f8", P),  # [party]: how plainly someone is behind it, from 0 to 1
     ("pull", "f8", P),  # [party]: the strength that its backers lend each militant
@@ -43,6 +48,7 @@ APPRAISAL = _record(
     ("strength", "f8", D),  # [district]: summed over the parties there
     ("useful_strength", "f8", D),  # [district]: the same, each times its utility
     ("value", "f8", D),  # [district]: the expected utility of its winner
+    ("group_gain", "f8", (D, P)),  # [district, party]: from moving the best number out
 )
 # The election under way.
 FORECAST = _record(

@@ -5,6 +5,8 @@ district's value is the expected utility of its winner, weighted by how soon it 
 Here `city` is the pad's APPRAISAL.
 """
 
+from agents.scripted.readings import race_for_majority, read_open_goals, votes_now
+from sim.kernels.announcing import may_come_up
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
@@ -50,6 +52,14 @@ def appraise_parties(s: Record, r: Record, a: Record, city: Record) -> None:
         city.utility[ally] = own - city.backed[ally] * (
             a.shared_ally * a.main_worth[ally] / a.points_unit + 0.5 * lead
         )
+    city.exposure = a.secrecy * s.deck_size / r.districts if a.secrecy else 0.0
+    city.goes_on = 0.0 if is_last_round(s, r) else 1.0
+    city.voting, city.chance = may_come_up(s, r)
+    city.voting |= s.announced
+    if r.open_goals and a.rivalry:
+        read_open_goals(s, r, a, city)
+    if r.majority:
+        race_for_majority(s, r, a, city)
 
 
 @inlined
@@ -81,9 +91,10 @@ def appraise_city(s: Record, r: Record, a: Record, city: Record) -> None:
     city.pull[s.main[s.seat]] = a.main_pull
     if a.ally_worth[s.ally[s.seat]]:
         city.pull[s.ally[s.seat]] *= a.ally_pull
-    later = 0.0 if is_last_round(s, r) else a.future
+    later = a.future * city.goes_on
     for district in range(r.districts):
-        soon = has(s.announced, district) + later * has(s.in_deck, district)
+        now = votes_now(s, city, district)
+        soon = now + (1.0 - now) * later * has(s.in_deck, district)
         city.weight[district] = soon * a.district_worth[district]
         city.strength[district], city.useful_strength[district] = 1.0, 0.0
         city.value[district] = 0.0
@@ -105,6 +116,19 @@ def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: in
 
 
 @inlined
+def value_alone(s: Record, r: Record, a: Record, city: Record, district: int, party: int) -> float:
+    """A district's weighted value if every other party left it."""
+    alone = strength(r, a, city.pull[party], district, party, s.militants[district, party])
+    return city.weight[district] * city.utility[party] * alone / (alone + doubt(s, a))
+
+
+@inlined
+def is_contested(r: Record, parties: int) -> bool:
+    """Whether cards can change an election between these candidates."""
+    return size(parties) + r.positive_scores_only > 1
+
+
+@inlined
 def stake(s: Record, r: Record, a: Record, city: Record, districts: int) -> float:
     """How much a strong card could matter in these elections, from 0 to about 2."""
     main, ally, total = s.main[s.seat], s.ally[s.seat], 0.0
@@ -115,7 +139,8 @@ def stake(s: Record, r: Record, a: Record, city: Record, districts: int) -> floa
         prize = max(
             has(parties, main) * city.utility[main], has(parties, ally) * city.utility[ally]
         )
-        total += (max(prize, 0.0) + 0.1) * (size(parties) > 1) * a.district_worth[district]
+        weight = votes_now(s, city, district) * a.district_worth[district]
+        total += (max(prize, 0.0) + 0.1) * is_contested(r, parties) * weight
     return 2.0 * total / (1.0 + total)
 
 
@@ -126,6 +151,6 @@ def edge(a: Record, value: int) -> float:
 
 
 @inlined
-def exposure(s: Record, r: Record, a: Record, party: int) -> float:
+def exposure(s: Record, city: Record, party: int) -> float:
     """The cost of being seen to help a party."""
-    return a.secrecy * (party == s.main[s.seat]) * s.deck_size / r.districts
+    return city.exposure * (party == s.main[s.seat])

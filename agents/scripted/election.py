@@ -4,7 +4,8 @@ import math
 
 from agents.runtime.guide import offer
 from agents.runtime.maths import rough_exp2
-from agents.scripted.appraisal import edge, exposure, own_parties, stake
+from agents.scripted.appraisal import edge, exposure, is_contested, own_parties, stake
+from agents.scripted.readings import thrift
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import (
     THE_JOKER,
@@ -17,10 +18,11 @@ from sim.kernels.election import (
 )
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import PASS
-from sim.kernels.layout import Record
+from sim.kernels.layout import P, Record
 from sim.kernels.turns import may_pass, turns_to_come
 
 _TIE_BREAK = 0.1  # what a militant adds to a score, where militants break ties
+_VACANCY = 0.7  # as a rank
 _EFFORT = 1e-4  # so that it passes when a card would change nothing
 
 
@@ -42,7 +44,7 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
         party = first(parties)
         parties &= parties - 1
         hidden = -s.face_down[s.seat, party]
-        for seat in range(r.players):
+        for seat in range(P):
             hidden += s.face_down[seat, party]
         known = r.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
@@ -57,13 +59,13 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
 
 
 @inlined
-def _cost(r: Record, a: Record, piece: int, later: float) -> float:
+def _cost(s: Record, r: Record, a: Record, city: Record, piece: int, later: float) -> float:
     """Of not having a card or a Joker for later elections, in which `later` is at stake."""
     value = value_of(r, piece)
     if piece == THE_JOKER:
-        return a.keep_joker * later * edge(a, value)
+        return 0.0 if r.joker_returns_at_once else a.keep_joker * later * edge(a, value)
     if piece == THE_SUPER_BALLOT:
-        return a.keep_ballot * later * edge(a, value)
+        return a.keep_ballot * later * edge(a, value) + thrift(s, r, a, city)
     return r.cards_stay_out * a.keep_card * later * abs(value) / a.typical_card
 
 
@@ -72,10 +74,13 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     city, forecast, standing = pad.appraisal, pad.forecast, candidates(s, r, s.district)
     if may_pass(s, r):
         offer(pad.offers, PASS, 0.0)
-        if size(standing) < 2:
+        if not is_contested(r, standing):
             return
     top, sharpness = _expect_cards(s, r, a, pad)
     all_odds = useful_odds = 0.0
+    if r.positive_scores_only:  # a vacancy stands too, and beats any score up to 0
+        top = max(top, _VACANCY)
+        all_odds = rough_exp2((_VACANCY - top) * sharpness)
     parties = standing
     while parties:
         party = first(parties)
@@ -90,7 +95,7 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     while pieces:
         piece = first(pieces)
         pieces &= pieces - 1
-        value, cost = value_of(r, piece), _cost(r, a, piece, later)
+        value, cost = value_of(r, piece), _cost(s, r, a, city, piece, later)
         # A ballot that takes no turn comes on top of the best card, not instead of it.
         free = piece == THE_SUPER_BALLOT and not r.super_joker_takes_turn
         parties = standing
@@ -100,5 +105,5 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
             rank = _rank(s, r, party, forecast.cards[party] + value)
             more = rough_exp2((rank - top) * sharpness) - forecast.odds[party]
             shift = (useful_odds + more * city.utility[party]) / (all_odds + more) - now
-            net = worth * shift - cost - _EFFORT - (value > 0) * exposure(s, r, a, party)
+            net = worth * shift - cost - _EFFORT - (value > 0) * exposure(s, city, party)
             offer(pad.offers, play_of(r, piece, party), net + (free and net > 0.0) * 2.0)

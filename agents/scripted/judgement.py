@@ -7,11 +7,13 @@ from agents.scripted.appraisal import strength
 from sim.kernels.bits import first, has, size
 from sim.kernels.jit import inlined
 from sim.kernels.layout import GAME_OVER, Array, Record
-from sim.kernels.scoring import hold, points, real_holdings, share_win
+from sim.kernels.scoring import hold, points, real_holdings, share_win, tie_breaker
+from sim.kernels.super_joker import uses_left
 
 _MAIN_BACKING, _ALLY_BACKING = 2.0, 0.8  # strength that a player lends their parties
 _OPENNESS = 2.0  # strength left to chance in a district that has yet to be announced
 _SPREAD = 0.3  # of final points, in main Representatives per root of the districts left
+_TIE_BREAKER = 0.03  # worth of each militant that counts towards one, in main Representatives
 _MARGIN = 0.15  # weight of the margin in a finished game, so that a lost one is still played well
 
 
@@ -44,7 +46,8 @@ def judge(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
     top = 0.0
     for seat in range(r.players):
         expected = points(guess.held, w, r, seat) / a.points_unit
-        guess.lead[seat] = expected + card_worth * has(w.super_jokers, seat)
+        card = min(card_worth, a.card_worth * uses_left(w, r, seat)) * has(w.super_jokers, seat)
+        guess.lead[seat] = expected + card + _TIE_BREAKER * tie_breaker(w, r, seat)
         top = max(top, guess.lead[seat])
     sharpness, total = 1.0 / (_SPREAD * math.sqrt(size(to_vote) + 2.0)), 0.0
     for seat in range(r.players):

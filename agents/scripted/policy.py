@@ -6,9 +6,10 @@ The scorer reads only what its seat can see, so rollouts call it on a full state
 from agents.random_play import random_action
 from agents.runtime.guide import best_action
 from agents.scripted.appraisal import appraise_city, appraise_parties
+from agents.scripted.carrying import offer_carries, score_moves_as_groups
 from agents.scripted.election import offer_election_plays
 from agents.scripted.movement import offer_movements
-from agents.scripted.super_joker import offer_carries, offer_places, offer_super_jokers
+from agents.scripted.super_joker import offer_places, offer_super_jokers
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction
 from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, PLACING, Array, Key, Record
@@ -23,6 +24,8 @@ def script(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
     appraise_city(s, r, a, city)
     if s.phase == MOVEMENT:
         offer_movements(s, r, a, city, offers)
+        if r.militants_per_move > 1 and a.convoy:
+            score_moves_as_groups(s, r, a, city, offers)
         if has(s.super_jokers, s.seat):
             offer_super_jokers(s, r, a, city, offers)
     elif s.phase == CARRYING:

@@ -3,22 +3,20 @@
 from agents.runtime.guide import offer
 from agents.scripted.appraisal import (
     appraise_district,
-    doubt,
     edge,
     exposure,
     gain,
     own_parties,
     stake,
-    strength,
+    value_alone,
 )
+from agents.scripted.carrying import is_limited, limited_super_move_plan
+from agents.scripted.readings import muster, thrift
 from sim.kernels.bits import first, has, size
-from sim.kernels.carrying import carriable, carry_targets, may_stop
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import (
     ASSASSINATE,
-    CARRY,
     PLACE,
-    STOP,
     SUPER_BALLOT,
     SUPER_MOVE,
     SUPER_RECRUIT,
@@ -34,6 +32,7 @@ from sim.kernels.super_joker import (
     placeable,
     super_move_origins,
     super_move_targets,
+    uses_left,
 )
 from sim.kernels.turns import turns_to_come
 
@@ -53,7 +52,9 @@ def _best_gain(
 @inlined
 def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int) -> float:
     """Empty the district, but for at most one own party, and send the rest of them to vote."""
-    targets = super_move_targets(s, r, origin) & s.announced
+    if is_limited(r) and a.limited_move:
+        return limited_super_move_plan(s, r, a, city, origin)
+    targets = super_move_targets(s, r, origin) & city.voting
     sent = staying = 0.0
     parties = s.present[origin] & own_parties(s)
     while parties:
@@ -61,10 +62,8 @@ def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int)
         parties &= parties - 1
         n = s.militants[origin, party]
         away = _best_gain(s, r, a, city, targets, party, n)
-        alone = strength(r, a, city.pull[party], origin, party, n)
-        here = city.weight[origin] * city.utility[party] * alone / (alone + doubt(s, a))
         sent += away
-        staying = max(staying, here - away)
+        staying = max(staying, value_alone(s, r, a, city, origin, party) - away)
     return sent + staying - city.weight[origin] * city.value[origin]
 
 
@@ -77,7 +76,7 @@ def _super_recruit_plan(s: Record, r: Record, a: Record, city: Record) -> float:
         party = first(parties)
         parties &= parties - 1
         n = min(r.super_recruit_count, s.reserve[party])
-        districts = s.announced & place_targets(s, r)
+        districts = city.voting & place_targets(s, r)
         while districts:
             district = first(districts)
             districts &= districts - 1
@@ -91,8 +90,9 @@ def _super_recruit_plan(s: Record, r: Record, a: Record, city: Record) -> float:
 def _offer_assassinations(
     s: Record, r: Record, a: Record, city: Record, offers: Record, start: float
 ) -> None:
+    uses_lost = min(rounds_left(s, r), uses_left(s, r, s.seat) - 1) * city.goes_on
     other_uses = r.super_joker_effects != 1 << ASSASSINATE
-    start -= a.keep_super_joker * rounds_left(s, r) * (1.0 if other_uses else 0.5)
+    start -= a.keep_super_joker * uses_lost * (1.0 if other_uses else 0.5)
     votes_again = not r.re_election_in_deck or not is_last_round(s, r)
     districts = assassination_targets(s, r)
     while districts:
@@ -111,12 +111,13 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
     """Call after the ordinary movements have been offered."""
     # If the card takes no turn, the best ordinary action is still to be had afterwards.
     start = 0.0 if r.super_joker_takes_turn else max(offers.best, 0.0)
+    start -= thrift(s, r, a, city)
     unopposed = r.super_joker_seats & ~s.super_jokers_lost == 1 << s.seat
     own_turns, still_to_play = turns_to_come(s, r)
     waiting = a.patience * (own_turns > 0)
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
         ballot = a.save_for_ballot * (1.0 + a.free_ballot * unopposed)
-        start -= ballot * edge(a, r.super_ballot_value) * stake(s, r, a, city, s.announced)
+        start -= ballot * edge(a, r.super_ballot_value) * stake(s, r, a, city, city.voting)
     if may_play(s, r, SUPER_MOVE):
         answers = size(still_to_play & s.super_jokers)
         trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * answers)
@@ -124,7 +125,7 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
         while origins:
             origin = first(origins)
             origins &= origins - 1
-            if has(s.announced, origin) or s.present[origin] & own_parties(s):
+            if has(city.voting, origin) or s.present[origin] & own_parties(s):
                 plan = _super_move_plan(s, r, a, city, origin)
                 offer(offers, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
     if may_super_recruit(s, r):
@@ -133,23 +134,6 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
         offer(offers, SUPER_RECRUIT, start - waiting * may_play(s, r, SUPER_MOVE) + plan)
     if may_play(s, r, ASSASSINATE):
         _offer_assassinations(s, r, a, city, offers, start - waiting)
-
-
-@kernel
-def offer_carries(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
-    if may_stop(s, r):
-        offer(offers, STOP, 1e-6)  # so as not to carry for nothing
-    parties = carriable(s, r)
-    while parties:
-        party = first(parties)
-        parties &= parties - 1
-        leaving = gain(s, r, a, city, s.district, party, -1)
-        targets = carry_targets(s, r)
-        while targets:
-            target = first(targets)
-            targets &= targets - 1
-            score = leaving + gain(s, r, a, city, target, party, 1)
-            offer(offers, encode(CARRY, party, s.district, target), score)
 
 
 @kernel
@@ -167,4 +151,8 @@ def offer_places(s: Record, r: Record, a: Record, city: Record, offers: Record) 
             score = max(
                 gain(s, r, a, city, district, party, 1), gain(s, r, a, city, district, party, n) / n
             )
-            offer(offers, encode(PLACE, party, 0, district), score - exposure(s, r, a, party))
+            offer(
+                offers,
+                encode(PLACE, party, 0, district),
+                score + muster(s, r, a, party) - exposure(s, city, party),
+            )

@@ -55,11 +55,11 @@ def gather_clues(view: Record, r: Record, history: Array, beliefs: Record) -> No
         turn = history[i]
         kind, party, origin, target = decode(turn.action)
         clue = bystanders = -1
-        if size(turn.candidates) == 1:
+        if size(turn.candidates) == 1 and not r.positive_scores_only:
             continue  # nothing was at stake
         if kind == PASS:
             bystanders = IGNORED
-        elif kind == CARD and i >= view.face_down_since:
+        elif kind == CARD and i >= view.face_down_since and not r.cards_face_up:
             clue = FACE_DOWN
         elif kind == CARD:
             clue = BACKED if card_value(turn.action) > 0 else OPPOSED

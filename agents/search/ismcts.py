@@ -49,12 +49,12 @@ def _select(tree: Array, node: int, a: Record, listed: Record) -> tuple[int, int
 
 
 @inlined
-def _expand(tree: Array, node: int, index: int, action: int, seat: int, searcher: int) -> None:
+def _expand(tree: Array, node: int, index: int, action: int, seat: int, is_secret: bool) -> None:
     _reset(tree, index, action, seat)
     kind, party, _, _ = decode(action)
     # Opponents' face-down cards on one party look alike, so they lead to one node.
     other = tree[node].child
-    while other != NO_EDGE and kind == CARD and seat != searcher:
+    while other != NO_EDGE and kind == CARD and is_secret:
         other_kind, other_party, _, _ = decode(tree[other].action)
         if other_kind == CARD and other_party == party and tree[other].seat == seat:
             tree[index].node = tree[other].node
@@ -111,7 +111,8 @@ def choose(
             action, index = _select(tree, node, a, listed)
             if index == NO_EDGE:
                 index, edges, expanded = edges, edges + 1, True
-                _expand(tree, node, index, action, w.seat, view.seat)
+                is_secret = w.seat != view.seat and not r.cards_face_up
+                _expand(tree, node, index, action, w.seat, is_secret)
             pad.path[depth], depth = index, depth + 1
             apply(w, r, action)
             node = tree[index].node

@@ -2,6 +2,7 @@
 
 from agents.runtime.guide import LEVEL, score_actions
 from agents.runtime.layout import MAX_WIDTH
+from sim.kernels.announcing import may_vote
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction
 from sim.kernels.jit import inlined, kernel
@@ -13,12 +14,12 @@ _SHIFTS_A_MILITANT = 1 << MOVE | 1 << RECRUIT | 1 << CARRY | 1 << PLACE
 
 
 @inlined
-def _idea(s: Record, action: int) -> int:
+def _idea(voting: int, action: int) -> int:
     """Actions that do the same to this round's elections are one idea."""
     kind, party, origin, target = decode(action)
     if not has(_SHIFTS_A_MILITANT, kind):
         return action
-    origin_matters, target_matters = has(s.announced, origin), has(s.announced, target)
+    origin_matters, target_matters = has(voting, origin), has(voting, target)
     code = encode(kind, party, origin * origin_matters, target * target_matters)
     return code | origin_matters << 20 | target_matters << 21
 
@@ -29,7 +30,7 @@ def shortlist(
 ) -> None:
     """List the best-scoring action of each of the `width` best ideas, in order."""
     score_actions(s, r, a, weights, pad)
-    offers, listed = pad.offers, pad.shortlist
+    offers, listed, voting = pad.offers, pad.shortlist, may_vote(s, r)
     for i in range(offers.count):  # settle equal scores by lot
         offers.score[i] += LEVEL * fraction(draw(key, abs(offers.action[i])))
     listed.count = 0
@@ -41,9 +42,9 @@ def shortlist(
         if best < 0:
             return
         offers.score[best] = _TAKEN
-        idea, repeated = _idea(s, offers.action[best]), False
+        idea, repeated = _idea(voting, offers.action[best]), False
         for i in range(listed.count):
-            repeated |= _idea(s, listed.action[i]) == idea
+            repeated |= _idea(voting, listed.action[i]) == idea
         if not repeated:
             listed.action[listed.count] = offers.action[best]
             listed.regret[listed.count] = offers.best - top

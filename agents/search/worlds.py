@@ -81,7 +81,8 @@ def sample_world(r: Record, a: Record, pad: Record, key: Key) -> None:
     """Make the pad's world: its view, with all that the view lacks filled in."""
     pad.world = pad.seen
     w = pad.world
-    _sample_parties(w, r, pad.beliefs, draw(key, 0))
+    if not r.open_goals:
+        _sample_parties(w, r, pad.beliefs, draw(key, 0))
     _sample_cards(w, r, a, pad.beliefs, draw(key, 1))
     shuffle_unseen(w, draw(key, 2))
     w.chance = draw(key, 3)

@@ -22,8 +22,8 @@ from sim.kernels.rounds import act, is_automatic, is_legal
 DONE, FAULT, HISTORY, ELECTIONS, SUPER_JOKERS, ACTIONS = range(6)
 # The rows of finished games so far.
 PROGRESS = np.dtype([(name, "i8") for name in ("games", "elections", "super_jokers", "actions")])
-# Every action is checked in the first this many games, and then in one game of this many.
-CHECKED = 200
+# Every action is checked in the first games, and then in one game of so many.
+_FIRST_CHECKED, _ONE_CHECKED_IN = 200, 1000
 
 
 @entry
@@ -58,7 +58,7 @@ def play_games(
         super_jokers = all_super_jokers[done.super_jokers :]
         key = game_key(r.deal_key, seed, number)
         agents_key = draw(key, AGENTS_STREAM)
-        checked = number <= CHECKED or number % CHECKED == 0 or len(starts) > 0
+        checked = number <= _FIRST_CHECKED or number % _ONE_CHECKED_IN == 0 or len(starts) > 0
         deal(s, r, key)
         while s.phase != GAME_OVER and not s.fault:
             if is_automatic(s):
