@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, m
 
 from sim import packers
 from sim.board import Board
-from sim.errors import InputError, unknown
+from sim.errors import InputError, shown, unknown
 from sim.files.board_file import default_board, load_board
 from sim.limits import MAX_CARDS, MAX_PARTIES, MAX_SUPPLY, MAX_VALUE
 from sim.settings import Settings, number, setting
@@ -270,7 +270,9 @@ class Rules(Settings):
     def _clean_parties(cls, parties: tuple[str, ...]) -> tuple[str, ...]:
         names = tuple(clean_name(party, "parties: a party") for party in parties)
         if not 2 <= len(names) <= MAX_PARTIES or len(set(map(fold, names))) < len(names):
-            raise InputError(f"parties must be 2 to {MAX_PARTIES} different names, not {names!r}.")
+            raise InputError(
+                f"parties must be 2 to {MAX_PARTIES} different names, not {shown(names)}."
+            )
         return names
 
     @model_validator(mode="after")
@@ -288,7 +290,7 @@ class Rules(Settings):
         if not all(1 <= seat <= self.players for seat in self.super_joker_seats or ()):
             raise InputError(
                 f"super_joker_seats must be seats from 1 to players ({self.players}), "
-                f"not {list(self.super_joker_seats or ())}."
+                f"not {shown(list(self.super_joker_seats or ()))}."
             )
         self.__dict__["board"] = self.board._for_parties(self.parties)
         return self

@@ -63,7 +63,7 @@ def race_for_majority(s: Record, r: Record, a: Record, city: Record) -> None:
     ends = 0.0
     for party in range(r.parties):
         ends += _chance_of_majority(s, r, city, party)
-    city.goes_on *= 1.0 - min(a.haste * min(ends, 1.0) * min(ends, 1.0), 1.0)
+    city.goes_on *= 1.0 - min(a.haste * min(ends * ends, 1.0), 1.0)
 
 
 @inlined

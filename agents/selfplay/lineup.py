@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,11 +47,18 @@ class Lineup:
         return self.agents * (players // len(self.agents))
 
 
+def listed(names: Any) -> list[Any]:
+    """One or several. What is neither text nor a list is kept, to be refused when it is parsed."""
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
 def split_agents(names: str | Sequence[str]) -> list[str]:
     """Split at the commas that are not inside an option's [list]."""
     if isinstance(names, str):
+        if comma := re.search(r"=\s*(-?\d+),(\d+)\s*(?=[:,]|$)", names):
+            raise InputError(f"agents {names!r}: write {comma[1]}.{comma[2]}, with a point.")
         return re.split(r",(?![^\[]*\])", names)
-    return list(names) if isinstance(names, Iterable) else [names]  # refused when it is parsed
+    return listed(names)
 
 
 def lineup_label(labels: Sequence[str]) -> str:

@@ -95,10 +95,11 @@ def _failure_code(error: Exception) -> int | None:
     from agents.bots import BotError
     from experiments.errors import RunError
     from sim.errors import InputError, InputWarning
+    from sim.faults import EngineError
 
     if isinstance(error, InputError | InputWarning):  # PYTHONWARNINGS=error raises the latter
         return 2
-    return 1 if isinstance(error, RunError | BotError | OSError) else None
+    return 1 if isinstance(error, RunError | BotError | EngineError | OSError) else None
 
 
 def main() -> None:

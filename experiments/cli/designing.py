@@ -24,12 +24,14 @@ def rules(
 ) -> None:
     """Print the rules in force, as a file to start from."""
     from experiments.design.request import RulesRequest
+    from sim.advice import warn_of_settings
     from sim.errors import InputError
     from sim.files.board_file import board_bytes
     from sim.files.paths import user_path, write_new
     from sim.files.rules_file import rules_toml
 
     resolved = RulesRequest(rules, flags.settings(assignments)).resolved()
+    warn_of_settings([resolved, resolved.replace(super_joker=True)])  # as a study would use them
     board = user_path(write_board).absolute() if write_board else None
     text = rules_toml(resolved, board.as_posix() if board else None)
     files = {board: board_bytes(resolved.board, board)} if board else {}
@@ -119,6 +121,7 @@ def play(
     from experiments.design.request import RulesRequest
     from experiments.running.warm import warm
     from experiments.watching.person import play_in_terminal
+    from sim.advice import warn_of_settings
     from sim.errors import InputError, whole_number
     from sim.game import Game
     from sim.limits import MAX_SEED
@@ -133,5 +136,6 @@ def play(
         raise InputError(
             f"--agents {agents}: name your {others} opponents, or one agent for them all."
         )
+    warn_of_settings([resolved])
     warm()
     play_in_terminal(Game(resolved, seed=seed), seat, lineup.seated(others))

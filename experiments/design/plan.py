@@ -7,6 +7,7 @@ from typing import Any
 from agents.selfplay.lineup import Lineup, check_labels
 from agents.spec import AgentSpec
 from experiments.design.model import DEFAULT_RECORD, MAX_CELLS, Cell, Design, Outline
+from sim.advice import warn_of_settings
 from sim.errors import InputError, whole_number
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import ENGINE_VERSION
@@ -105,6 +106,7 @@ def make_plan(
         [*command, *["--seed", str(seed)] * (seed is not None)],
         ENGINE_VERSION,
     )
+    warn_of_settings(outline.variants.values())
     return Plan(design, by_label)
 
 

@@ -1,11 +1,11 @@
 """The arguments that every command shares, resolved into rules, lineups and plans."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from agents.selfplay.lineup import Lineup
+from agents.selfplay.lineup import Lineup, listed
 from sim.errors import InputError
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, read_settings, resolve, toml_value
@@ -70,8 +70,4 @@ class RulesRequest:
 
 def parse_lineups(agents: str | Sequence[LineupLike] | None) -> list[Lineup]:
     """Several lineups; a lone string is one."""
-    if agents is None:
-        return []
-    if isinstance(agents, str) or not isinstance(agents, Iterable):
-        return [Lineup.parse(agents)]
-    return [Lineup.parse(each) for each in agents]
+    return [] if agents is None else [Lineup.parse(each) for each in listed(agents)]

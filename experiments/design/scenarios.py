@@ -44,7 +44,8 @@ def _other_than(rules: Rules, values: Mapping[str, Sequence[Any]]) -> dict[str, 
 
 
 def plausible_values(rules: Rules) -> dict[str, list[Any]]:
-    values = _other_than(rules, {key: about.plausible for key, about in Rules.about().items()})
+    about = {key: each for key, each in Rules.about().items() if key in _JOINT_VALUES}
+    values = _other_than(rules, {key: each.plausible for key, each in about.items()})
     return values | {"board": list(other_maps(rules.parties))}
 
 

@@ -233,6 +233,11 @@ def test_seating(lineup):
     assert (seatings(lineup, 8, 5) == seatings(lineup, 1, 24)[7:12]).all()
 
 
+def test_a_decimal_comma_is_not_taken_for_the_end_of_an_agent():
+    with pytest.raises(InputError, match=r"write 0\.5, with a point"):
+        Lineup.parse("greedy:ally=0,5")
+
+
 def test_labels_show_options_in_one_form():
     assert parse_agent(" ismcts:rollouts=50:infer=False").label == "ismcts:infer=false:rollouts=50"
     assert Lineup.parse("greedy,greedy,greedy,greedy").label == "greedy"

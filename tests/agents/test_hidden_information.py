@@ -19,6 +19,8 @@ from sim.kernels import entries, kinds, layout
 RULES = [
     BOTH,
     BOTH.replace(players=6, cards_return="round", super_joker_takes_turn=False, card_laps=3),
+    BOTH.replace(announce="after_movement", turn_order="lot", militants_per_move=3, goals="open"),
+    BOTH.replace(announce="after_movement", card_faces="up", majority=4, super_joker_uses=2),
 ]
 
 
@@ -39,13 +41,12 @@ def scrambled(game, rng):
     others = [seat for seat in range(rules.players) if seat != me]
     mains = rng.permutation([party for party in range(len(rules.parties)) if party != s.main[me]])
     for seat, main in zip(others, mains, strict=False):
-        s.main[seat], s.ally[seat] = (
-            main,
-            (main + rng.integers(1, len(rules.parties))) % len(rules.parties),
-        )
+        if rules.goals == "secret":
+            ally = (main + rng.integers(1, len(rules.parties))) % len(rules.parties)
+            s.main[seat], s.ally[seat] = main, ally
         s.hand[seat], s.face_down_total[seat] = s.known_hand[seat], 0
     for turn in twin._turns[s.face_down_since : s.decisions]:
-        if turn.action & 15 == kinds.CARD and turn.seat != me:
+        if turn.action & 15 == kinds.CARD and turn.seat != me and rules.card_faces == "down":
             value = rules.hand[
                 rng.choice([i for i in range(len(rules.hand)) if s.hand[turn.seat] >> i & 1])
             ]
@@ -56,13 +57,15 @@ def scrambled(game, rng):
             )
             s.hand[turn.seat] ^= 1 << slot
             s.face_down_total[turn.seat, turn.action >> 4 & 7] += value
+            for tally in (twin._tally[0].game, twin._tally[0].election):
+                tally[turn.seat, turn.action >> 4 & 7, -1] += value - (turn.action >> 7) + 9
             turn.action = int(turn.action) & 127 | (value + 9) << 7
     rng.shuffle(s.deck[s.deck_top : s.deck_top + s.deck_unseen])
     s.chance = rng.integers(2**63)
     return twin
 
 
-@pytest.mark.parametrize("rules", RULES, ids=["default", "six players"])
+@pytest.mark.parametrize("rules", RULES, ids=["default", "six players", "open goals", "cards up"])
 @pytest.mark.parametrize("name", REGISTRY)
 def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
     label = (
@@ -80,13 +83,17 @@ def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
             decide(g._state, g._packed, *agent, g._turns, *workspace, key) for g in (game, twin)
         )
         assert first == second
-    assert changed == {"main", "ally", "hand", "face_down_total", "deck", "chance"}
+    secrets = {"deck", "chance", *["main", "ally"] * (rules.goals == "secret")}
+    assert changed == {*secrets, *["hand", "face_down_total"] * (rules.card_faces == "down")}
 
 
-def test_a_view_holds_no_secret():
+@pytest.mark.parametrize("rules", RULES[::2], ids=["default", "open goals"])
+def test_a_view_holds_no_secret(rules):
     rng = np.random.default_rng(2)
-    for game in positions(BOTH, games=1):
-        real, other = game.view(), scrambled(game, rng).view()
+    for game in positions(rules, games=1):
+        twin = scrambled(game, rng)
+        real, other = game.view(), twin.view()
+        assert np.array_equal(game._observation(game.seat), twin._observation(game.seat))
         assert all(np.array_equal(real._state[f], other._state[f]) for f in layout.STATE.names)
         assert np.array_equal(real._turns, other._turns)
         assert all(turn.action.value is None for turn in real.table if turn.seat != real.seat)
