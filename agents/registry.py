@@ -22,6 +22,7 @@ class Registration:
     microseconds: float  # rough cost of a decision, or of a rollout; it only sizes chunks
     guide: Guide | None = None
     weights: Callable[[Settings], WeightArray] | None = None  # the array that its options name
+    reads_history: bool = True  # a table at which nobody does is spared keeping it
 
 
 # Searchers take greedy as their model of every player.
@@ -29,11 +30,14 @@ GREEDY = Guide(policy.script, judgement.judge, AllWeights(), tables.prepare)
 
 
 def _style(name: str, about: str) -> Registration:
-    return Registration(policy.choose, STYLES[name], about, 1, 0.3, replace(GREEDY, evaluator=None))
+    guide = replace(GREEDY, evaluator=None)
+    return Registration(policy.choose, STYLES[name], about, 1, 0.3, guide, reads_history=False)
 
 
 REGISTRY = {
-    "random": Registration(None, NoOptions(), "takes any legal action", 1, 0.05),
+    "random": Registration(
+        None, NoOptions(), "takes any legal action", 1, 0.05, reads_history=False
+    ),
     "greedy": _style("greedy", "follows a tuned script that looks one step ahead"),
     "builder": _style("builder", "follows a script that builds for later rounds"),
     "spoiler": _style("spoiler", "follows a script that attacks the leader"),

@@ -70,7 +70,7 @@ class Batch:
     @property
     def seats(self) -> NDArray[np.int32]:
         """The seat to act in each game, or 0 where it is over."""
-        return np.where(self.is_over, 0, self._states["seat"] + 1)
+        return np.where(self.is_over, 0, self._states["seat"].astype(np.int32) + 1)
 
     @property
     def points(self) -> NDArray[np.int64]:

@@ -27,9 +27,9 @@ class Guide:
 
 @inlined
 def offer(offers: Record, action: int, score: float) -> None:
-    if offers.count < MAX_OFFERS:
-        offers.action[offers.count], offers.score[offers.count] = action, score
-        offers.count += 1
+    at = offers.count
+    if 0 <= at < MAX_OFFERS:
+        offers.action[at], offers.score[at], offers.count = action, score, at + 1
         offers.best = max(offers.best, score)
 
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.kernels.layout import HOLDINGS, STATE, Array, D, P, records
-from sim.limits import MAX_VALUE
 from sim.settings import Settings
 
 MAX_OFFERS = D * (P * (D + 1) + 2) + 2  # as many movement actions as codes can tell apart
@@ -116,6 +115,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("policy", "i8"),  # the address of its compiled `choose`, or RECORDED or RANDOM
         ("scorer", "i8"),  # addresses too: see `Guide`
         ("evaluator", "i8"),
+        ("reads_history", "i8"),
         ("first_weight", "i8"),  # its part of the table's array of weights
         ("end_of_weights", "i8"),
         ("typical_card", "f8"),
@@ -125,7 +125,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("district_worth", "f8", D),  # against the average district
         ("districts_differ", "i8"),
         ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
-        ("vignette_pull", "f8", 2 * MAX_VALUE + 1),  # indexed by the vignette + MAX_VALUE
+        ("vignette_pull", "f8", (D, P)),  # [district, party]
         ("power", "f8", 256),  # indexed by militants
     )
 

@@ -50,6 +50,7 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
     for name, value in (*(guide.options if guide else ()), *spec.options):
         a[name] = value
     a.policy = address_of(registration.choose, _CHOOSE) if registration.choose else RANDOM
+    a.reads_history = registration.reads_history
     if guide:
         guide.prepare(a, rules)
         a.scorer = address_of(guide.scorer, _GUIDE)

@@ -12,7 +12,6 @@ from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Record
 from sim.kernels.scoring import is_last_round
-from sim.limits import MAX_VALUE
 
 
 @inlined
@@ -63,9 +62,14 @@ def appraise_parties(s: Record, r: Record, a: Record, city: Record) -> None:
 
 
 @inlined
-def strength(r: Record, a: Record, pull: float, district: int, party: int, n: int) -> float:
+def _power(a: Record, militants: int) -> float:
+    return a.power[militants & 255]  # the mask keeps the index in range, which also makes it quick
+
+
+@inlined
+def strength(a: Record, pull: float, district: int, party: int, n: int) -> float:
     """The strength of n militants of a party in a district."""
-    return a.power[n] * pull * a.vignette_pull[r.opinion[district, party] + MAX_VALUE]
+    return _power(a, n) * pull * a.vignette_pull[district, party]
 
 
 @inlined
@@ -77,7 +81,7 @@ def doubt(s: Record, a: Record) -> float:
 def appraise_district(s: Record, r: Record, a: Record, city: Record, district: int) -> None:
     total, useful = doubt(s, a), 0.0
     for party in range(r.parties):
-        own = strength(r, a, city.pull[party], district, party, s.militants[district, party])
+        own = strength(a, city.pull[party], district, party, s.militants[district, party])
         total += own
         useful += own * city.utility[party]
     city.strength[district], city.useful_strength[district] = total, useful
@@ -108,8 +112,8 @@ def appraise_city(s: Record, r: Record, a: Record, city: Record) -> None:
 def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: int, n: int) -> float:
     """The value of n more militants of a party in a district; n may be negative."""
     now = s.militants[district, party]
-    one = strength(r, a, city.pull[party], district, party, 1)
-    more = (a.power[now + n] - a.power[now]) * one
+    one = strength(a, city.pull[party], district, party, 1)
+    more = (_power(a, now + n) - _power(a, now)) * one
     useful = city.useful_strength[district] + more * city.utility[party]
     total = max(city.strength[district] + more, 1e-9)
     return city.weight[district] * (useful / total - city.value[district])
@@ -118,7 +122,7 @@ def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: in
 @inlined
 def value_alone(s: Record, r: Record, a: Record, city: Record, district: int, party: int) -> float:
     """A district's weighted value if every other party left it."""
-    alone = strength(r, a, city.pull[party], district, party, s.militants[district, party])
+    alone = strength(a, city.pull[party], district, party, s.militants[district, party])
     return city.weight[district] * city.utility[party] * alone / (alone + doubt(s, a))
 
 

@@ -4,7 +4,7 @@ import math
 
 from agents.runtime.guide import offer
 from agents.runtime.maths import rough_exp2
-from agents.scripted.appraisal import edge, exposure, is_contested, own_parties, stake
+from agents.scripted.appraisal import edge, exposure, own_parties, stake
 from agents.scripted.readings import thrift
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import (
@@ -19,7 +19,7 @@ from sim.kernels.election import (
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import PASS
 from sim.kernels.layout import P, Record
-from sim.kernels.turns import may_pass, turns_to_come
+from sim.kernels.turns import may_pass, own_turns_to_come
 
 _TIE_BREAK = 0.1  # what a militant adds to a score, where militants break ties
 _VACANCY = 0.7  # as a rank
@@ -36,7 +36,7 @@ def _rank(s: Record, r: Record, party: int, total: float) -> float:
 def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, float]:
     """Guess each candidate's final total. Returns the top rank, and how sharply ranks matter."""
     parties = standing = candidates(s, r, s.district)
-    own_turns, _ = turns_to_come(s, r)
+    own_turns = own_turns_to_come(s, r)
     other_turns = s.turns_left - 1 - own_turns
     to_come = other_turns / size(standing)
     unknown, militants, top = other_turns, 0, -1e9
@@ -74,8 +74,6 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     city, forecast, standing = pad.appraisal, pad.forecast, candidates(s, r, s.district)
     if may_pass(s, r):
         offer(pad.offers, PASS, 0.0)
-        if not is_contested(r, standing):
-            return
     top, sharpness = _expect_cards(s, r, a, pad)
     all_odds = useful_odds = 0.0
     if r.positive_scores_only:  # a vacancy stands too, and beats any score up to 0

@@ -30,7 +30,7 @@ def _add_expected_holdings(w: Record, r: Record, a: Record, guess: Record, to_vo
         total = _OPENNESS
         for party in range(r.parties):
             militants = w.militants[district, party]
-            guess.strength[party] = strength(r, a, guess.pull[party], district, party, militants)
+            guess.strength[party] = strength(a, guess.pull[party], district, party, militants)
             total += guess.strength[party]
         for party in range(r.parties):
             hold(guess.held, r, district, party, guess.strength[party] / total)

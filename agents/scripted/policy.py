@@ -4,19 +4,26 @@ The scorer reads only what its seat can see, so rollouts call it on a full state
 """
 
 from agents.random_play import random_action
-from agents.runtime.guide import best_action
-from agents.scripted.appraisal import appraise_city, appraise_parties
+from agents.runtime.guide import best_action, offer
+from agents.scripted.appraisal import appraise_city, appraise_parties, is_contested
 from agents.scripted.carrying import offer_carries, score_moves_as_groups
 from agents.scripted.election import offer_election_plays
 from agents.scripted.movement import offer_movements
 from agents.scripted.super_joker import offer_places, offer_super_jokers
 from sim.kernels.bits import has
 from sim.kernels.chance import draw, fraction
+from sim.kernels.election import candidates
+from sim.kernels.kinds import PASS
 from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, PLACING, Array, Key, Record
+from sim.kernels.turns import may_pass
 
 
 def script(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
     city, offers = pad.appraisal, pad.offers
+    idle = s.phase == ELECTION and not is_contested(r, candidates(s, r, s.district))
+    if idle and may_pass(s, r):
+        offer(offers, PASS, 0.0)
+        return 0
     appraise_parties(s, r, a, city)
     if s.phase == ELECTION:
         offer_election_plays(s, r, a, pad)

@@ -14,7 +14,9 @@ from sim.kernels.super_joker import uses_left
 @inlined
 def votes_now(s: Record, city: Record, district: int) -> float:
     """The chance that a district has yet to vote in this round."""
-    return max(1.0 * has(s.announced, district), city.chance * has(city.voting, district))
+    if not city.chance:
+        return 1.0 * has(s.announced, district)
+    return 1.0 if has(s.announced, district) else city.chance * has(city.voting, district)
 
 
 @kernel

@@ -34,7 +34,7 @@ from sim.kernels.super_joker import (
     super_move_targets,
     uses_left,
 )
-from sim.kernels.turns import turns_to_come
+from sim.kernels.turns import own_turns_to_come, seats_to_come
 
 
 @inlined
@@ -113,13 +113,12 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
     start = 0.0 if r.super_joker_takes_turn else max(offers.best, 0.0)
     start -= thrift(s, r, a, city)
     unopposed = r.super_joker_seats & ~s.super_jokers_lost == 1 << s.seat
-    own_turns, still_to_play = turns_to_come(s, r)
-    waiting = a.patience * (own_turns > 0)
+    waiting = a.patience * (own_turns_to_come(s, r) > 0)
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
         ballot = a.save_for_ballot * (1.0 + a.free_ballot * unopposed)
         start -= ballot * edge(a, r.super_ballot_value) * stake(s, r, a, city, city.voting)
     if may_play(s, r, SUPER_MOVE):
-        answers = size(still_to_play & s.super_jokers)
+        answers = size(seats_to_come(s, r) & s.super_jokers)
         trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * answers)
         origins = super_move_origins(s, r)
         while origins:

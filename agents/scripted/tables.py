@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.kernels.layout import NOBODY, Record
 from sim.limits import MAX_VALUE
+from sim.packing import pack
 from sim.rules import Rules
 from sim.standings import supposed_standings
 
@@ -46,5 +47,5 @@ def prepare(a: Record, rules: Rules) -> None:
     a.card_worth = max((CARD_WORTH[effect] for effect in rules.super_joker_effects), default=0.0)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]
-    a.vignette_pull[:] = np.array(pulls, np.float32)
+    a.vignette_pull[:] = np.array(pulls, np.float32)[pack(rules)[0].opinion + MAX_VALUE]
     a.power[:] = (np.arange(len(a.power)) ** a.numbers).astype(np.float32)

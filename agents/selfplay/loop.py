@@ -52,6 +52,9 @@ def play_games(
     states, history, pads, tree = scratch
     outcomes, all_elections, all_super_jokers, actions = journal
     s, r, pad, done = states[0], rules[0], pads[0], progress[0]
+    remembered = len(actions) > 0
+    for place in range(len(agents)):
+        remembered |= agents[place].reads_history != 0
     for i in range(done.games, len(outcomes)):
         outcome, seating, number = outcomes[i], seatings[i], first_game + i
         elections = all_elections[done.elections :]
@@ -71,8 +74,10 @@ def play_games(
                 action = codes[at] if at < starts[i + 1] else -1
             else:
                 action = choose(s, r, a, weights, pad, history, tree, draw(agents_key, s.decisions))
-            if not remember(history, s, r, action):
+            if s.decisions >= len(history):
                 return HISTORY
+            if remembered or checked:
+                remember(history, s, r, action)
             # A random choice is made among the legal actions themselves.
             if checked and a.policy != RANDOM and not is_legal(s, r, action):
                 s.fault = ILLEGAL_ACTION if action >= 0 else NO_ACTION

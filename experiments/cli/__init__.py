@@ -15,6 +15,7 @@ import typer
 
 from experiments.cli import designing, playing, reading
 from experiments.console import tell
+from experiments.shell import command_line
 
 app = typer.Typer(
     help="Self-play simulator and balance analyser for a board game of rigged elections. "
@@ -132,7 +133,7 @@ def _leave_interrupted() -> None:
     if sys.argv[1:2] and sys.argv[1] in _RESUMABLE:
         message += (
             " Finished games are kept. To resume, run the same command:\n  caid "
-            f"{shlex.join(sys.argv[1:])}"
+            f"{command_line(sys.argv[1:])}"
         )
     with contextlib.suppress(OSError):
         tell(message)

@@ -9,6 +9,7 @@ from typer import Option
 import experiments
 from experiments.cli import flags
 from experiments.console import plain, tell
+from experiments.shell import command_line
 
 
 def rules(
@@ -41,9 +42,10 @@ def rules(
         files[user_path(out)] = text.encode("ascii")
     write_new(files)
     if board:
-        tell(f"Wrote {write_board}. Edit it, then play it with --set board={write_board}")
+        flag = command_line(["--set", f"board={write_board}"])
+        tell(f"Wrote {write_board}. Edit it, then play it with {flag}")
     if out:
-        tell(f"Wrote {out}. Edit it, then play it with --rules {out}")
+        tell(f"Wrote {out}. Edit it, then play it with {command_line(['--rules', str(out)])}")
     else:
         sys.stdout.write(text)
 

@@ -40,6 +40,9 @@ class Outline:
     interactions: list[Interaction] = field(default_factory=list)
     notes: dict[str, Any] = field(default_factory=dict)  # plain data for the report's sections
     baseline: str = ""  # the first variant, unless it is set
+    # Variants that a later release added to a shipped study. They are no part of its default
+    # folder's name, and a folder that lacks them is extended with them.
+    added: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.baseline = self.baseline or next(iter(self.variants), "")

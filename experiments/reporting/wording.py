@@ -1,7 +1,6 @@
 """Putting figures and judged changes into words. What may be claimed is decided in `analysis`."""
 
 import math
-import shlex
 from collections.abc import Iterable
 
 from experiments.analysis.cautions import Caution, Damaged, Surplus, Truncated, Unfinished
@@ -12,6 +11,7 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import Effect, Level
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Text, paragraph
+from experiments.shell import command_line
 
 _MOST_NAMED = 4
 
@@ -86,7 +86,7 @@ class Wording(Words):
     def command(self, lineup: str, games: int) -> str:
         """The command that plays this study again, with more games."""
         words = [*self.analysis.design.command, "--agents", lineup, "--games", str(games)]
-        return shlex.join(words)
+        return command_line(words)
 
     def change(self, topic: str, change: Change, /, **names: str | int) -> Text:
         """A topic of one figure: `rises`, `falls`, or why neither is claimed."""

@@ -70,9 +70,15 @@ def _experiment(design: Design) -> dict[str, Any]:
     }
 
 
+def _without(design: Design, variants: set[str]) -> Design:
+    kept = {name: rules for name, rules in design.outline.variants.items() if name not in variants}
+    games = {cell: n for cell, n in design.games.items() if cell.variant in kept}
+    return replace(design, outline=replace(design.outline, variants=kept), games=games)
+
+
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    experiment = _experiment(design) | {"probes": None}
+    experiment = _experiment(_without(design, design.outline.added)) | {"probes": None}
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -176,6 +182,7 @@ def _design(manifest: dict[str, Any]) -> Design:
 
 def difference(stored: Design, new: Design) -> str | None:
     """The first thing that makes `new` another experiment, in words."""
+    new = _without(new, new.outline.added - stored.outline.variants.keys())
     if stored.seed != new.seed:
         return f"its seed is {stored.seed}, not {new.seed}"
     if stored.engine_version != new.engine_version:

@@ -18,14 +18,28 @@ OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **OPTIONS}
 
 
+def _widened(kind: Any) -> Any:
+    kind = numba.types.unliteral(kind)
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind != numba.uint64 else kind
+
+
+def _internal(function: F, **options: bool) -> F:
+    compiled = numba.njit(**_INTERNAL, **options)(function)
+    if not INTERPRETED:
+        # Numba would compile it again for each constant, and each width of integer, that it gets.
+        template = compiled.get_call_template
+        compiled.get_call_template = lambda args, named: template([*map(_widened, args)], named)
+    return compiled
+
+
 def kernel(function: F) -> F:
     """Compile a function that only other kernels call."""
-    return numba.njit(**_INTERNAL)(function)
+    return _internal(function)
 
 
 def inlined(function: F) -> F:
     """A kernel on the hot path, merged into its callers."""
-    return numba.njit(forceinline=True, **_INTERNAL)(function)
+    return _internal(function, forceinline=True)
 
 
 def in_python(stand_in: Callable[..., Any]) -> Callable[[Any], Any]:

@@ -90,9 +90,7 @@ STATE = np.dtype(
         ("fault", "i4"),
         ("round_number", "i4"),  # from 1
         ("starter", "i4"),
-        ("seat", "i4"),  # to act
         ("turns_left", "i4"),  # in this phase or election, counting the current one
-        ("district", "i4"),  # the one voting, or the one being carried from
         ("steps", "i4"),  # militants carried so far, or still to place
         ("in_reserve", "i4"),  # set of parties
         ("jokers", "i4"),  # set of seats that hold theirs
@@ -103,6 +101,9 @@ STATE = np.dtype(
         ("deck_top", "i4"),
         ("deck_size", "i4"),
         ("deck_unseen", "i4"),  # how many top cards were never announced
+        # These two are unsigned, which spares the many lookups by them a test for a negative index.
+        ("seat", "u1"),  # to act
+        ("district", "u1"),  # the one voting, or the one being carried from
         ("is_super_move", "?"),  # whether what is being carried is one
         ("last_carried", "i1"),  # party
         ("super_jokers_played", "i1", P),  # by seat, in the whole game

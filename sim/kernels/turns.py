@@ -27,14 +27,19 @@ def next_seat(s: Record, r: Record, seat: int, turns_left: int) -> int:
 
 
 @inlined
-def turns_to_come(s: Record, r: Record) -> tuple[int, int]:
-    """After this turn: how many more the seat to act has, and the set of others that have any."""
-    seat, own, others = s.seat, 0, 0
+def own_turns_to_come(s: Record, r: Record) -> int:
+    """For the seat to act, after this turn. In any order, a lap is one turn each."""
+    return (s.turns_left - 1) // r.players
+
+
+@inlined
+def seats_to_come(s: Record, r: Record) -> int:
+    """The set of other seats that have a turn after this one."""
+    seat, others = s.seat, 0
     for turns_left in range(s.turns_left, 1, -1):
         seat = next_seat(s, r, seat, turns_left)
-        own += seat == s.seat
         others |= 1 << seat
-    return own, others & ~(1 << s.seat)
+    return others & ~(1 << s.seat)
 
 
 @inlined
