@@ -126,7 +126,7 @@ def contradictions(rules: Rules) -> Iterator[str]:
 def warn_of_settings(variants: Iterable[Rules]) -> None:
     """Name each setting that is idle in every variant that has it, and each contradiction."""
     idle: dict[tuple[str, object], str] = {}
-    working, contradictory = set(), []
+    working, contradictory = set[tuple[str, object]](), list[str]()
     for rules in variants:
         reasons = idle_settings(rules)
         idle |= {(key, getattr(rules, key)): reason for key, reason in reasons.items()}

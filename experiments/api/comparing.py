@@ -1,7 +1,5 @@
 """Two results folders side by side."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
@@ -10,12 +8,13 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.scan import Arm
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Answer
-from experiments.reporting.page import EFFECTS, csv_bytes, write_report
+from experiments.reporting.page import write_report
 from experiments.reporting.studies import comparison
 from experiments.running.runner import PathLike
-from experiments.storage import manifest
 from experiments.storage.folder import Folder
+from experiments.storage.outputs import check_elsewhere
 from sim import InputError
+from sim.files.paths import user_path
 
 
 def _matched(old: list[str], new: list[str]) -> list[tuple[str, str]]:
@@ -35,11 +34,9 @@ def compared(
     a: PathLike, b: PathLike, out: PathLike | None, language: str = ENGLISH
 ) -> tuple[pd.DataFrame, list[Answer], list[str]]:
     """B's differences from A, what they say, and the warnings."""
-    old, new = Folder(Path(a)), Folder(Path(b))
-    if out is not None and (Path(out) / manifest.MANIFEST).exists():
-        raise InputError(
-            f"--out {out}: is a results folder, with a report of its own. Name another."
-        )
+    old, new, out = Folder(a), Folder(b), None if out is None else user_path(out)
+    if out is not None:
+        check_elsewhere(out)
     comparisons = [
         Comparison(
             variant, f"{was} in A", Arm(new, variant, lineup), ((1.0, Arm(old, was, table)),)
@@ -63,8 +60,8 @@ def compared(
     content = comparison.describe(analysis, variants, language)
     warnings = comparison.warnings(say, old, new)
     if out is not None:
-        files = {EFFECTS: csv_bytes(analysis.effects)}
-        write_report(Path(out), say("compare.title"), content, warnings, files, language)
+        tables = {"effects": lambda: [analysis.effects]}
+        write_report(out, say("compare.title"), content, warnings, {}, language, tables)
     return analysis.effects, content.answers, warnings
 
 

@@ -21,6 +21,7 @@ from experiments.storage.manifest import experiment_hash
 from experiments.studies import SHIPPED, sensitivity, single_run
 from experiments.studies import tournament as tournaments
 from sim.errors import InputError, unknown
+from sim.files.paths import user_path
 
 
 def run(
@@ -60,7 +61,7 @@ def _study_plan(
 ) -> Plan:
     if name is None or name in SHIPPED:
         proposal = SHIPPED[str(name or "options")](request.resolved())
-    elif Path(name).suffix or Path(name).is_file():
+    elif Path(name).suffix or user_path(name).is_file():
         proposal = read_study(Path(name), request.under, request.over)
     else:
         raise InputError(f"{unknown('study', str(name), SHIPPED)} Or name a .toml file.")

@@ -18,16 +18,18 @@ from experiments.running.runner import PathLike
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
+from experiments.storage.outputs import check_elsewhere
 from experiments.watching import telling
 from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
-from experiments.watching.viewer import default_pair, viewer_html
+from experiments.watching.viewer import default_pair, is_a_replay, viewer_html
 from sim import Game, InputError, Rules, Seconds
+from sim.files.paths import user_path
 from sim.files.rules_file import resolve
 
 
 def load(path: PathLike) -> Results:
     """Open a results folder, changing nothing in it."""
-    folder = Folder(Path(path))
+    folder = Folder(path)
     return results_of(folder, folder.design.seconds)
 
 
@@ -44,7 +46,10 @@ def report(
     Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
     base games took; every pace is then scaled to match their mean.
     """
-    folder, say = Folder(Path(path)), Words()
+    folder, say = Folder(path), Words()
+    out = folder.path if out is None else user_path(out)
+    if out.resolve() != folder.path.resolve():
+        check_elsewhere(out)
     seconds, remarks = _paces(folder, RulesRequest(rules, settings)), list[str]()
     if seconds != folder.design.seconds:
         remarks.append(say("warning.other_paces"))
@@ -53,7 +58,7 @@ def report(
         remarks.append(remark)
     results = results_of(folder, seconds, tuple(remarks))
     warm()
-    results._write_report(None if out is None else Path(out))
+    results._write_report(out)
     return results
 
 
@@ -99,7 +104,7 @@ def _scaled(
 def _games(
     path: PathLike, game: int | str, variant: str | None, lineup: str | None
 ) -> Iterator[tuple[Game, Cell, Folder]]:
-    folder = Folder(Path(path))
+    folder = Folder(path)
     cell, (first, last) = pick_cell(folder, variant, lineup), parse_games(game)
     warm()
     return ((each, cell, folder) for each in replayed(folder, cell, first, last))
@@ -135,7 +140,7 @@ def watch(
     lineup: str | None = None,
 ) -> Path:
     """Write a page that steps through one deal, under two variants where the folder has them."""
-    folder, (first, last) = Folder(Path(path)), parse_games(game)
+    folder, (first, last) = Folder(path), parse_games(game)
     variants = [variants] if isinstance(variants, str) else variants
     if first != last or len(variants) > 2:
         raise InputError("--html shows one game under at most two variants.")
@@ -144,9 +149,10 @@ def watch(
         pair = default_pair(folder, cells[0])
         if all(any(a <= first <= b for a, b in recorded(folder, cell)) for cell in pair):
             cells = pair
-    html = Path(html)
-    if html.is_dir() or (html.exists() and html.suffix.lower() not in (".html", ".htm")):
-        raise InputError(f"--html {html}: is in use, and not as a web page. Name an .html file.")
+    html = user_path(html)
+    with writing_to(html.parent):
+        if html.exists() and not is_a_replay(html):
+            raise InputError(f"--html {html}: is in use, and is not a replay. Name a new file.")
     warm()
     page = viewer_html(folder, cells, first)
     with writing_to(html.parent):

@@ -4,8 +4,6 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
@@ -18,7 +16,7 @@ from experiments.reporting.terminal import answers_html, print_answers
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
 from experiments.watching.stored import parse_games, pick_cell, replayed
-from sim import Game, InputError, Rules, Seconds
+from sim import Game, Rules, Seconds
 
 
 class Results:
@@ -86,9 +84,7 @@ class Results:
         return next(replayed(self._folder, cell, first, first))
 
     def _table(self, name: str) -> pd.DataFrame:
-        if not (paths := self._folder.paths(name)):
-            raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
-        return pa.concat_tables(pq.ParquetFile(path).read() for path in paths).to_pandas()
+        return self._folder.table(name).to_pandas()
 
     @cached_property
     def _analysis(self) -> Analysis:
@@ -107,17 +103,17 @@ class Results:
 
     def _write_report(self, out: Path | None = None) -> Path:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
-        from experiments.reporting.page import EFFECTS, csv_bytes, write_report
+        from experiments.reporting.page import write_report
         from experiments.watching.telling_games import games_to_watch
 
         analysis = self._analysis
         say = wording.Wording(Claims(analysis), self._language)
         watch, files = games_to_watch(analysis) if analysis.lineups else ([], {})
-        files |= {EFFECTS: csv_bytes(analysis.effects), "summary.csv": csv_bytes(analysis.levels)}
+        tables = {"effects": lambda: [analysis.effects], "summary": lambda: [analysis.levels]}
         sections = [*self._content.sections, *watch, background.assumptions_section(say)]
         content = Content(self._content.answers, sections, background.who_plays(say))
         return write_report(
-            out or self.path, self._title, content, self._warnings(), files, self._language
+            out or self.path, self._title, content, self._warnings(), files, self._language, tables
         )
 
     def _print(self) -> None:

@@ -4,7 +4,6 @@ import atexit
 import contextlib
 import gc
 import os
-import shlex
 import signal
 import sys
 import warnings

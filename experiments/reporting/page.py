@@ -1,9 +1,9 @@
-"""Writing report.html, effects.csv and the chart files."""
+"""Writing report.html, its tables and its chart files."""
 
 import base64
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -13,12 +13,12 @@ from markupsafe import Markup, escape
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.charts import render
 from experiments.reporting.content import Content
+from experiments.reporting.sheets import Parts, csv_parts, workbook
 from experiments.reporting.terminal import commands_html
-from experiments.storage.files import write_files, writing_to
 from experiments.storage.manifest import package_version
-from sim.text import guard_cell
+from experiments.storage.outputs import write_outputs
 
-REPORT, EFFECTS = "report.html", "effects.csv"
+REPORT = "report.html"
 
 
 def _breakable(text: str) -> Markup:
@@ -44,9 +44,7 @@ def templates() -> jinja2.Environment:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    text = [name for name in table if pd.api.types.is_string_dtype(table[name])]
-    guarded = table.assign(**{name: table[name].map(guard_cell) for name in text})
-    return guarded.to_csv(index=False, lineterminator="\n").encode()
+    return b"".join(csv_parts(lambda: [table]))
 
 
 def write_report(
@@ -56,8 +54,13 @@ def write_report(
     warnings: Sequence[str],
     extra_files: dict[str, bytes],
     language: str = ENGLISH,
+    tables: Mapping[str, Parts] | None = None,
 ) -> Path:
-    say, files, images = Words(language), dict(extra_files), {}
+    """Each of `tables` is written as CSV and as a workbook."""
+    say, images = Words(language), {}
+    files: dict[str, bytes | Iterable[bytes]] = dict(extra_files)
+    for name, parts in (tables or {}).items():
+        files |= {f"{name}.csv": csv_parts(parts), f"{name}.xlsx": workbook(say, name, parts)}
     for chart in (chart for section in content.sections for chart in section.charts):
         svg, png = render(say, chart)
         images[chart.name] = base64.b64encode(svg).decode()
@@ -77,6 +80,5 @@ def write_report(
         )
     )
     files[REPORT] = page.lstrip().encode()
-    with writing_to(folder):
-        write_files({folder / name: data for name, data in files.items()})
+    write_outputs(folder, files)
     return folder / REPORT

@@ -4,7 +4,7 @@ import contextlib
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,8 @@ ACTIONS = "actions"
 BLOCK = 20_000  # no chunk crosses a multiple of this, so an analysis reads each file once
 PARTIAL = ".partial-"  # Parquet readers skip names that start with a dot
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+
+Contents = Mapping[Path, bytes | Iterable[bytes]]  # a large file comes in parts
 
 
 def checksum(data: bytes) -> str:
@@ -49,14 +51,14 @@ def patiently(step: Callable[[], object]) -> None:
 
 
 @contextlib.contextmanager
-def _staged(contents: Mapping[Path, bytes], durable: bool) -> Iterator[dict[Path, Path]]:
+def _staged(contents: Contents, durable: bool) -> Iterator[dict[Path, Path]]:
     """Write every file out of sight. Not with `tempfile`, which spins if Windows denies it."""
     hidden = {path: path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}") for path in contents}
     try:
         for path, data in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with hidden[path].open("wb") as file:
-                file.write(data)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
@@ -67,7 +69,7 @@ def _staged(contents: Mapping[Path, bytes], durable: bool) -> Iterator[dict[Path
                 path.unlink()
 
 
-def write_files(contents: Mapping[Path, bytes], durable: bool = False) -> None:
+def write_files(contents: Contents, durable: bool = False) -> None:
     """Replace each file whole. One that another program holds is named once the rest are done."""
     held = []
     with _staged(contents, durable) as hidden:

@@ -80,11 +80,6 @@ class Folder:
             raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
         return pa.concat_tables(file.read(file.first, file.last) for file in files)
 
-    def paths(self, table: str) -> list[Path]:
-        return [
-            f.path for number in self.numbers.values() for f in self.inventory.files[table, number]
-        ]
-
     def write_manifest(self) -> None:
         text = manifest.to_json(self.design, self.stored())
         with writing_to(self.path):
@@ -131,7 +126,7 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
     try:
         if stored := check_usable(path, design):
             # The cells keep their numbers, and the `minutes` column keeps its paces.
-            games = {cell: design.games[cell] for cell in stored.games}
+            games = {cell: design.games[cell] for cell in (*stored.games, *design.games)}
             probes = stored.probes | design.probes
             design = replace(design, games=games, seconds=stored.seconds, probes=probes)
         folder = Folder(path, design)

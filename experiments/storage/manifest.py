@@ -50,7 +50,7 @@ def _settings(rules: Rules) -> dict[str, Any]:
     return settings
 
 
-def _experiment(design: Design) -> dict[str, Any]:
+def experiment_json(design: Design) -> dict[str, Any]:
     names: dict[Board, str] = {}
     boards, variants, usual = {}, {}, Rules()
     for variant, rules in design.outline.variants.items():
@@ -78,7 +78,7 @@ def _without(design: Design, variants: set[str]) -> Design:
 
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    experiment = _experiment(_without(design, design.outline.added)) | {"probes": None}
+    experiment = experiment_json(_without(design, design.outline.added)) | {"probes": None}
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -101,7 +101,7 @@ def to_json(design: Design, stored: Mapping[Cell, int]) -> str:
         "comparisons": outline.comparisons,
         "interactions": outline.interactions,
         "notes": outline.notes,
-        "experiment": _experiment(design),
+        "experiment": experiment_json(design),
     }
     return json.dumps(manifest, indent=1) + "\n"
 

@@ -14,7 +14,7 @@ _KEY = b"caid_cell"
 
 def cell_stamps(design: Design) -> list[str]:
     """For each cell in order, a hash of all that decides its games."""
-    experiment = manifest._experiment(design)
+    experiment = manifest.experiment_json(design)
     boards = {
         name: _hash([{k: v for k, v in row.items() if k not in ("x", "y")} for row in rows])
         for name, rows in experiment["boards"].items()

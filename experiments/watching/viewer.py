@@ -1,6 +1,7 @@
 """One self-contained page that steps through a deal under one or two variants."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from experiments.design.model import Cell
@@ -119,6 +120,15 @@ def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
         ):
             return cells
     return [cell]
+
+
+def is_a_replay(path: Path) -> bool:
+    """Whether a file may be replaced by one: it is such a page, or it is empty."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(20_000)
+    return not start or b'<script id="sides" type="application/json">' in start
 
 
 def viewer_html(folder: Folder, cells: Sequence[Cell], number: int) -> str:

@@ -28,7 +28,7 @@ def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     assert {(a["kind"], tuple(a)[2:]) for a in events["action"]} == set(FIELDS.items())
     assert [tuple(events[name][0]) for name in ("setup", "round", "election", "end")] == [
         ("game", "players", "militants"),
-        ("round", "districts"),
+        ("round", "districts", "starter"),
         ("district", "scores", "winner"),
         ("points", "win", "truncated"),
     ]

@@ -1,0 +1,41 @@
+"""Result tables as files: CSV for scripts, and workbooks, which Excel reads in any language."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from experiments.reporting.catalogue import Words
+from sim.text import guard_cell
+
+Parts = Callable[[], Iterable[pd.DataFrame]]  # a table, a few rows at a time: at least one part
+WORKBOOK_ROWS = 20_000  # more would take longer to write than the study to analyse
+_BULKY = "district_hold_rate"
+
+
+def csv_parts(parts: Parts) -> Iterator[bytes]:
+    for i, table in enumerate(parts()):
+        text = [name for name in table if pd.api.types.is_string_dtype(table[name])]
+        guarded = table.assign(**{name: table[name].map(guard_cell) for name in text})
+        yield guarded.to_csv(index=False, header=i == 0, lineterminator="\n").encode()
+
+
+def _rows(parts: Iterable[pd.DataFrame]) -> list[Any]:
+    """The header, and at most one row more than a workbook takes."""
+    rows: list[Any] = []
+    for table in parts:
+        rows += [] if rows else [list(table.columns)]
+        rows += table.itertuples(index=False, name=None)
+        if len(rows) > WORKBOOK_ROWS + 1:
+            break
+    return rows[: WORKBOOK_ROWS + 2]
+
+
+def workbook(say: Words, name: str, parts: Parts) -> bytes:
+    from sim.files.workbook_writer import workbook_bytes  # slow to import
+
+    rows, notes = _rows(parts()), []
+    if len(rows) > WORKBOOK_ROWS + 1:
+        rows = _rows(table[table["metric"] != _BULKY] for table in parts())[: WORKBOOK_ROWS + 1]
+        notes = [[f"... {name}.csv"]]
+    return workbook_bytes({name: rows + notes})

@@ -1,0 +1,117 @@
+"""Writing a report's files without ever losing one of the user's.
+
+A hidden ledger beside them holds the checksum of each file that we wrote.
+"""
+
+import itertools
+import json
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+
+from experiments.storage.files import patiently, write_files, writing_to
+from experiments.storage.manifest import MANIFEST
+from experiments.storage.tidy import SET_ASIDE
+from sim.errors import InputError, InputWarning
+
+LEDGER = ".report-files.json"
+# Release 0.1.0 kept no ledger, so its files are known by their looks.
+_FIRST_FOOTER = b"<small>Written by caid-sim 0.1.0. "
+_FIRST_HEADERS = (b"lineup,variant,reference,metric,subject,", b"lineup,variant,metric,subject,")
+
+
+def _checksum(path: Path) -> int:
+    total = 0
+    with path.open("rb") as file:
+        while data := file.read(1 << 20):
+            total = zlib.crc32(data, total)
+    return total
+
+
+def _ledger(folder: Path) -> dict[str, list[int]] | None:
+    try:
+        return {
+            name: list(sums) for name, sums in json.loads((folder / LEDGER).read_bytes()).items()
+        }
+    except (OSError, ValueError, TypeError, AttributeError):
+        return None
+
+
+def _is_of_first_release(folder: Path, path: Path) -> bool:
+    page = folder / "report.html"
+    if not (page.is_file() and _FIRST_FOOTER in page.read_bytes()):
+        return False
+    if path.suffix == ".csv":
+        with path.open("rb") as file:
+            return file.readline().startswith(_FIRST_HEADERS)
+    return path.suffix != ".xlsx"
+
+
+def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], list[Path]]:
+    """The ledger as it should now stand, and the files of these names that are the user's."""
+    stored, theirs = _ledger(folder), []
+    ledger = dict(stored or {})
+    for name in names:
+        path = folder / name
+        if path.parent.is_file() or path.is_dir():
+            theirs.append(path if path.is_dir() else path.parent)
+        elif path.exists():
+            try:
+                checksum = _checksum(path)
+            except PermissionError:  # another program holds it, and it cannot be replaced either
+                continue
+            if checksum in ledger.get(name, ()) or (
+                not stored and _is_of_first_release(folder, path)
+            ):
+                ledger[name] = [checksum]
+            else:
+                theirs.append(path)
+    return ledger, list(dict.fromkeys(theirs))
+
+
+def check_elsewhere(out: Path) -> None:
+    """A report's `--out` must be a folder, and not another experiment's."""
+    if any(each.exists() and not each.is_dir() for each in (out, *out.parents)):
+        raise InputError(f"--out {out}: a file is in the way. Name a folder.")
+    if (out / MANIFEST).exists():
+        raise InputError(
+            f"--out {out}: is a results folder, with a report of its own. Name another."
+        )
+
+
+def _set_aside(folder: Path, path: Path) -> None:
+    names = (f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1))
+    kept = next(free for name in names if not (free := folder / SET_ASIDE / name).exists())
+    kept.parent.mkdir(exist_ok=True)
+    patiently(partial(path.rename, kept))
+    warnings.warn(f"{path} was not ours, or was edited. It is now {kept}.", InputWarning, 2)
+
+
+def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> None:
+    """A file of the user's is set aside in a results folder, and refused anywhere else."""
+    with writing_to(folder):
+        ledger, theirs = _survey(folder, files)
+        if theirs and not (folder / MANIFEST).exists():
+            raise InputError(
+                f"--out {folder}: would overwrite {', '.join(map(str, theirs[:5]))}, which caid "
+                "did not write or which was edited since. Nothing was changed. Name another "
+                "folder, or move that out of the way."
+            )
+        for path in theirs:
+            _set_aside(folder, path)
+
+        def noted(name: str, parts: bytes | Iterable[bytes]) -> Iterator[bytes]:
+            total = 0
+            for data in [parts] if isinstance(parts, bytes) else parts:
+                total = zlib.crc32(data, total)
+                yield data
+            # The earlier checksum stays, in case a program holds the file and it is not replaced.
+            ledger[name] = [*ledger.get(name, [])[-1:], total]
+
+        def ledger_bytes() -> Iterator[bytes]:
+            yield json.dumps(ledger).encode()
+
+        contents = {folder / name: noted(name, parts) for name, parts in files.items()}
+        write_files(contents | {folder / LEDGER: ledger_bytes()})
