@@ -23,13 +23,18 @@ def charts_drawn_but_not_saved(monkeypatch):
     monkeypatch.setattr(page, "render", _draw_only)
 
 
+def few_scenarios(patch):
+    few = {"districts_per_round": [12], "turn_order": ["lot"]}
+    patch.setattr(scenarios, "JOINT_SAMPLES", 1)
+    patch.setattr(scenarios, "MIXED_SAMPLES", 0)
+    patch.setattr(scenarios, "plausible_values", lambda _: few)
+
+
 @functools.cache
 def _played(folder, name):
-    few = {"districts_per_round": [1, 12], "board": ["ring of 12"]}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(page, "render", _draw_only)
-        patch.setattr(scenarios, "JOINT_SAMPLES", 1)
-        patch.setattr(scenarios, "plausible_values", lambda _: few)
+        few_scenarios(patch)
         return experiments.study(
             name, games=GAMES[name], agents="greedy", record=0, out=folder / name, progress=False
         )

@@ -10,6 +10,7 @@ from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import Effect, Level
 from experiments.design.model import Design, Outline
+from experiments.design.scenarios import SCENARIO
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
 
@@ -94,4 +95,7 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def warnings(self) -> list[Caution]:
-        return [*folder_cautions(self.folder), *truncation(self.levels)]
+        levels = self.levels
+        if "scenarios" in self.outline.notes:  # some are meant to cut games short, and say so
+            levels = levels.loc[[SCENARIO not in variant for variant in levels["variant"]]]
+        return [*folder_cautions(self.folder), *truncation(levels)]

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from experiments.analysis import draws
 from experiments.design.model import Cell
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
@@ -70,6 +71,22 @@ class Block:
     def holders(self) -> np.ndarray:
         """The party that holds each district at the end, or NOBODY, as [district, game]."""
         return self._holders_after(self.rules.max_rounds)
+
+    @cached_property
+    def wins_by_draw(self) -> tuple[np.ndarray, np.ndarray]:
+        """Wins and seats, as [draw, game]: of the players with each trait, then those without."""
+        mains, allies = map(np.ascontiguousarray, map(self.players, ("main_party", "ally_party")))
+        placed = draws.placed_mains(self.rules, self._source[0].design.seed, self.first, mains)
+        has = draws.traits(mains, allies, np.zeros_like(mains, bool) if placed is None else placed)
+        lacks = ~has
+        if placed is None:  # nobody is known to be on either side, which gives no figure
+            lacks[-1] = False
+        return self.wins_of(np.concatenate([has, lacks]))
+
+    def wins_of(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The wins and the seats in each game of some sets of players, each [seat, game]."""
+        wins = np.einsum("tsg,sg->tg", chosen, np.ascontiguousarray(self.players("win")))
+        return wins, chosen.sum(axis=1, dtype=np.int8).astype(float)
 
     def scored(self, holders: np.ndarray, games: np.ndarray | slice = slice(None)) -> Standings:
         """Points and wins, as [seat, game], if these games had those holders."""

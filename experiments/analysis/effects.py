@@ -11,6 +11,7 @@ from experiments.analysis.estimator import Estimate, half_width, holm, p_value
 from experiments.analysis.metrics import METRICS, Vignette, vignettes_of
 from experiments.analysis.rows import Effect, Level
 from experiments.analysis.scan import Arm, Contrast, scan
+from experiments.design.model import Design
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.packing import deal_key
@@ -21,6 +22,9 @@ PAR, ADDITIVE = "1/players", "sum of the two alone"
 SYMMETRY = "zero by symmetry"
 WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
 HELD = "vignette_hold_rate"
+# A note of an outline: the arms that are there only for a holder's win rate. A study may have
+# hundreds, and every other figure of theirs would only cost time and rows.
+WORTH_ONLY = "worth_only"
 _PLAYED_BY = dict(zip(SUPER_JOKER_COLUMNS, EFFECTS, strict=True)) | {"ballot_decided": "ballot"}
 LEVEL_COLUMNS, EFFECT_COLUMNS = list(Level._fields), list(Effect._fields)
 
@@ -111,12 +115,15 @@ def tabulate(
     compared = {arm for each in comparisons for arm in each.arms}
     grouped = {cell for arm in arms if len(arm.cells) > 1 for cell in arm.cells}
     arms = [a for a in arms if a in compared or len(a.cells) > 1 or a.cells[0] not in grouped]
-    estimates = scan(_contrasts(arms, comparisons), metrics, seconds)
+    contrasts = _contrasts(arms, comparisons)
+    narrow = dict.fromkeys(each for each in contrasts if all(_worth_only(arm) for _, arm in each))
+    estimates = scan([each for each in contrasts if each not in narrow], metrics, seconds)
+    estimates |= scan(list(narrow), [m for m in metrics if m == "holder_win_rate"], seconds)
     levels = [row for arm in arms for row in _level_rows(arm, estimates[((1.0, arm),)])]
     aligned = {
         each: other
         for each in comparisons
-        if HELD in metrics and (other := each.on_the_same_vignettes()) != each
+        if HELD in estimates[((1.0, each.arm),)] and (other := each.on_the_same_vignettes()) != each
     }
     held = scan(_contrasts([], list(aligned.values())), [HELD], seconds)
     effects: list[tuple[Any, ...]] = []
@@ -127,6 +134,10 @@ def tabulate(
         else:
             effects += _effect_rows(each, estimates, metrics)
     return _with_intervals(levels), _with_tests(effects)
+
+
+def _worth_only(arm: Arm) -> bool:
+    return arm.name in arm.folder.design.outline.notes.get(WORTH_ONLY, ())
 
 
 def _contrasts(arms: Sequence[Arm], comparisons: Sequence[Comparison]) -> list[Contrast]:
@@ -155,13 +166,26 @@ def _is_exact(arm: Arm, metric: str) -> bool:
     return _is_fixed(arm, metric)
 
 
+def _built_in(design: Design, lineup: str) -> bool:
+    """A user's bot need not treat parties, or seats, alike."""
+    return all(".py:" not in label for label in design.agent_labels(lineup))
+
+
+def seats_are_alike(design: Design, arm: str, lineup: str) -> bool:
+    """Whether nothing tells the seats apart: starters are drawn, and all or none hold the card."""
+    rules = design.outline.rules(arm)
+    even = rules.turn_order == "lot" and len(rules.holders) in (0, rules.players)
+    return even and _built_in(design, lineup)
+
+
 def _is_symmetric(arm: Arm, metric: str) -> bool:
     """Whether a win rate is 1/players in expectation, whatever the other rules."""
+    design = arm.folder.design
+    if metric == "seat_win_rate":
+        return seats_are_alike(design, arm.name, arm.lineup)
     if metric != "party_win_rate":
         return _is_fixed(arm, metric)
-    # A user's bot need not treat parties alike.
-    built_in = all(".py:" not in label for label in arm.folder.design.agent_labels(arm.lineup))
-    return built_in and not (arm.rules.opinion and arm.rules.board.vignettes)
+    return _built_in(design, arm.lineup) and not (arm.rules.opinion and arm.rules.board.vignettes)
 
 
 def _level_rows(arm: Arm, estimates: dict[str, Estimate]) -> Iterator[tuple[Any, ...]]:
@@ -217,13 +241,18 @@ def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | N
     )
 
 
+def _are_gaps(table: pd.DataFrame) -> pd.Series:
+    return table["metric"].isin([name for name, metric in METRICS.items() if metric.is_gap])
+
+
 def _with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[*LEVEL_COLUMNS[:5], "error", "games"])
     table = table.astype({"value": float, "error": float, "games": int}).dropna(subset="value")
     width = half_width(table["error"].to_numpy(), table["games"].to_numpy())
     table = table.assign(low=table["value"] - width, high=table["value"] + width)
     rates = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
-    table.loc[rates, ["low", "high"]] = table.loc[rates, ["low", "high"]].clip(0, 1)
+    for bounded, least in ((rates & ~_are_gaps(table), 0), (_are_gaps(table), -1)):
+        table.loc[bounded, ["low", "high"]] = table.loc[bounded, ["low", "high"]].clip(least, 1)
     counts = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_count])
     table.loc[counts, "low"] = table.loc[counts, "low"].clip(lower=0)
     return table[LEVEL_COLUMNS].reset_index(drop=True)
@@ -232,7 +261,7 @@ def _with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
 def _possible_differences(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The least and the most that each difference can be, since a rate lies within 0 to 1."""
     other = table["metric"].isin([name for name, metric in METRICS.items() if not metric.is_rate])
-    cases = [other, table["reference"] == PAR, table["reference"] == ADDITIVE]
+    cases = [other | _are_gaps(table), table["reference"] == PAR, table["reference"] == ADDITIVE]
     par = table["reference_value"].to_numpy()
     return np.select(cases, [-np.inf, -par, -2], -1), np.select(cases, [np.inf, 1 - par, 2], 1)
 

@@ -1,7 +1,7 @@
 """Means, ratios and their paired differences, from sums gathered block by block."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -111,6 +111,25 @@ class Moments:
         of_whole_events = totals * means * (1 - means if is_rate else 1)
         size = (scatter + 1) / (of_whole_events + 1)
         return _Z * (size / totals).max(axis=0)
+
+
+class GapMoments(Moments):
+    """For a gap between two rates in each arm. Each side counts as an arm of its own."""
+
+    def __init__(self, signs: Sequence[float]) -> None:
+        super().__init__([side * sign for sign in signs for side in (1, -1)])
+
+    def add(self, samples: Sequence[Sample]) -> None:
+        sides = []
+        for subjects, values, weights in samples:
+            assert weights is not None
+            for half in (slice(len(subjects)), slice(len(subjects), None)):
+                sides.append(Sample(subjects, values[half], weights[half]))
+        super().add(sides)
+
+    def estimate(self, is_rate: bool, is_count: bool = False) -> Estimate | None:
+        found = super().estimate(is_rate, is_count)
+        return found and replace(found, means=found.means[::2] - found.means[1::2])
 
 
 def half_width(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments.analysis import feel
+from experiments.analysis import draws, feel
 from experiments.analysis.block import Block
 from experiments.storage import minutes
 from sim.board import Board
@@ -35,6 +35,7 @@ class Metric:
     measure: Callable[[Block], Sample]
     is_rate: bool = False  # a fraction
     is_count: bool = False  # of events that may be rare
+    is_gap: bool = False  # the first half of its subjects' rates, less the second half
     compared: bool = True  # gets rows in effects.csv
     brief: bool = False  # is in the summary of `caid run`, which does not read the elections
 
@@ -80,6 +81,28 @@ def holder_win_rate(block: Block) -> Sample:
     """Of the seats that hold a Super Joker; of all seats if none does."""
     seats = [seat - 1 for seat in block.rules.holders] or slice(None)
     return Sample([""], block.players("win")[seats].mean(axis=0)[None])
+
+
+def draw_subject(trait: str, has: bool) -> str:
+    return f"{trait}: {'yes' if has else 'no'}"
+
+
+def draw_win_rate(block: Block) -> Sample:
+    """Of the players with each trait of the deal, and of those without it."""
+    subjects = [draw_subject(trait, has) for has in (True, False) for trait in draws.TRAITS]
+    return Sample(subjects, *block.wins_by_draw)
+
+
+def draw_gap(block: Block) -> Sample:
+    return Sample(draws.TRAITS, *block.wins_by_draw)
+
+
+def backed_win_rate(block: Block) -> Sample:
+    """By how many rivals have the player's main party as their ally."""
+    mains, allies = (np.ascontiguousarray(block.players(c)) for c in ("main_party", "ally_party"))
+    counts = np.arange(block.rules.players, dtype=np.int8)
+    chosen = draws.backers(mains, allies) == counts[:, None, None]
+    return Sample(list(map(str, counts)), *block.wins_of(chosen))
 
 
 def district_subject(district: str, party: str) -> str:
@@ -137,6 +160,9 @@ METRICS: dict[str, Metric] = {
     "holder_win_rate": Metric(holder_win_rate, is_rate=True),
     "district_hold_rate": Metric(district_hold_rate, is_rate=True),
     "vignette_hold_rate": Metric(vignette_hold_rate, is_rate=True),
+    "draw_win_rate": Metric(draw_win_rate, is_rate=True, compared=False),
+    "backed_win_rate": Metric(backed_win_rate, is_rate=True, compared=False),
+    "draw_gap": Metric(draw_gap, is_rate=True, is_gap=True),
     "winning_margin": _each_game(feel.winning_margin),
     "shared_wins": _each_game(feel.shared_win, is_rate=True),
     "lead_changes": _each_game(feel.lead_changes, is_count=True),

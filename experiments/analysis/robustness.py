@@ -3,100 +3,45 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
-
-import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import FEWEST_GAMES, Claims, round_games
-from experiments.analysis.estimator import half_width
-from experiments.analysis.metrics import FAVOURED, OPPOSED
+from experiments.analysis.claims import Claims, round_games
+from experiments.analysis.readings import FINDINGS, Finding, Reading, applies, reading, with_leader
 from experiments.design.scenarios import AS_ASSUMED
-
-
-class Finding(NamedTuple):
-    """That an effect lies above, or below, a threshold. The assumed rules say which."""
-
-    name: str
-    variant: str
-    metric: str
-    subject: str | None = ""  # None: whichever subject moves most, in either direction
-    reference: str = "base"
-    threshold: float = 0.0
-
-
-FINDINGS = (
-    Finding("play", "both", "play_minutes"),
-    Finding("ten-minutes", "both", "minutes", threshold=10.0),
-    Finding("longer", "super_joker", "minutes", reference="opinion"),
-    Finding("holder", "sole_holder", "holder_win_rate"),
-    Finding("favoured", "opinion", "vignette_hold_rate", FAVOURED),
-    Finding("opposed", "opinion", "vignette_hold_rate", OPPOSED),
-    Finding("parties", "opinion", "party_win_rate", None, threshold=0.05),
-)
 
 
 class Status(StrEnum):
     HOLDS = "holds"
     REVERSES = "reverses"
+    VANISHES = "vanishes"  # somewhere the rules leave no leader, and nowhere does it reverse
     UNRESOLVED = "unresolved"
-
-
-class Reading(NamedTuple):
-    value: float
-    error: float
-    games: int
-    subjects: int
-
-    @property
-    def margin(self) -> float:
-        """The half-width of its own 95% interval."""
-        return float(half_width(np.array(self.error), np.array(self.games)))
-
-    def side(self, threshold: float, comparisons: int) -> int:
-        """+1 or -1 if it is clearly above or below, allowing for that many looks; else 0."""
-        width = half_width(np.array(self.error), np.array(self.games), comparisons * self.subjects)
-        clear = self.games >= FEWEST_GAMES and abs(self.value - threshold) > width
-        return int(np.sign(self.value - threshold)) if clear else 0
-
-
-def suffix(scenario: str) -> str:
-    return "" if scenario == AS_ASSUMED else f" @ {scenario}"
-
-
-def reading(analysis: Analysis, lineup: str, finding: Finding, scenario: str) -> Reading | None:
-    rows = analysis.rows(
-        lineup,
-        finding.variant + suffix(scenario),
-        finding.metric,
-        finding.reference + suffix(scenario),
-    )
-    rows = [row for row in rows if finding.subject in (None, row.subject)]
-    if not rows:
-        return None
-    row = max(rows, key=lambda row: abs(row.difference))
-    return Reading(
-        abs(row.difference) if finding.subject is None else row.difference,
-        row.error,
-        row.games,
-        len(rows),
-    )
+    NO_LEADER = "no_leader"  # even under the assumed rules, so there is nothing to keep
 
 
 @dataclass(frozen=True)
 class Verdict:
     finding: Finding
     lineup: str
-    side: int  # of the threshold, under the assumed rules
+    side: int  # of the threshold, under the assumed rules; 0 for a contest with no clear leader
     readings: dict[str, Reading]
     suspects: list[str]  # scenarios that seem to reverse it
-    reversals: list[str]  # those that did so again on fresh seeds
-    unclear: list[str]  # scenarios that neither clearly keep it nor are confirmed to reverse it
+    reversals: dict[str, Reading]  # those that did so again on fresh seeds, as measured there
+    vanished: list[str]  # scenarios whose rules leave no leader
+    unclear: list[str]  # scenarios that neither clearly keep it nor are shown not to
+
+    @property
+    def kept(self) -> list[str]:
+        lost = {*self.reversals, *self.vanished, *self.unclear}
+        return [name for name in self.readings if self.side and name not in lost]
 
     @property
     def status(self) -> Status:
+        if not self.side:
+            return Status.NO_LEADER
         if self.reversals:
             return Status.REVERSES
+        if self.vanished:
+            return Status.VANISHES
         return Status.UNRESOLVED if self.unclear else Status.HOLDS
 
     @property
@@ -105,27 +50,35 @@ class Verdict:
         return round_games(4 * max(each.games for each in self.readings.values()))
 
 
+def _verdict(
+    claims: Claims, lineup: str, finding: Finding, confirmations: Sequence[Analysis]
+) -> Verdict | None:
+    analysis, threshold = claims.analysis, finding.threshold
+    scenarios = list(analysis.outline.notes["scenarios"])
+    readings = {s: found for s in scenarios if (found := reading(analysis, lineup, finding, s))}
+    if AS_ASSUMED not in readings:
+        return None
+    looks = max(len(scenarios), 2 * claims.tests)
+    sides = {s: each.side(threshold, looks) for s, each in readings.items()}
+    if finding.is_contest and sides[AS_ASSUMED] < 1:
+        return Verdict(finding, lineup, 0, readings, [], {}, [], [])
+    side = 1 if readings[AS_ASSUMED].value > threshold else -1
+    suspects = [s for s, each in readings.items() if each.side(threshold, 1) == -side]
+    again = {
+        s: found
+        for c in confirmations
+        for s in suspects
+        if (found := reading(c, lineup, finding, s))
+    }
+    looks = len(suspects) * claims.tests
+    reversals = {s: each for s, each in again.items() if each.side(threshold, looks) == -side}
+    vanished = [s for s, each in readings.items() if each.level]
+    asked = [s for s in scenarios if applies(analysis.outline, finding, s)]
+    unclear = [s for s in asked if sides.get(s) != side and s not in {*reversals, *vanished}]
+    return Verdict(finding, lineup, side, readings, suspects, reversals, vanished, unclear)
+
+
 def judge(claims: Claims, lineup: str, confirmations: Sequence[Analysis] = ()) -> list[Verdict]:
     """Each verdict is one of the claims' tests: half for "holds", and half for "reverses"."""
-    analysis = claims.analysis
-    scenarios, verdicts = list(analysis.outline.notes["scenarios"]), []
-    for finding in FINDINGS:
-        readings = {s: found for s in scenarios if (found := reading(analysis, lineup, finding, s))}
-        if AS_ASSUMED not in readings:
-            continue
-        threshold = finding.threshold
-        side = 1 if readings[AS_ASSUMED].value > threshold else -1
-        looks = max(len(scenarios), 2 * claims.tests)
-        sides = {s: each.side(threshold, looks) for s, each in readings.items()}
-        suspects = [s for s, each in readings.items() if each.side(threshold, 1) == -side]
-        again = {
-            s: found
-            for c in confirmations
-            for s in suspects
-            if (found := reading(c, lineup, finding, s))
-        }
-        looks = len(suspects) * claims.tests
-        reversals = [s for s, each in again.items() if each.side(threshold, looks) == -side]
-        unclear = [s for s in scenarios if sides.get(s) != side and s not in reversals]
-        verdicts.append(Verdict(finding, lineup, side, readings, suspects, reversals, unclear))
-    return verdicts
+    findings = [with_leader(claims.analysis, lineup, finding) for finding in FINDINGS]
+    return [found for each in findings if (found := _verdict(claims, lineup, each, confirmations))]

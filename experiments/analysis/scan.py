@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from experiments.analysis.block import Block
-from experiments.analysis.estimator import Estimate, Moments
+from experiments.analysis.estimator import Estimate, GapMoments, Moments
 from experiments.analysis.metrics import METRICS, Sample, Vignette, hold_rate
 from experiments.design.model import Cell
 from experiments.storage import ranges
@@ -106,7 +106,7 @@ def scan(
     arms = {arm: arm.coverage for contrast in contrasts for _, arm in contrast}
     moments = {
         contrast: {
-            name: Moments([sign for sign, _ in contrast])
+            name: (GapMoments if METRICS[name].is_gap else Moments)([sign for sign, _ in contrast])
             for name in metrics
             if len(contrast) == 1 or METRICS[name].compared
         }

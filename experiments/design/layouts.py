@@ -1,7 +1,9 @@
 """Made-up vignette layouts and maps, for studies that vary the board."""
 
+import itertools
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sim.board import Board, District
 
@@ -23,6 +25,22 @@ def lopsided_layout(board: Board, parties: Sequence[str], rng: random.Random) ->
             for name in board.names
         }
     )
+
+
+def with_points(board: Board, points: Sequence[int]) -> Board:
+    """The districts take these points in turn."""
+    worth = zip(board.districts, itertools.cycle(points))
+    return Board(replace(district, points=each) for district, each in worth)
+
+
+def uneven_points(board: Board) -> Board:
+    """A third of the districts each are worth 1, 2 and 3, at random."""
+    rng, points = random.Random("points"), [1 + i % 3 for i in range(len(board.districts))]
+    return with_points(board, sorted(points, key=lambda _: rng.random()))
+
+
+def has_uneven_points(board: Board) -> bool:
+    return len({district.points for district in board.districts}) > 1
 
 
 def _grid(columns: int, rows: int) -> Board:

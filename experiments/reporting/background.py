@@ -1,17 +1,20 @@
 """What every report rests on: who played, what was assumed, and how precise it is."""
 
 from agents.registry import REGISTRY
+from experiments.analysis.in_force import InForce, in_force
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.precision import Precision
+from experiments.reporting import settings
 from experiments.reporting.catalogue import Words
-from experiments.reporting.content import Answer, Section, Table
+from experiments.reporting.content import Answer, Section, Table, paragraph
 from experiments.reporting.wording import Wording
-from sim.files.board_file import default_board
+from sim.advice import contradictions
 from sim.files.rules_file import toml_value
-from sim.rules import Rules, Seconds
+from sim.rules import Seconds
 
-FIXED = ("parties", "deal", "order", "movement", "candidates", "cards", "joker", "undecided", "end")
-_MOST_ROWS = 500
+# What no setting varies. Each is worded to be true whatever the settings are.
+FIXED = ("parties", "deal", "order", "movement", "candidates", "cards", "undecided", "end")
+_MOST_ROWS, _MOST_NAMED = 500, 3
 
 
 def who_plays(say: Wording) -> str:
@@ -45,20 +48,49 @@ def _games_table(say: Wording) -> Table:
     return Table(say("assumptions.games"), header, rows, folded=True)
 
 
-def assumptions_section(say: Wording) -> Section:
-    analysis = say.analysis
-    rules = analysis.outline.rules(analysis.outline.baseline)
-    board = (
-        say("assumptions.placeholder_board")
-        if rules.board == default_board()
-        else say("assumptions.own_board", count=len(rules.board.names))
+def _in_the_file(each: InForce) -> str:
+    if each.key in ("board", "points"):
+        return "board"
+    value = getattr(each.rules, each.key)
+    return each.key if value is None else f"{each.key} = {toml_value(value)}"
+
+
+def _varied_table(say: Words, varied: list[InForce], variants: int) -> list[Table]:
+    """Values that read alike, such as many layouts of the vignettes, share a row."""
+    having: dict[tuple[str, str], list[str]] = {}
+    for each in varied:
+        row = settings.rule(say, each.rules, each.key), say(f"source.{each.source}")
+        having.setdefault(row, []).extend(each.variants)
+
+    def where(names: list[str]) -> str:
+        if len(names) > _MOST_NAMED:
+            return say("assumptions.some_variants", some=len(names), variants=variants)
+        return say.series(names)
+
+    rows = [[*row, where(names)] for row, names in having.items()]
+    header = [say("column.rule"), say("column.source"), say("column.variants")]
+    return [Table(say("assumptions.varied"), header, rows[:_MOST_ROWS])] if rows else []
+
+
+def _idle(say: Words, each: InForce) -> str:
+    reason = say.declared(each.idle or "")
+    return paragraph(
+        settings.rule(say, each.rules, each.key),
+        say("assumptions.idle", setting=_in_the_file(each), reason=reason),
     )
-    shown = {key: toml_value(value) for key, value in rules if key != "seconds"} | {"board": board}
-    settings = [
-        [key, shown[key], say.declared(about.meaning)]
-        for key, about in Rules.about().items()
-        if key in shown and not about.given
+
+
+def assumptions_section(say: Wording) -> Section:
+    analysis, baseline = say.analysis, say.analysis.outline.baseline
+    variants = {baseline: analysis.outline.rules(baseline)} | analysis.outline.variants
+    found = in_force(variants)
+    shared = [
+        [settings.rule(say, each.rules, each.key), say(f"source.{each.source}"), _in_the_file(each)]
+        for each in found
+        if baseline in each.variants
     ]
+    clashes = dict.fromkeys(text for rules in variants.values() for text in contradictions(rules))
+    notes = [_idle(say, each) for each in found if each.idle] + list(map(say.declared, clashes))
     paces = [
         [key, say.significant(getattr(analysis.seconds, key)), say.declared(about.meaning)]
         for key, about in Seconds.about().items()
@@ -66,10 +98,11 @@ def assumptions_section(say: Wording) -> Section:
     meaning = say("column.meaning")
     tables = [
         Table(
-            say("assumptions.settings"),
-            [say("column.setting"), say("column.value"), meaning],
-            settings,
+            say("assumptions.settings", variant=baseline),
+            [say("column.rule"), say("column.source"), say("column.setting")],
+            shared,
         ),
+        *_varied_table(say, [e for e in found if baseline not in e.variants], len(variants)),
         Table(
             say("assumptions.paces"), [say("column.pace"), say("column.seconds"), meaning], paces
         ),
@@ -80,7 +113,7 @@ def assumptions_section(say: Wording) -> Section:
         ),
         _games_table(say),
     ]
-    return Section(say("assumptions.title"), [say("assumptions.given")], tables=tables)
+    return Section(say("assumptions.title"), [say("assumptions.given"), *notes], tables=tables)
 
 
 def precision_answer(say: Words, findings: list[Precision]) -> Answer:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Change, Claims, effects_of
+from experiments.analysis.draws import TRAITS
 from experiments.analysis.effects import HELD
 from experiments.analysis.layouts import net_vignettes
 from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
+from experiments.analysis.luck import GAP, Luck, by_backers, luck
 from experiments.analysis.metrics import FAVOURED, OPPOSED
+from experiments.analysis.rows import Level
 from experiments.analysis.skill import (
     AGENT,
     Agreement,
@@ -88,6 +91,8 @@ class Findings:
     vignette_interaction: dict[str, Change]
     margin: Change | None
     comebacks: Change | None
+    luck: list[Luck]  # at the main table
+    by_backers: list[Level]
     skill: list[Skill]
     agreements: list[Agreement]
 
@@ -101,10 +106,11 @@ def _claims(analysis: Analysis) -> Claims:
         *effects_of(analysis, tables, ["sole_holder"], ["holder_win_rate"]),
         *effects_of(analysis, tables, ["interaction"], ["minutes", HELD]),
         *effects_of(analysis, main, ["both"], ["winning_margin", "comebacks"]),
+        *effects_of(analysis, main, OPTIONS, [GAP]),
         *effects_of(analysis, analysis.lineups, OPTIONS, [AGENT]),
     ]
     others = agreement_tests(analysis, list(SIDE_BY_SIDE.values())) + strength_tests(analysis)
-    return Claims(analysis, headlines, others)
+    return Claims(analysis, headlines, others + len(TRAITS))
 
 
 def find(analysis: Analysis) -> Findings:
@@ -131,6 +137,8 @@ def find(analysis: Analysis) -> Findings:
         vignette_interaction=change("interaction", HELD, FAVOURED),
         margin=claims.change(main, "both", "winning_margin"),
         comebacks=claims.change(main, "both", "comebacks"),
+        luck=luck(claims, main, OPTIONS),
+        by_backers=by_backers(claims, main),
         skill=skill_or_luck(claims, OPTIONS[::-1]),
         agreements=agreements(claims, list(SIDE_BY_SIDE.values())),
     )

@@ -1,36 +1,68 @@
 """Which conclusions hold whatever we assumed."""
 
+import itertools
 from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims, effects_of
+from experiments.analysis.effects import WORTH_ONLY
 from experiments.analysis.lengths import Paces, rulebook_paces
-from experiments.analysis.robustness import FINDINGS, Verdict, judge, suffix
+from experiments.analysis.priorities import Move, Priority, moves, priorities
+from experiments.analysis.readings import FINDINGS, arms_of, only, suffix
+from experiments.analysis.robustness import Verdict, judge
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Plan, Proposal, other_seed
-from experiments.design.scenarios import scenarios
+from experiments.design.scenarios import (
+    AS_ASSUMED,
+    HINTED,
+    SCENARIO,
+    is_added,
+    is_single,
+    scenarios,
+)
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import MANIFEST
 from experiments.studies.options import SWITCHES, add_options
 from sim.rules import Rules
 
 GAMES, RECORD = 5_000, 20
+# Each seat's share of those games, as the sole holder of the whole card and of one effect.
+_CARD_SHARE, _EFFECT_SHARE = 0.25, 0.06
 CONFIRMATION = "confirmation"  # the start of the sub-folders' names
 
 
-def _add_scenario(outline: Outline, name: str, rules: Rules) -> None:
-    add_options(outline, rules, suffix(name))
-    outline.comparisons.append((f"super_joker{suffix(name)}", f"opinion{suffix(name)}"))
+def _rival_effects(rules: Rules) -> tuple[str, ...]:
+    return rules.super_joker_effects if len(rules.super_joker_effects) > 1 else ()
+
+
+def _add_effects(outline: Outline, name: str, rules: Rules) -> None:
+    """A sole holder of each effect alone, against one of each other effect."""
+    groups = {only(effect, name): effect for effect in _rival_effects(rules)}
+    for group, effect in groups.items():
+        outline.add_sole_holder(group, rules.replace(opinion=False, super_joker_effects=[effect]))
+        outline.added.update(outline.groups[group])
+    outline.comparisons += itertools.combinations(groups, 2)
+    outline.notes[WORTH_ONLY] += groups
 
 
 def propose(rules: Rules) -> Proposal:
     outline = Outline("sensitivity", "Which findings hold whatever we assumed")
     found = scenarios(rules.replace(super_joker_seats=None))
-    for name, (_, varied) in found.items():
-        _add_scenario(outline, name, varied)
     outline.notes["scenarios"] = {name: changes for name, (changes, _) in found.items()}
-    shares = {Cell(seat, "greedy"): 0.25 for seats in outline.groups.values() for seat in seats}
+    outline.notes[WORTH_ONLY] = []
+    for name, (changes, varied) in found.items():
+        before = len(outline.variants)
+        add_options(outline, varied, suffix(name))
+        outline.comparisons.append((f"super_joker{suffix(name)}", f"opinion{suffix(name)}"))
+        if is_added(name, changes):
+            outline.added.update(list(outline.variants)[before:])
+        _add_effects(outline, name, varied)
+    shares = {
+        Cell(seat, "greedy"): _EFFECT_SHARE if group in outline.notes[WORTH_ONLY] else _CARD_SHARE
+        for group, seats in outline.groups.items()
+        for seat in seats
+    }
     lineups = [(Lineup.parse("greedy"), GAMES)]
     return Proposal(
         outline, lineups, SWITCHES | {"super_joker_seats"}, record=RECORD, shares=shares
@@ -39,30 +71,70 @@ def propose(rules: Rules) -> Proposal:
 
 def _claims(analysis: Analysis) -> Claims:
     added = effects_of(analysis, analysis.main_first[:1], ["both"], ["minutes"])
-    return Claims(analysis, added, len(FINDINGS) * len(analysis.tables))
+    return Claims(analysis, added, len(FINDINGS) * len(analysis.tables) + 1)  # 1 for the ranking
+
+
+def _part(whole: Outline, arms: set[str]) -> Outline:
+    """Only these arms, and the comparisons among them."""
+    variants = {variant for arm in arms for variant in whole.members(arm)}
+    return Outline(
+        CONFIRMATION,
+        "Seeming reversals, played again on fresh seeds",
+        variants={name: rules for name, rules in whole.variants.items() if name in variants},
+        groups={name: members for name, members in whole.groups.items() if name in arms},
+        comparisons=[pair for pair in whole.comparisons if arms.issuperset(pair)],
+        notes={WORTH_ONLY: [arm for arm in whole.notes.get(WORTH_ONLY, ()) if arm in arms]},
+    )
 
 
 def confirmation(plan: Plan, analysis: Analysis) -> Plan | None:
-    """The scenarios that seem to reverse a finding, to be played again on fresh seeds."""
-    suspects = {
-        s
+    """The games that seem to reverse a finding, to be played again on fresh seeds."""
+    arms = {
+        arm
         for lineup in analysis.tables
         for verdict in judge(_claims(analysis), lineup)
-        for s in verdict.suspects
+        for scenario in verdict.suspects
+        for arm in arms_of(verdict.finding, scenario)
     }
-    outline = Outline(CONFIRMATION, "Seeming reversals, played again on fresh seeds")
-    for name in sorted(suspects):
-        _add_scenario(outline, name, analysis.outline.rules(f"base{suffix(name)}"))
+    outline = _part(analysis.outline, arms)
     games = {cell: n for cell, n in plan.design.games.items() if cell.variant in outline.variants}
     seed = other_seed(plan.design.seed, 2)
-    return plan.changed(outline=outline, games=games, seed=seed, record=0) if suspects else None
+    return plan.changed(outline=outline, games=games, seed=seed, record=0) if arms else None
+
+
+@dataclass(frozen=True)
+class Lacking:
+    """What the study has come to cover since a folder was written."""
+
+    questions: list[str]  # the keys that no stored scenario varies alone
+    effects: bool  # the Super Joker's effects were not played one by one
+
+
+def _lacking(outline: Outline) -> Lacking:
+    rules, stored = outline.rules("base"), outline.notes["scenarios"]
+    asked = {key for name in filter(is_single, stored) for key in stored[name]}
+    keys = [key for name, (keys, _) in scenarios(rules).items() if is_single(name) for key in keys]
+    return Lacking(
+        [key for key in dict.fromkeys(keys) if key not in asked],
+        any(only(effect, AS_ASSUMED) not in outline.groups for effect in _rival_effects(rules)),
+    )
+
+
+def _truncated(analysis: Analysis) -> list[str]:
+    cut = analysis.levels.query("metric == 'truncated' and value > 0")["variant"]
+    found = {variant.partition(SCENARIO)[2] or AS_ASSUMED for variant in cut}
+    return [name for name in analysis.outline.notes["scenarios"] if name in found]
 
 
 @dataclass(frozen=True)
 class Findings:
     claims: Claims
     verdicts: list[Verdict]
+    priorities: list[Priority]  # at the main table
+    hinted: list[Move] | None  # what the page's hints move together, if they were played
     paces: Paces | None
+    lacking: Lacking
+    truncated: list[str]  # the scenarios in which some game was cut short
 
 
 def find(analysis: Analysis) -> Findings:
@@ -72,8 +144,15 @@ def find(analysis: Analysis) -> Findings:
         key=lambda each: max(each.design.games.values()),  # the largest has the last word
     )
     claims = _claims(analysis)
+    verdicts = [each for table in analysis.tables for each in judge(claims, table, confirmations)]
+    main = [verdict for verdict in verdicts if verdict.lineup == analysis.main_table]
+    hints_played = any(HINTED in verdict.readings for verdict in main)
     return Findings(
         claims,
-        [each for lineup in analysis.tables for each in judge(claims, lineup, confirmations)],
+        verdicts,
+        priorities(claims, main),
+        moves(claims, main, HINTED) if hints_played else None,
         rulebook_paces(claims, analysis.main_table, "both"),
+        _lacking(analysis.outline),
+        _truncated(analysis),
     )

@@ -27,11 +27,9 @@ def propose(rules: Rules) -> Proposal:
     board, on = rules.board, rules.replace(opinion=True)
     outline.add("base", rules.replace(opinion=False))
     outline.add("opinion", on, "base")
-    for name, vignette in board.vignettes.items():
-        if is_the_banks(name):
-            outline.add(
-                "banks_alone", on.replace(board=board.with_vignettes({name: vignette})), "base"
-            )
+    if banks := next(filter(is_the_banks, board.vignettes), None):
+        alone = board.with_vignettes({banks: board.vignettes[banks]})
+        outline.add("banks_alone", on.replace(board=alone), "base")
     for name in board.names:
         for sign, word in SIGNS.items():
             # With no other vignette the parties are alike, so the first stands for them all.

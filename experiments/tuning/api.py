@@ -12,7 +12,8 @@ from agents.selfplay.lineup import Lineup
 from experiments.design.plan import other_seed
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.extras import require
-from experiments.reporting.content import Answer, Content
+from experiments.reporting.catalogue import Words
+from experiments.reporting.content import Answer
 from experiments.reporting.page import csv_bytes, write_report
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.running.runner import PathLike, Runner
@@ -29,8 +30,6 @@ from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
 from sim.values import plain_value
 
-_TITLE = "A tuned design, confirmed on fresh seeds"
-
 
 @dataclass(frozen=True)
 class Tuned:
@@ -39,13 +38,14 @@ class Tuned:
     rules: Rules = field(repr=False)
     path: Path
     confirmation: pd.DataFrame = field(repr=False)
-    _content: Content = field(repr=False)
+    _answers: list[Answer] = field(repr=False)  # not the charts, which cannot be pickled
 
     def _print(self) -> None:
-        print_answers(self._content.answers)
+        print_answers(self._answers)
 
     def _repr_html_(self) -> str:
-        return answers_html(_TITLE, self._content.answers, [])
+        say = Words()
+        return answers_html(say("tune.title"), self._answers, [])
 
 
 def tune(
@@ -106,13 +106,14 @@ def tune(
     designs = {"start": start, "tuned": best}
     analysis = play_designs(designs, lineups, other_seed(seed, 3), runner, path / "confirmation")
     content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
-    content.answers.append(Answer("What was kept?", [space.kept()]))
+    say = Words()
+    content.answers.append(Answer(say("question.kept"), [space.kept(say)]))
     with writing_to(path):
         save_board(best.board, path / "board.csv")
         save_board(best.board, path / "board.xlsx")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
-    write_report(path, _TITLE, content, [], {"confirmation.csv": csv_bytes(figures)})
-    return Tuned(best, path, figures, content)
+    write_report(path, say("tune.title"), content, [], {"confirmation.csv": csv_bytes(figures)})
+    return Tuned(best, path, figures, content.answers)
 
 
 def _folder(out: PathLike | None) -> Path:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from experiments.reporting.catalogue import Words
+from experiments.reporting.content import paragraph
 from sim.board import is_the_banks, vignette_label
 from sim.errors import InputError, unknown, whole_number
 from sim.rules import Rules
@@ -48,17 +50,18 @@ class Space:
         if not (movable or free):
             raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
 
-    def kept(self) -> str:
+    def kept(self, say: Words) -> str:
         """The districts that the search leaves alone, in words."""
+        labels = {name: vignette_label(*vignette) for name, vignette in self.pinned.items()}
         kept = [
-            f"{name} ({vignette_label(*self.pinned[name]) if name in self.pinned else 'none'})"
+            say("tune.kept_one", district=name, vignette=labels.get(name, say("tune.no_vignette")))
             for name in self.rules.board.names
             if name not in self.districts
         ]
-        text = f"Vignettes kept: {', '.join(kept)}." if kept else "No vignette was kept."
-        if not any(map(is_the_banks, self.rules.board.names)):
-            text += " No district is named as the Banks, whose vignette is given: --pin keeps one."
-        return text
+        return paragraph(
+            say("tune.kept", vignettes=say.all_of(kept)) if kept else say("tune.none_kept"),
+            "" if any(map(is_the_banks, self.rules.board.names)) else say("tune.no_banks"),
+        )
 
     def _check_free(self) -> None:
         # The gap between parties or seats means something else at another table size.

@@ -6,12 +6,15 @@ from experiments.analysis.analysis import Analysis
 from experiments.analysis.block import Block
 from experiments.analysis.scan import block_size
 from experiments.design.model import Cell
-from experiments.reporting.content import Section
+from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.content import Section, paragraph
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
 from experiments.watching.viewer import default_pair, viewer_html
 from sim.errors import InputError
 from sim.kernels.layout import NOBODY
+
+KINDS = ("typical", "longest", "vignette", "assassination")
 
 
 def _turned(block: Block, elections: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
@@ -23,28 +26,27 @@ def _turned(block: Block, elections: np.ndarray, otherwise: np.ndarray) -> np.nd
     return game[~keeps_a_winner]
 
 
-def telling_games(block: Block) -> dict[str, tuple[str, int]]:
-    """By file name: a description, and the game's place in the block."""
+def telling_games(block: Block) -> dict[str, int]:
+    """For each of KINDS that it has, the game's place in the block."""
     decisions = block.games("decisions")
     winner, removed = map(block.elections, ("winner", "assassinated_in"))
     picks = {
-        "typical": (
-            "A game of typical length",
-            int(np.abs(decisions - np.median(decisions)).argmin()),
-        ),
-        "longest": ("The longest", int(decisions.argmax())),
+        "typical": int(np.abs(decisions - np.median(decisions)).argmin()),
+        "longest": int(decisions.argmax()),
     }
     decided = block.elections("vignette_decided") & (winner != NOBODY) & (removed == 0)
     if (found := _turned(block, decided, np.full_like(winner, NOBODY))).size:
-        picks["vignette"] = ("Won by a district that a vignette decided", int(found[0]))
+        picks["vignette"] = int(found[0])
     if (found := _turned(block, removed > 0, winner)).size:
-        picks["assassination"] = ("Turned by an assassination", int(found[0]))
+        picks["assassination"] = int(found[0])
     return picks
 
 
-def games_to_watch(analysis: Analysis) -> tuple[list[Section], dict[str, bytes]]:
+def games_to_watch(
+    analysis: Analysis, language: str = ENGLISH
+) -> tuple[list[Section], dict[str, bytes]]:
     """A section of links, and the pages that they lead to."""
-    folder, variants = analysis.folder, analysis.outline.variants
+    say, folder, variants = Words(language), analysis.folder, analysis.outline.variants
     cells = [
         c for c in analysis.design.games if c.lineup == analysis.main_table and recorded(folder, c)
     ]
@@ -63,23 +65,17 @@ def games_to_watch(analysis: Analysis) -> tuple[list[Section], dict[str, bytes]]
         min(last, first + block_size(variants[cell.variant]) - 1),
         analysis.seconds,
     )
-    links, pages = [], {}
+    links, pages = list[tuple[str, str]](), {}
     try:
-        for name, (text, place) in telling_games(block).items():
-            pages[f"replays/{name}.html"] = viewer_html(folder, pair, first + place).encode()
-            links.append((f"{text} (game {first + place})", f"replays/{name}.html"))
+        for kind, place in telling_games(block).items():
+            pages[f"replays/{kind}.html"] = viewer_html(folder, pair, first + place).encode()
+            text = say(f"watch.game.{kind}", number=str(first + place))
+            links.append((text, f"replays/{kind}.html"))
     except InputError:
-        return [
-            Section(
-                "Games to watch",
-                ["Another version of the engine played these games, so none can be replayed."],
-            )
-        ], {}
-    beside = "".join(
-        f", beside the same deal under {other.variant}" for other in pair if other != cell
+        return [Section(say("watch.title"), [say("watch.other_engine")])], {}
+    about = paragraph(
+        say("watch.source", count=block.size, variant=cell.variant, lineup=cell.lineup),
+        *(say("watch.beside", variant=other.variant) for other in pair if other != cell),
+        say("watch.folder"),
     )
-    text = (
-        f"From {block.size:,} recorded games of {cell.variant} ({cell.lineup}){beside}. The "
-        "pages are in the folder replays."
-    )
-    return [Section("Games to watch", [text], links=links)], pages
+    return [Section(say("watch.title"), [about], links=links)], pages

@@ -8,6 +8,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 from string import Formatter
+from typing import Literal, get_args, get_origin
 
 import pytest
 from babel.messages.pofile import read_po, write_po
@@ -18,11 +19,30 @@ from small_studies import GAMES, shipped  # noqa: F401
 
 import experiments
 from agents.registry import REGISTRY
-from experiments.analysis import gaps, lengths, robustness
+from experiments.analysis import (
+    draws,
+    gaps,
+    in_force,
+    lengths,
+    luck,
+    priorities,
+    readings,
+    robustness,
+)
 from experiments.analysis.metrics import METRICS
 from experiments.api.comparing import compared
 from experiments.api.results import results_of
-from experiments.reporting import background, catalogue, charts, common, page, skill, studies
+from experiments.design import scenarios
+from experiments.reporting import (
+    background,
+    catalogue,
+    charts,
+    common,
+    page,
+    settings,
+    skill,
+    studies,
+)
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer, Chart, paragraph
 from experiments.reporting.studies import comparison
@@ -31,39 +51,72 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.studies import options, vignettes
 from experiments.tuning import confirmation
 from experiments.tuning.search import Goal
+from experiments.watching import telling_games
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 from sim.rules import EFFECTS
 
-FINDINGS = [finding.name for finding in robustness.FINDINGS]
+FINDINGS = [finding.name for finding in readings.FINDINGS if not finding.is_contest]
+CONTESTS = [finding.name for finding in readings.FINDINGS if finding.is_contest]
+PLAUSIBLE = scenarios.plausible_values(Rules())
+TRIED = [(key, value) for key in PLAUSIBLE if key != "hand" for value in PLAUSIBLE[key]]
+
+
+def allowed(key):
+    """Every value of a setting that is a number, a word or a flag."""
+    kind, bounds = Rules.model_fields[key].annotation, Rules.about()[key].bounds
+    if bounds:
+        return range(bounds[0], bounds[1] + 1)
+    return get_args(kind) if get_origin(kind) is Literal else (False, True) * (kind is bool)
+
+
+ALLOWED = [(key, value) for key in Rules.model_fields for value in allowed(key)]
 # The endings of the keys that the code builds, as in say(f"effect.{name}").
 CASES = {
     "above": FINDINGS,
+    "answer.number": {key for key, value in TRIED if not settings.case(key, value)},
+    "answer.word": {settings.case(*pair) for pair in TRIED} - {None},
+    "ask": PLAUSIBLE,
     "assumed": background.FIXED,
     "below": FINDINGS,
     "count": [*lengths.COUNTS, *SUPER_JOKER_COLUMNS],
+    "deal.sway": luck.Sway,
+    "draw.label": draws.TRAITS,
+    "draw.player": draws.TRAITS,
     "effect": EFFECTS,
     "effect_heading": EFFECTS,
     "joker.by_value": ["ballot", "card"],
     "layouts.few_games": vignettes.KINDS,
     "layouts.series": vignettes.KINDS,
     "layouts.spread": vignettes.KINDS,
+    "leads": CONTESTS,
+    "move.plain": set(priorities.HEADLINES) - set(CONTESTS),
+    "name.effect": EFFECTS,
+    "no_leader": CONTESTS,
     "metric": [*common.FEEL, *common.LENGTH],
     "option": skill.OPTIONS,
     "options.figure": options.SIDE_BY_SIDE,
+    "pace": Seconds.model_fields,
     "plays": SUPER_JOKER_COLUMNS,
     "precision": ["met", "missed"],
     "row": [*comparison.ROWS, *(name for name, metric in METRICS.items() if metric.brief)],
+    "rule.number": {key for key, value in ALLOWED if not settings.case(key, value)},
+    "rule.word": {settings.case(*pair) for pair in ALLOWED} - {None},
     "rulebook": lengths.BesideRulebook,
+    "scenario.all": [scenarios.JOINT, scenarios.MIXED, scenarios.HINTED],
+    "scenario.one": [scenarios.JOINT, scenarios.MIXED],
+    "scenario.some": [scenarios.JOINT, scenarios.MIXED],
     "size.equal": ["base", "both"],
     "size.unequal": ["base", "both"],
-    "status": robustness.Status,
+    "source": in_force.Source,
+    "status": set(robustness.Status) - {robustness.Status.NO_LEADER},
     "title": studies.KINDS,
     "tune.design": gaps.DESIGNS,
     "tune.gap": ["party_win_rate", "seat_win_rate"],
     "tune.limit": gaps.Fit,
     "tune.remainder": gaps.Remainder,
     "tune.trend": gaps.Trend,
+    "watch.game": telling_games.KINDS,
 }
 # For each way of telling a topic: its outcomes, and the values that Wording adds to each.
 UNMOVED = {"ruled_out": {"bound"}, "too_few": {"games", "command"}}
@@ -80,6 +133,8 @@ RARER_OUTCOMES = {
     "variant.agents": "symmetry",
     "variant.holder": "symmetry",
     "variant.parties": "symmetry",
+    "variant.seats": "symmetry",
+    "options.seats": "symmetry",
 }
 
 
@@ -223,7 +278,7 @@ def english_left(results, folder, texts):
         *(*design.outline.variants, *design.outline.groups, *design.lineups, *design.command),
         *(*rules.board.names, *Seconds.model_fields, "--agents --games", results.path.name),
         *(f"{key} {toml_value(v)}" for key, v in rules if key not in ("board", "seconds")),
-        *("board", str(design.outline.notes.get("scenarios", "")), page.package_version()),
+        *("board", page.package_version()),
     ]
     assert text.count("\u0436") > 500
     return latin_words(text) - latin_words(" ".join(names))

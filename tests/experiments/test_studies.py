@@ -1,5 +1,6 @@
 """Study files, the shipped studies, tournaments and comparisons."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from experiments.analysis.layouts import net_variances
 from experiments.analysis.robustness import judge
 from experiments.design import scenarios
 from experiments.studies import vignettes
-from sim import InputError, Rules
+from sim import Board, District, InputError, Rules
 from sim.rules import EFFECTS
 
 study = partial(experiments.study, progress=False)
@@ -164,6 +165,12 @@ def test_the_vignettes_study_nets_out_the_noise(shipped):
         assert f"({100 * average['difference']:+.1f} points" in said(results)
 
 
+def test_only_the_first_district_named_as_the_banks_is_priced_as_it():
+    board = Board([District("Banks", (), "Elves", 1), District("La Banque", (), "Orcs", -1)])
+    alone = vignettes.propose(Rules(board=board)).outline.variants["banks_alone"]
+    assert alone.board.vignettes == {"Banks": ("Elves", 1)}
+
+
 def test_a_vignette_is_set_against_its_own_district_even_if_the_base_board_has_none():
     bare = Rules().board.with_vignettes({})
     run = partial(experiments.run, games=200, record=0, progress=False)
@@ -193,6 +200,9 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
         "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios"
         in said(results)
     )
+    assert results.findings["sentence"][0].startswith("Look up first: how many districts vote")
+    assert "strongest effect is the Super Move" in said(results)
+    assert not re.search(r"\w=\w|\w_\w|joint \d", said(results))
     assert "confirmed on fresh seeds" in said(results)
     (again,) = results.path.glob("confirmation-*")
     assert experiments.load(again)._folder.design.seed != 0

@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -6,6 +7,7 @@ from helpers import EXAMPLES
 
 import experiments
 from experiments.analysis.gaps import chance_gaps
+from experiments.reporting.catalogue import Words
 from experiments.tuning.space import Space
 from sim import Board, District, InputError, Rules, load_board, load_rules
 
@@ -28,7 +30,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
     assert after["Banks"] == after["Docks"] == ("Elves", 1)
     assert load_rules("out/rules.toml") == tuned.rules
     assert load_board("out/board.xlsx") == tuned.rules.board
-    assert "Vignettes kept: Docks (Elves +1), Banks (Elves +1)." in tuned._repr_html_()
+    assert "Vignettes kept: Docks (Elves +1) and Banks (Elves +1)." in tuned._repr_html_()
     gaps = tuned.confirmation.set_index(["lineup", "design"])["gap"]
     assert all(gaps[lineup, "tuned"] < gaps[lineup, "start"] / 2 for lineup in ("greedy", "novice"))
     fresh = experiments.load("out/confirmation").players.query(
@@ -52,6 +54,8 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
     )
     added = tuned.confirmation.query("lineup == 'greedy'").set_index("design")["added_minutes"]
     assert added["tuned"] <= 7 < added["start"] and tuned.rules.districts_per_round > 3
+    again = pickle.loads(pickle.dumps(tuned))
+    assert again.rules == tuned.rules and again._repr_html_() == tuned._repr_html_()
 
 
 @pytest.mark.parametrize("name", ["BANQUES", "Les Banques", "The Banks"])
@@ -59,12 +63,12 @@ def test_the_banks_stays_pinned_under_its_other_names(name):
     board = Board([District(name, (), "Elves", 1), District("Port", (), "Orcs", 1)])
     space = Space(Rules(board=board), [], {})
     assert space.pinned == {name: ("Elves", 1)}
-    assert space.kept() == f"Vignettes kept: {name} (Elves +1)."
+    assert space.kept(Words()) == f"Vignettes kept: {name} (Elves +1)."
 
 
 def test_it_says_when_a_board_has_no_banks():
     board = Board([District("Bourse", (), "Elves", 1), District("Port", (), "Orcs", 1)])
-    assert "No district is named as the Banks" in Space(Rules(board=board), [], {}).kept()
+    assert "No district is named as the Banks" in Space(Rules(board=board), [], {}).kept(Words())
 
 
 def test_the_gap_by_chance_matches_a_fair_lottery():

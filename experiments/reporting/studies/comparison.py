@@ -1,11 +1,13 @@
 """The report of `caid compare`: two results folders side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.cautions import folder_cautions
 from experiments.analysis.effects import PAR
-from experiments.reporting import common, wording
+from experiments.analysis.in_force import KEYS
+from experiments.reporting import common, settings, wording
 from experiments.reporting.background import assumptions_section
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer, Content, Section, Table
@@ -18,10 +20,19 @@ from experiments.studies.comparison import find
 ROWS = ("decisions", "minutes", "holder_win_rate", "party_win_rate", "seat_win_rate")
 
 
+def _other_rules(say: Words, old: Folder, new: Folder) -> Iterator[str]:
+    """The assumptions section gives B's rules, so A's are given here where they differ."""
+    a, b = (each.design.outline.rules(each.design.outline.baseline) for each in (old, new))
+    for key in KEYS:
+        if (was := settings.rule(say, a, key)) != (now := settings.rule(say, b, key)):
+            yield say("compare.rule", a=was, b=now)
+
+
 def warnings(say: Words, old: Folder, new: Folder) -> list[str]:
     lines: list[str] = [say("compare.sides", a=str(old.path), b=str(new.path))]
     if reason := manifest.difference(old.design, new.design):
         lines.append(say("compare.differs", reason=reason))
+    lines += _other_rules(say, old, new)
     if old.design.seconds != new.design.seconds:
         lines.append(say("compare.paces"))
     for side, folder in ((say("column.a"), old), (say("column.b"), new)):
@@ -61,4 +72,6 @@ def describe(analysis: Analysis, variants: Sequence[str], language: str) -> Cont
         charts += common.subject_chart(say, f"parties-{i}", caption, variant, "party_win_rate")
     tables = [_table(say, variant) for variant in found.others]
     section = Section(say("compare.changes"), [say("table.key")], charts, tables)
-    return Content(answers, [section, assumptions_section(say)])
+    assumptions = assumptions_section(say)
+    assumptions = replace(assumptions, paragraphs=[say("compare.rules"), *assumptions.paragraphs])
+    return Content(answers, [section, assumptions])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.lengths import RULEBOOK_MINUTES
 from experiments.analysis.rows import Level
-from experiments.reporting import common, skill
+from experiments.reporting import common, luck, skill
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Answer, Content, Section, Table, paragraph
 from experiments.reporting.lengths import length_chart
@@ -184,6 +184,7 @@ def describe(analysis: Analysis, language: str) -> Content:
         ],
         [_length_section(say), _win_section(say), common.feel_section(say, OPTIONS)],
     )
+    luck.add_luck_of_the_deal(say, content, found.luck, found.by_backers)
     skill.add_skill_or_luck(say, content, found.skill)
     labels = {figure: say(f"options.figure.{name}") for name, figure in SIDE_BY_SIDE.items()}
     skill.add_tables_side_by_side(say, content, found.agreements, labels)
