@@ -41,12 +41,12 @@ def _ledger(folder: Path) -> dict[str, list[int]] | None:
 
 def _is_of_first_release(folder: Path, path: Path) -> bool:
     page = folder / "report.html"
-    if not (page.is_file() and _FIRST_FOOTER in page.read_bytes()):
-        return False
+    has_our_page = page.is_file() and _FIRST_FOOTER in page.read_bytes()
     if path.suffix == ".csv":
         with path.open("rb") as file:
-            return file.readline().startswith(_FIRST_HEADERS)
-    return path.suffix != ".xlsx"
+            has_our_header = file.readline().startswith(_FIRST_HEADERS)
+        return has_our_header and (has_our_page or (folder / MANIFEST).exists())
+    return has_our_page and path.suffix != ".xlsx"
 
 
 def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], list[Path]]:
