@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: study test quick lint bench lab docs transcripts
+.PHONY: study test quick checked lint bench lab docs transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -13,6 +13,11 @@ test: .venv/has-test
 # Leaves out the slow tests and the notebooks.
 quick: .venv/has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow' tests $(ARGS)
+
+# An index error inside an agent cannot be raised, only printed, so that is made to fail too.
+checked: .venv/has-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m any_rules tests \
+		-W error::pytest.PytestUnraisableExceptionWarning $(ARGS)
 
 # Rewrites the stored games of the built-in agents. Read their diff before you commit it.
 transcripts: .venv/has-test

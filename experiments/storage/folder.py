@@ -81,9 +81,9 @@ class Folder:
         return pa.concat_tables(file.read(file.first, file.last) for file in files)
 
     def write_manifest(self) -> None:
-        text = manifest.to_json(self.design, self.stored())
+        parts = manifest.to_json(self.design, self.stored())
         with writing_to(self.path):
-            write_files({self.path / manifest.MANIFEST: text.encode()}, durable=True)
+            write_files({self.path / manifest.MANIFEST: parts}, durable=True)
 
 
 def check_empty(path: Path) -> None:

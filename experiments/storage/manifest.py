@@ -3,7 +3,7 @@
 import hashlib
 import importlib.metadata
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -82,7 +82,8 @@ def experiment_hash(design: Design) -> str:
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
-def to_json(design: Design, stored: Mapping[Cell, int]) -> str:
+def to_json(design: Design, stored: Mapping[Cell, int]) -> Iterator[bytes]:
+    """In small parts: joined, those of 10,000 cells would take 90 MB."""
     outline = design.outline
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -103,7 +104,8 @@ def to_json(design: Design, stored: Mapping[Cell, int]) -> str:
         "notes": outline.notes,
         "experiment": experiment_json(design),
     }
-    return json.dumps(manifest, indent=1) + "\n"
+    yield from map(str.encode, json.JSONEncoder(indent=1).iterencode(manifest))
+    yield b"\n"
 
 
 def read(folder: Path) -> Design:

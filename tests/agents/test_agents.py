@@ -139,6 +139,8 @@ def test_the_tuning_script_moves_the_weights(monkeypatch):
     assert tuned != STYLES["greedy"] and tuned.error == 0
 
 
+@pytest.mark.slow
+@pytest.mark.any_rules
 @settings(max_examples=60)
 @given(any_rules())
 def test_agents_play_only_legal_actions_under_any_rules(rules):

@@ -48,3 +48,12 @@ def test_slips_hints_and_going_back():
 def test_end_of_input_quits_cleanly():
     done = caid("play", input="2\n")
     assert done.returncode == 0 and "You leave the table" in done.stdout and not done.stderr
+
+
+def test_it_shows_what_other_readings_lay_open():
+    readings = ["goals=open", "card_faces=up", "announce=after_movement", "militants_per_move=3"]
+    flags = [word for each in (*readings, "majority=3") for word in ("--set", each)]
+    during = played("2\n" * 900, *flags).partition("Seat 1 (you)")[0]
+    assert "Seat 3: {}, ally {}".format(*Game(seed=5).secret_parties[2]) in during
+    assert re.search(r"Seat 2: play [+-]", during) and "face-down" not in during
+    assert all(each in during for each in ("Announced: ", "Carrying from", "with 3 districts"))

@@ -80,3 +80,23 @@ def test_the_linked_games_are_what_the_links_say(studied):
     assert studied.elections.query(
         f"variant == 'both' and lineup == 'greedy' and game == {vignette}"
     )["vignette_decided"].any()
+
+
+def test_a_late_announcement_is_an_event_of_its_own_and_the_viewer_follows_it():
+    settings = {"announce": "after_movement", "turn_order": "lot", "militants_per_move": 3}
+    results = experiments.run(games=1, settings=settings | {"super_joker": True}, progress=False)
+    events = experiments.replay(results.path)
+    first, second = events.query("event in ('round', 'announce')").head(2).itertuples()
+    assert (first.districts, first.starter) == (
+        [],
+        events.query("event == 'action'")["seat"].iloc[0],
+    )
+    assert second.event == "announce" and second.districts == list(
+        results.elections["district"][:3]
+    )
+    page = experiments.watch(results.path, 1, "game.html").read_text()
+    (side,) = json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])
+    counted = [frame["focus"][0] for frame in side["frames"] if frame["kind"] == "election"]
+    assert [side["districts"][i]["name"] for i in counted] == list(results.elections["district"])
+    carries = {frame["kind"] for frame in side["frames"] if "carry one" in frame["text"]}
+    assert carries == {"action", "super"}

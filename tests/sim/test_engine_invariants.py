@@ -12,6 +12,8 @@ import experiments
 from sim import Rules
 
 
+@pytest.mark.slow
+@pytest.mark.any_rules
 @settings(max_examples=250)
 @given(any_rules(), st.integers(0, 1000))
 @example(BOTH, 1)

@@ -103,6 +103,8 @@ def observation(view):
     return np.concatenate([np.asarray(part, np.float32).ravel() for part in parts])
 
 
+@pytest.mark.slow
+@pytest.mark.any_rules
 @settings(max_examples=40)
 @given(any_rules())
 @example(BOTH)
