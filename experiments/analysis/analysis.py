@@ -8,7 +8,7 @@ import pandas as pd
 from experiments.analysis.cautions import Caution, folder_cautions, truncation
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
-from experiments.analysis.rows import Effect, Level
+from experiments.analysis.rows import Effect, Level, RowIndex
 from experiments.design.model import Design, Outline
 from experiments.design.scenarios import SCENARIO
 from experiments.storage.folder import Folder
@@ -56,24 +56,18 @@ class Analysis:
         return sorted(self.tables, key=lambda lineup: lineup != self.main_table)
 
     @cached_property
-    def _levels(self) -> dict[tuple[str, str, str], list[Level]]:
-        index: dict[tuple[str, str, str], list[Level]] = {}
-        for row in map(Level._make, self.levels.itertuples(index=False, name=None)):
-            index.setdefault((row.lineup, row.variant, row.metric), []).append(row)
-        return index
+    def _levels(self) -> RowIndex[Level]:
+        return RowIndex(self.levels, Level._make)
 
     @cached_property
-    def _effects(self) -> dict[tuple[str, str, str], list[Effect]]:
-        index: dict[tuple[str, str, str], list[Effect]] = {}
-        for row in map(Effect._make, self.effects.itertuples(index=False, name=None)):
-            index.setdefault((row.lineup, row.variant, row.metric), []).append(row)
-        return index
+    def _effects(self) -> RowIndex[Effect]:
+        return RowIndex(self.effects, Effect._make)
 
     def rows(
         self, lineup: str, variant: str, metric: str, reference: str | None = None
     ) -> list[Effect]:
         """A variant's effects on each subject, by default against its first reference."""
-        rows = self._effects.get((lineup, variant, metric), [])
+        rows = self._effects.rows(lineup, variant, metric)
         return [row for row in rows if row.reference == (reference or rows[0].reference)]
 
     def effect(
@@ -88,7 +82,7 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def level_rows(self, lineup: str, variant: str, metric: str) -> list[Level]:
-        return self._levels.get((lineup, variant, metric), [])
+        return self._levels.rows(lineup, variant, metric)
 
     def level(self, lineup: str, variant: str, metric: str, subject: str = "") -> Level | None:
         rows = self.level_rows(lineup, variant, metric)

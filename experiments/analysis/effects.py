@@ -133,6 +133,7 @@ def tabulate(
             effects += _effect_rows(aligned[each], held, [HELD])
         else:
             effects += _effect_rows(each, estimates, metrics)
+    del estimates, held  # the tables are built in the memory that these took
     return _with_intervals(levels), _with_tests(effects)
 
 

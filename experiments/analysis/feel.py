@@ -8,7 +8,7 @@ from experiments.analysis.block import Block
 
 
 def winning_margin(block: Block) -> np.ndarray:
-    """Points between the first and the second."""
+    """Points between the first and the second: 0 also when a tie-break names one winner."""
     points = np.sort(block.players("points"), axis=0)
     return points[-1] - points[-2]
 
@@ -53,7 +53,7 @@ def comeback(block: Block) -> np.ndarray:
 
 @_by_round
 def settled_at(block: Block) -> np.ndarray:
-    """The share of the rounds played by the time the winners take the lead for good."""
+    """The share of the rounds played by the time the lead on points stops changing."""
     leading = _leading(block)
     unsettled = (leading != leading[-1]).any(axis=1)
     last_unsettled = (unsettled * np.arange(1, len(leading) + 1)[:, None]).max(axis=0)

@@ -1,5 +1,6 @@
 """What is measured. A metric is one function from a block of games to a `Sample`."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -106,7 +107,7 @@ def backed_win_rate(block: Block) -> Sample:
 
 
 def district_subject(district: str, party: str) -> str:
-    return f"{district}: {party}"
+    return sys.intern(f"{district}: {party}")  # a large study keeps each in thousands of rows
 
 
 def district_hold_rate(block: Block) -> Sample:

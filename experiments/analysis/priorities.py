@@ -1,5 +1,6 @@
 """Which assumed rules to look up first: those whose other answers move the headlines most."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,10 +55,10 @@ def moves(claims: Claims, verdicts: Sequence[Verdict], scenario: str) -> list[Mo
     looks = claims.tests * sum(len(verdict.readings) for verdict in verdicts)
     for verdict in (each for each in verdicts if scenario in each.readings):
         before, after = verdict.readings[AS_ASSUMED], verdict.readings[scenario]
-        # Scenarios may share deals. The sum of the errors is enough however they are correlated.
+        # As if independent: where two scenarios share deals, their luck tends to cancel.
         change = Reading(
             after.value - before.value,
-            before.error + after.error,
+            math.hypot(before.error, after.error),
             min(before.games, after.games),
             max(before.subjects, after.subjects),
         )

@@ -19,7 +19,7 @@ from sim.rules import Rules, Seconds
 from sim.sizes import many_elections
 
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
-_ARMS_IN_MEMORY = 5
+_ARMS_IN_MEMORY, _CONTRASTS_IN_MEMORY = 5, 200
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,15 @@ def scan(
     contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
 ) -> dict[Contrast, dict[str, Estimate]]:
     """Estimate every metric for every contrast. Those that share arms should be neighbours."""
+    found: dict[Contrast, dict[str, Estimate]] = {}
+    for start in range(0, len(contrasts), _CONTRASTS_IN_MEMORY):
+        found |= _scan(contrasts[start : start + _CONTRASTS_IN_MEMORY], metrics, seconds)
+    return found
+
+
+def _scan(
+    contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
+) -> dict[Contrast, dict[str, Estimate]]:
     measure = functools.lru_cache(_ARMS_IN_MEMORY)(
         functools.partial(_measured, metrics=metrics, seconds=seconds)
     )

@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from experiments.analysis.claims import FEWEST_GAMES, Claims
+from experiments.analysis.effects import seats_are_alike
 from experiments.analysis.rows import Level
 
 SEAT = "seat_win_rate"
@@ -31,7 +32,8 @@ def seat_balance(claims: Claims, lineup: str, variant: str) -> Seats | None:
         return None
     widths = np.array([claims.margin(row.error, row.games) for row in rows])
     gaps = np.array([row.value - 1 / len(rows) for row in rows])
-    balance = Balance.UNEQUAL if (np.abs(gaps) > widths).any() else Balance.RULED_OUT
+    alike = seats_are_alike(claims.analysis.design, variant, lineup)
+    balance = Balance.UNEQUAL if (np.abs(gaps) > widths).any() and not alike else Balance.RULED_OUT
     return Seats(
         balance if rows[0].games >= FEWEST_GAMES else Balance.TOO_FEW,
         best=rows[gaps.argmax()],

@@ -42,7 +42,8 @@ def answer(say: Words, key: str, value: Any) -> str:
 
 
 def answers(say: Words, changes: Mapping[str, Any]) -> str:
-    return say.all_of(answer(say, key, value) for key, value in changes.items())
+    items = [answer(say, key, value) for key, value in changes.items()]
+    return say.series(items) if items else ""
 
 
 def _board(say: Words, board: Board) -> str:

@@ -22,6 +22,7 @@ from experiments.analysis.skill import (
     skill_or_luck,
     strength_tests,
 )
+from experiments.design.layouts import has_uneven_points
 from experiments.design.model import Cell, Interaction, Outline
 from experiments.design.plan import Proposal
 from sim.rules import Rules
@@ -83,7 +84,7 @@ class Findings:
     length_alone: list[AddedLength]  # with each option, at the main table
     favoured: dict[str, Change]  # in how often a vignette's party holds its district
     opposed: dict[str, Change]
-    even_board: bool  # every party has the same net vignettes
+    even_board: bool  # every party has the same net vignettes, in districts of the same worth
     parties: dict[str, Change]
     holder: dict[str, Change]
     seats: dict[str, Change]
@@ -129,7 +130,8 @@ def find(analysis: Analysis) -> Findings:
         length_alone=[found for v in OPTIONS[:2] if (found := added_length(claims, main, v))],
         favoured=change("opinion", HELD, FAVOURED),
         opposed=change("opinion", HELD, OPPOSED),
-        even_board=len(set(net_vignettes(rules).values())) == 1,
+        even_board=len(set(net_vignettes(rules).values())) == 1
+        and not has_uneven_points(rules.board),
         parties=any_change("opinion", "party_win_rate") if rules.board.vignettes else {},
         holder=change("sole_holder", "holder_win_rate"),
         seats=any_change("both", "seat_win_rate"),

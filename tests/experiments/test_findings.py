@@ -204,3 +204,9 @@ def test_a_tuned_design_against_its_start(before, after, limit, expected):
 def test_the_worst_truncation_is_the_one_named():
     rows = [level("truncated", share, 0.01, variant=v) for v, share in (("x", 0.1), ("y", 0.3))]
     assert truncation(made_up([], rows).levels) == [Truncated("y", "a", 3000, 10_000)]
+
+
+def test_seats_are_never_unequal_when_starters_are_drawn_by_lot():
+    claims = claims_on([], [level(SEAT, 0.5 + d, 0.01, str(d)) for d in (-0.04, 0.04)])
+    claims.analysis.outline.variants["base"] = Rules(turn_order="lot")
+    assert seat_balance(claims, "a", "base").balance == Balance.RULED_OUT

@@ -62,8 +62,9 @@ def test_a_comparison_gives_the_rules_of_both_sides():
     assert re.search(r"In A: Everyone knows .* In B: .* are secret\.", page_text("both"))
 
 
-def test_a_seat_that_alone_holds_the_card_is_not_alike_by_symmetry():
-    changes = {"turn_order": "lot"}
-    results = experiments.study(games=2, agents="random", settings=changes, progress=False)
+def test_only_what_is_alike_is_said_to_be():
+    rules = Rules(turn_order="lot", players=2, board=uneven_points(Rules().board))
+    results = experiments.study(games=2, agents="random", rules=rules, record=0, progress=False)
+    assert not any("largely cancel" in each for each in results.findings["sentence"])
     notes = results.effects.query("metric == 'seat_win_rate'").groupby("variant")["note"].first()
     assert (notes["both"], notes["sole_holder_seat1"]) == ("zero by symmetry", "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from experiments.analysis.gaps import DESIGNS, Improvement
-from experiments.reporting import common
+from experiments.reporting import common, settings
 from experiments.reporting.background import assumptions_section
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Answer, Content, Section, Table, paragraph
@@ -49,7 +49,7 @@ def _changes(say: Wording, start: Rules, tuned: Rules) -> Table:
 
     rows = [[name, shown(start, name), shown(tuned, name)] for name in start.board.names]
     rows += [
-        [key, str(value), str(getattr(tuned, key))]
+        [key, settings.rule(say, start, key), settings.rule(say, tuned, key)]
         for key, value in start
         if isinstance(value, int)
     ]
