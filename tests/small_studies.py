@@ -17,10 +17,15 @@ def _draw_only(say, chart):
     return b"", b""
 
 
+def no_workbooks(patch):
+    patch.setattr(page, "workbook", lambda *_: b"")
+
+
 @pytest.fixture(autouse=True)
 def charts_drawn_but_not_saved(monkeypatch):
-    """Saving charts takes most of a small study's time. Their files are left empty."""
+    """Saving charts and workbooks takes most of a small study's time. Their files are empty."""
     monkeypatch.setattr(page, "render", _draw_only)
+    no_workbooks(monkeypatch)
 
 
 def few_scenarios(patch):
@@ -34,6 +39,7 @@ def few_scenarios(patch):
 def _played(folder, name):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(page, "render", _draw_only)
+        no_workbooks(patch)
         few_scenarios(patch)
         return experiments.study(
             name, games=GAMES[name], agents="greedy", record=0, out=folder / name, progress=False

@@ -25,7 +25,7 @@ def _rows(parts: Iterable[pd.DataFrame]) -> list[Any]:
     rows: list[Any] = []
     for table in parts:
         rows += [] if rows else [list(table.columns)]
-        rows += table.itertuples(index=False, name=None)
+        rows += table.head(WORKBOOK_ROWS + 1).itertuples(index=False, name=None)
         if len(rows) > WORKBOOK_ROWS + 1:
             break
     return rows[: WORKBOOK_ROWS + 2]

@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from helpers import ROOT
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from small_studies import GAMES, shipped  # noqa: F401
+from small_studies import GAMES, no_workbooks, shipped  # noqa: F401
 
 import experiments
 from agents.registry import REGISTRY
@@ -259,6 +259,7 @@ def shown(locales, monkeypatch):
         return b"", b""
 
     monkeypatch.setattr(page, "render", render)
+    no_workbooks(monkeypatch)
     return texts
 
 

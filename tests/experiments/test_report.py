@@ -9,6 +9,7 @@ import matplotlib
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
+from small_studies import no_workbooks
 
 import experiments
 from experiments.reporting import charts
@@ -109,6 +110,7 @@ def test_the_users_matplotlib_settings_neither_leak_in_nor_change():
 @pytest.fixture
 def no_charts(monkeypatch):
     monkeypatch.setattr("experiments.reporting.page.render", lambda say, chart: (b"", b""))
+    no_workbooks(monkeypatch)
 
 
 @pytest.mark.slow
