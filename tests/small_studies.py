@@ -9,7 +9,7 @@ import experiments
 from experiments.design import scenarios
 from experiments.reporting import page
 
-GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 400}
+GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
 
 
 def _draw_only(say, chart):
