@@ -35,7 +35,7 @@ def _convoy(
         if city.group_gain[origin, party] > 0.0:
             each += city.group_gain[origin, party]
             crowd += s.militants[origin, party]
-        if has(own_parties(s), party):
+        if has(own_parties(s, r, a), party):
             alone = max(alone, value_alone(s, r, a, city, origin, party))
     if crowd <= room and alone > 0.0:
         alone -= city.weight[origin] * city.value[origin] + city.group_gain[origin, leader]
@@ -72,7 +72,9 @@ def is_limited(r: Record) -> bool:
 @kernel
 def limited_super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int) -> float:
     limit, best, total, crowd = super_move_limit(r), -1.0, 0.0, 0
-    parties = s.present[origin] if has(city.voting, origin) else s.present[origin] & own_parties(s)
+    parties = (
+        s.present[origin] if has(city.voting, origin) else s.present[origin] & own_parties(s, r, a)
+    )
     while parties:
         party = first(parties)
         parties &= parties - 1

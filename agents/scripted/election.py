@@ -49,7 +49,7 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
         known = r.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
         guessed = a.guess * hidden + (a.crowd + a.backing * pad.appraisal.backed[party]) * to_come
-        guessed += a.follow_up * own_turns * has(own_parties(s), party)
+        guessed += a.follow_up * own_turns * has(own_parties(s, r, a), party)
         pad.forecast.cards[party] = known + a.typical_card * guessed
         top = max(top, _rank(s, r, party, pad.forecast.cards[party]))
         unknown += hidden

@@ -16,7 +16,7 @@ def offer_movements(s: Record, r: Record, a: Record, city: Record, offers: Recor
     """Offer any move out of a district that may vote now, and its own parties' moves into one."""
     if may_pass(s, r):
         offer(offers, PASS, 0.0)
-    own = own_parties(s)
+    own = own_parties(s, r, a)
     for origin in range(r.districts):
         movers, reach = movable(s, r, origin), move_targets(s, r, origin)
         if not has(city.voting, origin):

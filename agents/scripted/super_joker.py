@@ -56,7 +56,7 @@ def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int)
         return limited_super_move_plan(s, r, a, city, origin)
     targets = super_move_targets(s, r, origin) & city.voting
     sent = staying = 0.0
-    parties = s.present[origin] & own_parties(s)
+    parties = s.present[origin] & own_parties(s, r, a)
     while parties:
         party = first(parties)
         parties &= parties - 1
@@ -71,7 +71,7 @@ def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int)
 def _super_recruit_plan(s: Record, r: Record, a: Record, city: Record) -> float:
     """All the recruits in one district, or the first in the best and the rest in the next."""
     together = best = second = 0.0
-    parties = own_parties(s) & placeable(s, r)
+    parties = own_parties(s, r, a) & placeable(s, r)
     while parties:
         party = first(parties)
         parties &= parties - 1
@@ -124,7 +124,7 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
         while origins:
             origin = first(origins)
             origins &= origins - 1
-            if has(city.voting, origin) or s.present[origin] & own_parties(s):
+            if has(city.voting, origin) or s.present[origin] & own_parties(s, r, a):
                 plan = _super_move_plan(s, r, a, city, origin)
                 offer(offers, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
     if may_super_recruit(s, r):
@@ -137,7 +137,7 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
 
 @kernel
 def offer_places(s: Record, r: Record, a: Record, city: Record, offers: Record) -> None:
-    parties = placeable(s, r) & own_parties(s) or placeable(s, r)
+    parties = placeable(s, r) & own_parties(s, r, a) or placeable(s, r)
     while parties:
         party = first(parties)
         parties &= parties - 1

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import pandas as pd
-
 from experiments.analysis.cautions import Caution, folder_cautions, truncation
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
-from experiments.analysis.rows import Effect, Level, RowIndex
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import Effect, Level
 from experiments.design.model import Design, Outline
 from experiments.design.scenarios import SCENARIO
 from experiments.storage.folder import Folder
@@ -19,8 +18,8 @@ from sim.rules import Seconds
 class Analysis:
     folder: Folder
     seconds: Seconds
-    levels: pd.DataFrame
-    effects: pd.DataFrame
+    levels: RowTable[Level]
+    effects: RowTable[Effect]
 
     @classmethod
     def of(cls, folder: Folder, seconds: Seconds) -> "Analysis":
@@ -39,7 +38,7 @@ class Analysis:
     @cached_property
     def lineups(self) -> list[str]:
         """Those with any game stored."""
-        return list(dict.fromkeys(self.levels["lineup"]))
+        return self.levels.lineups
 
     @cached_property
     def tables(self) -> list[str]:
@@ -55,19 +54,11 @@ class Analysis:
     def main_first(self) -> list[str]:
         return sorted(self.tables, key=lambda lineup: lineup != self.main_table)
 
-    @cached_property
-    def _levels(self) -> RowIndex[Level]:
-        return RowIndex(self.levels, Level._make)
-
-    @cached_property
-    def _effects(self) -> RowIndex[Effect]:
-        return RowIndex(self.effects, Effect._make)
-
     def rows(
         self, lineup: str, variant: str, metric: str, reference: str | None = None
     ) -> list[Effect]:
         """A variant's effects on each subject, by default against its first reference."""
-        rows = self._effects.rows(lineup, variant, metric)
+        rows = self.effects.by_metric(lineup, variant).get(metric, [])
         return [row for row in rows if row.reference == (reference or rows[0].reference)]
 
     def effect(
@@ -82,14 +73,14 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def level_rows(self, lineup: str, variant: str, metric: str) -> list[Level]:
-        return self._levels.rows(lineup, variant, metric)
+        return self.levels.by_metric(lineup, variant).get(metric, [])
 
     def level(self, lineup: str, variant: str, metric: str, subject: str = "") -> Level | None:
         rows = self.level_rows(lineup, variant, metric)
         return next((row for row in rows if row.subject == subject), None)
 
     def warnings(self) -> list[Caution]:
-        levels = self.levels
+        levels = self.levels.frame("truncated")
         if "scenarios" in self.outline.notes:  # some are meant to cut games short, and say so
             levels = levels.loc[[SCENARIO not in variant for variant in levels["variant"]]]
         return [*folder_cautions(self.folder), *truncation(levels)]

@@ -2,17 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.effects import SYMMETRY
 from experiments.analysis.estimator import ALPHA, half_width
 from experiments.analysis.metrics import METRICS
-from experiments.analysis.rows import Effect
+from experiments.analysis.rows import SYMMETRY, Effect
 
 FEWEST_GAMES = 30  # below this the intervals are not trusted for any claim
 _FIRST_TRY = 5_000  # games to ask for, when those played cannot say how many are needed
@@ -43,10 +42,10 @@ class Change:
 
 def effects_of(
     analysis: Analysis, lineups: Iterable[str], variants: Iterable[str], metrics: Iterable[str]
-) -> list[Effect]:
+) -> Iterator[Effect]:
     """Every subject of each of these, for naming a report's headlines."""
     keys = itertools.product(lineups, variants, metrics)
-    return [effect for key in keys for effect in analysis.rows(*key)]
+    return (effect for key in keys for effect in analysis.rows(*key))
 
 
 class Claims:
@@ -59,9 +58,10 @@ class Claims:
     def __init__(
         self, analysis: Analysis, headlines: Iterable[Effect] = (), others: int = 0
     ) -> None:
-        self.analysis, self._headlines = analysis, {each.key: each for each in headlines}
-        possible = sum(each.note != SYMMETRY for each in self._headlines.values())
-        self.tests = max(possible + others, 1)
+        self.analysis, self._headlines = analysis, dict[int, bool]()
+        for each in headlines:  # there may be 100,000, so only a hash of each is kept
+            self._headlines[hash(each.key)] = each.note != SYMMETRY
+        self.tests = max(sum(self._headlines.values()) + others, 1)
 
     def margin(self, error: float, games: int) -> float:
         """The half-width of an interval that holds along with those of all the other headlines."""
@@ -85,7 +85,7 @@ class Claims:
         )
 
     def judge(self, effects: Sequence[Effect]) -> Change:
-        if uncounted := {each.key for each in effects} - self._headlines.keys():
+        if uncounted := [each.key for each in effects if hash(each.key) not in self._headlines]:
             raise ValueError(f"not among the report's headlines: {uncounted.pop()}")
         moved = sorted(filter(self.detected, effects), key=lambda each: -abs(each.difference))
         if moved:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from experiments.analysis.estimator import Estimate, half_width, holm, p_value
+from experiments.analysis.estimator import Estimate
+from experiments.analysis.intervals import with_intervals, with_tests
 from experiments.analysis.metrics import METRICS, Vignette, vignettes_of
-from experiments.analysis.rows import Effect, Level
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import ADDITIVE, PAR, SYMMETRY, Effect, Level
 from experiments.analysis.scan import Arm, Contrast, scan
 from experiments.design.model import Design
 from experiments.storage.folder import Folder
@@ -17,16 +18,16 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.packing import deal_key
 from sim.rules import EFFECTS, Seconds
 
-# Values of the `reference` and `note` columns. They are stored, so no language changes them.
-PAR, ADDITIVE = "1/players", "sum of the two alone"
-SYMMETRY = "zero by symmetry"
 WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
 HELD = "vignette_hold_rate"
 # A note of an outline: the arms that are there only for a holder's win rate. A study may have
 # hundreds, and every other figure of theirs would only cost time and rows.
 WORTH_ONLY = "worth_only"
 _PLAYED_BY = dict(zip(SUPER_JOKER_COLUMNS, EFFECTS, strict=True)) | {"ballot_decided": "ballot"}
-LEVEL_COLUMNS, EFFECT_COLUMNS = list(Level._fields), list(Effect._fields)
+_BATCH = 100  # comparisons whose sums are in memory at once
+
+Estimates = dict[Contrast, dict[str, Estimate]]
+Tables = tuple[RowTable[Level], RowTable[Effect]]
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,7 @@ def comparisons_of(folder: Folder, lineup: str) -> list[Comparison]:
     return found
 
 
-def analyse(
-    folder: Folder, seconds: Seconds, metrics: Sequence[str] = tuple(METRICS)
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def analyse(folder: Folder, seconds: Seconds, metrics: Sequence[str] = tuple(METRICS)) -> Tables:
     """The levels and the effects of a folder."""
     design = folder.design
     names = [*design.outline.variants, *design.outline.groups]
@@ -110,16 +109,41 @@ def analyse(
 
 def tabulate(
     arms: Sequence[Arm], comparisons: Sequence[Comparison], seconds: Seconds, metrics: Sequence[str]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> Tables:
     # A group's members are not reported one by one unless they are compared.
     compared = {arm for each in comparisons for arm in each.arms}
     grouped = {cell for arm in arms if len(arm.cells) > 1 for cell in arm.cells}
     arms = [a for a in arms if a in compared or len(a.cells) > 1 or a.cells[0] not in grouped]
-    contrasts = _contrasts(arms, comparisons)
+    unreported, levels = dict.fromkeys(arms), RowTable(Level)
+    alone = [arm for arm in arms if arm not in compared]
+
+    def batches() -> Iterator[list[tuple[Any, ...]]]:
+        for first in range(0, max(len(comparisons), len(alone)), _BATCH):
+            some, others = comparisons[first : first + _BATCH], alone[first : first + _BATCH]
+            estimates = _estimates(_contrasts(others, some), metrics, seconds)
+            met = {*others, *(arm for each in some for arm in each.arms)}
+            new = [arm for arm in unreported if arm in met]
+            for arm in new:
+                del unreported[arm]
+            rows = [row for arm in new for row in _level_rows(arm, estimates[((1.0, arm),)])]
+            levels.add(with_intervals(rows))
+            yield _effects(some, estimates, metrics, seconds)
+
+    return levels, with_tests(batches())
+
+
+def _estimates(contrasts: list[Contrast], metrics: Sequence[str], seconds: Seconds) -> Estimates:
     narrow = dict.fromkeys(each for each in contrasts if all(_worth_only(arm) for _, arm in each))
     estimates = scan([each for each in contrasts if each not in narrow], metrics, seconds)
-    estimates |= scan(list(narrow), [m for m in metrics if m == "holder_win_rate"], seconds)
-    levels = [row for arm in arms for row in _level_rows(arm, estimates[((1.0, arm),)])]
+    return estimates | scan(list(narrow), [m for m in metrics if m == "holder_win_rate"], seconds)
+
+
+def _effects(
+    comparisons: Sequence[Comparison],
+    estimates: Estimates,
+    metrics: Sequence[str],
+    seconds: Seconds,
+) -> list[tuple[Any, ...]]:
     aligned = {
         each: other
         for each in comparisons
@@ -133,8 +157,7 @@ def tabulate(
             effects += _effect_rows(aligned[each], held, [HELD])
         else:
             effects += _effect_rows(each, estimates, metrics)
-    del estimates, held  # the tables are built in the memory that these took
-    return _with_intervals(levels), _with_tests(effects)
+    return effects
 
 
 def _worth_only(arm: Arm) -> bool:
@@ -198,7 +221,7 @@ def _level_rows(arm: Arm, estimates: dict[str, Estimate]) -> Iterator[tuple[Any,
 
 
 def _effect_rows(
-    comparison: Comparison, estimates: dict[Contrast, dict[str, Estimate]], metrics: Sequence[str]
+    comparison: Comparison, estimates: Estimates, metrics: Sequence[str]
 ) -> Iterator[tuple[Any, ...]]:
     arms, signs = comparison.arms, np.array([sign for sign, _ in comparison.against])
     alone = [estimates[((1.0, arm),)] for arm in arms]
@@ -240,51 +263,3 @@ def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | N
         np.sqrt(np.sum([side.error[at] ** 2 for side, at in picked], axis=0)),
         np.min([side.games[at] for side, at in picked], axis=0),
     )
-
-
-def _are_gaps(table: pd.DataFrame) -> pd.Series:
-    return table["metric"].isin([name for name, metric in METRICS.items() if metric.is_gap])
-
-
-def _with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=[*LEVEL_COLUMNS[:5], "error", "games"])
-    table = table.astype({"value": float, "error": float, "games": int}).dropna(subset="value")
-    width = half_width(table["error"].to_numpy(), table["games"].to_numpy())
-    table = table.assign(low=table["value"] - width, high=table["value"] + width)
-    rates = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
-    for bounded, least in ((rates & ~_are_gaps(table), 0), (_are_gaps(table), -1)):
-        table.loc[bounded, ["low", "high"]] = table.loc[bounded, ["low", "high"]].clip(least, 1)
-    counts = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_count])
-    table.loc[counts, "low"] = table.loc[counts, "low"].clip(lower=0)
-    return table[LEVEL_COLUMNS].reset_index(drop=True)
-
-
-def _possible_differences(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The least and the most that each difference can be, since a rate lies within 0 to 1."""
-    other = table["metric"].isin([name for name, metric in METRICS.items() if not metric.is_rate])
-    cases = [other | _are_gaps(table), table["reference"] == PAR, table["reference"] == ADDITIVE]
-    par = table["reference_value"].to_numpy()
-    return np.select(cases, [-np.inf, -par, -2], -1), np.select(cases, [np.inf, 1 - par, 2], 1)
-
-
-def _with_tests(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=[*EFFECT_COLUMNS[:7], "error", "games", "paired", "note"])
-    table = table.astype({"value": float, "reference_value": float, "error": float, "games": int})
-    table = table.dropna(subset=["value", "reference_value"]).drop_duplicates(EFFECT_COLUMNS[:5])
-    difference = (table["value"] - table["reference_value"]).to_numpy()
-    error, games = table["error"].to_numpy(), table["games"].to_numpy()
-    families = table.assign(p=p_value(difference, error, games)).groupby(["lineup", "metric"])["p"]
-    width, wide = (
-        half_width(error, games),
-        half_width(error, games, families.transform("size").to_numpy()),
-    )
-    least, most = _possible_differences(table)
-    table = table.assign(
-        difference=difference,
-        low=(difference - width).clip(least),
-        high=(difference + width).clip(max=most),
-        p_adjusted=families.transform(lambda p: holm(p.to_numpy())),
-        low_adjusted=(difference - wide).clip(least),
-        high_adjusted=(difference + wide).clip(max=most),
-    )
-    return table[EFFECT_COLUMNS].reset_index(drop=True)

@@ -21,7 +21,7 @@ class Precision:
 def precision_reached(analysis: Analysis) -> list[Precision]:
     found = []
     for metric, wanted in analysis.outline.notes.get("precision", {}).items():
-        rows = analysis.effects[analysis.effects["metric"] == metric]
+        rows = analysis.effects.frame(metric)
         for lineup, group in rows.groupby("lineup", sort=False):
             reached = float(((group["high"] - group["low"]) / 2).max())
             found.append(Precision(metric, lineup, wanted, reached, int(group["games"].max())))

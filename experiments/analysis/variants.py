@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Change, Claims
-from experiments.analysis.effects import PAR, WIN_RATES
+from experiments.analysis.effects import WIN_RATES
 from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
+from experiments.analysis.rows import PAR
 
 HEADLINE_METRICS = (*LENGTHS, *WIN_RATES)  # those that `variant_changes` judges
 
@@ -37,6 +38,6 @@ def variant_changes(claims: Claims, lineup: str, variant: str) -> VariantChanges
 
 def by_added_length(analysis: Analysis) -> list[str]:
     """The compared variants, from the one that changes the minutes most."""
-    lengths = analysis.effects[analysis.effects["metric"] == "minutes"]
+    lengths = analysis.effects.frame("minutes")
     sizes = lengths["difference"].abs().groupby(lengths["variant"]).max()
     return list(sizes.sort_values(ascending=False).index)

@@ -48,7 +48,7 @@ def compared(
     seconds = new.design.seconds
     arms = [each.arm for each in comparisons]
     analysis = Analysis(new, seconds, *tabulate(arms, comparisons, seconds, list(METRICS)))
-    if analysis.effects.empty:
+    if not analysis.effects.lineups:
         held = [
             f"{f.path} has {', '.join(_arms(f)):.200} with {' and '.join(f.design.lineups)}"
             for f in (old, new)
@@ -60,9 +60,9 @@ def compared(
     content = comparison.describe(analysis, variants, language)
     warnings = comparison.warnings(say, old, new)
     if out is not None:
-        tables = {"effects": lambda: [analysis.effects]}
+        tables = {"effects": analysis.effects.parts}
         write_report(out, say("compare.title"), content, warnings, {}, language, tables)
-    return analysis.effects, content.answers, warnings
+    return analysis.effects.frame(), content.answers, warnings
 
 
 def compare(a: PathLike, b: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:

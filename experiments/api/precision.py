@@ -48,9 +48,10 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
     runner.say("Playing a pilot on other seeds, to size the run.")
     with tempfile.TemporaryDirectory(prefix="caid-pilot-") as scratch:
         pilot = plan.changed(seed=other_seed(design.seed, 1), games=games, record=0)
-        _, effects = analyse(
+        _, table = analyse(
             replace(runner, progress=False).play(pilot, scratch), design.seconds, list(precision)
         )
+    effects = table.frame()
     for metric in precision.keys() - set(effects["metric"]):
         raise InputError(
             f"--precision {metric}: this study has no such effect. Choose another metric."

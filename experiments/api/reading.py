@@ -86,7 +86,7 @@ def _scaled(
     ):
         raise InputError(f"--timed: give minutes above 0, as in 55,62,48, not {list(timed)}.")
     cell = pick_cell(folder, None, None)
-    levels, _ = tabulate([Arm(folder, *cell)], [], seconds, ["minutes"])
+    levels = tabulate([Arm(folder, *cell)], [], seconds, ["minutes"])[0].frame()
     if levels.empty or levels["value"][0] <= 0:
         raise InputError(f"--timed: {cell.variant} has no stored game of any length to scale.")
     factor = statistics.mean(timed) / levels["value"][0]

@@ -65,12 +65,12 @@ class Results:
     @property
     def summary(self) -> pd.DataFrame:
         """Each variant's own means and rates, with 95% intervals."""
-        return self._analysis.levels.copy()
+        return self._analysis.levels.frame()
 
     @property
     def effects(self) -> pd.DataFrame:
         """The differences between variants, as in effects.csv."""
-        return self._analysis.effects.copy()
+        return self._analysis.effects.frame()
 
     @property
     def findings(self) -> pd.DataFrame:
@@ -108,8 +108,8 @@ class Results:
 
         analysis = self._analysis
         say = wording.Wording(Claims(analysis), self._language)
-        watch, files = games_to_watch(analysis) if analysis.lineups else ([], {})
-        tables = {"effects": lambda: [analysis.effects], "summary": lambda: [analysis.levels]}
+        watch, files = games_to_watch(analysis, self._language) if analysis.lineups else ([], {})
+        tables = {"effects": analysis.effects.parts, "summary": analysis.levels.parts}
         sections = [*self._content.sections, *watch, background.assumptions_section(say)]
         content = Content(self._content.answers, sections, background.who_plays(say))
         return write_report(

@@ -81,7 +81,13 @@ def make_plan(
         (lineup, proposal.fixed_games or default_games(lineup, fast)) for lineup in lineups
     ] or proposal.lineups
     check_labels([agent for lineup, _ in chosen for agent in lineup.agents])
-    check_cells(len(outline.variants) * len({lineup.label for lineup, _ in chosen}))
+    check_cells(
+        len(outline.variants.keys() - outline.added) * len({lineup.label for lineup, _ in chosen})
+    )
+    shares = proposal.shares
+    if lineups:  # the user's own play every variant in full, but for the many that were added
+        added = {c.variant: share for c, share in shares.items() if c.variant in outline.added}
+        shares = {Cell(v, each.label): share for v, share in added.items() for each in lineups}
     cells, by_label = {}, {}
     for lineup, count in chosen:
         fitting = [name for name, rules in outline.variants.items() if lineup.fits(rules.players)]
@@ -89,8 +95,8 @@ def make_plan(
             lineup.seated(outline.rules(outline.baseline).players)  # raises
         by_label[lineup.label] = Lineup(lineup.agents[:1]) if "," not in lineup.label else lineup
         for cell in (Cell(variant, lineup.label) for variant in fitting):
-            if share := 1 if lineups else proposal.shares.get(cell, 1):
-                cells[cell] = games or round(count * share)
+            if share := shares.get(cell, 1):
+                cells[cell] = games or max(round(count * share), 1)
     for name in outline.variants.keys() - {cell.variant for cell in cells}:
         raise InputError(
             f"no lineup fits variant {name!r}, which has {outline.variants[name].players} "

@@ -34,10 +34,10 @@ def fixed_assumptions(say: Words) -> list[str]:
 
 
 def _games_table(say: Wording) -> Table:
-    levels = say.analysis.levels
+    levels = say.analysis.levels.frame("truncated")
     rows = [
         [row.lineup, row.variant, say.whole(row.games), say.whole(row.value * row.games)]
-        for row in levels[levels["metric"] == "truncated"].head(_MOST_ROWS).itertuples()
+        for row in levels.head(_MOST_ROWS).itertuples()
     ]
     header = [
         say("column.lineup"),

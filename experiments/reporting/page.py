@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
-import pandas as pd
 from markupsafe import Markup, escape
 
 from experiments.reporting.catalogue import ENGLISH, Words
@@ -41,10 +40,6 @@ def templates() -> jinja2.Environment:
     }
     environment.tests["figure"] = lambda text: bool(re.fullmatch(r"[-+]?\d\S* \[.*[]*]", text))
     return environment
-
-
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    return b"".join(csv_parts(lambda: [table]))
 
 
 def write_report(

@@ -9,7 +9,7 @@ from experiments.reporting.catalogue import Words
 from sim.text import guard_cell
 
 Parts = Callable[[], Iterable[pd.DataFrame]]  # a table, a few rows at a time: at least one part
-WORKBOOK_ROWS = 20_000  # more would take longer to write than the study to analyse
+WORKBOOK_ROWS = 8_000  # more would take longer to write than the study to analyse
 _BULKY = "district_hold_rate"
 
 
@@ -25,7 +25,7 @@ def _rows(parts: Iterable[pd.DataFrame]) -> list[Any]:
     rows: list[Any] = []
     for table in parts:
         rows += [] if rows else [list(table.columns)]
-        rows += table.head(WORKBOOK_ROWS + 1).itertuples(index=False, name=None)
+        rows += table.itertuples(index=False, name=None)
         if len(rows) > WORKBOOK_ROWS + 1:
             break
     return rows[: WORKBOOK_ROWS + 2]
@@ -37,5 +37,5 @@ def workbook(say: Words, name: str, parts: Parts) -> bytes:
     rows, notes = _rows(parts()), []
     if len(rows) > WORKBOOK_ROWS + 1:
         rows = _rows(table[table["metric"] != _BULKY] for table in parts())[: WORKBOOK_ROWS + 1]
-        notes = [[f"... {name}.csv"]]
+        notes = [[str(say("workbook.shortened", metric=_BULKY, name=name))]]
     return workbook_bytes({name: rows + notes})

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from experiments.analysis.cautions import Caution, Damaged, Surplus, Truncated, Unfinished
 from experiments.analysis.claims import Change, Claims, Outcome
-from experiments.analysis.effects import SYMMETRY
 from experiments.analysis.lengths import AddedLength
 from experiments.analysis.metrics import METRICS
-from experiments.analysis.rows import Effect, Level
+from experiments.analysis.rows import SYMMETRY, Effect, Level
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Text, paragraph
 from experiments.shell import command_line

@@ -121,7 +121,7 @@ def _lacking(outline: Outline) -> Lacking:
 
 
 def _truncated(analysis: Analysis) -> list[str]:
-    cut = analysis.levels.query("metric == 'truncated' and value > 0")["variant"]
+    cut = analysis.levels.frame("truncated").query("value > 0")["variant"]
     found = {variant.partition(SCENARIO)[2] or AS_ASSUMED for variant in cut}
     return [name for name in analysis.outline.notes["scenarios"] if name in found]
 

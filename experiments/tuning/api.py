@@ -14,7 +14,7 @@ from experiments.design.request import LineupLike, RulesLike, RulesRequest, Sett
 from experiments.extras import require
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer
-from experiments.reporting.page import csv_bytes, write_report
+from experiments.reporting.page import write_report
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import warm
@@ -112,7 +112,9 @@ def tune(
         save_board(best.board, path / "board.csv")
         save_board(best.board, path / "board.xlsx")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
-    write_report(path, say("tune.title"), content, [], {"confirmation.csv": csv_bytes(figures)})
+    write_report(
+        path, say("tune.title"), content, [], {}, tables={"confirmation": lambda: [figures]}
+    )
     return Tuned(best, path, figures, content.answers)
 
 

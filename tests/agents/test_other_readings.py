@@ -13,7 +13,7 @@ from agents.options import AllWeights, Weights
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
 from experiments.training import readings
-from sim import Action, Board, Rules
+from sim import Action, Board, Game, Rules
 from sim.kernels import kinds
 
 UNEVEN = Board(replace(d, points=(1, 3, 0, 2)[i % 4]) for i, d in enumerate(BOTH.board.districts))
@@ -129,3 +129,18 @@ def test_ignoring_a_rule_loses_games(name):
         for weights in (AllWeights(**{name: 0}), AllWeights())
     )
     assert lower_bound(heeding - ignoring) > 0
+
+
+@pytest.mark.parametrize("name", ["greedy", "bluffer"])
+def test_an_ally_that_scores_nothing_changes_no_decision(name):
+    rules = BOTH.replace(ally_points=0, militants_per_move=99, goals="open")
+    game, agent = Game(rules), make_agent(name)
+    while not game.is_over:
+        twin, seat = game.copy(), game.seat - 1
+        twin._s.ally[seat] = min({0, 1, 2} - {game._s.main[seat], game._s.ally[seat]})
+        first, second = (
+            agent.choose(each.view(), each.legal_actions(), np.random.default_rng(0))
+            for each in (game, twin)
+        )
+        assert first == second
+        game.apply(first)

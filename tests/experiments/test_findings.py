@@ -4,15 +4,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from experiments.analysis import effects as tables
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.cautions import Truncated, truncation
 from experiments.analysis.claims import Claims, Outcome
 from experiments.analysis.dominance import dominance
 from experiments.analysis.gaps import Fit, Remainder, Trend, improvements
+from experiments.analysis.intervals import with_intervals, with_tests
 from experiments.analysis.layouts import spread
 from experiments.analysis.lengths import BesideRulebook, added_length, rulebook_paces
-from experiments.analysis.rows import Effect
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import SYMMETRY, Effect, Level
 from experiments.analysis.seats import Balance, seat_balance
 from experiments.analysis.skill import Figure, agreements, skill_or_luck
 from experiments.design.model import Design, Outline
@@ -41,14 +42,16 @@ def made_up(effects=(), levels=()):
     return Analysis(
         SimpleNamespace(design=design),
         Seconds(),
-        tables._with_intervals(levels),
-        tables._with_tests(list(effects)),
+        RowTable(Level, with_intervals(levels)),
+        with_tests([list(effects)]),
     )
 
 
 def claims_on(effects=(), levels=(), others=0):
     analysis = made_up(effects, levels)
-    return Claims(analysis, map(Effect._make, analysis.effects.itertuples(index=False)), others)
+    return Claims(
+        analysis, map(Effect._make, analysis.effects.frame().itertuples(index=False)), others
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def claims_on(effects=(), levels=(), others=0):
         (effect(SEAT, 0.01, 0.03), Outcome.TOO_FEW),
         (effect(SEAT, 0.5, 0.01, games=29), Outcome.TOO_FEW),
         (effect(SEAT, 0.0, float("nan"), games=1), Outcome.TOO_FEW),
-        (effect(PARTY, 0.05, 0.01, note=tables.SYMMETRY), Outcome.SYMMETRY),
+        (effect(PARTY, 0.05, 0.01, note=SYMMETRY), Outcome.SYMMETRY),
         (effect("minutes", 0.0, 0.0), Outcome.IDENTICAL),
         (effect("minutes", 0.5, 0.5), Outcome.RULED_OUT),
         (effect("minutes", 0.5, 1.0), Outcome.TOO_FEW),
@@ -203,7 +206,7 @@ def test_a_tuned_design_against_its_start(before, after, limit, expected):
 
 def test_the_worst_truncation_is_the_one_named():
     rows = [level("truncated", share, 0.01, variant=v) for v, share in (("x", 0.1), ("y", 0.3))]
-    assert truncation(made_up([], rows).levels) == [Truncated("y", "a", 3000, 10_000)]
+    assert truncation(made_up([], rows).levels.frame()) == [Truncated("y", "a", 3000, 10_000)]
 
 
 def test_seats_are_never_unequal_when_starters_are_drawn_by_lot():

@@ -15,6 +15,8 @@ from experiments.analysis.estimator import Moments, half_width
 from experiments.analysis.lengths import AddedLength
 from experiments.analysis.metrics import Sample
 from experiments.analysis.robustness import Status, judge
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import Effect, Level
 from experiments.analysis.seats import Balance, Seats
 from experiments.analysis.skill import Agreement
 from experiments.studies import custom, options, sensitivity, super_joker, table_size, vignettes
@@ -113,18 +115,19 @@ def with_scores(analysis, effects, levels):
 
     Holm's test is made to pass always, so that only the allowance for the headlines is left.
     """
-    par = 1 / analysis.levels.groupby(["lineup", "variant", "metric"])["value"].transform("size")
+    own, compared = analysis.levels.frame(), analysis.effects.frame()
+    par = 1 / own.groupby(["lineup", "variant", "metric"])["value"].transform("size")
     figures = {"error": 0.01, "games": 10**6}
     return Analysis(
         analysis.folder,
         analysis.seconds,
-        analysis.levels.assign(value=par + 0.01 * levels, **figures),
-        analysis.effects.assign(difference=0.01 * effects, p_adjusted=0.0, **figures),
+        RowTable(Level, own.assign(value=par + 0.01 * levels, **figures)),
+        RowTable(Effect, compared.assign(difference=0.01 * effects, p_adjusted=0.0, **figures)),
     )
 
 
 def assert_every_claim_has_its_share_of_the_risk(study, analysis):
-    far_apart = 100.0 * np.arange(1, len(analysis.effects) + 1)
+    far_apart = 100.0 * np.arange(1, len(analysis.effects.frame()) + 1)
     possible = claims_in(study.find(with_scores(analysis, far_apart, 100)))
     # So many claims must each be this unlikely by chance, to keep them to 5% together.
     score = stats.norm.isf(0.05 / 2 / possible)
@@ -161,9 +164,9 @@ def test_with_no_real_difference_one_report_in_twenty_at_most_claims_one():
     results = experiments.study("s.toml", games=500, seed=13, progress=False)
     analysis, rng = results._analysis, np.random.default_rng(0)
     # At this seed, one metric taken alone passes by chance.
-    assert analysis.effects.query("metric != 'district_hold_rate'")["p_adjusted"].min() < 0.05
+    assert results.effects.query("metric != 'district_hold_rate'")["p_adjusted"].min() < 0.05
     assert "changes" not in " ".join(results.findings["sentence"])
-    noises = rng.standard_normal((200, len(analysis.effects)))
+    noises = rng.standard_normal((200, len(analysis.effects.frame())))
     false = [claims_in(custom.find(with_scores(analysis, noise, 0))) > 0 for noise in noises]
     # Independent noise is the worst case, at 4.9%. The limit allows for this sample's size.
     assert 0 < sum(false) <= stats.binom.ppf(0.99, len(false), 0.05)
@@ -172,7 +175,7 @@ def test_with_no_real_difference_one_report_in_twenty_at_most_claims_one():
 @pytest.mark.slow
 def test_a_finding_reverses_only_with_an_allowance_for_the_other_findings(shipped):
     analysis = shipped("sensitivity")._analysis
-    reversed_in = analysis.effects["variant"].str.endswith("@ joint 1")
+    reversed_in = analysis.effects.frame()["variant"].str.endswith("@ joint 1")
 
     def holder(score):
         scored = with_scores(analysis, np.where(reversed_in, -score, 10), 0)

@@ -6,12 +6,14 @@ import pytest
 from small_studies import charts_drawn_but_not_saved, few_scenarios  # noqa: F401
 
 import experiments
-from experiments.analysis import effects as tables
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
+from experiments.analysis.intervals import with_intervals, with_tests
 from experiments.analysis.priorities import priorities
 from experiments.analysis.readings import only, suffix
 from experiments.analysis.robustness import Status, judge
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import Level
 from experiments.design import scenarios
 from experiments.design.layouts import uneven_points
 from experiments.design.model import Design, Outline
@@ -87,7 +89,7 @@ def planted(**figures):
         ]
         effects.append(("a", *arms, metric, "", 0.4 + lead, 0.4, 0.01, 10**4, True, ""))
     design = Design(outline, 0, {"a": [{"label": "a"}]}, {}, 0, Seconds(), [], 1)
-    frames = tables._with_intervals(levels), tables._with_tests(effects)
+    frames = RowTable(Level, with_intervals(levels)), with_tests([effects])
     return Analysis(SimpleNamespace(design=design), Seconds(), *frames)
 
 

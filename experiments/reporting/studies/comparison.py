@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.cautions import folder_cautions
-from experiments.analysis.effects import PAR
 from experiments.analysis.in_force import KEYS
+from experiments.analysis.rows import PAR
 from experiments.reporting import common, settings, wording
 from experiments.reporting.background import assumptions_section
 from experiments.reporting.catalogue import Words

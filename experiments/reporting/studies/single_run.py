@@ -12,7 +12,7 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 def describe(analysis: Analysis, language: str) -> Content:
     say = Wording(Claims(analysis), language)
     lineup, rules = analysis.main_table, analysis.outline.rules("run")
-    levels = list(map(Level._make, analysis.levels.itertuples(index=False)))
+    levels = list(map(Level._make, analysis.levels.frame().itertuples(index=False)))
     rows = [
         [say(f"row.{row.metric}", subject=row.subject), say.level_cell(row)]
         for row in levels
