@@ -40,6 +40,7 @@ def test_a_page_has_current_tables_working_links_and_real_flags(page):
         assert {word for word in words if word.startswith("--")} <= flags, line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [code for page in PAGES for code in blocks(page, "python") if "print(" in code],

@@ -87,7 +87,7 @@ def test_a_folder_is_not_extended_after_an_edit_to_the_shares_of_a_win(edited, r
 def test_an_assassin_who_keeps_the_card_outgrows_no_buffer():
     """Compiled, with every index checked."""
     environment = copy_of_the_sources() | {"NUMBA_BOUNDSCHECK": "1"}
-    edit("sim/kernels/super_joker.py", "    s.super_jokers_lost |= 1 << s.seat\n", "")
+    edit("sim/kernels/super_joker.py", "s.super_jokers_lost |= 1 << s.seat\n    remove", "remove")
     script = f"""{PLAY}
 from sim import Election
 from sim.sizes import many_elections

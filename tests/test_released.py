@@ -47,6 +47,7 @@ def test_nothing_public_has_gone():
         assert [each for each in now[name] if each in parameters] == parameters, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", sorted(RELEASED.glob("format-*")), ids=lambda path: path.name)
 def test_stored_files_open_whole(source):
     shutil.copytree(source, "old")
@@ -66,6 +67,7 @@ def test_stored_files_open_whole(source):
     assert list(results.game(2, variant="card").points) == list(points)
 
 
+@pytest.mark.slow
 def test_a_released_folder_resumes():
     shutil.copytree(RELEASED / "format-1", "old")
     before = pd.read_parquet("old/folder/players")

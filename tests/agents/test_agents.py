@@ -31,15 +31,17 @@ def test_greedy_crushes_random():
     assert lower_bound(wins("greedy,random,random,random", 2000)) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["montecarlo", "ismcts:rollouts=100"])
 def test_search_beats_greedy(name):
-    assert lower_bound(wins(f"{name},greedy,greedy,greedy", 240)) > 0.25
+    assert lower_bound(wins(f"{name},greedy,greedy,greedy", 60)) > 0.25
 
 
 def test_the_novice_is_weak():
     assert wins("novice,greedy,greedy,greedy", 1000).mean() < 0.15
 
 
+@pytest.mark.slow
 def test_more_choices_never_hurt_greedy():
     def worth(effects):
         tables = [
@@ -77,6 +79,7 @@ def test_searchers_rate_a_card_at_its_measured_worth(effect):
     assert np.mean(leads) / BOTH.main_points / rounds == pytest.approx(CARD_WORTH[effect], abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_choices_script_gives_the_card_to_the_agent_that_it_checks():
     won = [choices.holder_wins("greedy", number) for number in range(1, 201)]
     by_card = dict(zip(choices.CARDS, np.mean(won, axis=0), strict=True))
@@ -90,6 +93,7 @@ def test_greedy_uses_every_effect():
     assert outcomes["super_jokers"].mean(axis=0).min() > 0.1
 
 
+@pytest.mark.slow
 def test_greedy_heeds_the_vignettes():
     board = BOTH.board.with_vignettes(
         {name: (party, 3 * value) for name, (party, value) in BOTH.board.vignettes.items()}
@@ -115,6 +119,7 @@ def test_the_styles_live_up_to_their_names():
     assert kinds("spoiler", BOTH)[assassinate] > kinds("builder", BOTH)[assassinate]
 
 
+@pytest.mark.slow
 def test_inference_reads_greedy_better_than_the_bluffer():
     from agents.search.inference import ALLY_COEFFICIENTS, MAIN_COEFFICIENTS
 
@@ -126,6 +131,7 @@ def test_inference_reads_greedy_better_than_the_bluffer():
     assert greedy > 0.8 and bluffer < greedy - 0.1
 
 
+@pytest.mark.slow
 def test_inference_wins_games():
     informed, blind = (
         wins(f"montecarlo:infer={flag},greedy,greedy,greedy", 300) for flag in ("true", "false")

@@ -100,6 +100,7 @@ def test_a_view_holds_no_secret(rules):
         assert b"sim.game" not in pickle.dumps(real)
 
 
+@pytest.mark.slow
 def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
     @numba.njit
     def sample(states, rules, agents, history, pads, key):

@@ -1,6 +1,7 @@
 """No command overwrites a user's file, and what is printed and written suits Windows."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -187,3 +188,18 @@ def test_printed_commands_survive_cmd_exe(monkeypatch):
     monkeypatch.setattr(shell, "WINDOWS", True)
     line = shell.command_line(words)
     assert words_on_windows(line) == words and '"a,b"' in line and " C:\\plain\\path " in line
+
+
+def test_batches_and_a_temporary_file_change_no_figure(monkeypatch):
+    Path("s.toml").write_text('agents = "random"\nplayers = [3, 4]\n[sweep]\ncard_laps = [0, 1, 3]')
+    monkeypatch.setattr(experiments.Results, "_write_report", lambda self: None)
+    whole = experiments.study("s.toml", games=20, progress=False)
+    monkeypatch.setattr("experiments.analysis.effects._BATCH", 2)
+    monkeypatch.setattr("experiments.analysis.row_table._BYTES_IN_MEMORY", 1)
+    monkeypatch.setattr("experiments.analysis.row_table._ROWS_IN_A_PART", 77)
+    batched = experiments.load(whole.path)
+    pd.testing.assert_frame_equal(batched.effects, whole.effects)
+    assert sorted(map(str, batched.summary.values)) == sorted(map(str, whole.summary.values))
+    written = b"".join(sheets.csv_parts(batched._analysis.effects.parts))
+    assert written == whole.effects.to_csv(index=False, lineterminator="\n").encode()
+    assert pickle.loads(pickle.dumps(batched)).effects.equals(whole.effects)

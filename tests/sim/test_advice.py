@@ -39,6 +39,7 @@ def test_idle_settings(changes, idle):
     assert list(idle_settings(BOTH.replace(**changes))) == idle
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(any_rules())
 def test_what_is_called_idle_changes_no_game(rules):
@@ -67,6 +68,7 @@ def test_contradictions(changes, words):
     assert not list(contradictions(BOTH.replace(**changes | {"main_points": 1})))
 
 
+@pytest.mark.slow
 def test_commands_name_them_unless_some_variant_gives_them_an_effect():
     limited = {
         "games": 2,

@@ -22,6 +22,7 @@ def test_agrees_with_the_reference_move_for_move(rules, seed):
     play_beside_the_reference(rules, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "rounds", "count", "decisions", "banks"),
     [
