@@ -6,6 +6,8 @@ import pytest
 from small_studies import charts_drawn_but_not_saved, few_scenarios  # noqa: F401
 
 import experiments
+from agents.options import STYLES
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
 from experiments.analysis.intervals import with_intervals, with_tests
@@ -17,6 +19,7 @@ from experiments.analysis.rows import Level
 from experiments.design import scenarios
 from experiments.design.layouts import uneven_points
 from experiments.design.model import Design, Outline
+from experiments.design.plan import make_plan
 from experiments.design.scenarios import AS_ASSUMED
 from experiments.studies import SHIPPED, sensitivity
 from sim import Rules, Seconds
@@ -166,3 +169,11 @@ def test_a_folder_without_the_later_variants_says_what_it_lacks_and_is_extended(
     assert new.path == old.path and all(path.read_bytes() == files[path] for path in files)
     assert {"both @ goals=open", "only_move_seat1"} <= set(new.games["variant"])
     assert "has no games on" not in " ".join(new.findings["sentence"])
+
+
+def test_a_users_own_lineups_play_the_added_variants_in_the_studys_proportions():
+    proposal = sensitivity.propose(Rules())
+    usual, own = make_plan(proposal), make_plan(proposal, [Lineup.parse(name) for name in STYLES])
+    for variant in proposal.outline.added:
+        assert own.design.games[variant, "novice"] == usual.design.games[variant, "greedy"]
+    assert own.design.games["sole_holder_seat1", "novice"] == sensitivity.GAMES
