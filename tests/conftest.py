@@ -1,8 +1,15 @@
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import experiments
 from experiments.running.warm import warm
+
+# As the command does: the collector and idle BLAS threads would take a tenth of the time.
+gc.set_threshold(50_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",
@@ -17,6 +24,12 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes over a second or so; `make quick` skips it")
     config.addinivalue_line("markers", "any_rules: `make checked` runs it with bounds checked")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "studied" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -65,6 +65,7 @@ def scrambled(game, rng):
     return twin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES, ids=["default", "six players", "open goals", "cards up"])
 @pytest.mark.parametrize("name", REGISTRY)
 def test_scrambling_what_is_hidden_changes_no_decision(name, rules):

@@ -95,6 +95,7 @@ def test_an_event_that_never_happened_is_not_ruled_out_entirely(studied):
     assert effect(studied, "both", "truncated").high == pytest.approx(1.96**2 / 2000, rel=0.01)
 
 
+@pytest.mark.slow
 def test_intervals_cover_a_known_truth_95_times_in_100():
     """By symmetry, the Super Joker changes no party's win rate under `random`."""
     runs, size = 300, 200

@@ -20,6 +20,7 @@ def test_help_imports_nothing_heavy():
     assert "numba" not in done.stderr and "pandas" not in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", ["run --agents gredy", "study --rules none.toml", "run --games many"]
 )

@@ -131,6 +131,7 @@ def test_kill_9_loses_and_doubles_nothing(undisturbed):
     assert_same_tables("out", undisturbed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("renames", range(5))
 def test_a_kill_between_two_tables_of_a_chunk(renames):
     real, done = Path.replace, []

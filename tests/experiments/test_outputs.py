@@ -190,6 +190,7 @@ def test_printed_commands_survive_cmd_exe(monkeypatch):
     assert words_on_windows(line) == words and '"a,b"' in line and " C:\\plain\\path " in line
 
 
+@pytest.mark.slow
 def test_batches_and_a_temporary_file_change_no_figure(monkeypatch):
     Path("s.toml").write_text('agents = "random"\nplayers = [3, 4]\n[sweep]\ncard_laps = [0, 1, 3]')
     monkeypatch.setattr(experiments.Results, "_write_report", lambda self: None)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from helpers import caid, invoke
 
 from sim import Game
@@ -45,6 +46,7 @@ def test_slips_hints_and_going_back():
     assert "Which party?" in output and "Hint: " in output and "Seat 1: pass" in output
 
 
+@pytest.mark.slow
 def test_end_of_input_quits_cleanly():
     done = caid("play", input="2\n")
     assert done.returncode == 0 and "You leave the table" in done.stdout and not done.stderr

@@ -154,6 +154,7 @@ def test_default_folders_do_not_clash():
     assert run(games=5).path == run(games=6).path != run(games=5, seed=1).path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [*TABLES, "actions"])
 @pytest.mark.parametrize("harm", ["cut", "flip", "delete"])
 def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys, played):

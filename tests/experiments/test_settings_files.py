@@ -243,6 +243,7 @@ def test_rules_out_never_overwrites_other_contents():
     assert load_rules("r.toml") == Rules() and not Path("b.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_warning_is_one_plain_line_on_stderr():
     written("district,neighbours,party,opinion\nA,B,,\nB,,,\n\nSource: me\n", "b.csv")
     written('[rules]\nboard = "b.csv"\n[variants.a]\nboard = "b.csv"', "s.toml")
