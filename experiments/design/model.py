@@ -90,6 +90,10 @@ class Design:
         """The different agents of a lineup, in order."""
         return list(dict.fromkeys(agent["label"] for agent in self.lineups[lineup]))
 
+    def rules(self, cell: Cell) -> Rules:
+        """With the paces that the stored `minutes` are made from."""
+        return self.outline.variants[cell.variant].replace(seconds=self.seconds)
+
     def seated(self, cell: Cell) -> list[str]:
         """The label of each place in a cell's lineup, one for each player."""
         labels = [agent["label"] for agent in self.lineups[cell.lineup]]

@@ -115,7 +115,7 @@ def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
         actions = ranges.without(recorded, folder.coverage(cell, ACTIONS))
         if not (tables or actions):
             continue
-        rules = design.outline.variants[cell.variant].replace(seconds=design.seconds)
+        rules = design.rules(cell)
         for needs, games in (
             ((True, True), ranges.common(tables, actions)),
             ((True, False), ranges.without(tables, actions)),

@@ -1,10 +1,7 @@
 """Compiling once, in the parent, before any worker starts."""
 
 import functools
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
-from typing import TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 from numba.core import event
@@ -14,11 +11,10 @@ from agents.runtime.jit import CACHE
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
 from experiments.console import tell
+from experiments.running.watch import watched
 from sim import Game
 from sim.kernels.jit import INTERPRETED
 from sim.standings import supposed_standings
-
-T = TypeVar("T")
 
 
 class _Announcer(event.Listener):
@@ -54,7 +50,7 @@ def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
                 _step_a_game()
             return {name: fingerprint(name) for name in sorted({"random", *agents})}
 
-    return interruptibly(load)
+    return watched(load)  # the compiler does not answer Ctrl-C itself
 
 
 @functools.cache
@@ -65,20 +61,3 @@ def _step_a_game() -> None:
     game.points, game.truncated  # noqa: B018
     decision_key(np.uint64(0), 0, 1, 0)
     supposed_standings(game.rules, np.empty((0, 0)), np.empty((0, 0)), np.empty((0, 0)))
-
-
-def interruptibly(work: Callable[[], T]) -> T:
-    """Neither the compiler nor a kernel answers Ctrl-C, so the main thread only waits for them."""
-    future: Future[T] = Future()
-
-    def guarded() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    thread = threading.Thread(target=guarded, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)
-    return future.result()

@@ -20,14 +20,12 @@ from experiments.storage.ranges import Ranges
 from experiments.storage.tables import result_tables
 from sim.errors import InputError
 from sim.kernels.jit import INTERPRETED
-from sim.rules import Rules
 from sim.sizes import usual_decisions
 
 # The most that are sampled: cells of a lineup, and games of a cell.
 _CELLS, _GAMES = (2, 12) if INTERPRETED else (32, 200)
-_AGENT_SECONDS = (
-    0.0 if INTERPRETED else 1.0
-)  # for each lineup, as its agents' rough costs reckon it
+# For each lineup, as its agents' rough costs reckon it.
+_AGENT_SECONDS = 0.0 if INTERPRETED else 1.0
 _FEWEST_GAMES = 12  # of a lineup, however slow, when none of its games is recorded
 
 
@@ -45,11 +43,13 @@ def recorded_actions(folder: Folder, cell: Cell, first: int, last: int) -> list[
     return [codes for piece in pieces for codes in piece["actions"].to_pylist()]
 
 
-def replay_mismatch(folder: Folder, cell: Cell, first: int, last: int) -> Mismatch | None:
-    """The first of these recorded games whose actions now give other results."""
-    design, actions = folder.design, recorded_actions(folder, cell, first, last)
+def replay_mismatch(
+    folder: Folder, cell: Cell, first: int, actions: list[list[int]]
+) -> Mismatch | None:
+    """The first of the games from `first` on whose recorded actions now give other results."""
+    design = folder.design
     try:
-        played = play_again(_rules(folder, cell), design.seated(cell), design.seed, first, actions)
+        played = play_again(design.rules(cell), design.seated(cell), design.seed, first, actions)
     except GameError as error:
         return Mismatch(error.game, "its actions do not fit the rules")
     return _mismatch(folder, cell, first, played)
@@ -73,11 +73,12 @@ def _samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, Mismatch | None
         places = np.linspace(0, len(cells) - 1, min(len(cells), _CELLS)).round().astype(int)
         cells = [cells[place] for place in places]
         for cell in cells:
-            for span in _both_ends(recorded(folder, cell), _GAMES):
-                yield cell, replay_mismatch(folder, cell, *span)
+            for first, last in _both_ends(recorded(folder, cell), _GAMES):
+                actions = recorded_actions(folder, cell, first, last)
+                yield cell, replay_mismatch(folder, cell, first, actions)
         for cell, games in _games_for_agents(folder, plan, cells).items():
             for first, last in _both_ends(folder.coverage(cell), games):
-                table = (_rules(folder, cell), plan.seated(cell), folder.design.seed)
+                table = (folder.design.rules(cell), plan.seated(cell), folder.design.seed)
                 played = play(*table, first, last - first + 1)
                 yield cell, _mismatch(folder, cell, first, played)
 
@@ -86,7 +87,7 @@ def _games_for_agents(folder: Folder, plan: Plan, cells: list[Cell]) -> Counter[
     """How many games of each cell its agents play afresh."""
     if not cells:
         return Counter()
-    agents, rules = plan.seated(cells[0]), _rules(folder, cells[0])
+    agents, rules = plan.seated(cells[0]), folder.design.rules(cells[0])
     seconds = 1e-6 * np.mean([agent.microseconds() for agent in agents]) * usual_decisions(rules)
     games = min(int(_AGENT_SECONDS / seconds), _GAMES * len(cells))
     if not any(recorded(folder, cell) for cell in cells):
@@ -105,13 +106,11 @@ def _both_ends(coverage: Ranges, games: int) -> Ranges:
     return ranges.common(ranges.merged(ends), coverage)
 
 
-def _rules(folder: Folder, cell: Cell) -> Rules:
-    return folder.design.outline.variants[cell.variant].replace(seconds=folder.design.seconds)
-
-
 def _mismatch(folder: Folder, cell: Cell, first: int, played: Played) -> Mismatch | None:
     last, found = first + len(played.outcomes) - 1, []
-    tables = result_tables(played, cell, _rules(folder, cell), folder.design.seated(cell), first)
+    tables = result_tables(
+        played, cell, folder.design.rules(cell), folder.design.seated(cell), first
+    )
     for name, table in tables.items():
         pieces = folder.read(name, cell, first, last, table.column_names)
         for column in table.column_names:

@@ -86,11 +86,15 @@ class Folder:
             write_files({self.path / manifest.MANIFEST: parts}, durable=True)
 
 
+def check_no_file_in_the_way(path: Path) -> None:
+    if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
+        raise InputError(f"--out {path}: a file is in the way. Name a folder.")
+
+
 def check_empty(path: Path) -> None:
     path = user_path(path)
     with writing_to(path):
-        if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
-            raise InputError(f"--out {path}: a file is in the way. Name a folder.")
+        check_no_file_in_the_way(path)
         if any(not each.name.startswith(".") for each in path.glob("*")):
             raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
 

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from experiments.storage.files import patiently, write_files, writing_to
+from experiments.storage.folder import check_no_file_in_the_way
 from experiments.storage.manifest import MANIFEST
 from experiments.storage.tidy import SET_ASIDE
 from sim.errors import InputError, InputWarning
@@ -73,8 +74,7 @@ def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], l
 
 def check_elsewhere(out: Path) -> None:
     """A report's `--out` must be a folder, and not another experiment's."""
-    if any(each.exists() and not each.is_dir() for each in (out, *out.parents)):
-        raise InputError(f"--out {out}: a file is in the way. Name a folder.")
+    check_no_file_in_the_way(out)
     if (out / MANIFEST).exists():
         raise InputError(
             f"--out {out}: is a results folder, with a report of its own. Name another."

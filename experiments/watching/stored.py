@@ -68,14 +68,15 @@ def replayed(
 def _replay_block(
     folder: Folder, cell: Cell, first: int, last: int, observe: Callable[[Game], None] | None
 ) -> Iterator[Game]:
-    if mismatch := replay_mismatch(folder, cell, first, last):
+    actions = recorded_actions(folder, cell, first, last)
+    if mismatch := replay_mismatch(folder, cell, first, actions):
         raise InputError(
             f"{folder.path}: this engine plays game {mismatch.game} differently from the one that "
             f"stored it ({mismatch.what}), so it cannot be replayed; `caid report` still reads "
             "the folder."
         )
     rules = folder.design.outline.variants[cell.variant]
-    for number, codes in enumerate(recorded_actions(folder, cell, first, last), first):
+    for number, codes in enumerate(actions, first):
         game = Game(rules, seed=folder.design.seed, number=number)
         for code in codes:
             if observe:
