@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
+from agents.habits import HABITS
 from agents.registry import REGISTRY
 from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
@@ -26,6 +27,7 @@ class AgentSpec:
     options: Settings | None = None
     bot: Bot | None = None
     weights: WeightArray | None = None
+    habit: str | None = None
 
     def identity(self) -> dict[str, Any]:
         """All that decides how it plays."""
@@ -34,6 +36,7 @@ class AgentSpec:
             options = {key: toml_value(value) for key, value in self.bot.options.items()}
         else:
             version, options = REGISTRY[self.name].version, dict(self.options or ())
+            options |= {"habit": self.habit} if self.habit else {}
         identity = {"label": self.label, "name": self.name, "options": options, "version": version}
         return identity | ({"weights": self.weights.digest} if self.weights else {})
 
@@ -86,15 +89,25 @@ def _label(name: str, options: dict[str, Any]) -> str:
 
 def _built_in_spec(name: str, assignments: list[str]) -> AgentSpec:
     defaults, weights = REGISTRY[name].defaults, REGISTRY[name].weights
+    valid = [*type(defaults).model_fields, "habit"]
     try:
         given = _options(assignments)
+        for key in (key for key in given if key not in valid):
+            raise InputError(unknown("option", key, valid))
+        habit = _habit(given.pop("habit")) if "habit" in given else None
         options = defaults.replace(**given)
     except InputError as error:
-        valid = ", ".join(type(defaults).model_fields) or "none"
-        listed = "" if "Valid:" in str(error) else f" Valid options: {valid}."
-        raise InputError(f"{error}{listed}".replace("unknown key", "unknown option")) from None
+        listed = "" if "Valid:" in str(error) else f" Valid options: {', '.join(valid)}."
+        raise InputError(f"{error}{listed}") from None
     label = _label(name, {key: getattr(options, key) for key in given})
-    return AgentSpec(label, name, options, weights=weights(options) if weights else None)
+    label += f":habit={habit}" if habit else ""
+    return AgentSpec(label, name, options, None, weights(options) if weights else None, habit)
+
+
+def _habit(name: Any) -> str:
+    if name not in HABITS:
+        raise InputError(unknown("habit", str(name), HABITS))
+    return name
 
 
 def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:

@@ -127,6 +127,8 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
         ("vignette_pull", "f8", (D, P)),  # [district, party]
         ("power", "f8", 256),  # indexed by militants
+        ("own_policy", "i8"),  # what `policy` would be, where a habit stands in front of it
+        ("habit", "i8"),  # its place in HABITS
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from agents import habits
 from agents.random_play import random_action
 from agents.registry import AGENT, REGISTRY
 from agents.runtime.guide import score_actions
@@ -50,6 +51,9 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
     for name, value in (*(guide.options if guide else ()), *spec.options):
         a[name] = value
     a.policy = address_of(registration.choose, _CHOOSE) if registration.choose else RANDOM
+    if spec.habit:
+        a.own_policy, a.policy = a.policy, address_of(habits.choose, _CHOOSE)
+        a.habit = habits.HABITS.index(spec.habit)
     a.reads_history = registration.reads_history
     if guide:
         guide.prepare(a, rules)

@@ -260,7 +260,7 @@ def test_labels_show_options_in_one_form():
         ("ismcts:rollouts=true", "from 1 to 1000000"),
         ("greedy:error=nan", "from 0 to 1"),
         ("greedy:error", "key=value.*Valid options"),
-        ("random:x=1", "Valid: none"),
+        ("random:x=1", "Valid: habit"),
     ],
 )
 def test_bad_agents(name, message):
