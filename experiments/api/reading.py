@@ -21,7 +21,7 @@ from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
 from experiments.watching import telling
 from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
-from experiments.watching.viewer import default_pair, is_a_replay, viewer_html
+from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
 from sim import Game, InputError, Rules, Seconds
 from sim.files.paths import user_path
 from sim.files.rules_file import resolve
@@ -154,7 +154,7 @@ def watch(
         if html.exists() and not is_a_replay(html):
             raise InputError(f"--html {html}: is in use, and is not a replay. Name a new file.")
     warm()
-    page = viewer_html(folder, cells, first)
+    page = viewer_html(folder, cells, first, report_address(folder, html))
     with writing_to(html.parent):
         write_files({html: page.encode()})
     return html

@@ -1,80 +1,149 @@
-"""Where districts are drawn, and the map of the vignettes' effects."""
+"""The map of the vignettes' effects."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from experiments.reporting.charts import WIDTH, wrapped
-from experiments.reporting.content import Chart
+from experiments.reporting.charts import WIDTH
+from experiments.reporting.city_plan import BOX, Plan, plan_of
+from experiments.reporting.content import Chart, Table
 from sim.board import Board, vignette_label
 
-_MOST_SPAN = 9.0  # in nearest-neighbour distances; a wider map is too small to read
+_POINTS = 10  # text never shrinks: where names do not fit, boxes are numbered and a key names them
+# In inches.
+_LINE, _PADDING, _WIDEST_CELL, _TALLEST = 0.17, 0.03, 1.9, 8.5
+_NARROWEST_CELL = 0.3  # for a number
 
 
-def positions(board: Board) -> np.ndarray:
-    """Each district's (x, y), scaled so that the two closest are 1 apart.
+@dataclass(frozen=True)
+class _Sheet:
+    """A plan, with the lines of text in each box."""
 
-    The board's own are used if all are given and can be told apart.
-    """
-    given = np.array([(d.x, d.y) for d in board.districts], float)
-    with np.errstate(all="ignore"):
-        if (placed := _scaled(given)).max() <= max(_MOST_SPAN, len(given)):
-            return placed
-        if (placed := _scaled(_laid_out(board))).max() <= _MOST_SPAN:
-            return placed
-    columns = int(np.ceil(np.sqrt(len(given))))
-    row, column = np.divmod(np.arange(len(given)), columns)
-    return _scaled(np.column_stack([column + row % 2 / 2, -row]))
+    plan: Plan
+    texts: Sequence[Sequence[str]]
 
+    @cached_property
+    def box(self) -> np.ndarray:
+        """No larger than the text needs, which leaves the most road in sight."""
+        widest = max(_inches(line) for lines in self.texts for line in lines) + 4 * _PADDING
+        height = max(map(len, self.texts)) * _LINE + 2 * _PADDING
+        return np.array([min(widest, _cell_width(self.plan) * BOX), height])
 
-def _scaled(points: np.ndarray) -> np.ndarray:
-    distances = np.linalg.norm(points[:, None] - points, axis=2)
-    return (points - points.min(axis=0)) / distances[np.triu_indices(len(points), 1)].min()
+    @property
+    def cell(self) -> np.ndarray:
+        width = _cell_width(self.plan)
+        airy = min(self.box[1] + 0.3, width, WIDTH / self.plan.size[1])
+        return np.array([width, max(self.box[1] / BOX, airy)])
 
-
-def _laid_out(board: Board) -> np.ndarray:
-    import networkx
-
-    graph = networkx.Graph({d.name: d.neighbours for d in board.districts})
-    steps = dict(networkx.shortest_path_length(graph))
-    apart = max(max(row.values()) for row in steps.values()) / 2 + 1  # for unconnected districts
-    distances = {a: {b: steps[a].get(b, apart) for b in graph} for a in graph}
-    placed = networkx.kamada_kawai_layout(graph, dist=distances)
-    points = np.array([placed[name] for name in board.names])
-    points -= points.mean(axis=0)
-    return points @ np.linalg.svd(points)[2].T  # longest side across
+    @property
+    def height(self) -> float:
+        return float(self.cell[1] * self.plan.size[1])
 
 
-def roads(board: Board) -> list[tuple[int, int]]:
-    pairs = ((i, board.names.index(n)) for i, d in enumerate(board.districts) for n in d.neighbours)
-    return [(i, j) for i, j in pairs if i < j]
+def _cell_width(plan: Plan) -> float:
+    return min(WIDTH / plan.size[0], _WIDEST_CELL)
+
+
+def _room(plan: Plan) -> float:
+    return _cell_width(plan) * BOX - 2 * _PADDING
+
+
+@lru_cache(maxsize=1024)
+def _inches(text: str) -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=_POINTS)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
+
+
+def _lines(text: str, room: float, split_words: bool = False) -> list[str]:
+    """Wrapped by its drawn width, which a count of letters misjudges."""
+    lines = [""]
+    for word in re.split(r"(?<= )|(?<=\w-)", text):
+        for piece in word if split_words and _inches(word.strip()) > room else [word]:
+            if lines[-1] and _inches((lines[-1] + piece).strip()) > room:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
+def _named(plan: Plan, labels: Sequence[Sequence[str]]) -> _Sheet | None:
+    """With every label whole, if the plan has the room one way up or the other."""
+    for each in (plan, plan.turned()):
+        room = _room(each)
+        sheet = _Sheet(each, [[x for part in box for x in _lines(part, room)] for box in labels])
+        if sheet.height <= _TALLEST and all(_inches(x) <= room for box in sheet.texts for x in box):
+            return sheet
+    return None
+
+
+def _numbered(plan: Plan, figures: Sequence[str]) -> _Sheet:
+    if _cell_width(plan) < _NARROWEST_CELL:
+        plan = max(plan, plan.turned(), key=_cell_width)
+    sheet = _Sheet(plan, [[str(i), figure] for i, figure in enumerate(figures, 1)])
+    if sheet.height <= _TALLEST * 0.7 and max(map(_inches, figures)) <= _room(plan):
+        return sheet
+    return _Sheet(plan, [box[:1] for box in sheet.texts])
+
+
+def _draw_boxes(axes: Any, sheet: _Sheet, colours: Sequence[Any]) -> None:
+    from matplotlib.patches import FancyBboxPatch
+
+    cell, plan, (width, height) = sheet.cell, sheet.plan, sheet.box
+    margin = np.array([(WIDTH - cell[0] * plan.size[0]) / 2, 0])
+    for road in plan.roads.values():
+        axes.plot(*(road * cell + margin).T, color="#666666", linewidth=1.2, zorder=1)
+    for middle, lines, colour in zip(
+        plan.places * cell + margin, sheet.texts, colours, strict=True
+    ):
+        corner, style = middle - sheet.box / 2, "round,pad=0,rounding_size=0.05"
+        axes.add_patch(
+            FancyBboxPatch(corner, width, height, style, fc=colour, ec="#333333", zorder=2)
+        )
+        axes.text(*middle, "\n".join(lines).strip(), ha="center", va="center", size=_POINTS)
+
+
+def _draw_key(axes: Any, names: Sequence[str], top: float) -> float:
+    """In two columns. Returns where it ends."""
+    bottom, half, indent = top, (len(names) + 1) // 2, 0.3
+    for left, numbers in ((0.0, range(half)), (WIDTH / 2, range(half, len(names)))):
+        y = top
+        for i in numbers:
+            axes.text(left + indent - 0.07, y, str(i + 1), ha="right", size=_POINTS, weight="bold")
+            for line in _lines(names[i], WIDTH / 2 - indent - _PADDING, split_words=True):
+                axes.text(left + indent, y, line, size=_POINTS)
+                y += _LINE
+        bottom = max(bottom, y)
+    return bottom
 
 
 def vignette_map(
-    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]]
+    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]], table: Table
 ) -> Chart:
     """`changes` has, by district, the change in how often its party holds it, and its label."""
 
     def draw(canvas: Any) -> None:
         from matplotlib import colormaps
 
-        points, axes = positions(board), canvas.subplots()
-        width, height = points.max(axis=0) + 1
-        canvas.set_figheight(float(np.clip(WIDTH * height / width, 1.5, 9)))
-        size = float(np.clip(min(WIDTH / width, 9 / height) * 8.2, 4, 10))
-        for road in roads(board):
-            axes.plot(*points[list(road)].T, color="#aaaaaa", linewidth=1.2, zorder=1)
-        largest = max([abs(change) for change, _ in changes.values()] + [1e-9])
-        for district, place in zip(board.districts, points, strict=True):
-            lines, shade = [wrapped(district.name, 12)], 0.5
-            if district.name in changes:
-                change, label = changes[district.name]
-                lines += [wrapped(vignette_label(*board.vignettes[district.name]), 13), label]
-                shade += 0.25 * change / largest
-            box = {"boxstyle": "round,pad=0.35", "fc": colormaps["RdBu"](shade), "ec": "#666666"}
-            axes.text(*place, "\n".join(lines), ha="center", va="center", size=size, bbox=box)
-        axes.set(xlim=(-0.5, width - 0.5), ylim=(-0.5, height - 0.5))
+        values, figures = zip(*(changes.get(each, (0.0, "")) for each in board.names), strict=True)
+        labels = [
+            [each, vignette_label(*board.vignettes[each]), figure] if figure else [each]
+            for each, figure in zip(board.names, figures, strict=True)
+        ]
+        plan, largest = plan_of(board), max(*map(abs, values), 1e-9)
+        named = _named(plan, labels)
+        sheet = named or _numbered(plan, figures)
+        canvas.set_layout_engine("none")
+        axes = canvas.add_axes((0, 0, 1, 1))  # whose units are inches
+        _draw_boxes(axes, sheet, [colormaps["RdBu"](0.5 + 0.25 * x / largest) for x in values])
+        height = sheet.height if named else _draw_key(axes, board.names, sheet.height + 2 * _LINE)
+        canvas.set_size_inches(WIDTH, height)
+        axes.set(xlim=(0, WIDTH), ylim=(height, 0))
         axes.set_axis_off()
 
-    return Chart(name, caption, draw)
+    return Chart(name, caption, draw, table)

@@ -8,6 +8,7 @@ from experiments.reporting.charts import forest, point
 from experiments.reporting.city import vignette_map
 from experiments.reporting.content import Chart, Section, Table, paragraph
 from experiments.reporting.wording import Wording
+from sim.board import Board, vignette_label
 
 FEEL = (
     *("winning_margin", "shared_wins", "lead_changes", "comebacks", "settled_at"),
@@ -87,7 +88,27 @@ def city_chart(say: Wording, variant: str) -> list[Chart]:
         if row
     }
     caption = say("city.caption", lineup=lineup)
-    return [vignette_map("city", caption, board, changes)] if changes else []
+    table = _city_table(say, board, effects)
+    return [vignette_map("city", caption, board, changes, table)] if changes else []
+
+
+def _city_table(say: Wording, board: Board, effects: Mapping[str, Effect | None]) -> Table:
+    header = [
+        *(say("city.column.district"), say("city.column.vignette")),
+        *(say("city.column.without"), say("city.column.with"), say("column.change")),
+    ]
+    rows = [
+        [
+            district,
+            vignette_label(*board.vignettes[district]),
+            say.level(row.reference_value, row.metric),
+            say.level(row.value, row.metric),
+            say.effect_cell(row),
+        ]
+        for district, row in effects.items()
+        if row
+    ]
+    return Table(say("city.table"), header, rows)
 
 
 def _on_the_map(say: Wording, row: Effect) -> str:

@@ -54,6 +54,7 @@ class Chart:
     name: str  # of its files
     caption: str
     draw: Callable[[Any], None]  # on an empty matplotlib Figure
+    table: Table | None = None  # the same figures, shown under the section's charts
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,9 @@
 """Picking a few recorded games for the report to link."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
@@ -8,37 +12,64 @@ from experiments.analysis.scan import block_size
 from experiments.design.model import Cell
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Section, paragraph
+from experiments.reporting.page import REPORT
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
-from experiments.watching.viewer import default_pair, viewer_html
+from experiments.watching import moments
+from experiments.watching.stored import replayed
+from experiments.watching.viewer import Opening, default_pair, viewer_html
+from sim import Game
 from sim.errors import InputError
 from sim.kernels.layout import NOBODY
 
 KINDS = ("typical", "longest", "vignette", "assassination")
 
 
-def _turned(block: Block, elections: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
-    """The games whose win would pass wholly to others, were that election's district otherwise."""
-    game = block.election_game[elections]
+class Pick(NamedTuple):
+    place: int  # in the block
+    explain: Callable[[Words, Game], moments.Moment]
+
+
+def _turned(
+    block: Block, elections: np.ndarray, otherwise: np.ndarray, rounds: np.ndarray
+) -> tuple[int, dict[str, Any]] | None:
+    """The first game whose win would pass wholly to others, were an election's district otherwise.
+
+    With it come that election's number, its entry in `rounds`, and the points that would result.
+    """
+    rows = np.flatnonzero(elections)
+    game = block.election_game[rows]
     holders = block.holders[:, game]
-    holders[block.elections("district")[elections], np.arange(len(game))] = otherwise[elections]
-    keeps_a_winner = (block.players("win")[:, game] * block.scored(holders, game)[1]).any(axis=0)
-    return game[~keeps_a_winner]
+    holders[block.elections("district")[rows], np.arange(len(game))] = otherwise[rows]
+    points, wins = block.scored(holders, game)
+    keeps_a_winner = (block.players("win")[:, game] * wins).any(axis=0)
+    if keeps_a_winner.all():
+        return None
+    i = keeps_a_winner.argmin()
+    return int(game[i]), {
+        "number": int(block.elections("number")[rows[i]]),
+        "round_": int(rounds[rows[i]]),
+        "points": points[:, i].tolist(),
+    }
 
 
-def telling_games(block: Block) -> dict[str, int]:
-    """For each of KINDS that it has, the game's place in the block."""
+def telling_games(block: Block) -> dict[str, Pick]:
+    """A game for each of KINDS that the block has."""
     decisions = block.games("decisions")
     winner, removed = map(block.elections, ("winner", "assassinated_in"))
+    middle = int(np.abs(decisions - np.median(decisions)).argmin())
     picks = {
-        "typical": int(np.abs(decisions - np.median(decisions)).argmin()),
-        "longest": int(decisions.argmax()),
+        "typical": Pick(middle, partial(moments.typical, games=block.size)),
+        "longest": Pick(
+            int(decisions.argmax()),
+            partial(moments.longest, usual_decisions=int(decisions[middle])),
+        ),
     }
     decided = block.elections("vignette_decided") & (winner != NOBODY) & (removed == 0)
-    if (found := _turned(block, decided, np.full_like(winner, NOBODY))).size:
-        picks["vignette"] = int(found[0])
-    if (found := _turned(block, removed > 0, winner)).size:
-        picks["assassination"] = int(found[0])
+    if found := _turned(block, decided, np.full_like(winner, NOBODY), block.elections("round")):
+        picks["vignette"] = Pick(found[0], partial(moments.vignette, **found[1]))
+    if found := _turned(block, removed > 0, winner, removed):
+        picks["assassination"] = Pick(found[0], partial(moments.assassination, **found[1]))
     return picks
 
 
@@ -67,9 +98,13 @@ def games_to_watch(
     )
     links, pages = list[tuple[str, str]](), {}
     try:
-        for kind, place in telling_games(block).items():
-            pages[f"replays/{kind}.html"] = viewer_html(folder, pair, first + place).encode()
-            text = say(f"watch.game.{kind}", number=str(first + place))
+        for kind, pick in telling_games(block).items():
+            number = first + pick.place
+            (game,) = replayed(folder, cell, number, number)
+            text = say(f"watch.game.{kind}", number=str(number))
+            opening = Opening(text, pair.index(cell), pick.explain(say, game), language)
+            page = viewer_html(folder, pair, number, f"../{REPORT}", opening)
+            pages[f"replays/{kind}.html"] = page.encode()
             links.append((text, f"replays/{kind}.html"))
     except InputError:
         return [Section(say("watch.title"), [say("watch.other_engine")])], {}

@@ -1,14 +1,17 @@
 """One self-contained page that steps through a deal under one or two variants."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from experiments.design.model import Cell
-from experiments.reporting.city import positions, roads
-from experiments.reporting.page import templates
+from experiments.reporting.city_plan import BOX, plan_of
+from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
 from experiments.watching import telling
+from experiments.watching.moments import Moment
 from experiments.watching.stored import replayed, seat_labels
 from sim import Announcement, Election, Game, LateAnnouncement, Turn
 from sim.kernels.kinds import KINDS
@@ -17,6 +20,15 @@ from sim.standings import supposed_standings
 
 _EFFECTS = [kind.name for kind in KINDS.values() if kind.effect]
 _STEPS = ("carry", "stop", "place")
+
+
+class Opening(NamedTuple):
+    """What a report's link promised, and the side of the page on which it happens."""
+
+    title: str
+    side: int
+    moment: Moment
+    language: str
 
 
 def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any]]:
@@ -87,12 +99,16 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
     (game,) = replayed(folder, cell, number, number, observe)
     rules, parties = game.rules, game.rules.parties
     vignettes = rules.board.vignettes if rules.opinion else {}
-    places = positions(rules.board).round(3).tolist()
+    plan = plan_of(rules.board)
     return {
         "title": f"{cell.variant} ({cell.lineup})",
         "parties": parties,
         "seats": telling.seat_lines(game, seat_labels(folder, cell, number)),
-        "roads": roads(rules.board),
+        "box": BOX,
+        "size": plan.size.round(3).tolist(),
+        "roads": [
+            {"ends": pair, "points": road.round(3).tolist()} for pair, road in plan.roads.items()
+        ],
         "districts": [
             {
                 "name": name,
@@ -100,7 +116,7 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
                 "points": rules.board.district(name).points,
                 "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None,
             }
-            for name, at in zip(rules.board.names, places, strict=True)
+            for name, at in zip(rules.board.names, plan.places.round(3).tolist(), strict=True)
         ],
         "frames": list(_frames(game, cities)),
     }
@@ -131,11 +147,28 @@ def is_a_replay(path: Path) -> bool:
     return not start or b'<script id="sides" type="application/json">' in start
 
 
-def viewer_html(folder: Folder, cells: Sequence[Cell], number: int) -> str:
+def report_address(folder: Folder, page: Path) -> str | None:
+    """The way from a page to the folder's report, if it has one."""
+    report = (folder.path / REPORT).resolve()
+    if not report.is_file():
+        return None
+    try:
+        return quote(os.fsencode(Path(os.path.relpath(report, page.resolve().parent)).as_posix()))
+    except ValueError:  # they are on different drives
+        return report.as_uri()
+
+
+def viewer_html(
+    folder: Folder,
+    cells: Sequence[Cell],
+    number: int,
+    report: str | None,
+    opening: Opening | None = None,
+) -> str:
     same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
     sides = [_side(folder, cell, number) for cell in cells]
     return (
         templates()
         .get_template("viewer.html")
-        .render(number=number, sides=sides, same_deal=same_deal)
+        .render(number=number, sides=sides, same_deal=same_deal, report=report, opening=opening)
     )

@@ -57,7 +57,7 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
     games = [studied.game(7, variant=variant) for variant in ("base", "both")]
     sides, slider = page.locator("main section").all(), page.locator("#slider")
     assert page.locator("h2").all_inner_texts() == ["base (greedy)", "both (greedy)"]
-    assert [side.locator(".vignette").count() for side in sides] == [0, 12]
+    assert [side.locator(".map .vignette").count() for side in sides] == [0, 12]
     for key, step in (("ArrowRight", "1"), ("ArrowRight", "2"), ("ArrowLeft", "1")):
         page.keyboard.press(key)
         assert slider.input_value() == step
@@ -68,8 +68,8 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
         ]
     slider.fill(slider.get_attribute("max"))
     for side, game in zip(sides, games, strict=True):
-        assert side.locator(".representative").count() == len(game.view(1).representatives)
-        assert side.locator(".militants").all_text_contents() == [
+        assert side.locator(".map .representative").count() == len(game.view(1).representatives)
+        assert side.locator(".map .militants").all_text_contents() == [
             str(n) for c in game.militants.values() for n in c.values()
         ]
         assert [

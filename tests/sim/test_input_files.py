@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 from helpers import invoke
 
-from experiments.reporting.city import positions
 from sim import Board, District, InputError, Rules, load_board, load_rules, save_board
 from sim.files.rules_file import parse_settings, rules_toml
 
@@ -129,17 +128,6 @@ def test_a_written_board_is_safe_in_a_spreadsheet_and_reads_back():
     assert "\n'=1+1," in Path("odd.csv").read_text("utf-8-sig")
     with pytest.raises(InputError, match="already exists"):
         save_board(EXPECTED, "odd.csv")
-
-
-@pytest.mark.parametrize("size", [2, 5, 32])
-@pytest.mark.parametrize("shape", ["line", "star", "islands"])
-def test_a_board_without_coordinates_is_laid_out(size, shape):
-    near = {"line": lambda i: (str(i - 1),), "star": lambda i: ("0",), "islands": lambda i: ()}[
-        shape
-    ]
-    points = positions(Board(District(str(i), near(i) if i else ()) for i in range(size)))
-    distances = [((a - b) ** 2).sum() for i, a in enumerate(points) for b in points[:i]]
-    assert min(distances) == pytest.approx(1) and points.max() <= 9
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,117 +1,34 @@
-"use strict";
-// Users' names reach the page through textContent alone.
+// Stepping through the game, on one side or two.
 const sides = JSON.parse(document.getElementById("sides").textContent);
-const COLOURS = ["#7fd6bb", "#f3c362", "#f0a070", "#9fd3f3", "#e3b1cd", "#f5ee8a", "#c9c9c9", "#b3aef0"];
-const SHAPES = [
-  "M-10,0a10,10 0 1,0 20,0a10,10 0 1,0 -20,0",
-  "M-9,-9H9V9H-9Z",
-  "M0,-12L12,0L0,12L-12,0Z",
-  "M0,-13L12,7H-12Z",
-  "M-6,-10H6L11,0L6,10H-6L-11,0Z",
-  "M0,13L12,-7H-12Z",
-  "M0,-11L11,-3L7,10H-7L-11,-3Z",
-  "M-5,-11H5V-5H11V5H5V11H-5V5H-11V-5H-5Z",
-];
-const BOX = { width: 116, height: 96, across: 132, down: 132 };
+const PAPER = 608; // pixels: a section's width in print
 
-function add(parent, tag, attributes = {}, text = "") {
-  const inSvg = tag === "svg" || parent instanceof SVGElement;
-  const node = inSvg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.textContent = text;
-  return parent.appendChild(node);
-}
-
-function clipped(text, length) {
-  const letters = [...text];
-  return letters.length > length ? letters.slice(0, length - 1).join("") + "…" : text;
-}
-
-// A party has a shape and initials as well as a colour.
-function token(parent, side, party, x, y) {
-  const group = add(parent, "g", { transform: `translate(${x},${y})`, class: "token" });
-  add(group, "title", {}, side.parties[party]);
-  add(group, "path", { d: SHAPES[party], fill: COLOURS[party], stroke: "#1d2126" });
-  const initials = [...side.parties[party]].slice(0, 2).join("");
-  add(group, "text", { y: 3, "text-anchor": "middle", class: "initials" }, initials);
-}
-
-function centre(district) {
-  return [district.at[0] * BOX.across, -district.at[1] * BOX.down];
-}
-
-function drawDistrict(map, side, frame, index) {
-  const district = side.districts[index];
-  const [x, y] = centre(district);
-  const group = add(map, "g", { transform: `translate(${x - BOX.width / 2},${y - BOX.height / 2})`, class: "district" });
-  group.classList.toggle("announced", frame.agenda.includes(index));
-  group.classList.toggle("focus", frame.focus.includes(index));
-  add(group, "title", {}, district.name);
-  add(group, "rect", { width: BOX.width, height: BOX.height, rx: 8 });
-  const held = frame.held[index];
-  add(group, "text", { x: 6, y: 17, class: "name" }, clipped(district.name, held < 0 ? 14 : 10));
-  if (held >= 0) {
-    const representative = add(group, "g", { class: "representative" });
-    add(representative, "text", { x: 80, y: 17 }, "★");
-    token(representative, side, held, 102, 13);
-  }
-  if (district.vignette) {
-    const [party, value] = district.vignette;
-    const text = `${clipped(side.parties[party], district.points === 1 ? 13 : 9)} ${value > 0 ? "+" : "−"}${Math.abs(value)}`;
-    add(group, "text", { x: 6, y: 32, class: "vignette", "font-style": "italic" }, text);
-  }
-  if (district.points !== 1) {
-    const worth = add(group, "text", { x: BOX.width - 6, y: 36, "text-anchor": "end", class: "name worth" }, `×${district.points}`);
-    add(worth, "title", {}, `Its Representative scores ${district.points} times`);
-  }
-  const present = frame.militants[index].flatMap((n, party) => (n ? [[party, n]] : []));
-  const columns = present.length > 6 ? 4 : 3;
-  const crowd = add(group, "g", { transform: `translate(0,52) scale(${3 / columns})` });
-  present.forEach(([party, n], i) => {
-    const [left, top] = [15 + (i % columns) * 37, Math.floor(i / columns) * 27];
-    token(crowd, side, party, left, top);
-    add(crowd, "text", { x: left + 12, y: top + 4, class: "militants name" }, n);
-  });
-}
-
-function build(side) {
+function build(side, index) {
   const section = add(document.querySelector("main"), "section");
-  add(section, "h2", {}, side.title);
-  const now = add(section, "p", { class: "now", "aria-live": "polite" });
-  const [xs, ys] = [0, 1].map((axis) => side.districts.map((district) => centre(district)[axis]));
-  const [left, top] = [Math.min(...xs) - BOX.width / 2 - 4, Math.min(...ys) - BOX.height / 2 - 4];
-  const size = [Math.max(...xs) + BOX.width / 2 + 4 - left, Math.max(...ys) + BOX.height / 2 + 4 - top];
-  const map = add(section, "svg", { class: "map", viewBox: [left, top, ...size].join(" "), role: "img", "aria-label": "The city" });
-  const legend = add(section, "ul", { class: "legend" });
-  side.parties.forEach((name, party) => {
-    const item = add(legend, "li");
-    token(add(item, "svg", { viewBox: "-14 -14 28 28" }), side, party, 0, 0);
-    add(item, "span", {}, " " + name);
-  });
+  const header = add(section, "header");
+  add(header, "h2", {}, side.title);
+  const now = add(header, "p", { class: "now", "aria-live": "polite" });
+  const city = buildCity(section, side);
   const lines = add(section, "ul", { class: "lines" });
   const seats = add(section, "ul", { class: "seats" });
+  buildTable(section, city);
   const plays = side.frames.filter((frame) => frame.opens);
   if (plays.length) {
     const list = add(section, "details", { class: "plays" });
     add(list, "summary", {}, `Super Joker plays (${plays.length})`);
     for (const frame of plays) {
-      const jump = () => show(steps.findIndex((step) => step[sides.indexOf(side)] === frame));
-      add(list, "button", {}, `Round ${frame.round}, ${frame.text}`).addEventListener("click", jump);
+      add(list, "button", {}, `Round ${frame.round}, ${frame.text}`).addEventListener("click", () => jump(stepOf(index, frame), index));
     }
   }
-  return { now, map, lines, seats };
+  return { section, header, now, city, lines, seats };
 }
 
 function draw(side, panel, frame) {
   const round = ["action", "super", "announce", "election"].includes(frame.kind) ? `Round ${frame.round}. ` : "";
   panel.now.textContent = round + (frame.kind === "super" ? "♛ Super Joker. " : "") + frame.text;
   panel.now.className = `now ${frame.kind}`;
-  for (const part of [panel.map, panel.lines, panel.seats]) part.replaceChildren();
-  for (const road of side.roads) {
-    const [[x1, y1], [x2, y2]] = road.map((index) => centre(side.districts[index]));
-    add(panel.map, "line", { x1, y1, x2, y2 });
-  }
-  side.districts.forEach((_, index) => drawDistrict(panel.map, side, frame, index));
+  drawMap(panel.city, frame);
+  drawTable(panel.city, frame);
+  for (const part of [panel.lines, panel.seats]) part.replaceChildren();
   for (const line of frame.lines) add(panel.lines, "li", {}, line);
   side.seats.forEach((text, seat) => {
     add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points: ${frame.points[seat]}`);
@@ -134,8 +51,11 @@ function timeline() {
 
 const steps = timeline();
 const panels = sides.map(build);
-const slider = document.getElementById("slider");
+const [slider, controls, moment] = ["#slider", ".controls", "#moment"].map((query) => document.querySelector(query));
 let current = 0;
+let addressTimer;
+
+const stepOf = (side, frame) => steps.findIndex((step) => step[side] === frame);
 
 function show(step) {
   current = Math.max(0, Math.min(steps.length - 1, step));
@@ -144,25 +64,67 @@ function show(step) {
   sides.forEach((side, i) => draw(side, panels[i], steps[current][i]));
 }
 
-function toElection(direction) {
-  const counts = (step) => steps[step].some((frame, i) => frame.kind === "election" && frame !== steps[step - 1][i]);
-  let step = current + direction;
-  while (step > 0 && step < steps.length - 1 && !counts(step)) step += direction;
+function go(step) {
   show(step);
+  // Browsers refuse a flood of new addresses, as from a held key.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#step=${current}`), 100);
+}
+
+// Scroll no further than it takes to show a side's headline, and the district where the step happens.
+function reveal(side) {
+  const { header, city } = panels[side];
+  const spot = city.map.querySelector(".focus");
+  spot?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const { top, bottom } = (spot ?? city.map).getBoundingClientRect();
+  const hidden = controls.offsetHeight + header.offsetHeight + 8 - top;
+  const below = bottom + 8 - innerHeight;
+  if (hidden > 0) scrollBy(0, -hidden);
+  else if (below > 0) scrollBy(0, Math.min(below, -hidden));
+}
+
+function jump(step, side) {
+  go(step);
+  reveal(side);
+}
+
+// Of these sides, the one that the reader is looking at.
+function nearest(among) {
+  const distance = (side) => {
+    const { top, bottom } = panels[side].section.getBoundingClientRect();
+    return Math.max(top - innerHeight / 2, innerHeight / 2 - bottom, 0);
+  };
+  return among.reduce((best, side) => (distance(side) < distance(best) ? side : best));
+}
+
+const everySide = [...sides.keys()];
+
+function toElection(direction) {
+  const counting = (step) => everySide.filter((i) => steps[step][i].kind === "election" && steps[step][i] !== steps[step - 1][i]);
+  let step = current + direction;
+  while (step > 0 && step < steps.length - 1 && !counting(step).length) step += direction;
+  jump(step, nearest(step > 0 && step < steps.length - 1 ? counting(step) : everySide));
+}
+
+function fit(room) {
+  document.body.style.setProperty("--controls", `${controls.offsetHeight}px`);
+  for (const panel of panels) fitCity(panel.city, room ?? panel.section.clientWidth);
+  show(current);
 }
 
 const moves = {
-  first: () => show(0),
-  previous: () => show(current - 1),
-  next: () => show(current + 1),
+  first: () => jump(0, nearest(everySide)),
+  previous: () => go(current - 1),
+  next: () => go(current + 1),
+  "last-election": () => toElection(-1),
   election: () => toElection(1),
-  last: () => show(steps.length - 1),
+  last: () => jump(steps.length - 1, nearest(everySide)),
 };
 const keys = {
   Home: moves.first,
   ArrowLeft: moves.previous,
   ArrowRight: moves.next,
-  PageUp: () => toElection(-1),
+  PageUp: moves["last-election"],
   PageDown: moves.election,
   End: moves.last,
 };
@@ -174,5 +136,26 @@ document.addEventListener("keydown", (event) => {
   }
 });
 slider.max = steps.length - 1;
-slider.addEventListener("input", () => show(Number(slider.value)));
-show(0);
+slider.addEventListener("input", () => go(Number(slider.value)));
+
+const momentSide = Number(moment?.dataset.side ?? 0);
+const stops = [...document.querySelectorAll("#moment button")].map((button) => {
+  const step = stepOf(momentSide, sides[momentSide].frames[button.dataset.frame]);
+  button.addEventListener("click", () => jump(step, momentSide));
+  return step;
+});
+// Where the sides are one above the other, the moment's comes first, under its explanation.
+panels[momentSide].section.classList.add("lead");
+
+const addressed = () => Number(location.hash.match(/^#step=(\d+)$/)?.[1] ?? stops[0] ?? 0);
+addEventListener("hashchange", () => jump(addressed(), momentSide));
+addEventListener("beforeprint", () => fit(PAPER));
+addEventListener("afterprint", () => fit());
+let fittedWidth = 0;
+// Only a new width matters. It also changes when a tall map brings a scroll bar.
+new ResizeObserver(([{ contentRect }]) => {
+  if (contentRect.width !== fittedWidth && !matchMedia("print").matches) fit();
+  fittedWidth = contentRect.width;
+}).observe(controls);
+current = addressed();
+fit();
