@@ -8,6 +8,7 @@ import pandas as pd
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
 from experiments.analysis.standings import duel, standings
+from experiments.api import game_tables
 from experiments.reporting import background, wording
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Content
@@ -82,6 +83,37 @@ class Results:
         """A recorded game, played to its end."""
         cell, (first, _) = pick_cell(self._folder, variant, lineup), parse_games(number)
         return next(replayed(self._folder, cell, first, first))
+
+    def setups(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """The starting `militants` of each `party` in each `district`, for 7, "1-300" or all."""
+        return game_tables.setups(self._folder, pick_cell(self._folder, variant, lineup), games)
+
+    def round_standings(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """The `points` and `rank` of each `seat` after each `round`."""
+        cell = pick_cell(self._folder, variant, lineup)
+        return game_tables.round_standings(self._folder, cell, games)
+
+    def actions(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """A row for each decision of the recorded games, which are replayed to make it."""
+        return game_tables.actions(self._folder, pick_cell(self._folder, variant, lineup), games)
 
     def _table(self, name: str) -> pd.DataFrame:
         return self._folder.table(name).to_pandas()

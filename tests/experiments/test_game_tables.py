@@ -1,0 +1,77 @@
+"""Set-ups, standings and actions as DataFrames, against the games played step by step."""
+
+import pytest
+
+import experiments
+from experiments.api import game_tables
+from sim import Announcement, Game, InputError, Turn
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return experiments.run(
+        games=12,
+        record=8,
+        agents="greedy",
+        settings={"super_joker": True, "players": 3},
+        workers=1,
+        out=tmp_path_factory.mktemp("tables") / "out",
+        progress=False,
+    )
+
+
+@pytest.fixture(autouse=True)
+def several_blocks(monkeypatch):
+    monkeypatch.setattr(game_tables, "_MOST_AT_ONCE", 5)
+
+
+def test_set_ups_are_the_deals_of_every_stored_game(results):
+    table = results.setups()
+    assert len(table) == 12 * 12 * 6 and set(table["variant"]) == {"run"}
+    for number in (1, 12):
+        rows = table.query(f"game == {number} and militants > 0").itertuples()
+        city = Game(results.rules["run"], number=number).militants
+        assert {(row.district, row.party): row.militants for row in rows} == {
+            (district, party): n for district in city for party, n in city[district].items()
+        }
+
+
+def test_standings_are_the_points_as_each_round_ended(results):
+    table = results.round_standings("2-8")
+    for number in range(2, 9):
+        game, points = Game(results.rules["run"], number=number), []
+        for turn in (each for each in results.game(number).events if isinstance(each, Turn)):
+            game.apply(turn.action)
+            if game.is_over or isinstance(game.events[-1], Announcement):
+                points += game.points
+        assert list(table.query(f"game == {number}")["points"]) == points
+    ranks = table.groupby(["game", "round"])["points"].rank(method="min", ascending=False)
+    assert list(table["rank"]) == list(ranks)
+
+
+def test_actions_are_those_of_the_recorded_games_and_join_their_elections(results):
+    table = results.actions()
+    assert list(table.groupby("game")["number"].max()) == list(results.games["decisions"][:8])
+    fields = ["seat", "kind", "party", "from", "to", "district", "value"]
+    told = experiments.replay(results.path, "1-8").query("event == 'action'")
+    assert [row.dropna().to_dict() for _, row in table[fields][::7].iterrows()] == [
+        row.dropna().to_dict() for _, row in told[fields][::7].iterrows()
+    ]
+    ballots = table.query("kind == 'super_ballot'").merge(
+        results.elections, left_on=["game", "election"], right_on=["game", "number"]
+    )
+    assert len(ballots) == results.games["super_ballots"][:8].sum() > 0
+    assert (ballots["round_x"] == ballots["round_y"]).all()
+
+
+@pytest.mark.parametrize(
+    ("method", "games", "message"),
+    [
+        ("setups", "5-13", "stored: 1-12"),
+        ("round_standings", 13, "stored: 1-12"),
+        ("actions", 9, "recorded: 1-8"),
+    ],
+)
+def test_games_that_are_not_there_are_refused(results, method, games, message):
+    with pytest.raises(InputError, match=message):
+        getattr(results, method)(games)
