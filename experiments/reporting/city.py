@@ -73,20 +73,18 @@ def _lines(text: str, room: float, split_words: bool = False) -> list[str]:
 
 
 def _named(plan: Plan, labels: Sequence[Sequence[str]]) -> _Sheet | None:
-    """With every label whole, if the plan has the room one way up or the other."""
-    for each in (plan, plan.turned()):
-        room = _room(each)
-        sheet = _Sheet(each, [[x for part in box for x in _lines(part, room)] for box in labels])
-        if sheet.height <= _TALLEST and all(_inches(x) <= room for box in sheet.texts for x in box):
-            return sheet
-    return None
+    """With every label whole, if the plan has the room."""
+    room = _room(plan)
+    sheet = _Sheet(plan, [[line for part in box for line in _lines(part, room)] for box in labels])
+    fits = all(_inches(line) <= room for box in sheet.texts for line in box)
+    return sheet if fits and sheet.height <= _TALLEST else None
 
 
 def _numbered(plan: Plan, figures: Sequence[str]) -> _Sheet:
     if _cell_width(plan) < _NARROWEST_CELL:
         plan = max(plan, plan.turned(), key=_cell_width)
     sheet = _Sheet(plan, [[str(i), figure] for i, figure in enumerate(figures, 1)])
-    if sheet.height <= _TALLEST * 0.7 and max(map(_inches, figures)) <= _room(plan):
+    if sheet.height <= WIDTH and max(map(_inches, figures)) <= _room(plan):
         return sheet
     return _Sheet(plan, [box[:1] for box in sheet.texts])
 

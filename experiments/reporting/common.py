@@ -114,7 +114,7 @@ def _city_table(say: Wording, board: Board, effects: Mapping[str, Effect | None]
 def _on_the_map(say: Wording, row: Effect) -> str:
     if say.claims.detected(row):
         return say("city.detected", value=say.difference(row))
-    return say("city.change", value=say.difference(row))
+    return say.difference(row)
 
 
 def feel_section(say: Wording, variants: Sequence[str]) -> Section:

@@ -1,12 +1,14 @@
 """The report and the replay page in headless Chromium."""
 
+import itertools
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from cities import city
 from helpers import elections
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import experiments
 from sim import Board, District, Rules, Turn
@@ -85,6 +87,78 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
     page.locator(".plays button").first.click()
     assert "Super Joker" in sides[1].locator(".now.super").inner_text()
     assert len({shape.get_attribute("d") for shape in sides[0].locator(".legend path").all()}) == 6
+
+
+IN_SIGHT = """node => {
+    const { left, top, bottom } = node.getBoundingClientRect();
+    return [top + 4, bottom - 4].every(y => node.contains(document.elementFromPoint(left + 9, y)));
+}"""
+
+
+def test_a_linked_replay_opens_at_its_moment_and_keeps_its_place_on_a_phone(visit, studied):
+    page = visit(studied.path / "report.html", 360)
+    page.click("a[href='replays/assassination.html']")
+    side, slider = page.locator("section.lead"), page.locator("#slider")
+    now, focus = side.locator(".now"), side.locator(".district.focus")
+    district, opened_at = focus.locator(".name").inner_text(), slider.input_value()
+    assert f"assassinate the Representative of {district}" in now.inner_text()
+    assert f" in {district}." in page.inner_text("#moment") and now.evaluate(IN_SIGHT)
+    page.get_by_role("button", name="The new vote").click()
+    assert f"{district} elects" in now.inner_text() and focus.evaluate(IN_SIGHT)
+    page.click(".plays summary")
+    page.locator(".plays button").last.click()
+    assert "Super Joker" in now.inner_text() and focus.evaluate(IN_SIGHT)
+    page.click("#first")
+    counts = []
+    for button in ("Next", "Next", "Previous"):
+        page.get_by_role("button", name=f"{button} election").click()
+        counts.append(int(slider.input_value()))
+    assert 0 < counts[0] == counts[2] < counts[1]
+    page.wait_for_url(f"**#step={counts[0]}")
+    page.reload()
+    assert slider.input_value() == str(counts[0])
+    page.evaluate("location.hash = 'step=nonsense'")
+    expect(slider).to_have_value(opened_at)
+    page.click("#report")
+    assert page.url == (studied.path / "report.html").as_uri()
+
+
+MEASURE_MAP = """() => [...document.querySelectorAll('.map .district')].map(box => ({
+    ...box.getBoundingClientRect().toJSON(),
+    name: box.querySelector('.name').textContent,
+    spills: box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth,
+    pixels: parseFloat(getComputedStyle(box).fontSize),
+}))"""
+
+
+@pytest.mark.parametrize(("size", "placed"), [(2, False), (9, False), (32, True)])
+def test_the_viewers_map_is_legible_at_any_width(visit, size, placed):
+    rules = Rules(board=city(size, placed), opinion=True)
+    results = experiments.run(games=1, rules=rules, agents="greedy", workers=1, progress=False)
+    page, names = visit(experiments.watch(results.path, 1, "game.html")), rules.board.names
+    page.keyboard.press("End")
+    numbers, named_at = tuple(str(i + 1) for i in range(size)), []
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        boxes = page.evaluate(MEASURE_MAP)
+        if tuple(box["name"] for box in boxes) == names:
+            named_at.append(width)
+        else:
+            assert tuple(box["name"] for box in boxes) == numbers
+            assert all(name in page.inner_text("tbody") for name in names)
+            page.locator(".map .district").last.hover()
+            assert f"{size}. {names[-1]}" in page.inner_text(".close-ups")
+        for box in boxes:
+            assert box["pixels"] >= 12 and not box["spills"]
+            assert 0 <= box["left"] < box["right"] <= width
+        for a, b in itertools.combinations(boxes, 2):
+            across = max(a["left"] - b["right"], b["left"] - a["right"])
+            assert max(across, a["top"] - b["bottom"], b["top"] - a["bottom"]) > 3
+    assert (1280 in named_at) == (size < 32)
+    assert page.locator("tbody .militants").all_text_contents() == [
+        str(n) for crowd in results.game(1).militants.values() for n in crowd.values()
+    ]
 
 
 def test_names_are_not_run(visit):

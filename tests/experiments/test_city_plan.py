@@ -82,7 +82,7 @@ def test_a_ring_without_places_is_drawn_with_every_neighbour_next_door():
     ],
 )
 def test_the_reports_map_shows_every_name_whole_apart_and_on_one_page(board, is_numbered):
-    changes = dict.fromkeys(board.names, (0.1, "+10.0 pts*"))
+    changes = dict.fromkeys(board.names, (0.1, "+10.0*"))
     canvas = FigureCanvasAgg(figure := Figure())
     vignette_map("city", "", board, changes, Table("", [], [])).draw(figure)
     texts = figure.axes[0].texts

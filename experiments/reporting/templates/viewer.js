@@ -31,7 +31,7 @@ function draw(side, panel, frame) {
   for (const part of [panel.lines, panel.seats]) part.replaceChildren();
   for (const line of frame.lines) add(panel.lines, "li", {}, line);
   side.seats.forEach((text, seat) => {
-    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points: ${frame.points[seat]}`);
+    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points:\u00a0${frame.points[seat]}`);
   });
 }
 

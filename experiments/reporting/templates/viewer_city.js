@@ -11,6 +11,7 @@ const PIXELS = {
 
 function buildCity(section, side) {
   const map = add(add(section, "div", { class: "frame" }), "div", { class: "map" });
+  const closeUps = add(section, "div", { class: "close-ups" });
   const note = add(section, "p", { class: "help" });
   const legend = add(section, "ul", { class: "legend" });
   side.parties.forEach((name, party) => {
@@ -18,7 +19,7 @@ function buildCity(section, side) {
     token(item, side, party);
     add(item, "span", {}, " " + name);
   });
-  return { side, map, note };
+  return { side, map, closeUps, note };
 }
 
 function buildTable(section, city) {
@@ -81,7 +82,7 @@ function fitCity(city, room) {
   [city.map.style.width, city.map.style.height] = city.size.map((cells, axis) => `${Math.floor(cells * city.cell[axis])}px`);
   city.note.textContent = [
     city.turned ? "The map is turned a quarter, to fit." : "",
-    city.named ? "" : "A district takes its Representative's colour. Names and militants are in the table below.",
+    city.named ? "" : "A district takes its Representative's colour. Touch one to see it, or read the table below.",
   ].join(" ");
   if (city.named !== wasNamed) city.table.open = !city.named;
 }
@@ -92,7 +93,11 @@ function drawMap(city, frame) {
   map.replaceChildren();
   const svg = add(map, "svg", { class: "roads", viewBox: `0 0 ${city.size.join(" ")}`, preserveAspectRatio: "none", "aria-hidden": true });
   const roads = side.roads.map((road) => add(svg, "polyline", { points: road.points.map(placed).join(" ") }));
-  const pick = (index) => roads.forEach((road, i) => road.classList.toggle("picked", side.roads[i].ends.includes(index)));
+  const pick = (index) => {
+    roads.forEach((road, i) => road.classList.toggle("picked", side.roads[i].ends.includes(index)));
+    drawCloseUps(city, frame, index < 0 ? frame.focus : [index]);
+  };
+  pick(-1);
   side.districts.forEach((district, index) => {
     const [left, top] = placed(district.at).map((cells, axis) => cells * cell[axis]);
     const style = `left: ${left}px; top: ${top}px; width: ${city.box[0]}px; height: ${city.box[1]}px`;
@@ -105,6 +110,17 @@ function drawMap(city, frame) {
     add(box, "span", { class: "name" }, index + 1);
     if (frame.held[index] >= 0) box.style.background = COLOURS[frame.held[index]];
   });
+}
+
+// Under a numbered map, the districts that the step or the reader picks out.
+function drawCloseUps({ side, closeUps, named }, frame, indices) {
+  closeUps.replaceChildren();
+  closeUps.hidden = named;
+  for (const index of named ? [] : indices) {
+    const box = add(closeUps, "div");
+    fillBox(box, side, index, frame.militants[index], frame.held[index]);
+    box.querySelector(".name").prepend(`${index + 1}. `);
+  }
 }
 
 function drawTable({ side, rows }, frame) {
