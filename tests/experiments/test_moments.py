@@ -71,3 +71,11 @@ def test_the_longest_game_opens_where_it_first_grows(told):
     assert f"Elections: {row['elections']}," in text
     assert f"Assassinations: {row['assassinations']}." in text
     assert cause.postponed if isinstance(cause, Election) else cause.action.kind == "assassinate"
+
+
+def test_a_page_written_elsewhere_links_to_the_report_only_if_there_is_one():
+    folder = experiments.run(games=1, agents="greedy", out="l'été #1", progress=False).path
+    assert 'id="report"' not in experiments.watch(folder, 1, "game.html").read_text("utf-8")
+    (folder / "report.html").touch()
+    page = experiments.watch(folder, 1, "game.html").read_text("utf-8")
+    assert 'href="l%27%C3%A9t%C3%A9%20%231/report.html"' in page
