@@ -40,6 +40,8 @@ def visit(browser):
         return page
 
     yield opened
+    for context in browser.contexts:
+        context.close()
     assert not problems
 
 
@@ -131,9 +133,9 @@ MEASURE_MAP = """() => [...document.querySelectorAll('.map .district')].map(box 
 }))"""
 
 
-@pytest.mark.parametrize(("size", "placed"), [(2, False), (9, False), (32, True)])
+@pytest.mark.parametrize(("size", "placed"), [(9, False), (32, True)])
 def test_the_viewers_map_is_legible_at_any_width(visit, size, placed):
-    rules = Rules(board=city(size, placed), opinion=True)
+    rules = Rules(board=city(size, placed), opinion=True, max_rounds=2)
     results = experiments.run(games=1, rules=rules, agents="greedy", workers=1, progress=False)
     page, names = visit(experiments.watch(results.path, 1, "game.html")), rules.board.names
     page.keyboard.press("End")

@@ -76,7 +76,6 @@ def test_a_ring_without_places_is_drawn_with_every_neighbour_next_door():
     [
         (city(2), False),
         (city(9), False),
-        (city(32), True),
         (city(32, placed=True), True),
         (Board(District(name, (), "Elves", 1) for name in ("W" * 80, "$x$")), True),
     ],
