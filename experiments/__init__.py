@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from experiments.api.benchmarks import bench
     from experiments.api.comparing import compare
+    from experiments.api.exploiting import exploit
     from experiments.api.playing import dry_run, run, study, tournament
     from experiments.api.reading import load, replay, report, watch
-    from experiments.api.results import Results, Tournament
+    from experiments.api.results import Exploit, Results, Tournament
     from experiments.errors import RunError
     from experiments.rl import pettingzoo_env
     from experiments.tuning.api import Tuned, tune
 
 __all__ = [
+    "Exploit",
     "Results",
     "RunError",
     "Tournament",
@@ -24,6 +26,7 @@ __all__ = [
     "bench",
     "compare",
     "dry_run",
+    "exploit",
     "load",
     "pettingzoo_env",
     "replay",
@@ -39,9 +42,10 @@ __all__ = [
 _HOMES = {
     "api.benchmarks": ("bench",),
     "api.comparing": ("compare",),
+    "api.exploiting": ("exploit",),
     "api.playing": ("dry_run", "run", "study", "tournament"),
     "api.reading": ("load", "replay", "report", "watch"),
-    "api.results": ("Results", "Tournament"),
+    "api.results": ("Exploit", "Results", "Tournament"),
     "errors": ("RunError",),
     "rl": ("pettingzoo_env",),
     "tuning.api": ("Tuned", "tune"),

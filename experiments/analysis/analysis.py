@@ -23,7 +23,7 @@ class Analysis:
 
     @classmethod
     def of(cls, folder: Folder, seconds: Seconds) -> "Analysis":
-        brief = folder.design.outline.kind == "run"
+        brief = folder.design.outline.kind in ("run", "exploit")
         metrics = [name for name, metric in METRICS.items() if metric.brief or not brief]
         return cls(folder, seconds, *analyse(folder, seconds, metrics))
 

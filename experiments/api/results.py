@@ -6,16 +6,19 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
+from experiments.analysis.challenges import Kind
 from experiments.analysis.claims import Claims
 from experiments.analysis.standings import duel, standings
 from experiments.api import game_tables
 from experiments.reporting import background, wording
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Content
+from experiments.reporting.sheets import Parts
 from experiments.reporting.studies import describe, title
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
+from experiments.studies import exploit
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules, Seconds
 
@@ -133,6 +136,14 @@ class Results:
     def _warnings(self) -> list[str]:
         return [*wording.warnings(Words(self._language), self._analysis.warnings()), *self._remarks]
 
+    def _sheets(self) -> dict[str, Parts]:
+        """The tables that are written beside the report."""
+        return {"effects": self._analysis.effects.parts, "summary": self._analysis.levels.parts}
+
+    def _watched(self) -> Analysis | None:
+        """The games from which the report picks some to watch."""
+        return self._analysis if self._analysis.lineups else None
+
     def _write_report(self, out: Path | None = None) -> Path:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
         from experiments.reporting.page import write_report
@@ -140,8 +151,8 @@ class Results:
 
         analysis = self._analysis
         say = wording.Wording(Claims(analysis), self._language)
-        watch, files = games_to_watch(analysis, self._language) if analysis.lineups else ([], {})
-        tables = {"effects": analysis.effects.parts, "summary": analysis.levels.parts}
+        watched, tables = self._watched(), self._sheets()
+        watch, files = games_to_watch(watched, self._language) if watched else ([], {})
         sections = [*self._content.sections, *watch, background.assumptions_section(say)]
         content = Content(self._content.answers, sections, background.who_plays(say))
         return write_report(
@@ -185,8 +196,48 @@ class Tournament(Results):
         )
 
 
+class Exploit(Results):
+    """Results, with the tables of `caid exploit`."""
+
+    @cached_property
+    def challengers(self) -> pd.DataFrame:
+        """Each `challenger`'s share of the wins, alone at the table, as in challengers.csv."""
+        return self._trials[self._trials["kind"] != Kind.HABIT].reset_index(drop=True)
+
+    @cached_property
+    def habits(self) -> pd.DataFrame:
+        """The same for a player of the table that keeps to each `habit`, as in habits.csv."""
+        rows = self._trials[self._trials["kind"] == Kind.HABIT].reset_index(drop=True)
+        rows.insert(0, "habit", rows["challenger"].map(self._analysis.outline.notes["habits"]))
+        return rows.drop(columns=["challenger", "kind"])
+
+    @property
+    def verdict(self) -> str | None:
+        """One of broken, may_be_broken, edge, none and too_few; None for an unfinished run."""
+        return self._confirmation.verdict.value if self._confirmation else None
+
+    @cached_property
+    def _trials(self) -> pd.DataFrame:
+        rows = [
+            (challenger, win.value, win.low, win.high, win.games, kind.value)
+            for challenger, kind, win in exploit.trials(self._analysis)
+        ]
+        return pd.DataFrame(rows, columns=["challenger", "win", "low", "high", "games", "kind"])
+
+    @cached_property
+    def _confirmation(self) -> exploit.Confirmation | None:
+        return exploit.find(self._analysis).confirmation if self._analysis.lineups else None
+
+    def _sheets(self) -> dict[str, Parts]:
+        return {"challengers": lambda: [self.challengers], "habits": lambda: [self.habits]}
+
+    def _watched(self) -> Analysis | None:
+        return self._confirmation.analysis if self._confirmation else None
+
+
 def results_of(
     folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = (), language: str = ENGLISH
 ) -> Results:
-    kind = Tournament if folder.design.outline.kind == "tournament" else Results
+    kinds: dict[str, type[Results]] = {"tournament": Tournament, exploit.KIND: Exploit}
+    kind = kinds.get(folder.design.outline.kind, Results)
     return kind(folder, seconds, remarks, language)

@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from experiments.cli import designing, playing, reading
+from experiments.cli import designing, exploiting, playing, reading
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -35,11 +35,12 @@ for command in (
     designing.tune,
     designing.play,
     playing.tournament,
+    exploiting.exploit,
     playing.bench,
 ):
     app.command()(command)
 
-_RESUMABLE = ("study", "run", "tournament")
+_RESUMABLE = ("study", "run", "tournament", "exploit")
 
 
 def _show_version(wanted: bool) -> None:

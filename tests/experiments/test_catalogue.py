@@ -18,8 +18,11 @@ from matplotlib.text import Text
 from small_studies import GAMES, no_workbooks, shipped  # noqa: F401
 
 import experiments
+from agents.habits import HABITS
 from agents.registry import REGISTRY
 from experiments.analysis import (
+    challenges,
+    conduct,
     draws,
     gaps,
     in_force,
@@ -48,7 +51,7 @@ from experiments.reporting.content import Answer, Chart, paragraph
 from experiments.reporting.studies import comparison
 from experiments.reporting.terminal import commands_html, print_answers
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.studies import options, vignettes
+from experiments.studies import exploit, options, vignettes
 from experiments.tuning import confirmation
 from experiments.tuning.search import Goal
 from experiments.watching import telling_games
@@ -85,6 +88,15 @@ CASES = {
     "draw.player": draws.TRAITS,
     "effect": EFFECTS,
     "effect_heading": EFFECTS,
+    "exploit.differs": ["count_more", "count_less", "share_more", "share_less"],
+    "exploit.does": [*conduct.COUNTS, *conduct.SHARES],
+    "exploit.forbids": HABITS,
+    "exploit.habit": HABITS,
+    "exploit.kind": set(challenges.Kind) - {challenges.Kind.HABIT},
+    "exploit.meaning": challenges.Kind,
+    "exploit.omitted": exploit.Omission,
+    "exploit.price": [challenges.Price.COSTS, challenges.Price.GAINS],
+    "exploit.verdict": challenges.Verdict,
     "joker.by_value": ["ballot", "card"],
     "layouts.few_games": vignettes.KINDS,
     "layouts.series": vignettes.KINDS,
@@ -293,6 +305,11 @@ def small(name):
     if name == "tournament":
         agents = "random,montecarlo:rollouts=1"
         return experiments.tournament(agents, games=4, record=0, workers=1, progress=False)
+    if name == "exploit":
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(exploit, "CHALLENGERS", {"greedy": exploit.CHALLENGERS["greedy"]})
+            patch.setattr(exploit, "RECORD", 0)
+            return experiments.exploit("novice", games=40, workers=1, progress=False)
     if name == "file":
         Path("s.toml").write_text("players = [3, 4]\n[variants.a]\nopinion = true\n")
         return play("s.toml", agents=mixed)

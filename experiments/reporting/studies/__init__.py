@@ -10,6 +10,7 @@ from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Content
 from experiments.reporting.studies import (
     custom,
+    exploit,
     options,
     sensitivity,
     single_run,
@@ -27,6 +28,7 @@ KINDS: dict[str, Callable[[Analysis, str], Content]] = {
     "sensitivity": sensitivity.describe,
     "run": single_run.describe,
     "tournament": tournament.describe,
+    "exploit": exploit.describe,
 }
 
 
