@@ -1,5 +1,9 @@
 """The options of the built-in agents, with their defaults and ranges."""
 
+from typing import Literal
+
+from pydantic import StrictStr
+
 from sim.settings import Settings, number, setting
 
 
@@ -74,6 +78,20 @@ STYLES = {
 }
 
 
+class Network(Settings):
+    """Which weights play."""
+
+    weights: StrictStr = setting(
+        "", "A file that `caid train` wrote; the shipped weights if blank", "a file's path"
+    )
+
+
+class LearnedOptions(Network):
+    temperature: float = number(
+        0.5, 0.0, 10.0, "1 plays each action with its trained odds; 0 always plays the likeliest"
+    )
+
+
 def _rollouts(default: int) -> int:
     return number(default, 1, 1_000_000, "Rollouts for each decision")
 
@@ -98,3 +116,20 @@ class IsmctsOptions(Settings):
     explore: float = number(0.2, 0.0, 10.0, "The exploration constant of UCB")
     prior: float = number(0.15, 0.0, 10.0, "Weight of the scripted policy's own score")
     horizon: int = number(1, 1, 99, "Rounds that a rollout plays, counting the current one")
+
+
+class _OnLearned(Network):
+    policy: Literal["learned"] = setting("learned", "Whose play it improves on", '"learned"')
+    horizon: int = number(
+        0, 0, 99, "Rounds that a rollout plays; 0 stops after this election or movement phase"
+    )
+    prior: float = number(0.01, 0.0, 10.0, "Weight of the network's own liking for an action")
+
+
+class LearnedMonteCarloOptions(_OnLearned, MonteCarloOptions):
+    rollouts: int = _rollouts(64)
+    width: int = number(4, 1, 32, "How many of the network's likeliest actions are tried")
+
+
+class LearnedIsmctsOptions(_OnLearned, IsmctsOptions):
+    rollouts: int = _rollouts(100)

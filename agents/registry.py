@@ -3,7 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agents.options import STYLES, AllWeights, IsmctsOptions, MonteCarloOptions, NoOptions
+from agents.learned import critic
+from agents.learned import policy as learned
+from agents.learned.weights_file import shipped
+from agents.options import (
+    STYLES,
+    AllWeights,
+    IsmctsOptions,
+    LearnedIsmctsOptions,
+    LearnedMonteCarloOptions,
+    LearnedOptions,
+    MonteCarloOptions,
+    NoOptions,
+)
 from agents.runtime.guide import Guide
 from agents.runtime.layout import agent_dtype
 from agents.runtime.weights import WeightArray
@@ -25,8 +37,13 @@ class Registration:
     reads_history: bool = True  # a table at which nobody does is spared keeping it
 
 
-# Searchers take greedy as their model of every player.
+# A searcher takes one of these as its model of every player.
 GREEDY = Guide(policy.script, judgement.judge, AllWeights(), tables.prepare)
+LEARNED = Guide(learned.score, critic.judge, NoOptions(), tables.prepare_worths, learned.read)
+
+
+def _shipped(_options: Settings) -> WeightArray:
+    return shipped()
 
 
 def _style(name: str, about: str) -> Registration:
@@ -54,5 +71,24 @@ REGISTRY = {
     "ismcts": Registration(
         ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 1, 5.0, GREEDY
     ),
+    "learned": Registration(
+        learned.choose,
+        LearnedOptions(),
+        "is a small network that taught itself by playing",
+        1,
+        6.0,
+        replace(LEARNED, evaluator=None),
+        _shipped,
+    ),
+}
+# What `policy=learned` makes of a searcher.
+ON_LEARNED = {
+    name: replace(
+        REGISTRY[name], defaults=defaults, microseconds=30.0, guide=LEARNED, weights=_shipped
+    )
+    for name, defaults in (
+        ("montecarlo", LearnedMonteCarloOptions()),
+        ("ismcts", LearnedIsmctsOptions()),
+    )
 }
 AGENT = agent_dtype(AllWeights, *(type(each.defaults) for each in REGISTRY.values()))

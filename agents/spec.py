@@ -7,7 +7,8 @@ from typing import Any
 
 from agents.bots import Bot
 from agents.habits import HABITS
-from agents.registry import REGISTRY
+from agents.learned.weights_file import read_weights
+from agents.registry import ON_LEARNED, REGISTRY, Registration
 from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
 from sim.files.paths import user_path
@@ -15,6 +16,7 @@ from sim.files.rules_file import parse_value, toml_value
 from sim.settings import Settings
 
 _BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)
+_COLON = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # but not that of a Windows drive
 _PYTHON_MICROSECONDS = 200.0
 
 
@@ -29,16 +31,28 @@ class AgentSpec:
     weights: WeightArray | None = None
     habit: str | None = None
 
+    @property
+    def kind(self) -> str:
+        """A built-in agent without its options, but for the one that changes its code."""
+        return f"{self.name}:policy=learned" if hasattr(self.options, "policy") else self.name
+
+    @property
+    def registration(self) -> Registration:
+        return (REGISTRY if self.kind == self.name else ON_LEARNED)[self.name]
+
     def identity(self) -> dict[str, Any]:
         """All that decides how it plays."""
         if self.bot is not None:
             version: int | str = self.bot.code.digest
             options = {key: toml_value(value) for key, value in self.bot.options.items()}
         else:
-            version, options = REGISTRY[self.name].version, dict(self.options or ())
+            version, options = self.registration.version, dict(self.options or ())
             options |= {"habit": self.habit} if self.habit else {}
         identity = {"label": self.label, "name": self.name, "options": options, "version": version}
-        return identity | ({"weights": self.weights.digest} if self.weights else {})
+        if not self.weights:
+            return identity
+        # What the weights know is kept with them, so that a folder can warn of it on its own.
+        return identity | {"weights": self.weights.digest, "known": self.weights.about.get("known")}
 
     def fallbacks(self) -> set[str]:
         """The built-in agents that a bot names, in its code or its options, and so may call."""
@@ -51,7 +65,7 @@ class AgentSpec:
         """A first guess at the cost of a decision."""
         if self.bot is not None:
             return _PYTHON_MICROSECONDS
-        return REGISTRY[self.name].microseconds * getattr(self.options, "rollouts", 1)
+        return self.registration.microseconds * getattr(self.options, "rollouts", 1)
 
 
 def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
@@ -64,10 +78,10 @@ def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
     try:
         if match := _BOT.fullmatch(text):
             return _bot_spec(match, folder)
-        name, *assignments = (part.strip() for part in text.split(":"))
+        name, *assignments = (part.strip() for part in _COLON.split(text))
         if name not in REGISTRY:
             raise InputError(f"{unknown('agent', name, REGISTRY)} Or name a bot as file.py:Class.")
-        return _built_in_spec(name, assignments)
+        return _built_in_spec(name, assignments, folder)
     except InputError as error:
         raise InputError(f"agent {text!r}: {error}") from None
 
@@ -87,21 +101,44 @@ def _label(name: str, options: dict[str, Any]) -> str:
     return name + "".join(f":{key}={value}" for key, value in shown.items())
 
 
-def _built_in_spec(name: str, assignments: list[str]) -> AgentSpec:
-    defaults, weights = REGISTRY[name].defaults, REGISTRY[name].weights
-    valid = [*type(defaults).model_fields, "habit"]
+def _registration(name: str, given: dict[str, Any]) -> Registration:
+    """A searcher's `policy=greedy` is dropped, since that is what its plain name means."""
+    policy = given.get("policy", "greedy") if name in ON_LEARNED else None
+    if policy == "learned":
+        return ON_LEARNED[name]
+    if policy == "greedy":
+        given.pop("policy", None)
+    elif policy is not None:
+        raise InputError(unknown("policy", str(policy), ("greedy", "learned")))
+    return REGISTRY[name]
+
+
+def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> AgentSpec:
+    registration, extra = REGISTRY[name], ["policy", "habit"] if name in ON_LEARNED else ["habit"]
+    valid = [*type(registration.defaults).model_fields, *extra]
     try:
         given = _options(assignments)
+        registration = _registration(name, given)
+        valid = list(dict.fromkeys([*type(registration.defaults).model_fields, *extra]))
+        if "weights" in given:
+            given["weights"] = str(given["weights"])
         for key in (key for key in given if key not in valid):
             raise InputError(unknown("option", key, valid))
         habit = _habit(given.pop("habit")) if "habit" in given else None
-        options = defaults.replace(**given)
+        options = registration.defaults.replace(**given)
     except InputError as error:
         listed = "" if "Valid:" in str(error) else f" Valid options: {', '.join(valid)}."
         raise InputError(f"{error}{listed}") from None
+    weights: WeightArray | None
+    if given.get("weights"):
+        # Where the file lies is no part of an experiment.
+        path = user_path(given["weights"], folder)
+        weights, options = read_weights(path), options.replace(weights=path.name)
+    else:
+        weights = registration.weights(options) if registration.weights else None
     label = _label(name, {key: getattr(options, key) for key in given})
     label += f":habit={habit}" if habit else ""
-    return AgentSpec(label, name, options, None, weights(options) if weights else None, habit)
+    return AgentSpec(label, name, options, None, weights, habit)
 
 
 def _habit(name: Any) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from agents.options import STYLES, IsmctsOptions, MonteCarloOptions, Weights
+from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 from sim.settings import Settings
@@ -50,6 +50,7 @@ def _table(name: str) -> str:
         "weights": _options(Weights()),
         "styles": _styles(),
         "montecarlo": _options(MonteCarloOptions()),
+        "learned": _options(LearnedOptions()),
         "ismcts": _options(IsmctsOptions()),
     }[name]
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from experiments.api.results import Exploit, Results, Tournament
     from experiments.errors import RunError
     from experiments.rl import pettingzoo_env
+    from experiments.training.api import Trained, train
     from experiments.tuning.api import Tuned, tune
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Results",
     "RunError",
     "Tournament",
+    "Trained",
     "Tuned",
     "bench",
     "compare",
@@ -34,6 +36,7 @@ __all__ = [
     "run",
     "study",
     "tournament",
+    "train",
     "tune",
     "watch",
 ]
@@ -48,6 +51,7 @@ _HOMES = {
     "api.results": ("Exploit", "Results", "Tournament"),
     "errors": ("RunError",),
     "rl": ("pettingzoo_env",),
+    "training.api": ("Trained", "train"),
     "tuning.api": ("Tuned", "tune"),
 }
 

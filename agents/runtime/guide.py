@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.runtime.jit import call_at
-from agents.runtime.layout import MAX_OFFERS
+from agents.runtime.records import MAX_OFFERS
 from sim.kernels.chance import below
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Key, Record
@@ -23,6 +23,8 @@ class Guide:
     evaluator: Callable[..., int] | None  # writes each seat's share of the win to `pad.result`
     options: Settings  # fields of `a`, unless the agent has an option of that name
     prepare: Callable[[Record, Rules], None]  # fills in the tables of `a`
+    # Takes the history too, and leaves in `pad.reading` the guesses that the other two use.
+    reader: Callable[..., int] | None = None
 
 
 @inlined

@@ -5,14 +5,15 @@ Besides the game `s` and the rules `r`, a kernel may take the agent's own record
 guessed.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from agents.learned.layout import BALLOT, CRITIQUE, NET, ORDER, READING, SITUATION
+from agents.runtime.records import MAX_OFFERS, aligned, record
 from sim.kernels.layout import HOLDINGS, STATE, Array, D, P, records
 from sim.settings import Settings
 
-MAX_OFFERS = D * (P * (D + 1) + 2) + 2  # as many movement actions as codes can tell apart
 MAX_WIDTH = 32  # actions that a search considers at one node
 MAX_DEPTH = 64
 CLUES = 10  # kinds of evidence about a secret party
@@ -21,19 +22,15 @@ NO_EDGE = -1
 RECORDED, RANDOM = 0, 1
 
 
-def _record(*fields: tuple[Any, ...]) -> np.dtype:
-    return np.dtype((np.record, np.dtype(list(fields), align=True)))
-
-
 # A scorer's answer: the legal actions worth a thought.
-OFFERS = _record(
+OFFERS = record(
     ("count", "i8"),
     ("best", "f8"),  # the highest score
     ("action", "i4", MAX_OFFERS),
     ("score", "f8", MAX_OFFERS),
 )
 # What parties and districts are worth to the seat that acts.
-APPRAISAL = _record(
+APPRAISAL = record(
     ("voting", "i8"),  # the set of districts that may yet vote this round
     ("chance", "f8"),  # that one of those does, if it has not been announced
     ("goes_on", "f8"),  # the chance that another round follows
@@ -50,12 +47,12 @@ APPRAISAL = _record(
     ("group_gain", "f8", (D, P)),  # [district, party]: from moving the best number out
 )
 # The election under way.
-FORECAST = _record(
+FORECAST = record(
     ("cards", "f8", P),  # [party]: its expected total
     ("odds", "f8", P),  # [party]: of its winning
 )
 # An unfinished game, as the script's evaluator sees it.
-JUDGEMENT = _record(
+JUDGEMENT = record(
     ("held", np.dtype((np.record, HOLDINGS))),
     ("pull", "f8", P),  # [party]
     ("strength", "f8", P),  # [party]: in one district
@@ -63,20 +60,26 @@ JUDGEMENT = _record(
     ("odds", "f8", P),  # [seat]: of winning
 )
 # A searcher's guesses at the secrets.
-BELIEFS = _record(
+BELIEFS = record(
     ("clues", "f8", (P, P, CLUES)),  # [seat, party, kind]
     ("main_odds", "f8", (P, P)),  # [seat, party]
     ("ally_odds", "f8", (P, P)),
     ("lottery", "f8", 16),  # the weights of one draw
 )
 # The actions that a search spends its rollouts on, best first.
-SHORTLIST = _record(
+SHORTLIST = record(
     ("count", "i8"),
     ("action", "i4", MAX_WIDTH),
     ("regret", "f8", MAX_WIDTH),  # the best score less this action's
     ("returns", "f8", MAX_WIDTH),  # summed over its rollouts
 )
-PAD = _record(
+PAD = record(
+    ("net", NET),  # first, so that it starts a cache line
+    ("reading", READING),
+    ("order", ORDER),
+    ("situation", SITUATION),
+    ("ballot", BALLOT),
+    ("critique", CRITIQUE),
     ("appraisal", APPRAISAL),
     ("forecast", FORECAST),
     ("judgement", JUDGEMENT),
@@ -90,7 +93,7 @@ PAD = _record(
 )
 
 # An action in the search tree, which also stands for the node that it leads to.
-EDGE = _record(
+EDGE = record(
     ("reward", "f8"),  # summed, for the seat that takes the action
     ("action", "i4"),
     ("seat", "i4"),
@@ -109,12 +112,14 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         name: "f8" if field.annotation is float else "i8"
         for group in options
         for name, field in group.model_fields.items()
+        if field.annotation in (float, int, bool)
     }
-    return _record(
+    return record(
         *fields.items(),
         ("policy", "i8"),  # the address of its compiled `choose`, or RECORDED or RANDOM
         ("scorer", "i8"),  # addresses too: see `Guide`
         ("evaluator", "i8"),
+        ("reader", "i8"),
         ("reads_history", "i8"),
         ("first_weight", "i8"),  # its part of the table's array of weights
         ("end_of_weights", "i8"),
@@ -140,4 +145,4 @@ class Workspace(NamedTuple):
 
     @classmethod
     def for_agents(cls, agents: Array) -> "Workspace":
-        return cls(records(PAD), records(EDGE, int(agents["rollouts"].max()) + 1))
+        return cls(aligned(PAD, 1), records(EDGE, int(agents["rollouts"].max()) + 1))

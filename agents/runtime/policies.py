@@ -8,10 +8,12 @@ import numpy as np
 
 from agents import habits
 from agents.random_play import random_action
-from agents.registry import AGENT, REGISTRY
+from agents.registry import AGENT
 from agents.runtime.guide import score_actions
 from agents.runtime.jit import address_of, call_at, entry
 from agents.runtime.layout import EDGE, PAD, RANDOM, RECORDED
+from agents.runtime.records import aligned
+from agents.runtime.weights import WeightArray
 from agents.spec import AgentSpec
 from sim.kernels.jit import inlined
 from sim.kernels.layout import RULES, STATE, TURN, Array, Key, Record, records
@@ -21,7 +23,8 @@ _STATE, _RULES, _AGENT, _TURN, _PAD, _EDGE = map(
     numba.from_dtype, (STATE, RULES, AGENT, TURN, PAD, EDGE)
 )
 _GUIDE = (_STATE, _RULES, _AGENT, numba.float32[::1], _PAD)
-_CHOOSE = (*_GUIDE, _TURN[::1], _EDGE[::1], numba.uint64)
+_READER = (*_GUIDE, _TURN[::1])
+_CHOOSE = (*_READER, _EDGE[::1], numba.uint64)
 
 
 class Packed(NamedTuple):
@@ -33,23 +36,33 @@ class Packed(NamedTuple):
 
 def pack_agents(specs: Sequence[AgentSpec], rules: Rules) -> Packed:
     """Python bots are RECORDED: their actions come from outside."""
-    agents, weights = records(AGENT, len(specs)), [np.zeros(0, np.float32)]
-    for a, spec in zip(agents, specs, strict=True):
-        a.first_weight = sum(map(len, weights))
-        weights += [spec.weights.values] if spec.weights else []
-        a.end_of_weights = sum(map(len, weights))
-        _fill(a, spec, rules)
-    return Packed(agents, np.concatenate(weights))
+    agents, end = records(AGENT, len(specs)), 0
+    # Equal weights are held once, or a table's would not fit in the processor's cache.
+    places: dict[WeightArray, slice] = {}
+    for i, spec in enumerate(specs):
+        if i and spec is specs[i - 1]:
+            agents[i] = agents[i - 1]
+            continue
+        _fill(agents[i], spec, rules)
+        if spec.weights:
+            place = places.setdefault(spec.weights, slice(end, end + len(spec.weights.values)))
+            agents[i].first_weight, agents[i].end_of_weights = place.start, place.stop
+            end = max(end, place.stop)
+    weights = aligned(np.float32, end)
+    for array, place in places.items():
+        weights[place] = array.values
+    return Packed(agents, weights)
 
 
 def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
     if spec.options is None:
         a.policy = RECORDED
         return
-    registration = REGISTRY[spec.name]
+    registration = spec.registration
     guide = registration.guide
     for name, value in (*(guide.options if guide else ()), *spec.options):
-        a[name] = value
+        if isinstance(value, int | float):
+            a[name] = value
     a.policy = address_of(registration.choose, _CHOOSE) if registration.choose else RANDOM
     if spec.habit:
         a.own_policy, a.policy = a.policy, address_of(habits.choose, _CHOOSE)
@@ -59,6 +72,7 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
         guide.prepare(a, rules)
         a.scorer = address_of(guide.scorer, _GUIDE)
         a.evaluator = address_of(guide.evaluator, _GUIDE) if guide.evaluator else 0
+        a.reader = address_of(guide.reader, _READER) if guide.reader else 0
 
 
 @inlined
@@ -90,6 +104,7 @@ def decide(
     key: Key,
 ) -> int:
     """One decision of the first of `agents`, for Python."""
+    pads[0].reading.noted = 0  # the last call may have been about another game
     return choose(states[0], rules[0], agents[0], weights, pads[0], history, tree, key)
 
 

@@ -1,7 +1,9 @@
 """An array of numbers that a policy plays with, such as a network's."""
 
+import functools
 import hashlib
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,15 +16,16 @@ class WeightArray:
     """Held as bytes, so that it is immutable, compares by value and travels with a chunk."""
 
     data: bytes = field(repr=False)
+    about: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)  # their making
 
     @classmethod
-    def of(cls, values: ArrayLike) -> "WeightArray":
-        return cls(np.asarray(values, _STORED).tobytes())
+    def of(cls, values: ArrayLike, about: dict[str, Any] | None = None) -> "WeightArray":
+        return cls(np.asarray(values, _STORED).tobytes(), about or {})
 
     @property
     def values(self) -> NDArray[np.float32]:
         return np.frombuffer(self.data, _STORED)
 
-    @property
+    @functools.cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()[:16]

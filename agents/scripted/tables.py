@@ -34,7 +34,8 @@ def _worths(rules: Rules) -> np.ndarray:
     return points[..., :-1] - points[..., -1:]
 
 
-def prepare(a: Record, rules: Rules) -> None:
+def prepare_worths(a: Record, rules: Rules) -> None:
+    """What Representatives and cards are worth, whoever plays."""
     worths = _worths(rules)
     _, parties, districts = worths.shape
     a.main_worth[:parties], a.ally_worth[:parties] = by_party = worths.mean(axis=2)
@@ -44,6 +45,10 @@ def prepare(a: Record, rules: Rules) -> None:
     a.district_worth[:districts] = by_district / by_district.mean() if a.districts_differ else 1.0
     positive = [card for card in rules.hand if card > 0] or [1]
     a.typical_card = sum(positive) / len(positive)
+
+
+def prepare(a: Record, rules: Rules) -> None:
+    prepare_worths(a, rules)
     a.card_worth = max((CARD_WORTH[effect] for effect in rules.super_joker_effects), default=0.0)
     # Single precision hides last-digit differences between platforms' maths libraries.
     pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]

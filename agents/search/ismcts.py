@@ -93,7 +93,7 @@ def choose(
     tree: Array,
     key: Key,
 ) -> int:
-    look(s, r, a, pad, history)
+    look(s, r, a, weights, pad, history)
     view, w, listed = pad.seen, pad.world, pad.shortlist
     _reset(tree, _ROOT, 0, view.seat)
     edges = 1
@@ -101,7 +101,7 @@ def choose(
         world_key = draw(key, iteration)
         sample_world(r, a, pad, world_key)
         node, depth, expanded = _ROOT, 0, False
-        while not expanded and depth < MAX_DEPTH and within_horizon(w, a, view.round_number):
+        while not expanded and depth < MAX_DEPTH and within_horizon(w, a, view):
             widening = a.widening if w.seat == view.seat else a.opponent_widening
             width = 1 + (node == _ROOT) + int(widening * math.sqrt(tree[node].node_visits))
             tree[node].node_visits += 1

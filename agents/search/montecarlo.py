@@ -18,7 +18,7 @@ def choose(
     tree: Array,
     key: Key,
 ) -> int:
-    look(s, r, a, pad, history)
+    look(s, r, a, weights, pad, history)
     view, listed = pad.seen, pad.shortlist
     shortlist(view, r, a, weights, pad, min(a.width, a.rollouts), key)
     samples, best = a.rollouts // listed.count, 0

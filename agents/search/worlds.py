@@ -1,5 +1,6 @@
 """Sampling a full state that looks, to the searcher, exactly like the real one."""
 
+from agents.runtime.jit import call_at
 from agents.runtime.maths import rough_exp2
 from agents.search.inference import infer_parties
 from sim.kernels.bits import has
@@ -16,11 +17,18 @@ _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's 
 
 
 @kernel
-def look(s: Record, r: Record, a: Record, pad: Record, history: Array) -> None:
+def look(s: Record, r: Record, a: Record, weights: Array, pad: Record, history: Array) -> None:
     """Put the acting seat's view in the pad. A search reads `s` no further."""
     pad.seen = s
     hide(pad.seen, r, s.seat)
-    infer_parties(pad.seen, r, a, history, pad.beliefs)
+    if not a.reader:
+        infer_parties(pad.seen, r, a, history, pad.beliefs)
+        return
+    call_at(a.reader, (pad.seen, r, a, weights, pad, history))
+    for seat in range(r.players):
+        for party in range(r.parties):
+            pad.beliefs.main_odds[seat, party] = pad.reading.main[seat, party] if a.infer else 1.0
+            pad.beliefs.ally_odds[seat, party] = pad.reading.ally[seat, party] if a.infer else 1.0
 
 
 @kernel

@@ -6,7 +6,6 @@ Version numbers rely on someone raising them. A few probe games notice when nobo
 import functools
 import hashlib
 
-from agents.registry import REGISTRY
 from agents.selfplay.table import play
 from agents.spec import parse_agent
 from sim.board import Board, District
@@ -50,8 +49,8 @@ _OTHER_PROBE = _PROBE.replace(
 
 @functools.cache
 def fingerprint(name: str) -> str:
-    """Of a built-in agent. That of `random` stands for the engine."""
-    searches = hasattr(REGISTRY[name].defaults, "rollouts")
+    """Of a built-in agent's `kind`. That of `random` stands for the engine."""
+    searches = hasattr(parse_agent(name).options, "rollouts")
     agents = (parse_agent(f"{name}:rollouts=24" if searches else name),) * _PROBE.players
     digest = hashlib.sha256()
     for rules in (_PROBE, _OTHER_PROBE):

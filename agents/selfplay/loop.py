@@ -63,6 +63,7 @@ def play_games(
         agents_key = draw(key, AGENTS_STREAM)
         checked = number <= _FIRST_CHECKED or number % _ONE_CHECKED_IN == 0 or len(starts) > 0
         deal(s, r, key)
+        pad.reading.noted = 0
         while s.phase != GAME_OVER and not s.fault:
             if is_automatic(s):
                 if not proceed_and_note(s, r, outcome, elections):

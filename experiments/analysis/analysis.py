@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from experiments.analysis.cautions import Caution, folder_cautions, truncation
+from experiments.analysis.cautions import Caution, folder_cautions, truncation, unpractised
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.row_table import RowTable
@@ -83,4 +83,4 @@ class Analysis:
         levels = self.levels.frame("truncated")
         if "scenarios" in self.outline.notes:  # some are meant to cut games short, and say so
             levels = levels.loc[[SCENARIO not in variant for variant in levels["variant"]]]
-        return [*folder_cautions(self.folder), *truncation(levels)]
+        return [*folder_cautions(self.folder), *truncation(levels), *unpractised(self.design)]

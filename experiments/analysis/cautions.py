@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from agents.learned.knowledge import unfamiliar
+from experiments.design.model import Design
+from experiments.design.request import RulesRequest
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
+from sim.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,16 @@ class Truncated:
     games: int
 
 
-Caution = Damaged | Unfinished | Surplus | Truncated
+@dataclass(frozen=True)
+class Unpractised:
+    """The variant that is farthest from the rules that an agent's weights were trained on."""
+
+    agent: str
+    measures: dict[str, Any]  # those that training never met
+    flags: list[str]  # that give its rules to `caid train`
+
+
+Caution = Damaged | Unfinished | Surplus | Truncated | Unpractised
 
 
 def folder_cautions(folder: Folder) -> list[Caution]:
@@ -62,3 +76,30 @@ def truncation(levels: pd.DataFrame) -> list[Caution]:
     worst = rows.loc[rows["value"].idxmax()]
     games = int(worst["games"])
     return [Truncated(worst["variant"], worst["lineup"], round(worst["value"] * games), games)]
+
+
+def _rules_flags(design: Design, rules: Rules) -> list[str]:
+    """A folder keeps a board but not its path, so that comes from the command, if it can."""
+    pairs = zip(design.command, design.command[1:], strict=False)
+    given = [pair for pair in pairs if pair[0] == "--rules" or pair[1].startswith("board=")]
+    settings = {key: value for key, value in rules if value != getattr(Rules(), key)}
+    if given:
+        settings.pop("board", None)
+    return [*(word for pair in given for word in pair), *RulesRequest(None, settings).words()]
+
+
+def unpractised(design: Design) -> list[Caution]:
+    worst: dict[str, tuple[dict[str, Any], Rules]] = {}
+    for cell in design.games:
+        rules = design.outline.variants[cell.variant]
+        for label, known in {
+            a["label"]: a.get("known") for a in design.lineups[cell.lineup]
+        }.items():
+            far = unfamiliar(rules, known) if known else {}
+            if len(far) > len(worst[label][0] if label in worst else ()):
+                worst[label] = far, rules
+    # Several agents with the same gaps are one warning.
+    gaps = {repr(far): (label, far, rules) for label, (far, rules) in reversed(worst.items())}
+    return [
+        Unpractised(label, far, _rules_flags(design, rules)) for label, far, rules in gaps.values()
+    ]

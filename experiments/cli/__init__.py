@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from experiments.cli import designing, exploiting, playing, reading
+from experiments.cli import designing, exploiting, learning, playing, reading
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -33,6 +33,7 @@ for command in (
     reading.compare,
     designing.rules,
     designing.tune,
+    learning.train,
     designing.play,
     playing.tournament,
     exploiting.exploit,
@@ -40,7 +41,7 @@ for command in (
 ):
     app.command()(command)
 
-_RESUMABLE = ("study", "run", "tournament", "exploit")
+_RESUMABLE = ("study", "run", "tournament", "train", "exploit")
 
 
 def _show_version(wanted: bool) -> None:

@@ -33,7 +33,7 @@ Out = Annotated[
 Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
 LINEUP_HELP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
-    "bluffer, novice, montecarlo, ismcts or file.py:Class, then any :key=value options."
+    "bluffer, novice, montecarlo, ismcts, learned or file.py:Class, then any :key=value options."
 )
 
 

@@ -36,8 +36,8 @@ class Plan:
 
     @property
     def built_in(self) -> list[str]:
-        """The names of its compiled agents."""
-        return [a.name for lineup in self.lineups.values() for a in lineup.agents if not a.bot]
+        """The kinds of its compiled agents."""
+        return [a.kind for lineup in self.lineups.values() for a in lineup.agents if not a.bot]
 
     @property
     def has_bots(self) -> bool:

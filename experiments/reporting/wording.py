@@ -3,7 +3,14 @@
 import math
 from collections.abc import Iterable
 
-from experiments.analysis.cautions import Caution, Damaged, Surplus, Truncated, Unfinished
+from experiments.analysis.cautions import (
+    Caution,
+    Damaged,
+    Surplus,
+    Truncated,
+    Unfinished,
+    Unpractised,
+)
 from experiments.analysis.claims import Change, Claims, Outcome
 from experiments.analysis.lengths import AddedLength
 from experiments.analysis.metrics import METRICS
@@ -11,6 +18,7 @@ from experiments.analysis.rows import SYMMETRY, Effect, Level
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Text, paragraph
 from experiments.shell import command_line
+from sim.files.rules_file import toml_value
 
 _MOST_NAMED = 4
 
@@ -163,6 +171,13 @@ def _warning(say: Words, caution: Caution) -> str:
             return say("warning.unfinished", count=missing, games=games)
         case Surplus():
             return say("warning.surplus")
+        case Unpractised(agent, measures, flags):
+            return say(
+                "warning.unpractised",
+                agent=agent,
+                rules=say.all_of(f"{key} = {toml_value(each)}" for key, each in measures.items()),
+                command=command_line(["caid", "train", *flags, "--out", "mine.weights"]),
+            )
         case Truncated(variant, lineup, truncated, games):
             return say(
                 "warning.truncated",

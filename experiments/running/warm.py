@@ -1,7 +1,8 @@
 """Compiling once, in the parent, before any worker starts."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import numpy as np
 from numba.core import event
@@ -15,6 +16,8 @@ from experiments.running.watch import watched
 from sim import Game
 from sim.kernels.jit import INTERPRETED
 from sim.standings import supposed_standings
+
+T = TypeVar("T")
 
 
 class _Announcer(event.Listener):
@@ -30,9 +33,19 @@ class _Announcer(event.Listener):
 @functools.cache
 def _announce() -> None:
     if CACHE:
-        tell("Compiling the engine. This happens once, and takes up to half a minute.")
+        tell("Compiling the engine. This happens once, and may take a minute.")
     else:
         tell("Compiling the engine. Set CAID_CACHE_DIR to a writable folder to keep it.")
+
+
+def compiling(work: Callable[[], T]) -> T:
+    """Do something that may compile: say so if it does, and answer Ctrl-C, as numba does not."""
+
+    def announced() -> T:
+        with event.install_listener("numba:compile", _Announcer()):
+            return work()
+
+    return watched(announced)
 
 
 def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
@@ -45,12 +58,11 @@ def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
         return {}  # nothing is compiled, and the probe games would take minutes
 
     def load() -> dict[str, str]:
-        with event.install_listener("numba:compile", _Announcer()):
-            if stepped:
-                _step_a_game()
-            return {name: fingerprint(name) for name in sorted({"random", *agents})}
+        if stepped:
+            _step_a_game()
+        return {name: fingerprint(name) for name in sorted({"random", *agents})}
 
-    return watched(load)  # the compiler does not answer Ctrl-C itself
+    return compiling(load)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import pytest
 from helpers import BOTH
 
 from agents import make_agent
-from agents.registry import REGISTRY
+from agents.registry import ON_LEARNED, REGISTRY
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
 from agents.search.worlds import look, sample_world
@@ -67,11 +67,10 @@ def scrambled(game, rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES, ids=["default", "six players", "open goals", "cards up"])
-@pytest.mark.parametrize("name", REGISTRY)
+@pytest.mark.parametrize("name", [*REGISTRY, *(f"{n}:policy=learned" for n in ON_LEARNED)])
 def test_scrambling_what_is_hidden_changes_no_decision(name, rules):
-    label = (
-        f"{name}:rollouts=40:horizon=2" if hasattr(REGISTRY[name].defaults, "rollouts") else name
-    )
+    label = f"{name}:rollouts=40:horizon=2" if name in ON_LEARNED else name
+    label += ":rollouts=6" * ("policy" in name)
     agent, rng = pack_agents((parse_agent(label),), rules), np.random.default_rng(1)
     workspace, changed = Workspace.for_agents(agent.agents), set()
     for game in positions(rules):
@@ -104,15 +103,15 @@ def test_a_view_holds_no_secret(rules):
 @pytest.mark.slow
 def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
     @numba.njit
-    def sample(states, rules, agents, history, pads, key):
-        look(states[0], rules[0], agents[0], pads[0], history)
+    def sample(states, rules, agents, weights, history, pads, key):
+        look(states[0], rules[0], agents[0], weights, pads[0], history)
         sample_world(rules[0], agents[0], pads[0], key)
 
     for rules in RULES:
-        agent, seen = pack_agents((parse_agent("ismcts"),), rules).agents, set()
+        (agent, weights), seen = pack_agents((parse_agent("ismcts"),), rules), set()
         pads, _ = Workspace.for_agents(agent)
         for i, game in enumerate(positions(rules)):
-            sample(game._state, game._packed, agent, game._turns, pads, np.uint64(i))
+            sample(game._state, game._packed, agent, weights, game._turns, pads, np.uint64(i))
             world = np.array(pads["world"], game._state.dtype)
             w, n = world[0], rules.players
             assert (

@@ -1,0 +1,1 @@
+"""`learned`: a small network, trained by self-play. docs/learning.md describes it."""

@@ -1,0 +1,98 @@
+"""The gradient of a part that `forward` has just run.
+
+It shares `forward`'s steps and its product, so there is no second copy of the network to keep true.
+`slopes` has a number for each cell of the net: how the loss changes with it.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.learned.forward import NO_FLOOR, multiply, not_zero
+from agents.learned.lanes import LANES, add, add_product, if_above, load, load_one, same, store
+from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Part
+from agents.learned.network import STEPS
+from agents.runtime.records import aligned
+from sim.kernels.bits import first
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import Array, Record
+
+
+def transposed(weights: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each product's matrix, turned over in its own place."""
+    turned = aligned(weights.dtype, len(weights))
+    for step in STEPS[STEPS["operation"] == LINEAR]:
+        place = slice(step.weights, step.weights + step.source_width * step.width)
+        turned[place] = weights[place].reshape(-1, step.width).T.ravel()
+    return turned
+
+
+@kernel
+def clear_slopes(net: Record, slopes: Array, part: Part) -> None:
+    for i in range(part.first, part.end):
+        step = STEPS[i]
+        if step.operation == BIAS or step.operation == CLEAR:
+            for at in range(step.at, step.at + net.rows[step.rows] * step.width, LANES):
+                store(slopes, at, same(0.0))
+
+
+@inlined
+def _follow_link_back(net: Record, slopes: Array, step: Record, rows: int) -> None:
+    cells, at, source, width, link = net.cells, step.at, step.source, step.width, step.link
+    for row in range(rows):
+        for column in range(0, width * (net.parent[link, row] >= 0), LANES):
+            child, parent = row * width + column, net.parent[link, row] * width + column
+            if step.operation == SPREAD:
+                to = source + parent
+                store(slopes, to, add(load(slopes, to), load(slopes, at + child)))
+                continue
+            to, slope = source + child, load(slopes, at + parent)
+            if step.operation == SUM:
+                factor = same(net.factor[step.factor, row])
+                store(slopes, to, add_product(load(slopes, to), factor, slope))
+            else:  # the first of the largest children takes it all
+                won = if_above(load(cells, at + parent), load(cells, to), same(0.0), slope)
+                store(slopes, to, add(load(slopes, to), won))
+                store(slopes, at + parent, add_product(slope, same(-1.0), won))
+
+
+@inlined
+def _add_to_gradient(cells: Array, slopes: Array, gradient: Array, step: Record, rows: int) -> None:
+    width, depth, matrix = step.width, step.source_width, step.weights
+    for row in range(rows):
+        at, own = step.source + row * depth, step.at + row * width
+        used = not_zero(cells, at, depth) if not_zero(slopes, own, width) else 0
+        for column in range(0, width, 2 * LANES):
+            low, high, left = load(slopes, own + column), load(slopes, own + column + LANES), used
+            while left:
+                k, left = first(left), left & left - 1
+                factor, to = load_one(cells, at + k), matrix + column + k * width
+                store(gradient, to, add_product(load(gradient, to), factor, low))
+                if width > LANES:
+                    store(
+                        gradient, to + LANES, add_product(load(gradient, to + LANES), factor, high)
+                    )
+
+
+@kernel
+def backward(net: Record, slopes: Array, turned: Array, gradient: Array, part: Part) -> None:
+    """Add to `gradient`. `turned` is the `transposed` weights."""
+    cells, zero = net.cells, same(0.0)
+    for i in range(part.end - 1, part.first - 1, -1):
+        step = STEPS[i]
+        rows, at, width, depth = net.rows[step.rows], step.at, step.width, step.source_width
+        if step.operation == LINEAR:
+            for to in range(at, at + rows * width * step.rectified, LANES):
+                passed = if_above(load(cells, to), zero, same(1.0), zero)
+                store(slopes, to, add_product(zero, passed, load(slopes, to)))
+            _add_to_gradient(cells, slopes, gradient, step, rows)
+            if not step.from_input:
+                shape = (rows, width, depth)
+                multiply(slopes, step.source, at, turned, step.weights, shape, NO_FLOOR)
+        elif step.operation == BIAS:
+            for column in range(0, width, LANES):
+                total = load(gradient, step.weights + column)
+                for row in range(rows):
+                    total = add(total, load(slopes, at + row * width + column))
+                store(gradient, step.weights + column, total)
+        elif step.operation != CLEAR and step.operation != CLIP:
+            _follow_link_back(net, slopes, step, rows)

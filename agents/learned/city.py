@@ -1,0 +1,194 @@
+"""The policy's inputs about the districts and the militants in them."""
+
+from agents.learned import network
+from agents.learned.lanes import write
+from agents.learned.moment import in_play, may_yet_be_played
+from agents.learned.situation import strength
+from sim.kernels import kinds
+from sim.kernels.bits import first, has, size
+from sim.kernels.carrying import carriable, carries_left, carry_targets
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import CARRYING, MOVEMENT, NOBODY, PLACING, Record
+from sim.kernels.movement import movable, move_targets, recruitable
+from sim.kernels.super_joker import (
+    may_play,
+    may_super_recruit,
+    placeable,
+    super_move_limit,
+    super_move_targets,
+)
+
+
+@inlined
+def _weigh_districts(s: Record, r: Record, a: Record, pad: Record) -> None:
+    seen, order = pad.situation, pad.order
+    reopened = 0.2 * may_yet_be_played(s, r, kinds.ASSASSINATE)
+    for district in range(r.districts):
+        weight = 0.5 + 0.5 * order.soon[district]
+        if not has(order.to_vote, district):
+            weight = reopened * has(s.represented, district)
+        seen.weight[district], seen.useful[district] = weight * a.district_worth[district], 0.0
+        for party in range(r.parties):
+            if not has(s.present[district], party):
+                seen.strength[district, party] = 0.0
+            seen.useful[district] += seen.strength[district, party] * seen.utility[party]
+        seen.value[district] = seen.useful[district] / seen.total[district]
+        seen.first[district] = seen.second[district] = seen.scored[district] = 0
+        for party in range(r.parties):
+            militants = s.militants[district, party]
+            seen.second[district] = max(seen.second[district], min(seen.first[district], militants))
+            seen.first[district] = max(seen.first[district], militants)
+
+
+@inlined
+def _gain(s: Record, r: Record, seen: Record, district: int, party: int, change: int) -> float:
+    """In a district's expected utility, if a party has so many more militants there."""
+    militants = max(s.militants[district, party] + change, 0)
+    more = (
+        strength(r, seen.pull[party], district, party, militants) - seen.strength[district, party]
+    )
+    value = (seen.useful[district] + more * seen.utility[party]) / (seen.total[district] + more)
+    return value - seen.value[district]
+
+
+@inlined
+def _best_arrival(
+    s: Record, r: Record, seen: Record, targets: int, party: int, group: int
+) -> float:
+    best = 0.0
+    while targets:
+        target, targets = first(targets), targets & targets - 1
+        best = max(best, _gain(s, r, seen, target, party, group) * seen.weight[target])
+    return best
+
+
+@inlined
+def _group_move(s: Record, r: Record, district: int) -> tuple[int, int]:
+    """Where the seat to act could take several militants from a district, and how many."""
+    if s.phase == CARRYING:
+        return carry_targets(s, r) * (district == s.district), carries_left(s, r)
+    if s.phase == MOVEMENT and may_play(s, r, kinds.SUPER_MOVE):
+        return super_move_targets(s, r, district), super_move_limit(r)
+    if s.phase == MOVEMENT and r.militants_per_move > 1:
+        return move_targets(s, r, district), r.militants_per_move
+    return 0, 0
+
+
+@kernel
+def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, party: int) -> None:
+    net, seen, order = pad.net, pad.situation, pad.order
+    row = net.rows[network.PAIRS]
+    net.rows[network.PAIRS] = row + 1
+    net.pair[district, party] = row
+    net.parent[network.TO_PARTY, row], net.parent[network.TO_DISTRICT, row] = party, district
+    militants, weight = s.militants[district, party], seen.weight[district]
+    most = seen.second[district] if militants == seen.first[district] else seen.first[district]
+    net.parent[network.TO_HOME, row] = district if militants else -1
+    share = seen.strength[district, party] / seen.total[district]
+    # What could follow the first to arrive.
+    group = s.steps if s.phase == PLACING else 2
+    if s.phase == CARRYING and district != s.district:
+        group = min(s.militants[s.district, party], carries_left(s, r))
+    one_fewer = all_gone = elsewhere = 0.0
+    if militants:
+        targets, limit = _group_move(s, r, district)
+        leaving = min(militants, limit) if targets else militants
+        one_fewer = _gain(s, r, seen, district, party, -1)
+        all_gone = _gain(s, r, seen, district, party, -leaving)
+        elsewhere = _best_arrival(s, r, seen, targets & order.to_vote, party, leaving)
+    one_more = _gain(s, r, seen, district, party, 1)
+    far = super_move_targets(s, r, district) * in_play(r, kinds.SUPER_MOVE)
+    inputs = (
+        militants / 2.0,
+        militants == 0,
+        militants == 1,
+        (militants - most) / 2.0,
+        1.0 * (militants > most) - 1.0 * (militants + 1 < most),
+        militants == most,
+        r.opinion[district, party] / a.typical_card,
+        3.0 * share,
+        s.representative[district] == party,
+        order.soon[district],
+        weight,
+        2.0 * (seen.utility[party] - seen.value[district]),
+        8.0 * one_more * weight,
+        8.0 * one_fewer * weight,
+        5.0 * all_gone * weight,
+        5.0 * _gain(s, r, seen, district, party, group) * weight,
+        5.0 * elsewhere,
+        size(move_targets(s, r, district) & seen.occupied[party]) / 2.0,
+        size(far & seen.crowded[party]),
+        4.0 * one_more,
+    )
+    write(net.cells, network.PAIR_IN, row, inputs)
+
+
+@inlined
+def _write_district(s: Record, r: Record, a: Record, pad: Record, district: int) -> None:
+    seen, order, holder = pad.situation, pad.order, s.representative[district]
+    near, far = move_targets(s, r, district), super_move_targets(s, r, district)
+    far *= in_play(r, kinds.SUPER_MOVE)
+    announced, held = has(s.announced, district), 0.0 if holder == NOBODY else seen.utility[holder]
+    inputs = (
+        order.soon[district],
+        announced and s.agenda[s.agenda_done] == district,
+        announced and s.agenda[s.agenda_size - 1] == district,
+        has(order.to_vote, district),
+        has(order.to_vote & ~order.unseen & ~s.announced, district),
+        holder != NOBODY,
+        a.district_worth[district] - 1.0,
+        s.postponed[district] >= r.postponements,
+        size(s.present[district]) / 2.0 - 1.0,
+        seen.first[district] / 2.0 - 1.0,
+        2.0 * seen.value[district],
+        2.0 * held,
+        2.0 * (seen.value[district] - held) * (holder != NOBODY),
+        size(near & s.announced),
+        size(near & order.to_vote) / 2.0,
+        size(far & s.announced) / 2.0,
+    )
+    write(pad.net.cells, network.DISTRICT_IN, district, inputs)
+
+
+@inlined
+def _find_scored(s: Record, r: Record, seen: Record) -> None:
+    """The parties that this decision could bring to each district, or take from it."""
+    for district in range(r.districts):
+        if s.phase == PLACING:
+            seen.scored[district] = placeable(s, r)
+        elif s.phase == CARRYING:
+            ends = carry_targets(s, r) | 1 << s.district
+            seen.scored[district] = carriable(s, r) * has(ends, district)
+        else:
+            seen.scored[district] |= s.present[district] | recruitable(s, r, district)
+            if may_super_recruit(s, r) and has(s.announced, district):
+                seen.scored[district] |= placeable(s, r)
+            targets = move_targets(s, r, district)
+            while targets:
+                seen.scored[first(targets)] |= movable(s, r, district)
+                targets &= targets - 1
+
+
+@kernel
+def write_city(s: Record, r: Record, a: Record, pad: Record) -> None:
+    """A pair gets a row if the party is in the district, or could be brought there."""
+    net, seen = pad.net, pad.situation
+    _weigh_districts(s, r, a, pad)
+    _find_scored(s, r, seen)
+    for party in range(r.parties):
+        occupied = crowded = 0
+        for district in range(r.districts):
+            occupied |= (s.militants[district, party] > 0) << district
+            crowded |= (s.militants[district, party] > 1) << district
+        seen.occupied[party], seen.crowded[party] = occupied, crowded
+    net.rows[network.PAIRS], net.rows[network.DISTRICTS] = 0, r.districts
+    for unscored in range(2):
+        net.rows[network.SCORED] = net.rows[network.PAIRS]
+        for district in range(r.districts):
+            scored = seen.scored[district]
+            parties = s.present[district] & ~scored if unscored else scored
+            while parties:
+                _write_pair(s, r, a, pad, district, first(parties))
+                parties &= parties - 1
+    for district in range(r.districts):
+        _write_district(s, r, a, pad, district)

@@ -1,0 +1,187 @@
+"""The critic's first half: who will hold each district at the end, given all the secrets."""
+
+from agents.learned import network
+from agents.learned.forward import forward, output
+from agents.learned.lanes import write
+from agents.learned.moment import in_play, may_yet_be_played, position
+from agents.learned.trunk import cards_worth, keeps_card
+from agents.learned.voting import best_rival, most_rival_militants, rank, sign
+from agents.runtime.maths import exp
+from sim.kernels import kinds
+from sim.kernels.bits import has, size
+from sim.kernels.election import candidates, card_total
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import CARRYING, NOBODY, Array, Record
+from sim.kernels.movement import move_targets
+from sim.kernels.super_joker import super_move_targets
+
+
+@kernel
+def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
+    critique, order, unit = pad.critique, pad.order, 1.0 / a.points_unit
+    pad.net.rows[network.PARTIES] = r.parties
+    for party in range(r.parties):
+        critique.standing[party] = 0.0
+    for district in range(r.districts):
+        if s.representative[district] != NOBODY:
+            critique.standing[s.representative[district]] += a.district_worth[district]
+    top = 0.0
+    for seat in range(r.players):
+        critique.points[seat] = 0.0
+        for party in range(r.parties):
+            main, ally = party == s.main[seat], party == s.ally[seat]
+            pays = (main * a.main_worth[party] + ally * a.ally_worth[party]) * unit
+            critique.pays[seat, party] = pays
+            critique.points[seat] += pays * critique.standing[party]
+        top = max(top, critique.points[seat])
+    for party in range(r.parties):
+        boss, allies, turns, jokers, cards, has_last = -1, 0.0, 0.0, 0.0, 0.0, 0.0
+        for seat in range(r.players):
+            boss = seat if s.main[seat] == party else boss
+            pays = 2.0 * critique.pays[seat, party] * (s.ally[seat] == party)
+            allies, turns = allies + pays, turns + pays * order.turns[seat]
+            jokers, cards = (
+                jokers + pays * has(s.jokers, seat),
+                cards + pays * has(s.super_jokers, seat),
+            )
+            has_last += pays * (order.last == seat)
+        led, seat = boss >= 0, max(boss, 0)
+        inputs = (
+            led,
+            led and s.seat == seat,
+            led * (order.turns[seat] + (s.seat == seat)),
+            led and order.last == seat,
+            led and has(s.jokers, seat),
+            led and has(s.super_jokers, seat),
+            led and keeps_card(s, r, seat),
+            led * position(s, r, seat, 0),
+            led * position(s, r, seat, order.rounds_left),
+            led * (critique.points[seat] - top),
+            led * 2.0 * pad.reading.main[seat, party],
+            led and has(critique.strangers, seat),
+            led and has(critique.scripted, seat),
+            led * cards_worth(r, a, s.hand[seat], 1) / 2.0,
+            allies,
+            turns,
+            jokers,
+            cards,
+            has_last,
+            2.0 * critique.pays[s.seat, party],
+            (critique.standing[party] - top) / 2.0 + 1.0,
+            min(s.reserve[party], 8) / 4.0 - 1.0,
+        )
+        write(pad.net.cells, network.TRUE_PARTY_IN, party, inputs)
+
+
+@inlined
+def _share_out(r: Record, pad: Record, district: int, layer: Record, first_row: int) -> None:
+    """A vacancy has odds of 1."""
+    holder, total = pad.critique.holder, 1.0
+    for party in range(r.parties):
+        holder[district, party] = exp(output(pad.net, layer, first_row + party, 0))
+        total += holder[district, party]
+    total = 1.0 / total
+    for party in range(r.parties):
+        holder[district, party] *= total
+
+
+@kernel
+def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
+    totals, card, district = pad.ballot.known, 1.0 / a.typical_card, s.district
+    for party in range(r.parties):
+        totals[party] = card_total(s, party) + r.opinion[district, party]
+    for party in range(r.parties):
+        stands, militants = has(candidates(s, r, district), party), s.militants[district, party]
+        most = most_rival_militants(s, r, district, party)
+        lead = (rank(s, r, party, totals[party]) - best_rival(s, r, totals, party)) * stands
+        laid, scale = 0, 0.5 * card / max(militants, most, 1)
+        for seat in range(r.players):
+            laid += s.face_down[seat, party]
+        inputs = (
+            stands,
+            militants / 2.0,
+            3.0 * (militants - most) / max(militants + most, 1),
+            sign(militants - most),
+            r.opinion[district, party] * card,
+            totals[party] * card / 2.0,
+            s.face_up_total[party] * card / 2.0,
+            laid / 2.0,
+            lead * scale,
+            sign(lead),
+            stands and lead == 0.0,
+            4.0 * lead * scale / s.turns_left,
+            sign(lead + militants * a.typical_card) * stands,
+            sign(lead - most * a.typical_card) * stands,
+        )
+        write(pad.net.cells, network.COUNT_IN, party, inputs)
+    forward(pad.net, weights, network.COUNTING)
+    _share_out(r, pad, district, network.COUNT_OUT, 0)
+
+
+@inlined
+def _write_outlook(s: Record, r: Record, a: Record, pad: Record, district: int, row: int) -> None:
+    seen, order, pays = pad.situation, pad.order, pad.critique.pays
+    total, most, second, is_open = 0.5, 0, 0, has(order.to_vote, district)
+    for party in range(r.parties):
+        militants = s.militants[district, party]
+        second, most = max(second, min(most, militants)), max(most, militants)
+        total += militants * militants * seen.pull[party]
+    near = move_targets(s, r, district)
+    far = super_move_targets(s, r, district) * in_play(r, kinds.SUPER_MOVE)
+    is_origin = s.phase == CARRYING and district == s.district
+    is_target = s.phase == CARRYING and has(far if s.is_super_move else near, s.district)
+    soon, scale = order.soon[district], 3.0 / total
+    for party in range(r.parties):
+        militants = s.militants[district, party]
+        lead = militants - (second if militants == most else most)
+        share = militants * militants * seen.pull[party] * scale
+        pad.net.parent[network.TO_PARTY, row + party] = party
+        inputs = (
+            militants / 2.0,
+            militants == 0,
+            lead / 2.0,
+            sign(lead),
+            share,
+            share * soon,
+            r.opinion[district, party] / a.typical_card,
+            2.0 * (s.representative[district] == party),
+            is_open,
+            soon,
+            soon * (militants == 0),
+            size(near & seen.occupied[party]) / 2.0,
+            size(far & seen.crowded[party]),
+            is_origin * (2.0 * pays[s.seat, party] - 1.0),
+            s.militants[s.district, party] * pays[s.seat, party] if is_target else 0.0,
+            (total - share / scale) * scale * (s.representative[district] == party),
+        )
+        write(pad.net.cells, network.OUTLOOK_IN, row + party, inputs)
+
+
+@kernel
+def foresee_city(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
+    net, seen, critique = pad.net, pad.situation, pad.critique
+    for party in range(r.parties):
+        seen.pull[party], occupied, crowded = 0.4, 0, 0
+        for seat in range(r.players):
+            seen.pull[party] += critique.pays[seat, party]
+        for district in range(r.districts):
+            occupied |= (s.militants[district, party] > 0) << district
+            crowded |= (s.militants[district, party] > 1) << district
+        seen.occupied[party], seen.crowded[party] = occupied, crowded
+    critique.unsettled = pad.order.to_vote
+    critique.unsettled |= s.represented * may_yet_be_played(s, r, kinds.ASSASSINATE)
+    row = 0
+    for district in range(r.districts):
+        if has(critique.unsettled, district):
+            _write_outlook(s, r, a, pad, district, row)
+            row += r.parties
+    net.rows[network.PAIRS] = row
+    forward(net, weights, network.OUTLOOK)
+    row = 0
+    for district in range(r.districts):
+        if has(critique.unsettled, district):
+            _share_out(r, pad, district, network.OUTLOOK_OUT, row)
+            row += r.parties
+        else:
+            for party in range(r.parties):
+                critique.holder[district, party] = s.representative[district] == party

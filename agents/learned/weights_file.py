@@ -1,0 +1,78 @@
+"""Weights on disk: a zip of a JSON note and half-precision numbers. Reading one runs nothing."""
+
+import functools
+import hashlib
+import io
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.learned.network import STEPS, WEIGHTS
+from agents.runtime.weights import WeightArray
+from sim.errors import InputError
+
+FORMAT = "caid weights 1"
+NETWORK = hashlib.sha256(repr(STEPS.tolist()).encode()).hexdigest()[:12]
+SHIPPED = Path(__file__).with_name("shipped.weights")
+_NOTE, _NUMBERS = "about.json", "weights.f16"
+_STORED = np.dtype("<f2")
+_MOST_BYTES = 2_000_000
+_ADVICE = "Name a file that `caid train --out` wrote."
+
+
+def weights_bytes(values: NDArray[np.float32], about: dict[str, Any]) -> bytes:
+    """The same weights always give the same bytes."""
+    note = json.dumps({"format": FORMAT, "network": NETWORK, **about}, indent=1)
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_NOTE), note)
+        archive.writestr(zipfile.ZipInfo(_NUMBERS), values.astype(_STORED).tobytes())
+    return data.getvalue()
+
+
+def _parts(path: Path) -> tuple[Any, bytes]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). {_ADVICE}") from None
+    if _NOTE.encode() not in data[:64]:
+        raise InputError(f"{path}: is not a weights file. {_ADVICE}")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            note, numbers = (archive.open(name).read(_MOST_BYTES) for name in (_NOTE, _NUMBERS))
+        return json.loads(note), numbers
+    except Exception:  # a damaged zip fails in many ways
+        raise InputError(f"{path}: is damaged. Copy it again, or train again.") from None
+
+
+def _is_range(met: Any) -> bool:
+    kinds = {isinstance(each, str) for each in met} if isinstance(met, list) else set()
+    return len(kinds) == 1 and all(isinstance(each, str | int) for each in met)
+
+
+def read_weights(path: Path) -> WeightArray:
+    about, numbers = _parts(path)
+    if not isinstance(about, dict) or not str(about.get("format")).startswith("caid weights"):
+        raise InputError(f"{path}: is not a weights file. {_ADVICE}")
+    if (about["format"], about.get("network")) != (FORMAT, NETWORK):
+        raise InputError(
+            f"{path}: is for another network than this version of caid has. Use the version "
+            "that wrote it, or train again."
+        )
+    known = about.get("known")
+    is_whole = isinstance(known, dict) and all(map(_is_range, known.values()))
+    if is_whole and len(numbers) == WEIGHTS * _STORED.itemsize:
+        values = np.frombuffer(numbers, _STORED)
+        if np.isfinite(values).all():
+            return WeightArray.of(values, about)
+    raise InputError(f"{path}: is damaged. Copy it again, or train again.")
+
+
+@functools.cache
+def shipped() -> WeightArray:
+    return read_weights(SHIPPED)

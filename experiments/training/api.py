@@ -1,0 +1,165 @@
+"""`caid train`."""
+
+import contextlib
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+
+from agents.learned.tutor import load_lesson
+from agents.learned.weights_file import read_weights, weights_bytes
+from agents.spec import parse_agent
+from experiments.design.request import RulesLike, RulesRequest, Settings
+from experiments.running.progress import ProgressBar
+from experiments.running.runner import PathLike, Runner
+from experiments.running.warm import compiling, warm
+from experiments.shell import command_line
+from experiments.storage.files import write_files, writing_to
+from experiments.training import checkpoint, curve
+from experiments.training.curriculum import Scope
+from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step
+from experiments.training.weights import TRAINING_SEED
+from sim.advice import warn_of_settings
+from sim.errors import InputError, unknown, whole_number
+from sim.files.paths import user_path
+from sim.limits import MAX_GAME, MAX_SEED
+from sim.rules import Rules
+from sim.sizes import usual_decisions
+
+GAMES = 50_000  # fewer where games are longer than the default's
+_CHECKPOINT_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Trained:
+    """Weights that `train` wrote."""
+
+    path: Path
+    # Its `win` alone at a table of `yardstick`, with `low` and `high`, after `trained_games`.
+    curve: pd.DataFrame = field(repr=False)
+    yardstick: str
+    par: float
+
+    @property
+    def agent(self) -> str:
+        """Its name in a lineup."""
+        return f"learned:weights={self.path}"
+
+
+def train(
+    rules: RulesLike = None,
+    *,
+    out: PathLike,
+    settings: Settings = None,
+    start: str = "learned",
+    against: str | None = None,
+    scope: str | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Trained:
+    """Train `learned` on these rules, as `caid train` does. The same call again resumes."""
+    request, runner = RulesRequest(rules, settings), Runner(workers, progress=progress)
+    resolved, path = request.resolved(), user_path(out)
+    if games is None:
+        games = int(GAMES * min(usual_decisions(Rules()) / usual_decisions(resolved), 1.0))
+    course = Course(
+        resolved,
+        _scope(scope or ("rules" if against else "variants")),
+        parse_agent(start),
+        parse_agent(against) if against else None,
+        whole_number("--games", games, 1, MAX_GAME - STEP_GAMES),
+        whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED - TRAINING_SEED),
+    )
+    warn_of_settings([resolved, resolved.replace(super_joker=True)])
+    if path.exists():
+        about = _finished(path, course)
+        runner.say(f"{path} is already trained.")
+    else:
+        about = _train(course, path, runner, _command(course, request))
+    points = pd.DataFrame(about["curve"])
+    return Trained(path, points, curve.yardstick(course).label, 1 / resolved.players)
+
+
+def _scope(scope: Any) -> Scope:
+    if scope not in get_args(Scope):
+        raise InputError(f"--scope: {unknown('scope', str(scope), get_args(Scope))}")
+    return scope
+
+
+def _command(course: Course, request: RulesRequest) -> str:
+    """Weights are passed around, so it names files without their folders."""
+    words = [
+        *(Path(word).name if word == str(request.rules) else word for word in request.words()),
+        *("--from", course.start.label, "--scope", course.scope),
+        *(("--against", course.against.label) if course.against else ()),
+        *("--games", str(course.games), "--seed", str(course.seed)),
+    ]
+    boards = {word: f"board={Path(word[6:]).name}" for word in words if word.startswith("board=")}
+    return f"caid train {command_line(boards.get(word, word) for word in words)}"
+
+
+def _finished(path: Path, course: Course) -> dict[str, Any]:
+    with contextlib.suppress(InputError):
+        if (about := read_weights(path).about).get("course") == checkpoint.course_name(course):
+            return about
+    raise InputError(
+        f"{path}: already exists, and is not what this command trains. Choose another --out. "
+        "To train some weights further, give them as --from learned:weights=FILE."
+    )
+
+
+def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str, Any]:
+    saved = path.with_name(f"{path.name}.checkpoint")
+    if saved.exists():
+        progress = checkpoint.load(saved, course)
+    else:
+        for taken in filter(Path.exists, curve.curve_paths(path)):
+            raise InputError(f"{taken}: already exists. Choose another --out, or delete it first.")
+        progress = Progress.at_start(course)
+    with writing_to(path.parent):
+        checkpoint.save(saved, course, progress)  # a folder that cannot be written fails now
+        done = progress.step * STEP_GAMES
+        resumed = f", resuming after {done:,}" if done else ""
+        runner.say(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
+        _learn(course, progress, runner, saved)
+        earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
+        about = {
+            "commands": [*earlier, command],
+            "course": checkpoint.course_name(course),
+            "known": progress.known,
+            "curve": progress.curve,
+        }
+        # The weights go last, since they mark the training as finished.
+        files = curve.curve_files(path, course, pd.DataFrame(progress.curve))
+        write_files(files | {path: weights_bytes(progress.weights, about)}, durable=True)
+        saved.unlink()
+    return about
+
+
+def _learn(course: Course, progress: Progress, runner: Runner, saved: Path) -> None:
+    agents = (course.start, curve.yardstick(course))
+    kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
+    warm(kinds, stepped=any(agent.bot for agent in agents))
+    compiling(load_lesson)
+    first, started = progress.step, time.monotonic()
+    bar, last_saved = ProgressBar((course.steps - first) * STEP_GAMES, runner.progress), started
+    # Kernels release the GIL, so threads fill the cores and share one copy of the weights.
+    with ThreadPoolExecutor(min(runner.cores, TABLES)) as pool:
+        try:
+            while progress.step < course.steps:
+                take_step(course, progress, pool.map)
+                if curve.is_due(course, progress.step):
+                    progress.curve.append(curve.measure(course, progress, pool.map))
+                now, steps = time.monotonic(), progress.step - first
+                left = (now - started) / steps * (course.steps - progress.step)
+                bar.update(steps * STEP_GAMES, left)
+                if now - last_saved >= _CHECKPOINT_SECONDS:
+                    checkpoint.save(saved, course, progress)
+                    last_saved = now
+        finally:
+            bar.close((progress.step - first) * STEP_GAMES)

@@ -1,0 +1,66 @@
+"""A training that was stopped, as one file of plain arrays."""
+
+import hashlib
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+
+from agents.learned.weights_file import NETWORK
+from experiments.storage.files import write_files
+from experiments.training.optimiser import Optimiser
+from experiments.training.trainer import Course, Progress
+from sim.errors import InputError
+from sim.packing import pack
+
+_OPTIMISER = "optimiser: "
+
+
+def course_name(course: Course) -> str:
+    """Equal for two courses that train the same weights."""
+    agents = [agent and agent.identity() for agent in (course.start, course.against)]
+    vignettes = pack(course.rules.replace(opinion=True))[0].opinion.tolist()
+    rules = (pack(course.rules).tobytes().hex(), vignettes)
+    parts = (NETWORK, rules, course.scope, agents, course.games, course.seed)
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def save(path: Path, course: Course, progress: Progress) -> None:
+    note = {
+        "course": course_name(course),
+        "step": progress.step,
+        "known": progress.known,
+        "curve": progress.curve,
+    }
+    arrays = {_OPTIMISER + name: array for name, array in progress.optimiser.state.items()}
+    arrays |= {"weights": progress.weights, "past": np.array(progress.past, np.float32)}
+    data = io.BytesIO()
+    np.savez(data, note=json.dumps(note), **arrays)  # type: ignore[arg-type]
+    write_files({path: data.getvalue()}, durable=True)
+
+
+def load(path: Path, course: Course) -> Progress:
+    try:
+        with np.load(path, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        note = json.loads(arrays["note"].item())
+        state = {
+            name.removeprefix(_OPTIMISER): array
+            for name, array in arrays.items()
+            if name.startswith(_OPTIMISER)
+        }
+        name, weights, past = note["course"], arrays["weights"], list(arrays["past"])
+        progress = Progress(
+            weights, note["step"], Optimiser(state), past, note["known"], note["curve"]
+        )
+    except Exception:  # a damaged zip fails in many ways
+        raise InputError(
+            f"{path}: is damaged, or is no checkpoint. Delete it to train from the start."
+        ) from None
+    if name != course_name(course):
+        raise InputError(
+            f"{path}: is the checkpoint of a training with other rules or flags. Run that "
+            "command again to finish it, or choose another --out."
+        )
+    return progress

@@ -1,0 +1,77 @@
+"""The learning curve: the pupil alone at a fixed table, on deals that it never learns from."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from agents.selfplay.table import play
+from agents.spec import AgentSpec, parse_agent
+from experiments.analysis.estimator import half_width
+from experiments.reporting.catalogue import Words
+from experiments.reporting.charts import curves, render
+from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, as_agent
+from experiments.training.weights import TRAINING_SEED
+
+_SEED = TRAINING_SEED - 1
+_POINTS = 8
+_SHARE, _MOST = 0.015, 4000  # of the training's games, for each point; the last gets more
+_LAST = 5
+
+
+def yardstick(course: Course) -> AgentSpec:
+    if course.against:
+        return course.against
+    return course.start if course.start.name == "learned" else parse_agent("greedy")
+
+
+def is_due(course: Course, step: int) -> bool:
+    return step * _POINTS // course.steps > (step - 1) * _POINTS // course.steps
+
+
+def measure(
+    course: Course, progress: Progress, each: Callable[..., Iterable[np.ndarray]] = map
+) -> dict[str, float]:
+    players, more = course.rules.players, _LAST if progress.step == course.steps else 1
+    table = (as_agent(progress.weights, "pupil"), *[yardstick(course)] * (players - 1))
+    games = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
+
+    def wins(part: int) -> np.ndarray:
+        played = play(course.rules, table, _SEED, part * games + 1, games)
+        return played.outcomes["win"][:, :players][played.seatings == 0]
+
+    won = np.concatenate(list(each(wins, range(TABLES))))
+    mean = float(won.mean())
+    # As if two more games were won and two lost, so that a run of losses is not taken for certain.
+    spread = np.concatenate([won, [0, 0, 1, 1]]).std(ddof=1)
+    width = float(half_width(spread / np.sqrt(len(won)), np.array(len(won))))
+    return {
+        "trained_games": progress.step * STEP_GAMES,
+        "win": mean,
+        "low": max(mean - width, 0.0),
+        "high": min(mean + width, 1.0),
+        "games": len(won),
+    }
+
+
+def curve_paths(out: Path) -> tuple[Path, Path]:
+    return out.with_name(f"{out.name}.curve.csv"), out.with_name(f"{out.name}.curve.png")
+
+
+def curve_files(out: Path, course: Course, curve: pd.DataFrame) -> dict[Path, bytes]:
+    say, (table, picture) = Words(), curve_paths(out)
+    points = {
+        row.trained_games: (100 * row.win, 100 * row.low, 100 * row.high)
+        for row in curve.itertuples()
+    }
+    (chart,) = curves(
+        say,
+        "curve",
+        "",
+        {say("training.series", agent=yardstick(course).label): points},
+        say("training.games"),
+        say("training.wins"),
+        zero=100 / course.rules.players,
+    )
+    return {table: curve.to_csv(index=False).encode(), picture: render(say, chart)[1]}

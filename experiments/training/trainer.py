@@ -1,0 +1,148 @@
+"""Self-play, a step at a time: play some tables, learn from their games, and change the weights.
+
+A step depends only on the course, its number and the state before it, so a training gives the same
+weights with any number of workers, and however often it was stopped.
+"""
+
+import functools
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from agents.learned.knowledge import Known, widened
+from agents.learned.tutor import Tutor, new_lesson, untrained
+from agents.options import STYLES, LearnedOptions
+from agents.runtime.weights import WeightArray
+from agents.selfplay.table import play
+from agents.spec import AgentSpec, parse_agent
+from experiments.training.curriculum import Scope, draw_rules
+from experiments.training.optimiser import Numbers, Optimiser
+from experiments.training.weights import TRAINING_SEED
+from sim.kernels.layout import Record
+from sim.rules import Rules
+
+TABLES, TABLE_GAMES = 12, 8
+STEP_GAMES = TABLES * TABLE_GAMES
+_RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
+_PAST_VERSIONS, _VERSION_STEPS = 4, 250
+_SCRIPTED_TABLES, _PAST_TABLES = 0.2, 0.1
+_IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of them
+_COPYING_RATE, _NEW_RATE, _ADAPTING_RATE = 0.004, 0.002, 0.001
+_WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
+
+
+@dataclass(frozen=True)
+class Course:
+    """All that decides a training."""
+
+    rules: Rules
+    scope: Scope
+    start: AgentSpec
+    against: AgentSpec | None  # the other seats, for a best response
+    games: int
+    seed: int
+
+    @property
+    def steps(self) -> int:
+        return -(-self.games // STEP_GAMES)
+
+    @property
+    def imitated_steps(self) -> int:
+        """A start that has no weights is copied first. There is nothing to copy in `random`."""
+        if self.start.weights or self.start.name == "random":
+            return 0
+        return min(int(_IMITATED * self.steps) + 1, _MOST_IMITATED)
+
+
+@dataclass
+class Progress:
+    """All that a checkpoint holds."""
+
+    weights: Numbers
+    step: int = 0
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    past: list[Numbers] = field(default_factory=list)
+    known: Known = field(default_factory=dict)
+    curve: list[dict[str, float]] = field(default_factory=list)
+
+    @classmethod
+    def at_start(cls, course: Course) -> "Progress":
+        if course.start.weights:
+            return cls(course.start.weights.values.copy())
+        return cls(untrained(np.random.default_rng(course.seed)))
+
+
+def as_agent(weights: Numbers, label: str, **options: Any) -> AgentSpec:
+    return AgentSpec(label, "learned", LearnedOptions(**options), weights=WeightArray.of(weights))
+
+
+@functools.lru_cache(maxsize=1)
+def _rule_sets(rules: Rules, scope: Scope, seed: int, period: int) -> list[Rules]:
+    rng = random.Random(f"rules {seed} {period}")
+    return [draw_rules(rules, scope, rng) for _ in range(_RULE_SETS)]
+
+
+@functools.cache
+def _scripted() -> list[AgentSpec]:
+    return [parse_agent(name) for name in (*STYLES, *["greedy"] * len(STYLES))]
+
+
+def _seat(
+    course: Course, progress: Progress, pupil: AgentSpec, players: int, rng: random.Random
+) -> tuple[AgentSpec, ...]:
+    """Self-play alone loses to other conventions, so some seats go to scripts and past versions."""
+    if progress.step < course.imitated_steps:
+        return (course.start,) * players
+    if course.against:
+        return (pupil, *[course.against] * (players - 1))
+    ticket, pupils = rng.random(), rng.choice([1, rng.randint(1, players - 1)])
+    if ticket < _SCRIPTED_TABLES:
+        other = rng.choice(_scripted())
+    elif ticket < _SCRIPTED_TABLES + _PAST_TABLES and progress.past:
+        other, pupils = as_agent(rng.choice(progress.past), "past"), rng.randint(1, players - 1)
+    else:
+        return (pupil,) * players
+    return (pupil,) * pupils + (other,) * (players - pupils)
+
+
+def _schedule(course: Course, step: int) -> tuple[float, Record]:
+    """The learning rate, and the lesson. Both settle down towards the end."""
+    left, is_new = 1.0 - step / course.steps, course.start.weights is None
+    imitating = step < course.imitated_steps
+    rate = _COPYING_RATE if imitating else _NEW_RATE if is_new else _ADAPTING_RATE
+    lesson = new_lesson(
+        imitating=imitating,
+        patience=0.92,
+        variety=0.001 + 0.002 * left**2 * is_new,
+        practice=0.0002,
+    )
+    return rate * min((step + 1) / _WARM_UP, 1.0, left / _COOLING), lesson
+
+
+def take_step(
+    course: Course, progress: Progress, each: Callable[..., Iterable[tuple[Numbers, Record]]] = map
+) -> list[Record]:
+    """`each` is `map`, or a pool's. Returns what was seen at each table."""
+    step, seed = progress.step, TRAINING_SEED + course.seed
+    rule_sets = _rule_sets(course.rules, course.scope, course.seed, step // _RULES_LAST)
+    if step % _RULES_LAST == 0:
+        progress.known = widened(progress.known, set(rule_sets))
+    pupil = as_agent(progress.weights, "pupil", temperature=1.0)
+    tutor, (rate, lesson) = Tutor(pupil), _schedule(course, step)
+
+    def learn(table: int) -> tuple[Numbers, Record]:
+        rng, first = random.Random(f"table {seed} {table}"), table * TABLE_GAMES + 1
+        rules = rule_sets[table % _RULE_SETS]
+        agents = _seat(course, progress, pupil, rules.players, rng)
+        played = play(rules, agents, seed, first, TABLE_GAMES, record=True)
+        return tutor.gradient(rules, agents, played, seed, first, lesson)
+
+    gradients, seen = zip(*each(learn, range(step * TABLES, (step + 1) * TABLES)), strict=True)
+    progress.step += 1
+    progress.optimiser.step(progress.weights, sum(gradients[1:], gradients[0]), rate, progress.step)
+    if progress.step % _VERSION_STEPS == 0 and not course.against:
+        progress.past = [*progress.past, progress.weights.copy()][-_PAST_VERSIONS:]
+    return list(seen)

@@ -1,0 +1,150 @@
+"""The network's arithmetic, and its files."""
+
+import io
+import json
+import pickle
+import zipfile
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+from agents.learned import network
+from agents.learned.backward import backward, clear_slopes, transposed
+from agents.learned.forward import forward
+from agents.learned.knowledge import unfamiliar, widened
+from agents.learned.layout import NET
+from agents.learned.weights_file import SHIPPED, read_weights, shipped, weights_bytes
+from agents.runtime.records import aligned
+from agents.spec import parse_agent
+from sim import Rules
+from sim.errors import InputError
+
+RUNS = {
+    "reader": ([network.READER], [network.GUESS_OUT]),
+    "voting": ([network.TRUNK, network.VOTING], [network.PLAY_OUT, network.VOTE_OUT]),
+    "moving": (
+        [network.TRUNK, network.MOVING],
+        [network.PAIR_OUT, network.TARGET_OUT, network.CITY_OUT],
+    ),
+    "critic": (
+        [network.CRITIC_TRUNK, network.COUNTING, network.OUTLOOK, network.CONTEST],
+        [network.COUNT_OUT, network.OUTLOOK_OUT, network.WIN_OUT],
+    ),
+}
+ROWS = 3
+
+
+@numba.njit(_nrt=False)
+def run(nets, weights, slopes, part):
+    forward(nets[0], weights, part)
+    clear_slopes(nets[0], slopes, part)
+
+
+@numba.njit(_nrt=False)
+def run_back(nets, slopes, turned, gradient, part):
+    backward(nets[0], slopes, turned, gradient, part)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RUNS)
+def test_each_layers_gradient_matches_a_nudge_of_its_weights(name):
+    (parts, outputs), rng = RUNS[name], np.random.default_rng(0)
+    nets, slopes = aligned(NET, 1), aligned(np.float32, network.CELLS)
+    net, weights = nets[0], (0.15 * rng.standard_normal(network.WEIGHTS)).astype(np.float32)
+    net.rows[:], net.cells[:] = ROWS, rng.standard_normal(network.CELLS)
+    net.parent[1:], net.factor[:] = rng.integers(ROWS, size=net.parent[1:].shape), 0.7
+    wanted = np.zeros(network.CELLS)
+    for at, width, rows in outputs:
+        count = width * (1 if rows == network.ONE else ROWS)
+        wanted[at : at + count] = rng.standard_normal(count)
+
+    def loss(values):
+        for part in parts:
+            run(nets, values.astype(np.float32), slopes, part)
+        return wanted @ net.cells
+
+    loss(weights)
+    slopes += wanted
+    gradient = np.zeros_like(weights)
+    for part in reversed(parts):
+        run_back(nets, slopes, transposed(weights), gradient, part)
+    checked = 0
+    for at, height, width, _ in network.MATRICES:
+        place, nudge = slice(at, at + height * width), np.zeros(network.WEIGHTS)
+        size = np.linalg.norm(gradient[place])
+        # Along the gradient, and along anything where there is none.
+        nudge[place] = gradient[place] / size if size else rng.standard_normal(height * width)
+        slope = (loss(weights + 2e-4 * nudge) - loss(weights - 2e-4 * nudge)) / 4e-4
+        assert slope == pytest.approx(size, rel=0.03, abs=0.02)
+        checked += size > 0
+    assert checked >= 4
+
+
+def test_the_shipped_weights_are_small_and_say_how_they_were_made():
+    commands = shipped().about["commands"]
+    assert SHIPPED.stat().st_size < 2_000_000
+    assert all(line.startswith("caid train ") for line in commands)
+    assert "--from learned" not in commands[0]
+
+
+def test_the_shipped_weights_met_every_plausible_reading():
+    for key, about in Rules.about().items():
+        for value in about.plausible:
+            rules = Rules(opinion=True, super_joker=True, **{key: value})
+            assert unfamiliar(rules, shipped().about["known"]) == {}
+
+
+def test_rules_are_unfamiliar_only_where_they_can_matter():
+    known = widened({}, [Rules(), Rules(players=6, turn_order="lot")])
+    assert unfamiliar(Rules(players=5, turn_order="lot", super_ballot_value=9), known) == {}
+    far = Rules(players=3, turn_order="snake", hand=[-1, 1, 1, 5])
+    assert unfamiliar(far, known) == {"players": 3, "turn_order": "snake", "highest_card": 5}
+
+
+def rewritten(note=None, numbers=None):
+    good, data = zipfile.ZipFile(SHIPPED), io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        about = json.loads(good.read("about.json"))
+        archive.writestr("about.json", json.dumps(about | (note or {})))
+        archive.writestr("weights.f16", (numbers or bytes)(good.read("weights.f16")))
+    return data.getvalue()
+
+
+def flipped():
+    data = bytearray(SHIPPED.read_bytes())
+    data[len(data) // 2] ^= 1
+    return bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: b"", "is not a weights file"),
+        (lambda: pickle.dumps([1.0]), "is not a weights file"),
+        (lambda: rewritten({"format": "other"}), "is not a weights file"),
+        (lambda: rewritten({"network": "0"}), "another network"),
+        (lambda: rewritten({"format": "caid weights 2"}), "another network"),
+        (lambda: rewritten()[:-900], "is damaged"),
+        (flipped, "is damaged"),
+        (lambda: rewritten(numbers=lambda data: data[:-2]), "is damaged"),
+        (lambda: rewritten(numbers=lambda data: b"\xff\xff" + data[2:]), "is damaged"),
+        (lambda: rewritten({"known": {"players": 4}}), "is damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_named(make, message):
+    Path("my.weights").write_bytes(make())
+    with pytest.raises(InputError, match=f"my.weights: .*{message}"):
+        parse_agent("learned:weights=my.weights")
+
+
+def test_a_file_plays_the_same_wherever_it_lies():
+    data = weights_bytes(shipped().values, {"known": {"players": [2, 4]}})
+    for folder in map(Path, "ab"):
+        folder.mkdir()
+        (folder / "my.weights").write_bytes(data)
+    assert read_weights(Path("a/my.weights")) == shipped()
+    here, there = parse_agent("learned:weights=a/my.weights"), "learned:weights=my.weights"
+    assert here.identity() == parse_agent(there, Path("b")).identity()
+    assert here.label == there

@@ -1,0 +1,139 @@
+"""`caid train`."""
+
+import json
+import random
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import BOTH, invoke, lower_bound, snapshot, wins
+
+import experiments
+from agents.learned.weights_file import read_weights
+from experiments.training import api
+from experiments.training.curriculum import draw_rules
+from sim import Board, District, Rules
+from sim.errors import InputError
+from sim.rules import EFFECTS
+
+pytestmark = pytest.mark.slow
+# One short round. The Joker hurts its party, which no shipped training has met.
+TINY = Rules(
+    board=Board([District("A", ("B",)), District("B")]),
+    parties=["X", "Y"],
+    players=2,
+    starting_militants=3,
+    movement_laps=0,
+    card_laps=1,
+    hand=[],
+    joker_value=-3,
+    joker_return="election",
+    ally_points=0,
+    postponements=0,
+)
+
+
+def lines(*words):
+    return invoke(*words).output.split("\n\n")
+
+
+def train(out="my.weights", **flags):
+    return experiments.train(TINY, out=out, **{"games": 400, "progress": False} | flags)
+
+
+def test_on_rules_far_from_the_default_it_beats_the_shipped_weights():
+    rules = TINY.replace(hand=[-9, 9], joker_value=0, main_points=0, ally_points=3, card_laps=2)
+    trained = experiments.train(rules, out="far.weights", scope="rules", games=3000, progress=False)
+    assert lower_bound(wins([trained.agent, "learned"], 2000, rules)) > 0.5
+
+
+def test_from_nothing_it_learns_to_beat_random():
+    trained = train(start="random", against="random", games=2000)
+    assert trained.curve.low.iloc[-1] > 0.55
+
+
+def test_workers_and_an_interruption_change_no_byte(monkeypatch):
+    whole, take_step = train("whole.weights", workers=1).path.read_bytes(), api.take_step
+    steps = []
+
+    def interrupted(course, progress, each):
+        steps.append(progress.step)
+        if steps == [0, 1, 2]:
+            raise KeyboardInterrupt
+        take_step(course, progress, each)
+
+    monkeypatch.setattr(api, "_CHECKPOINT_SECONDS", 0.0)
+    monkeypatch.setattr(api, "take_step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        train(workers=3)
+    assert not Path("my.weights").exists()
+    with pytest.raises(InputError, match="other rules or flags"):
+        train(seed=1)
+    assert train(workers=2).path.read_bytes() == whole
+    assert steps[:4] == [0, 1, 2, 2] and not Path("my.weights.checkpoint").exists()
+
+
+def test_the_command_writes_weights_and_a_curve_and_a_folder_records_them(tmp_path):
+    Path("mine.toml").write_text("max_rounds = 1\nplayers = 2\n")
+    command = ("train", "--rules", tmp_path / "mine.toml", "--games", 96, "--out", "a/my.weights")
+    assert "--agents learned:weights=a" in invoke(*command).stdout
+    weights, before = read_weights(Path("a/my.weights")), snapshot("a")
+    assert weights.about["commands"][-1].startswith("caid train --rules mine.toml --from learned ")
+    assert list(pd.read_csv("a/my.weights.curve.csv").trained_games) == [96]
+    assert Path("a/my.weights.curve.png").read_bytes().startswith(b"\x89PNG")
+    assert "already trained" in invoke(*command).stderr and snapshot("a") == before
+    run = {"games": 4, "rules": "mine.toml", "out": "out", "progress": False}
+    experiments.run(agents="learned:weights=a/my.weights", **run)
+    manifest = json.loads(Path("out/manifest.json").read_text())
+    (played,) = manifest["experiment"]["lineups"]["learned:weights=my.weights"]
+    assert played["weights"] == weights.digest
+    with pytest.raises(InputError, match="its lineups are"):
+        experiments.run(agents=train().agent, **run)
+
+
+def test_another_agent_is_copied_first():
+    copied = train(start="greedy", games=1500, scope="rules")
+    assert lower_bound(wins([copied.agent, "random"], 1000, TINY)) > 0.5
+
+
+@pytest.mark.parametrize("name", ["my.weights", "my.weights.checkpoint", "my.weights.curve.csv"])
+def test_a_users_file_is_never_overwritten(name):
+    Path(name).write_text("mine")
+    with pytest.raises(InputError, match=name):
+        train()
+    assert snapshot(".") == {Path(name): b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [({"games": 0}, "--games"), ({"scope": "all"}, "--scope"), ({"start": "gredy"}, "greedy")],
+)
+def test_a_wrong_flag_is_named_before_anything_is_written(flags, message):
+    with pytest.raises(InputError, match=message):
+        train(**flags)
+    assert snapshot(".") == {}
+
+
+def test_every_variant_that_prices_the_card_is_practised():
+    rng = random.Random(0)
+    drawn = [draw_rules(BOTH, "variants", rng) for _ in range(600)]
+    cards = {(len(rules.holders), rules.super_joker_effects) for rules in drawn}
+    for effect in EFFECTS:
+        others = tuple(each for each in EFFECTS if each != effect)
+        assert {(1, (effect,)), (4, (effect,)), (1, others), (1, EFFECTS)} <= cards
+    assert {(rules.opinion, rules.super_joker) for rules in drawn} == {
+        (a, b) for a in (False, True) for b in (False, True)
+    }
+
+
+def test_a_report_warns_of_rules_that_the_weights_never_met_until_they_are_trained():
+    flags = ("--games", 4, "--set", "max_rounds=1", "--set", "players=2")
+    (warning,) = (line for line in lines("run", "--agents", "learned", *flags) if "practis" in line)
+    assert "max_rounds = 1" in warning and "players =" not in warning
+    suggested = shlex.split(re.search(r"caid (train .*?mine.weights)", warning)[1])
+    invoke(*suggested, "--games", 96)
+    assert "practis" not in " ".join(
+        lines("run", "--agents", "learned:weights=mine.weights", *flags)
+    )
