@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from agents.learned.forward import NO_FLOOR, multiply, not_zero
 from agents.learned.lanes import LANES, add, add_product, if_above, load, load_one, same, store
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Part
-from agents.learned.network import STEPS
+from agents.learned.network import STEP_TABLE, STEPS
 from agents.runtime.records import aligned
 from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
@@ -20,7 +20,7 @@ from sim.kernels.layout import Array, Record
 def transposed(weights: NDArray[np.float32]) -> NDArray[np.float32]:
     """Each product's matrix, turned over in its own place."""
     turned = aligned(weights.dtype, len(weights))
-    for step in STEPS[STEPS["operation"] == LINEAR]:
+    for step in (step for step in STEPS if step.operation == LINEAR):
         place = slice(step.weights, step.weights + step.source_width * step.width)
         turned[place] = weights[place].reshape(-1, step.width).T.ravel()
     return turned
@@ -29,7 +29,7 @@ def transposed(weights: NDArray[np.float32]) -> NDArray[np.float32]:
 @kernel
 def clear_slopes(net: Record, slopes: Array, part: Part) -> None:
     for i in range(part.first, part.end):
-        step = STEPS[i]
+        step = STEP_TABLE[i]
         if step.operation == BIAS or step.operation == CLEAR:
             for at in range(step.at, step.at + net.rows[step.rows] * step.width, LANES):
                 store(slopes, at, same(0.0))
@@ -78,7 +78,7 @@ def backward(net: Record, slopes: Array, turned: Array, gradient: Array, part: P
     """Add to `gradient`. `turned` is the `transposed` weights."""
     cells, zero = net.cells, same(0.0)
     for i in range(part.end - 1, part.first - 1, -1):
-        step = STEPS[i]
+        step = STEP_TABLE[i]
         rows, at, width, depth = net.rows[step.rows], step.at, step.width, step.source_width
         if step.operation == LINEAR:
             for to in range(at, at + rows * width * step.rectified, LANES):

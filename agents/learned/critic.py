@@ -4,10 +4,16 @@ import math
 
 from agents.learned import network
 from agents.learned.forward import forward, output
-from agents.learned.holders import foresee_city, foresee_count, write_true_parties
 from agents.learned.lanes import write
-from agents.learned.moment import position, work_out_order, write_moment, write_rules
-from agents.learned.trunk import keeps_card
+from agents.learned.moment import (
+    holders,
+    keepers,
+    position,
+    work_out_order,
+    write_moment,
+    write_rules,
+)
+from agents.learned.outlook import foresee_city, foresee_count, write_true_parties
 from agents.runtime.maths import exp, rough_log2
 from sim.kernels.bits import has
 from sim.kernels.jit import inlined, kernel
@@ -94,13 +100,13 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
             position(s, r, seat, 1) * (order.rounds_left > 0),
             position(s, r, seat, order.rounds_left),
             has(s.jokers, seat),
-            has(s.super_jokers, seat),
-            keeps_card(s, r, seat) * min(order.rounds_left + 0.0, uses_left(s, r, seat)) / 2.0,
+            has(holders(s, r), seat),
+            has(keepers(s, r), seat) * min(order.rounds_left + 0.0, uses_left(s, r, seat)) / 2.0,
             3.0 * pad.reading.main[seat, s.main[seat]] - 1.0,
             3.0 * pad.reading.ally[seat, s.ally[seat]] - 1.0,
             has(critique.strangers, seat),
             has(critique.scripted, seat),
-            keeps_card(s, r, seat),
+            has(keepers(s, r), seat),
         )
         write(net.cells, network.SEAT_IN, seat, own)
         for rival in range(r.players):

@@ -15,7 +15,7 @@ from agents.learned.lanes import (
     store,
 )
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Layer, Part
-from agents.learned.network import STEPS
+from agents.learned.network import STEP_TABLE
 from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Record
@@ -104,7 +104,7 @@ def forward(net: Record, weights: Array, part: Part) -> None:
     cells = net.cells
     net.rows[0] = 1
     for i in range(part.first, part.end):
-        step = STEPS[i]
+        step = STEP_TABLE[i]
         rows, at, width = net.rows[step.rows], step.at, step.width
         if step.operation == LINEAR:
             shape, floor = (rows, step.source_width, width), 0.0 if step.rectified else NO_FLOOR

@@ -51,6 +51,7 @@ def unfamiliar(rules: Rules, known: Mapping[str, list[Any]]) -> dict[str, Any]:
         met = known.get(key)
         if not met:
             return key in Rules.model_fields and value == Rules.model_fields[key].default
-        return value in met if isinstance(value, str) else met[0] <= value <= met[-1]
+        is_word = isinstance(value, str) or isinstance(met[0], str)
+        return value in met if is_word else met[0] <= value <= met[-1]
 
     return {key: value for key, value in measures(rules).items() if not was_met(key, value)}

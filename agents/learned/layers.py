@@ -5,23 +5,28 @@ weights. That is why order cannot matter, nor the size of the board. Rows of one
 of another along a link, which names each child row's parent.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from agents.learned.lanes import LANES
+from sim.kernels.jit import INTERPRETED
 
 CLIP, CLEAR, BIAS, LINEAR, SPREAD, SUM, LARGEST = range(7)
-STEP = np.dtype(
-    [
-        (name, "i8")
-        for name in (
-            *("operation", "rows", "at", "width"),  # for a link, `rows` is the children's kind
-            *("source", "source_width", "weights", "link", "factor", "rectified", "from_input"),
-        )
-    ]
-)
+
+
+class Step(NamedTuple):
+    operation: int
+    rows: int  # their kind; for a link, the children's
+    at: int  # the layer that it writes
+    width: int
+    source: int = 0  # the layer that it reads
+    source_width: int = 0
+    weights: int = 0
+    link: int = 0
+    factor: int = 0
+    rectified: int = 0
+    from_input: int = 0
 
 
 class Layer(NamedTuple):
@@ -49,7 +54,7 @@ class Matrix(NamedTuple):
 class Plan:
     def __init__(self, most_rows: list[int]) -> None:
         self._most_rows = most_rows
-        self._steps: list[dict[str, int]] = []
+        self.steps: list[Step] = []
         self._inputs: set[Layer] = set()
         self._part_begins = 0
         self.matrices: list[Matrix] = []
@@ -63,7 +68,7 @@ class Plan:
         return layer
 
     def _step(self, operation: int, layer: Layer, **fields: int) -> None:
-        self._steps.append({"operation": operation, **layer._asdict(), **fields})
+        self.steps.append(Step(operation, **layer._asdict() | fields))
 
     def input(self, rows: int, width: int) -> Layer:
         self._inputs.add(layer := self._new(rows, width, CLIP))
@@ -125,10 +130,12 @@ class Plan:
 
     def part(self) -> Part:
         """The steps since the last part."""
-        part = Part(self._part_begins, len(self._steps))
+        part = Part(self._part_begins, len(self.steps))
         self._part_begins = part.end
         return part
 
-    def steps(self) -> NDArray[np.void]:
-        rows = [tuple(step.get(name, 0) for name in STEP.names or ()) for step in self._steps]
-        return np.array(rows, STEP).view(np.dtype((np.record, STEP)))
+
+def for_kernels(steps: list[Step]) -> Any:
+    """Compiled code takes an array as a constant, and plain Python needs its own integers."""
+    fields = np.dtype((np.record, [(name, "i8") for name in Step._fields]))
+    return steps if INTERPRETED else np.array(steps, fields)

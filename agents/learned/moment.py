@@ -22,8 +22,20 @@ def in_play(r: Record, effect: int) -> bool:
 
 
 @inlined
+def holders(s: Record, r: Record) -> int:
+    """The seats with a Super Joker in hand. A card with no effect is no card."""
+    return s.super_jokers if r.super_joker_effects else 0
+
+
+@inlined
+def keepers(s: Record, r: Record) -> int:
+    """The seats that will have one next round, as things stand."""
+    return r.super_joker_seats & ~s.super_jokers_lost if r.super_joker_effects else 0
+
+
+@inlined
 def may_yet_be_played(s: Record, r: Record, effect: int) -> bool:
-    return r.super_joker_seats & ~s.super_jokers_lost != 0 and has(r.super_joker_effects, effect)
+    return keepers(s, r) != 0 and has(r.super_joker_effects, effect)
 
 
 @inlined

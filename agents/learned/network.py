@@ -3,7 +3,7 @@
 A change here, or to what an input means, makes every stored weights file useless.
 """
 
-from agents.learned.layers import Plan
+from agents.learned.layers import Plan, for_kernels
 from sim.limits import MAX_CARDS, MAX_DISTRICTS, MAX_PARTIES
 
 _D, _P = MAX_DISTRICTS, MAX_PARTIES
@@ -88,4 +88,5 @@ _duels = _plan.sum(SEATS, _duel, TO_SEAT, EVENLY), _largest(SEATS, _duel, TO_SEA
 WIN_OUT = _output(_layer(SEATS, 32, _seat, *_duels))
 CONTEST = _plan.part()
 
-STEPS, MATRICES, CELLS, WEIGHTS = _plan.steps(), _plan.matrices, _plan.cells, _plan.weights
+STEPS, MATRICES, CELLS, WEIGHTS = _plan.steps, _plan.matrices, _plan.cells, _plan.weights
+STEP_TABLE = for_kernels(STEPS)

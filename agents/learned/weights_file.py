@@ -16,7 +16,7 @@ from agents.runtime.weights import WeightArray
 from sim.errors import InputError
 
 FORMAT = "caid weights 1"
-NETWORK = hashlib.sha256(repr(STEPS.tolist()).encode()).hexdigest()[:12]
+NETWORK = hashlib.sha256(repr([tuple(map(int, step)) for step in STEPS]).encode()).hexdigest()[:12]
 SHIPPED = Path(__file__).with_name("shipped.weights")
 _NOTE, _NUMBERS = "about.json", "weights.f16"
 _STORED = np.dtype("<f2")
@@ -66,6 +66,7 @@ def read_weights(path: Path) -> WeightArray:
         )
     known = about.get("known")
     is_whole = isinstance(known, dict) and all(map(_is_range, known.values()))
+    is_whole &= isinstance(about.get("commands", []), list)
     if is_whole and len(numbers) == WEIGHTS * _STORED.itemsize:
         values = np.frombuffer(numbers, _STORED)
         if np.isfinite(values).all():

@@ -200,6 +200,8 @@ def difference(stored: Design, new: Design) -> str | None:
     if stored.games.keys() != new.games.keys():
         return f"its lineups are {' and '.join(stored.lineups)}"
     for label, agents in stored.lineups.items():
+        if [a.get("weights") for a in agents] != [a.get("weights") for a in new.lineups[label]]:
+            return f"its lineup {label} was played with other weights"
         if agents != new.lineups[label]:
             return f"its lineup {label} was played by another version of an agent"
     for name, probe in new.probes.items():

@@ -20,8 +20,9 @@ _OPTIMISER = "optimiser: "
 def course_name(course: Course) -> str:
     """Equal for two courses that train the same weights."""
     agents = [agent and agent.identity() for agent in (course.start, course.against)]
-    vignettes = pack(course.rules.replace(opinion=True))[0].opinion.tolist()
-    rules = (pack(course.rules).tobytes().hex(), vignettes)
+    # With the options on too, since a variant may turn them on.
+    packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
+    rules = [each[field].tolist() for each in packed for field in each.dtype.names]
     parts = (NETWORK, rules, course.scope, agents, course.games, course.seed)
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 

@@ -52,7 +52,7 @@ class Course:
     @property
     def imitated_steps(self) -> int:
         """A start that has no weights is copied first. There is nothing to copy in `random`."""
-        if self.start.weights or self.start.name == "random":
+        if self.start.weights or self.start.label == "random":
             return 0
         return min(int(_IMITATED * self.steps) + 1, _MOST_IMITATED)
 

@@ -12,10 +12,15 @@ from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
 from agents.learned.weights_file import read_weights
+from agents.selfplay.table import play
+from agents.spec import parse_agent
 from experiments.training import api
 from experiments.training.curriculum import draw_rules
+from experiments.training.trainer import Course, Progress, as_agent, take_step
 from sim import Board, District, Rules
 from sim.errors import InputError
+from sim.kernels.kinds import CARD
+from sim.limits import MAX_VALUE
 from sim.rules import EFFECTS
 
 pytestmark = pytest.mark.slow
@@ -29,10 +34,10 @@ TINY = Rules(
     card_laps=1,
     hand=[],
     joker_value=-3,
-    joker_return="election",
     ally_points=0,
     postponements=0,
 )
+CARDS = TINY.replace(hand=[-2, 3], joker_value=0)
 
 
 def lines(*words):
@@ -50,13 +55,13 @@ def test_on_rules_far_from_the_default_it_beats_the_shipped_weights():
 
 
 def test_from_nothing_it_learns_to_beat_random():
-    trained = train(start="random", against="random", games=2000)
-    assert trained.curve.low.iloc[-1] > 0.55
+    flags = {"start": "random", "against": "random", "games": 2000, "progress": False}
+    trained = experiments.train(CARDS, out="my.weights", **flags)
+    assert lower_bound(wins([trained.agent, "random"], 1000, CARDS)) > 0.55
 
 
 def test_workers_and_an_interruption_change_no_byte(monkeypatch):
-    whole, take_step = train("whole.weights", workers=1).path.read_bytes(), api.take_step
-    steps = []
+    whole, steps = train("whole.weights", workers=1).path.read_bytes(), []
 
     def interrupted(course, progress, each):
         steps.append(progress.step)
@@ -89,13 +94,23 @@ def test_the_command_writes_weights_and_a_curve_and_a_folder_records_them(tmp_pa
     manifest = json.loads(Path("out/manifest.json").read_text())
     (played,) = manifest["experiment"]["lineups"]["learned:weights=my.weights"]
     assert played["weights"] == weights.digest
-    with pytest.raises(InputError, match="its lineups are"):
+    with pytest.raises(InputError, match="other weights"):
         experiments.run(agents=train().agent, **run)
 
 
 def test_another_agent_is_copied_first():
-    copied = train(start="greedy", games=1500, scope="rules")
-    assert lower_bound(wins([copied.agent, "random"], 1000, TINY)) > 0.5
+    course = Course(CARDS, "rules", parse_agent("random:habit=never_negative"), None, 10_000, 0)
+    progress = Progress.at_start(course)
+
+    def negative_share():
+        table = (as_agent(progress.weights, "copy"),) * 2
+        codes = play(CARDS, table, 0, 1, 100, record=True).actions
+        return (codes[codes & 15 == CARD] >> 7 < MAX_VALUE).mean()
+
+    assert negative_share() > 0.4
+    while progress.step < course.imitated_steps:
+        take_step(course, progress)
+    assert negative_share() < 0.02
 
 
 @pytest.mark.parametrize("name", ["my.weights", "my.weights.checkpoint", "my.weights.curve.csv"])

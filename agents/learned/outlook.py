@@ -3,8 +3,8 @@
 from agents.learned import network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
-from agents.learned.moment import in_play, may_yet_be_played, position
-from agents.learned.trunk import cards_worth, keeps_card
+from agents.learned.moment import holders, in_play, keepers, may_yet_be_played, position
+from agents.learned.trunk import cards_worth
 from agents.learned.voting import best_rival, most_rival_militants, rank, sign
 from agents.runtime.maths import exp
 from sim.kernels import kinds
@@ -42,7 +42,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             allies, turns = allies + pays, turns + pays * order.turns[seat]
             jokers, cards = (
                 jokers + pays * has(s.jokers, seat),
-                cards + pays * has(s.super_jokers, seat),
+                cards + pays * has(holders(s, r), seat),
             )
             has_last += pays * (order.last == seat)
         led, seat = boss >= 0, max(boss, 0)
@@ -52,8 +52,8 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             led * (order.turns[seat] + (s.seat == seat)),
             led and order.last == seat,
             led and has(s.jokers, seat),
-            led and has(s.super_jokers, seat),
-            led and keeps_card(s, r, seat),
+            led and has(holders(s, r), seat),
+            led and has(keepers(s, r), seat),
             led * position(s, r, seat, 0),
             led * position(s, r, seat, order.rounds_left),
             led * (critique.points[seat] - top),
