@@ -23,6 +23,7 @@ from editing import copy_of_the_sources
 from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
+from agents.learned.weights_file import shipped, weights_bytes
 from experiments.running import backlog, remote, watch
 from experiments.running import cluster as backend
 from sim import InputError
@@ -158,6 +159,23 @@ def test_a_bot_whose_files_are_gone_plays_as_it_does_here_though_a_worker_is_kil
     assert max(in_flight) == 2  # for each thread, when no more are needed to show the work
     assert f" {worker.pid} caid.worker INFO played games" in Path("remote/run.log").read_text()
     assert worker.returncode == -9 and client.status == "running"
+
+
+@pytest.mark.slow
+def test_weights_reach_a_worker_that_cannot_read_their_file(cluster, client, monkeypatch):
+    Path("my.weights").write_bytes(weights_bytes(-shipped().values, shipped().about))
+    request = {"games": 4, "agents": "learned:weights=my.weights,learned,random,random"}
+    run(out="local", **request)
+    submit = backend.Cluster.submit
+
+    def without_the_file(self, chunk):
+        Path("my.weights").unlink(missing_ok=True)
+        submit(self, chunk)
+
+    monkeypatch.setattr(backend.Cluster, "submit", without_the_file)
+    add_threads(cluster, 1)
+    run(out="remote", scheduler=client, **request)
+    assert_same_tables("remote", "local")
 
 
 def test_a_chunk_holds_nothing_of_this_platform(cluster, client, monkeypatch):

@@ -55,7 +55,7 @@ def test_on_rules_far_from_the_default_it_beats_the_shipped_weights():
 
 
 def test_from_nothing_it_learns_to_beat_random():
-    flags = {"start": "random", "against": "random", "games": 2000, "progress": False}
+    flags = {"start": "random", "against": "random", "games": 6000, "progress": False}
     trained = experiments.train(CARDS, out="my.weights", **flags)
     assert lower_bound(wins([trained.agent, "random"], 1000, CARDS)) > 0.55
 
