@@ -309,7 +309,7 @@ def small(name):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(exploit, "CHALLENGERS", {"greedy": exploit.CHALLENGERS["greedy"]})
             patch.setattr(exploit, "RECORD", 0)
-            return experiments.exploit("novice", games=40, workers=1, progress=False)
+            return experiments.exploit("novice", games=40, train_games=0, workers=1, progress=False)
     if name == "file":
         Path("s.toml").write_text("players = [3, 4]\n[variants.a]\nopinion = true\n")
         return play("s.toml", agents=mixed)
