@@ -123,13 +123,14 @@ class _OnLearned(Network):
     horizon: int = number(
         0, 0, 99, "Rounds that a rollout plays; 0 stops after this election or movement phase"
     )
-    prior: float = number(0.01, 0.0, 10.0, "Weight of the network's own liking for an action")
 
 
 class LearnedMonteCarloOptions(_OnLearned, MonteCarloOptions):
     rollouts: int = _rollouts(64)
     width: int = number(4, 1, 32, "How many of the network's likeliest actions are tried")
+    prior: float = number(0.03, 0.0, 10.0, "Weight of the network's own liking for an action")
 
 
 class LearnedIsmctsOptions(_OnLearned, IsmctsOptions):
     rollouts: int = _rollouts(100)
+    prior: float = number(0.06, 0.0, 10.0, "Weight of the network's own liking for an action")

@@ -129,6 +129,18 @@ def _engine() -> Iterator[Measure]:
     )
 
 
+def _learned() -> Measure:
+    """In games, since the two do not make the same number of decisions in one."""
+
+    def in_games(agent: str, games: int) -> Callable[[], int]:
+        work = _self_play(agent, _BOTH, games)
+        return lambda: games if work() else 0
+
+    rates = _rates({"learned": in_games("learned", 300), "greedy": in_games("greedy", 4000)})
+    name, ratio = "learned self-play, both options", rates["learned"] / rates["greedy"]
+    return Measure(name, rates["learned"] * 1e6, "games/s", ratio, "greedy", "0.07 x")
+
+
 def _whole_runs(scratch: Path) -> Iterator[Measure]:
     games, ratios, rates = 1_000_000, [], []
     for i in range(3):
@@ -228,9 +240,9 @@ def _memory(scratch: Path) -> Iterator[Measure]:
 
 def bench(*, quick: bool = False, memory: bool = False) -> pd.DataFrame:
     """The measures of `caid bench`. Rates are for one core unless they say otherwise."""
-    warm(["greedy", "ismcts"])
+    warm(["greedy", "ismcts", "learned"])
     tell("Timing the engine.")
-    rows = list(_engine())
+    rows = [*_engine(), _learned()]
     stages = [] if quick else [_whole_runs, *[_scaling] * (available_cores() > 1), _start_up]
     with tempfile.TemporaryDirectory(prefix="caid-bench-") as scratch:
         for stage in stages + [_memory] * memory:

@@ -10,6 +10,7 @@ from helpers import BOTH, ROOT, lower_bound, wins
 from hypothesis import given, settings
 from strategies import any_rules
 
+from agents.learned.tutor import Tutor, new_lesson
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
 from agents.selfplay.lineup import Lineup
@@ -57,6 +58,19 @@ def test_it_weighs_every_legal_action_and_no_other(rules):
             assert sorted(scores) == sorted(game._legal_codes())
         assert np.isfinite(list(scores.values())).all()
         game._apply_code(code)
+
+
+@pytest.mark.any_rules
+@settings(max_examples=20)
+@given(any_rules())
+def test_it_searches_and_learns_under_any_rules(rules):
+    pupil, searcher = map(parse_agent, ("learned", "montecarlo:policy=learned:rollouts=2"))
+    table = (searcher, *[pupil] * (rules.players - 1))
+    played = play(rules, table, 0, 1, 1, record=True)  # which checks every action of game 1
+    lesson = new_lesson(patience=0.9, variety=0.01, practice=0.01)
+    gradient, seen = Tutor(pupil).gradient(rules, table, played, 0, 1, lesson)
+    assert np.isfinite(gradient).all()
+    assert gradient.any() or not seen.positions
 
 
 def reordered(game, parties, districts):
