@@ -3,7 +3,7 @@
 from agents.learned import network
 from agents.learned.lanes import write
 from agents.learned.moment import in_play, may_yet_be_played
-from agents.learned.situation import strength
+from agents.learned.situation import locate_militants, strength
 from sim.kernels import kinds
 from sim.kernels.bits import first, has, size
 from sim.kernels.carrying import carriable, carries_left, carry_targets
@@ -175,12 +175,7 @@ def write_city(s: Record, r: Record, a: Record, pad: Record) -> None:
     net, seen = pad.net, pad.situation
     _weigh_districts(s, r, a, pad)
     _find_scored(s, r, seen)
-    for party in range(r.parties):
-        occupied = crowded = 0
-        for district in range(r.districts):
-            occupied |= (s.militants[district, party] > 0) << district
-            crowded |= (s.militants[district, party] > 1) << district
-        seen.occupied[party], seen.crowded[party] = occupied, crowded
+    locate_militants(s, r, seen)
     net.rows[network.PAIRS], net.rows[network.DISTRICTS] = 0, r.districts
     for unscored in range(2):
         net.rows[network.SCORED] = net.rows[network.PAIRS]

@@ -4,6 +4,7 @@ from agents.learned import network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
 from agents.learned.moment import holders, in_play, keepers, may_yet_be_played, position
+from agents.learned.situation import locate_militants
 from agents.learned.trunk import cards_worth
 from agents.learned.voting import best_rival, most_rival_militants, rank, sign
 from agents.runtime.maths import exp
@@ -161,13 +162,10 @@ def _write_outlook(s: Record, r: Record, a: Record, pad: Record, district: int, 
 def foresee_city(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     net, seen, critique = pad.net, pad.situation, pad.critique
     for party in range(r.parties):
-        seen.pull[party], occupied, crowded = 0.4, 0, 0
+        seen.pull[party] = 0.4
         for seat in range(r.players):
             seen.pull[party] += critique.pays[seat, party]
-        for district in range(r.districts):
-            occupied |= (s.militants[district, party] > 0) << district
-            crowded |= (s.militants[district, party] > 1) << district
-        seen.occupied[party], seen.crowded[party] = occupied, crowded
+    locate_militants(s, r, seen)
     critique.unsettled = pad.order.to_vote
     critique.unsettled |= s.represented * may_yet_be_played(s, r, kinds.ASSASSINATE)
     row = 0

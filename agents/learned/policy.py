@@ -14,7 +14,7 @@ from agents.learned.voting import offer_plays
 from agents.runtime.guide import LEVEL, offer, score_actions
 from agents.runtime.jit import call_at
 from agents.runtime.maths import exp
-from sim.kernels.bits import size
+from agents.scripted.appraisal import is_contested
 from sim.kernels.chance import fraction
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
@@ -26,8 +26,8 @@ from sim.kernels.turns import may_pass
 @inlined
 def is_idle(s: Record, r: Record) -> bool:
     """Whether an election is settled whatever is played."""
-    alone = s.phase == ELECTION and size(candidates(s, r, s.district)) == 1
-    return alone and not r.positive_scores_only and may_pass(s, r)
+    settled = s.phase == ELECTION and not is_contested(r, candidates(s, r, s.district))
+    return settled and may_pass(s, r)
 
 
 def read(s: Record, r: Record, a: Record, weights: Array, pad: Record, history: Array) -> int:

@@ -20,6 +20,16 @@ def strength(r: Record, pull: float, district: int, party: int, militants: int) 
 
 
 @inlined
+def locate_militants(s: Record, r: Record, seen: Record) -> None:
+    for party in range(r.parties):
+        occupied = crowded = 0
+        for district in range(r.districts):
+            occupied |= (s.militants[district, party] > 0) << district
+            crowded |= (s.militants[district, party] > 1) << district
+        seen.occupied[party], seen.crowded[party] = occupied, crowded
+
+
+@inlined
 def _believe(s: Record, r: Record, pad: Record, me: int) -> None:
     """The reader's guesses, given that main parties differ and that this seat knows its own."""
     seen, reading = pad.situation, pad.reading

@@ -82,7 +82,8 @@ def _rules_flags(design: Design, rules: Rules) -> list[str]:
     """A folder keeps a board but not its path, so that comes from the command, if it can."""
     pairs = zip(design.command, design.command[1:], strict=False)
     given = [pair for pair in pairs if pair[0] == "--rules" or pair[1].startswith("board=")]
-    settings = {key: value for key, value in rules if value != getattr(Rules(), key)}
+    usual = Rules()
+    settings = {key: value for key, value in rules if value != getattr(usual, key)}
     if given:
         settings.pop("board", None)
     return [*(word for pair in given for word in pair), *RulesRequest(None, settings).words()]
@@ -92,9 +93,8 @@ def unpractised(design: Design) -> list[Caution]:
     worst: dict[str, tuple[dict[str, Any], Rules]] = {}
     for cell in design.games:
         rules = design.outline.variants[cell.variant]
-        for label, known in {
-            a["label"]: a.get("known") for a in design.lineups[cell.lineup]
-        }.items():
+        known_by = {agent["label"]: agent.get("known") for agent in design.lineups[cell.lineup]}
+        for label, known in known_by.items():
             far = unfamiliar(rules, known) if known else {}
             if len(far) > len(worst[label][0] if label in worst else ()):
                 worst[label] = far, rules
