@@ -16,6 +16,7 @@ from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer
 from experiments.reporting.page import write_report
 from experiments.reporting.terminal import answers_html, print_answers
+from experiments.reporting.wording import warnings
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import warm
 from experiments.storage.files import writing_to
@@ -39,13 +40,14 @@ class Tuned:
     path: Path
     confirmation: pd.DataFrame = field(repr=False)
     _answers: list[Answer] = field(repr=False)  # not the charts, which cannot be pickled
+    _warnings: list[str] = field(repr=False, default_factory=list)
 
     def _print(self) -> None:
-        print_answers(self._answers)
+        print_answers(self._answers, self._warnings)
 
     def _repr_html_(self) -> str:
         say = Words()
-        return answers_html(say("tune.title"), self._answers, [])
+        return answers_html(say("tune.title"), self._answers, self._warnings)
 
 
 def tune(
@@ -88,11 +90,9 @@ def tune(
     )
     seed = whole_number("--seed", seed or 0, 0, MAX_SEED)
     first, second = Lineup.parse(agents), Lineup.parse(second_agent)
+    lineups = confirmation.tables(first, second, games)
     names = [
-        agent.name
-        for each in (first, second)
-        for agent in each.seated(start.players)
-        if not agent.bot
+        agent.kind for each, _ in lineups for agent in each.seated(start.players) if not agent.bot
     ]
     if first.label == second.label:
         raise InputError(f"--second-agent must differ from --agents, which is {first.label} too.")
@@ -100,9 +100,7 @@ def tune(
     runner, path = Runner(workers, progress=progress), _folder(out)
     warm(names)
     best = search(space, goal, first, trials, games, seed, runner)
-    runner.say("Confirming the winner against the start, on fresh seeds and with a second agent.")
-    slow = max(agent.microseconds() for agent in second.agents) > 10
-    lineups = [(first, 8 * games), (second, max(games // 3, 30) if slow else 8 * games)]
+    runner.say("Confirming the winner against the start, on fresh seeds and with other agents.")
     designs = {"start": start, "tuned": best}
     analysis = play_designs(designs, lineups, other_seed(seed, 3), runner, path / "confirmation")
     content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
@@ -112,10 +110,11 @@ def tune(
         save_board(best.board, path / "board.csv")
         save_board(best.board, path / "board.xlsx")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
+    cautions = warnings(say, analysis.warnings())
     write_report(
-        path, say("tune.title"), content, [], {}, tables={"confirmation": lambda: [figures]}
+        path, say("tune.title"), content, cautions, {}, tables={"confirmation": lambda: [figures]}
     )
-    return Tuned(best, path, figures, content.answers)
+    return Tuned(best, path, figures, content.answers, cautions)
 
 
 def _folder(out: PathLike | None) -> Path:

@@ -6,8 +6,10 @@ import pytest
 from helpers import EXAMPLES
 
 import experiments
+from agents.selfplay.lineup import Lineup
 from experiments.analysis.gaps import chance_gaps
 from experiments.reporting.catalogue import Words
+from experiments.tuning.confirmation import tables
 from experiments.tuning.space import Space
 from sim import Board, District, InputError, Rules, load_board, load_rules
 
@@ -33,6 +35,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
     assert "Vignettes kept: Docks (Elves +1) and Banks (Elves +1)." in tuned._repr_html_()
     gaps = tuned.confirmation.set_index(["lineup", "design"])["gap"]
     assert all(gaps[lineup, "tuned"] < gaps[lineup, "start"] / 2 for lineup in ("greedy", "novice"))
+    assert list(tuned.confirmation["lineup"].unique()) == ["learned", "greedy", "novice"]
     fresh = experiments.load("out/confirmation").players.query(
         "lineup == 'greedy' and variant == 'tuned'"
     )
@@ -53,9 +56,27 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
         progress=False,
     )
     added = tuned.confirmation.query("lineup == 'greedy'").set_index("design")["added_minutes"]
-    assert added["tuned"] <= 7 < added["start"] and tuned.rules.districts_per_round > 3
+    assert added["tuned"] <= 7 < added["start"]
+    elections = tuned.rules.districts_per_round
+    warning = f"never practised rules like these (districts_per_round = {elections}"
+    assert elections > 4 and warning in (tuned.path / "report.html").read_text(encoding="utf-8")
+    assert warning in tuned._repr_html_()
     again = pickle.loads(pickle.dumps(tuned))
     assert again.rules == tuned.rules and again._repr_html_() == tuned._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("searcher", "second", "expected"),
+    [
+        ("greedy", "novice", {"learned": 300, "greedy": 4800, "novice": 4800}),
+        ("greedy", "ismcts", {"learned": 300, "greedy": 4800, "ismcts": 200}),
+        ("greedy", "learned:temperature=0", {"learned:temperature=0": 300, "greedy": 4800}),
+        ("learned", "greedy", {"learned": 4800, "greedy": 4800}),
+    ],
+)
+def test_one_learned_table_leads_the_confirmation(searcher, second, expected):
+    found = tables(Lineup.parse(searcher), Lineup.parse(second), 600)
+    assert [(lineup.label, games) for lineup, games in found] == list(expected.items())
 
 
 @pytest.mark.parametrize("name", ["BANQUES", "Les Banques", "The Banks"])
