@@ -1,6 +1,6 @@
 """Every word of a report, and its numbers and lists, in one language.
 
-A language is one gettext file in `locales`. What it leaves out is said in English.
+A language is a folder of gettext files in `locales`. What it leaves out is said in English.
 """
 
 import functools
@@ -11,6 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from babel import Locale, lists, numbers
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import Translations
@@ -21,11 +22,22 @@ LOCALES = Path(__file__).with_name("locales")
 ENGLISH = "en"
 
 
+def read_language(folder: Path) -> Catalog:
+    """The messages of every file in a language's folder. Each file has the same header."""
+    first, *others = (
+        read_po(io.BytesIO(path.read_bytes()), abort_invalid=True)
+        for path in sorted(folder.glob("*.po"))
+    )
+    for message in (message for other in others for message in other if message.id):
+        if first.get(message.id, message.context):
+            raise ValueError(f"{folder} has the message {message.id!r} in two files")
+        first[message.id] = message
+    return first
+
+
 @functools.cache
 def _load(folder: Path, language: str) -> tuple[Translations, Locale]:
-    with (folder / f"{language}.po").open("rb") as file:
-        catalogue = read_po(file, abort_invalid=True)
-    compiled = io.BytesIO()
+    catalogue, compiled = read_language(folder / language), io.BytesIO()
     write_mo(compiled, catalogue)
     translations = Translations(io.BytesIO(compiled.getvalue()))
     if language != ENGLISH:
@@ -47,7 +59,7 @@ class Words:
         else:
             message = self._messages.gettext(key)
         if message == key:
-            raise KeyError(f"no message {key!r} in {ENGLISH}.po")
+            raise KeyError(f"no message {key!r} in locales/{ENGLISH}")
         shown = {name: v if isinstance(v, str) else self.whole(v) for name, v in values.items()}
         # Only the message is split and formatted, so a brace or backquote in a name stays text.
         return Text.of([piece.format_map(shown) for piece in message.split("`")])

@@ -4,131 +4,43 @@ import ast
 import html
 import pickle
 import re
+import runpy
 import shutil
 from functools import partial
 from pathlib import Path
 from string import Formatter
-from typing import Literal, get_args, get_origin
 
 import pytest
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import write_po
 from helpers import ROOT
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from small_studies import GAMES, no_workbooks, shipped  # noqa: F401
 
 import experiments
-from agents.habits import HABITS
 from agents.registry import REGISTRY
-from experiments.analysis import (
-    challenges,
-    conduct,
-    draws,
-    gaps,
-    in_force,
-    lengths,
-    luck,
-    priorities,
-    readings,
-    robustness,
-)
-from experiments.analysis.metrics import METRICS
 from experiments.api.comparing import compared
 from experiments.api.results import results_of
-from experiments.design import scenarios
 from experiments.reporting import (
-    background,
     catalogue,
     charts,
-    common,
     page,
-    settings,
-    skill,
     studies,
 )
-from experiments.reporting.catalogue import Words
+from experiments.reporting.catalogue import Words, read_language
 from experiments.reporting.content import Answer, Chart, paragraph
-from experiments.reporting.studies import comparison
 from experiments.reporting.terminal import commands_html, print_answers
-from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.studies import exploit, options, vignettes
+from experiments.studies import exploit
 from experiments.tuning import confirmation
 from experiments.tuning.search import Goal
-from experiments.watching import telling_games
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
-from sim.rules import EFFECTS
 
-FINDINGS = [finding.name for finding in readings.FINDINGS if not finding.is_contest]
-CONTESTS = [finding.name for finding in readings.FINDINGS if finding.is_contest]
-PLAUSIBLE = scenarios.plausible_values(Rules())
-TRIED = [(key, value) for key in PLAUSIBLE if key != "hand" for value in PLAUSIBLE[key]]
-
-
-def allowed(key):
-    """Every value of a setting that is a number, a word or a flag."""
-    kind, bounds = Rules.model_fields[key].annotation, Rules.about()[key].bounds
-    if bounds:
-        return range(bounds[0], bounds[1] + 1)
-    return get_args(kind) if get_origin(kind) is Literal else (False, True) * (kind is bool)
-
-
-ALLOWED = [(key, value) for key in Rules.model_fields for value in allowed(key)]
-# The endings of the keys that the code builds, as in say(f"effect.{name}").
+# Each file of the catalogue has one here, for the keys that the code builds.
 CASES = {
-    "above": FINDINGS,
-    "answer.number": {key for key, value in TRIED if not settings.case(key, value)},
-    "answer.word": {settings.case(*pair) for pair in TRIED} - {None},
-    "ask": PLAUSIBLE,
-    "assumed": background.FIXED,
-    "below": FINDINGS,
-    "count": [*lengths.COUNTS, *SUPER_JOKER_COLUMNS],
-    "deal.sway": luck.Sway,
-    "draw.label": draws.TRAITS,
-    "draw.player": draws.TRAITS,
-    "effect": EFFECTS,
-    "effect_heading": EFFECTS,
-    "exploit.differs": ["count_more", "count_less", "share_more", "share_less"],
-    "exploit.does": [*conduct.COUNTS, *conduct.SHARES],
-    "exploit.forbids": HABITS,
-    "exploit.habit": HABITS,
-    "exploit.kind": set(challenges.Kind) - {challenges.Kind.HABIT},
-    "exploit.meaning": challenges.Kind,
-    "exploit.omitted": exploit.Omission,
-    "exploit.price": [challenges.Price.COSTS, challenges.Price.GAINS],
-    "exploit.verdict": challenges.Verdict,
-    "joker.by_value": ["ballot", "card"],
-    "layouts.few_games": vignettes.KINDS,
-    "layouts.series": vignettes.KINDS,
-    "layouts.spread": vignettes.KINDS,
-    "leads": CONTESTS,
-    "move.plain": set(priorities.HEADLINES) - set(CONTESTS),
-    "name.effect": EFFECTS,
-    "no_leader": CONTESTS,
-    "metric": [*common.FEEL, *common.LENGTH],
-    "option": skill.OPTIONS,
-    "options.figure": options.SIDE_BY_SIDE,
-    "pace": Seconds.model_fields,
-    "plays": SUPER_JOKER_COLUMNS,
-    "precision": ["met", "missed"],
-    "row": [*comparison.ROWS, *(name for name, metric in METRICS.items() if metric.brief)],
-    "rule.number": {key for key, value in ALLOWED if not settings.case(key, value)},
-    "rule.word": {settings.case(*pair) for pair in ALLOWED} - {None},
-    "rulebook": lengths.BesideRulebook,
-    "scenario.all": [scenarios.JOINT, scenarios.MIXED, scenarios.HINTED],
-    "scenario.one": [scenarios.JOINT, scenarios.MIXED],
-    "scenario.some": [scenarios.JOINT, scenarios.MIXED],
-    "size.equal": ["base", "both"],
-    "size.unequal": ["base", "both"],
-    "source": in_force.Source,
-    "status": set(robustness.Status) - {robustness.Status.NO_LEADER},
-    "title": studies.KINDS,
-    "tune.design": gaps.DESIGNS,
-    "tune.gap": ["party_win_rate", "seat_win_rate"],
-    "tune.limit": gaps.Fit,
-    "tune.remainder": gaps.Remainder,
-    "tune.trend": gaps.Trend,
-    "watch.game": telling_games.KINDS,
+    start: endings
+    for path in Path(__file__).with_name("cases").glob("*.py")
+    for start, endings in runpy.run_path(str(path))["CASES"].items()
 }
 # For each way of telling a topic: its outcomes, and the values that Wording adds to each.
 UNMOVED = {"ruled_out": {"bound"}, "too_few": {"games", "command"}}
@@ -148,11 +60,6 @@ RARER_OUTCOMES = {
     "variant.seats": "symmetry",
     "options.seats": "symmetry",
 }
-
-
-def read(path):
-    with path.open("rb") as file:
-        return read_po(file, abort_invalid=True)
 
 
 def forms(text):
@@ -185,13 +92,14 @@ def uses():
             elif not method and (start := re.match(r"f'([\w.]+)\.\{", ast.unparse(key))):
                 for case in CASES[start[1]]:
                     yield f"{start[1]}.{case}", given, start[1] != "row"
-    template = (ROOT / "experiments/reporting/templates/report.html").read_text(encoding="utf-8")
-    for key, arguments in re.findall(r'say\("([^"]*)"([^)]*)\)', template):
-        yield key, set(re.findall(r"(\w+)=", arguments)), True
+    for path in (ROOT / "experiments/reporting/templates").glob("*.html"):
+        template = path.read_text(encoding="utf-8")
+        for key, arguments in re.findall(r'say\("([^"]*)"([^)]*)\)', template):
+            yield key, set(re.findall(r"(\w+)=", arguments)), True
 
 
 def test_the_code_and_the_catalogue_have_the_same_keys_and_placeholders():
-    messages = {forms(m.id)[0]: m for m in read(catalogue.LOCALES / "en.po") if m.id}
+    messages = {forms(m.id)[0]: m for m in read_language(catalogue.LOCALES / "en") if m.id}
     used = list(uses())
     assert {key for key, _, _ in used} == messages.keys()
     for key, given, shows_all in used:
@@ -208,14 +116,15 @@ def locales(monkeypatch):
     return folder
 
 
-def test_another_language_is_one_file_with_its_own_plurals_numbers_and_lists(locales):
-    (locales / "fr.po").write_text(
+def test_another_language_is_one_folder_with_its_own_plurals_numbers_and_lists(locales):
+    (locales / "fr_CA").mkdir()
+    (locales / "fr_CA/tune.po").write_text(
         'msgid ""\nmsgstr "Language: fr\\nContent-Type: text/plain; charset=utf-8\\n'
         'Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
         'msgid "tune.changes"\nmsgid_plural "tune.changes"\n'
         'msgstr[0] "{count} changement"\nmsgstr[1] "{count} changements"\n'
     )
-    english, french = Words(), Words("fr")
+    english, french = Words(), Words("fr_CA")
     assert [english("tune.changes", count=n) for n in (0, 1, 1200)] == [
         *("0 changes", "1 change", "1,200 changes")
     ]
@@ -229,6 +138,12 @@ def test_another_language_is_one_file_with_its_own_plurals_numbers_and_lists(loc
     assert b"<!-- 0,5 -->" in charts.render(french, chart)[0]
     with pytest.raises(KeyError):
         french("no.such.key")
+
+
+def test_a_key_stands_in_one_file_only(locales):
+    shutil.copy(locales / "en/report.po", locales / "en/twin.po")
+    with pytest.raises(ValueError, match="in two files"):
+        Words()
 
 
 def test_a_name_is_neither_a_format_nor_a_command(capsys):
@@ -248,7 +163,7 @@ def test_a_name_is_neither_a_format_nor_a_command(capsys):
 @pytest.fixture
 def shown(locales, monkeypatch):
     """Adds the language "xx", which has no Latin letter. Collects the text of each chart."""
-    messages = read(locales / "en.po")
+    messages = read_language(locales / "en")
     for message in (each for each in messages if each.id):
         hidden = [
             re.sub(r"(\{\w+\})|[A-Za-z]", lambda found: found[1] or "\u0436", form)
@@ -260,7 +175,8 @@ def shown(locales, monkeypatch):
     for text in declared:
         messages.add(text, "\u0436", context="declared")
     messages.locale, messages.fuzzy = "ru", False
-    with (locales / "xx.po").open("wb") as file:
+    (locales / "xx").mkdir()
+    with (locales / "xx/all.po").open("wb") as file:
         write_po(file, messages)
     texts = []
 
