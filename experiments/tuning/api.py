@@ -9,7 +9,6 @@ from pathlib import Path
 import pandas as pd
 
 from agents.selfplay.lineup import Lineup
-from experiments.design.plan import other_seed
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.extras import require
 from experiments.reporting.catalogue import Words
@@ -22,7 +21,9 @@ from experiments.running.warm import warm
 from experiments.storage.files import writing_to
 from experiments.storage.folder import check_empty
 from experiments.tuning import confirmation
-from experiments.tuning.search import AIMS, Goal, play_designs, search
+from experiments.tuning.goal import AIMS, Goal
+from experiments.tuning.sampler import Sampler, quiet_optuna
+from experiments.tuning.search import Bench, search
 from experiments.tuning.space import Space
 from sim import InputError, Rules, save_board
 from sim.errors import unknown, whole_number
@@ -84,6 +85,8 @@ def tune(
         Space(start, [pin] if isinstance(pin, str) else pin, plain_value(dict(free or {}))),
         Goal(aim, max_added_minutes),
     )
+    if not (space.values or space.free):
+        raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
     trials, games = (
         whole_number("--trials", trials, 1, 10_000),
         whole_number("--games", games, 30, 10**7),
@@ -99,10 +102,15 @@ def tune(
     require("optuna", "tune")
     runner, path = Runner(workers, progress=progress), _folder(out)
     warm(names)
-    best = search(space, goal, first, trials, games, seed, runner)
+    bench = Bench(runner, seed, "tune", list(AIMS.values()))
+    with quiet_optuna():
+        scout = Sampler(space, goal, trials, seed, runner.say)
+        finalists, race = search(scout, bench.quiet(), first, games)
+    assert race is not None
+    best = min(finalists, key=lambda rules: goal.cost(race, str(finalists.index(rules))))
     runner.say("Confirming the winner against the start, on fresh seeds and with other agents.")
     designs = {"start": start, "tuned": best}
-    analysis = play_designs(designs, lineups, other_seed(seed, 3), runner, path / "confirmation")
+    analysis = bench.play(designs, lineups, 3, path / "confirmation")
     content, figures = confirmation.describe(analysis, goal), confirmation.figures(analysis, goal)
     say = Words()
     content.answers.append(Answer(say("question.kept"), [space.kept(say)]))

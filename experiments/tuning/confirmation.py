@@ -10,7 +10,7 @@ from experiments.reporting.catalogue import ENGLISH
 from experiments.reporting.content import Content
 from experiments.reporting.studies import tuning
 from experiments.reporting.wording import Wording
-from experiments.tuning.search import AIMS, Goal
+from experiments.tuning.goal import AIMS, Goal
 
 
 def tables(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Lineup, int]]:

@@ -1,4 +1,4 @@
-"""An additive model of the vignettes' worth, which proposes layouts for Optuna to try.
+"""An additive model of the vignettes' worth, which proposes layouts to try.
 
 A party's win rate is close to a sum over its own vignettes. Optuna sees only the gap, while each
 trial measures every party, so a fit to those finds fair layouts in far fewer trials.
@@ -6,6 +6,7 @@ trial measures every party, so a fit to those finds fair layouts in far fewer tr
 
 import numpy as np
 
+from experiments.analysis.analysis import Analysis
 from experiments.tuning.space import Layout, Space
 
 _RIDGE = 1.0
@@ -35,30 +36,36 @@ class Model:
         flat = features.reshape(len(parties), -1)
         return flat - flat.mean(axis=0)
 
-    def learn(self, layout: Layout, win_rates: np.ndarray) -> None:
-        self._features.append(self._describe(layout))
-        self._advantages.append(win_rates - win_rates.mean())
+    def learn(self, layout: Layout, analysis: Analysis, design: str) -> None:
+        rows = analysis.level_rows(analysis.main_table, design, "party_win_rate")
+        if len(rows) == len(self._space.rules.parties):
+            win_rates = np.array([row.value for row in rows])
+            self._features.append(self._describe(layout))
+            self._advantages.append(win_rates - win_rates.mean())
 
-    def propose(self, rng: np.random.Generator) -> Layout:
-        """Climb from the designer's layout towards the smallest predicted gap."""
+    def propose(self, rng: np.random.Generator, price: float = _COST_OF_A_CHANGE) -> Layout:
+        """Climb from the designer's layout towards the smallest predicted gap.
+
+        A vignette is changed only if that takes its `price` off the gap.
+        """
         space, x, y = self._space, np.concatenate(self._features), np.concatenate(self._advantages)
         worth = np.linalg.solve(x.T @ x + _RIDGE * np.eye(x.shape[1]), x.T @ y)
         original = space.vignettes(space.start).items()
 
         def cost(layout: Layout) -> float:
             changes = len(space.vignettes(layout).items() - original)
-            return float(2.5 * np.std(self._describe(layout) @ worth)) + _COST_OF_A_CHANGE * changes
+            return float(2.5 * np.std(self._describe(layout) @ worth)) + price * changes
 
         best, least = space.start, cost(space.start)
         for _ in range(_STEPS):
             candidate = list(best)
             for _ in range(rng.integers(1, 3)):
-                self._nudge(candidate, rng)
+                self.nudge(candidate, rng)
             if (new := cost(tuple(candidate))) <= least:
                 best, least = tuple(candidate), new
         return best
 
-    def _nudge(self, layout: list[tuple[int, int]], rng: np.random.Generator) -> None:
+    def nudge(self, layout: list[tuple[int, int]], rng: np.random.Generator) -> None:
         """Give one vignette another party, or move it, swapping with what is there."""
         i = int(rng.integers(len(layout)))
         district, party = layout[i]

@@ -1,113 +1,100 @@
-"""Trying designs with Optuna."""
+"""The search of `tune` and `rebalance`: batches of designs, and then a race among the leaders."""
 
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from typing import Protocol
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.effects import analyse
-from experiments.design.model import Outline
+from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal, make_plan, other_seed
-from experiments.extras import require
 from experiments.running.runner import Runner
-from experiments.tuning.model import Model
-from experiments.tuning.space import Space
+from sim.advice import idle_settings
 from sim.rules import Rules
 
-AIMS = {"party_gap": "party_win_rate", "seat_gap": "seat_win_rate", "added_minutes": "minutes"}
-_BATCH, _FINALISTS = 10, 8
-_PENALTY = 100.0  # for each minute over the limit: any design within it is better
+_FINALISTS, RACE = 8, 4  # how many play again, and at how many times the length
 
 
-@dataclass(frozen=True)
-class Goal:
-    aim: str
-    max_added_minutes: float | None
-
-    def cost(self, analysis: Analysis, design: str) -> float:
-        lineup = analysis.main_table
-        added = next(iter(analysis.rows(lineup, design, "minutes")))
-        value = added.difference
-        if self.aim != "added_minutes":
-            value = np.ptp(
-                [row.value for row in analysis.level_rows(lineup, design, AIMS[self.aim])]
-            )
-        if self.max_added_minutes is not None:
-            # The interval's top must fit, or the confirmation would often miss the limit.
-            over = np.fmax(added.high, added.difference) - self.max_added_minutes
-            value += _PENALTY * (1 + over) * (over > 0)
-        return float(value)
-
-
-def play_designs(
-    designs: dict[str, Rules],
-    lineups: list[tuple[Lineup, int]],
-    seed: int,
-    runner: Runner,
-    out: Path,
-) -> Analysis:
-    """Each design against its own base game. The vignettes make no difference to that."""
+def against_bases(designs: Mapping[str, Rules]) -> Outline:
+    """Each design against its own base game. Vignettes and the card's dials do not change that."""
     outline, bases = Outline("study", "Designs, against their base games"), dict[Rules, str]()
     board = next(iter(designs.values())).board
     for name, rules in designs.items():
         base = rules.replace(opinion=False, super_joker=False, board=board)
+        base = base.replace(**{key: Rules.model_fields[key].default for key in idle_settings(base)})
         if base not in bases:
             bases[base] = f"base of {name}" if bases else "base"
             outline.add(bases[base], base)
         outline.add(name, rules, bases[base])
-    plan = make_plan(Proposal(outline, lineups), seed=seed, record=0, command=["caid", "tune"])
-    folder = runner.play(plan, out)
-    return Analysis(
-        folder, plan.design.seconds, *analyse(folder, plan.design.seconds, list(AIMS.values()))
-    )
+    return outline
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Plays designs and measures them."""
+
+    runner: Runner
+    seed: int
+    command: str
+    metrics: Sequence[str]
+    base_share: float = 1.0  # of a design's games; a base game gives little but its minutes
+
+    def play(
+        self,
+        designs: Mapping[str, Rules],
+        lineups: list[tuple[Lineup, int]],
+        purpose: int,
+        out: Path | None,
+    ) -> Analysis:
+        """Each `purpose` has its own deals. Games that are kept in `out` are not played twice."""
+        outline = against_bases(designs)
+        bases = outline.variants.keys() - designs.keys()
+        shares = {Cell(base, each.label): self.base_share for base in bases for each, _ in lineups}
+        return self.play_proposal(Proposal(outline, lineups, shares=shares), purpose, out)
+
+    def play_proposal(self, proposal: Proposal, purpose: int, out: Path | None) -> Analysis:
+        if out is None:
+            with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch:
+                return self.play_proposal(proposal, purpose, Path(scratch))
+        seed = other_seed(self.seed, purpose)
+        plan = make_plan(proposal, seed=seed, record=0, command=["caid", self.command])
+        folder, seconds = self.runner.play(plan, out), plan.design.seconds
+        return Analysis(folder, seconds, *analyse(folder, seconds, self.metrics))
+
+    def quiet(self) -> "Bench":
+        return replace(self, runner=replace(self.runner, progress=False))
+
+
+class Scout(Protocol):
+    """Chooses the designs to try. An analysis names each by its place in its batch, from "0"."""
+
+    def propose(self) -> Sequence[Rules]:
+        """The next batch, or none when the search is over."""
+
+    def learn(self, analysis: Analysis) -> None:
+        """How that batch did."""
+
+    def leaders(self) -> Sequence[Rules]:
+        """The designs that deserve more games, best first."""
 
 
 def search(
-    space: Space, goal: Goal, lineup: Lineup, trials: int, games: int, seed: int, runner: Runner
-) -> Rules:
-    optuna = require("optuna", "tune")
-    verbosity, quiet = optuna.logging.get_verbosity(), Runner(runner.workers, progress=False)
-    rng, model = np.random.default_rng(seed), Model(space)
-    tried: list[tuple[float, Rules]] = []
+    scout: Scout, bench: Bench, lineup: Lineup, games: int, keep: Path | None = None
+) -> tuple[list[Rules], Analysis | None]:
+    """The finalists and their race. With its games kept, a search that was stopped resumes."""
+    tried = 0
 
-    def measure(designs: Sequence[Rules], games: int) -> Analysis:
+    def measure(designs: Sequence[Rules], games: int, name: str) -> Analysis:
         named = {str(i): rules for i, rules in enumerate(designs)}
-        with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch:
-            # Every batch has new deals, so no design wins by suiting one set of them.
-            return play_designs(
-                named, [(lineup, games)], other_seed(seed, 10 + len(tried)), quiet, Path(scratch)
-            )
+        # Every batch has new deals, so no design wins by suiting one set of them.
+        return bench.play(named, [(lineup, games)], 10 + tried, keep and keep / name)
 
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    try:
-        study = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
-        )
-        study.enqueue_trial(space.parameters(space.start))
-        while len(tried) < trials:
-            size = min(_BATCH, -(-trials // 2), trials - len(tried))
-            if model.has_learnt and space.values and goal.aim == "party_gap":
-                for _ in range(-(-size // 2)):
-                    study.enqueue_trial(space.parameters(model.propose(rng)))
-            asked = [study.ask() for _ in range(size)]
-            suggested = [space.suggest(trial) for trial in asked]
-            analysis = measure([rules for _, rules in suggested], games)
-            for i, (trial, (layout, rules)) in enumerate(zip(asked, suggested, strict=True)):
-                tried.append((goal.cost(analysis, str(i)), rules))
-                study.tell(trial, tried[-1][0])
-                rates = analysis.level_rows(analysis.main_table, str(i), "party_win_rate")
-                if len(rates) == len(rules.parties):
-                    model.learn(layout, np.array([row.value for row in rates]))
-            runner.say(f"Tried {len(tried)} of {trials} designs.")
-    finally:
-        optuna.logging.set_verbosity(verbosity)
+    while designs := scout.propose():
+        scout.learn(measure(designs, games, f"from-{tried + 1}"))
+        tried += len(designs)
     # The best of many noisy trials is partly lucky, so the leaders play again, at more length.
-    finalists = list(dict.fromkeys(rules for _, rules in sorted(tried, key=lambda each: each[0])))[
-        :_FINALISTS
-    ]
-    analysis = measure(finalists, 4 * games)
-    return min(finalists, key=lambda rules: goal.cost(analysis, str(finalists.index(rules))))
+    finalists = list(dict.fromkeys(scout.leaders()))[:_FINALISTS]
+    return finalists, measure(finalists, RACE * games, "race") if finalists else None

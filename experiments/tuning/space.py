@@ -1,4 +1,4 @@
-"""The designs that `caid tune` may try."""
+"""The layouts of the vignettes, and the freed settings, that a search may try."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -47,8 +47,6 @@ class Space:
             for name, (party, _) in movable.items()
         )
         self._check_free()
-        if not (movable or free):
-            raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
 
     def kept(self, say: Words) -> str:
         """The districts that the search leaves alone, in words."""

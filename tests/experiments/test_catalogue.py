@@ -32,7 +32,7 @@ from experiments.reporting.content import Answer, Chart, paragraph
 from experiments.reporting.terminal import commands_html, print_answers
 from experiments.studies import exploit
 from experiments.tuning import confirmation
-from experiments.tuning.search import Goal
+from experiments.tuning.goal import Goal
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 
