@@ -13,6 +13,8 @@ from experiments.design.scenarios import SCENARIO
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
 
+BRIEF_KINDS = ("run", "exploit")  # of folder: only the brief metrics are measured
+
 
 @dataclass
 class Analysis:
@@ -23,7 +25,7 @@ class Analysis:
 
     @classmethod
     def of(cls, folder: Folder, seconds: Seconds) -> "Analysis":
-        brief = folder.design.outline.kind in ("run", "exploit")
+        brief = folder.design.outline.kind in BRIEF_KINDS
         metrics = [name for name, metric in METRICS.items() if metric.brief or not brief]
         return cls(folder, seconds, *analyse(folder, seconds, metrics))
 

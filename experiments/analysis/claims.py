@@ -14,7 +14,7 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import SYMMETRY, Effect
 
 FEWEST_GAMES = 30  # below this the intervals are not trusted for any claim
-_FIRST_TRY = 5_000  # games to ask for, when those played cannot say how many are needed
+FIRST_TRY = 5_000  # games to ask for, when those played cannot say how many are needed
 # Ruling out only effects larger than this says little, so more games are asked for instead.
 _TELLING_RATE, _TELLING_SHARE = 0.05, 0.05
 
@@ -112,7 +112,7 @@ class Claims:
         telling = _TELLING_SHARE * max(abs(first.reference_value), 1.0)
         if METRICS[first.metric].is_rate:
             telling = _TELLING_RATE
-        needed: float = _FIRST_TRY
+        needed: float = FIRST_TRY
         # A party's row rests only on the games in which someone backs it.
         length = self.analysis.effect(first.lineup, first.variant, "minutes")
         played = max(each.games for each in (*effects, length or first))

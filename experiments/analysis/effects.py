@@ -202,7 +202,7 @@ def seats_are_alike(design: Design, arm: str, lineup: str) -> bool:
     return even and _built_in(design, lineup)
 
 
-def _is_symmetric(arm: Arm, metric: str) -> bool:
+def is_symmetric(arm: Arm, metric: str) -> bool:
     """Whether a win rate is 1/players in expectation, whatever the other rules."""
     design = arm.folder.design
     if metric == "seat_win_rate":
@@ -239,7 +239,7 @@ def _effect_rows(
                 continue
             expected = signs @ e.means[1:]
         errors = e.error * (not all(_is_exact(arm, metric) for arm in involved))
-        note = SYMMETRY if all(_is_symmetric(arm, metric) for arm in involved) else ""
+        note = SYMMETRY if all(is_symmetric(arm, metric) for arm in involved) else ""
         for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
             yield arms[0].lineup, comparison.name, reference, metric, *row, paired, note
 

@@ -11,6 +11,7 @@ from experiments.analysis import draws, feel
 from experiments.analysis.block import Block
 from experiments.storage import minutes
 from sim.board import Board
+from sim.kernels.layout import NOBODY
 from sim.rules import EFFECTS
 
 FAVOURED, OPPOSED = "favoured", "opposed"
@@ -145,6 +146,20 @@ def super_jokers_by_round(block: Block) -> Sample:
     return Sample(subjects, plays.reshape(-1, block.size).astype(np.int16))
 
 
+def effect_share(block: Block) -> Sample:
+    """Of the Super Joker's plays, for each effect that the rules allow."""
+    effects = block.rules.super_joker_effects if block.rules.holders else ()
+    columns = [minutes.SUPER_JOKER_COLUMNS[EFFECTS.index(effect)] for effect in effects]
+    plays = np.array([block.games(name) for name in columns], float).reshape(-1, block.size)
+    return Sample(effects, plays, np.broadcast_to(plays.sum(axis=0), plays.shape))
+
+
+def undecided(block: Block) -> Sample:
+    """The share of elections that place no Representative."""
+    lost = np.bincount(block.election_game, block.elections("winner") == NOBODY, block.size)
+    return Sample([""], lost[None], block.games("elections")[None].astype(float))
+
+
 METRICS: dict[str, Metric] = {
     "rounds": _column("rounds", brief=True),
     "elections": _column("elections", brief=True),
@@ -166,6 +181,8 @@ METRICS: dict[str, Metric] = {
     "draw_gap": Metric(draw_gap, is_rate=True, is_gap=True),
     "winning_margin": _each_game(feel.winning_margin),
     "shared_wins": _each_game(feel.shared_win, is_rate=True),
+    "undecided": Metric(undecided, is_rate=True, compared=False),
+    "effect_share": Metric(effect_share, is_rate=True, compared=False),
     "lead_changes": _each_game(feel.lead_changes, is_count=True),
     "comebacks": _each_game(feel.comeback, is_rate=True),
     "settled_at": _each_game(feel.settled_at, is_rate=True),

@@ -9,6 +9,7 @@ from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import FEWEST_GAMES
 from experiments.analysis.effects import seats_are_alike
 from experiments.analysis.estimator import half_width
+from experiments.analysis.measures import rivals_error
 from experiments.analysis.metrics import FAVOURED, OPPOSED
 from experiments.analysis.rows import Level
 from experiments.design.model import Outline
@@ -109,9 +110,7 @@ def with_leader(analysis: Analysis, lineup: str, finding: Finding) -> Finding:
 def _duel(analysis: Analysis, a: Level, b: Level) -> tuple[float, float, int] | None:
     """a - b, its error and its games."""
     if a.variant == b.variant:
-        # Two seats' wins are never negative, so their covariance is at least -ab.
-        variance = a.error**2 + b.error**2 + 2 * a.value * b.value / a.games
-        return a.value - b.value, math.sqrt(variance), a.games
+        return a.value - b.value, rivals_error(a, b), a.games
     for sign, first, second in ((1, a, b), (-1, b, a)):
         if row := analysis.effect(a.lineup, first.variant, a.metric, reference=second.variant):
             return sign * row.difference, row.error, row.games

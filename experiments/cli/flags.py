@@ -30,6 +30,15 @@ Out = Annotated[
         metavar="DIR", help="Where results go (default: under results/). The same command resumes."
     ),
 ]
+Threshold = Annotated[
+    list[str] | None,
+    Option(
+        "--threshold",
+        metavar="KEY=VALUE",
+        help="Where ok ends, as in seat_gap=8%. Keys: added_minutes, seat_gap, party_gap, "
+        "effect_use, effect_gap, shared_wins, skill_edge. Repeatable.",
+    ),
+]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
 LINEUP_HELP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
@@ -41,6 +50,12 @@ def settings(assignments: list[str] | None) -> dict[str, Any]:
     from sim.files.rules_file import parse_settings
 
     return parse_settings(assignments or [])
+
+
+def thresholds(assignments: list[str] | None) -> dict[str, Any]:
+    from sim.files.rules_file import parse_settings
+
+    return parse_settings(assignments or [], "--threshold")
 
 
 def numbers(flag: str, text: str | None) -> list[Any]:

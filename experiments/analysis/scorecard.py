@@ -1,0 +1,69 @@
+"""Every variant's own figures side by side: the rows of scorecard.csv."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from experiments.analysis import measures
+from experiments.analysis.analysis import BRIEF_KINDS, Analysis
+from experiments.analysis.effects import analyse
+from experiments.analysis.measures import Measure
+from experiments.analysis.metrics import METRICS
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.rows import Level
+from sim.rules import EFFECTS
+
+FIGURES = (
+    *("minutes", "seat_gap", "party_gap", "shared_wins", "undecided"),
+    *(f"{effect}_share" for effect in EFFECTS),
+)
+_ENDS = ("low", "high")
+COLUMNS = ("lineup", "variant", *FIGURES, "games", *(f"{f}_{e}" for f in FIGURES for e in _ENDS))
+
+
+def completed(analysis: Analysis) -> Analysis:
+    """With every metric that a verdict needs, some of which a run's brief analysis leaves out."""
+    if not analysis.lineups or analysis.outline.kind not in BRIEF_KINDS:
+        return analysis
+    lacking = [name for name in measures.NEEDED if not METRICS[name].brief]
+    more, _ = analyse(analysis.folder, analysis.seconds, lacking)
+    rows = pd.concat([analysis.levels.frame(), more.frame()])
+    return replace(analysis, levels=RowTable(Level, rows))
+
+
+def figures(analysis: Analysis, lineup: str, variant: str) -> dict[str, Measure | None]:
+    """By the names in `FIGURES`. An effect that the rules leave out has None."""
+    shares = {
+        row.subject: Measure(lineup, row.value, row.low, row.high, row.games)
+        for row in analysis.level_rows(lineup, variant, measures.SHARE)
+    }
+    return {
+        "minutes": measures.level(analysis, lineup, variant, "minutes"),
+        "seat_gap": measures.win_gap(analysis, lineup, variant, measures.SEAT),
+        "party_gap": measures.win_gap(analysis, lineup, variant, measures.PARTY),
+        "shared_wins": measures.level(analysis, lineup, variant, "shared_wins"),
+        "undecided": measures.level(analysis, lineup, variant, "undecided"),
+        **{f"{effect}_share": shares.get(effect) for effect in EFFECTS},
+    }
+
+
+def _rows(analysis: Analysis) -> Iterator[dict[str, object]]:
+    for lineup in analysis.lineups:
+        for variant in (*analysis.outline.variants, *analysis.outline.groups):
+            found = figures(analysis, lineup, variant)
+            if not (minutes := found["minutes"]):
+                continue
+            row: dict[str, object] = {"lineup": lineup, "variant": variant, "games": minutes.games}
+            # Where the card is played, an effect that it lacks has none of the plays.
+            played = any(found[f"{effect}_share"] for effect in EFFECTS)
+            for name, each in found.items():
+                absent = 0.0 if played and name.endswith("_share") else math.nan
+                values = (each.value, each.low, each.high) if each else (absent,) * 3
+                row |= zip((name, f"{name}_low", f"{name}_high"), values, strict=True)
+            yield row
+
+
+def scorecard(analysis: Analysis) -> pd.DataFrame:
+    return pd.DataFrame(_rows(analysis), columns=COLUMNS)

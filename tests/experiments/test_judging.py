@@ -1,0 +1,165 @@
+"""A verdict's statuses, on games with planted faults, on fair games and on made-up figures."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from agents.selfplay.lineup import Lineup
+from experiments.analysis import measures
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.measures import Measure
+from experiments.analysis.panel import Calibre, judged_variant, reference_of
+from experiments.analysis.rows import Level
+from experiments.analysis.scorecard import scorecard
+from experiments.analysis.thresholds import Thresholds, thresholds_of
+from experiments.analysis.verdict import Check, Doubt, Status, Topic, judge
+from experiments.design.model import Outline
+from experiments.design.plan import Proposal, make_plan
+from experiments.running.runner import Runner
+from experiments.studies import SHIPPED
+from sim import Board, InputError, Rules, Seconds
+
+OK, PROBLEM, UNCLEAR = Status
+MIXED = "greedy,novice,novice,novice"
+
+
+def analysed(outline, games, lineups=("greedy",), seconds=None):
+    plan = make_plan(Proposal(outline, [(Lineup.parse(each), games) for each in lineups], record=0))
+    folder = Runner(1, None, False).play(plan, Path("out"))
+    return Analysis.of(folder, seconds or Seconds())
+
+
+def against_base(**variants):
+    outline = Outline("study", "", {"base": Rules()})
+    for name, rules in variants.items():
+        outline.add(name, rules, "base")
+    return outline
+
+
+def topic(analysis, variant, name, **thresholds):
+    return judge(analysis, variant, Thresholds(**thresholds)).topics[Topic(name)]
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:main_points")
+def test_planted_faults_are_found_and_their_culprits_named():
+    board = Rules().board
+    rigged = board.with_vignettes(dict.fromkeys(board.names, ("Orcs", 9)))
+    outline = against_base(
+        seats=Rules(super_joker=True, super_joker_seats=[2]),
+        parties=Rules(opinion=True, board=rigged),
+        ties=Rules(main_points=0, ally_points=0),
+        skill=Rules(movement_laps=0, card_laps=0),
+        length=Rules(movement_laps=6),
+    )
+    analysis = analysed(outline, 600, ["greedy", MIXED])
+    found = {name: topic(analysis, name, name) for name in list(outline.variants)[1:]}
+    assert {name: each.status for name, each in found.items()} == dict.fromkeys(found, PROBLEM)
+    assert found["seats"].deciding.lead.best == "2"
+    assert found["parties"].deciding.lead.best == "Orcs"
+    assert found["parties"].without.status == OK
+    assert topic(analysis, "length", "length", added_minutes=60).status == OK
+    assert topic(analysis, "base", "skill").status == OK
+
+
+def test_a_fair_game_passes():
+    # Districts of many worths make ties rare.
+    worths = [replace(each, points=1 + i % 9) for i, each in enumerate(Rules().board.districts)]
+    fair = Rules(turn_order="lot", board=Board(worths), main_points=7, ally_points=2)
+    judged = judge(analysed(against_base(fair=fair), 1500, ["greedy", MIXED]), "fair", Thresholds())
+    assert {each.status for each in judged.topics.values()} == {OK}
+
+
+def test_an_effect_is_judged_by_use_and_apart_by_strength():
+    rules = Rules(super_joker=True, super_joker_effects=["move", "ballot"], super_ballot_value=1)
+    outline = against_base(card=rules)
+    for effect in rules.super_joker_effects:
+        outline.add_sole_holder(effect, rules.replace(super_joker_effects=[effect]))
+    analysis = analysed(outline, 400)
+    strength, move, ballot = topic(analysis, "card", "effects").checks
+    assert (strength.status, strength.lead.best) == (PROBLEM, "move")
+    assert (move.status, ballot.status) == (OK, PROBLEM)
+    assert topic(analysis, "card", "effects", effect_gap=0.9, effect_use=0).status == OK
+
+    row = scorecard(analysis).set_index("variant").loc["card"]
+    games, players, elections = (
+        analysis.folder.table(name).to_pandas().query("variant == 'card'")
+        for name in ("games", "players", "elections")
+    )
+    moves, ballots = games["super_moves"].sum(), games["super_ballots"].sum()
+    assert (row["move_share"], row["recruit_share"]) == pytest.approx(
+        (moves / (moves + ballots), 0)
+    )
+    assert row["undecided"] == pytest.approx(elections["winner"].isna().mean())
+    assert row["shared_wins"] == pytest.approx((players.groupby("game")["win"].max() < 1).mean())
+    for name, column in {"seat_gap": "seat", "party_gap": "main_party"}.items():
+        rates = players.groupby(column, observed=True)["win"].mean()
+        assert row[name] == pytest.approx(np.ptp(rates), abs=1e-6)
+
+
+def test_a_gap_that_is_measured_to_be_small_passes():
+    analysis = analysed(against_base(opinion=Rules(opinion=True)), 5000)
+    check = topic(analysis, "opinion", "parties").deciding
+    assert check.status == OK and not check.lead.exact
+
+
+def test_a_few_games_or_equal_players_decide_nothing():
+    outline = against_base(both=Rules(opinion=True, super_joker=True))
+    analysis = analysed(outline, 20, ["novice", "random", "greedy,builder,builder,builder"])
+    judged = judge(analysis, "both", Thresholds())
+    assert (judged.tables, judged.calibre) == (["novice"], Calibre.WEAK)
+    doubts = {name: each.deciding.doubt for name, each in judged.topics.items()}
+    assert doubts == dict.fromkeys(Topic, Doubt.TOO_FEW) | {"skill": Doubt.NOT_PLAYED}
+
+
+@pytest.mark.parametrize("truth", [[0.25] * 4, [0.275, 0.275, 0.225, 0.225], [0.4, 0.2, 0.2, 0.2]])
+def test_a_gaps_interval_covers_the_truth_though_noise_widens_the_gap(truth):
+    games, covered = 400, []
+    for wins in np.random.default_rng(1).multinomial(games, truth, 400) / games:
+        errors = np.sqrt(wins * (1 - wins) / games)
+        rates = {i: Level("", "", "", "", wins[i], 0, 1, errors[i], games) for i in range(4)}
+        gap = measures._gap("", rates, measures.rivals_error, games)
+        covered.append(gap.low <= np.ptp(truth) <= gap.high)
+    assert np.mean(covered) > 0.93
+
+
+@pytest.mark.parametrize(
+    ("lead", "other", "status", "doubt"),
+    [
+        ((0.16, 0.13, 0.19), (0.09, 0.0, 0.2), PROBLEM, None),
+        ((0.16, 0.13, 0.19), (0.04, 0.0, 0.15), PROBLEM, None),
+        ((0.16, 0.13, 0.19), (0.01, 0.0, 0.02), UNCLEAR, Doubt.DISAGREE),
+        ((0.16, 0.13, 0.19), (0.03, 0.0, 0.07), UNCLEAR, Doubt.DISAGREE),
+        ((0.02, 0.0, 0.04), (0.12, 0.0, 0.25), OK, None),
+        ((0.02, 0.0, 0.04), (0.2, 0.1, 0.3), UNCLEAR, Doubt.DISAGREE),
+        ((0.06, 0.02, 0.1), (0.08, 0.07, 0.09), UNCLEAR, Doubt.TOO_FEW),
+    ],
+)
+def test_only_a_table_that_contradicts_unsettles_a_status(lead, other, status, doubt):
+    check = Check("seat_gap", 0.05, (), (Measure("a", *lead, 3000), Measure("b", *other, 300)))
+    assert (check.status, check.doubt) == (status, doubt)
+
+
+@pytest.mark.parametrize(
+    ("study", "variant", "reference"),
+    [
+        ("options", "both", "base"),
+        ("super-joker", "all_card", "base"),
+        ("vignettes", "opinion", "base"),
+        ("table-size", "both_4p", "base_4p"),
+    ],
+)
+def test_a_study_is_judged_by_the_rules_that_it_is_about(study, variant, reference):
+    outline = SHIPPED[study](Rules()).outline
+    assert (judged_variant(outline), reference_of(outline, variant)) == (variant, reference)
+
+
+def test_thresholds_are_checked():
+    assert thresholds_of({"seat_gap": "7,5%", "added_minutes": 5}) == Thresholds(
+        seat_gap=0.075, added_minutes=5
+    )
+    for wrong, cause in [({"seat_gap": 8}, "as 8%"), ({"seats_gap": 0.1}, "seat_gap"), (3, "dict")]:
+        with pytest.raises(InputError, match=cause):
+            thresholds_of(wrong)
