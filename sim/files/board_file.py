@@ -9,29 +9,21 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sim.board import Board, District
-from sim.errors import InputError, InputWarning, shown
-from sim.files.board_header import REQUIRED, header_row, missing, packed_header, read_header
+from sim.errors import InputError, InputWarning
+from sim.files.board_header import BOARD, REQUIRED, read_header
 from sim.files.board_rows import reads_as_a_note
 from sim.files.board_table import BoardTable
-from sim.files.csv_reader import csv_readings
 from sim.files.paths import user_path, write_new
-from sim.files.sheet import Sheet, some
-from sim.text import guard_cell, read_bytes
+from sim.files.table_file import find_table
+from sim.text import guard_cell
 
 DEFAULT_BOARD_FILE = Path(__file__).parent.with_name("default_board.csv")
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def load_board(path: str | os.PathLike[str]) -> Board:
     """Read a board from a CSV or .xlsx file. What is left out is named in an `InputWarning`."""
     path = user_path(path)
-    data = read_bytes(path)
-    if data.startswith(_OLD_OFFICE):
-        raise InputError(f"{path}: an .xls file, or one with a password. Save it as .xlsx or CSV.")
-    find = _find_in_workbook if data.startswith(_ZIP) else _find_in_csv
-    sheet, row, remarks = find(data, path)
-    if sheet.damage:
-        raise InputError(sheet.damage)
+    sheet, row, remarks = find_table(path, BOARD)
     table = BoardTable(read_header(sheet, row))
     districts = table.districts()
     # Before the last checks, since a row that was left out may be why they fail.
@@ -43,55 +35,6 @@ def load_board(path: str | os.PathLike[str]) -> Board:
 @functools.cache
 def default_board() -> Board:
     return load_board(DEFAULT_BOARD_FILE)
-
-
-def _find_in_csv(data: bytes, path: Path) -> tuple[Sheet, int, list[str]]:
-    tried = []
-    for sheet in csv_readings(data, path):
-        if (row := header_row(sheet)) is not None:
-            return sheet, row, []
-        tried.append(sheet)
-    for sheet in tried:
-        if found := packed_header(sheet):
-            return *found, []
-    raise _no_header(path, tried)
-
-
-def _find_in_workbook(data: bytes, path: Path) -> tuple[Sheet, int, list[str]]:
-    from sim.files.workbook_reader import read_workbook  # slow to import, and seldom needed
-
-    sheets = sorted(read_workbook(data, path), key=lambda sheet: sheet.hidden)
-    for sheet in sheets:
-        row = header_row(sheet)
-        if found := (sheet, row) if row is not None else packed_header(sheet):
-            if sheet.hidden:
-                raise InputError(f"{sheet.title}: the only board is on a hidden sheet. Unhide it.")
-            return *found, list(_other_sheets(sheet, sheets))
-    raise _no_header(path, sheets)
-
-
-def _other_sheets(chosen: Sheet, sheets: list[Sheet]) -> Iterator[str]:
-    others = [sheet for sheet in sheets if sheet.rows and sheet is not chosen]
-    if names := [shown(sheet.name) + " (hidden)" * sheet.hidden for sheet in others]:
-        yield (
-            f"{chosen.path}: read the sheet {shown(chosen.name)}, and left out {some(names)}. "
-            "To play another, save the workbook with that sheet in view."
-        )
-
-
-def _no_header(path: Path, sheets: list[Sheet]) -> InputError:
-    lacking, where = list(REQUIRED), str(path)
-    for sheet in sheets:
-        if sheet.damage:
-            return InputError(sheet.damage)
-        for number, row in sheet.rows.items():
-            if len(missing(row)) < len(lacking):
-                lacking, where = missing(row), sheet.where(number)
-    return InputError(
-        f"{where}: no header row with the columns {', '.join(REQUIRED)} "
-        f"(missing: {', '.join(lacking)}). "
-        "`caid rules --write-board FILE` writes a board to start from."
-    )
 
 
 def save_board(board: Board, path: str | os.PathLike[str]) -> None:

@@ -1,12 +1,12 @@
-"""Finding a board's header row, and what each of its columns holds."""
+"""A board's header row, and what each of its columns holds."""
 
 import functools
 import itertools
 import re
 from dataclasses import dataclass
 
-from sim.files.csv_reader import SEPARATORS, split_column
 from sim.files.sheet import Row, Sheet
+from sim.files.table_file import TableKind
 from sim.names import bare_words
 
 REQUIRED = ("district", "neighbours", "party", "opinion")
@@ -29,7 +29,7 @@ _NEIGHBOURS = re.compile(
     r"(\W*(no?\W*)?\d+| [a-z]|\W+(suite|bis|cont|continued))?\W*"
 )
 _PACKED = re.compile(r"(?=.*opinion)(?=.*part)(?=.*(voisin|neighbo))", re.IGNORECASE | re.DOTALL)
-_LONGEST_HEADING, _LONGEST_LINE = 60, 1000
+_LONGEST_HEADING = 60
 _MOST_NEIGHBOUR_COLUMNS = 64
 
 
@@ -46,31 +46,20 @@ class Header:
         return sorted([*self.columns.values(), *self.neighbours])
 
 
-def header_row(sheet: Sheet) -> int | None:
-    """The first row that names the required columns."""
-    for number, row in sheet.rows.items():
-        if len(row) >= len(REQUIRED) and not missing(row):
-            return number
-    return None
-
-
-def packed_header(sheet: Sheet) -> tuple[Sheet, int] | None:
-    """If a whole header sits in one cell: the sheet that its column makes, and that row."""
-    for number, row in sheet.rows.items():
-        for column, text in row.items():
-            if len(text) > _LONGEST_LINE or not _PACKED.match(text):
-                continue
-            for separator in SEPARATORS:
-                if not missing(dict(enumerate(text.replace('"', "").split(separator)))):
-                    split = split_column(sheet, column, separator)
-                    return None if missing(split.rows.get(number, {})) else (split, number)
-    return None
-
-
 def missing(row: Row) -> list[str]:
     """The required columns that this row does not name."""
     named = {_meaning(text)[0] for text in row.values() if len(text) <= _LONGEST_HEADING}
     return [name for name in REQUIRED if name not in named]
+
+
+BOARD = TableKind(
+    "board",
+    "play",
+    REQUIRED,
+    missing,
+    _PACKED,
+    "`caid rules --write-board FILE` writes a board to start from.",
+)
 
 
 def read_header(sheet: Sheet, number: int) -> Header:

@@ -26,7 +26,7 @@ def csv_readings(data: bytes, path: Path) -> Iterator[Sheet]:
 
 
 def _reading(text: str, separator: str, path: Path) -> Sheet:
-    sheet = Sheet(path)
+    sheet = Sheet(path, separator=separator)
     lines = list(_split(io.StringIO(f"{text}\n{_END}"), separator, path))
     number, last = lines.pop()
     if last != [_END]:
@@ -41,7 +41,7 @@ def _reading(text: str, separator: str, path: Path) -> Sheet:
 def split_column(sheet: Sheet, column: int, separator: str) -> Sheet:
     """The sheet that one column's lines make. Excel leaves them so when it expects `;`."""
     split = replace(sheet, rows={}, faults={}, widths={}, merged_from={}, packed_in=column)
-    lines = []
+    split.separator, lines = separator, []
     for number, row in sheet.rows.items():
         if fault := sheet.faults.get((number, column)):
             raise sheet.error(number, column, fault)

@@ -12,6 +12,10 @@ Row = dict[int, str]  # the cells that hold something, by column
 Place = tuple[int, int]  # a row and a column, both from 1
 
 MAX_CELLS = 100_000  # that hold something, in a whole file
+# The fault of a workbook's cell whose text is a number of days.
+DATE_CELL = (
+    "the spreadsheet made a date or a time of it. Format the cell as Text and type it again."
+)
 _LISTED = 5
 
 
@@ -23,6 +27,7 @@ class Sheet:
     name: str | None = None  # None in a CSV file
     rows: dict[int, Row] = field(default_factory=dict)
     faults: dict[Place, str] = field(default_factory=dict)  # why a cell's text cannot be trusted
+    separator: str | None = None  # of CSV lines
     widths: dict[int, int] = field(default_factory=dict)  # of CSV lines, empty cells included
     packed_in: int | None = None  # the column that held whole rows, before they were split
     damage: str | None = None  # why rows are missing

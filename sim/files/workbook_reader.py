@@ -18,7 +18,7 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from sim.errors import InputError
 from sim.files.csv_reader import ERROR_CELL
-from sim.files.sheet import MAX_CELLS, Sheet
+from sim.files.sheet import DATE_CELL, MAX_CELLS, Sheet
 
 _LIMITS = {
     "bytes once unpacked": 20_000_000,
@@ -31,7 +31,6 @@ _NO_VALUE = (
     "holds a formula with no stored value. Type the value, or recalculate the file in a "
     "spreadsheet and save it."
 )
-_DATE = "the spreadsheet made a date or a time of it. Format the cell as Text and type it again."
 _UNDER_MERGE = "a merged cell hides another value here. Unmerge it, and keep the right one."
 
 
@@ -169,7 +168,7 @@ class _Workbook:
         if kind == "b":
             return str(stored == "1"), None
         if kind == "d" or (kind == "n" and int(cell.get("s") or 0) in self.date_styles):
-            return stored, _DATE
+            return stored, DATE_CELL
         if kind == "n" and not stored.lstrip("-").isdigit():
             return str(float(stored)), None
         return _unescape(stored), None

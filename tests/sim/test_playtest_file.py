@@ -1,0 +1,158 @@
+"""Reading a designer's sheet of real games."""
+
+import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from sim import InputError, InputWarning
+from sim.files.playtest_file import load_playtests
+
+pytestmark = pytest.mark.filterwarnings("error::sim.InputWarning")
+HEADER = "players;opinion;super_joker;minutes;winning_seat"
+
+
+def read(*lines, encoding="utf-8"):
+    Path("games.csv").write_bytes("\r\n".join(lines).encode(encoding))
+    return load_playtests("games.csv")
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in (HEADER.split(";"), *rows):
+        book.active.append(row)
+    book.save("games.xlsx")
+    return load_playtests("games.xlsx")
+
+
+def facts(games):
+    return [(g.row, g.players, g.opinion, g.super_joker, g.minutes, g.winners) for g in games]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16", "mac_roman"])
+def test_a_sheet_as_a_french_spreadsheet_saves_it(encoding):
+    games = read(
+        "Siège gagnant;Date;Nb de joueurs;Super-Joker ?;Opinion publique;Durée (min);Remarques",
+        "2;14/02/2025;4;non;Oui;1h05;",
+        "",
+        ";21/02/2025;3;OUI;non;49,5;serrée",
+        encoding=encoding,
+    )
+    assert facts(games) == [(2, 4, True, False, 65, (2,)), (4, 3, False, True, 49.5, ())]
+
+
+LENGTHS = {
+    62: ["62", "62 min", "62mn", "62'", "1h02", "1 H 02 min", "1h2min", "1:02", "01:02:00"],
+    62.5: ["62,5", "62.5 minutes", "1:02:30", "62 min 30", "1h02m30s", "62'30"],
+    90: ["1,5 h", "1.5 hours", "1 heure 30", "1 hour and 30 minutes"],
+    120: ["2h", "2,00 h"],
+    8: ["8 min"],
+}
+
+
+@pytest.mark.parametrize(("minutes", "typed"), [(m, t) for m in LENGTHS for t in LENGTHS[m]])
+def test_a_length_that_has_one_meaning(minutes, typed):
+    assert read(HEADER, f"4;no;no;{typed};")[0].minutes == pytest.approx(minutes)
+
+
+@pytest.mark.parametrize("typed", ["62:30", "62:30:00"])
+def test_too_many_hours_are_minutes_with_a_warning(typed):
+    with pytest.warns(InputWarning, match=f"{typed} in row 2 as 62.5 minutes"):
+        assert read(HEADER, f"4;no;no;{typed};")[0].minutes == 62.5
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("4;no;no;1,5;", "D3 in row 3: '1,5' could be hours or minutes"),
+        ("4;no;no;1.02;", "could be hours or minutes"),
+        ("4;no;no;1h5;", "could mean 1h05 or 1h50"),
+        ("4;no;no;1,30 h;", "could mean 1h30 or 78 min"),
+        ("4;no;no;20:30;", "or a time of day"),
+        ("4;no;no;0:02;", "not a likely length"),
+        ("4;no;no;62:30:15;", "not a likely length"),
+        ("4;no;no;3720;", "not a likely number"),
+        ("4;no;no;0;", "not a likely number"),
+        *(
+            (f"4;no;no;{t};", "not a game's length")
+            for t in ("-60", "-1h", "50-60", "1h75", "45mn-50")
+        ),
+        ("4;no;no;#REF!;", "spreadsheet error"),
+        ("4;;no;60;", "B3 in row 3: opinion must be yes or no .*, not blank"),
+        ("4;no;parfois;60;", "C3 in row 3: super_joker must be"),
+        (";;;60;", "A3 in row 3: players must be .*, not blank"),
+        ("4,5;no;no;60;", "players must be"),
+        ("3;no;no;60;4", "E3 in row 3: '4' is not a seat from 1 to 3"),
+        ("4;no;no;60;1/4", "could mean more than one thing"),
+        ("4;no;no;60;1-3", "could mean more than one thing"),
+        ("4;no;no;60;égalité", r"1\+3 for a shared win"),
+        ("4;no;no;60;2+2", "not a seat"),
+        ("4;no;no;60;12", "not a seat"),
+    ],
+)
+def test_a_doubtful_cell_is_refused_with_its_row(line, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        read(HEADER, "4;no;no;60;1", line)
+    assert "games.csv" in str(refusal.value) and "row 3" in str(refusal.value)
+
+
+def test_winning_seats():
+    shared = ["1 et 3", "3+1", "1 & 3", "1,3", "1, 3", "1 3", "J1 and J3", "1/3"]
+    alone, unknown = ["3", "3.0", "siège 3", "3e"], ["", "-", "?"]
+    games = read(HEADER, *(f"4;no;no;60;{each}" for each in (*shared, *alone, *unknown)))
+    assert [game.winners for game in games] == [(1, 3)] * 8 + [(3,)] * 4 + [()] * 3
+
+
+def test_a_blank_means_no_only_among_ticks():
+    games = read(HEADER, "4;x;1;60;", "4;;0;60;", "4;\u2713;VRAI;60;")
+    assert [(g.opinion, g.super_joker) for g in games] == [(1, 1), (0, 0), (1, 1)]
+    with pytest.raises(InputError, match="row 3"):
+        read(HEADER, "4;oui;non;60;", "4;;non;60;")
+
+
+@pytest.mark.parametrize("line", ["4,no,no,74,3,", "4,no,no,74.5,1,3"])
+def test_a_stray_comma_does_not_shift_the_columns(line):
+    with pytest.raises(InputError, match="row 2: the row has more cells than the header"):
+        read(HEADER.replace(";", ","), line)
+
+
+def test_all_that_is_left_out_is_named():
+    with pytest.warns(InputWarning) as caught:
+        games = read(
+            "Spring playtests",
+            "players;opinion;super_joker;minutes;winner",
+            "4;no;no;60;Elves;;fun",
+            "4;no;no;;Orcs",
+            "Average;;;60",
+        )
+    assert facts(games) == [(3, 4, False, False, 60, ()), (4, 4, False, False, None, ())]
+    said = " ".join(str(each.message) for each in caught)
+    assert all(name in said for name in ("Spring", "'winner'", "'fun'", "count: row 4", "Average"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["players;opinion;minutes", "4;no;60"], "missing: super_joker"),
+        ([HEADER], "no timed game"),
+        ([f"{HEADER};Durée", "4;no;no;60;1;61"], "gives minutes too"),
+    ],
+)
+def test_a_sheet_that_is_no_table_of_games(lines, message):
+    with pytest.raises(InputError, match=message):
+        read(*lines)
+
+
+def test_a_workbook_with_times_and_durations():
+    lengths = [55, 74.5, datetime.time(1, 20), datetime.timedelta(minutes=66, seconds=30)]
+    games = workbook(*([4, True, False, each, 2] for each in lengths))
+    assert facts(games) == [(2 + i, 4, 1, 0, m, (2,)) for i, m in enumerate([55, 74.5, 80, 66.5])]
+    with pytest.warns(InputWarning, match="62:30:00 in row 2 as 62.5"):
+        workbook([4, True, False, datetime.timedelta(hours=62, minutes=30)])
+
+
+@pytest.mark.parametrize("cells", [[datetime.date(2025, 2, 1), 1], [60, datetime.date(2025, 3, 1)]])
+def test_a_cell_that_became_a_date_is_refused(cells):
+    with pytest.raises(InputError, match="in row 2: the spreadsheet made a date"):
+        workbook([4, True, False, *cells])
