@@ -6,6 +6,7 @@ from functools import cached_property
 from experiments.analysis.cautions import Caution, folder_cautions, truncation, unpractised
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.pace_fit import MINUTES, Fit, scaled
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.rows import Effect, Level
 from experiments.design.model import Design, Outline
@@ -22,12 +23,18 @@ class Analysis:
     seconds: Seconds
     levels: RowTable[Level]
     effects: RowTable[Effect]
+    fit: Fit | None = None  # if `seconds` come from real games
 
     @classmethod
-    def of(cls, folder: Folder, seconds: Seconds) -> "Analysis":
+    def of(cls, folder: Folder, seconds: Seconds, fit: Fit | None = None) -> "Analysis":
         brief = folder.design.outline.kind in BRIEF_KINDS
         metrics = [name for name, metric in METRICS.items() if metric.brief or not brief]
-        return cls(folder, seconds, *analyse(folder, seconds, metrics))
+        levels, effects = analyse(folder, seconds, metrics)
+        if fit:
+            options = analyse(folder, scaled(fit.start, 0, 1), MINUTES)
+            levels = fit.widened(levels, options[0], Level)
+            effects = fit.widened(effects, options[1], Effect)
+        return cls(folder, seconds, levels, effects, fit)
 
     @property
     def design(self) -> Design:

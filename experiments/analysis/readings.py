@@ -11,6 +11,7 @@ from experiments.analysis.effects import seats_are_alike
 from experiments.analysis.estimator import half_width
 from experiments.analysis.measures import rivals_error
 from experiments.analysis.metrics import FAVOURED, OPPOSED
+from experiments.analysis.pace_fit import MINUTES
 from experiments.analysis.rows import Level
 from experiments.design.model import Outline
 from experiments.design.scenarios import AS_ASSUMED, SCENARIO
@@ -55,16 +56,19 @@ class Reading(NamedTuple):
     subjects: int  # how many figures it was picked from
     rival: str = ""  # in a contest, the best of the others
     level: bool = False  # in a contest, the rules leave none ahead
+    paces: float = 0.0  # the half-width that paces fitted to real games add
 
     @property
     def margin(self) -> float:
         """The half-width of its own 95% interval."""
-        return float(half_width(np.array(self.error), np.array(self.games)))
+        return math.hypot(half_width(np.array(self.error), np.array(self.games)), self.paces)
 
     def side(self, threshold: float, comparisons: int) -> int:
         """+1 or -1 if it is clearly above or below, allowing for that many looks; else 0."""
         width = half_width(np.array(self.error), np.array(self.games), comparisons * self.subjects)
-        clear = self.games >= FEWEST_GAMES and abs(self.value - threshold) > width
+        clear = self.games >= FEWEST_GAMES and abs(self.value - threshold) > math.hypot(
+            width, self.paces
+        )
         return int(np.sign(self.value - threshold)) if clear and not self.level else 0
 
 
@@ -144,4 +148,8 @@ def reading(analysis: Analysis, lineup: str, finding: Finding, scenario: str) ->
         return None
     row = max(rows, key=lambda row: abs(row.difference))
     value = abs(row.difference) if finding.subject is None else row.difference
-    return Reading(value, row.error, row.games, len(rows))
+    found = Reading(value, row.error, row.games, len(rows))
+    if analysis.fit and row.metric in MINUTES:
+        whole = max(row.high - row.difference, row.difference - row.low)
+        return found._replace(paces=math.sqrt(max(whole**2 - found.margin**2, 0)))
+    return found

@@ -188,6 +188,9 @@ def judge(
     if reference:
         added = partial(measures.added_minutes, analysis, variant=variant, reference=reference)
         length.append(check("added_minutes", [reference, variant], added))
+        # Real games measure the added time itself. Other agents at their pace are no evidence.
+        if (fit := analysis.fit) and fit.separate and (real := added(fit.lineup)):
+            length = [replace(length[0], measures=(real,))]
     elif options_on(rules):
         length.append(check("added_minutes", [variant], lambda _: None))
     if rules.holders and len(rules.super_joker_effects) > 1:

@@ -104,7 +104,9 @@ def assumptions_section(say: Wording) -> Section:
         ),
         *_varied_table(say, [e for e in found if baseline not in e.variants], len(variants)),
         Table(
-            say("assumptions.paces"), [say("column.pace"), say("column.seconds"), meaning], paces
+            say("playtests.paces") if analysis.fit else say("assumptions.paces"),
+            [say("column.pace"), say("column.seconds"), meaning],
+            paces,
         ),
         Table(
             say("assumptions.fixed"),

@@ -141,6 +141,16 @@ class Wording(Words):
             counts = self._unmoved(topic, length.decisions, names)
         if length.minutes is None:
             return counts
+        if self.analysis.fit:  # more simulated games would not narrow this, so none are asked for
+            added = length.minutes.effect
+            fitted = self(
+                "playtests.minutes",
+                difference=self.difference(added),
+                base=self.number(added.reference_value, 0),
+                low=self.figure(added.low, "minutes", True),
+                high=self.figure(added.high, "minutes", True),
+            )
+            return paragraph(counts, fitted)
         minutes = self.change(
             "minutes",
             length.minutes,

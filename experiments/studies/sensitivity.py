@@ -140,7 +140,7 @@ class Findings:
 def find(analysis: Analysis) -> Findings:
     folders = sorted(analysis.folder.path.glob(f"{CONFIRMATION}-*/{MANIFEST}"))
     confirmations = sorted(
-        (Analysis.of(Folder(path.parent), analysis.seconds) for path in folders),
+        (Analysis.of(Folder(path.parent), analysis.seconds, analysis.fit) for path in folders),
         key=lambda each: max(each.design.games.values()),  # the largest has the last word
     )
     claims = _claims(analysis)
