@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from experiments.analysis.analysis import Analysis
 from experiments.design.model import Design, Outline
+from sim.advice import idle_settings
 from sim.rules import Rules
 
 NOVICE, RANDOM = "novice", "random"
@@ -92,13 +93,16 @@ def effect_groups(outline: Outline, variant: str) -> dict[str, str]:
     """
     rules, found = outline.rules(variant), dict[str, str]()
     free = ("opinion", "super_joker_seats", "super_joker_effects", "seconds")
-    for group, members in outline.groups.items():
-        other = outline.rules(group)
-        if (
-            len(members) == rules.players
-            and len(other.holders) == len(other.super_joker_effects) == 1
-            and all(value == getattr(other, key) for key, value in rules if key not in free)
-        ):
-            found.setdefault(other.super_joker_effects[0], group)
     effects = rules.super_joker_effects
+    for effect in effects:
+        # Another effect's dials make no difference to this one alone.
+        ignored = {*free, *idle_settings(rules.replace(super_joker_effects=[effect]))}
+        for group, members in outline.groups.items():
+            other = outline.rules(group)
+            if (
+                len(members) == rules.players
+                and (len(other.holders), other.super_joker_effects) == (1, (effect,))
+                and all(value == getattr(other, key) for key, value in rules if key not in ignored)
+            ):
+                found.setdefault(effect, group)
     return {effect: found[effect] for effect in effects} if found.keys() >= set(effects) else {}

@@ -116,8 +116,8 @@ def check_usable(path: Path, design: Design) -> Design | None:
 
 
 @contextlib.contextmanager
-def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iterator[Folder]:
-    """Lock a folder for this experiment, creating it if need be. `check` may still refuse it."""
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes out of a folder, creating it if need be."""
     lock = filelock.FileLock(path / ".lock")
     with writing_to(path):
         check_writable(path)  # on Windows, a lock that is denied looks like one that is held
@@ -128,6 +128,15 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
                 f"--out {path}: another process is using this folder. Wait for it, or name another."
             ) from None
     try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
+def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iterator[Folder]:
+    """Lock a folder for this experiment. `check` may still refuse it."""
+    with locked(path):
         if stored := check_usable(path, design):
             # The cells keep their numbers, and the `minutes` column keeps its paces.
             games = {cell: design.games[cell] for cell in (*stored.games, *design.games)}
@@ -141,5 +150,3 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
             folder = Folder(path, design, verify=False)
             folder.inventory.damaged = damaged
         yield folder
-    finally:
-        lock.release()
