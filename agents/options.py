@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import StrictStr
 
+from agents.learned.weights_file import TRAININGS
 from sim.settings import Settings, number, setting
 
 
@@ -84,6 +85,7 @@ class Network(Settings):
     weights: StrictStr = setting(
         "", "A file that `caid train` wrote; the shipped weights if blank", "a file's path"
     )
+    training: int = number(1, 1, TRAININGS, "Which of the shipped trainings plays")
 
 
 class LearnedOptions(Network):

@@ -42,8 +42,8 @@ GREEDY = Guide(policy.script, judgement.judge, AllWeights(), tables.prepare)
 LEARNED = Guide(learned.score, critic.judge, NoOptions(), tables.prepare_worths, learned.read)
 
 
-def _shipped(_options: Settings) -> WeightArray:
-    return shipped()
+def _shipped(options: Settings) -> WeightArray:
+    return shipped(dict(options)["training"])
 
 
 def _style(name: str, about: str) -> Registration:

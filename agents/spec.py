@@ -113,13 +113,17 @@ def _registration(name: str, given: dict[str, Any]) -> Registration:
     return REGISTRY[name]
 
 
+def _valid_options(name: str, registration: Registration) -> list[str]:
+    extra = ["policy", "habit"] if name in ON_LEARNED else ["habit"]
+    return list(dict.fromkeys([*type(registration.defaults).model_fields, *extra]))
+
+
 def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> AgentSpec:
-    registration, extra = REGISTRY[name], ["policy", "habit"] if name in ON_LEARNED else ["habit"]
-    valid = [*type(registration.defaults).model_fields, *extra]
+    valid = _valid_options(name, REGISTRY[name])
     try:
         given = _options(assignments)
         registration = _registration(name, given)
-        valid = list(dict.fromkeys([*type(registration.defaults).model_fields, *extra]))
+        valid = _valid_options(name, registration)
         if "weights" in given:
             given["weights"] = str(given["weights"])
         for key in (key for key in given if key not in valid):
@@ -131,6 +135,8 @@ def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> Ag
         raise InputError(f"{error}{listed}") from None
     weights: WeightArray | None
     if given.get("weights"):
+        if "training" in given:
+            raise InputError("training picks among the shipped weights. Give it or weights.")
         # Where the file lies is no part of an experiment.
         path = user_path(given["weights"], folder)
         weights, options = read_weights(path), options.replace(weights=path.name)

@@ -77,13 +77,13 @@ def _group_move(s: Record, r: Record, district: int) -> tuple[int, int]:
 @kernel
 def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, party: int) -> None:
     net, seen, order = pad.net, pad.situation, pad.order
-    row = net.rows[network.PAIRS]
+    row, home = net.rows[network.PAIRS], size(seen.concerned & (1 << district) - 1)
     net.rows[network.PAIRS] = row + 1
     net.pair[district, party] = row
-    net.parent[network.TO_PARTY, row], net.parent[network.TO_DISTRICT, row] = party, district
+    net.parent[network.TO_PARTY, row], net.parent[network.TO_DISTRICT, row] = party, home
     militants, weight = s.militants[district, party], seen.weight[district]
     most = seen.second[district] if militants == seen.first[district] else seen.first[district]
-    net.parent[network.TO_HOME, row] = district if militants else -1
+    net.parent[network.TO_HOME, row] = home if militants else -1
     share = seen.strength[district, party] / seen.total[district]
     # What could follow the first to arrive.
     group = s.steps if s.phase == PLACING else 2
@@ -147,18 +147,21 @@ def _write_district(s: Record, r: Record, a: Record, pad: Record, district: int)
         size(near & order.to_vote) / 2.0,
         size(far & s.announced) / 2.0,
     )
-    write(pad.net.cells, network.DISTRICT_IN, district, inputs)
+    write(pad.net.cells, network.DISTRICT_IN, pad.net.rows[network.DISTRICTS], inputs)
+    pad.net.rows[network.DISTRICTS] += 1
 
 
 @inlined
 def _find_scored(s: Record, r: Record, seen: Record) -> None:
     """The parties that this decision could bring to each district, or take from it."""
+    seen.concerned = (1 << r.districts) - 1
+    if s.phase == CARRYING:
+        seen.concerned = carry_targets(s, r) | 1 << s.district
     for district in range(r.districts):
         if s.phase == PLACING:
             seen.scored[district] = placeable(s, r)
         elif s.phase == CARRYING:
-            ends = carry_targets(s, r) | 1 << s.district
-            seen.scored[district] = carriable(s, r) * has(ends, district)
+            seen.scored[district] = carriable(s, r) * has(seen.concerned, district)
         else:
             seen.scored[district] |= s.present[district] | recruitable(s, r, district)
             if may_super_recruit(s, r) and has(s.announced, district):
@@ -171,19 +174,21 @@ def _find_scored(s: Record, r: Record, seen: Record) -> None:
 
 @kernel
 def write_city(s: Record, r: Record, a: Record, pad: Record) -> None:
-    """A pair gets a row if the party is in the district, or could be brought there."""
+    """In each district concerned, a party gets a row if it is there or could be brought."""
     net, seen = pad.net, pad.situation
     _weigh_districts(s, r, a, pad)
     _find_scored(s, r, seen)
     locate_militants(s, r, seen)
-    net.rows[network.PAIRS], net.rows[network.DISTRICTS] = 0, r.districts
+    net.rows[network.PAIRS], net.rows[network.DISTRICTS] = 0, 0
     for unscored in range(2):
         net.rows[network.SCORED] = net.rows[network.PAIRS]
         for district in range(r.districts):
             scored = seen.scored[district]
             parties = s.present[district] & ~scored if unscored else scored
+            parties *= has(seen.concerned, district)
             while parties:
                 _write_pair(s, r, a, pad, district, first(parties))
                 parties &= parties - 1
     for district in range(r.districts):
-        _write_district(s, r, a, pad, district)
+        if has(seen.concerned, district):
+            _write_district(s, r, a, pad, district)

@@ -56,6 +56,7 @@ SITUATION = record(
     ("weight", "f8", D),  # [district]: its worth, by how soon it votes
     ("first", "i8", D),  # [district]: the most militants that a party has there
     ("second", "i8", D),
+    ("concerned", "i8"),  # the set of districts that this decision could change
     ("scored", "i8", D),  # [district]: the set of parties that this decision could bring or take
     ("occupied", "i8", P),  # [party]: the set of districts where it has a militant
     ("crowded", "i8", P),  # [party]: where it has several

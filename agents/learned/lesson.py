@@ -25,13 +25,12 @@ from sim.kernels.layout import CARRYING, ELECTION, PLACING, Array, D, P, Record
 from sim.kernels.rounds import apply, is_automatic, proceed
 from sim.kernels.scoring import real_holdings, share_win
 
-# How to learn, and what was seen while learning.
+# How to learn, and some scratch.
 LESSON = record(
     ("imitating", "i8"),  # learn to make the recorded choices, good or bad
     ("patience", "f8"),  # how much of a later position's value counts for a decision: lambda
     ("variety", "f8"),  # the price of a nat of certainty, in wins
     ("practice", "f8"),  # how hard an effect of the Super Joker is kept from dying out
-    *((name, "f8") for name in ("decisions", "entropy", "positions", "surprise", "misreading")),
     ("holder", "i8", D),  # at the end of the game in hand
     ("count", "f8", 16),  # [kind]: of the offers
     ("chance", "f8", 16),  # [kind]
@@ -70,15 +69,12 @@ def _look_back(r: Record, lesson: Record, positions: Array, decisions: int, resu
 
 
 @inlined
-def _teach_reader(
-    s: Record, r: Record, pad: Record, lesson: Record, slopes: Array, seat: int
-) -> None:
+def _teach_reader(s: Record, r: Record, pad: Record, slopes: Array, seat: int) -> None:
     clear_slopes(pad.net, slopes, network.READER)
     for party in range(r.parties):
         main, ally = pad.reading.main[seat, party], pad.reading.ally[seat, party]
         slopes[cell(network.GUESS_OUT, party, MAIN_ROLE)] = main - (party == s.main[seat])
         slopes[cell(network.GUESS_OUT, party, ALLY_ROLE)] = ally - (party == s.ally[seat])
-    lesson.misreading -= math.log(pad.reading.main[seat, s.main[seat]]) / r.players
 
 
 @inlined
@@ -99,8 +95,6 @@ def _teach_critic(
             row += 1
     for seat in range(r.players):
         slopes[cell(network.WIN_OUT, seat, 0)] = pad.result[seat] - here.target[seat]
-        lesson.surprise += (pad.result[seat] - here.target[seat]) ** 2
-    lesson.positions += 1
 
 
 @inlined
@@ -117,8 +111,6 @@ def _teach_policy(
         lesson.count[offers.action[i] & 15] += 1.0
         lesson.chance[offers.action[i] & 15] += odds[i]
         mean += odds[i] * offers.score[i]
-    lesson.entropy += weight * (math.log(total) + offers.best - mean)
-    lesson.decisions += weight
     effects = 0
     for kind in range(len(lesson.count)):
         if lesson.count[kind]:
@@ -192,7 +184,7 @@ def learn_from(
                         backward(net, slopes, turned, gradient, part)
                 for seat in range(r.players * (not r.open_goals)):
                     guess(r, a, weights, pad, seat)
-                    _teach_reader(s, r, pad, lesson, slopes, seat)
+                    _teach_reader(s, r, pad, slopes, seat)
                     backward(net, slopes, turned, gradient, network.READER)
             gain = _TELLING if lesson.imitating else here.worth[s.seat] - here.value[s.seat]
             sample = min(_LEAST_SAMPLE + abs(gain) / _TELLING, 1.0)

@@ -54,8 +54,8 @@ class Tutor:
         seed: int,
         first: int,
         lesson: Record,
-    ) -> tuple[NDArray[np.float32], Record]:
-        """Summed over the games, with a copy of `lesson` that says what was seen."""
+    ) -> NDArray[np.float32]:
+        """Summed over the games."""
         games = records(GAME, len(played.outcomes))
         games["actions"] = played.outcomes["decisions_in"].sum(axis=1)
         games["first_action"] = np.cumsum(games["actions"]) - games["actions"]
@@ -71,7 +71,7 @@ class Tutor:
         lessons[0] = lesson
         packed = (pack(rules), *pack_agents([self._pupil], rules), self._turned)
         learn_from(packed, seed, first, (games, played.actions), scratch, lessons, gradient)
-        return gradient, lessons[0]
+        return gradient
 
 
 def load_lesson() -> None:

@@ -17,7 +17,8 @@ from sim.errors import InputError
 
 FORMAT = "caid weights 1"
 NETWORK = hashlib.sha256(repr([tuple(map(int, step)) for step in STEPS]).encode()).hexdigest()[:12]
-SHIPPED = Path(__file__).with_name("shipped.weights")
+SHIPPED = Path(__file__).with_name("shipped")  # 1.weights and so on, each from that seed
+TRAININGS = len(list(SHIPPED.glob("*.weights")))
 _NOTE, _NUMBERS = "about.json", "weights.f16"
 _STORED = np.dtype("<f2")
 _MOST_BYTES = 2_000_000
@@ -75,5 +76,5 @@ def read_weights(path: Path) -> WeightArray:
 
 
 @functools.cache
-def shipped() -> WeightArray:
-    return read_weights(SHIPPED)
+def shipped(training: int = 1) -> WeightArray:
+    return read_weights(SHIPPED / f"{training}.weights")

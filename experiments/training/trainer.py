@@ -123,9 +123,9 @@ def _schedule(course: Course, step: int) -> tuple[float, Record]:
 
 
 def take_step(
-    course: Course, progress: Progress, each: Callable[..., Iterable[tuple[Numbers, Record]]] = map
-) -> list[Record]:
-    """`each` is `map`, or a pool's. Returns what was seen at each table."""
+    course: Course, progress: Progress, each: Callable[..., Iterable[Numbers]] = map
+) -> None:
+    """`each` is `map`, or a pool's."""
     step, seed = progress.step, TRAINING_SEED + course.seed
     rule_sets = _rule_sets(course.rules, course.scope, course.seed, step // _RULES_LAST)
     if step % _RULES_LAST == 0:
@@ -133,16 +133,15 @@ def take_step(
     pupil = as_agent(progress.weights, "pupil", temperature=1.0)
     tutor, (rate, lesson) = Tutor(pupil), _schedule(course, step)
 
-    def learn(table: int) -> tuple[Numbers, Record]:
+    def learn(table: int) -> Numbers:
         rng, first = random.Random(f"table {seed} {table}"), table * TABLE_GAMES + 1
         rules = rule_sets[table % _RULE_SETS]
         agents = _seat(course, progress, pupil, rules.players, rng)
         played = play(rules, agents, seed, first, TABLE_GAMES, record=True)
         return tutor.gradient(rules, agents, played, seed, first, lesson)
 
-    gradients, seen = zip(*each(learn, range(step * TABLES, (step + 1) * TABLES)), strict=True)
+    first, *others = each(learn, range(step * TABLES, (step + 1) * TABLES))
     progress.step += 1
-    progress.optimiser.step(progress.weights, sum(gradients[1:], gradients[0]), rate, progress.step)
+    progress.optimiser.step(progress.weights, sum(others, first), rate, progress.step)
     if progress.step % _VERSION_STEPS == 0 and not course.against:
         progress.past = [*progress.past, progress.weights.copy()][-_PAST_VERSIONS:]
-    return list(seen)

@@ -68,9 +68,9 @@ def test_it_searches_and_learns_under_any_rules(rules):
     table = (searcher, *[pupil] * (rules.players - 1))
     played = play(rules, table, 0, 1, 1, record=True)  # which checks every action of game 1
     lesson = new_lesson(patience=0.9, variety=0.01, practice=0.01)
-    gradient, seen = Tutor(pupil).gradient(rules, table, played, 0, 1, lesson)
+    gradient = Tutor(pupil).gradient(rules, table, played, 0, 1, lesson)
     assert np.isfinite(gradient).all()
-    assert gradient.any() or not seen.positions
+    assert gradient.any() or len(played.actions) < 200  # only some decisions are learnt from
 
 
 def reordered(game, parties, districts):

@@ -15,12 +15,13 @@ from agents.learned.backward import backward, clear_slopes, transposed
 from agents.learned.forward import forward
 from agents.learned.knowledge import unfamiliar, widened
 from agents.learned.layout import NET
-from agents.learned.weights_file import SHIPPED, read_weights, shipped, weights_bytes
+from agents.learned.weights_file import SHIPPED, TRAININGS, read_weights, shipped, weights_bytes
 from agents.runtime.records import aligned
 from agents.spec import parse_agent
 from sim import Rules
 from sim.errors import InputError
 
+GOOD = SHIPPED / "1.weights"
 RUNS = {
     "reader": ([network.READER], [network.GUESS_OUT]),
     "voting": ([network.TRUNK, network.VOTING], [network.PLAY_OUT, network.VOTE_OUT]),
@@ -82,18 +83,27 @@ def test_each_layers_gradient_matches_a_nudge_of_its_weights(name):
     assert checked >= 4
 
 
-def test_the_shipped_weights_are_small_and_say_how_they_were_made():
-    commands = shipped().about["commands"]
-    assert SHIPPED.stat().st_size < 2_000_000
-    assert all(line.startswith("caid train ") for line in commands)
-    assert "--from learned" not in commands[0]
+def test_the_shipped_trainings_are_small_independent_and_say_how_they_were_made():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
+    for training in range(1, TRAININGS + 1):
+        (command,) = parse_agent(f"learned:training={training}").weights.about["commands"]
+        assert command.startswith("caid train ") and command.endswith(f"--seed {training}")
+        assert "--from learned" not in command
 
 
-def test_the_shipped_weights_met_every_plausible_reading():
+def test_a_training_is_named_by_its_number_or_by_a_file_but_not_both():
+    with pytest.raises(InputError, match="training"):
+        parse_agent(f"learned:training={TRAININGS + 1}")
+    with pytest.raises(InputError, match="Give it or weights"):
+        parse_agent(f"learned:training=1:weights={GOOD}")
+
+
+@pytest.mark.parametrize("training", range(1, TRAININGS + 1))
+def test_the_shipped_weights_met_every_plausible_reading(training):
     for key, about in Rules.about().items():
         for value in about.plausible:
             rules = Rules(opinion=True, super_joker=True, **{key: value})
-            assert unfamiliar(rules, shipped().about["known"]) == {}
+            assert unfamiliar(rules, shipped(training).about["known"]) == {}
 
 
 def test_rules_are_unfamiliar_only_where_they_can_matter():
@@ -104,7 +114,7 @@ def test_rules_are_unfamiliar_only_where_they_can_matter():
 
 
 def rewritten(note=None, numbers=None):
-    good, data = zipfile.ZipFile(SHIPPED), io.BytesIO()
+    good, data = zipfile.ZipFile(GOOD), io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         about = json.loads(good.read("about.json"))
         archive.writestr("about.json", json.dumps(about | (note or {})))
@@ -113,7 +123,7 @@ def rewritten(note=None, numbers=None):
 
 
 def flipped():
-    data = bytearray(SHIPPED.read_bytes())
+    data = bytearray(GOOD.read_bytes())
     data[len(data) // 2] ^= 1
     return bytes(data)
 
