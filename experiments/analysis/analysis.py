@@ -55,13 +55,32 @@ class Analysis:
         uniform = [each for each in self.lineups if len(self.design.agent_labels(each)) == 1]
         return uniform or self.lineups
 
+    @cached_property
+    def trainings(self) -> list[str]:
+        """The tables at which only `learned` plays, with whatever weights."""
+        return [
+            table
+            for table in self.tables
+            if len(self.design.agent_labels(table)) == 1
+            and (agent := self.design.lineups[table][0])["name"] == "learned"
+            and "habit" not in agent["options"]
+        ]
+
     @property
     def main_table(self) -> str:
+        if self.trainings:
+            return self.trainings[0]
         return "greedy" if "greedy" in self.tables else self.tables[0]
 
     @property
     def main_first(self) -> list[str]:
-        return sorted(self.tables, key=lambda lineup: lineup != self.main_table)
+        return list(dict.fromkeys([self.main_table, *self.trainings, *self.tables]))
+
+    @property
+    def kinds_of_table(self) -> list[str]:
+        """As `main_first`, but for the other shipped trainings, which only give figures a range."""
+        main, *others = self.main_first
+        return [main, *(each for each in others if not each.startswith("learned:training="))]
 
     def rows(
         self, lineup: str, variant: str, metric: str, reference: str | None = None

@@ -25,6 +25,10 @@ class Seats:
     worst: Level
     bound: float  # the furthest from par that any seat can be
 
+    @property
+    def gap(self) -> float:
+        return self.best.value - self.worst.value
+
 
 def seat_balance(claims: Claims, lineup: str, variant: str) -> Seats | None:
     """One test for each seat, against par."""

@@ -14,7 +14,7 @@ from experiments.design.plan import Plan, make_plan
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study
 from experiments.running import sizing
-from experiments.running.runner import PathLike, Runner
+from experiments.running.runner import PathLike, Runner, fitted
 from experiments.running.warm import warm
 from experiments.storage.folder import check_usable
 from experiments.storage.manifest import experiment_hash
@@ -106,17 +106,15 @@ def study(
     plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
     if precision:
         if out is not None:
-            check_usable(Path(out), plan.design)
+            fitted(plan, user_path(out))
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
     results = Results(runner.play(plan, out), plan.design.seconds)
     runner.say("Analysing the games.")
-    if plan.design.outline.kind == "sensitivity" and (
-        again := sensitivity.confirmation(plan, results._analysis)
-    ):
-        runner.say("Playing the seeming reversals again, on fresh seeds.")
-        runner.play(
-            again, results.path / f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}"
-        )
+    if plan.design.outline.kind == "sensitivity":
+        for again in sensitivity.confirmations(plan, results._analysis):
+            runner.say("Playing the seeming reversals again, on fresh seeds.")
+            name = f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}"
+            runner.play(again, results.path / name)
     results._write_report()
     return results
 

@@ -85,6 +85,7 @@ class Design:
     command: list[str]  # words that repeat the study, but for --agents, --games and --out
     engine_version: int
     probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
+    added: frozenset[str] = frozenset()  # lineups, as `Outline.added` is for variants
 
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""

@@ -25,6 +25,7 @@ class Proposal:
     # Cells that play a share of their lineup's default games, or none.
     shares: Mapping[Cell, float] = field(default_factory=dict)
     fixed_games: int | None = None  # holds for lineups from --agents too
+    added: tuple[str, ...] = ()  # the lineups that a later release added, the main table first
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Plan:
 
     design: Design
     lineups: dict[str, Lineup]
+    unasked: dict[str, Lineup] = field(default_factory=dict)  # added lineups that --agents left out
 
     @property
     def built_in(self) -> list[str]:
@@ -48,7 +50,20 @@ class Plan:
         return lineup.seated(self.design.outline.variants[cell.variant].players)
 
     def changed(self, **changes: Any) -> "Plan":
-        return Plan(replace(self.design, **changes), self.lineups)
+        return replace(self, design=replace(self.design, **changes))
+
+    def keeping(self, stored: Design) -> "Plan":
+        """With the added lineups that a folder has, since this command could once resume it."""
+        kept = {label: each for label, each in self.unasked.items() if label in stored.lineups}
+        plan = self.changed(
+            lineups=_identities(kept) | self.design.lineups,
+            games={c: n for c, n in stored.games.items() if c.lineup in kept} | self.design.games,
+        )
+        return replace(plan, lineups=kept | self.lineups)
+
+
+def _identities(lineups: Mapping[str, Lineup]) -> dict[str, list[dict[str, Any]]]:
+    return {label: [a.identity() for a in lineup.agents] for label, lineup in lineups.items()}
 
 
 def check_cells(count: int) -> None:
@@ -64,6 +79,18 @@ def default_games(lineup: Lineup, fast: int) -> int:
     return min(fast, 1_000_000 if cost < 10 else 1200 if cost < 400 else 240)
 
 
+def _own_games(proposal: Proposal, lineup: Lineup) -> tuple[int, dict[Cell, float]]:
+    """The games and shares of a lineup that the user gave."""
+    games = default_games(lineup, max(count for _, count in proposal.lineups))
+    if proposal.added and any(agent.kind == "learned" for agent in lineup.agents):
+        (like, most), reduced = proposal.lineups[0], set(proposal.outline.variants)
+        games = min(games, most)
+    else:  # it plays every variant in full, but for the many that were added
+        like, reduced = Lineup.parse("greedy"), proposal.outline.added
+    shares = {Cell(v, lineup.label): proposal.shares.get(Cell(v, like.label), 1) for v in reduced}
+    return proposal.fixed_games or games, shares
+
+
 def make_plan(
     proposal: Proposal,
     lineups: Sequence[Lineup] = (),
@@ -76,18 +103,15 @@ def make_plan(
     outline = proposal.outline
     if games is not None:
         games = whole_number("--games", games, 1, MAX_GAME)
-    fast = max(count for _, count in proposal.lineups)
-    chosen = [
-        (lineup, proposal.fixed_games or default_games(lineup, fast)) for lineup in lineups
-    ] or proposal.lineups
+    chosen, shares = [] if lineups else proposal.lineups, {} if lineups else dict(proposal.shares)
+    for lineup in lineups:
+        count, own = _own_games(proposal, lineup)
+        chosen.append((lineup, count))
+        shares |= own
     check_labels([agent for lineup, _ in chosen for agent in lineup.agents])
     check_cells(
         len(outline.variants.keys() - outline.added) * len({lineup.label for lineup, _ in chosen})
     )
-    shares = proposal.shares
-    if lineups:  # the user's own play every variant in full, but for the many that were added
-        added = {c.variant: share for c, share in shares.items() if c.variant in outline.added}
-        shares = {Cell(v, each.label): share for v, share in added.items() for each in lineups}
     cells, by_label = {}, {}
     for lineup, count in chosen:
         fitting = [name for name, rules in outline.variants.items() if lineup.fits(rules.players)]
@@ -105,15 +129,17 @@ def make_plan(
     design = Design(
         outline,
         whole_number("--seed", proposal.seed if seed is None else seed, 0, MAX_SEED),
-        {label: [a.identity() for a in lineup.agents] for label, lineup in by_label.items()},
+        _identities(by_label),
         cells,
         whole_number("--record", proposal.record if record is None else record, 0, MAX_GAME),
         outline.rules(outline.baseline).seconds,
         [*command, *["--seed", str(seed)] * (seed is not None)],
         ENGINE_VERSION,
+        added=frozenset(() if lineups else proposal.added),
     )
     warn_of_settings(outline.variants.values())
-    return Plan(design, by_label)
+    unasked = set(proposal.added) - by_label.keys()
+    return Plan(design, by_label, {e.label: e for e, _ in proposal.lineups if e.label in unasked})
 
 
 def other_seed(seed: int, purpose: int) -> int:

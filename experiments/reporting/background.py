@@ -1,5 +1,7 @@
 """What every report rests on: who played, what was assumed, and how precise it is."""
 
+from collections.abc import Iterator
+
 from agents.registry import REGISTRY
 from experiments.analysis.in_force import InForce, in_force
 from experiments.analysis.metrics import METRICS
@@ -26,7 +28,17 @@ def who_plays(say: Wording) -> str:
         for name in names
         if name in REGISTRY
     ]
-    return say("players.known", agents=say.series(known)) if known else say("players.unknown")
+    who = say("players.known", agents=say.series(known)) if known else say("players.unknown")
+    return paragraph(who, *_how_many(say))
+
+
+def _how_many(say: Wording) -> Iterator[str]:
+    """Why the counts of games in a report differ."""
+    analysis, games = say.analysis, say.analysis.design.games
+    if len(analysis.tables) > 1 and analysis.outline.comparisons:
+        yield say("players.main", players=say.players(analysis.main_table))
+    if len(set(games.values())) > 1:
+        yield say("count_of.cells", least=min(games.values()), most=max(games.values()))
 
 
 def fixed_assumptions(say: Words) -> list[str]:
@@ -55,7 +67,7 @@ def _in_the_file(each: InForce) -> str:
     return each.key if value is None else f"{each.key} = {toml_value(value)}"
 
 
-def _varied_table(say: Words, varied: list[InForce], variants: int) -> list[Table]:
+def _varied_table(say: Wording, varied: list[InForce], variants: int) -> list[Table]:
     """Values that read alike, such as many layouts of the vignettes, share a row."""
     having: dict[tuple[str, str], list[str]] = {}
     for each in varied:
@@ -65,7 +77,7 @@ def _varied_table(say: Words, varied: list[InForce], variants: int) -> list[Tabl
     def where(names: list[str]) -> str:
         if len(names) > _MOST_NAMED:
             return say("assumptions.some_variants", some=len(names), variants=variants)
-        return say.series(names)
+        return say.series(dict.fromkeys(map(say.variant, names)))
 
     rows = [[*row, where(names)] for row, names in having.items()]
     header = [say("column.rule"), say("column.source"), say("column.variants")]
@@ -98,7 +110,7 @@ def assumptions_section(say: Wording) -> Section:
     meaning = say("column.meaning")
     tables = [
         Table(
-            say("assumptions.settings", variant=baseline),
+            say("assumptions.settings", variant=say.variant(baseline)),
             [say("column.rule"), say("column.source"), say("column.setting")],
             shared,
         ),

@@ -17,6 +17,7 @@ from experiments.reporting.content import Chart
 
 WIDTH = 5.2  # inches
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe-Ito
+_TICK_LETTERS = 48  # that fit along an axis
 MARKERS = "osD^vPX"
 _STYLE = {
     "text.parse_math": False,  # a district may be called $x$
@@ -97,6 +98,11 @@ def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
     return value, np.abs([value - low, high - value])
 
 
+def _ends(charts: Sequence[Series]) -> list[float]:
+    points = (p for series in charts for each in series.values() for p in each.values() if p)
+    return [end for each in points for end in each if math.isfinite(end)]
+
+
 def forest(
     name: str,
     caption: str,
@@ -105,8 +111,12 @@ def forest(
     *,
     zero: float | None = 0.0,
     band: tuple[float, float] | None = None,
+    beside: Sequence[Series] = (),
 ) -> list[Chart]:
-    """Estimates with intervals, a row for each label. No chart if there is nothing to show."""
+    """Estimates with intervals, a row for each label. No chart if there is nothing to show.
+
+    It shares its scale with the charts of the series `beside`.
+    """
     shown = {
         key: found
         for key, points in series.items()
@@ -127,6 +137,8 @@ def forest(
             axes.axvline(zero, color="#333333", linewidth=0.8)
         if band:
             axes.axvspan(*band, color="#e69f00", alpha=0.2, linewidth=0)
+        axes.update_datalim([(end, 0) for end in _ends(beside)], updatey=False)
+        axes.autoscale_view()
         texts = [wrapped(label) for label in labels]
         axes.set_yticks(range(len(labels)), texts)
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=wrapped(axis, 44))
@@ -147,8 +159,9 @@ def curves(
     *,
     zero: float | None = None,
     log: bool = False,
+    beside: Sequence[Series] = (),
 ) -> list[Chart]:
-    """Estimates with intervals against a number."""
+    """Estimates with intervals against a number. See `forest` for `beside`."""
     shown = {
         key: found
         for key, points in series.items()
@@ -162,12 +175,17 @@ def curves(
             handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
         if zero is not None:
             axes.axhline(zero, color="#333333", linewidth=0.8)
+        axes.update_datalim([(0, end) for end in _ends(beside)], updatex=False)
+        axes.autoscale_view()
         ticks = sorted({x for points in shown.values() for x in points})
         if log:
             axes.set_xscale("log")
             axes.minorticks_off()
             # Labels such as 31 and 32 would overlap.
             ticks = [x for x, above in itertools.pairwise([*ticks, math.inf]) if above > 1.4 * x]
+        else:
+            room = sum(len(say.whole(x)) + 2 for x in ticks)
+            ticks = ticks[:: -math.ceil(room / _TICK_LETTERS)]
         axes.set_xticks(ticks, [say.whole(x) for x in ticks])
         axes.set(xlabel=x_axis, ylabel=wrapped(y_axis, 36))
         figure.set_figheight(3.2 + legend(figure, handles, list(shown)))

@@ -1,12 +1,12 @@
 """Tables and charts that several kinds of report share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from experiments.analysis.metrics import district_subject
 from experiments.analysis.rows import Effect, Level
-from experiments.reporting.charts import forest, point
+from experiments.reporting.charts import Series, forest, point
 from experiments.reporting.city import vignette_map
-from experiments.reporting.content import Chart, Section, Table, paragraph
+from experiments.reporting.content import Answer, Chart, Section, Table, paragraph
 from experiments.reporting.wording import Wording
 from sim.board import Board, vignette_label
 
@@ -20,8 +20,14 @@ LENGTH = (
 )
 
 
+def in_short(say: Wording, sentences: Iterable[str]) -> Answer:
+    """A study's own answer, which opens its report."""
+    said = list(filter(None, sentences))
+    return Answer(say("question.short"), said, len(said))
+
+
 def change_headings(say: Wording, variants: Sequence[str]) -> list[str]:
-    return [say("column.change_with", variant=variant) for variant in variants]
+    return [say("column.change_with", variant=say.variant(variant)) for variant in variants]
 
 
 def metric_table(
@@ -36,7 +42,7 @@ def metric_table(
         ]
         for metric in metrics
     ]
-    header = ["", baseline, *change_headings(say, variants)]
+    header = ["", say.variant(baseline), *change_headings(say, variants)]
     return Table(say.with_players(lineup), header, rows, folded=lineup != analysis.main_table)
 
 
@@ -51,11 +57,11 @@ def effect_chart(
 ) -> list[Chart]:
     """One metric for some variants (label: name), a series for each kind of table."""
     series = {
-        lineup: {
+        say.table(lineup): {
             label: point(say.analysis.effect(lineup, variant, metric))
             for label, variant in variants.items()
         }
-        for lineup in say.analysis.tables
+        for lineup in say.analysis.main_first
     }
     return forest(name, caption, series, axis, band=band)
 
@@ -65,12 +71,21 @@ def tick(say: Wording, row: Effect | Level) -> str:
     return say.subject(row) if row.metric == "seat_win_rate" else row.subject
 
 
-def subject_chart(say: Wording, name: str, caption: str, variant: str, metric: str) -> list[Chart]:
-    series = {
-        lineup: {tick(say, row): point(row) for row in say.analysis.rows(lineup, variant, metric)}
-        for lineup in say.analysis.tables
-    }
-    return forest(name, caption, series, say("axis.win_rate_change"))
+def win_rate_charts(say: Wording, *charts: tuple[str, str, str, str]) -> list[Chart]:
+    """Changes by party or seat, on one scale. Each has a name, caption, variant and metric."""
+    analysis, axis = say.analysis, say("axis.win_rate_change")
+    series: list[Series] = [
+        {
+            say.table(table): {tick(say, row): point(row) for row in analysis.rows(table, *figure)}
+            for table in analysis.kinds_of_table
+        }
+        for figure in (chart[2:] for chart in charts)
+    ]
+    return [
+        chart
+        for (name, caption, *_), each in zip(charts, series, strict=True)
+        for chart in forest(name, caption, each, axis, beside=series)
+    ]
 
 
 def city_chart(say: Wording, variant: str) -> list[Chart]:
@@ -118,8 +133,9 @@ def _on_the_map(say: Wording, row: Effect) -> str:
 
 
 def feel_section(say: Wording, variants: Sequence[str]) -> Section:
+    tables = say.analysis.kinds_of_table
     return Section(
         say("feel.title"),
         [paragraph(say("feel.decided"), say("table.key"))],
-        tables=[metric_table(say, lineup, variants, FEEL) for lineup in say.analysis.main_first],
+        tables=[metric_table(say, lineup, variants, FEEL) for lineup in tables],
     )

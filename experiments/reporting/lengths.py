@@ -39,6 +39,7 @@ def length_chart(say: Wording, name: str, lineup: str, variants: Sequence[str]) 
                     axes.stairs(share, edges, color=colour, linestyle=line, linewidth=1.6)
                 )
             axes.set(xlabel=names[i], ylabel=say("length.axis"))
-        figure.set_figheight(3.9 + legend(figure, handles, [cell.variant for cell in cells]))
+        labels = [say.variant(cell.variant) for cell in cells]
+        figure.set_figheight(3.9 + legend(figure, handles, labels))
 
     return [Chart(name, say("length.chart", lineup=lineup), draw)] if cells else []

@@ -71,7 +71,7 @@ def _table(say: Wording, found: Sequence[Luck], by_backers: Sequence[Level]) -> 
         draw = say(f"draw.label.{luck.trait}")
         rows.append(row(say("deal.yes", draw=draw), luck.having))
         rows.append(row(say("deal.no", draw=draw), luck.lacking))
-    header = [say("column.draw"), say("deal.base"), *(say(f"option.{v}") for v in OPTIONS)]
+    header = [say("column.draw"), say("option.none"), *(say(f"option.{v}") for v in OPTIONS)]
     caption = say("deal.table", players=say.players(analysis.main_table))
     return Table(caption, header, rows, folded=True)
 
@@ -85,7 +85,7 @@ def add_luck_of_the_deal(
     first, *rest = (paragraph(_gap(say, luck), *_options(say, luck)) for luck in found)
     lead = [first, *_backers(say, by_backers)]
     content.answers.append(Answer(say("question.deal"), lead + rest, len(lead)))
-    names = {analysis.outline.baseline: say("deal.base")}
+    names = {analysis.outline.baseline: say("option.none")}
     names |= {variant: say(f"option.{variant}") for variant in OPTIONS}
     series: dict[str, dict] = {
         name: {

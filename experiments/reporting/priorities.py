@@ -68,7 +68,7 @@ def priorities_answer(say: Wording, priorities: Sequence[Priority], command: str
     if not ranked:
         return Answer(say("question.look_up"), [say("priority.none", command=command)])
     rule = say("priority.rule", players=say.players(say.analysis.main_table))
-    sentences = [*ranked[:_FIRST], rule, *ranked[_FIRST:]]
+    sentences = [*ranked, rule]
     if rest := [settings.question(say, each.key) for each in priorities if not each.score]:
         sentences.append(say("priority.rest", questions=say.series(rest)))
-    return Answer(say("question.look_up"), sentences, len(ranked[:_FIRST]) + 1)
+    return Answer(say("question.look_up"), sentences, len(ranked[:_FIRST]))

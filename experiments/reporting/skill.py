@@ -13,7 +13,11 @@ OPTIONS = ("opinion", "super_joker", "both")
 def _disagreement(say: Wording, agreement: Agreement) -> str:
     if not agreement.differing:
         return say("agreement.unflagged")
-    return say("agreement.flagged", pairs=say.series(map(say.all_of, agreement.differing)))
+    main = say.analysis.main_table
+    # Six tables make fifteen pairs, so the main table's stand for the rest.
+    named = [pair for pair in agreement.differing if main in pair] or agreement.differing
+    pairs = [say.all_of(map(say.table, pair)) for pair in named]
+    return say("agreement.flagged", pairs=say.series(pairs))
 
 
 def add_tables_side_by_side(
@@ -29,7 +33,11 @@ def add_tables_side_by_side(
         [labels[each.figure], *map(say.effect_cell, each.effects), _disagreement(say, each)]
         for each in agreements
     ]
-    header = [say("column.effect"), *say.analysis.tables, say("column.disagreement")]
+    header = [
+        say("column.effect"),
+        *map(say.table, say.analysis.tables),
+        say("column.disagreement"),
+    ]
     section = Section(
         say("agreement.title"),
         [paragraph(say("agreement.about"), say("table.key"))],
@@ -38,15 +46,13 @@ def add_tables_side_by_side(
     content.sections.insert(0, section)
 
 
-def _option(say: Wording, variant: str) -> str:
-    return say(f"option.{variant}") if variant in OPTIONS else variant
-
-
 def add_skill_or_luck(say: Wording, content: Content, skills: Sequence[Skill]) -> None:
     leads, rest, series = list[str](), list[str](), dict[str, dict]()
     for each in skills:
         name = say("skill.series", agent=each.agent, lineup=each.lineup)
-        series[name] = {change.effect.variant: point(change.effect) for change in each.changes}
+        series[name] = {
+            say.variant(change.effect.variant): point(change.effect) for change in each.changes
+        }
         if not each.clearly_strongest:
             leads.append(say("skill.no_strongest", lineup=each.lineup))
             continue
@@ -54,7 +60,7 @@ def add_skill_or_luck(say: Wording, content: Content, skills: Sequence[Skill]) -
             say.change(
                 "edge",
                 change,
-                option=_option(say, change.effect.variant),
+                option=say.variant(change.effect.variant),
                 lineup=each.lineup,
                 agent=each.agent,
             )

@@ -14,9 +14,11 @@ from experiments.analysis.cautions import (
 from experiments.analysis.claims import Change, Claims, Outcome
 from experiments.analysis.lengths import AddedLength
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.opinions import opinions
 from experiments.analysis.rows import SYMMETRY, Effect, Level
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Text, paragraph
+from experiments.reporting.names import lineup_name, variant_name
 from experiments.shell import command_line
 from sim.files.rules_file import toml_value
 
@@ -33,8 +35,21 @@ class Wording(Words):
         super().__init__(language)
         self.claims, self.analysis = claims, claims.analysis
 
+    def __call__(self, key: str, /, **values: str | int) -> Text:
+        """A `lineup` is given by its label, and said in words."""
+        if isinstance(lineup := values.get("lineup"), str):
+            values["lineup"] = self.table(lineup)
+        return super().__call__(key, **values)
+
+    def table(self, lineup: str) -> str:
+        return lineup_name(self, self.analysis.design, lineup)
+
+    def variant(self, name: str) -> str:
+        return variant_name(self, self.analysis.outline, name)
+
     def players(self, lineup: str) -> str:
-        return lineup if "," in lineup else self("name.players", agent=lineup)
+        name = self.table(lineup)
+        return name if "," in lineup else self("name.players", agent=name)
 
     def with_players(self, lineup: str) -> str:
         return self("table.with_players", players=self.players(lineup))
@@ -61,6 +76,9 @@ class Wording(Words):
     def level(self, value: float, metric: str, width: float = math.inf) -> str:
         shown = self.figure(value, metric, width=width)
         return self("number.percent", value=shown) if METRICS[metric].is_rate else shown
+
+    def rough(self, rate: float) -> str:
+        return self("number.percent", value=self.number(100 * rate, 0))
 
     def difference(self, effect: Effect) -> str:
         return self.figure(effect.difference, effect.metric, True)
@@ -100,7 +118,7 @@ class Wording(Words):
         if not change.moved:
             return self._unmoved(topic, change, names)
         effect, metric = change.effect, change.effect.metric
-        return self(
+        sentence = self(
             f"{topic}.{change.outcome}",
             before=self.level(effect.reference_value, metric),
             after=self.level(effect.value, metric),
@@ -109,6 +127,25 @@ class Wording(Words):
             high=self.figure(effect.high, metric, True),
             **names,
         )
+        return paragraph(sentence, self.elsewhere(effect))
+
+    def elsewhere(self, effect: Effect) -> str:
+        """The range of one of the main table's figures, over trainings and over tables."""
+        if effect.lineup != self.analysis.main_table:
+            return ""
+        found, ranges = opinions(self.analysis, effect), []
+        if rows := found.trainings:
+            low, high = self.difference(rows[0]), self.difference(rows[-1])
+            ranges.append(self("range.trainings", low=low, high=high, count=len(rows)))
+        if rows := found.tables:
+            low, high = (
+                self("range.end", value=self.difference(row), lineup=row.lineup)
+                for row in (rows[0], rows[-1])
+            )
+            ranges.append(self("range.tables", low=low, high=high, count=len(rows)))
+        if ranges and effect.metric in ("seat_win_rate", "party_win_rate"):
+            return self("range.of", subject=self.subject(effect), ranges=self.all_of(ranges))
+        return self("range.sentence", ranges=self.all_of(ranges)) if ranges else ""
 
     def shifts(self, topic: str, change: Change, /, **names: str | int) -> Text:
         """A topic of several win rates: `moved` lists those that did."""
@@ -130,7 +167,8 @@ class Wording(Words):
         ]
         if rest := change.moved[_MOST_NAMED:]:
             items.append(self("shift.rest", count=len(rest)))
-        return self(f"{topic}.moved", changes=self.all_of(items), **names)
+        sentence = self(f"{topic}.moved", changes=self.all_of(items), **names)
+        return paragraph(sentence, self.elsewhere(first))
 
     def length(self, topic: str, length: AddedLength, /, **names: str | int) -> Text:
         """A topic of a game's counts, whose `moved` lists them, and then the minutes."""
@@ -166,7 +204,10 @@ class Wording(Words):
         elif change.outcome == Outcome.TOO_FEW:
             command = self.command(change.effect.lineup, change.games_needed)
             names = names | {"games": change.games, "command": command}
-        return self(f"{topic}.{change.outcome}", **names)
+        sentence = self(f"{topic}.{change.outcome}", **names)
+        if change.outcome == Outcome.TOO_FEW and change.effect.metric == "party_win_rate":
+            return paragraph(sentence, self("count_of.party"))
+        return sentence
 
 
 def warnings(say: Words, cautions: Iterable[Caution]) -> list[str]:

@@ -19,10 +19,10 @@ from experiments.running.logs import log, logging_to
 from experiments.running.progress import ProgressBar
 from experiments.running.warm import warm
 from experiments.running.watch import Watch, watched
+from experiments.storage import manifest
 from experiments.storage.audit import check_extendable
 from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
-from experiments.storage.manifest import experiment_hash
 from sim.errors import InputError, whole_number
 from sim.files.paths import user_path
 
@@ -54,7 +54,7 @@ class Runner:
 
     def play(self, plan: Plan, out: PathLike | None) -> Folder:
         path = default_folder(plan) if out is None else user_path(out)
-        check_usable(path, plan.design)
+        plan = fitted(plan, path)
         with contextlib.closing(self._backend()) as backend:
             plan = plan.changed(probes=warm(_compiled_agents(plan), stepped=plan.has_bots))
             check = functools.partial(_check_extendable, plan)
@@ -119,6 +119,16 @@ class Runner:
             bar.close(backlog.played)
 
 
+def fitted(plan: Plan, path: Path) -> Plan:
+    """The plan as it would be played into this folder, which must be free or of its experiment."""
+    with writing_to(path):
+        resumes = plan.unasked and (path / manifest.MANIFEST).exists()
+    if resumes:
+        plan = plan.keeping(manifest.read(path))
+    check_usable(path, plan.design)
+    return plan
+
+
 def _compiled_agents(plan: Plan) -> list[str]:
     """Those that bots fall back on count too, so that a folder notices when one has changed."""
     agents = {agent.label: agent for lineup in plan.lineups.values() for agent in lineup.agents}
@@ -132,4 +142,4 @@ def _check_extendable(plan: Plan, folder: Folder) -> None:
 
 def default_folder(plan: Plan) -> Path:
     """Named after the experiment, so that the same command resumes and another does not clash."""
-    return Path("results") / f"{plan.design.outline.kind}-{experiment_hash(plan.design)}"
+    return Path("results") / f"{plan.design.outline.kind}-{manifest.experiment_hash(plan.design)}"

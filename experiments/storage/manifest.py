@@ -3,7 +3,7 @@
 import hashlib
 import importlib.metadata
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -70,15 +70,18 @@ def experiment_json(design: Design) -> dict[str, Any]:
     }
 
 
-def _without(design: Design, variants: set[str]) -> Design:
+def _without(design: Design, variants: Set[str], lineups: Set[str]) -> Design:
     kept = {name: rules for name, rules in design.outline.variants.items() if name not in variants}
-    games = {cell: n for cell, n in design.games.items() if cell.variant in kept}
-    return replace(design, outline=replace(design.outline, variants=kept), games=games)
+    seated = {label: agents for label, agents in design.lineups.items() if label not in lineups}
+    games = {c: n for c, n in design.games.items() if c.variant in kept and c.lineup in seated}
+    outline = replace(design.outline, variants=kept)
+    return replace(design, outline=outline, lineups=seated, games=games)
 
 
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    experiment = experiment_json(_without(design, design.outline.added)) | {"probes": None}
+    first = _without(design, design.outline.added, design.added)
+    experiment = experiment_json(first) | {"probes": None}
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -184,7 +187,8 @@ def _design(manifest: dict[str, Any]) -> Design:
 
 def difference(stored: Design, new: Design) -> str | None:
     """The first thing that makes `new` another experiment, in words."""
-    new = _without(new, new.outline.added - stored.outline.variants.keys())
+    lacking = new.outline.added - stored.outline.variants.keys()
+    new = _without(new, lacking, new.added - stored.lineups.keys())
     if stored.seed != new.seed:
         return f"its seed is {stored.seed}, not {new.seed}"
     if stored.engine_version != new.engine_version:

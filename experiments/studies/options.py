@@ -1,12 +1,14 @@
 """The default study: what the two optional rules do."""
 
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Change, Claims, effects_of
 from experiments.analysis.draws import TRAITS
-from experiments.analysis.effects import HELD
+from experiments.analysis.effects import HELD, WORTH_ONLY
 from experiments.analysis.layouts import net_vignettes
 from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
 from experiments.analysis.luck import GAP, Luck, by_backers, luck
@@ -25,17 +27,21 @@ from experiments.analysis.skill import (
 from experiments.design.layouts import has_uneven_points
 from experiments.design.model import Cell, Interaction, Outline
 from experiments.design.plan import Proposal
-from sim.rules import Rules
+from experiments.studies.main_table import MAIN, each, led_by_learned
+from sim.rules import EFFECTS, Rules
 
 OPTIONS = ("opinion", "super_joker", "both")
 SWITCHES = {"opinion", "super_joker"}
-SCRIPTED_GAMES, SEARCH_GAMES = 20_000, 2_400
-SIDE_BY_SIDE = {  # the effects on which the tables are compared
+# The main table has games enough to judge a gap between seats. The others need only give a range.
+LEARNED_GAMES, RETRAINED_GAMES, SCRIPTED_GAMES, SEARCH_GAMES = 6_000, 1_200, 20_000, 600
+SEAT_GAMES = 400  # of `learned`, for each seat as a sole holder; their figures are averaged
+SIDE_BY_SIDE: dict[str, Figure] = {  # the effects on which the tables are compared
     "decisions": Figure("both", "decisions"),
     "minutes": Figure("both", "minutes"),
     "opinion_minutes": Figure("opinion", "minutes"),
     "super_joker_minutes": Figure("super_joker", "minutes"),
     "holder": Figure("sole_holder", "holder_win_rate"),
+    **{str(effect): Figure(f"one_only_{effect}", "holder_win_rate") for effect in EFFECTS},
     "ballots": Figure("super_joker", "super_ballots"),
     "favoured": Figure("opinion", HELD, FAVOURED),
     "opposed": Figure("opinion", HELD, OPPOSED),
@@ -56,23 +62,52 @@ def add_options(outline: Outline, rules: Rules, suffix: str = "") -> None:
     outline.add_sole_holder(f"sole_holder{suffix}", base, reference)
 
 
+def add_effects_alone(
+    outline: Outline, rules: Rules, name: Callable[[str], str], reference: str | None = None
+) -> list[str]:
+    """A sole holder of each effect alone, against one of each other effect. Returns the groups."""
+    groups = {name(effect): effect for effect in rival_effects(rules)}
+    for group, effect in groups.items():
+        outline.add_sole_holder(group, rules.replace(super_joker_effects=[effect]), reference)
+        outline.added.update(outline.groups[group])
+    outline.comparisons += itertools.combinations(groups, 2)
+    outline.notes.setdefault(WORTH_ONLY, []).extend(groups)
+    return list(groups)
+
+
+def rival_effects(rules: Rules) -> tuple[str, ...]:
+    return rules.super_joker_effects if len(rules.super_joker_effects) > 1 else ()
+
+
 def propose(rules: Rules) -> Proposal:
     outline = Outline("options", "What the two optional rules do")
     add_options(outline, rules)
     seats = outline.groups["sole_holder"]
     outline.comparisons += [(variant, "base") for variant in seats]
     outline.interactions.append(Interaction("interaction", "base", *OPTIONS))
+    effects = add_effects_alone(outline, rules.replace(opinion=False), "one_only_{}".format, "base")
     others = rules.players - 1
     tables = {"novice": SCRIPTED_GAMES, "greedy": SCRIPTED_GAMES, "montecarlo": SEARCH_GAMES}
     mixed = {
         "greedy" + ",novice" * others: SCRIPTED_GAMES,
-        "montecarlo" + ",greedy" * others: SEARCH_GAMES,
+        "montecarlo" + ",greedy" * others: 2 * SEARCH_GAMES,
     }
     # The holder's figure averages over the seats, so each seat needs fewer of the slow games.
     shares = {Cell(variant, "montecarlo"): 0.25 for variant in seats}
     shares |= {Cell(variant, lineup): 0 for variant in seats for lineup in mixed}
+    shares |= {
+        Cell(variant, lineup): 0.1 * (lineup == "greedy")
+        for variant in outline.added
+        for lineup in tables | mixed
+    }
     lineups = [(Lineup.parse(names), games) for names, games in (tables | mixed).items()]
-    return Proposal(outline, lineups, SWITCHES, shares=shares)
+    whole, holders = ["base", *OPTIONS], ["sole_holder", *effects]
+    return led_by_learned(
+        Proposal(outline, lineups, SWITCHES, shares=shares),
+        each(outline, whole, LEARNED_GAMES) | each(outline, holders, SEAT_GAMES),
+        each(outline, whole, RETRAINED_GAMES) | each(outline, holders, SEAT_GAMES),
+        {MAIN + ",novice" * others: each(outline, whole, 2 * RETRAINED_GAMES)},
+    )
 
 
 @dataclass(frozen=True)
@@ -115,7 +150,7 @@ def _claims(analysis: Analysis) -> Claims:
 
 
 def find(analysis: Analysis) -> Findings:
-    claims, main, tables = _claims(analysis), analysis.main_table, analysis.main_first
+    claims, main, tables = _claims(analysis), analysis.main_table, analysis.kinds_of_table
 
     def change(variant: str, metric: str, subject: str = "") -> dict[str, Change]:
         return {t: found for t in tables if (found := claims.change(t, variant, metric, subject))}

@@ -1,6 +1,7 @@
 """Which conclusions hold whatever we assumed."""
 
-import itertools
+import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agents.selfplay.lineup import Lineup
@@ -23,50 +24,44 @@ from experiments.design.scenarios import (
 )
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import MANIFEST
-from experiments.studies.options import SWITCHES, add_options
+from experiments.studies.main_table import led_by_learned
+from experiments.studies.options import SWITCHES, add_effects_alone, add_options, rival_effects
 from sim.rules import Rules
 
 GAMES, RECORD = 5_000, 20
 # Each seat's share of those games, as the sole holder of the whole card and of one effect.
 _CARD_SHARE, _EFFECT_SHARE = 0.25, 0.06
+LEARNED_GAMES, _LEARNED_SEAT_GAMES, _ASSUMED_TIMES = 600, 80, 8
 CONFIRMATION = "confirmation"  # the start of the sub-folders' names
-
-
-def _rival_effects(rules: Rules) -> tuple[str, ...]:
-    return rules.super_joker_effects if len(rules.super_joker_effects) > 1 else ()
-
-
-def _add_effects(outline: Outline, name: str, rules: Rules) -> None:
-    """A sole holder of each effect alone, against one of each other effect."""
-    groups = {only(effect, name): effect for effect in _rival_effects(rules)}
-    for group, effect in groups.items():
-        outline.add_sole_holder(group, rules.replace(opinion=False, super_joker_effects=[effect]))
-        outline.added.update(outline.groups[group])
-    outline.comparisons += itertools.combinations(groups, 2)
-    outline.notes[WORTH_ONLY] += groups
 
 
 def propose(rules: Rules) -> Proposal:
     outline = Outline("sensitivity", "Which findings hold whatever we assumed")
     found = scenarios(rules.replace(super_joker_seats=None))
     outline.notes["scenarios"] = {name: changes for name, (changes, _) in found.items()}
-    outline.notes[WORTH_ONLY] = []
+    learned: dict[str, int] = {}
     for name, (changes, varied) in found.items():
         before = len(outline.variants)
         add_options(outline, varied, suffix(name))
         outline.comparisons.append((f"super_joker{suffix(name)}", f"opinion{suffix(name)}"))
         if is_added(name, changes):
             outline.added.update(list(outline.variants)[before:])
-        _add_effects(outline, name, varied)
+        named = functools.partial(only, scenario=name)
+        add_effects_alone(outline, varied.replace(opinion=False), named)
+        # Every scenario is set against the assumed rules, so those get more games.
+        more = _ASSUMED_TIMES if name == AS_ASSUMED else 1
+        for variant in list(outline.variants)[before:]:
+            whole_table = outline.variants[variant].super_joker_seats is None
+            learned[variant] = more * (LEARNED_GAMES if whole_table else _LEARNED_SEAT_GAMES)
     shares = {
         Cell(seat, "greedy"): _EFFECT_SHARE if group in outline.notes[WORTH_ONLY] else _CARD_SHARE
         for group, seats in outline.groups.items()
         for seat in seats
     }
     lineups = [(Lineup.parse("greedy"), GAMES)]
-    return Proposal(
-        outline, lineups, SWITCHES | {"super_joker_seats"}, record=RECORD, shares=shares
-    )
+    overrides = SWITCHES | {"super_joker_seats"}
+    proposal = Proposal(outline, lineups, overrides, record=RECORD, shares=shares)
+    return led_by_learned(proposal, learned, {})
 
 
 def _claims(analysis: Analysis) -> Claims:
@@ -87,19 +82,27 @@ def _part(whole: Outline, arms: set[str]) -> Outline:
     )
 
 
-def confirmation(plan: Plan, analysis: Analysis) -> Plan | None:
-    """The games that seem to reverse a finding, to be played again on fresh seeds."""
-    arms = {
-        arm
-        for lineup in analysis.tables
-        for verdict in judge(_claims(analysis), lineup)
-        for scenario in verdict.suspects
-        for arm in arms_of(verdict.finding, scenario)
-    }
-    outline = _part(analysis.outline, arms)
-    games = {cell: n for cell, n in plan.design.games.items() if cell.variant in outline.variants}
-    seed = other_seed(plan.design.seed, 2)
-    return plan.changed(outline=outline, games=games, seed=seed, record=0) if arms else None
+def confirmations(plan: Plan, analysis: Analysis) -> Iterator[Plan]:
+    """For each table, the games that seem to reverse a finding, to play again on fresh seeds."""
+    for lineup in (each for each in analysis.tables if each in plan.lineups):
+        arms = {
+            arm
+            for verdict in judge(_claims(analysis), lineup)
+            for scenario in verdict.suspects
+            for arm in arms_of(verdict.finding, scenario)
+        }
+        outline, design = _part(analysis.outline, arms), plan.design
+        cells = [Cell(variant, lineup) for variant in outline.variants]
+        if arms:
+            again = plan.changed(
+                outline=outline,
+                lineups={lineup: design.lineups[lineup]},
+                games={cell: design.games[cell] for cell in cells},
+                seed=other_seed(design.seed, 2),
+                record=0,
+                added=frozenset(),
+            )
+            yield Plan(again.design, {lineup: plan.lineups[lineup]})
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ def _lacking(outline: Outline) -> Lacking:
     keys = [key for name, (keys, _) in scenarios(rules).items() if is_single(name) for key in keys]
     return Lacking(
         [key for key in dict.fromkeys(keys) if key not in asked],
-        any(only(effect, AS_ASSUMED) not in outline.groups for effect in _rival_effects(rules)),
+        any(only(effect, AS_ASSUMED) not in outline.groups for effect in rival_effects(rules)),
     )
 
 

@@ -12,12 +12,14 @@ from experiments.analysis.rows import Effect
 from experiments.analysis.skill import Agreement, Figure, agreement_tests, agreements
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
+from experiments.studies.main_table import each, led_by_learned
 from sim.rules import EFFECTS, Rules
 
 GAMES, SEARCH_GAMES, RECORD = 10_000, 300, 200
+LEARNED_GAMES = 1_000
 BALLOT_VALUES = range(1, 6)
 WORTH = "holder_win_rate"
-# Searching tables are slow, so they give a second opinion on the card and each effect alone.
+# Searchers and other trainings give a second opinion on the card and on each effect alone.
 CHECKED = ("one_card", *(f"one_only_{effect}" for effect in EFFECTS))
 
 
@@ -35,7 +37,7 @@ def propose(rules: Rules) -> Proposal:
     for effect in EFFECTS:
         price(f"only_{effect}", full.replace(super_joker_effects=[effect]))
     for effect in EFFECTS:
-        rest = [each for each in EFFECTS if each != effect]
+        rest = [other for other in EFFECTS if other != effect]
         price(f"without_{effect}", full.replace(super_joker_effects=rest), "card")
     for value in BALLOT_VALUES:
         valued = full.replace(super_ballot_value=value)
@@ -49,7 +51,11 @@ def propose(rules: Rules) -> Proposal:
     searched = {variant for arm in ("base", *CHECKED) for variant in outline.members(arm)}
     shares = {Cell(variant, "montecarlo"): 0 for variant in outline.variants.keys() - searched}
     lineups = [(Lineup.parse("greedy"), GAMES), (Lineup.parse("montecarlo"), SEARCH_GAMES)]
-    return Proposal(outline, lineups, overrides, record=RECORD, shares=shares)
+    return led_by_learned(
+        Proposal(outline, lineups, overrides, record=RECORD, shares=shares),
+        each(outline, outline.variants, LEARNED_GAMES),
+        each(outline, ["base", "all_card", *CHECKED], LEARNED_GAMES),
+    )
 
 
 @dataclass(frozen=True)
@@ -94,13 +100,14 @@ def _prices(claims: Claims, lineup: str) -> Prices:
 
     alone, without = by_effect("one_only"), by_effect("one_without")
     duels = {pair: claims.judge([row]) for pair, row in _duels(analysis, lineup).items()}
+    complete = len(alone) == len(EFFECTS)
     return Prices(
         lineup,
         card=claims.change(lineup, "one_card", WORTH),
         length=added_length(claims, lineup, "all_card"),
         alone=alone,
         without=without,
-        dominance=dominance(alone, without, duels) if len(alone) == len(EFFECTS) else None,
+        dominance=dominance(claims, alone, without, duels) if complete else None,
         ballot_alone=by_value("one_only_ballot"),
         card_by_ballot=by_value("one_ballot"),
     )
@@ -116,5 +123,7 @@ def find(analysis: Analysis) -> Findings:
     ]
     claims = Claims(analysis, headlines, agreement_tests(analysis, figures))
     return Findings(
-        claims, [_prices(claims, lineup) for lineup in analysis.tables], agreements(claims, figures)
+        claims,
+        [_prices(claims, lineup) for lineup in analysis.kinds_of_table],
+        agreements(claims, figures),
     )

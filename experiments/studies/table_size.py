@@ -9,10 +9,12 @@ from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
 from experiments.analysis.seats import Seats, seat_balance
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal
+from experiments.studies.main_table import each, led_by_learned
 from experiments.studies.options import SWITCHES, add_options
 from sim.rules import Rules
 
 GAMES, RECORD, MOST_PLAYERS = 20_000, 200, 6
+LEARNED_GAMES, RETRAINED_GAMES, SEAT_GAMES = 2_400, 800, 300
 
 
 def propose(rules: Rules) -> Proposal:
@@ -24,7 +26,13 @@ def propose(rules: Rules) -> Proposal:
         if n != usual:
             outline.comparisons.append((f"base_{n}p", f"base_{usual}p"))
     overrides = SWITCHES | {"players", "super_joker_seats"}
-    return Proposal(outline, [(Lineup.parse("greedy"), GAMES)], overrides, record=RECORD)
+    holders = each(outline, outline.groups, SEAT_GAMES)
+    ends = [f"{variant}_{n}p" for n in sizes for variant in ("base", "both")]
+    return led_by_learned(
+        Proposal(outline, [(Lineup.parse("greedy"), GAMES)], overrides, record=RECORD),
+        each(outline, outline.variants, LEARNED_GAMES) | holders,
+        each(outline, ends, RETRAINED_GAMES) | holders,
+    )
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ def find(analysis: Analysis) -> Findings:
             length=added_length(claims, lineup, f"both_{n}p"),
             holder=claims.change(lineup, f"sole_holder_{n}p", "holder_win_rate"),
         )
-        for lineup in analysis.tables
+        for lineup in analysis.kinds_of_table
         for n in sizes
     ]
     return Findings(claims, found)

@@ -13,10 +13,12 @@ from experiments.analysis.rows import Effect
 from experiments.design.layouts import even_layout, lopsided_layout
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal
+from experiments.studies.main_table import each, led_by_learned
 from sim.board import is_the_banks
 from sim.rules import Rules
 
 GAMES, RECORD, LAYOUTS = 20_000, 200, 20
+LEARNED_GAMES, RETRAINED_GAMES = 2_000, 500
 KINDS = {"even": even_layout, "lopsided": lopsided_layout}
 SIGNS = {"+1": "plus", "-1": "minus"}
 DISTRICT = "district_hold_rate"
@@ -44,7 +46,11 @@ def propose(rules: Rules) -> Proposal:
                 f"{kind}_{i}",
                 on.replace(board=layout(board, rules.parties, random.Random(f"{kind} {i}"))),
             )
-    return Proposal(outline, [(Lineup.parse("greedy"), GAMES)], {"opinion"}, record=RECORD)
+    return led_by_learned(
+        Proposal(outline, [(Lineup.parse("greedy"), GAMES)], {"opinion"}, record=RECORD),
+        each(outline, outline.variants, LEARNED_GAMES),
+        each(outline, ["base", *outline.groups], RETRAINED_GAMES),
+    )
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,11 @@ class Prices:
     banks: Worth | None
     spreads: dict[str, Spread | None]  # by kind of layout
     advantages: dict[str, list[Advantage]]
+
+    @property
+    def evenness_matters(self) -> bool:
+        even, lopsided = self.spreads["even"], self.spreads["lopsided"]
+        return bool(even and lopsided and lopsided.low > even.high)
 
 
 @dataclass(frozen=True)
@@ -132,4 +143,4 @@ def _prices(claims: Claims, lineup: str) -> Prices:
 def find(analysis: Analysis) -> Findings:
     pairs = [pair for lineup in analysis.tables for pair in _headlines(analysis, lineup).values()]
     claims = Claims(analysis, [effect for pair in pairs for effect in pair])
-    return Findings(claims, {lineup: _prices(claims, lineup) for lineup in analysis.tables})
+    return Findings(claims, {lineup: _prices(claims, lineup) for lineup in analysis.kinds_of_table})

@@ -1,9 +1,7 @@
 """The learning curve: the pupil alone at a fixed table, on deals that it never learns from."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -76,11 +74,4 @@ def curve_files(out: Path, course: Course, curve: pd.DataFrame) -> dict[Path, by
         say("training.wins"),
         zero=100 / course.rules.players,
     )
-
-    def draw(figure: Any) -> None:
-        chart.draw(figure)
-        ticks = sorted(points)[::-2]  # all of them would touch
-        figure.axes[0].set_xticks(ticks, [say.whole(tick) for tick in ticks])
-
-    png = render(say, replace(chart, draw=draw))[1]
-    return {table: curve.to_csv(index=False).encode(), picture: png}
+    return {table: curve.to_csv(index=False).encode(), picture: render(say, chart)[1]}

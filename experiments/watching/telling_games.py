@@ -12,6 +12,7 @@ from experiments.analysis.scan import block_size
 from experiments.design.model import Cell
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.content import Section, paragraph
+from experiments.reporting.names import lineup_name, variant_name
 from experiments.reporting.page import REPORT
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
@@ -108,9 +109,11 @@ def games_to_watch(
             links.append((text, f"replays/{kind}.html"))
     except InputError:
         return [Section(say("watch.title"), [say("watch.other_engine")])], {}
+    named = {each: variant_name(say, analysis.outline, each.variant) for each in pair}
+    table = lineup_name(say, analysis.design, cell.lineup)
     about = paragraph(
-        say("watch.source", count=block.size, variant=cell.variant, lineup=cell.lineup),
-        *(say("watch.beside", variant=other.variant) for other in pair if other != cell),
+        say("watch.source", count=block.size, variant=named[cell], lineup=table),
+        *(say("watch.beside", variant=named[other]) for other in pair if other != cell),
         say("watch.folder"),
     )
     return [Section(say("watch.title"), [about], links=links)], pages

@@ -1,5 +1,6 @@
 """Typed findings, from figures that are made up so that the right finding is known."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -36,7 +37,7 @@ def level(metric, value, error, subject="", games=10_000, lineup="a", variant="b
 def made_up(effects=(), levels=()):
     lineups = list(dict.fromkeys(row[0] for row in (*effects, *levels)))
     variants = dict.fromkeys(["base", *(row[1] for row in (*effects, *levels))], Rules())
-    agents = {name: [{"label": label} for label in name.split(",")] for name in lineups}
+    agents = {name: [{"label": a, "name": a} for a in name.split(",")] for name in lineups}
     design = Design(Outline("study", "", variants), 0, agents, {}, 0, Seconds(), [], 1)
     levels = [*levels, *(level("rounds", 4, 0, lineup=name) for name in lineups)]
     return Analysis(
@@ -168,19 +169,23 @@ def test_the_spread_of_layouts_is_net_of_noise():
     assert layouts(300).value == pytest.approx(0.04) and layouts(299) is None
 
 
-def test_an_effect_dominates_only_if_the_others_are_not_missed():
-    def change(difference):
-        return claims_on([effect(SEAT, difference, 0.01)]).change("a", "v", SEAT)
+def test_which_effect_is_too_strong_and_which_are_idle():
+    def change(difference, error=0.01):
+        return claims_on([effect(SEAT, difference, error)]).change("a", "v", SEAT)
 
     alone = {"x": change(0.1), "y": change(0.3), "z": change(0.0)}
     duels = {("x", "y"): change(-0.2), ("x", "z"): change(0.1), ("y", "z"): change(0.3)}
-    without = {"x": change(0.0), "y": change(-0.2), "z": change(0.0)}
-    found = dominance(alone, without, duels)
-    assert (found.best, found.dominates, list(found.idle)) == ("y", True, ["z"])
-    missed = dominance(alone, without | {"x": change(-0.05)}, duels)
-    assert not missed.dominates and missed.losses == pytest.approx({"x": 0.05})
-    assert not dominance(alone, {}, duels).dominates
-    assert dominance(alone, without, duels | {("x", "y"): change(-0.01)}).best is None
+    without = {"x": change(0.0), "y": change(-0.2), "z": change(-0.002, 0.0005)}
+    judged = partial(dominance, claims_on())
+    found = judged(alone, without, duels)
+    assert (found.best, found.too_strong, list(found.useless)) == ("y", True, ["z"])
+    assert found.idle == pytest.approx({"x": 0.0196, "z": 0.003}, abs=1e-4) and not found.needed
+    missed = judged(alone, without | {"x": change(-0.05), "z": change(0.0, 0.04)}, duels)
+    assert missed.needed == pytest.approx({"x": 0.05})
+    assert not missed.idle and missed.undecided == ["z"]
+    close = judged(alone | {"x": change(0.14)}, without, duels)
+    assert close.best == "y" and not close.too_strong
+    assert judged(alone, without, duels | {("x", "y"): change(-0.01)}).best is None
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_the_gaps_are_those_of_the_stored_games(studied):
     assert two == pytest.approx(rates("both")[1])
     said = studied.findings.query("question == 'How much is the deal?'")["sentence"].iloc[0]
     assert "main party is a rival's ally" in said
-    assert f"a gap of {100 * row.reference_value:+.1f} points" in said
+    assert f"a gap of {100 * row.reference_value:+.1f} percentage points" in said
 
 
 def test_a_gaps_interval_allows_for_both_sides_sharing_one_win():

@@ -1,5 +1,6 @@
 """The sensitivity study's scenarios, its contests and its ranking."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -151,7 +152,7 @@ def test_a_folder_without_the_later_variants_says_what_it_lacks_and_is_extended(
         old = proposal.outline = sensitivity._part(new, arms)
         stored = {n: c for n, c in new.notes["scenarios"].items() if f"base{suffix(n)}" in kept}
         old.kind, old.notes = new.kind, {"scenarios": stored}
-        return proposal
+        return replace(proposal, lineups=proposal.lineups[1:], added=())
 
     def play():
         return experiments.study("sensitivity", games=4, record=0, workers=1, progress=False)

@@ -122,7 +122,6 @@ def test_the_super_joker_study(shipped):
     assert timing["value"].sum() == pytest.approx(
         len(results.super_jokers.query("variant == 'all_card'")) / 300
     )
-    assert "move alone is worth more than each other effect" in said(results)
     assert worth["one_only_ballot_5"] > worth["one_only_ballot"] > worth["one_only_ballot_1"]
 
 
@@ -162,7 +161,7 @@ def test_the_vignettes_study_nets_out_the_noise(shipped):
         average = effects.loc[(f"any_{word}", "vignette_hold_rate", side), figures]
         assert vignette == pytest.approx(districts)
         assert list(average) == pytest.approx(list(districts.mean(axis=0)))
-        assert f"({100 * average['difference']:+.1f} points" in said(results)
+        assert f"({100 * average['difference']:+.1f} percentage points" in said(results)
 
 
 def test_only_the_first_district_named_as_the_banks_is_priced_as_it():
@@ -200,7 +199,7 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
         "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios"
         in said(results)
     )
-    assert results.findings["sentence"][0].startswith("Look up first: how many districts vote")
+    assert "start with how many districts vote" in said(results)
     assert "strongest effect is the Super Move" in said(results)
     assert not re.search(r"\w=\w|\w_\w|joint \d", said(results))
     assert "confirmed on fresh seeds" in said(results)

@@ -58,7 +58,8 @@ def _table(say: Wording, variant: str) -> Table:
     across_sizes = any(row.reference == PAR for row in effects)
     before = say("column.a_par") if across_sizes else say("column.a")
     header = ["", before, say("column.b"), say("column.change")]
-    return Table(say.with_players(lineup), header, rows)
+    caption = say("compare.table", variant=say.variant(variant), players=say.players(lineup))
+    return Table(caption, header, rows)
 
 
 def describe(analysis: Analysis, variants: Sequence[str], language: str) -> Content:
@@ -66,12 +67,13 @@ def describe(analysis: Analysis, variants: Sequence[str], language: str) -> Cont
     say, answers, charts = Wording(found.claims, language), [], []
     for i, (variant, changes) in enumerate(found.changes.items(), 1):
         sentences = [variant_sentences(say, each) for each in changes]
-        question = say("question.compare", variant=variant)
+        question = say("question.compare", variant=say.variant(variant))
         answers.append(Answer(question, sentences, table=_table(say, variant)))
-        caption = say("compare.chart", variant=variant)
-        charts += common.subject_chart(say, f"parties-{i}", caption, variant, "party_win_rate")
+        caption = say("compare.chart", variant=say.variant(variant))
+        charts.append((f"parties-{i}", caption, variant, "party_win_rate"))
     tables = [_table(say, variant) for variant in found.others]
-    section = Section(say("compare.changes"), [say("table.key")], charts, tables)
+    drawn = common.win_rate_charts(say, *charts)
+    section = Section(say("compare.changes"), [say("table.key")], drawn, tables)
     assumptions = assumptions_section(say)
     assumptions = replace(assumptions, paragraphs=[say("compare.rules"), *assumptions.paragraphs])
     return Content(answers, [section, assumptions])

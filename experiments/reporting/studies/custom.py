@@ -1,15 +1,15 @@
 """The report of a study file, whose variants could be anything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.skill import Figure
 from experiments.reporting import common, skill
-from experiments.reporting.content import Answer, Chart, Content, Section, Table
+from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.lengths import length_chart
 from experiments.reporting.variants import variant_sentences
 from experiments.reporting.wording import Wording
-from experiments.studies.custom import find, largest
+from experiments.studies.custom import Findings, find, largest
 
 _MOST_CHARTED, _MOST_ROWS = 30, 500
 
@@ -40,8 +40,8 @@ def _overview(say: Wording, lineup: str, variants: Sequence[str]) -> Table:
         say("column.variant"),
         say("column.against"),
         say("column.deals"),
-        say("column.decisions"),
-        say("column.minutes"),
+        say("column.decisions_change"),
+        say("column.minutes_change"),
         say("column.party_moved"),
         say("column.seat_moved"),
     ]
@@ -66,6 +66,36 @@ def _charts(say: Wording, ranked: list[str]) -> list[Chart]:
     return charts
 
 
+def _in_short(say: Wording, found: Findings) -> Iterator[str]:
+    main = {
+        variant: each
+        for variant, changes in found.changes.items()
+        for each in changes
+        if each.length.lineup == say.analysis.main_table
+    }
+    lengths = [m.effect for each in main.values() if (m := each.length.minutes) and m.moved]
+    if lengths:
+        most = max(lengths, key=lambda row: abs(row.difference))
+        minutes = say.difference(most)
+        sentence = say("custom.short.length", variant=most.variant, minutes=minutes)
+        yield paragraph(sentence, say.elsewhere(most))
+    else:
+        yield say("custom.short.no_length")
+    changes = [change for each in main.values() for change in (each.holder, *each.win_rates)]
+    if moved := [change.effect for change in changes if change and change.moved]:
+        most = max(moved, key=lambda row: abs(row.difference))
+        sentence = say(
+            "custom.short.wins",
+            variant=most.variant,
+            subject=say.subject(most) or say("name.holder"),
+            before=say.rough(most.reference_value),
+            after=say.rough(most.value),
+        )
+        yield paragraph(sentence, say.elsewhere(most))
+    else:
+        yield say("custom.short.no_wins")
+
+
 def _label(say: Wording, figure: Figure) -> str:
     if figure.metric == "minutes":
         return say("custom.minutes_with", variant=figure.variant)
@@ -75,6 +105,7 @@ def _label(say: Wording, figure: Figure) -> str:
 def describe(analysis: Analysis, language: str) -> Content:
     found = find(analysis)
     say, content = Wording(found.claims, language), Content()
+    content.answers.append(common.in_short(say, _in_short(say, found)))
     if len(found.ranked) > len(found.changes):
         note = say("custom.shown", count=len(found.ranked), shown=len(found.changes))
         content.answers.append(Answer(say("question.shown"), [note]))

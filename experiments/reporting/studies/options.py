@@ -12,6 +12,7 @@ from experiments.reporting.lengths import length_chart
 from experiments.reporting.wording import Wording
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.studies.options import OPTIONS, SIDE_BY_SIDE, Findings, find
+from sim.rules import EFFECTS
 
 
 def _length(say: Wording, found: Findings) -> Iterator[str]:
@@ -29,7 +30,7 @@ def _length(say: Wording, found: Findings) -> Iterator[str]:
 
 
 def _vignettes(say: Wording, found: Findings) -> Iterator[str]:
-    for lineup in say.analysis.main_first:
+    for lineup in say.analysis.kinds_of_table:
         favoured, opposed = found.favoured.get(lineup), found.opposed.get(lineup)
         if favoured:
             yield paragraph(
@@ -58,7 +59,7 @@ def _super_joker(say: Wording, found: Findings) -> Iterator[str]:
     for lineup, change in found.holder.items():
         yield paragraph(say.change("options.holder", change, players=say.players(lineup)), symmetry)
         symmetry = ""
-    for lineup in analysis.main_first:
+    for lineup in analysis.kinds_of_table:
         uses = [
             say(f"count.{column}", value=say.number(row.value, 2))
             for column in SUPER_JOKER_COLUMNS
@@ -103,15 +104,14 @@ def _feel(say: Wording, found: Findings) -> Iterator[str]:
 
 
 def _length_section(say: Wording) -> Section:
-    labels, tables = {variant: variant for variant in OPTIONS}, say.analysis.main_first
+    labels, tables = {say.variant(each): each for each in OPTIONS}, say.analysis.kinds_of_table
     caption, axis = say("options.decisions_chart"), say("axis.decisions_added")
     charts = common.effect_chart(say, "decisions", caption, "decisions", labels, axis)
     caption, axis = say("options.minutes_chart"), say("axis.minutes_added")
     charts += common.effect_chart(
         say, "minutes", caption, "minutes", labels, axis, band=RULEBOOK_MINUTES
     )
-    for i, lineup in enumerate(tables, 1):
-        charts += length_chart(say, f"lengths-{i}", lineup, ["base", *OPTIONS])
+    charts += length_chart(say, "lengths-1", tables[0], ["base", *OPTIONS])
     return Section(
         say("length.title"),
         [paragraph(say("options.bars"), say("table.key"))],
@@ -139,45 +139,49 @@ def _win_table(say: Wording) -> Table:
         for metric in ("party_win_rate", "seat_win_rate", "agent_win_rate")
         for row in analysis.level_rows(lineup, "base", metric)
     ]
-    header = [say("column.win_rate"), "base", *common.change_headings(say, OPTIONS)]
+    header = ["", say("column.win_rate"), *common.change_headings(say, OPTIONS)]
     return Table(say("options.win_table", players=say.players(lineup)), header, rows, folded=True)
 
 
 def _win_section(say: Wording) -> Section:
     uses: dict[str, dict] = {
-        lineup: {
+        say.table(lineup): {
             say(f"plays.{column}"): point(say.analysis.level(lineup, "super_joker", column))
             for column in SUPER_JOKER_COLUMNS
         }
-        for lineup in say.analysis.tables
+        for lineup in say.analysis.main_first
     }
+    cards: dict[str, str] = {say("joker.whole_card"): "sole_holder"}
+    for effect in EFFECTS:
+        cards[say("joker.only", effect=say(f"name.effect.{effect}"))] = f"one_only_{effect}"
     charts = [
         *common.city_chart(say, "opinion"),
-        *common.subject_chart(
-            say, "parties", say("options.parties_chart"), "opinion", "party_win_rate"
+        *common.win_rate_charts(
+            say,
+            ("parties", say("options.parties_chart"), "opinion", "party_win_rate"),
+            ("seats", say("options.seats_chart"), "both", "seat_win_rate"),
         ),
         *common.effect_chart(
             say,
             "holder",
             say("options.holder_chart"),
             "holder_win_rate",
-            {say("options.sole_holder"): "sole_holder"},
+            cards,
             say("axis.win_rate_change"),
         ),
         *forest("effects-used", say("options.uses_chart"), uses, say("options.uses_axis")),
-        *common.subject_chart(say, "seats", say("options.seats_chart"), "both", "seat_win_rate"),
     ]
     return Section(say("options.wins_title"), [], charts, [_win_table(say)])
 
 
 def describe(analysis: Analysis, language: str) -> Content:
     found = find(analysis)
-    say, tables = Wording(found.claims, language), len(analysis.tables)
+    say = Wording(found.claims, language)
     content = Content(
         [
-            Answer(say("question.length"), list(_length(say, found)), tables),
+            Answer(say("question.length"), list(_length(say, found))),
             Answer(say("question.vignettes"), list(_vignettes(say, found)), 2),
-            Answer(say("question.super_joker"), list(_super_joker(say, found)), tables + 1),
+            Answer(say("question.super_joker"), list(_super_joker(say, found))),
             Answer(say("question.seats"), list(_seats(say, found))),
             Answer(say("question.interaction"), list(_interaction(say, found))),
             Answer(say("question.feel"), list(_feel(say, found)), 0),

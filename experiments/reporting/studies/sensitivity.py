@@ -12,6 +12,7 @@ from experiments.design.scenarios import AS_ASSUMED, HINTED, JOINT, MIXED, is_si
 from experiments.reporting import settings
 from experiments.reporting.background import fixed_assumptions
 from experiments.reporting.charts import COLOURS, wrapped
+from experiments.reporting.common import in_short
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.priorities import leader, moved, priorities_answer, priorities_table
 from experiments.reporting.wording import Wording
@@ -96,6 +97,30 @@ def _status(say: Wording, verdict: Verdict) -> str:
         named = _named(say, verdict.unclear)
         sentences.append(say("sensitivity.unresolved", scenarios=named, command=command))
     return paragraph(*sentences, _span(say, verdict))
+
+
+def _in_short(say: Wording, found: Findings) -> Iterator[str]:
+    """The main table's findings. A reversal of the same finding at any table counts against it."""
+    lost = {(each.finding, each.side) for each in found.verdicts if each.reversals or each.vanished}
+    firm, fragile = list[str](), list[str]()
+    for each in found.verdicts:
+        if each.lineup != say.analysis.main_table or not each.side:
+            continue
+        claim = say("sensitivity.quoted", claim=_claim(say, each))
+        if (each.finding, each.side) in lost:
+            fragile.append(claim)
+        elif each.status == Status.HOLDS:
+            firm.append(claim)
+        elif 2 * len(each.kept) > len(each.readings):
+            firm.append(say("sensitivity.short.close", claim=claim, count=len(each.unclear)))
+    if firm:
+        yield say("sensitivity.short.firm", claims=say.series(firm))
+    if fragile:
+        yield say("sensitivity.short.fragile", claims=say.series(fragile))
+    if ranked := [each.key for each in found.priorities if each.score]:
+        yield say("sensitivity.short.first", question=settings.question(say, ranked[0]))
+    else:
+        yield say("sensitivity.short.unranked")
 
 
 def _span(say: Wording, verdict: Verdict) -> str:
@@ -249,6 +274,7 @@ def describe(analysis: Analysis, language: str) -> Content:
     others = [verdict for verdict in found.verdicts if verdict.lineup != table]
     more_games = say.command(table, max([GAMES, *(verdict.games_needed for verdict in main)]))
     answers = [
+        in_short(say, _in_short(say, found)),
         priorities_answer(say, found.priorities, more_games),
         Answer(say("question.lacking"), list(_lacking(say, found.lacking))),
         Answer(say("question.holds"), [_status(say, each) for each in main + others], len(main)),

@@ -1,8 +1,9 @@
 """The report that prices the Super Joker and each of its effects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from experiments.analysis.analysis import Analysis
+from experiments.analysis.dominance import Dominance
 from experiments.analysis.metrics import LATE_ROUND
 from experiments.analysis.rows import Level
 from experiments.analysis.skill import Figure
@@ -11,7 +12,7 @@ from experiments.reporting.charts import curves, point
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.wording import Wording
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.studies.super_joker import BALLOT_VALUES, WORTH, Findings, Prices, find
+from experiments.studies.super_joker import BALLOT_VALUES, GAMES, WORTH, Findings, Prices, find
 from sim.rules import EFFECTS
 
 
@@ -31,30 +32,77 @@ def _effects(say: Wording, prices: Prices) -> Iterator[str]:
         )
 
 
+def _named(say: Wording, effects: Iterable[str]) -> str:
+    return say.all_of(say(f"name.effect.{effect}") for effect in effects)
+
+
+def _strongest(say: Wording, prices: Prices, found: Dominance) -> str:
+    players = say.players(prices.lineup)
+    if found.best is None:
+        return say("joker.no_best", players=players)
+    best, second, *_ = sorted(prices.alone, key=lambda e: -prices.alone[e].effect.difference)
+    strength = "too_strong" if found.too_strong else "best"
+    sentence = say(
+        f"joker.strength.{strength}",
+        players=players,
+        effect=_named(say, [best]),
+        value=say.difference(prices.alone[best].effect),
+        second=_named(say, [second]),
+        second_value=say.difference(prices.alone[second].effect),
+    )
+    return paragraph(sentence, say.elsewhere(prices.alone[best].effect))
+
+
+def _others(say: Wording, prices: Prices, found: Dominance) -> Iterator[str]:
+    """What the whole card loses without each."""
+    if found.idle:
+        bound = say.figure(max(found.idle.values()), WORTH)
+        yield say("joker.idle", effects=_named(say, found.idle), bound=bound, count=len(found.idle))
+    for effect, loss in found.needed.items():
+        yield say("joker.needed", effect=_named(say, [effect]), value=say.figure(loss, WORTH))
+    if found.undecided:
+        games = max(prices.without[effect].games_needed for effect in found.undecided)
+        command = say.command(prices.lineup, games or GAMES)
+        yield say("joker.undecided", effects=_named(say, found.undecided), command=command)
+
+
 def _dominance(say: Wording, prices: Prices) -> Iterator[str]:
     if not (found := prices.dominance):
         return
-    players = say.players(prices.lineup)
-    if found.best is None:
-        yield say("joker.no_best", players=players)
-    elif found.dominates:
-        yield say("joker.dominates", players=players, effect=say(f"effect.{found.best}"))
-    else:
-        losses = [
-            say("joker.loss", value=say.figure(loss, WORTH), effect=say(f"effect.{effect}"))
-            for effect, loss in found.losses.items()
-        ]
+    if prices.lineup != say.analysis.main_table:  # whose answer opens the report
+        yield paragraph(_strongest(say, prices, found), *_others(say, prices, found))
+    for effect, change in found.useless.items():
         yield paragraph(
-            say("joker.best", players=players, effect=say(f"effect.{found.best}")),
-            say("joker.losses", losses=say.all_of(losses)) if losses else "",
+            say("joker.useless", effect=say(f"effect_heading.{effect}"), lineup=prices.lineup),
+            say.change("joker.useless_alone", change),
         )
-    for effect, change in found.idle.items():
+    if not found.useless:
+        yield say("joker.none_useless", players=say.players(prices.lineup))
+
+
+def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
+    if prices.card and prices.card.moved:
+        card = prices.card.effect
         yield paragraph(
-            say("joker.idle", effect=say(f"effect_heading.{effect}"), lineup=prices.lineup),
-            say.change("joker.idle_alone", change),
+            say(
+                "joker.short",
+                players=say.players(prices.lineup),
+                after=say.rough(card.value),
+                before=say.rough(card.reference_value),
+                difference=say.difference(card),
+            ),
+            say.elsewhere(card),
         )
-    if not found.idle:
-        yield say("joker.none_idle", players=players)
+    if found := prices.dominance:
+        yield _strongest(say, prices, found)
+        yield paragraph(*_others(say, prices, found))
+    uses = [
+        say(f"count.{column}", value=say.number(row.value, 1))
+        for column in SUPER_JOKER_COLUMNS
+        if (row := say.analysis.level(prices.lineup, "all_card", column))
+    ]
+    if uses:
+        yield say("joker.use", uses=say.all_of(uses))
 
 
 def _by_round(say: Wording, lineup: str, effect: str) -> dict[int, Level]:
@@ -93,8 +141,8 @@ def _cards(say: Wording) -> dict[str, str]:
     """By label, the end of the names of the variants that play each card."""
     return {
         say("joker.whole_card"): "card",
-        **{say("joker.only", effect=say(f"effect.{e}")): f"only_{e}" for e in EFFECTS},
-        **{say("joker.lacking", effect=say(f"effect.{e}")): f"without_{e}" for e in EFFECTS},
+        **{say("joker.only", effect=_named(say, [e])): f"only_{e}" for e in EFFECTS},
+        **{say("joker.lacking", effect=_named(say, [e])): f"without_{e}" for e in EFFECTS},
     }
 
 
@@ -167,8 +215,8 @@ def _table(say: Wording, lineup: str) -> Table:
     header = [
         say("column.card"),
         say("column.holder"),
-        say("column.decisions"),
-        say("column.minutes"),
+        say("column.decisions_change"),
+        say("column.minutes_change"),
     ]
     return Table(say.with_players(lineup), header, rows)
 
@@ -179,21 +227,21 @@ def describe(analysis: Analysis, language: str) -> Content:
     answers = [
         Answer(question, [text for prices in found.prices for text in answer(say, prices)], brief)
         for question, answer, brief in (
-            (say("question.holding"), _worth, 3),
+            (say("question.holding"), _worth, 2),
             (say("question.effects"), _effects, 4),
-            (say("question.dominance"), _dominance, 4),
+            (say("question.dominance"), _dominance, 1),
             (say("question.timing"), _timing, 1),
             (say("question.ballot"), _ballots, 2),
         )
     ]
+    answers.insert(0, common.in_short(say, _in_short(say, found.prices[0])))
     section = Section(
         say("joker.title"),
         [paragraph(say("joker.against"), say("table.key"))],
         _charts(say, found),
-        [_table(say, lineup) for lineup in analysis.tables],
+        [_table(say, lineup) for lineup in analysis.kinds_of_table],
     )
     content = Content(answers, [section, common.feel_section(say, ["all_card"])])
     labels = {Figure(f"one_{card}", WORTH): label for label, card in _cards(say).items()}
-    labels[Figure("one_card", WORTH)] = say("joker.card_row")
     skill.add_tables_side_by_side(say, content, found.agreements, labels)
     return content

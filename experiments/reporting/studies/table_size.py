@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.seats import SEAT, Balance, Seats
 from experiments.reporting.charts import Series, curves, point
+from experiments.reporting.common import in_short
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.wording import Wording
 from experiments.studies.options import OPTIONS
@@ -44,6 +45,38 @@ def _options(say: Wording, size: Size) -> Iterator[str]:
         )
 
 
+def _in_short(say: Wording, sizes: list[Size]) -> Iterator[str]:
+    added = {
+        size.players: size.length.minutes.effect
+        for size in sizes
+        if size.length and size.length.minutes and size.length.minutes.moved
+    }
+    if added:
+        items = [
+            say("size.short.added", minutes=say.number(row.difference, 0, True), count=players)
+            for players, row in added.items()
+        ]
+        yield say("size.short.minutes", items=say.all_of(items))
+    for variant in ("base", "both"):
+        seats = {size.players: getattr(size, f"{variant}_seats") for size in sizes}
+        unequal = {n: s for n, s in seats.items() if s and s.balance == Balance.UNEQUAL}
+        options = say("option.both") if variant == "both" else say("option.none")
+        if not unequal:
+            yield say("size.short.no_gap", options=options)
+            continue
+        players, widest = max(unequal.items(), key=lambda each: each[1].gap)
+        yield say(
+            "size.short.unequal",
+            options=options,
+            sizes=say.all_of(map(say.whole, unequal)),
+            players=players,
+            best=widest.best.subject,
+            most=say.rough(widest.best.value),
+            worst=widest.worst.subject,
+            least=say.rough(widest.worst.value),
+        )
+
+
 def _charts(say: Wording, sizes: list[int]) -> list[Chart]:
     analysis, lineup = say.analysis, say.analysis.main_table
 
@@ -56,27 +89,30 @@ def _charts(say: Wording, sizes: list[int]) -> list[Chart]:
             for n in sizes
         }
 
-    minutes = {
-        v: {n: point(analysis.effect(lineup, f"{v}_{n}p", "minutes")) for n in sizes}
+    minutes: Series = {
+        say(f"option.{v}"): {
+            n: point(analysis.effect(lineup, f"{v}_{n}p", "minutes")) for n in sizes
+        }
         for v in OPTIONS
     }
-    holder = {
-        each: {
+    holder: Series = {
+        say.table(each): {
             n: point(analysis.effect(each, f"sole_holder_{n}p", "holder_win_rate")) for n in sizes
         }
-        for each in analysis.tables
+        for each in analysis.main_first
     }
     seat, players, over_par = say("axis.seat"), say("column.players"), say("size.over_par")
     added = say("axis.minutes_added")
+    base, both = pair = seats("base"), seats("both")
     return [
         chart
-        for name, caption, series, x_axis, y_axis in (
-            ("seats-base", say("size.base_chart", lineup=lineup), seats("base"), seat, over_par),
-            ("seats-both", say("size.both_chart", lineup=lineup), seats("both"), seat, over_par),
-            ("minutes", say("size.minutes_chart", lineup=lineup), minutes, players, added),
-            ("holder", say("size.holder_chart"), holder, players, over_par),
+        for name, caption, series, x_axis, y_axis, beside in (
+            ("seats-base", say("size.base_chart", lineup=lineup), base, seat, over_par, pair),
+            ("seats-both", say("size.both_chart", lineup=lineup), both, seat, over_par, pair),
+            ("minutes", say("size.minutes_chart", lineup=lineup), minutes, players, added, ()),
+            ("holder", say("size.holder_chart"), holder, players, over_par, ()),
         )
-        for chart in curves(say, name, caption, series, x_axis, y_axis, zero=0)
+        for chart in curves(say, name, caption, series, x_axis, y_axis, zero=0, beside=beside)
     ]
 
 
@@ -95,7 +131,10 @@ def _table(say: Wording, sizes: list[int]) -> Table:
         say("column.players"),
         say("column.decisions"),
         say("column.minutes"),
-        say("column.minutes_against", variant=analysis.outline.baseline),
+        say(
+            "column.minutes_against",
+            count=analysis.outline.rules(analysis.outline.baseline).players,
+        ),
     ]
     return Table(say("size.table", lineup=lineup), header, rows)
 
@@ -107,6 +146,8 @@ def describe(analysis: Analysis, language: str) -> Content:
         Answer(question, [text for size in found.sizes for text in answer(say, size)], len(sizes))
         for question, answer in ((say("question.seat"), _seats), (say("question.sizes"), _options))
     ]
+    main = [size for size in found.sizes if size.lineup == analysis.main_table]
+    answers.insert(0, in_short(say, _in_short(say, main)))
     about = paragraph(say("size.about"), say("table.key"))
     section = Section(say("size.title"), [about], _charts(say, sizes), [_table(say, sizes)])
     return Content(answers, [section])

@@ -2,7 +2,7 @@
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
-from experiments.analysis.standings import duel, standings
+from experiments.analysis.standings import Standing, duel, standings
 from experiments.reporting.charts import curves, forest, point
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.wording import Wording
@@ -15,6 +15,19 @@ def _time(say: Wording, seconds: float) -> str:
     if seconds >= 1e-4:
         return say("number.milliseconds", value=say.significant(seconds * 1e3))
     return say("number.microseconds", value=say.significant(seconds * 1e6))
+
+
+def _in_short(say: Wording, ranked: list[Standing], players: int) -> str:
+    first, second, *_ = ranked
+    lead = "clear" if first.low > second.high else "close"
+    return say(
+        f"tournament.short.{lead}",
+        first=first.agent,
+        most=say.rough(first.win_share),
+        second=second.agent,
+        next=say.rough(second.win_share),
+        par=say.rough(1 / players),
+    )
 
 
 def describe(analysis: Analysis, language: str) -> Content:
@@ -63,7 +76,7 @@ def describe(analysis: Analysis, language: str) -> Content:
         ),
     ]
     answers = [
-        Answer(say("question.winner"), [], table=overall),
+        Answer(say("question.winner"), [_in_short(say, ranked, players)], table=overall),
         Answer(say("question.duels"), [], table=head_to_head),
     ]
     return Content(answers, [Section(say("tournament.title"), charts=charts)])

@@ -59,6 +59,33 @@ def _spread(say: Wording, prices: Prices) -> Iterator[str]:
         )
 
 
+def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
+    for sign, worth in prices.average.items():
+        if not worth.held.moved:
+            yield say("vignette.short.unseen", sign=sign)
+            continue
+        held, backer = worth.held.effect, worth.backer.effect
+        yield paragraph(
+            say(
+                "vignette.short.held",
+                sign=sign,
+                before=say.rough(held.reference_value),
+                after=say.rough(held.value),
+                difference=say.difference(held),
+            ),
+            say.elsewhere(held),
+            say("vignette.short.backer", difference=say.difference(backer))
+            if worth.backer.moved
+            else say("vignette.short.no_backer"),
+        )
+    even, lopsided = prices.spreads["even"], prices.spreads["lopsided"]
+    if even and lopsided and prices.evenness_matters:
+        value, bound = say.figure(lopsided.value, BACKER), say.figure(even.high, BACKER)
+        yield say("layouts.short.matter", value=value, bound=bound)
+    else:
+        yield say("layouts.short.unclear")
+
+
 def _layouts_chart(say: Wording, prices: Prices) -> Chart:
     def draw(figure: Any) -> None:
         axes, handles, jitter = figure.subplots(), list[Any](), np.random.default_rng(0)
@@ -98,11 +125,13 @@ def describe(analysis: Analysis, language: str) -> Content:
         )
     ]
     main, charts = found.prices[lineup], []
-    for name, caption, effects in (
-        ("districts", say("vignette.held_chart", lineup=lineup), main.held),
-        ("backers", say("vignette.backer_chart", lineup=lineup), main.backer),
+    answers.insert(0, common.in_short(say, _in_short(say, main)))
+    held, backer = _by_district(say, main.held), _by_district(say, main.backer)
+    for name, caption, series in (
+        ("districts", say("vignette.held_chart", lineup=lineup), held),
+        ("backers", say("vignette.backer_chart", lineup=lineup), backer),
     ):
-        charts += forest(name, caption, _by_district(say, effects), say("vignette.axis"))
+        charts += forest(name, caption, series, say("vignette.axis"), beside=[held, backer])
     charts += [_layouts_chart(say, main), *common.city_chart(say, "opinion")]
     section = Section(say("vignette.title"), charts=charts)
     return Content(answers, [section, common.feel_section(say, ["opinion"])])
