@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from experiments.api.benchmarks import bench
     from experiments.api.comparing import compare
     from experiments.api.exploiting import exploit
+    from experiments.api.extending import extend
     from experiments.api.playing import dry_run, run, study, tournament
     from experiments.api.reading import load, replay, report, watch
     from experiments.api.results import Exploit, Results, Tournament
@@ -29,6 +30,7 @@ __all__ = [
     "compare",
     "dry_run",
     "exploit",
+    "extend",
     "load",
     "pettingzoo_env",
     "replay",
@@ -46,6 +48,7 @@ _HOMES = {
     "api.benchmarks": ("bench",),
     "api.comparing": ("compare",),
     "api.exploiting": ("exploit",),
+    "api.extending": ("extend",),
     "api.playing": ("dry_run", "run", "study", "tournament"),
     "api.reading": ("load", "replay", "report", "watch"),
     "api.results": ("Exploit", "Results", "Tournament"),

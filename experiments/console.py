@@ -6,7 +6,9 @@ from rich.console import Console
 
 
 def plain(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    # French needs its no-break spaces, and older encodings lack the narrow one.
+    text = text.replace("\u202f", "\xa0")
+    return "".join(c if c.isprintable() or c in "\n\xa0" else ascii(c)[1:-1] for c in text)
 
 
 def console(stderr: bool = False) -> Console:

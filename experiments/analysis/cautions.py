@@ -89,9 +89,9 @@ def _rules_flags(design: Design, rules: Rules) -> list[str]:
     return [*(word for pair in given for word in pair), *RulesRequest(None, settings).words()]
 
 
-def unpractised(design: Design) -> list[Caution]:
+def unpractised(design: Design, variant: str | None = None) -> list[Caution]:
     worst: dict[str, tuple[dict[str, Any], Rules]] = {}
-    for cell in design.games:
+    for cell in (each for each in design.games if variant in (None, each.variant)):
         rules = design.outline.variants[cell.variant]
         known_by = {agent["label"]: agent.get("known") for agent in design.lineups[cell.lineup]}
         for label, known in known_by.items():

@@ -8,17 +8,19 @@ import pandas as pd
 
 from experiments.analysis import measures
 from experiments.analysis.analysis import BRIEF_KINDS, Analysis
-from experiments.analysis.effects import analyse
+from experiments.analysis.effects import analyse, tabulate
 from experiments.analysis.measures import Measure
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.rows import Level
+from experiments.analysis.scan import Arm
 from sim.rules import EFFECTS
 
 FIGURES = (
     *("minutes", "seat_gap", "party_gap", "shared_wins", "undecided"),
     *(f"{effect}_share" for effect in EFFECTS),
 )
+_METRICS = ("minutes", measures.SEAT, measures.PARTY, "shared_wins", "undecided", measures.SHARE)
 _ENDS = ("low", "high")
 COLUMNS = ("lineup", "variant", *FIGURES, "games", *(f"{f}_{e}" for f in FIGURES for e in _ENDS))
 
@@ -49,20 +51,26 @@ def figures(analysis: Analysis, lineup: str, variant: str) -> dict[str, Measure 
     }
 
 
+def _row(analysis: Analysis, lineup: str, variant: str) -> dict[str, object]:
+    found, row = figures(analysis, lineup, variant), dict[str, object]()
+    # Where the card is played, an effect that it lacks has none of the plays.
+    played = any(found[f"{effect}_share"] for effect in EFFECTS)
+    for name, each in found.items():
+        absent = 0.0 if played and name.endswith("_share") else math.nan
+        values = (each.value, each.low, each.high) if each else (absent,) * 3
+        row |= zip((name, f"{name}_low", f"{name}_high"), values, strict=True)
+    return row
+
+
 def _rows(analysis: Analysis) -> Iterator[dict[str, object]]:
-    for lineup in analysis.lineups:
-        for variant in (*analysis.outline.variants, *analysis.outline.groups):
-            found = figures(analysis, lineup, variant)
-            if not (minutes := found["minutes"]):
-                continue
-            row: dict[str, object] = {"lineup": lineup, "variant": variant, "games": minutes.games}
-            # Where the card is played, an effect that it lacks has none of the plays.
-            played = any(found[f"{effect}_share"] for effect in EFFECTS)
-            for name, each in found.items():
-                absent = 0.0 if played and name.endswith("_share") else math.nan
-                values = (each.value, each.low, each.high) if each else (absent,) * 3
-                row |= zip((name, f"{name}_low", f"{name}_high"), values, strict=True)
-            yield row
+    stored = {cell: games for cell, games in analysis.folder.stored().items() if games}
+    # An analysis leaves out the members of a group that are not compared one by one.
+    members = {c for c in stored if not analysis.level(c.lineup, c.variant, "minutes")}
+    arms = [Arm(analysis.folder, *cell) for cell in stored if cell in members]
+    rest = replace(analysis, levels=tabulate(arms, [], analysis.seconds, _METRICS)[0])
+    for cell, games in stored.items():
+        found = _row(rest if cell in members else analysis, cell.lineup, cell.variant)
+        yield {**cell._asdict(), "games": games, **found}
 
 
 def scorecard(analysis: Analysis) -> pd.DataFrame:

@@ -136,9 +136,13 @@ class Judgement:
 
     @property
     def deciding(self) -> Check | None:
-        """The check that gives the topic its status."""
-        order = (Status.PROBLEM, Status.UNCLEAR, Status.OK)
-        return min(self.checks, key=lambda check: order.index(check.status), default=None)
+        """The check that gives the topic its status. Of several on use, the rarest effect's."""
+
+        def urgency(check: Check) -> tuple[int, float]:
+            order = (Status.PROBLEM, Status.UNCLEAR, Status.OK).index(check.status)
+            return order, check.lead.value if check.subject and check.measures else -1
+
+        return min(self.checks, key=urgency, default=None)
 
     @property
     def status(self) -> Status:

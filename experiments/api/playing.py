@@ -8,11 +8,14 @@ import pandas as pd
 
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
+from experiments.analysis.thresholds import ThresholdsLike
 from experiments.api.precision import check_precision, sized
 from experiments.api.results import Results, Tournament
 from experiments.design.plan import Plan, make_plan
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study
+from experiments.reporting.catalogue import ENGLISH
+from experiments.reporting.verdict.model import Request
 from experiments.running import sizing
 from experiments.running.runner import PathLike, Runner, fitted
 from experiments.running.warm import warm
@@ -91,11 +94,14 @@ def study(
     scheduler: Any = None,
     out: PathLike | None = None,
     progress: bool = True,
+    lang: str = ENGLISH,
+    thresholds: ThresholdsLike = None,
+    judge: str | None = None,
 ) -> Results:
     """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
 
     `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
-    `precision` maps metrics to half-widths. See `run` for the rest.
+    `precision` maps metrics to half-widths. See `run` and `report` for the rest.
     """
     runner, precision = (
         Runner(workers, scheduler, progress),
@@ -104,11 +110,12 @@ def study(
     if max_games is not None and not precision:
         raise InputError("--max-games caps --precision. Without that, use --games.")
     plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    request = Request.checked(plan.design.outline, lang, thresholds, judge)
     if precision:
         if out is not None:
             fitted(plan, user_path(out))
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
-    results = Results(runner.play(plan, out), plan.design.seconds)
+    results = Results(runner.play(plan, out), plan.design.seconds, (), request)
     runner.say("Analysing the games.")
     if plan.design.outline.kind == "sensitivity":
         for again in sensitivity.confirmations(plan, results._analysis):

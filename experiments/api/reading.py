@@ -10,10 +10,12 @@ import pandas as pd
 
 from experiments.analysis.effects import tabulate
 from experiments.analysis.scan import Arm
+from experiments.analysis.thresholds import ThresholdsLike
 from experiments.api.results import Results, results_of
 from experiments.design.model import Cell
 from experiments.design.request import RulesLike, RulesRequest, Settings
-from experiments.reporting.catalogue import Words
+from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.verdict.model import Request
 from experiments.running.runner import PathLike
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
@@ -27,10 +29,17 @@ from sim.files.paths import user_path
 from sim.files.rules_file import resolve
 
 
-def load(path: PathLike) -> Results:
-    """Open a results folder, changing nothing in it."""
+def load(
+    path: PathLike,
+    *,
+    lang: str = ENGLISH,
+    thresholds: ThresholdsLike = None,
+    judge: str | None = None,
+) -> Results:
+    """Open a results folder, changing nothing in it. See `report` for the rest."""
     folder = Folder(path)
-    return results_of(folder, folder.design.seconds)
+    request = Request.checked(folder.design.outline, lang, thresholds, judge)
+    return results_of(folder, folder.design.seconds, (), request)
 
 
 def report(
@@ -40,13 +49,18 @@ def report(
     settings: Settings = None,
     timed: Sequence[float] = (),
     out: PathLike | None = None,
+    lang: str = ENGLISH,
+    thresholds: ThresholdsLike = None,
+    judge: str | None = None,
 ) -> Results:
     """Rebuild the analysis and the report, in the folder itself or in `out`.
 
     Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
-    base games took; every pace is then scaled to match their mean.
+    base games took; every pace is then scaled to match their mean. The verdict is in `lang`, on
+    the variant `judge`, with `thresholds` such as `{"seat_gap": 0.08}`.
     """
     folder, say = Folder(path), Words()
+    request = Request.checked(folder.design.outline, lang, thresholds, judge)
     out = folder.path if out is None else user_path(out)
     if out.resolve() != folder.path.resolve():
         check_elsewhere(out)
@@ -56,7 +70,7 @@ def report(
     if timed:
         seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
-    results = results_of(folder, seconds, tuple(remarks))
+    results = results_of(folder, seconds, tuple(remarks), request)
     warm()
     results._write_report(out)
     return results

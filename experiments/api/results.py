@@ -1,26 +1,40 @@
 """A results folder, as DataFrames."""
 
+import json
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.challenges import Kind
 from experiments.analysis.claims import Claims
+from experiments.analysis.metrics import METRICS
+from experiments.analysis.row_table import RowTable
+from experiments.analysis.scorecard import completed, scorecard
 from experiments.analysis.standings import duel, standings
 from experiments.api import game_tables
+from experiments.console import plain
 from experiments.reporting import background, wording
-from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.catalogue import Words, report_language
 from experiments.reporting.content import Content
+from experiments.reporting.scorecard import scorecard_section
 from experiments.reporting.sheets import Parts
 from experiments.reporting.studies import describe, title
 from experiments.reporting.terminal import answers_html, print_answers
+from experiments.reporting.verdict import describing
+from experiments.reporting.verdict.model import Request, Verdict
+from experiments.reporting.verdict.records import json_bytes, records
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
 from experiments.studies import exploit
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules, Seconds
+from sim.files.board_file import board_csv, default_board
+
+_BOARD = "verdict-board.csv"
+_IN_JSON = [*(name for name, each in METRICS.items() if each.brief), "holder_win_rate"]
 
 
 class Results:
@@ -31,10 +45,12 @@ class Results:
         folder: Folder,
         seconds: Seconds,
         remarks: tuple[str, ...] = (),
-        language: str = ENGLISH,
+        request: Request | None = None,
     ) -> None:
         self._folder, self._seconds, self._remarks = folder, seconds, remarks
-        self._language = language
+        self._request = request or Request()
+        self._language = report_language(self._request.language)
+        self._out: Path | None = None  # where the report was written
 
     @property
     def path(self) -> Path:
@@ -65,6 +81,16 @@ class Results:
     def super_jokers(self) -> pd.DataFrame:
         """A row for each Super Joker played."""
         return self._table("super_jokers")
+
+    @property
+    def verdict(self) -> pd.DataFrame:
+        """A row for each `topic`, with its `status`, `text` and figures, as in verdict.json."""
+        return pd.DataFrame(records(self._verdict))
+
+    @cached_property
+    def scorecard(self) -> pd.DataFrame:
+        """Each lineup and variant's own figures, as in scorecard.csv."""
+        return scorecard(self._completed)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -126,6 +152,26 @@ class Results:
         return Analysis.of(self._folder, self._seconds)
 
     @cached_property
+    def _completed(self) -> Analysis:
+        return completed(self._analysis)
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return describing.describe(self._completed, self._request, self._board_file())
+
+    def _board_file(self) -> Path | None:
+        """Where the verdict's commands find a designer's own board."""
+        if self._out:
+            return self._out / _BOARD
+        given = [Path(w[6:]) for w in self._folder.design.command if w.startswith("board=")]
+        return next((path for path in (*given, self.path / _BOARD) if path.is_file()), None)
+
+    @property
+    def _verdict_leads(self) -> bool:
+        """Any other kind of study opens with its own answer."""
+        return self._folder.design.outline.kind in ("options", "run")
+
+    @cached_property
     def _content(self) -> Content:
         return describe(self._analysis, self._language)
 
@@ -147,30 +193,86 @@ class Results:
     def _write_report(self, out: Path | None = None) -> Path:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
         from experiments.reporting.page import write_report
+        from experiments.reporting.verdict import showing
         from experiments.watching.telling_games import games_to_watch
 
-        analysis = self._analysis
+        self._out = out or self.path
+        analysis, verdict = self._analysis, self._verdict
         say = wording.Wording(Claims(analysis), self._language)
-        watched, tables = self._watched(), self._sheets()
+        watched, tables = self._watched(), self._sheets() | {"scorecard": lambda: [self.scorecard]}
         watch, files = games_to_watch(watched, self._language) if watched else ([], {})
         sections = [*self._content.sections, *watch, background.assumptions_section(say)]
+        if analysis.lineups and len(analysis.outline.variants) > 1:
+            card = scorecard_section(say, self._completed)
+            sections.insert(0 if self._verdict_leads else len(self._content.sections), card)
         content = Content(self._content.answers, sections, background.who_plays(say))
+        files |= {showing.PAGE: showing.page(verdict), "verdict.json": json_bytes(verdict)}
+        if (board := analysis.outline.rules(verdict.judged.variant).board) != default_board():
+            files[_BOARD] = board_csv(board).encode()
+        leads = self._verdict_leads
         return write_report(
-            out or self.path, self._title, content, self._warnings(), files, self._language, tables
+            *(self._out, self._title, content, self._warnings(), files, self._language, tables),
+            opening=showing.opening(verdict, self._language) if leads else "",
+            aside="" if leads else showing.folded(verdict),
         )
 
     def _print(self) -> None:
-        print_answers(self._content.answers, self._warnings(), self._language)
+        """The verdict comes only with a report, so that `caid run` stays quick."""
+        answers = self._content.answers, self._warnings(), self._language
+        if not self._out:
+            print_answers(*answers)
+            return
+        from experiments.reporting.verdict.showing import print_verdict
+
+        if self._verdict_leads:
+            print_verdict(self._verdict)
+        print_answers(*answers, caveat=False)
+        if not self._verdict_leads:
+            print_verdict(self._verdict)
+            print()
+
+    def _print_paths(self) -> None:
+        out, say = self._out or self.path, Words(self._request.language)
+        print(plain(say("verdict.file", path=str(out / "verdict.html"))))
+        print(plain(f"Report: {out / 'report.html'}"))
+
+    def _json(self) -> str:
+        """What `--json` prints. The bulkier metrics are left to the CSV files."""
+
+        def rows(table: pd.DataFrame) -> Any:
+            return json.loads(table.to_json(orient="records", double_precision=15))
+
+        def brief(table: RowTable[Any]) -> Any:
+            return rows(pd.concat(part[part["metric"].isin(_IN_JSON)] for part in table.parts()))
+
+        document = {
+            "path": str(self.path),
+            "report": self._out and str(self._out / "report.html"),
+            "kind": self._folder.design.outline.kind,
+            "games": sum(self._folder.stored().values()),
+            "warnings": self._warnings(),
+            "verdict": records(self._verdict),
+            "scorecard": rows(self.scorecard),
+            "findings": rows(self.findings),
+            "summary": brief(self._analysis.levels),
+            "effects": brief(self._analysis.effects),
+        }
+        return json.dumps(document, allow_nan=False)
 
     def __getstate__(self) -> dict[str, object]:
         # Charts hold local functions, which cannot be pickled. They are described again on use.
-        return {name: value for name, value in vars(self).items() if name != "_content"}
+        described = ("_content", "_verdict")
+        return {name: value for name, value in vars(self).items() if name not in described}
 
     def __repr__(self) -> str:
         return f"<Results in {self.path}: {sum(self._folder.stored().values()):,} games>"
 
     def _repr_html_(self) -> str:
-        return answers_html(self._title, self._content.answers, self._warnings(), self._language)
+        from experiments.reporting.verdict.showing import article
+
+        answers = self._title, self._content.answers, self._warnings(), self._language
+        parts = [str(article(self._verdict)), answers_html(*answers, caveat=False)]
+        return "".join(parts if self._verdict_leads else parts[::-1])
 
 
 class Tournament(Results):
@@ -212,7 +314,7 @@ class Exploit(Results):
         return rows.drop(columns=["challenger", "kind"])
 
     @property
-    def verdict(self) -> str | None:
+    def outcome(self) -> str | None:
         """One of broken, may_be_broken, edge, none and too_few; None for an unfinished run."""
         return self._confirmation.verdict.value if self._confirmation else None
 
@@ -236,8 +338,8 @@ class Exploit(Results):
 
 
 def results_of(
-    folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = (), language: str = ENGLISH
+    folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = (), request: Request | None = None
 ) -> Results:
     kinds: dict[str, type[Results]] = {"tournament": Tournament, exploit.KIND: Exploit}
     kind = kinds.get(folder.design.outline.kind, Results)
-    return kind(folder, seconds, remarks, language)
+    return kind(folder, seconds, remarks, request)

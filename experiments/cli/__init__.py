@@ -29,6 +29,7 @@ for command in (
     playing.study,
     playing.run,
     reading.report,
+    playing.extend,
     reading.replay,
     reading.compare,
     designing.rules,
@@ -41,7 +42,7 @@ for command in (
 ):
     app.command()(command)
 
-_RESUMABLE = ("study", "run", "tournament", "train", "exploit")
+_RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit")
 
 
 def _show_version(wanted: bool) -> None:

@@ -39,6 +39,12 @@ Threshold = Annotated[
         "effect_use, effect_gap, shared_wins, skill_edge. Repeatable.",
     ),
 ]
+Lang = Annotated[str, Option(metavar="en|fr", help="The verdict's language.")]
+Judge = Annotated[
+    str | None,
+    Option(metavar="VARIANT", help="The variant that the verdict is on (default: most options)."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON document instead of the summary.")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
 LINEUP_HELP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
+from experiments.cli.output import print_report, stdout_kept_for
 from experiments.console import duration, plain
 
 _MOST_CELLS_SHOWN = 200
@@ -42,8 +43,12 @@ def study(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
+    lang: flags.Lang = "en",
+    threshold: flags.Threshold = None,
+    judge: flags.Judge = None,
+    as_json: flags.Json = False,
 ) -> None:
-    """Compare variants of the rules and write a report."""
+    """Compare variants of the rules, and write a verdict and a report."""
     from sim.errors import InputError
     from sim.files.rules_file import parse_settings
 
@@ -63,23 +68,56 @@ def study(
             record=record,
             seed=seed,
         )
-        return _print_cells(cells, cores)
-    results = experiments.study(
-        name,
-        games=games,
-        agents=agents,
-        rules=rules,
-        settings=settings,
-        precision=widths,
-        max_games=max_games,
-        record=record,
-        seed=seed,
-        workers=workers,
-        scheduler=scheduler,
-        out=out,
-    )
-    results._print()
-    return print(plain(f"Report: {results.path / 'report.html'}"))
+        return print(cells.to_json(orient="records")) if as_json else _print_cells(cells, cores)
+    with stdout_kept_for(as_json):
+        results = experiments.study(
+            name,
+            games=games,
+            agents=agents,
+            rules=rules,
+            settings=settings,
+            precision=widths,
+            max_games=max_games,
+            record=record,
+            seed=seed,
+            workers=workers,
+            scheduler=scheduler,
+            out=out,
+            lang=lang,
+            thresholds=flags.thresholds(threshold),
+            judge=judge,
+        )
+    return print_report(results, as_json)
+
+
+def extend(
+    folder: flags.Folder,
+    agents: Annotated[str, Option(metavar="LINEUP", help="One of the folder's lineups.")],
+    games: Annotated[int, Option(metavar="N", help="Games to have in all, in each variant.")],
+    variant: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this variant or group. Repeatable.")
+    ] = None,
+    workers: flags.Workers = None,
+    scheduler: flags.Scheduler = None,
+    lang: flags.Lang = "en",
+    threshold: flags.Threshold = None,
+    judge: flags.Judge = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Add games to a folder for one lineup, and write its verdict and report again."""
+    with stdout_kept_for(as_json):
+        results = experiments.extend(
+            folder,
+            agents,
+            games,
+            variants=variant or (),
+            workers=workers,
+            scheduler=scheduler,
+            lang=lang,
+            thresholds=flags.thresholds(threshold),
+            judge=judge,
+        )
+    print_report(results, as_json)
 
 
 def _print_cells(cells: Any, cores: int) -> None:
@@ -119,25 +157,30 @@ def run(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Play one batch under one set of rules, with a summary."""
     from sim.errors import InputError
 
     if len(agents or ()) > 1:
         raise InputError("--agents: `caid run` plays one lineup. `caid study` takes several.")
-    results = experiments.run(
-        games=games,
-        agents=agents[0] if agents else "greedy",
-        rules=rules,
-        settings=flags.settings(assignments),
-        record=record,
-        seed=seed,
-        workers=workers,
-        scheduler=scheduler,
-        out=out,
-    )
-    results._print()
-    print(plain(f"Results: {results.path}"))
+    with stdout_kept_for(as_json):
+        results = experiments.run(
+            games=games,
+            agents=agents[0] if agents else "greedy",
+            rules=rules,
+            settings=flags.settings(assignments),
+            record=record,
+            seed=seed,
+            workers=workers,
+            scheduler=scheduler,
+            out=out,
+        )
+    if as_json:
+        print(results._json())
+    else:
+        results._print()
+        print(plain(f"Results: {results.path}"))
 
 
 def tournament(
@@ -174,8 +217,7 @@ def tournament(
         scheduler=scheduler,
         out=out,
     )
-    results._print()
-    print(plain(f"Report: {results.path / 'report.html'}"))
+    print_report(results)
 
 
 def bench(

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
+from experiments.cli.output import print_report
 from experiments.console import plain
 
 
@@ -25,11 +26,24 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report here instead.")
     ] = None,
+    lang: flags.Lang = "en",
+    threshold: flags.Threshold = None,
+    judge: flags.Judge = None,
+    as_json: flags.Json = False,
 ) -> None:
-    """Rebuild the analysis from stored games, playing none."""
+    """Rebuild the verdict and the report from stored games, playing none."""
     settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
-    experiments.report(folder, rules=rules, settings=settings, timed=minutes, out=out)._print()
-    print(plain(f"Report: {(out or folder) / 'report.html'}"))
+    results = experiments.report(
+        folder,
+        rules=rules,
+        settings=settings,
+        timed=minutes,
+        out=out,
+        lang=lang,
+        thresholds=flags.thresholds(threshold),
+        judge=judge,
+    )
+    print_report(results, as_json)
 
 
 def replay(

@@ -45,6 +45,21 @@ def _load(folder: Path, language: str) -> tuple[Translations, Locale]:
     return translations, Locale.parse(catalogue.locale)
 
 
+def languages() -> list[str]:
+    return sorted({path.parent.name for path in LOCALES.glob("*/*.po")})
+
+
+@functools.cache
+def _is_whole(folder: Path, language: str) -> bool:
+    own = read_language(folder / language)
+    return all(each.id in own for each in read_language(folder / ENGLISH) if each.id)
+
+
+def report_language(language: str) -> str:
+    """A report's statistics stay English unless a language has every message: never a mixture."""
+    return language if language == ENGLISH or _is_whole(LOCALES, language) else ENGLISH
+
+
 class Words:
     """Called `say` wherever it is used, which is how the tests find every key."""
 

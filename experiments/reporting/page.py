@@ -50,8 +50,13 @@ def write_report(
     extra_files: dict[str, bytes],
     language: str = ENGLISH,
     tables: Mapping[str, Parts] | None = None,
+    opening: str = "",
+    aside: str = "",
 ) -> Path:
-    """Each of `tables` is written as CSV and as a workbook."""
+    """Each of `tables` is written as CSV and as a workbook.
+
+    A verdict's markup is either the `opening`, above the title, or an `aside` under it.
+    """
     say, images = Words(language), {}
     files: dict[str, bytes | Iterable[bytes]] = dict(extra_files)
     for name, parts in (tables or {}).items():
@@ -65,6 +70,8 @@ def write_report(
         .get_template(REPORT)
         .render(
             title=title,
+            opening=opening,
+            aside=aside,
             say=say,
             preface=content.preface,
             warnings=warnings,

@@ -22,27 +22,25 @@ def print_table(table: Table) -> None:
     console().print(drawn)
 
 
+def show(text: str, indent: str = "", style: str | None = None) -> None:
+    """Print a paragraph. A command stays on one line, so that it can be copied."""
+    out = console()
+    width = max(min(out.width, 100) - max(len(indent), 2), 20)
+    for i, part in enumerate(map(plain, pieces(text))):
+        lines = textwrap.wrap(part.strip(), width, break_long_words=False, break_on_hyphens=False)
+        for n, line in enumerate([f"  {part}"] if i % 2 else lines):
+            start = indent if i == n == 0 else " " * len(indent)
+            out.print(start + line, style=style, soft_wrap=True)
+
+
 def print_answers(
-    answers: Sequence[Answer], warnings: Sequence[str] = (), language: str = ENGLISH
+    answers: Sequence[Answer],
+    warnings: Sequence[str] = (),
+    language: str = ENGLISH,
+    caveat: bool = True,
 ) -> None:
+    """`caveat` is off beside a verdict, which has its own."""
     say, out = Words(language), console()
-
-    def show(text: str, indent: str = "") -> None:
-        # A command stays on one line, so that it can be copied.
-        for i, part in enumerate(map(plain, pieces(text))):
-            lines = (
-                [f"  {part}"]
-                if i % 2
-                else textwrap.wrap(
-                    part.strip(),
-                    min(out.width, 100) - 2,
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-            )
-            for n, line in enumerate(lines):
-                print((indent if i == n == 0 else " " * len(indent)) + line)
-
     for warning in warnings:
         show(say("terminal.note", warning=warning))
     for answer in answers:
@@ -53,7 +51,8 @@ def print_answers(
             if answer.table:
                 print_table(answer.table)
     print()
-    print(say("terminal.caveat"))
+    if caveat:
+        print(say("terminal.caveat"))
 
 
 def commands_html(text: str) -> str:
@@ -63,7 +62,11 @@ def commands_html(text: str) -> str:
 
 
 def answers_html(
-    title: str, answers: Sequence[Answer], warnings: Sequence[str], language: str = ENGLISH
+    title: str,
+    answers: Sequence[Answer],
+    warnings: Sequence[str],
+    language: str = ENGLISH,
+    caveat: bool = True,
 ) -> str:
     say = Words(language)
     parts = [f"<h4>{escape(title)}</h4>", *(f"<p><b>{escape(each)}</b></p>" for each in warnings)]
@@ -79,7 +82,7 @@ def answers_html(
                 for row in (table.header, *table.rows)
             )
             parts.append(f"<table><caption>{escape(table.caption)}</caption>{rows}</table>")
-    caveat = say("terminal.caveat")
-    parts.append(f"<p><i>{escape(caveat)}</i></p>")
+    if caveat:
+        parts.append(f"<p><i>{escape(say('terminal.caveat'))}</i></p>")
     # The classes keep Jupyter from typesetting a name such as $x$.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -107,6 +107,8 @@ class Backlog:
 def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
     design, chunks = folder.design, []
     for cell, number in folder.numbers.items():
+        if cell.lineup not in plan.lineups:  # `caid extend` brings only one
+            continue
         damaged = [file for each, file in folder.inventory.damaged if each == number]
         wanted = ranges.merged([(1, design.games[cell]), *((f.first, f.last) for f in damaged)])
         recorded = [(f.first, f.last) for f in damaged if f.path.parent.name == ACTIONS]

@@ -68,7 +68,7 @@ def check_extendable(folder: Folder, plan: Plan) -> None:
 
 
 def _samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, Mismatch | None]]:
-    for lineup in folder.design.lineups:
+    for lineup in plan.lineups:
         cells = [c for c in folder.design.games if c.lineup == lineup and folder.coverage(c)]
         places = np.linspace(0, len(cells) - 1, min(len(cells), _CELLS)).round().astype(int)
         cells = [cells[place] for place in places]

@@ -30,6 +30,7 @@ from experiments.reporting import (
 from experiments.reporting.catalogue import Words, read_language
 from experiments.reporting.content import Answer, Chart, paragraph
 from experiments.reporting.terminal import commands_html, print_answers
+from experiments.reporting.verdict.model import Request
 from experiments.studies import exploit
 from experiments.tuning import confirmation
 from experiments.tuning.goal import Goal
@@ -42,6 +43,7 @@ CASES = {
     for path in Path(__file__).with_name("cases").glob("*.py")
     for start, endings in runpy.run_path(str(path))["CASES"].items()
 }
+STYLES = r"<style>[^<]*</style>"
 # For each way of telling a topic: its outcomes, and the values that Wording adds to each.
 UNMOVED = {"ruled_out": {"bound"}, "too_few": {"games", "command"}}
 MOVED = {"before", "after", "difference", "low", "high"}
@@ -79,7 +81,7 @@ def uses():
             if not isinstance(call, ast.Call) or not call.args:
                 continue
             caller, _, method = ast.unparse(call.func).partition(".")
-            if caller != "say" and (caller != "self" or path.parent.name != "reporting"):
+            if caller != "say" and (caller != "self" or "reporting" not in path.parts):
                 continue
             key, given = call.args[0], {keyword.arg for keyword in call.keywords}
             if method in OUTCOMES:
@@ -94,7 +96,7 @@ def uses():
                     yield f"{start[1]}.{case}", given, start[1] != "row"
     for path in (ROOT / "experiments/reporting/templates").glob("*.html"):
         template = path.read_text(encoding="utf-8")
-        for key, arguments in re.findall(r'say\("([^"]*)"([^)]*)\)', template):
+        for key, arguments in re.findall(r'say\("([^"]*\w)"([^)]*)\)', template):
             yield key, set(re.findall(r"(\w+)=", arguments)), True
 
 
@@ -199,9 +201,11 @@ def english_left(results, folder, texts):
     """The words of a report that are not names from the study's own data."""
     design = results._folder.design
     markup = (Path(folder) / "report.html").read_text(encoding="utf-8")
-    markup = re.sub(r"<style>.*</style>", "", markup, flags=re.DOTALL)
-    labels = re.findall(r'(?:alt|data-label)="([^"]*)"', markup)
+    markup = re.sub(STYLES, "", markup)
+    labels = re.findall(r'(?:alt|data-label|aria-label)="([^"]*)"', markup)
     text = html.unescape(" ".join([re.sub(r"<[^>]*>", " ", markup), *labels, *texts]))
+    for command in results.verdict["command"].dropna():
+        text = text.replace(command, "")
     rules = design.outline.rules(design.outline.baseline)
     names = [
         *(*design.outline.variants, *design.outline.groups, *design.lineups, *design.command),
@@ -236,11 +240,11 @@ def small(name):
 @pytest.mark.parametrize("name", [*studies.KINDS, "file"])
 def test_no_word_of_a_report_bypasses_the_catalogue(name, shown, shipped, capsys):
     english = shipped(name) if name in GAMES else small(name)
-    results = results_of(english._folder, english._seconds, language="xx")
+    results = results_of(english._folder, english._seconds, (), Request("xx"))
     results._analysis = english._analysis
     results._write_report(Path("xx"))
     results._print()
-    summary = re.sub(r"<[^>]*>", " ", results._repr_html_())
+    summary = re.sub(f"{STYLES}|<[^>]*>", " ", results._repr_html_())
     assert not english_left(results, "xx", [*shown, summary, capsys.readouterr().out])
 
 

@@ -21,7 +21,7 @@ NASTY = ["<b>x</b>", "$x$", "[red]", "=1+1", r"$\frac$", "</script><script>windo
 
 def page_text(folder):
     page = re.sub(
-        r"<style>.*</style>", "", (Path(folder) / "report.html").read_text(), flags=re.DOTALL
+        r"<style>.*?</style>", "", (Path(folder) / "report.html").read_text(), flags=re.DOTALL
     )
     return html.unescape(re.sub(r"<[^>]*>", "", page))
 

@@ -1,0 +1,65 @@
+"""What `caid extend` does, as a Python call."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from agents.selfplay.lineup import Lineup, listed
+from experiments.analysis.thresholds import ThresholdsLike
+from experiments.api.results import Results, results_of
+from experiments.design.model import Cell, Design
+from experiments.design.plan import Plan
+from experiments.design.request import LineupLike
+from experiments.reporting.catalogue import ENGLISH
+from experiments.reporting.verdict.model import Request
+from experiments.running.runner import PathLike, Runner
+from experiments.storage import manifest
+from sim.errors import InputError, unknown, whole_number
+from sim.files.paths import user_path
+from sim.limits import MAX_GAME
+
+
+def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
+    if lineup not in design.lineups:
+        raise InputError(f"--agents: {unknown('lineup', lineup, design.lineups)}")
+    outline = design.outline
+    played = [arm for arm in (*outline.groups, *outline.variants) if design.has(arm, lineup)]
+    for arm in (each for each in arms if each not in played):
+        raise InputError(f"--variant, for {lineup}: {unknown('variant', str(arm), played)}")
+    return [Cell(variant, lineup) for arm in arms or played for variant in outline.members(arm)]
+
+
+def extend(
+    path: PathLike,
+    agents: LineupLike,
+    games: int,
+    *,
+    variants: Sequence[str] = (),
+    lang: str = ENGLISH,
+    thresholds: ThresholdsLike = None,
+    judge: str | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    progress: bool = True,
+) -> Results:
+    """Bring one lineup of a folder up to `games`, in some variants or all, and write the report.
+
+    The rules come from the folder. The agents are named again, since a folder runs no bot.
+    """
+    path, runner = user_path(path), Runner(workers, scheduler, progress)
+    design, games = manifest.read(path), whole_number("--games", games, 1, MAX_GAME)
+    request, lineup = Request.checked(design.outline, lang, thresholds, judge), Lineup.parse(agents)
+    label = lineup.label
+    cells = _cells(design, label, listed(variants))
+    lineup = Lineup(lineup.agents[: len(design.lineups[label])])
+    design = replace(
+        design,
+        games=design.games | {cell: max(games, design.games[cell]) for cell in cells},
+        lineups=design.lineups | {label: [agent.identity() for agent in lineup.agents]},
+    )
+    results = results_of(
+        runner.play(Plan(design, {label: lineup}), path), design.seconds, (), request
+    )
+    runner.say("Analysing the games.")
+    results._write_report()
+    return results

@@ -1,0 +1,32 @@
+"""What a command that makes results prints: a summary, or with `--json` one document."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+
+@contextlib.contextmanager
+def stdout_kept_for(as_json: bool) -> Iterator[None]:
+    """While a document is being made, what a user's bot prints goes to stderr, from any worker."""
+    if not as_json:
+        yield
+        return
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def print_report(results: Any, as_json: bool = False) -> None:
+    if as_json:
+        print(results._json())
+    else:
+        results._print()
+        results._print_paths()

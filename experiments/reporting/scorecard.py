@@ -1,0 +1,50 @@
+"""The scorecard in the report: the variants' own figures side by side."""
+
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.measures import Measure
+from experiments.analysis.scorecard import FIGURES, figures
+from experiments.reporting.content import Section, Table
+from experiments.reporting.verdict.phrases import options_of
+from experiments.reporting.wording import Wording
+
+_MOST_ROWS, _MOST_TABLES = 60, 8
+
+
+def _cell(say: Wording, name: str, measure: Measure | None) -> str:
+    if measure is None:
+        return ""
+    if name == "minutes":
+        return say.number(measure.value, 1)
+    if not name.endswith("_gap"):
+        return say("number.percent", value=say.number(100 * measure.value, 1))
+    if measure.exact:
+        return say("scorecard.no_gap")
+    value, low, high = (say.number(100 * x, 1) for x in (measure.value, measure.low, measure.high))
+    return say("cell.interval", value=value, low=low, high=high)
+
+
+def _table(say: Wording, analysis: Analysis, lineup: str, variants: list[str]) -> Table:
+    rows = []
+    for variant in variants:
+        found, label = figures(analysis, lineup, variant), variant
+        if analysis.outline.kind == "options":
+            label = say(f"scorecard.options.{options_of(analysis.outline.rules(variant))}")
+        if minutes := found["minutes"]:
+            cells = (_cell(say, name, found[name]) for name in FIGURES)
+            rows.append([label, *cells, say.whole(minutes.games)])
+    header = [
+        say("column.variant"),
+        *(say(f"scorecard.column.{name}") for name in FIGURES),
+        say("column.games"),
+    ]
+    return Table(say.with_players(lineup), header, rows, folded=lineup != analysis.main_table)
+
+
+def scorecard_section(say: Wording, analysis: Analysis) -> Section:
+    outline = analysis.outline
+    seats = {n for members in outline.groups.values() for n in members}
+    variants = [name for name in outline.variants if name not in seats][:_MOST_ROWS]
+    tables = [_table(say, analysis, each, variants) for each in analysis.main_first[:_MOST_TABLES]]
+    return Section(
+        say("scorecard.title"), [say("scorecard.key")], [], [t for t in tables if t.rows]
+    )

@@ -1,0 +1,1 @@
+"""The verdict's words, pictures and files."""

@@ -1,0 +1,62 @@
+"""What would settle an unclear topic, with the command that does it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from experiments.analysis.panel import NOVICE, Calibre
+from experiments.analysis.verdict import Check, Doubt, Judged
+from experiments.design.request import RulesRequest
+from experiments.reporting.verdict.model import Request
+from experiments.reporting.verdict.phrases import Phrases, options_of
+from experiments.shell import command_line
+from experiments.studies.options import SWITCHES
+from sim.rules import Rules
+
+_ABLE = "greedy"  # stands in where no competent table has played
+
+
+@dataclass(frozen=True)
+class Advice:
+    say: Phrases
+    judged: Judged
+    request: Request
+    board: Path | None  # a file that holds the judged board, since a folder keeps no path
+
+    def _rules(self, leave_out: Collection[str] = ()) -> list[str]:
+        usual = Rules()
+        settings = {
+            key: value
+            for key, value in self.say.rules
+            if value != getattr(usual, key) and key not in leave_out
+        }
+        if self.board and "board" in settings:
+            settings["board"] = self.board
+        return RulesRequest(None, settings).words()
+
+    def _tournament(self, *agents: str) -> str:
+        return command_line(["caid", "tournament", "--agents", ",".join(agents), *self._rules()])
+
+    def _more_games(self, check: Check) -> tuple[str, str]:
+        say = self.say
+        words = ["caid", "extend", str(say.analysis.folder.path)]
+        words += ["--agents", check.lead.lineup, "--games", str(check.games_needed)]
+        words += [word for arm in check.arms for word in ("--variant", arm)]
+        words += ["--judge", self.request.variant] if self.request.variant else []
+        sentence = say("verdict.more_games", games=check.games_needed, played=check.lead.games)
+        return sentence, command_line([*words, *self.request.words()])
+
+    def settle(self, check: Check) -> tuple[str, str]:
+        """A sentence and a command."""
+        say, judged = self.say, self.judged
+        if check.doubt == Doubt.TOO_FEW:
+            return self._more_games(check)
+        if check.dispute:
+            tables = (each.lineup for each in check.dispute)
+            return say("verdict.who_is_right"), self._tournament(*tables)
+        agent = judged.tables[0] if judged.calibre == Calibre.COMPETENT else _ABLE
+        if check.name == "skill_edge":
+            return say("verdict.play_mixed"), self._tournament(agent, NOVICE)
+        words = ["caid", "study", "--agents", agent, *self._rules(SWITCHES)]
+        words += ["--judge", options_of(say.rules)] * (options_of(say.rules) != "both")
+        return say("verdict.play_without"), command_line([*words, *self.request.words()])

@@ -1,0 +1,71 @@
+"""Names and numbers as the verdict's sentences and pictures give them."""
+
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.verdict import Check
+from experiments.reporting.catalogue import Words
+from sim.rules import Rules
+
+UNITS = {
+    "added_minutes": "minutes",
+    **dict.fromkeys(("seat_gap", "party_gap", "effect_gap", "skill_edge"), "gap"),
+    **dict.fromkeys(("effect_use", "shared_wins"), "percent"),
+}
+
+
+class Phrases(Words):
+    def __init__(self, analysis: Analysis, variant: str, language: str) -> None:
+        super().__init__(language)
+        self.analysis, self.variant = analysis, variant
+        self.rules = analysis.outline.rules(variant)
+        # Our placeholders can be translated, but never a designer's own names.
+        self._usual_parties = set(self.rules.parties) <= set(Rules().parties)
+
+    def rounded(self, value: float) -> str:
+        return self.number(value, 1 if 0.05 <= abs(value) < 1.95 else 0)
+
+    def percent(self, rate: float) -> str:
+        return self("number.percent", value=self.rounded(100 * rate))
+
+    def figure(self, check: Check, value: float, finely: bool = False) -> str:
+        """Near its threshold a figure gets a decimal, so that it is seen to be on one side."""
+        scale = 1 if UNITS[check.name] == "minutes" else 100
+        if value == check.threshold:
+            shown = self.significant(scale * value)
+        elif finely or scale * abs(value - check.threshold) < 0.95:
+            shown = self.number(scale * value, 1)
+        else:
+            shown = self.rounded(scale * value)
+        return self("number.percent", value=shown) if UNITS[check.name] == "percent" else shown
+
+    def amount(self, check: Check, value: float) -> str:
+        """A figure with its unit."""
+        return self(f"verdict.amount.{UNITS[check.name]}", value=self.figure(check, value))
+
+    def agent(self, label: str) -> str:
+        name, _, training = label.partition(":training=")
+        if training.isdigit():
+            return self("verdict.agent.trained", agent=name, training=training)
+        return self("verdict.agent.named", agent=label)
+
+    def table(self, lineup: str) -> str:
+        agents = self.all_of(map(self.agent, self.analysis.design.agent_labels(lineup)))
+        return self("verdict.table", agents=agents)
+
+    def party_label(self, party: str) -> str:
+        return self.declared(party) if self._usual_parties else party
+
+    def party(self, party: str) -> str:
+        if self._usual_parties:
+            return self("verdict.party.usual", party=self.party_label(party))
+        return self("verdict.party.own", party=party)
+
+    def effect(self, effect: str) -> str:
+        return self(f"verdict.effect.{effect}")
+
+    def effect_label(self, effect: str) -> str:
+        return self(f"verdict.effect_label.{effect}")
+
+
+def options_of(rules: Rules) -> str:
+    """Which options are on, by the name of the default study's variant that has the same."""
+    return ("base", "opinion", "super_joker", "both")[rules.opinion + 2 * bool(rules.holders)]
