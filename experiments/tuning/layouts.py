@@ -1,0 +1,43 @@
+"""Fairer layouts of the vignettes, from the fewest changed to the fairest."""
+
+from pathlib import Path
+
+import numpy as np
+
+from agents.selfplay.lineup import Lineup
+from experiments.tuning.edits import Edit
+from experiments.tuning.model import Model
+from experiments.tuning.search import Bench
+from experiments.tuning.space import Space
+
+_SAMPLES, _LENGTH, _PURPOSE = 16, 3, 4
+_PRICES = (0.015, 0.005, 0.0015)  # what changing a vignette must take off the parties' gap
+_SIZE = 0.25  # of each changed vignette after the first
+
+
+def layout_edits(space: Space, bench: Bench, games: int, out: Path) -> list[Edit]:
+    """The worth of a vignette is small, so only a script can afford the games that show it.
+
+    Its layouts are mere proposals, which the search then tries like any other edit.
+    """
+    rng, model, board = np.random.default_rng(bench.seed), Model(space), space.rules.board
+    layouts = [space.start]
+    while len(layouts) < _SAMPLES:
+        layout = list(space.start)
+        for _ in range(2 * len(layout)):
+            model.nudge(layout, rng)
+        layouts.append(tuple(layout))
+    designs = {
+        str(i): space.rules.replace(board=board.with_vignettes(space.vignettes(layout)))
+        for i, layout in enumerate(layouts)
+    }
+    analysis = bench.play(designs, [(Lineup.parse("greedy"), _LENGTH * games)], _PURPOSE, out)
+    for name, layout in zip(designs, layouts, strict=True):
+        model.learn(layout, analysis, name)
+    edits = []
+    for price in _PRICES if model.has_learnt else ():
+        vignettes = space.vignettes(model.propose(rng, price))
+        if changed := len(vignettes.items() - board.vignettes.items()):
+            size = 1 + _SIZE * (changed - 1)
+            edits.append(Edit("board", board.with_vignettes(vignettes), "board", size))
+    return list(dict.fromkeys(edits))
