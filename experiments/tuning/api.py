@@ -23,7 +23,7 @@ from experiments.storage.folder import check_empty
 from experiments.tuning import confirmation
 from experiments.tuning.goal import AIMS, Goal
 from experiments.tuning.sampler import Sampler, quiet_optuna
-from experiments.tuning.search import Bench, search
+from experiments.tuning.search import Bench, against_bases, search
 from experiments.tuning.space import Space
 from sim import InputError, Rules, save_board
 from sim.errors import unknown, whole_number
@@ -102,10 +102,10 @@ def tune(
     require("optuna", "tune")
     runner, path = Runner(workers, progress=progress), _folder(out)
     warm(names)
-    bench = Bench(runner, seed, "tune", list(AIMS.values()))
+    bench = Bench(runner, seed, "tune", list(AIMS.values()), against_bases)
     with quiet_optuna():
         scout = Sampler(space, goal, trials, seed, runner.say)
-        finalists, race = search(scout, bench.quiet(), first, games)
+        finalists, race = search(scout, bench.quiet(), [(first, games)])
     assert race is not None
     best = min(finalists, key=lambda rules: goal.cost(race, str(finalists.index(rules))))
     runner.say("Confirming the winner against the start, on fresh seeds and with other agents.")

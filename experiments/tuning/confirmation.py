@@ -11,19 +11,19 @@ from experiments.reporting.content import Content
 from experiments.reporting.studies import tuning
 from experiments.reporting.wording import Wording
 from experiments.tuning.goal import AIMS, Goal
+from experiments.tuning.search import Tables, is_quick, is_slow
 
 
-def tables(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Lineup, int]]:
+def tables(searcher: Lineup, second: Lineup, games: int) -> Tables:
     """`learned` first, unless one of the two already is, each with the games that it can afford."""
 
     def is_learned(lineup: Lineup) -> bool:
         return all(agent.name == "learned" for agent in lineup.agents)
 
     def afforded(lineup: Lineup) -> int:
-        cost = max(agent.microseconds() for agent in lineup.agents)
-        if lineup is searcher or cost < 5:  # `games` was chosen for the searcher
+        if lineup is searcher or is_quick(lineup):  # `games` was chosen for the searcher
             return 8 * games
-        return max(games // (2 if cost <= 10 else 3), FEWEST_GAMES)
+        return max(games // (3 if is_slow(lineup) else 2), FEWEST_GAMES)
 
     chosen = [searcher, second]
     if not any(map(is_learned, chosen)):

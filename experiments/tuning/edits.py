@@ -1,6 +1,7 @@
 """The changes to the rules that `caid rebalance` may try, alone or together."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -41,9 +42,6 @@ class Edit:
     size: float = 1.0  # how much it asks of a designer, against changing one number
 
 
-Edits = frozenset[Edit]
-
-
 def kept_keys(names: Iterable[str], free: Iterable[str]) -> set[str]:
     """The settings that --keep names."""
     kept = set[str]()
@@ -67,13 +65,11 @@ def applied(start: Rules, edits: Iterable[Edit]) -> Rules | None:
     idle = idle_settings(rules)
     if len(changes) < len(edits) or changes.keys() & idle.keys():
         return None
-    # A setting that goes back to its default is never listed as idle, so ask of its old value.
-    if any(
-        key in idle_settings(rules.replace(**{key: getattr(start, key)}))
-        for key in changes
-        if key in idle_settings(start)
-    ):
-        return None
+    # A setting at its default is never listed as idle, so ask of the value that it had.
+    for key in changes:
+        with contextlib.suppress(InputError):
+            if key in idle_settings(rules.replace(**{key: getattr(start, key)})):
+                return None
     return None if set(contradictions(rules)) - set(contradictions(start)) else rules
 
 
@@ -115,11 +111,3 @@ def single_edits(start: Rules, kept: set[str], free: Mapping[str, tuple[int, int
         and edit.value != getattr(start, edit.key)
         and applied(start, [edit])
     ]
-
-
-def size(edits: Iterable[Edit]) -> float:
-    return sum(sorted(edit.size for edit in edits))
-
-
-def ideas(edits: Sequence[Edit] | Edits) -> frozenset[str]:
-    return frozenset(edit.idea for edit in edits)

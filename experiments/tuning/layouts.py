@@ -1,5 +1,6 @@
 """Fairer layouts of the vignettes, from the fewest changed to the fairest."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from agents.selfplay.lineup import Lineup
 from experiments.tuning.edits import Edit
 from experiments.tuning.model import Model
-from experiments.tuning.search import Bench
+from experiments.tuning.search import Bench, against_bases
 from experiments.tuning.space import Space
 
 _SAMPLES, _LENGTH, _PURPOSE = 16, 3, 4
@@ -31,6 +32,7 @@ def layout_edits(space: Space, bench: Bench, games: int, out: Path) -> list[Edit
         str(i): space.rules.replace(board=board.with_vignettes(space.vignettes(layout)))
         for i, layout in enumerate(layouts)
     }
+    bench = replace(bench, propose=against_bases)
     analysis = bench.play(designs, [(Lineup.parse("greedy"), _LENGTH * games)], _PURPOSE, out)
     for name, layout in zip(designs, layouts, strict=True):
         model.learn(layout, analysis, name)

@@ -1,7 +1,7 @@
 """The search of `tune` and `rebalance`: batches of designs, and then a race among the leaders."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -9,27 +9,43 @@ from typing import Protocol
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.effects import analyse
-from experiments.design.model import Cell, Outline
+from experiments.design.model import Outline
 from experiments.design.plan import Proposal, make_plan, other_seed
 from experiments.running.runner import Runner
 from sim.advice import idle_settings
 from sim.rules import Rules
 
-_FINALISTS, RACE = 8, 4  # how many play again, and at how many times the length
+FINALISTS, RACE = 8, 4  # how many play again, and at how many times the length
+
+Tables = list[tuple[Lineup, int]]  # each with its games
 
 
-def against_bases(designs: Mapping[str, Rules]) -> Outline:
+def is_quick(lineup: Lineup) -> bool:
+    """A script, which is tens of times cheaper than `learned`."""
+    return max(agent.microseconds() for agent in lineup.agents) < 5
+
+
+def is_slow(lineup: Lineup) -> bool:
+    """A searcher or a Python bot, which is dearer than `learned`."""
+    return max(agent.microseconds() for agent in lineup.agents) > 10
+
+
+def without_idle(rules: Rules) -> Rules:
+    """The same game, with each setting that can have no effect at its default."""
+    return rules.replace(**{key: Rules.model_fields[key].default for key in idle_settings(rules)})
+
+
+def against_bases(designs: Mapping[str, Rules], tables: Tables) -> Proposal:
     """Each design against its own base game. Vignettes and the card's dials do not change that."""
     outline, bases = Outline("study", "Designs, against their base games"), dict[Rules, str]()
     board = next(iter(designs.values())).board
     for name, rules in designs.items():
-        base = rules.replace(opinion=False, super_joker=False, board=board)
-        base = base.replace(**{key: Rules.model_fields[key].default for key in idle_settings(base)})
+        base = without_idle(rules.replace(opinion=False, super_joker=False, board=board))
         if base not in bases:
             bases[base] = f"base of {name}" if bases else "base"
             outline.add(bases[base], base)
         outline.add(name, rules, bases[base])
-    return outline
+    return Proposal(outline, tables)
 
 
 @dataclass(frozen=True)
@@ -40,26 +56,16 @@ class Bench:
     seed: int
     command: str
     metrics: Sequence[str]
-    base_share: float = 1.0  # of a design's games; a base game gives little but its minutes
+    propose: Callable[[Mapping[str, Rules], Tables], Proposal]
 
     def play(
-        self,
-        designs: Mapping[str, Rules],
-        lineups: list[tuple[Lineup, int]],
-        purpose: int,
-        out: Path | None,
+        self, designs: Mapping[str, Rules], tables: Tables, purpose: int, out: Path | None
     ) -> Analysis:
         """Each `purpose` has its own deals. Games that are kept in `out` are not played twice."""
-        outline = against_bases(designs)
-        bases = outline.variants.keys() - designs.keys()
-        shares = {Cell(base, each.label): self.base_share for base in bases for each, _ in lineups}
-        return self.play_proposal(Proposal(outline, lineups, shares=shares), purpose, out)
-
-    def play_proposal(self, proposal: Proposal, purpose: int, out: Path | None) -> Analysis:
         if out is None:
             with tempfile.TemporaryDirectory(prefix="caid-tune-") as scratch:
-                return self.play_proposal(proposal, purpose, Path(scratch))
-        seed = other_seed(self.seed, purpose)
+                return self.play(designs, tables, purpose, Path(scratch))
+        proposal, seed = self.propose(designs, tables), other_seed(self.seed, purpose)
         plan = make_plan(proposal, seed=seed, record=0, command=["caid", self.command])
         folder, seconds = self.runner.play(plan, out), plan.design.seconds
         return Analysis(folder, seconds, *analyse(folder, seconds, self.metrics))
@@ -82,19 +88,20 @@ class Scout(Protocol):
 
 
 def search(
-    scout: Scout, bench: Bench, lineup: Lineup, games: int, keep: Path | None = None
+    scout: Scout, bench: Bench, tables: Tables, keep: Path | None = None
 ) -> tuple[list[Rules], Analysis | None]:
     """The finalists and their race. With its games kept, a search that was stopped resumes."""
     tried = 0
 
-    def measure(designs: Sequence[Rules], games: int, name: str) -> Analysis:
+    def measure(designs: Sequence[Rules], length: int, name: str) -> Analysis:
         named = {str(i): rules for i, rules in enumerate(designs)}
+        longer = [(lineup, length * games) for lineup, games in tables]
         # Every batch has new deals, so no design wins by suiting one set of them.
-        return bench.play(named, [(lineup, games)], 10 + tried, keep and keep / name)
+        return bench.play(named, longer, 10 + tried, keep and keep / name)
 
     while designs := scout.propose():
-        scout.learn(measure(designs, games, f"from-{tried + 1}"))
+        scout.learn(measure(designs, 1, f"from-{tried + 1}"))
         tried += len(designs)
     # The best of many noisy trials is partly lucky, so the leaders play again, at more length.
-    finalists = list(dict.fromkeys(scout.leaders()))[:_FINALISTS]
-    return finalists, measure(finalists, RACE * games, "race") if finalists else None
+    finalists = list(dict.fromkeys(scout.leaders()))[:FINALISTS]
+    return finalists, measure(finalists, RACE, "race") if finalists else None

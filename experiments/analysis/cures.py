@@ -1,0 +1,237 @@
+"""What a changed version of the rules does to the problems that a verdict finds."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import pandas as pd
+
+from experiments.analysis import measures
+from experiments.analysis.analysis import Analysis
+from experiments.analysis.measures import Measure
+from experiments.analysis.thresholds import Thresholds
+from experiments.analysis.verdict import AT_LEAST, Check, Status, judge
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
+from sim.rules import Rules
+
+METRICS = (*measures.NEEDED, *SUPER_JOKER_COLUMNS)
+# A figure goes by the name of its threshold.
+MINUTES, USE, STRENGTH, SKILL = "added_minutes", "effect_use", "effect_gap", "skill_edge"
+FIGURES = ("seat_gap", "party_gap", USE, STRENGTH, "shared_wins", SKILL, MINUTES)
+# A card is gutted below this share of its plays, or when its best effect gains a sole holder less.
+FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
+
+
+@dataclass(frozen=True)
+class Health:
+    """One set of rules, as some tables find it. Its plain numbers are the leading table's."""
+
+    rules: Rules
+    checks: Mapping[str, Check]  # by figure, for those that were measured
+    minutes: float
+    plays: float  # of the Super Joker, in a game
+    worth: float | None  # of its best effect alone, to a sole holder's win rate
+
+    @property
+    def problems(self) -> list[str]:
+        return [name for name, c in self.checks.items() if c.says(c.lead) == Status.PROBLEM]
+
+    def guts(self, start: "Health") -> bool:
+        """Weakening the card until it hardly matters would cure much, and is no cure."""
+        if self.plays < FEWEST_PLAYS * start.plays:
+            return True
+        if self.worth is None or start.worth is None:
+            return False
+        return self.worth < min(LEAST_WORTH, start.worth / 2)
+
+
+def examine(
+    analysis: Analysis, variant: str, thresholds: Thresholds, lineups: Sequence[str]
+) -> Health:
+    """The verdict's own checks. Those of the effects' use become one, of the least used."""
+    judged = judge(analysis, variant, thresholds, lineups)
+    found = [check for each in judged.topics.values() for check in each.checks if check.measures]
+    checks = {}
+    for name in FIGURES:
+        if alike := [check for check in found if check.name == name]:
+            tables = zip(*(check.measures for check in alike), strict=True)
+            least = tuple(min(table, key=lambda each: each.value) for table in tables)
+            checks[name] = replace(alike[0], measures=least, subject="")
+
+    def level(metric: str) -> float:
+        return analysis.level_rows(lineups[0], variant, metric)[0].value
+
+    rules, worth = analysis.outline.rules(variant), None
+    if strength := checks.get(STRENGTH):
+        worth = strength.lead.rates[strength.lead.best].value - 1 / rules.players
+    return Health(rules, checks, level("minutes"), sum(map(level, SUPER_JOKER_COLUMNS)), worth)
+
+
+def excess(check: Check, value: float) -> float:
+    """How far a value is on the wrong side of the threshold; negative on the right side."""
+    return check.threshold - value if check.name in AT_LEAST else value - check.threshold
+
+
+def estimate(measure: Measure) -> float:
+    return 0.0 if measure.exact else measure.value
+
+
+def passes(check: Check, measure: Measure) -> bool:
+    """By its estimate alone."""
+    return excess(check, estimate(measure)) <= 0
+
+
+class Outcome(StrEnum):
+    CURED = "cured"
+    FAILED = "failed"  # the search took it for cured, and a table still shows the problem
+    UNSETTLED = "unsettled"  # the same, but the games cannot tell
+    EASED = "eased"
+    REMAINS = "remains"
+    WORSE = "worse"
+    BROKEN = "broken"  # a new problem
+    FINE = "fine"  # no problem was shown, before or after
+
+
+class Standing(StrEnum):
+    CONFIRMED = "confirmed"
+    PARTLY = "partly"  # it cures something, but not all that the search expected
+    HARMFUL = "harmful"  # it cures something, and brings a new problem
+    FAILED = "failed"
+    TOO_LONG = "too_long"
+    GUTTED = "gutted"
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    before: Measure
+    after: Measure  # both at the table that decided it
+
+
+def _result(before: Check, after: Check, aimed: bool, expected: bool) -> Result:
+    tables = list(zip(before.measures, after.measures, strict=False))
+    ill = [(was, now) for was, now in tables if after.says(now) == Status.PROBLEM]
+    at_first = before.says(before.lead)
+    if at_first == Status.OK or (at_first == Status.UNCLEAR and not aimed):
+        new = [(was, now) for was, now in ill if passes(before, was)]
+        return Result(Outcome.BROKEN, *new[0]) if new else Result(Outcome.FINE, *tables[0])
+    unconvinced = [(was, now) for was, now in tables if not passes(after, now)]
+    if after.status == Status.OK and not unconvinced:
+        return Result(Outcome.CURED, *tables[0])
+    if expected and ill:
+        return Result(Outcome.FAILED, *ill[0])
+    if expected or not ill:
+        return Result(Outcome.UNSETTLED, *(unconvinced or tables)[0])
+    was, now = tables[0]
+    if now.high < was.low or was.high < now.low:
+        better = excess(after, now.value) < excess(before, was.value)
+        return Result(Outcome.EASED if better else Outcome.WORSE, was, now)
+    return Result(Outcome.REMAINS, was, now)
+
+
+@dataclass(frozen=True)
+class Version:
+    """A version on fresh seeds, beside the starting rules."""
+
+    number: int
+    health: Health
+    results: Mapping[str, Result]  # by figure
+    standing: Standing
+
+    def figures(self, *outcomes: Outcome) -> list[str]:
+        return [name for name, result in self.results.items() if result.outcome in outcomes]
+
+
+def confirmed(
+    number: int,
+    start: Health,
+    health: Health,
+    aims: Collection[str],
+    expected: Collection[str],
+    strict_minutes: bool,
+) -> Version:
+    """`aims` are the problems that the search set out to cure, and `expected` those it did."""
+    results = {
+        name: _result(start.checks[name], check, name in aims, name in expected)
+        for name, check in health.checks.items()
+        if name in start.checks
+    }
+    outcomes = {result.outcome for result in results.values()}
+    length = health.checks.get(MINUTES)
+    if strict_minutes and length and not passes(length, length.lead):
+        standing = Standing.TOO_LONG
+    elif health.guts(start):
+        standing = Standing.GUTTED
+    elif Outcome.CURED not in outcomes:
+        standing = Standing.FAILED
+    elif Outcome.BROKEN in outcomes:
+        standing = Standing.HARMFUL
+    elif any(results[name].outcome in (Outcome.FAILED, Outcome.UNSETTLED) for name in expected):
+        standing = Standing.PARTLY
+    else:
+        standing = Standing.CONFIRMED
+    return Version(number, health, results, standing)
+
+
+def changed_keys(start: Rules, version: Rules) -> list[str]:
+    return [key for key, value in version if value != getattr(start, key)]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How the search was run."""
+
+    searcher: str
+    adapting_games: int
+    most_changes: int
+    kept: Sequence[str]  # the settings that it was not to touch
+
+
+@dataclass(frozen=True)
+class Rebalancing:
+    """All that `caid rebalance` found."""
+
+    start: Health  # on the same fresh seeds as the versions
+    versions: Sequence[Version]
+    aims: Sequence[str]  # the problems that the searching agent saw
+    tried: int
+    # For each aim that no version was expected to cure: the design that came nearest in the search.
+    nearest: Mapping[str, Health]
+
+    @property
+    def recommended(self) -> Version | None:
+        """The sound version that cures most, and then changes least."""
+
+        def rank(version: Version) -> tuple[int, int, int]:
+            changes = len(changed_keys(self.start.rules, version.health.rules))
+            cured, worse = map(version.figures, (Outcome.CURED, Outcome.WORSE))
+            return -len(cured), len(worse), changes
+
+        sound = (Standing.CONFIRMED, Standing.PARTLY)
+        return min((v for v in self.versions if v.standing in sound), key=rank, default=None)
+
+    def frame(self) -> pd.DataFrame:
+        """The rows of confirmation.csv. The starting rules are version 0."""
+        return pd.DataFrame(
+            row
+            for version in (None, *self.versions)
+            for row in _rows(version.health if version else self.start, version)
+        )
+
+
+def _rows(health: Health, version: Version | None) -> Iterator[dict[str, object]]:
+    for name, check in health.checks.items():
+        result = version.results.get(name) if version else None
+        for each in check.measures:
+            yield {
+                "version": version.number if version else 0,
+                "lineup": each.lineup,
+                "figure": name,
+                "value": each.value,
+                "low": each.low,
+                "high": each.high,
+                "threshold": check.threshold,
+                "status": check.says(each).value,
+                "outcome": result.outcome.value if result else "",
+                "games": each.games,
+            }
