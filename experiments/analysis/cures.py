@@ -36,6 +36,12 @@ class Health:
     def problems(self) -> list[str]:
         return [name for name, c in self.checks.items() if c.says(c.lead) == Status.PROBLEM]
 
+    @property
+    def mainstay(self) -> str | None:
+        """The effect that the card is most played for."""
+        use = self.checks.get(USE)
+        return use.lead.best if use and use.lead.rates else None
+
     def guts(self, start: "Health") -> bool:
         """Weakening the card until it hardly matters would cure much, and is no cure."""
         if self.plays < FEWEST_PLAYS * start.plays:
@@ -85,6 +91,7 @@ class Outcome(StrEnum):
     CURED = "cured"
     FAILED = "failed"  # the search took it for cured, and a table still shows the problem
     UNSETTLED = "unsettled"  # the same, but the games cannot tell
+    DISPUTED = "disputed"  # the leading table passes, as the search foresaw that another would not
     EASED = "eased"
     REMAINS = "remains"
     WORSE = "worse"
@@ -104,29 +111,28 @@ class Standing(StrEnum):
 @dataclass(frozen=True)
 class Result:
     outcome: Outcome
-    before: Measure
-    after: Measure  # both at the table that decided it
+    after: Measure  # at the table that decided it
 
 
 def _result(before: Check, after: Check, aimed: bool, expected: bool) -> Result:
-    tables = list(zip(before.measures, after.measures, strict=False))
-    ill = [(was, now) for was, now in tables if after.says(now) == Status.PROBLEM]
-    at_first = before.says(before.lead)
+    """Both checks list the same kinds of table, in the same order."""
+    was, now, at_first = before.lead, after.lead, before.says(before.lead)
+    ill = [each for each in after.measures if after.says(each) == Status.PROBLEM]
     if at_first == Status.OK or (at_first == Status.UNCLEAR and not aimed):
-        new = [(was, now) for was, now in ill if passes(before, was)]
-        return Result(Outcome.BROKEN, *new[0]) if new else Result(Outcome.FINE, *tables[0])
-    unconvinced = [(was, now) for was, now in tables if not passes(after, now)]
+        tables = zip(before.measures, after.measures, strict=False)
+        new = [each for old, each in tables if each in ill and passes(before, old)]
+        return Result(Outcome.BROKEN, new[0]) if new else Result(Outcome.FINE, now)
+    unconvinced = [each for each in after.measures if not passes(after, each)]
     if after.status == Status.OK and not unconvinced:
-        return Result(Outcome.CURED, *tables[0])
-    if expected and ill:
-        return Result(Outcome.FAILED, *ill[0])
-    if expected or not ill:
-        return Result(Outcome.UNSETTLED, *(unconvinced or tables)[0])
-    was, now = tables[0]
+        return Result(Outcome.CURED, now)
+    if expected or passes(after, now):
+        if ill:
+            return Result(Outcome.FAILED if expected else Outcome.DISPUTED, ill[0])
+        return Result(Outcome.UNSETTLED, [*unconvinced, now][0])
     if now.high < was.low or was.high < now.low:
         better = excess(after, now.value) < excess(before, was.value)
-        return Result(Outcome.EASED if better else Outcome.WORSE, was, now)
-    return Result(Outcome.REMAINS, was, now)
+        return Result(Outcome.EASED if better else Outcome.WORSE, now)
+    return Result(Outcome.REMAINS, now)
 
 
 @dataclass(frozen=True)
@@ -195,17 +201,17 @@ class Rebalancing:
     versions: Sequence[Version]
     aims: Sequence[str]  # the problems that the searching agent saw
     tried: int
-    # For each aim that no version was expected to cure: the design that came nearest in the search.
-    nearest: Mapping[str, Health]
+    # For each aim that no version was expected to cure: the search's best try, if any helped.
+    nearest: Mapping[str, Health | None]
 
     @property
     def recommended(self) -> Version | None:
-        """The sound version that cures most, and then changes least."""
+        """The sound version that cures most, less what it makes worse, and then changes least."""
 
-        def rank(version: Version) -> tuple[int, int, int]:
+        def rank(version: Version) -> tuple[int, int]:
             changes = len(changed_keys(self.start.rules, version.health.rules))
             cured, worse = map(version.figures, (Outcome.CURED, Outcome.WORSE))
-            return -len(cured), len(worse), changes
+            return len(worse) - len(cured), changes
 
         sound = (Standing.CONFIRMED, Standing.PARTLY)
         return min((v for v in self.versions if v.standing in sound), key=rank, default=None)

@@ -11,6 +11,7 @@ from agents.selfplay.lineup import Lineup
 from agents.spec import parse_agent
 from experiments.analysis import cures
 from experiments.analysis.analysis import Analysis
+from experiments.analysis.cautions import Unpractised
 from experiments.analysis.claims import Claims
 from experiments.analysis.cures import Health, Rebalancing
 from experiments.analysis.thresholds import ThresholdsLike
@@ -124,9 +125,10 @@ def _rebalance(brief: Brief, bench: Bench, path: Path) -> tuple[Rebalancing, lis
 
 def _search(
     brief: Brief, seen: Health, aims: Sequence[str], bench: Bench, path: Path
-) -> tuple[list[Trial], int, dict[str, Health]]:
+) -> tuple[list[Trial], int, dict[str, Health | None]]:
     bench.runner.say("Step 2 of 3: trying changes alone, then together, then the best at length.")
-    edits, kept = list(brief.edits), path / "search"
+    edits = [edit for edit in brief.edits if not edit.drops(seen.mainstay)]
+    kept = path / "search"
     if "party_gap" in aims and brief.may_move_vignettes:
         edits += layout_edits(brief.space, bench, brief.games, kept / "layouts")
     mender = Mender(
@@ -136,7 +138,7 @@ def _search(
     finalists, race = search(mender, bench, brief.searching_tables, kept)
     offers = mender.versions(finalists, race) if race else []
     left = [name for name in aims if not any(name in offer.cures for offer in offers)]
-    nearest = {name: health for name in left if (health := mender.nearest(name))}
+    nearest = {name: mender.nearest(name) for name in left}
     return offers, len(mender.trials), nearest
 
 
@@ -176,7 +178,14 @@ def _written(
 ) -> Rebalanced:
     say, figures = wording.Wording(Claims(analyses[0])), found.frame()
     content = report.describe(say, found, brief.terms(), path)
-    cautions = [caution for analysis in analyses for caution in analysis.warnings()]
+    # Adapted weights have just practised their version, whatever else they remember.
+    adapted = {next(iter(each.design.lineups)) for each in analyses if brief.train_games}
+    cautions = [
+        caution
+        for analysis in analyses
+        for caution in analysis.warnings()
+        if not (isinstance(caution, Unpractised) and caution.agent in adapted)
+    ]
     warnings = list(dict.fromkeys(wording.warnings(say, cautions)))
     versions = {version.number: version.health.rules for version in found.versions}
     tables = {"confirmation": lambda: [figures]}

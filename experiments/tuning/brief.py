@@ -137,7 +137,9 @@ def make_brief(
 ) -> Brief:
     # A rules file has both options off until it is edited, so only --set turns one off.
     off = {key for key, value in (request.settings or {}).items() if value is False}
-    start = request.resolved().replace(**{key: key not in off for key in ("opinion", "super_joker")})
+    start = request.resolved().replace(
+        **{key: key not in off for key in ("opinion", "super_joker")}
+    )
     warn_of_settings([start])
     space = Space(start, listed(pin), plain_value(dict(free or {})))
     kept = kept_keys(listed(keep), space.free)

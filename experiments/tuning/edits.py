@@ -41,6 +41,9 @@ class Edit:
     idea: str  # edits that differ only in degree share one
     size: float = 1.0  # how much it asks of a designer, against changing one number
 
+    def drops(self, effect: str | None) -> bool:
+        return self.key == "super_joker_effects" and bool(effect) and effect not in self.value
+
 
 def kept_keys(names: Iterable[str], free: Iterable[str]) -> set[str]:
     """The settings that --keep names."""

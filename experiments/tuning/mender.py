@@ -95,7 +95,7 @@ class Mender:
             self.trials[edits] = self._trial(edits, self._examine(analysis, str(i)))
 
     def leaders(self) -> list[Rules]:
-        """Those whose every edit earns its price. The best of each size is among the first."""
+        """Those whose every edit earns its price. The best of each size comes first."""
         trials = sorted(self.trials.values(), key=lambda trial: trial.cost)
         worthy = [
             trial
@@ -107,7 +107,10 @@ class Mender:
             )
         ]
         by_size = {len(trial.edits): trial for trial in reversed(worthy) if trial.cures}
-        ranked = [trial.edits for trial in (*by_size.values(), *worthy)]
+        # The cheapest cure of each problem, which would otherwise lose to versions that do more.
+        by_price = sorted(worthy, key=lambda trial: _price(trial.edits))
+        by_aim = {name: trial for trial in reversed(by_price) for name in sorted(trial.cures)}
+        ranked = [trial.edits for trial in (*by_size.values(), *by_aim.values(), *worthy)]
         return self._rules(_varied(ranked, FINALISTS))
 
     def versions(self, finalists: Sequence[Rules], race: Analysis) -> list[Trial]:
@@ -123,12 +126,12 @@ class Mender:
             for trial in sorted(sound, key=lambda trial: trial.cost)
             if not any(set(t.edits) < set(trial.edits) and t.cures >= trial.cures for t in sound)
         ]
-        smallest = sorted(needed, key=lambda trial: len(trial.edits))[:1]
+        smallest = sorted(needed, key=lambda trial: _price(trial.edits))[:1]
         chosen: list[Trial] = []
         for trial in (*needed[:1], *smallest, *needed):
             if len(chosen) < _VERSIONS and all(_differ(trial, other) for other in chosen):
                 chosen.append(trial)
-        return sorted(chosen, key=lambda trial: (len(trial.edits), trial.cost))
+        return sorted(chosen, key=lambda trial: (_price(trial.edits), trial.cost))
 
     def nearest(self, name: str) -> Health | None:
         """The design that came nearest to curing a problem, if it clearly did better than none."""
@@ -176,7 +179,9 @@ class Mender:
             return float(check.says(measure) == Status.PROBLEM)
         over, width = excess(check, estimate(measure)), max(measure.high - measure.low, 1e-9)
         at_first = max(excess(check, self._start.checks[check.name].lead.value), 1e-9)
-        return float(np.clip(0.5 + over / width, 0, 1) + np.clip(over / at_first, 0, 2)) / 2
+        left = np.clip(over / at_first, 0, 2)
+        # Making a problem worse counts double.
+        return float(np.clip(0.5 + over / width, 0, 1) + left + max(left - 1, 0)) / 2
 
     def _promising(self) -> list[Edits]:
         """Tried designs with one edit more, by what each part did on its own."""

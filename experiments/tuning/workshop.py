@@ -33,7 +33,8 @@ def workshop(out: PathLike | None, request: Mapping[str, Any]) -> Iterator[Path]
 def _check(path: Path, request: dict[str, Any]) -> None:
     with writing_to(path):
         if not (path / REQUEST).is_file():
-            return check_empty(path)
+            check_empty(path)
+            return
         data = (path / REQUEST).read_bytes()
     try:
         stored = dict(json.loads(data))

@@ -1,0 +1,315 @@
+"""`caid rebalance`, on planted faults and with tiny budgets."""
+
+import json
+import pickle
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import EXAMPLES
+
+import experiments
+from agents.selfplay.lineup import Lineup
+from experiments.analysis import cures
+from experiments.analysis.cures import Health, Outcome, Rebalancing, Standing, Terms
+from experiments.analysis.measures import Measure
+from experiments.analysis.verdict import Check
+from experiments.api import rebalancing
+from experiments.reporting import page
+from experiments.reporting.catalogue import Words
+from experiments.reporting.rule_changes import changes
+from experiments.reporting.studies import rebalance as report
+from experiments.running.runner import Runner
+from experiments.tuning.edits import KEYS, Edit, applied, kept_keys, single_edits
+from experiments.tuning.examination import examination
+from experiments.tuning.layouts import layout_edits
+from experiments.tuning.mender import Mender
+from experiments.tuning.search import Bench
+from experiments.tuning.space import Space
+from sim import InputError, Rules, load_rules
+
+BOTH = Rules(opinion=True, super_joker=True)
+LENIENT = {"party_gap": 1, "effect_use": 0, "effect_gap": 1, "shared_wins": 1, "skill_edge": 0}
+
+
+def all_but(*keys):
+    return [key for key in KEYS if key not in keys]
+
+
+# Seat 1 has the only Super Joker, in a short game. Sharing the card out is the cure.
+PLANTED = {
+    "settings": {"super_joker_seats": [1], "players": 2, "districts_per_round": 6, "card_laps": 1},
+    "keep": all_but("super_joker_seats", "super_ballot_value", "tie_break"),
+    "thresholds": LENIENT | {"seat_gap": "30%"},
+    "agents": "greedy",
+    "second_agents": "builder",
+    "games": 40,
+    "train_games": 1,
+    "max_changes": 2,
+    "workers": 1,
+    "progress": False,
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_pictures():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(page, "render", lambda say, chart: (b"", b""))
+        patch.setattr("experiments.training.curve.render", lambda say, chart: (b"", b""))
+        yield
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    return experiments.rebalance(**PLANTED, out=tmp_path_factory.mktemp("planted") / "out")
+
+
+def said(answers):
+    return " ".join(text for answer in answers for text in (answer.question, *answer.sentences))
+
+
+@pytest.mark.slow
+def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
+    start = BOTH.replace(**PLANTED["settings"])
+    assert planted.versions == {1: start.replace(super_joker_seats=None)}
+    assert planted.recommended == 1
+    assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
+    text = said(planted._answers)
+    assert "Playtest version 1 first. It cures uneven seats." in text
+    assert "The game has uneven seats: seat 1 wins" in text
+    markup = (planted.path / "report.html").read_text(encoding="utf-8")
+    words = re.sub(r"<style>.*</style>|<code>.*?</code>|<[^>]*>", " ", markup, flags=re.DOTALL)
+    assert not re.findall(r"\w+_\w+|\.weights", words)
+    assert pickle.loads(pickle.dumps(planted))._repr_html_() == planted._repr_html_()
+
+
+@pytest.mark.slow
+def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(planted):
+    gaps = planted.confirmation.query("figure == 'seat_gap'").set_index(["version", "lineup"])
+    for number, name in enumerate(["start", "version-1"]):
+        lineup = f"learned:weights={name}.weights"
+        assert list(gaps.loc[number].index) == [lineup, "builder"]
+        players = experiments.load(planted.path / "confirmation" / name).players
+        wins = players.query("lineup == @lineup and variant == @name").groupby("seat")["win"].mean()
+        assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
+    seeds = {
+        path.parent: json.loads(path.read_text())["experiment"]["seed"]
+        for path in planted.path.rglob("manifest.json")
+    }
+    (fresh,) = {seed for path, seed in seeds.items() if path.parent.name == "confirmation"}
+    assert list(seeds.values()).count(fresh) == 2 < len(seeds)
+
+
+@pytest.mark.slow
+def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
+    shutil.copytree(planted.path, "out")
+    for lost in ("search/race/games", "confirmation/version-1", "version-1"):  # as after a kill
+        shutil.rmtree(Path("out", lost))
+    again = experiments.rebalance(**PLANTED, out="out")
+    assert again.versions == planted.versions == {1: load_rules("out/version-1/rules.toml")}
+    pd.testing.assert_frame_equal(again.confirmation, planted.confirmation)
+    before = {path: path.stat().st_mtime_ns for path in Path("out").rglob("*")}
+    for change, name in [({"max_changes": 1}, "--max-changes"), ({"seed": 1}, "--seed")]:
+        with pytest.raises(InputError, match=f"different experiment, which differs in {name}"):
+            experiments.rebalance(**PLANTED | change, out="out")
+    with pytest.raises(InputError, match="holds other files"):
+        experiments.rebalance(**PLANTED, out="out/diagnosis")
+    assert before == {path: path.stat().st_mtime_ns for path in Path("out").rglob("*")}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "sentence"),
+    [
+        ({"keep": all_but("tie_break")}, "Nothing helps enough"),
+        ({"thresholds": LENIENT | {"seat_gap": 1}}, "there is nothing to cure"),
+    ],
+)
+def test_it_says_when_nothing_helps_and_when_nothing_is_wrong(change, sentence):
+    found = experiments.rebalance(**PLANTED | {"train_games": 0} | change)
+    assert (found.versions, found.recommended) == ({}, None)
+    assert sentence in said(found._answers) and not list(found.path.glob("version-*"))
+
+
+@pytest.mark.slow
+def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
+    space = Space(Rules(opinion=True, board=EXAMPLES / "four_plus_ones.csv"), ["Docks"], {})
+    bench = Bench(Runner(1, progress=False), 0, "rebalance", cures.METRICS, examination)
+    edits = layout_edits(space, bench, 200, Path("layouts"))
+    assert edits
+    for edit in edits:
+        vignettes = edit.value.vignettes
+        assert list(vignettes.values()).count(("Elves", 1)) < 4
+        assert vignettes["Banks"] == vignettes["Docks"] == ("Elves", 1)
+    files = rebalancing._files({1: space.rules.replace(board=edits[0].value)})
+    Path("version-1").mkdir()
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    assert load_rules("version-1/rules.toml").board == edits[0].value
+
+
+# ---- The search and the judgement, on made-up figures ----
+
+LIMITS = {"seat_gap": 0.05, "party_gap": 0.05, "shared_wins": 0.1, "added_minutes": 15}
+SOUND = {"seat_gap": 0.01, "party_gap": 0.01, "shared_wins": 0.05, "added_minutes": 10}
+
+
+def health(rules=BOTH, plays=20.0, worth=0.2, **figures):
+    """A figure is one value, or one for each of two tables. Every interval is 0.01 each way."""
+    checks = {}
+    for name, values in (SOUND | figures).items():
+        tables = zip(("learned", "greedy"), np.broadcast_to(values, 2), strict=True)
+        found = tuple(Measure(who, v, v - 0.01, v + 0.01, 5000) for who, v in tables)
+        checks[name] = Check(name, LIMITS[name], ("x",), found)
+    return Health(rules, checks, 45.0, plays, worth)
+
+
+def offered(game, most_edits=3, strict_minutes=False):
+    """What the search offers, if `game` gives the figures of any rules."""
+    start = game(BOTH)
+    edits = single_edits(BOTH, set(), {})
+    mender = Mender(
+        start, start.problems, edits, most_edits, strict_minutes, lambda d, i: game(d[int(i)])
+    )
+    while designs := mender.propose():
+        mender.learn(designs)
+    finalists = mender.leaders()
+    return [{e.key: e.value for e in each.edits} for each in mender.versions(finalists, finalists)]
+
+
+def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
+    def game(rules):
+        seats = 0.01 if rules.turn_order == "lot" or rules.super_joker_uses else 0.2
+        ties = 0.05 if rules.win_tie_break == "militants" else 0.3
+        return health(rules, seat_gap=seats, shared_wins=ties)
+
+    offers = offered(game)
+    assert [len(each) for each in offers] == [1, 2, 2]
+    assert {frozenset(each) - {"win_tie_break"} for each in offers[1:]} == {
+        frozenset({"turn_order"}),
+        frozenset({"super_joker_uses"}),
+    }
+    assert all(len(each) == 1 for each in offered(game, most_edits=1))
+
+
+def test_it_finds_two_changes_that_only_cure_together():
+    def game(rules):
+        halves = (rules.turn_order == "snake") + (rules.super_move_range == 1)
+        return health(rules, seat_gap=[0.2, 0.1, 0.03][halves])
+
+    assert offered(game) == [{"turn_order": "snake", "super_move_range": 1}]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [{"plays": 5.0}, {"worth": 0.02}, {"party_gap": 0.1}, {"added_minutes": 15.005}],
+    ids=lambda harm: next(iter(harm)),
+)
+def test_a_cure_that_guts_the_card_or_does_other_harm_is_not_offered(harm):
+    def game(rules, harm):
+        return health(rules, **harm) if rules.super_joker_uses == 2 else health(rules, seat_gap=0.2)
+
+    assert offered(lambda rules: game(rules, {}), strict_minutes=True) == [{"super_joker_uses": 2}]
+    assert offered(lambda rules: game(rules, harm), strict_minutes=True) == []
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome", "standing", "sentence"),
+    [
+        ({}, Outcome.CURED, Standing.CONFIRMED, "Cured: the gap between seats goes from 20.0 to"),
+        ({"seat_gap": 0.12}, Outcome.FAILED, Standing.FAILED, "The cure failed"),
+        ({"seat_gap": (0.01, 0.2)}, Outcome.FAILED, Standing.FAILED, "greedy players it is 20.0"),
+        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.FAILED, "No cure is confirmed"),
+        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.FAILED, "may still be"),
+        ({"shared_wins": (0.05, 0.3)}, Outcome.CURED, Standing.HARMFUL, "A new problem"),
+        ({"plays": 2.0}, Outcome.CURED, Standing.GUTTED, "guts the Super Joker"),
+        ({"added_minutes": 16}, Outcome.CURED, Standing.TOO_LONG, "over your limit"),
+    ],
+)
+def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, standing, sentence):
+    start, changed = health(seat_gap=0.2), health(BOTH.replace(turn_order="snake"), **after)
+    version = cures.confirmed(1, start, changed, ["seat_gap"], ["seat_gap"], True)
+    assert (version.results["seat_gap"].outcome, version.standing) == (outcome, standing)
+    found = Rebalancing(start, [version], ["seat_gap"], 1, {})
+    assert (found.recommended is version) == (standing == Standing.CONFIRMED)
+    text = told(found)
+    assert sentence in text
+    assert ("No version can be recommended" in text) == (standing != Standing.CONFIRMED)
+
+
+def told(found):
+    say = Words()
+    say.players = lambda lineup: say("name.players", agent=lineup)
+    return said(report.describe(say, found, Terms("learned", 0, 3, []), Path()).answers)
+
+
+def test_the_advice_names_what_its_version_makes_worse():
+    start = health(seat_gap=0.2, shared_wins=0.3)
+    changed = health(BOTH.replace(turn_order="lot"), shared_wins=0.4)
+    version = cures.confirmed(1, start, changed, start.problems, ["seat_gap"], False)
+    found = Rebalancing(start, [version], start.problems, 1, {"shared_wins": None})
+    assert "It cures uneven seats. The price is that it worsens frequent shared" in told(found)
+
+
+def test_nothing_is_said_to_be_cured_that_the_confirmation_never_saw():
+    version = cures.confirmed(1, health(), health(), ["seat_gap"], ["seat_gap"], False)
+    assert version.standing == Standing.FAILED
+    assert "so no cure is claimed" in told(Rebalancing(health(), [version], ["seat_gap"], 1, {}))
+
+
+# ---- The changes, and the request ----
+
+
+def test_no_edit_is_kept_idle_or_the_end_of_an_option():
+    edits = single_edits(BOTH, kept_keys(["turn_order"], []), {"ally_points": (0, 2)})
+    assert "turn_order" not in {edit.key for edit in edits}
+    assert [edit.value for edit in edits if edit.key == "ally_points"] == [0, 2]
+    for rules in (applied(BOTH, [edit]) for edit in edits):
+        assert rules != BOTH and rules.opinion and len(rules.holders) == 4
+        assert len(rules.super_joker_effects) >= 3
+    base_game = {"turn_order", "tie_break", "win_tie_break"}
+    assert {e.key for e in single_edits(BOTH, kept_keys(["super_joker"], []), {})} == base_game
+    assert {e.key for e in single_edits(Rules(super_joker_uses=2), set(), {})} == base_game
+    no_ballot = Edit("super_joker_effects", ("move", "recruit", "assassination"), "ballot")
+    assert no_ballot.drops("ballot") and not no_ballot.drops("move")
+    assert applied(BOTH, [no_ballot, Edit("super_ballot_value", 4, "up")]) is None
+
+
+def test_a_change_is_worded_with_the_source_of_the_rule_that_it_replaces():
+    board = BOTH.board.with_vignettes(BOTH.board.vignettes | {"Docks": ("Orcs", 1)})
+    version = BOTH.replace(turn_order="lot", super_move_militants=2, board=board)
+    vignette, order, move = changes(Words(), BOTH, version)
+    assert "Docks has the vignette Orcs +1, in place of Dwarves +1." in vignette
+    assert "drawn by lot" in order and "our assumption" in order and "our assumption" in vignette
+    assert "at most 2 militants" in move and "printed on the rulebook's surviving page" in move
+
+
+def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
+    designs = {"a": BOTH, "b": BOTH.replace(super_ballot_value=5)}
+    outline = examination(designs, [(Lineup.parse("greedy"), 100)]).outline
+    assert [name for name in outline.groups if name.startswith("b")] == ["b_only_ballot"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"keep": ["turn_ordre"]}, "Did you mean 'turn_order'"),
+        ({"keep": list(KEYS)}, "nothing may change"),
+        ({"keep": "super_joker", "free": {"super_move_range": (1, 3)}}, "both cover"),
+        ({"pin": ["Dock"]}, "Did you mean 'Docks'"),
+        ({"max_added_minutes": float("nan")}, "--max-added-minutes must be"),
+        ({"max_added_minutes": 8, "thresholds": {"added_minutes": 9}}, "differ"),
+        ({"thresholds": {"seat_gap": 8}}, "0.08"),
+        ({"max_changes": 0}, "--max-changes"),
+        ({"second_agents": "learned"}, "other than learned"),
+        ({"second_agents": "novice"}, "errs on purpose"),
+        ({"agents": "greedy,builder,greedy,greedy"}, "name one agent"),
+    ],
+)
+def test_bad_requests_write_nothing(arguments, message):
+    with pytest.raises(InputError, match=message):
+        experiments.rebalance(**arguments)
+    assert not list(Path().iterdir())
