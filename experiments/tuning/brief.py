@@ -11,6 +11,7 @@ from experiments.analysis.cures import MINUTES, Health, Terms, passes
 from experiments.analysis.panel import NOVICE, RANDOM
 from experiments.analysis.thresholds import Thresholds, ThresholdsLike, thresholds_of
 from experiments.design.request import LineupLike, RulesRequest
+from experiments.studies.main_table import OTHER_TRAININGS
 from experiments.tuning.edits import Edit, kept_keys, single_edits
 from experiments.tuning.search import Tables, is_quick, is_slow
 from experiments.tuning.space import Space
@@ -20,7 +21,7 @@ from sim.limits import MAX_SEED
 from sim.rules import ENGINE_VERSION, Rules
 from sim.values import plain_value
 
-GAMES, SECOND_AGENTS = 1000, ("greedy",)
+GAMES, SECOND_AGENTS = 1000, (*OTHER_TRAININGS[:1], "greedy")
 CONFIRMING, _ADAPTING = 6, 4  # times `games`
 _MOST_CHANGES = 6
 

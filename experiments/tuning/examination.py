@@ -10,6 +10,7 @@ from experiments.analysis.effects import WORTH_ONLY
 from experiments.analysis.panel import NOVICE
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
+from experiments.studies.options import rival_effects
 from experiments.tuning.search import Tables, against_bases, without_idle
 from sim.rules import Rules
 
@@ -43,11 +44,9 @@ def _add_effects_alone(outline: Outline, designs: Mapping[str, Rules]) -> None:
     """Designs that differ only in another effect's dials share these games."""
     groups, duels = dict[Rules, str](), dict[tuple[str, str], None]()
     for name, rules in designs.items():
-        if not rules.holders or len(rules.super_joker_effects) < 2:
-            continue
-        own = []
-        for effect in rules.super_joker_effects:
-            card = without_idle(rules.replace(super_joker_effects=[effect], super_joker_seats=None))
+        own, plain = [], rules.replace(opinion=False, super_joker_seats=None)  # as in a study
+        for effect in rival_effects(rules) if rules.holders else ():
+            card = without_idle(plain.replace(super_joker_effects=[effect]))
             if card not in groups:
                 groups[card] = f"{name}_only_{effect}"
                 outline.add_sole_holder(groups[card], card)
