@@ -53,9 +53,11 @@ def _varied(ranked: Iterable[Edits], most: int) -> list[Edits]:
     chosen, uses = dict[frozenset[str], Edits](), Counter[str]()
     for edits in ranked:
         ideas = _ideas(edits)
-        if len(chosen) < most and ideas not in chosen and all(uses[i] <= most / 2 for i in ideas):
+        if ideas not in chosen and all(uses[idea] <= most / 2 for idea in ideas):
             chosen[ideas] = edits
             uses.update(ideas)
+        if len(chosen) == most:
+            break
     return list(chosen.values())
 
 

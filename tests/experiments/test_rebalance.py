@@ -41,8 +41,9 @@ def all_but(*keys):
 
 # Seat 1 has the only Super Joker, in a short game. Sharing the card out is the cure.
 PLANTED = {
-    "settings": {"super_joker_seats": [1], "players": 2, "districts_per_round": 6, "card_laps": 1},
-    "keep": all_but("super_joker_seats", "super_ballot_value", "tie_break"),
+    "settings": {"super_joker_seats": [1], "super_joker_effects": ["move", "recruit"]}
+    | {"players": 2, "districts_per_round": 6, "card_laps": 1},
+    "keep": all_but("super_joker_seats", "tie_break"),
     "thresholds": LENIENT | {"seat_gap": "30%"},
     "agents": "greedy",
     "second_agents": "builder",
