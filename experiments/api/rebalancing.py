@@ -15,6 +15,7 @@ from experiments.analysis.cautions import Unpractised
 from experiments.analysis.claims import Claims
 from experiments.analysis.cures import Health, Rebalancing
 from experiments.analysis.thresholds import ThresholdsLike
+from experiments.analysis.verdict import judge
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.reporting import wording
 from experiments.reporting.catalogue import Words
@@ -177,7 +178,10 @@ def _written(
     brief: Brief, found: Rebalancing, analyses: Sequence[Analysis], path: Path
 ) -> Rebalanced:
     say, figures = wording.Wording(Claims(analyses[0])), found.frame()
-    content = report.describe(say, found, brief.terms(), path)
+    seconds = [each.label for each in brief.seconds]
+    own = [lineup for lineup in say.analysis.design.lineups if lineup not in seconds]
+    signs = report.symptoms(say.analysis, judge(say.analysis, "start", brief.thresholds, own))
+    content = report.describe(say, found, brief.terms(), signs, path)
     # Adapted weights have just practised their version, whatever else they remember.
     adapted = {next(iter(each.design.lineups)) for each in analyses if brief.train_games}
     cautions = [

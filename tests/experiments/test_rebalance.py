@@ -80,7 +80,7 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
     assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
     text = said(planted._answers)
     assert "Playtest version 1 first. It cures uneven seats." in text
-    assert "The game has uneven seats: seat 1 wins" in text
+    assert "The game has uneven seats. Seat 1 wins" in text
     markup = (planted.path / "report.html").read_text(encoding="utf-8")
     words = re.sub(r"<style>.*</style>|<code>.*?</code>|<[^>]*>", " ", markup, flags=re.DOTALL)
     assert not re.findall(r"\w+_\w+|\.weights", words)
@@ -244,7 +244,7 @@ def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, s
 def told(found):
     say = Words()
     say.players = lambda lineup: say("name.players", agent=lineup)
-    return said(report.describe(say, found, Terms("learned", 0, 3, []), Path()).answers)
+    return said(report.describe(say, found, Terms("learned", 0, 3, []), [], Path()).answers)
 
 
 def test_the_advice_names_what_its_version_makes_worse():

@@ -1,10 +1,10 @@
 """The report of `caid rebalance`. Its figures are from fresh seeds, unless they say otherwise."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from experiments.analysis.analysis import Analysis
 from experiments.analysis.cures import (
-    MINUTES,
     STRENGTH,
     USE,
     Health,
@@ -16,18 +16,20 @@ from experiments.analysis.cures import (
 )
 from experiments.analysis.in_force import in_force
 from experiments.analysis.measures import Measure
-from experiments.analysis.verdict import AT_LEAST, Status
+from experiments.analysis.verdict import AT_LEAST, Judged, Status
 from experiments.reporting import settings
+from experiments.reporting.catalogue import ENGLISH
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.rule_changes import changes, new_rules
+from experiments.reporting.verdict.phrases import UNITS, Phrases
+from experiments.reporting.verdict.sentences import sentence
 from experiments.reporting.wording import Wording
 from experiments.shell import command_line
 
 CHARTED = ("seat_gap", "party_gap", USE, STRENGTH)
 # Another table than the leading one may decide these.
 DOUBTED = (Outcome.FAILED, Outcome.UNSETTLED, Outcome.DISPUTED, Outcome.BROKEN)
-_SHARES = (USE, "shared_wins")  # the other rates are differences
 
 
 def rules_file(number: int) -> str:
@@ -38,22 +40,14 @@ def board_file(number: int) -> str:
     return f"version-{number}/board.csv"
 
 
-def _percent(say: Wording, rate: float) -> str:
-    return say("number.percent", value=say.number(100 * rate, 1))
-
-
 def _bare(say: Wording, name: str, value: float) -> str:
-    """For a table, whose row gives the unit."""
-    if name in _SHARES:
-        return _percent(say, value)
-    return say.number(value if name == MINUTES else 100 * value, 1)
+    """For a table, whose caption gives the unit of a gap."""
+    shown = say.number(value if UNITS[name] == "minutes" else 100 * value, 1)
+    return say("number.percent", value=shown) if UNITS[name] == "percent" else shown
 
 
 def _amount(say: Wording, name: str, value: float) -> str:
-    if name == MINUTES:
-        return say("rebalance.minutes", value=_bare(say, name, value))
-    bare = _bare(say, name, value)
-    return bare if name in _SHARES else say("rebalance.percentage_points", value=bare)
+    return say(f"verdict.amount.{UNITS[name]}", value=_bare(say, name, value))
 
 
 def _subject(say: Wording, name: str, subject: str) -> str:
@@ -72,27 +66,24 @@ def _problems(say: Wording, figures: list[str]) -> str:
     return say.all_of(_names(say, figures))
 
 
-def _symptom(say: Wording, name: str, found: Measure) -> str:
-    if name not in CHARTED or not found.rates:
-        figure = say(f"rebalance.figure.{name}")
-        return say("rebalance.symptom", figure=figure, value=_amount(say, name, found.value))
-    best, worst = (_subject(say, name, each) for each in (found.best, found.worst))
-    high, low = (_percent(say, found.rates[each].value) for each in (found.best, found.worst))
-    return say(f"rebalance.between.{name}", best=best, worst=worst, high=high, low=low)
+class _Phrases(Phrases):
+    def agent(self, label: str) -> str:
+        """The name of the adapted weights' file would mean nothing to a designer."""
+        return super().agent(label.partition(":weights=")[0])
 
 
-def _wrong(say: Wording, found: Rebalancing) -> Answer:
+def symptoms(analysis: Analysis, judged: Judged) -> list[str]:
+    """The verdict's own sentence on each problem."""
+    say = _Phrases(analysis, judged.variant, ENGLISH)
+    ill = [each for each in judged.topics.values() if each.status == Status.PROBLEM]
+    return [sentence(say, judged, each) for each in ill]
+
+
+def _wrong(say: Wording, found: Rebalancing, signs: Sequence[str]) -> Answer:
     start = found.start
     ill = [name for name in start.checks if name in start.problems]
     unclear = [n for n, check in start.checks.items() if check.status == Status.UNCLEAR]
-    lines = [
-        say(
-            "rebalance.is_a_problem",
-            problem=say(f"rebalance.problem.{name}"),
-            symptom=_symptom(say, name, start.checks[name].lead),
-        )
-        for name in ill
-    ]
+    lines = [say("rebalance.has", problems=_problems(say, ill)), *signs] if ill else []
     if doubts := [name for name in unclear if name not in ill]:
         lines.append(say("rebalance.doubts", problems=say.one_of(_names(say, doubts))))
     if unseen := [name for name in ill if name not in found.aims]:
@@ -149,7 +140,7 @@ def _side_by_side(say: Wording, found: Rebalancing) -> Table:
             return ""
         outcome, status = version.results[name].outcome, version.health.checks[name].status
         if outcome == Outcome.FINE:
-            return cell(name, version.health, say(f"rebalance.status.{status}"))
+            return cell(name, version.health, say(f"verdict.status.{status}"))
         word, decided = say(f"rebalance.word.{outcome}"), version.results[name].after
         if decided.lineup != version.health.checks[name].lead.lineup:
             other, players = _bare(say, name, decided.value), say.players(decided.lineup)
@@ -158,7 +149,7 @@ def _side_by_side(say: Wording, found: Rebalancing) -> Table:
 
     for name, check in start.checks.items():
         status = Status.PROBLEM if name in start.problems else check.status
-        now = cell(name, start, say(f"rebalance.status.{status}"))
+        now = cell(name, start, say(f"verdict.status.{status}"))
         label, limit = say(f"rebalance.row.{name}"), _limit(say, name, check.threshold)
         rows.append([label, limit, now, *(after(name, each) for each in found.versions)])
     others: dict[str, list[float | None]] = {
@@ -303,11 +294,14 @@ def _links(say: Wording, found: Rebalancing) -> Iterator[tuple[str, str]]:
             yield say("rebalance.board_file", number=each.number), board_file(each.number)
 
 
-def describe(say: Wording, found: Rebalancing, terms: Terms, path: Path) -> Content:
+def describe(
+    say: Wording, found: Rebalancing, terms: Terms, signs: Sequence[str], path: Path
+) -> Content:
+    """`signs` are the `symptoms` of the starting rules."""
     start, columns, advice = found.start, _columns(say, found), _advice(say, found)
     answers = [
         Answer(say("rebalance.question.print"), advice, len(advice), _side_by_side(say, found)),
-        _wrong(say, found),
+        _wrong(say, found, signs),
         *(_version(say, start, version, path) for version in found.versions),
         _uncured(say, found),
     ]
