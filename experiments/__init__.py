@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from experiments.api.extending import extend
     from experiments.api.playing import dry_run, run, study, tournament
     from experiments.api.reading import load, replay, report, watch
+    from experiments.api.rebalancing import Rebalanced, rebalance
     from experiments.api.results import Exploit, Results, Tournament
     from experiments.errors import RunError
     from experiments.rl import pettingzoo_env
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Exploit",
+    "Rebalanced",
     "Results",
     "RunError",
     "Tournament",
@@ -33,6 +35,7 @@ __all__ = [
     "extend",
     "load",
     "pettingzoo_env",
+    "rebalance",
     "replay",
     "report",
     "run",
@@ -51,6 +54,7 @@ _HOMES = {
     "api.extending": ("extend",),
     "api.playing": ("dry_run", "run", "study", "tournament"),
     "api.reading": ("load", "replay", "report", "watch"),
+    "api.rebalancing": ("Rebalanced", "rebalance"),
     "api.results": ("Exploit", "Results", "Tournament"),
     "errors": ("RunError",),
     "rl": ("pettingzoo_env",),

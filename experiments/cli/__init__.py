@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from experiments.cli import designing, exploiting, learning, playing, reading
+from experiments.cli import designing, exploiting, learning, playing, reading, rebalancing
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -33,6 +33,7 @@ for command in (
     reading.replay,
     reading.compare,
     designing.rules,
+    rebalancing.rebalance,
     designing.tune,
     learning.train,
     designing.play,
@@ -42,7 +43,7 @@ for command in (
 ):
     app.command()(command)
 
-_RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit")
+_RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit", "rebalance")
 
 
 def _show_version(wanted: bool) -> None:

@@ -58,14 +58,8 @@ def tune(
     max_added_minutes: Annotated[
         float | None, Option(metavar="M", help="The most that the options may add to a game.")
     ] = None,
-    free: Annotated[
-        list[str] | None,
-        Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable."),
-    ] = None,
-    pin: Annotated[
-        list[str] | None,
-        Option(metavar="DISTRICT", help="Keep this vignette too; the Banks' always stays."),
-    ] = None,
+    free: flags.Free = None,
+    pin: flags.Pin = None,
     trials: Annotated[int, Option(metavar="N", help="Designs to try.")] = 120,
     games: Annotated[int, Option(metavar="N", help="Games for each design tried.")] = 12_000,
     agents: Annotated[

@@ -45,6 +45,14 @@ Judge = Annotated[
     Option(metavar="VARIANT", help="The variant that the verdict is on (default: most options)."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document instead of the summary.")]
+Free = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable."),
+]
+Pin = Annotated[
+    list[str] | None,
+    Option(metavar="DISTRICT", help="Keep this vignette too; the Banks' always stays."),
+]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
 LINEUP_HELP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
