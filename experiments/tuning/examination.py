@@ -27,7 +27,7 @@ def examination(
     if STRENGTH in figures:
         _add_effects_alone(outline, designs)
     alone = [member for members in outline.groups.values() for member in members]
-    shares = {}
+    shares: dict[Cell, float] = {}
     for lineup, games in tables:
         least = min(_FEWEST / games, 1.0)
         shares |= {Cell(name, lineup.label): max(_ASIDE, least) for name in bases}

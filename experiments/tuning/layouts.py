@@ -24,10 +24,10 @@ def layout_edits(space: Space, bench: Bench, games: int, out: Path) -> list[Edit
     rng, model, board = np.random.default_rng(bench.seed), Model(space), space.rules.board
     layouts = [space.start]
     while len(layouts) < _SAMPLES:
-        layout = list(space.start)
-        for _ in range(2 * len(layout)):
-            model.nudge(layout, rng)
-        layouts.append(tuple(layout))
+        shuffled = list(space.start)
+        for _ in range(2 * len(shuffled)):
+            model.nudge(shuffled, rng)
+        layouts.append(tuple(shuffled))
     designs = {
         str(i): space.rules.replace(board=board.with_vignettes(space.vignettes(layout)))
         for i, layout in enumerate(layouts)

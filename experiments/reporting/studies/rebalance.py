@@ -117,8 +117,8 @@ def _advice(say: Wording, found: Rebalancing) -> list[str]:
 
 
 def _columns(say: Wording, found: Rebalancing) -> dict[str, Health]:
-    named = {say("rebalance.version", number=v.number): v.health for v in found.versions}
-    return {say("rebalance.now"): found.start, **named}
+    columns: dict[str, Health] = {say("rebalance.now"): found.start}
+    return columns | {say("rebalance.version", number=v.number): v.health for v in found.versions}
 
 
 def _limit(say: Wording, name: str, threshold: float) -> str:
@@ -150,8 +150,8 @@ def _side_by_side(say: Wording, found: Rebalancing) -> Table:
     for name, check in start.checks.items():
         status = Status.PROBLEM if name in start.problems else check.status
         now = cell(name, start, say(f"verdict.status.{status}"))
-        label, limit = say(f"rebalance.row.{name}"), _limit(say, name, check.threshold)
-        rows.append([label, limit, now, *(after(name, each) for each in found.versions)])
+        row, limit = say(f"rebalance.row.{name}"), _limit(say, name, check.threshold)
+        rows.append([row, limit, now, *(after(name, each) for each in found.versions)])
     others: dict[str, list[float | None]] = {
         say("rebalance.game_minutes"): [each.minutes for each in columns.values()],
         say("rebalance.plays"): [each.plays or None for each in columns.values()],
