@@ -70,8 +70,8 @@ class Progress:
 
     @classmethod
     def at_start(cls, course: Course) -> "Progress":
-        if course.start.weights:
-            return cls(course.start.weights.values.copy())
+        if start := course.start.weights:
+            return cls(start.values.copy(), known=start.about.get("known", {}))
         return cls(untrained(np.random.default_rng(course.seed)))
 
 
