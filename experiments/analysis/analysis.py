@@ -6,7 +6,7 @@ from functools import cached_property
 from experiments.analysis.cautions import Caution, folder_cautions, truncation, unpractised
 from experiments.analysis.effects import analyse
 from experiments.analysis.metrics import METRICS
-from experiments.analysis.pace_fit import MINUTES, Fit, scaled
+from experiments.analysis.pace_fit import MINUTES, Fit
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.rows import Effect, Level
 from experiments.design.model import Design, Outline
@@ -31,7 +31,7 @@ class Analysis:
         metrics = [name for name, metric in METRICS.items() if metric.brief or not brief]
         levels, effects = analyse(folder, seconds, metrics)
         if fit:
-            options = analyse(folder, scaled(fit.start, 0, 1), MINUTES)
+            options = analyse(folder, fit.options_alone, MINUTES)
             levels = fit.widened(levels, options[0], Level)
             effects = fit.widened(effects, options[1], Effect)
         return cls(folder, seconds, levels, effects, fit)

@@ -5,8 +5,9 @@ play, and one on the options' own. A length is then `parts @ scales`, where its 
 minutes spent on each kind at the starting paces.
 """
 
+import bisect
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ OPTIONS_PACES = ("step", "super_joker", "opinion")
 # Scatter is a standard deviation, as a share of the game's length.
 LEAST_SCATTER = 0.05  # a few games may agree by chance, or by rounding
 ASSUMED_SCATTER = 0.2  # when no game is left over to measure it
+MOST_EVENINGS = 500
 _KNOWN = 10_000  # degrees of freedom of a scatter that is assumed
 _REWEIGHTINGS = 8
 
@@ -46,10 +48,17 @@ class Fit:
     scatter: float
     parts: np.ndarray  # a row for each timed game
     lineup: str = ""  # the table of agents whose games gave those parts
+    # The parts of an evening's two games: one with no option, and one with both.
+    evening: np.ndarray = field(default_factory=lambda: np.zeros((2, 2)))
 
     @property
     def seconds(self) -> Seconds:
         return scaled(self.start, *map(float, self.scales))
+
+    @property
+    def options_alone(self) -> Seconds:
+        """The paces at which a length is its second part."""
+        return scaled(self.start, 0, 1)
 
     @property
     def games(self) -> int:
@@ -63,9 +72,24 @@ class Fit:
     def held_at_zero(self) -> bool:
         return bool(self.free[1] < 0)
 
-    def with_more(self, parts: np.ndarray) -> "Fit":
-        """The fit that these further games would give, if they bore it out."""
-        return replace(self, free=self.scales, separate=True, parts=np.vstack([self.parts, parts]))
+    @property
+    def margin(self) -> float:
+        """Of the minutes that both options add."""
+        return float(max(self.reach(self.evening[1] - self.evening[0])))
+
+    def evenings(self, margin: float) -> int | None:
+        """How many more bring the added minutes within `margin`; None if too many to be of use."""
+
+        def enough(evenings: int) -> bool:
+            parts = np.vstack([self.parts, np.tile(self.evening, (evenings, 1))])
+            measurable = np.linalg.matrix_rank(parts) == 2
+            later = replace(self, free=self.scales, separate=True, parts=parts)
+            return bool(measurable) and later.margin <= margin
+
+        if self.separate and self.margin <= margin:
+            return 0
+        needed = bisect.bisect_left(range(MOST_EVENINGS + 1), True, 1, key=enough)
+        return needed if needed <= MOST_EVENINGS else None
 
     def error(self, parts: np.ndarray) -> np.ndarray:
         """The standard error of the minutes of each row of `parts`."""
@@ -100,7 +124,7 @@ class Fit:
     def widened(self, table: RowTable[R], options_part: RowTable[R], kind: type[R]) -> RowTable[R]:
         """`table`, with this fit's uncertainty in the intervals of its minutes.
 
-        `options_part` has those rows again, at the options' starting paces and no others. `error`
+        `options_part` has those rows again, at the paces `options_alone`. `error`
         stays that of the simulated games: all tables of agents share the fitted paces, so doubt
         about those is no reason for two of them to differ.
         """

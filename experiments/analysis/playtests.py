@@ -1,6 +1,5 @@
 """Real games beside the simulated ones, and how many more would settle a question."""
 
-import bisect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,13 +15,13 @@ from experiments.analysis.estimator import ALPHA
 from experiments.analysis.pace_fit import Fit, fit_paces
 from experiments.analysis.playtest_lengths import QuickPlay, Setup, Simulated, simulated
 from experiments.analysis.seats import SEAT, Balance, seat_balance
+from experiments.analysis.verdict import Check, Doubt
 from experiments.storage.folder import Folder
 from sim.errors import InputError
 from sim.files.playtest_file import Playtest
 from sim.rules import Seconds
 
 GAMES_AN_EVENING = 2
-MOST_EVENINGS = 500
 MARGINS = (5, 2)  # minutes either way, to which the options' time might be wanted
 POWER = 0.8
 _STRAY = 2  # times longer or shorter than the fit says
@@ -62,7 +61,8 @@ class Playtests:
         # The vignettes alone take too few seconds to measure a scale by.
         contrast = len({game.super_joker for game in timed}) == 2
         fit = fit_paces(seconds, parts, np.array([game.minutes for game in timed]), contrast)
-        return cls(games, base, both, lengths, replace(fit, lineup=lineup))
+        evening = np.array([lengths[base].parts, lengths[both].parts])
+        return cls(games, base, both, lengths, replace(fit, lineup=lineup, evening=evening))
 
     @property
     def lineup(self) -> str:
@@ -100,22 +100,19 @@ class Playtests:
                 return row.difference, row.low, row.high
         return self.fit.interval(both.parts - base.parts)
 
-    def evenings(self, margin: float) -> int | None:
-        """How many more bring the added minutes within `margin`; None if too many to be of use.
 
-        Each has a base game and one with both options.
-        """
-        base, both = self.lengths[self.base].parts, self.lengths[self.both].parts
+def wants_real_games(fit: Fit | None, check: Check) -> bool:
+    """Whether a verdict is unclear mostly because of the fit, so that simulating will not help."""
+    if not fit or check.name != "added_minutes" or check.doubt != Doubt.TOO_FEW:
+        return False
+    lead = check.lead
+    return lead.trusted and math.sqrt(2) * fit.margin > (lead.high - lead.low) / 2
 
-        def enough(evenings: int) -> bool:
-            more = np.tile([base, both], (evenings, 1))
-            fit = self.fit.with_more(more) if evenings else self.fit
-            return fit.separate and bool(max(fit.reach(both - base)) <= margin)
 
-        if enough(0):
-            return 0
-        needed = bisect.bisect_left(range(MOST_EVENINGS + 1), True, 1, key=enough)
-        return needed if needed <= MOST_EVENINGS else None
+def evenings_to_settle(fit: Fit, check: Check) -> int | None:
+    """About four times in five, if the figure stands."""
+    distance = max(abs(check.lead.value - check.threshold), check.threshold / 5)
+    return fit.evenings(min(distance, fit.margin) / math.sqrt(2))
 
 
 class SeatWins(NamedTuple):

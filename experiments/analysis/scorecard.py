@@ -67,7 +67,10 @@ def _rows(analysis: Analysis) -> Iterator[dict[str, object]]:
     # An analysis leaves out the members of a group that are not compared one by one.
     members = {c for c in stored if not analysis.level(c.lineup, c.variant, "minutes")}
     arms = [Arm(analysis.folder, *cell) for cell in stored if cell in members]
-    rest = replace(analysis, levels=tabulate(arms, [], analysis.seconds, _METRICS)[0])
+    levels = tabulate(arms, [], analysis.seconds, _METRICS)[0]
+    if fit := analysis.fit:
+        levels = fit.widened(levels, tabulate(arms, [], fit.options_alone, ["minutes"])[0], Level)
+    rest = replace(analysis, levels=levels)
     for cell, games in stored.items():
         found = _row(rest if cell in members else analysis, cell.lineup, cell.variant)
         yield {**cell._asdict(), "games": games, **found}

@@ -1,4 +1,7 @@
-"""Stored games: what `caid report` and `replay` do, as Python calls. No agent is ever run."""
+"""Stored games: what `caid report` and `replay` do, as Python calls.
+
+No agent is run, but for a few quick games where `playtests` has rules that the folder lacks.
+"""
 
 import json
 import math
@@ -9,6 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.analysis.effects import tabulate
+from experiments.analysis.pace_fit import scaled
+from experiments.analysis.playtests import Playtests
 from experiments.analysis.scan import Arm
 from experiments.analysis.thresholds import ThresholdsLike
 from experiments.api.results import Results, results_of
@@ -16,6 +21,7 @@ from experiments.design.model import Cell
 from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.verdict.model import Request
+from experiments.running.quick import mean_counts
 from experiments.running.runner import PathLike
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
@@ -26,6 +32,7 @@ from experiments.watching.stored import parse_games, pick_cell, recorded, replay
 from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
 from sim import Game, InputError, Rules, Seconds
 from sim.files.paths import user_path
+from sim.files.playtest_file import load_playtests
 from sim.files.rules_file import resolve
 
 
@@ -52,12 +59,14 @@ def report(
     lang: str = ENGLISH,
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
+    playtests: PathLike | None = None,
 ) -> Results:
     """Rebuild the analysis and the report, in the folder itself or in `out`.
 
     Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
     base games took; every pace is then scaled to match their mean. The verdict is in `lang`, on
-    the variant `judge`, with `thresholds` such as `{"seat_gap": 0.08}`.
+    the variant `judge`, with `thresholds` such as `{"seat_gap": 0.08}`. `playtests` is a sheet
+    of real games, to which the paces are fitted for this report only.
     """
     folder, say = Folder(path), Words()
     request = Request.checked(folder.design.outline, lang, thresholds, judge)
@@ -67,10 +76,16 @@ def report(
     seconds, remarks = _paces(folder, RulesRequest(rules, settings)), list[str]()
     if seconds != folder.design.seconds:
         remarks.append(say("warning.other_paces"))
+    if timed and playtests is not None:
+        raise InputError("choose --playtests or --timed. Add the timed games to the sheet.")
+    real = None
+    if playtests is not None:
+        real = Playtests.fitted(folder, seconds, load_playtests(playtests), mean_counts)
+        seconds = real.fit.seconds
     if timed:
         seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
-    results = results_of(folder, seconds, tuple(remarks), request)
+    results = results_of(folder, seconds, tuple(remarks), request, real)
     warm()
     results._write_report(out)
     return results
@@ -112,7 +127,7 @@ def _scaled(
         minutes=say.number(statistics.mean(timed), 0),
         count=len(timed),
     )
-    return Seconds(**{key: pace * factor for key, pace in seconds}), remark
+    return scaled(seconds, factor, factor), remark
 
 
 def _games(

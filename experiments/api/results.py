@@ -11,12 +11,13 @@ from experiments.analysis.analysis import Analysis
 from experiments.analysis.challenges import Kind
 from experiments.analysis.claims import Claims
 from experiments.analysis.metrics import METRICS
+from experiments.analysis.playtests import Playtests
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.scorecard import completed, scorecard
 from experiments.analysis.standings import duel, standings
-from experiments.api import game_tables
+from experiments.api import game_tables, playtest_tables
 from experiments.console import plain
-from experiments.reporting import background, wording
+from experiments.reporting import background, playtests, wording
 from experiments.reporting.catalogue import Words, report_language
 from experiments.reporting.content import Content
 from experiments.reporting.scorecard import scorecard_section
@@ -46,9 +47,10 @@ class Results:
         seconds: Seconds,
         remarks: tuple[str, ...] = (),
         request: Request | None = None,
+        real: Playtests | None = None,
     ) -> None:
         self._folder, self._seconds, self._remarks = folder, seconds, remarks
-        self._request = request or Request()
+        self._request, self._real = request or Request(), real
         self._language = report_language(self._request.language)
         self._out: Path | None = None  # where the report was written
 
@@ -108,6 +110,11 @@ class Results:
         rows = [(str(a.question), str(text)) for a in self._content.answers for text in a.sentences]
         return pd.DataFrame(rows, columns=["question", "sentence"])
 
+    @property
+    def playtests(self) -> pd.DataFrame | None:
+        """Each real game's `minutes` and those `predicted`, if `report` was given a sheet."""
+        return playtest_tables.games_table(self._real) if self._real else None
+
     def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
         """A recorded game, played to its end."""
         cell, (first, _) = pick_cell(self._folder, variant, lineup), parse_games(number)
@@ -149,7 +156,7 @@ class Results:
 
     @cached_property
     def _analysis(self) -> Analysis:
-        return Analysis.of(self._folder, self._seconds)
+        return Analysis.of(self._folder, self._seconds, self._real.fit if self._real else None)
 
     @cached_property
     def _completed(self) -> Analysis:
@@ -173,7 +180,13 @@ class Results:
 
     @cached_property
     def _content(self) -> Content:
-        return describe(self._analysis, self._language)
+        content = describe(self._analysis, self._language)
+        if self._real:
+            told = Words(self._request.language), self._analysis, self._real
+            place = 0 if self._verdict_leads else 1
+            content.answers.insert(place, playtests.answer(*told))
+            content.sections.insert(place, playtests.section(*told))
+        return content
 
     @property
     def _title(self) -> str:
@@ -256,6 +269,7 @@ class Results:
             "findings": rows(self.findings),
             "summary": brief(self._analysis.levels),
             "effects": brief(self._analysis.effects),
+            "playtests": self._real and playtest_tables.record(self._analysis, self._real),
         }
         return json.dumps(document, allow_nan=False)
 
@@ -338,8 +352,12 @@ class Exploit(Results):
 
 
 def results_of(
-    folder: Folder, seconds: Seconds, remarks: tuple[str, ...] = (), request: Request | None = None
+    folder: Folder,
+    seconds: Seconds,
+    remarks: tuple[str, ...] = (),
+    request: Request | None = None,
+    real: Playtests | None = None,
 ) -> Results:
     kinds: dict[str, type[Results]] = {"tournament": Tournament, exploit.KIND: Exploit}
     kind = kinds.get(folder.design.outline.kind, Results)
-    return kind(folder, seconds, remarks, request)
+    return kind(folder, seconds, remarks, request, real)

@@ -23,6 +23,10 @@ def report(
         str | None,
         Option(metavar="M,M,...", help="Minutes of real base games; scales every pace to match."),
     ] = None,
+    playtests: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A CSV or .xlsx sheet of real games; fits the paces to them."),
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report here instead.")
     ] = None,
@@ -31,7 +35,7 @@ def report(
     judge: flags.Judge = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Rebuild the verdict and the report from stored games, playing none."""
+    """Rebuild the verdict and the report from stored games."""
     settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
     results = experiments.report(
         folder,
@@ -42,6 +46,7 @@ def report(
         lang=lang,
         thresholds=flags.thresholds(threshold),
         judge=judge,
+        playtests=playtests,
     )
     print_report(results, as_json)
 

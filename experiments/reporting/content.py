@@ -47,6 +47,7 @@ class Answer:
     sentences: Sequence[str]
     brief: int = 1
     table: Table | None = None
+    language: str = ""  # if it may differ from the report's
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Section:
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
     links: Sequence[tuple[str, str]] = ()  # (text, relative address)
+    language: str = ""  # if it may differ from the report's
 
 
 @dataclass

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.pace_fit import ASSUMED_SCATTER
+from experiments.analysis.pace_fit import ASSUMED_SCATTER, MOST_EVENINGS
 from experiments.analysis.playtest_lengths import Setup
 from experiments.analysis.playtests import (
     MARGINS,
-    MOST_EVENINGS,
     FavouredSeat,
     Playtests,
     SeatWins,
@@ -17,7 +16,7 @@ from experiments.analysis.playtests import (
 )
 from experiments.reporting.catalogue import Words
 from experiments.reporting.charts import COLOURS, legend, wrapped
-from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
+from experiments.reporting.content import Answer, Chart, Section, Table, paragraph
 from experiments.running.quick import QUICK_AGENT, QUICK_GAMES
 
 _MOST_NAMED = 5
@@ -60,8 +59,8 @@ def _added(say: Words, analysis: Analysis, found: Playtests) -> Iterator[str]:
         yield say("playtests.held_at_zero")
 
 
-def evenings_sentence(say: Words, found: Playtests, margin: int) -> str:
-    if (evenings := found.evenings(margin)) is None:
+def _evenings(say: Words, found: Playtests, margin: int) -> str:
+    if (evenings := found.fit.evenings(margin)) is None:
         return say("playtests.evenings.too_many", margin=margin, most=MOST_EVENINGS)
     if not evenings:
         return say("playtests.evenings.none", margin=margin)
@@ -205,7 +204,7 @@ def _games_table(say: Words, found: Playtests) -> Table:
     return Table(say("playtests.games_table"), header, rows, folded=True)
 
 
-def warnings(say: Words, found: Playtests) -> list[str]:
+def _strays(say: Words, found: Playtests) -> list[str]:
     rows = [str(game.row) for game in found.strays()]
     if not rows:
         return []
@@ -214,23 +213,21 @@ def warnings(say: Words, found: Playtests) -> list[str]:
 
 def answer(say: Words, analysis: Analysis, found: Playtests) -> Answer:
     sentences = [
-        paragraph(*_fit(say, found), *_added(say, analysis, found)),
+        paragraph(*_fit(say, found), *_added(say, analysis, found), *_strays(say, found)),
         paragraph(
-            *(evenings_sentence(say, found, margin) for margin in MARGINS),
+            *(_evenings(say, found, margin) for margin in MARGINS),
             say("playtests.evening", players=found.base.players),
         ),
         paragraph(*_seat(say, favoured_seat(analysis, found))),
     ]
-    return Answer(say("playtests.question"), sentences, len(sentences))
+    return Answer(say("playtests.question"), sentences, len(sentences), language=say.language)
 
 
-def with_playtests(say: Words, content: Content, analysis: Analysis, found: Playtests) -> Content:
-    section = Section(
+def section(say: Words, analysis: Analysis, found: Playtests) -> Section:
+    return Section(
         say("playtests.title"),
         [paragraph(*_method(say, found)), *_unstored(say, found)],
         [_lengths_chart(say, found)],
         [*_seats_table(say, seat_wins(analysis, found)), _games_table(say, found)],
+        language=say.language,
     )
-    content.answers.insert(0, answer(say, analysis, found))
-    content.sections.insert(0, section)
-    return content

@@ -1,12 +1,13 @@
 """The fit of the paces, and the evenings that it asks for, against planted truths."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import binom
 
 from experiments.analysis.pace_fit import ASSUMED_SCATTER, fit_paces
-from experiments.analysis.playtest_lengths import Setup, Simulated
-from experiments.analysis.playtests import Playtests, games_to_show, rate_interval
+from experiments.analysis.playtests import games_to_show, rate_interval
 from sim import Seconds
 
 BASE, OPINION, JOKER, BOTH = np.array([[35, 0], [35, 1], [37, 8], [37, 9]], float)
@@ -64,11 +65,9 @@ def test_no_pace_is_negative_but_the_interval_takes_in_the_games():
 
 def test_the_evenings_asked_for_give_about_that_margin():
     rng, scales = np.random.default_rng(1), np.array([1.6, 2.5])
-    base, both = Setup(4, False, False), Setup(4, True, True)
-    lengths = {base: Simulated(BASE, "base"), both: Simulated(BOTH, "both")}
     reached = []
     for _ in range(100):
-        found = Playtests([], base, both, lengths, planted(rng, DOZEN, scales, 0.15))
+        found = replace(planted(rng, DOZEN, scales, 0.15), evening=np.array([BASE, BOTH]))
         parts = np.vstack([DOZEN, *[BASE, BOTH] * found.evenings(4)])
         reached.append(max(planted(rng, parts, scales, 0.15).reach(ADDED)))
     assert np.median(reached) == pytest.approx(4, rel=0.1)

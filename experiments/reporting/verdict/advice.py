@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from experiments.analysis.pace_fit import MOST_EVENINGS
 from experiments.analysis.panel import NOVICE, Calibre
+from experiments.analysis.playtests import evenings_to_settle, wants_real_games
 from experiments.analysis.verdict import Check, Doubt, Judged
 from experiments.design.request import RulesRequest
 from experiments.reporting.verdict.model import Request
@@ -49,6 +51,10 @@ class Advice:
     def settle(self, check: Check) -> tuple[str, str]:
         """A sentence and a command."""
         say, judged = self.say, self.judged
+        if (fit := say.analysis.fit) and wants_real_games(fit, check):
+            if evenings := evenings_to_settle(fit, check):
+                return say("playtests.verdict.evenings", count=evenings), ""
+            return say("playtests.verdict.too_many", most=MOST_EVENINGS), ""
         if check.doubt == Doubt.TOO_FEW:
             return self._more_games(check)
         if check.dispute:

@@ -39,6 +39,7 @@ def _check(check: Check) -> dict[str, Any]:
 def _record(verdict: Verdict, entry: Entry) -> dict[str, Any]:
     judgement, check = entry.judgement, entry.judgement.deciding
     doubt = check.doubt if check else None
+    simulate = doubt == Doubt.TOO_FEW and entry.command  # with no command, it takes real games
     return {
         "topic": judgement.topic.value,
         "status": str(entry.status),
@@ -49,7 +50,7 @@ def _record(verdict: Verdict, entry: Entry) -> dict[str, Any]:
         "threshold": check and check.threshold,
         **(_figures(check.lead) if check and check.measures else _UNMEASURED),
         "doubt": doubt and doubt.value,
-        "games_needed": check.games_needed if check and doubt == Doubt.TOO_FEW else None,
+        "games_needed": check.games_needed if check and simulate else None,
         "command": entry.command or None,
         "checks": [_check(each) for each in judgement.checks],
         "without_options": judgement.without and _check(judgement.without),

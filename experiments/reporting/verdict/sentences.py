@@ -157,7 +157,11 @@ def _each_option(say: Phrases, judged: Judged, check: Check) -> str:
     return say("verdict.each_option", card=alone[0], opinion=alone[1]) if len(alone) == 2 else ""
 
 
-def _paces(say: Phrases) -> str:
+def _paces(say: Phrases, judged: Judged) -> str:
+    if fit := say.analysis.fit:
+        scaled = judged.reference and not fit.separate
+        fitted = say("playtests.verdict.fitted", count=fit.games)
+        return paragraph(fitted, say("playtests.verdict.unmeasured") if scaled else "")
     own = say.analysis.seconds != Seconds()
     return say("verdict.paces.own") if own else say("verdict.paces.assumed")
 
@@ -165,10 +169,10 @@ def _paces(say: Phrases) -> str:
 def notes(say: Phrases, judged: Judged, judgement: Judgement) -> list[str]:
     topic, checks = judgement.topic, judgement.checks
     if not checks:
-        return [_paces(say)] * (topic == Topic.LENGTH)
+        return [_paces(say, judged)] * (topic == Topic.LENGTH)
     found = [_without(say, checks[0], judgement.without), *_figures(say, checks[0])]
     if topic == Topic.LENGTH:
-        found = [_each_option(say, judged, checks[0]), _paces(say), *found]
+        found = [_each_option(say, judged, checks[0]), _paces(say, judged), *found]
     elif topic == Topic.EFFECTS:
         use = _figures(say, _use_check([each for each in checks if each.subject]))
         found = [say("verdict.use_only"), *use] if checks[0].subject else [*found, *use]
