@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
+from experiments.analysis.thresholds import Thresholds
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 from sim.settings import Settings
@@ -47,6 +48,7 @@ def _table(name: str) -> str:
         "given": _rules(given=True),
         "assumed": _rules(given=False),
         "paces": _options(Seconds()),
+        "thresholds": _options(Thresholds()),
         "weights": _options(Weights()),
         "styles": _styles(),
         "montecarlo": _options(MonteCarloOptions()),

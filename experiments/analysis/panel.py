@@ -36,7 +36,7 @@ def panel(
     """The competent tables that played a variant, the leading one first; else the best other."""
     design = analysis.design
     if lineups is None:
-        lineups = sorted(analysis.lineups, key=lambda each: each != analysis.main_table)
+        lineups = list(dict.fromkeys(analysis.lineups and analysis.main_first + analysis.lineups))
     played = [each for each in lineups if analysis.level(each, variant, "minutes")]
     uniform = [each for each in played if len(design.agent_labels(each)) == 1]
     if competent := [each for each in uniform if competent_agents(design, each)]:

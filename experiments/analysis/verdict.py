@@ -52,10 +52,11 @@ def status_of(measure: Measure, name: str, threshold: float) -> Status:
     """One table's own word. It takes the whole interval to be on one side."""
     if measure.exact:
         return Status.OK
-    if not measure.trusted or measure.low <= threshold < measure.high:
+    sign = -1 if name in AT_LEAST else 1
+    best, worst = sorted(sign * (end - threshold) for end in (measure.low, measure.high))
+    if not measure.trusted or best <= 0 < worst:
         return Status.UNCLEAR
-    above = measure.low > threshold
-    return Status.OK if above == (name in AT_LEAST) else Status.PROBLEM
+    return Status.PROBLEM if best > 0 else Status.OK
 
 
 @dataclass(frozen=True)

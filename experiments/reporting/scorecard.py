@@ -4,7 +4,7 @@ from experiments.analysis.analysis import Analysis
 from experiments.analysis.measures import Measure
 from experiments.analysis.scorecard import FIGURES, figures
 from experiments.reporting.content import Section, Table
-from experiments.reporting.verdict.phrases import options_of
+from experiments.reporting.names import variant_name
 from experiments.reporting.wording import Wording
 
 _MOST_ROWS, _MOST_TABLES = 60, 8
@@ -24,13 +24,13 @@ def _cell(say: Wording, name: str, measure: Measure | None) -> str:
 
 
 def _table(say: Wording, analysis: Analysis, lineup: str, variants: list[str]) -> Table:
-    rows = []
-    for variant in variants:
-        found, label = figures(analysis, lineup, variant), variant
-        if analysis.outline.kind == "options":
-            label = say(f"scorecard.options.{options_of(analysis.outline.rules(variant))}")
+    rows, names = [], [variant_name(say, analysis.outline, variant) for variant in variants]
+    for variant, name in zip(variants, names, strict=True):
+        # Such as many layouts of the vignettes, which only their labels tell apart.
+        label = variant if names.count(name) > 1 else name
+        found = figures(analysis, lineup, variant)
         if minutes := found["minutes"]:
-            cells = (_cell(say, name, found[name]) for name in FIGURES)
+            cells = (_cell(say, figure, found[figure]) for figure in FIGURES)
             rows.append([label, *cells, say.whole(minutes.games)])
     header = [
         say("column.variant"),

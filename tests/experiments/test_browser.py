@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -9,8 +10,10 @@ import pytest
 from cities import city
 from helpers import elections
 from playwright.sync_api import expect, sync_playwright
+from small_studies import no_workbooks
 
 import experiments
+from experiments.reporting.verdict import showing
 from sim import Board, District, Rules, Turn
 
 CHROMIUM = next(
@@ -46,7 +49,7 @@ def visit(browser):
 
 
 @pytest.mark.parametrize("width", [360, 1280])
-@pytest.mark.parametrize("name", ["report.html", "replays/typical.html"])
+@pytest.mark.parametrize("name", ["report.html", "verdict.html", "replays/typical.html"])
 def test_pages_fit_the_screen(visit, studied, name, width):
     page = visit(studied.path / name, width)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
@@ -54,6 +57,51 @@ def test_pages_fit_the_screen(visit, studied, name, width):
     hidden = "[...document.querySelectorAll('.scroll')].filter(t => t.scrollWidth > t.clientWidth)"
     assert page.evaluate(f"{hidden}.length") == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_the_whole_verdict_is_on_the_first_screen(visit, studied):
+    page = visit(studied.path / "report.html")
+    last = page.locator(".verdict .verdict-status").nth(5).bounding_box()
+    assert last["y"] + last["height"] < 800
+
+
+OVERFLOWS = """[...document.querySelectorAll('.verdict svg text')].filter(text => {
+    const [inner, outer] = [text, text.ownerSVGElement].map(each => each.getBoundingClientRect());
+    return inner.left < outer.left - 1 || inner.right > outer.right + 1;
+}).map(text => text.textContent)"""
+
+
+def test_a_verdict_prints_on_one_sheet_however_wordy(visit, studied, monkeypatch):
+    monkeypatch.setattr(experiments.Results, "_write_report", lambda _: None)
+    parties = ["WWWWWWWWWWWW", *(f"<b>Les Très Anciens Monarchistes {i}" for i in range(7))]
+    board = Board(District(name, (), name, 1) for name in parties)
+    rules = Rules(parties=parties, players=8, board=board, max_rounds=2)
+    out = "a folder with a name that is long enough to wrap a command " * 2 + "twice"
+    wordy = experiments.study(games=3, agents="novice", rules=rules, out=out, progress=False)
+    for results, lang in itertools.product((studied, wordy), ("en", "fr")):
+        asked = experiments.load(results.path, lang=lang)
+        asked._analysis = results._analysis
+        Path("verdict.html").write_bytes(showing.page(asked._verdict))
+        page = visit("verdict.html", 360)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.evaluate(OVERFLOWS) == [] and page.locator("svg b").count() == 0
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_a_study_opens_with_its_answer_and_no_table_is_clipped_in_print(visit, monkeypatch):
+    monkeypatch.setattr("experiments.reporting.page.render", lambda say, chart: (b"", b""))
+    no_workbooks(monkeypatch)
+    Path("s.toml").write_text("[grid]\nsuper_joker = [true]\nsuper_move_militants = [1, 2]\n")
+    results = experiments.study("s.toml", games=40, agents="greedy", record=0, progress=False)
+    page = visit(results.path / "report.html", 703)  # as wide as A4 inside its margins
+    assert page.locator("h3").first.bounding_box()["y"] < 600
+    page.click(".verdict-folded summary")
+    expect(page.locator(".verdict section")).to_have_count(6)
+    page.emulate_media(media="print")
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    edges = "[...document.querySelectorAll('table')].map(t => t.getBoundingClientRect().right)"
+    assert max(page.evaluate(edges)) <= 703
 
 
 def test_stepping_through_one_deal_under_two_variants(visit, studied):

@@ -14,7 +14,7 @@ from experiments.analysis.panel import Calibre, judged_variant, reference_of
 from experiments.analysis.rows import Level
 from experiments.analysis.scorecard import scorecard
 from experiments.analysis.thresholds import Thresholds, thresholds_of
-from experiments.analysis.verdict import Check, Doubt, Status, Topic, judge
+from experiments.analysis.verdict import Check, Doubt, Status, Topic, judge, status_of
 from experiments.design.model import Outline
 from experiments.design.plan import Proposal, make_plan
 from experiments.running.runner import Runner
@@ -154,6 +154,11 @@ def test_only_a_table_that_contradicts_unsettles_a_status(lead, other, status, d
 def test_a_study_is_judged_by_the_rules_that_it_is_about(study, variant, reference):
     outline = SHIPPED[study](Rules()).outline
     assert (judged_variant(outline), reference_of(outline, variant)) == (variant, reference)
+
+
+def test_a_threshold_at_the_end_of_its_range_switches_the_check_off():
+    assert status_of(Measure("a", 0.0, 0.0, 0.01, 300), "effect_use", 0) == OK
+    assert status_of(Measure("a", 1.0, 0.99, 1.0, 300), "shared_wins", 1) == OK
 
 
 def test_thresholds_are_checked():

@@ -3,6 +3,7 @@
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.verdict import Check
 from experiments.reporting.catalogue import Words
+from experiments.reporting.names import agent_name
 from sim.rules import Rules
 
 UNITS = {
@@ -42,10 +43,7 @@ class Phrases(Words):
         return self(f"verdict.amount.{UNITS[check.name]}", value=self.figure(check, value))
 
     def agent(self, label: str) -> str:
-        name, _, training = label.partition(":training=")
-        if training.isdigit():
-            return self("verdict.agent.trained", agent=name, training=training)
-        return self("verdict.agent.named", agent=label)
+        return agent_name(self, label)
 
     def table(self, lineup: str) -> str:
         agents = self.all_of(map(self.agent, self.analysis.design.agent_labels(lineup)))

@@ -10,7 +10,6 @@ from sim.rules import EFFECTS
 OPTIONS = ["base", "opinion", "super_joker", "both"]
 CASES = {
     "scorecard.column": FIGURES,
-    "scorecard.options": OPTIONS,
     "verdict.adds": OPTIONS,
     "verdict.alike": ["seat_gap", "party_gap"],
     "verdict.amount": UNITS.values(),
