@@ -111,7 +111,7 @@ def wants_real_games(fit: Fit | None, check: Check) -> bool:
 
 def evenings_to_settle(fit: Fit, check: Check) -> int | None:
     """About four times in five, if the figure stands."""
-    distance = max(abs(check.lead.value - check.threshold), check.threshold / 5)
+    distance = abs(check.lead.value - check.threshold)
     return fit.evenings(min(distance, fit.margin) / math.sqrt(2))
 
 

@@ -81,6 +81,10 @@ def test_enough_games_settle_the_length(study, both, status):
     assert length(results).status == status and "already known to within 5" in said(results)
 
 
+def test_a_length_right_on_the_threshold_is_not_promised_an_answer(study):
+    assert "over 500 more evenings" in length(report(study, *timed([55, 65], [70, 80]))).text
+
+
 @pytest.mark.parametrize(
     ("games", "remark"),
     [
