@@ -37,6 +37,12 @@ class Health:
         return [name for name, c in self.checks.items() if c.says(c.lead) == Status.PROBLEM]
 
     @property
+    def suspects(self) -> list[str]:
+        """Over their thresholds, but on too few games to be called problems."""
+        over = [name for name, check in self.checks.items() if not passes(check, check.lead)]
+        return [name for name in over if name not in self.problems]
+
+    @property
     def mainstay(self) -> str | None:
         """The effect that the card is most played for."""
         use = self.checks.get(USE)
@@ -103,6 +109,7 @@ class Standing(StrEnum):
     CONFIRMED = "confirmed"
     PARTLY = "partly"  # it cures something, but not all that the search expected
     HARMFUL = "harmful"  # it cures something, and brings a new problem
+    UNSETTLED = "unsettled"  # no cure is shown, and none is refuted
     FAILED = "failed"
     TOO_LONG = "too_long"
     GUTTED = "gutted"
@@ -169,7 +176,8 @@ def confirmed(
     elif health.guts(start):
         standing = Standing.GUTTED
     elif Outcome.CURED not in outcomes:
-        standing = Standing.FAILED
+        unsettled = all(results[name].outcome == Outcome.UNSETTLED for name in expected)
+        standing = Standing.UNSETTLED if unsettled else Standing.FAILED
     elif Outcome.BROKEN in outcomes:
         standing = Standing.HARMFUL
     elif any(results[name].outcome in (Outcome.FAILED, Outcome.UNSETTLED) for name in expected):

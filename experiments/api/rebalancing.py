@@ -30,13 +30,14 @@ from experiments.tuning.brief import CONFIRMING, GAMES, SECOND_AGENTS, Brief, ma
 from experiments.tuning.examination import examination
 from experiments.tuning.layouts import layout_edits
 from experiments.tuning.mender import Mender, Trial
-from experiments.tuning.search import RACE, Bench, search
+from experiments.tuning.search import Bench, search
 from experiments.tuning.workshop import workshop
 from sim.files.board_file import board_bytes, default_board
 from sim.files.rules_file import rules_toml
 from sim.rules import Rules
 
-_DIAGNOSIS, _CONFIRMATION = 2, 3  # each has its own deals, as has every batch of the search
+# Each purpose has its own deals, as has every batch of the search. A length is times `games`.
+_LOOKS, _CONFIRMATION = {"diagnosis": (2, 4), "second-look": (5, 16)}, 3
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,7 @@ def _examine(brief: Brief, analysis: Analysis, design: str) -> Health:
 
 
 def _rebalance(brief: Brief, bench: Bench, path: Path) -> tuple[Rebalancing, list[Analysis]]:
-    bench.runner.say("Step 1 of 3: finding the problems.")
-    tables = [(lineup, RACE * games) for lineup, games in brief.searching_tables]
-    played = bench.play({"start": brief.start}, tables, _DIAGNOSIS, path / "diagnosis")
-    seen = _examine(brief, played, "start")
+    seen = _diagnose(brief, bench, path)
     aims = brief.aims(seen)
     offers, tried, nearest = _search(brief, seen, aims, bench, path) if aims else ([], 0, {})
     designs = {"start": brief.start}
@@ -122,6 +120,17 @@ def _rebalance(brief: Brief, bench: Bench, path: Path) -> tuple[Rebalancing, lis
         for n, (offer, health) in enumerate(zip(offers, others, strict=True), 1)
     ]
     return Rebalancing(start, versions, aims, tried, nearest), analyses
+
+
+def _diagnose(brief: Brief, bench: Bench, path: Path) -> Health:
+    """A problem that is missed here is never searched for, so a suspect gets a longer look."""
+    bench.runner.say("Step 1 of 3: finding the problems.")
+    for name, (purpose, length) in _LOOKS.items():
+        tables = [(lineup, length * games) for lineup, games in brief.searching_tables]
+        played = bench.play({"start": brief.start}, tables, purpose, path / name)
+        if not (seen := _examine(brief, played, "start")).suspects:
+            break
+    return seen
 
 
 def _search(

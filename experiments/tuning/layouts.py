@@ -11,7 +11,7 @@ from experiments.tuning.model import Model
 from experiments.tuning.search import Bench, against_bases
 from experiments.tuning.space import Space
 
-_SAMPLES, _LENGTH, _PURPOSE = 16, 3, 4
+_SAMPLES, _LENGTH, _PURPOSE = 16, 12, 4
 _PRICES = (0.015, 0.005, 0.0015)  # what changing a vignette must take off the parties' gap
 _SIZE = 0.25  # of each changed vignette after the first
 

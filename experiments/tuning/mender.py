@@ -50,11 +50,13 @@ def _ideas(edits: Edits) -> frozenset[str]:
 
 def _varied(ranked: Iterable[Edits], most: int) -> list[Edits]:
     """The first of each set of ideas, with no idea in more than about half of them."""
-    chosen, uses = dict[frozenset[str], Edits](), Counter[str]()
+    chosen, uses = dict[frozenset[Edit | str], Edits](), Counter[str]()
     for edits in ranked:
         ideas = _ideas(edits)
-        if ideas not in chosen and all(uses[idea] <= most / 2 for idea in ideas):
-            chosen[ideas] = edits
+        # Layouts are too close for a short trial to choose between, so each goes on.
+        kind = frozenset(edit if edit.key == "board" else edit.idea for edit in edits)
+        if kind not in chosen and all(uses[idea] <= most / 2 for idea in ideas):
+            chosen[kind] = edits
             uses.update(ideas)
         if len(chosen) == most:
             break

@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -135,11 +136,22 @@ def test_it_says_when_nothing_helps_and_when_nothing_is_wrong(change, sentence):
     assert sentence in said(found._answers) and not list(found.path.glob("version-*"))
 
 
+@pytest.mark.parametrize(("gaps", "looks"), [([0.02], 1), ([0.2], 1), ([0.055, 0.07], 2)])
+def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks, monkeypatch):
+    asked, seen = [], iter(gaps)
+    monkeypatch.setattr(rebalancing, "_examine", lambda *_: health(party_gap=next(seen)))
+    brief = SimpleNamespace(start=BOTH, searching_tables=[("learned", 10)])
+    bench = SimpleNamespace(runner=Runner(progress=False), play=lambda *each: asked.append(each))
+    found = rebalancing._diagnose(brief, bench, Path())
+    assert [tables for _, tables, *_ in asked] == [[("learned", 40)], [("learned", 160)]][:looks]
+    assert found.problems == ["party_gap"] * (gaps[-1] > 0.06)
+
+
 @pytest.mark.slow
 def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
     space = Space(Rules(opinion=True, board=EXAMPLES / "four_plus_ones.csv"), ["Docks"], {})
     bench = Bench(Runner(1, progress=False), 0, "rebalance", cures.METRICS, examination)
-    edits = layout_edits(space, bench, 200, Path("layouts"))
+    edits = layout_edits(space, bench, 50, Path("layouts"))
     assert edits
     for edit in edits:
         vignettes = edit.value.vignettes
@@ -223,8 +235,8 @@ def test_a_cure_that_guts_the_card_or_does_other_harm_is_not_offered(harm):
         ({}, Outcome.CURED, Standing.CONFIRMED, "Cured: the gap between seats goes from 20.0 to"),
         ({"seat_gap": 0.12}, Outcome.FAILED, Standing.FAILED, "The cure failed"),
         ({"seat_gap": (0.01, 0.2)}, Outcome.FAILED, Standing.FAILED, "greedy players it is 20.0"),
-        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.FAILED, "No cure is confirmed"),
-        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.FAILED, "may still be"),
+        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.UNSETTLED, "No cure is confirmed"),
+        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.UNSETTLED, "may still be"),
         ({"shared_wins": (0.05, 0.3)}, Outcome.CURED, Standing.HARMFUL, "A new problem"),
         ({"plays": 2.0}, Outcome.CURED, Standing.GUTTED, "guts the Super Joker"),
         ({"added_minutes": 16}, Outcome.CURED, Standing.TOO_LONG, "over your limit"),

@@ -10,6 +10,7 @@ from experiments.analysis.cures import (
     Health,
     Outcome,
     Rebalancing,
+    Standing,
     Terms,
     Version,
     changed_keys,
@@ -102,7 +103,9 @@ def _advice(say: Wording, found: Rebalancing) -> list[str]:
     if not found.versions:
         return [say("rebalance.advice.nothing_helps", count=found.tried)]
     if best is None:
-        return [say("rebalance.advice.none_held")]
+        close = [each.number for each in found.versions if each.standing == Standing.UNSETTLED]
+        more = [say("rebalance.advice.more_games", number=number) for number in close]
+        return [say("rebalance.advice.none_held"), *more]
     cured, rules = best.figures(Outcome.CURED), new_rules(say, start.rules, best.health.rules)
     worse = best.figures(Outcome.WORSE)
     left = best.figures(*(set(Outcome) - {Outcome.CURED, Outcome.WORSE, Outcome.FINE}))
