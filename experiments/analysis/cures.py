@@ -121,11 +121,22 @@ class Result:
     after: Measure  # at the table that decided it
 
 
+def ailing(check: Check) -> list[Measure]:
+    """The tables that show a problem."""
+    return [each for each in check.measures if check.says(each) == Status.PROBLEM]
+
+
+def needs_cure(check: Check, aimed: bool) -> bool:
+    """A problem that the search saw counts only if the confirming games give some sign of it."""
+    if check.says(check.lead) == Status.PROBLEM:
+        return True
+    return aimed and (bool(ailing(check)) or not passes(check, check.lead))
+
+
 def _result(before: Check, after: Check, aimed: bool, expected: bool) -> Result:
     """Both checks list the same kinds of table, in the same order."""
-    was, now, at_first = before.lead, after.lead, before.says(before.lead)
-    ill = [each for each in after.measures if after.says(each) == Status.PROBLEM]
-    if at_first == Status.OK or (at_first == Status.UNCLEAR and not aimed):
+    was, now, ill = before.lead, after.lead, ailing(after)
+    if not needs_cure(before, aimed):
         tables = zip(before.measures, after.measures, strict=False)
         new = [each for old, each in tables if each in ill and passes(before, old)]
         return Result(Outcome.BROKEN, new[0]) if new else Result(Outcome.FINE, now)

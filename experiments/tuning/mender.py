@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.cures import MINUTES, Health, estimate, excess, passes
+from experiments.analysis.cures import MINUTES, Health, ailing, estimate, excess, passes
 from experiments.analysis.measures import Measure
 from experiments.analysis.verdict import Check, Status
 from experiments.tuning.edits import Edit, applied
@@ -169,9 +169,7 @@ class Mender:
         cures = frozenset(
             name
             for name, check in checks.items()
-            if name in self._aims
-            and passes(check, check.lead)
-            and Status.PROBLEM not in map(check.says, check.measures)
+            if name in self._aims and passes(check, check.lead) and not ailing(check)
         )
         length = checks.get(MINUTES) if self._strict_minutes else None
         barred = health.guts(self._start) or bool(length and not passes(length, length.lead))

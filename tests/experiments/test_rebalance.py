@@ -267,10 +267,18 @@ def test_the_advice_names_what_its_version_makes_worse():
     assert "It cures uneven seats. The price is that it worsens frequent shared" in told(found)
 
 
-def test_nothing_is_said_to_be_cured_that_the_confirmation_never_saw():
-    version = cures.confirmed(1, health(), health(), ["seat_gap"], ["seat_gap"], False)
-    assert version.standing == Standing.FAILED
-    assert "so no cure is claimed" in told(Rebalancing(health(), [version], ["seat_gap"], 1, {}))
+@pytest.mark.parametrize(
+    ("before", "standing", "sentence"),
+    [
+        (0.045, Standing.FAILED, "so no cure is claimed"),
+        ((0.045, 0.2), Standing.CONFIRMED, "With greedy players, the gap between seats is 20.0"),
+    ],
+)
+def test_a_cure_is_claimed_only_if_the_confirmation_sees_the_problem(before, standing, sentence):
+    start = health(seat_gap=before)
+    version = cures.confirmed(1, start, health(), ["seat_gap"], ["seat_gap"], False)
+    assert version.standing == standing
+    assert sentence in told(Rebalancing(start, [version], ["seat_gap"], 1, {}))
 
 
 # ---- The changes, and the request ----

@@ -13,7 +13,9 @@ from experiments.analysis.cures import (
     Standing,
     Terms,
     Version,
+    ailing,
     changed_keys,
+    needs_cure,
 )
 from experiments.analysis.in_force import in_force
 from experiments.analysis.measures import Measure
@@ -85,11 +87,18 @@ def _wrong(say: Wording, found: Rebalancing, signs: Sequence[str]) -> Answer:
     ill = [name for name in start.checks if name in start.problems]
     unclear = [n for n, check in start.checks.items() if check.status == Status.UNCLEAR]
     lines = [say("rebalance.has", problems=_problems(say, ill)), *signs] if ill else []
+    for name in (each for each in start.checks if each not in ill):
+        for table in ailing(start.checks[name])[:1]:
+            figure, value = say(f"rebalance.figure.{name}"), _amount(say, name, table.value)
+            players = say.players(table.lineup)
+            lines.append(
+                say("rebalance.has_elsewhere", players=players, figure=figure, value=value)
+            )
     if doubts := [name for name in unclear if name not in ill]:
         lines.append(say("rebalance.doubts", problems=say.one_of(_names(say, doubts))))
     if unseen := [name for name in ill if name not in found.aims]:
         lines.append(say("rebalance.unseen", problems=_problems(say, unseen)))
-    if moot := [name for name in found.aims if name not in (*ill, *unclear)]:
+    if moot := [name for name in found.aims if not needs_cure(start.checks[name], aimed=True)]:
         lines.append(say("rebalance.moot", problems=_problems(say, moot)))
     return Answer(say("rebalance.question.wrong"), lines, len(lines))
 
