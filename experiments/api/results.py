@@ -350,6 +350,10 @@ class Exploit(Results):
     def _watched(self) -> Analysis | None:
         return self._confirmation.analysis if self._confirmation else None
 
+    def _print(self) -> None:
+        """Without the verdict, since tables with a challenger say little of the game's fairness."""
+        print_answers(self._content.answers, self._warnings(), self._language)
+
 
 def results_of(
     folder: Folder,

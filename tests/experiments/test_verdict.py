@@ -42,6 +42,10 @@ def follow(command, *more):
     return Path(re.search(r"^Report: (.*)", done.stdout, re.MULTILINE)[1]).parent
 
 
+def stop_at_the_brief(brief, *_):
+    raise LookupError(brief)  # the search itself would play for minutes
+
+
 def test_one_verdict_opens_the_report_the_terminal_and_a_notebook(studied, capsys):
     found = json.loads(page(studied.path, "verdict.json"))
     assert [each["topic"] for each in found] == TOPICS
@@ -104,7 +108,7 @@ def test_the_french_verdict_stands_above_english_statistics(studied):
 
 
 @pytest.mark.slow
-def test_every_suggested_command_runs_and_settles_its_topic():
+def test_every_suggested_command_runs_and_settles_its_topic(monkeypatch):
     ring = Board(District(f"d{i}", (f"d{(i + 1) % 5}",), "Orcs", 1) for i in range(5))
     rules = Rules(board=ring, players=3, super_joker=True)
     experiments.run(games=60, rules=rules, out="a run", **QUIET)
@@ -112,6 +116,12 @@ def test_every_suggested_command_runs_and_settles_its_topic():
     assert list(found["doubt"][["length", "seats", "skill"]]) == [
         *("not_played", "too_few", "not_played")
     ]
+    cure = html.unescape(re.search("<code>(caid rebalance.*?)</code>", page("a run"))[1])
+    monkeypatch.setattr("experiments.api.rebalancing._rebalance", stop_at_the_brief)
+    with pytest.raises(LookupError) as stopped:
+        follow(cure)
+    brief = stopped.value.args[0]
+    assert (brief.start, brief.thresholds.seat_gap) == (rules, 0.3)
     for topic, command in found["command"].dropna().items():
         folder = follow(command, *["--games", 300] * ("extend" not in command))
         again = {each["topic"]: each for each in json.loads(page(folder, "verdict.json"))}[topic]

@@ -1,4 +1,4 @@
-"""What would settle an unclear topic, with the command that does it."""
+"""What would settle an unclear topic or cure a problem, with the command that does it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 from experiments.analysis.pace_fit import MOST_EVENINGS
 from experiments.analysis.panel import NOVICE, Calibre
 from experiments.analysis.playtests import evenings_to_settle, wants_real_games
-from experiments.analysis.verdict import Check, Doubt, Judged
+from experiments.analysis.verdict import Check, Doubt, Judged, Status, Topic
 from experiments.design.request import RulesRequest
 from experiments.reporting.verdict.model import Request
 from experiments.reporting.verdict.phrases import Phrases, options_of
@@ -47,6 +47,16 @@ class Advice:
         words += ["--judge", self.request.variant] if self.request.variant else []
         sentence = say("verdict.more_games", games=check.games_needed, played=check.lead.games)
         return sentence, command_line([*words, *self.request.words()])
+
+    def cure(self) -> str:
+        """Where to go from a problem. The search knows no cure for luck."""
+        say, topics = self.say, self.judged.topics
+        if all(each.status != Status.PROBLEM or t == Topic.SKILL for t, each in topics.items()):
+            return ""
+        off = {key: False for key in sorted(SWITCHES) if not getattr(say.rules, key)}
+        words = [*self._rules(SWITCHES), *RulesRequest(None, off).words()]
+        command = command_line(["caid", "rebalance", *words, *self.request.threshold_words()])
+        return say("verdict.cure", command=command)
 
     def settle(self, check: Check) -> tuple[str, str]:
         """A sentence and a command."""

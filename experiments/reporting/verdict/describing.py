@@ -112,6 +112,6 @@ def describe(analysis: Analysis, request: Request, board: Path | None = None) ->
         rules=_rules(say),
         cautions=_cautions(say, judged),
         entries=entries,
-        next_step="",
+        next_step=advice.cure(),
         basis=list(filter(None, [_reconstruction(say), _players(say, judged)])),
     )

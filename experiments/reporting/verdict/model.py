@@ -35,7 +35,10 @@ class Request:
 
     def words(self) -> list[str]:
         """The language and the thresholds as flags."""
-        words, usual = ["--lang", self.language] * (self.language != ENGLISH), Thresholds()
+        return ["--lang", self.language] * (self.language != ENGLISH) + self.threshold_words()
+
+    def threshold_words(self) -> list[str]:
+        words, usual = [], Thresholds()
         for key, value in self.thresholds:
             words += ["--threshold", f"{key}={value:g}"] * (value != getattr(usual, key))
         return words
