@@ -122,10 +122,10 @@ class Check:
         lead = self.lead
         if not lead.trusted or lead.high - lead.low >= 1 > self.threshold:
             return round_games(max(FIRST_TRY, 2 * lead.games))
-        distance = max(abs(lead.value - self.threshold), self.threshold / 5, 0.005)
+        width = max(lead.high - lead.value, lead.value - lead.low)
+        distance = max(abs(lead.value - self.threshold), width / 3)
         if self.name in GAPS and lead.low == 0:  # the gap that was measured may be all noise
             distance = max(self.threshold / 2, 0.005)
-        width = max(lead.high - lead.value, lead.value - lead.low)
         return min(round_games(lead.games * max(2 * (width / distance) ** 2, 2)), MAX_GAME)
 
 

@@ -216,7 +216,7 @@ class Results:
         watch, files = games_to_watch(watched, self._language) if watched else ([], {})
         sections = [*self._content.sections, *watch, background.assumptions_section(say)]
         if analysis.lineups and len(analysis.outline.variants) > 1:
-            card = scorecard_section(say, self._completed)
+            card = scorecard_section(say, self._completed, early=self._verdict_leads)
             sections.insert(0 if self._verdict_leads else len(self._content.sections), card)
         content = Content(self._content.answers, sections, background.who_plays(say))
         files |= {showing.PAGE: showing.page(verdict), "verdict.json": json_bytes(verdict)}

@@ -66,6 +66,7 @@ class Section:
     tables: Sequence[Table] = ()
     links: Sequence[tuple[str, str]] = ()  # (text, relative address)
     language: str = ""  # if it may differ from the report's
+    early: bool = False  # it comes before the answers
 
 
 @dataclass

@@ -40,11 +40,10 @@ def _table(say: Wording, analysis: Analysis, lineup: str, variants: list[str]) -
     return Table(say.with_players(lineup), header, rows, folded=lineup != analysis.main_table)
 
 
-def scorecard_section(say: Wording, analysis: Analysis) -> Section:
+def scorecard_section(say: Wording, analysis: Analysis, early: bool) -> Section:
     outline = analysis.outline
     seats = {n for members in outline.groups.values() for n in members}
     variants = [name for name in outline.variants if name not in seats][:_MOST_ROWS]
     tables = [_table(say, analysis, each, variants) for each in analysis.main_first[:_MOST_TABLES]]
-    return Section(
-        say("scorecard.title"), [say("scorecard.key")], [], [t for t in tables if t.rows]
-    )
+    tables = [each for each in tables if each.rows]
+    return Section(say("scorecard.title"), [say("scorecard.key")], tables=tables, early=early)

@@ -157,6 +157,14 @@ def test_a_released_folder_gets_a_verdict_that_claims_nothing_from_six_games():
     assert [row["variant"] for row in document["scorecard"]] == ["base", "card"]
 
 
+def test_a_folder_with_no_games_yet_is_unclear_throughout():
+    Path("new").mkdir()
+    shutil.copy(ROOT / "tests/released/format-1/folder/manifest.json", "new")
+    document = json.loads(invoke("report", "new", "--json", "--lang", "fr").stdout)
+    assert [each["status"] for each in document["verdict"]] == ["unclear"] * len(TOPICS)
+    assert "Il manque des parties" in page("new") and not document["scorecard"]
+
+
 @pytest.mark.slow
 def test_json_is_all_that_reaches_stdout():
     Path("loud.py").write_text(

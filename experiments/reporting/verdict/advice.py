@@ -13,7 +13,7 @@ from experiments.reporting.verdict.model import Request
 from experiments.reporting.verdict.phrases import Phrases, options_of
 from experiments.shell import command_line
 from experiments.studies.options import SWITCHES
-from sim.rules import Rules
+from sim.rules import Rules, Seconds
 
 _ABLE = "greedy"  # stands in where no competent table has played
 
@@ -36,6 +36,11 @@ class Advice:
             settings["board"] = self.board
         return RulesRequest(None, settings).words()
 
+    def _paces(self) -> list[str]:
+        """The folder's own, where they are not the usual ones."""
+        own = [(k, v) for k, v in self.say.analysis.design.seconds if v != getattr(Seconds(), k)]
+        return [word for key, pace in own for word in ("--set", f"seconds.{key}={pace:g}")]
+
     def _tournament(self, *agents: str) -> str:
         return command_line(["caid", "tournament", "--agents", ",".join(agents), *self._rules()])
 
@@ -54,7 +59,7 @@ class Advice:
         if all(each.status != Status.PROBLEM or t == Topic.SKILL for t, each in topics.items()):
             return ""
         off = {key: False for key in sorted(SWITCHES) if not getattr(say.rules, key)}
-        words = [*self._rules(SWITCHES), *RulesRequest(None, off).words()]
+        words = [*self._rules(SWITCHES), *RulesRequest(None, off).words(), *self._paces()]
         command = command_line(["caid", "rebalance", *words, *self.request.threshold_words()])
         return say("verdict.cure", command=command)
 
@@ -73,6 +78,6 @@ class Advice:
         agent = judged.tables[0] if judged.calibre == Calibre.COMPETENT else _ABLE
         if check.name == "skill_edge":
             return say("verdict.play_mixed"), self._tournament(agent, NOVICE)
-        words = ["caid", "study", "--agents", agent, *self._rules(SWITCHES)]
+        words = ["caid", "study", "--agents", agent, *self._rules(SWITCHES), *self._paces()]
         words += ["--judge", options_of(say.rules)] * (options_of(say.rules) != "both")
         return say("verdict.play_without"), command_line([*words, *self.request.words()])

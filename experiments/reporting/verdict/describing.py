@@ -84,7 +84,7 @@ def _players(say: Phrases, judged: Judged) -> str:
     said = say("verdict.played_by", count=played.games, table=say.table(first))
     if len(others) > _MOST_TABLES_NAMED:
         return paragraph(said, say("verdict.many_opinions", count=len(others)))
-    agents = say.all_of(map(say.agent, others))
+    agents = say.agents(others)
     return paragraph(said, say("verdict.opinions", agents=agents) if others else "")
 
 

@@ -1,5 +1,7 @@
 """Names and numbers as the verdict's sentences and pictures give them."""
 
+from collections.abc import Iterable
+
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.verdict import Check
 from experiments.reporting.catalogue import Words
@@ -45,9 +47,11 @@ class Phrases(Words):
     def agent(self, label: str) -> str:
         return agent_name(self, label)
 
+    def agents(self, labels: Iterable[str]) -> str:
+        return self.all_of(self("verdict.agent", agent=self.agent(label)) for label in labels)
+
     def table(self, lineup: str) -> str:
-        agents = self.all_of(map(self.agent, self.analysis.design.agent_labels(lineup)))
-        return self("verdict.table", agents=agents)
+        return self("verdict.table", agents=self.agents(self.analysis.design.agent_labels(lineup)))
 
     def party_label(self, party: str) -> str:
         return self.declared(party) if self._usual_parties else party

@@ -96,8 +96,8 @@ def _skill(say: Phrases, check: Check) -> str:
     others = [name for name in lead.rates if name != lead.best]
     return say(
         f"verdict.skill.{check.status}",
-        agent=say.agent(lead.best),
-        others=say.all_of(map(say.agent, others)),
+        agent=say.agents([lead.best]),
+        others=say.agents(others),
         wins=say.percent(lead.rates[lead.best].value),
         fair=say.percent(1 / say.rules.players),
     )

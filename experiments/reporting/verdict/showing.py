@@ -11,23 +11,29 @@ from experiments.reporting.terminal import show
 from experiments.reporting.verdict.model import Verdict
 
 PAGE = "verdict.html"
-_SHEET = 950  # pixels of height inside the margins of US Letter, which is shorter than A4
+_WIDTH, _HEIGHT = 700, 960  # pixels inside the margins, of both A4 and US Letter
+
+
+def _printed_height(verdict: Verdict, width: float) -> float:
+    """In pixels, with some to spare. The sizes are verdict.css's, in a wide typeface."""
+
+    def height(text: str, room: float, size: float) -> float:
+        return math.ceil(0.6 * size * len(text) / room) * 1.35 * size
+
+    total, column = 24 + height(verdict.headline, 0.9 * width, 20), width - 350
+    for text in (verdict.rules, *verdict.cautions, verdict.next_step, *verdict.basis):
+        total += 4 + height(text, width, 12.5)
+    for each in verdict.entries:
+        words = height(each.text, column, 12.5) + height(" ".join(each.notes), column, 10.3)
+        drawn = sum(18 + 13 * len(picture.bars) for picture in each.pictures)
+        total += 14 + max(words + 6, drawn, 58) + height(each.command, 0.9 * (width - 108), 10)
+    return total
 
 
 def _print_zoom(verdict: Verdict) -> float:
-    """Shrinks a wordy verdict to one sheet. The sizes are verdict.css's, in a wide typeface."""
-
-    def height(text: str, letters: int, line: int) -> int:
-        return math.ceil(len(text) / letters) * line
-
-    total = 40 + height(verdict.headline, 50, 27)
-    for text in (verdict.rules, *verdict.cautions, verdict.next_step, *verdict.basis):
-        total += 8 + height(text, 100, 16)
-    for each in verdict.entries:
-        words = height(each.text, 45, 17) + height(" ".join(each.notes), 58, 14)
-        drawn = sum(18 + 13 * len(picture.bars) for picture in each.pictures)
-        total += 16 + max(words, drawn, 44) + height(each.command, 85, 16)
-    return round(min(_SHEET / total, 1), 2)
+    """Shrinks a wordy verdict to one sheet."""
+    zooms = (percent / 100 for percent in range(100, 30, -2))
+    return next((z for z in zooms if z * _printed_height(verdict, _WIDTH / z) <= _HEIGHT), 0.3)
 
 
 def article(verdict: Verdict) -> Markup:
