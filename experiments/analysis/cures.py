@@ -225,15 +225,28 @@ class Rebalancing:
 
     @property
     def recommended(self) -> Version | None:
-        """The sound version that cures most, less what it makes worse, and then changes least."""
+        """It cures most. Among equals, it has no failed cure, harms least and changes least."""
 
-        def rank(version: Version) -> tuple[int, int]:
+        def rank(version: Version) -> tuple[int, ...]:
             changes = len(changed_keys(self.start.rules, version.health.rules))
             cured, worse = map(version.figures, (Outcome.CURED, Outcome.WORSE))
-            return len(worse) - len(cured), changes
+            return -len(cured), version.standing != Standing.CONFIRMED, len(worse), changes
 
         sound = (Standing.CONFIRMED, Standing.PARTLY)
         return min((v for v in self.versions if v.standing in sound), key=rank, default=None)
+
+    def closest(self, name: str) -> Version | None:
+        """The version that does most for a problem, if the search saw no design do more."""
+
+        def left(health: Health) -> float:
+            return excess(health.checks[name], estimate(health.checks[name].lead))
+
+        helping = [v for v in self.versions if name in v.figures(Outcome.EASED, Outcome.UNSETTLED)]
+        best, other = (
+            min(helping, key=lambda v: left(v.health), default=None),
+            self.nearest.get(name),
+        )
+        return None if best and other and left(other) < left(best.health) else best
 
     def frame(self) -> pd.DataFrame:
         """The rows of confirmation.csv. The starting rules are version 0."""

@@ -267,6 +267,17 @@ def test_the_advice_names_what_its_version_makes_worse():
     assert "It cures uneven seats. The price is that it worsens frequent shared" in told(found)
 
 
+def test_a_change_whose_cure_is_not_borne_out_does_not_win_the_advice():
+    start, lot = health(seat_gap=0.2, shared_wins=0.3), BOTH.replace(turn_order="lot")
+    aims, more = start.problems, lot.replace(win_tie_break="militants")
+    versions = [
+        cures.confirmed(1, start, health(more, shared_wins=0.105), aims, aims, False),
+        cures.confirmed(2, start, health(lot, shared_wins=0.35), aims, ["seat_gap"], False),
+    ]
+    text = told(Rebalancing(start, versions, aims, 2, {}))
+    assert "Playtest version 2 first" in text and "Version 1 comes closest, at 10.5%" in text
+
+
 @pytest.mark.parametrize(
     ("before", "standing", "sentence"),
     [

@@ -226,7 +226,10 @@ def _uncured(say: Wording, found: Rebalancing) -> Answer:
     lines: list[str] = []
     for name in (n for n in found.aims if n not in cured and n in found.start.problems):
         problem = say(f"rebalance.problem.{name}")
-        if near := found.nearest.get(name):
+        if best := found.closest(name):
+            value = _amount(say, name, best.health.checks[name].lead.value)
+            lines.append(say("rebalance.closest", problem=problem, number=best.number, value=value))
+        elif near := found.nearest.get(name):
             value = _amount(say, name, near.checks[name].lead.value)
             rules = new_rules(say, found.start.rules, near.rules)
             lines.append(say("rebalance.nearest", problem=problem, value=value, rules=rules))
