@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from experiments.analysis.cures import changed_keys
-from experiments.analysis.in_force import in_force
+from experiments.analysis.in_force import Source, in_force
 from experiments.reporting import settings
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import paragraph
@@ -44,9 +44,17 @@ def new_rules(say: Words, start: Rules, version: Rules) -> str:
     return paragraph(*(new_rule(say, start, version, key) for key in changed_keys(start, version)))
 
 
+def _sources(start: Rules) -> dict[str, Source]:
+    return {each.key: each.source for each in in_force({"": start})}
+
+
+def replaces_a_guess(start: Rules, version: Rules) -> bool:
+    return Source.ASSUMED in map(_sources(start).get, changed_keys(start, version))
+
+
 def changes(say: Words, start: Rules, version: Rules) -> list[str]:
     """Each new rule, with the one that it replaces and where that came from."""
-    sources = {each.key: each.source for each in in_force({"": start})}
+    sources = _sources(start)
     return [
         paragraph(
             say("change.new", rule=new_rule(say, start, version, key)),

@@ -265,6 +265,7 @@ def test_the_advice_names_what_its_version_makes_worse():
     version = cures.confirmed(1, start, changed, start.problems, ["seat_gap"], False)
     found = Rebalancing(start, [version], start.problems, 1, {"shared_wins": None})
     assert "It cures uneven seats. The price is that it worsens frequent shared" in told(found)
+    assert "drawn by lot. This replaces a rule that is only our assumption" in told(found)
 
 
 def test_a_change_whose_cure_is_not_borne_out_does_not_win_the_advice():

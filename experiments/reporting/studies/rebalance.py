@@ -24,7 +24,7 @@ from experiments.reporting import settings
 from experiments.reporting.catalogue import ENGLISH
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
-from experiments.reporting.rule_changes import changes, new_rules
+from experiments.reporting.rule_changes import changes, new_rules, replaces_a_guess
 from experiments.reporting.verdict.phrases import UNITS, Phrases
 from experiments.reporting.verdict.sentences import sentence
 from experiments.reporting.wording import Wording
@@ -124,7 +124,12 @@ def _advice(say: Wording, found: Rebalancing) -> list[str]:
             say("rebalance.advice.worse", problems=_problems(say, worse)) if worse else "",
             say("rebalance.advice.left", problems=say.one_of(_names(say, left))) if left else "",
         ),
-        say("rebalance.advice.rules", rules=rules),
+        paragraph(
+            say("rebalance.advice.rules", rules=rules),
+            say("rebalance.advice.guess")
+            if replaces_a_guess(start.rules, best.health.rules)
+            else "",
+        ),
     ]
 
 
@@ -173,6 +178,8 @@ def _side_by_side(say: Wording, found: Rebalancing) -> Table:
         if any(values):
             rows.append([label, "", *("" if n is None else say.number(n, 1) for n in values)])
     if found.versions:
+        counts = [len(changed_keys(start.rules, each.health.rules)) for each in found.versions]
+        rows.insert(0, [say("rebalance.rules_changed"), "", "", *map(say.whole, counts)])
         standings = [say(f"rebalance.standing.{each.standing}") for each in found.versions]
         rows.append([say("rebalance.on_fresh_games"), "", "", *standings])
     return Table(say("rebalance.side_by_side"), ["", say("rebalance.limit"), *columns], rows)
@@ -208,9 +215,13 @@ def _version(say: Wording, start: Health, version: Version, path: Path) -> Answe
     plays = say(
         "rebalance.feel.plays", before=say.number(start.plays, 1), after=say.number(health.plays, 1)
     )
+    worth = ""
+    if start.worth is not None and health.worth is not None:
+        before, after = say.number(100 * start.worth, 1), say.number(100 * health.worth, 1)
+        worth = say("rebalance.feel.worth", before=before, after=after)
     command = command_line(["caid", "study", "--rules", str(path / rules_file(version.number))])
     lines += [
-        paragraph(minutes, plays if start.plays else ""),
+        paragraph(minutes, plays if start.plays else "", worth),
         say("rebalance.study_it", command=command),
     ]
     title = say(
