@@ -17,7 +17,7 @@ from experiments.analysis.cures import Health, Rebalancing
 from experiments.analysis.thresholds import ThresholdsLike
 from experiments.analysis.verdict import judge
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
-from experiments.reporting import background, wording
+from experiments.reporting import wording
 from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Answer
 from experiments.reporting.page import write_report
@@ -191,7 +191,6 @@ def _written(
     own = [lineup for lineup in say.analysis.design.lineups if lineup not in seconds]
     signs = report.symptoms(say.analysis, judge(say.analysis, "start", brief.thresholds, own))
     content = report.describe(say, found, brief.terms(), signs, path)
-    content.preface = background.who_plays(say)
     # Adapted weights have just practised their version, whatever else they remember.
     adapted = {next(iter(each.design.lineups)) for each in analyses if brief.train_games}
     cautions = [

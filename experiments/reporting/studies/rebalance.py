@@ -339,4 +339,6 @@ def describe(
     )
     links = list(_links(say, found))
     files = [Section(say("rebalance.files"), links=links)] * bool(links)
-    return Content(answers, [figures, *files, _method(say, found, terms)])
+    others = say.all_of(say.players(each.lineup) for each in start.checks["seat_gap"].measures[1:])
+    preface = say("rebalance.players", others=others)
+    return Content(answers, [figures, *files, _method(say, found, terms)], preface)
