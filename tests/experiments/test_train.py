@@ -11,6 +11,7 @@ import pytest
 from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
+from agents.learned.knowledge import unfamiliar
 from agents.learned.weights_file import read_weights
 from agents.selfplay.table import play
 from agents.spec import parse_agent
@@ -52,6 +53,11 @@ def test_on_rules_far_from_the_default_it_beats_the_shipped_weights():
     rules = TINY.replace(hand=[-9, 9], joker_value=0, main_points=0, ally_points=3, card_laps=2)
     trained = experiments.train(rules, out="far.weights", scope="rules", games=3000, progress=False)
     assert lower_bound(wins([trained.agent, "learned"], 2000, rules)) > 0.5
+
+
+def test_adapted_weights_remember_the_rules_that_their_start_practised():
+    known = parse_agent(train(games=96, scope="rules").agent).weights.about["known"]
+    assert unfamiliar(TINY, known) == unfamiliar(Rules(players=5), known) == {}
 
 
 def test_from_nothing_it_learns_to_beat_random():
