@@ -59,6 +59,10 @@ def status_of(measure: Measure, name: str, threshold: float) -> Status:
     return Status.PROBLEM if best > 0 else Status.OK
 
 
+def _favours_another(first: Measure, other: Measure) -> bool:
+    return other.rates[other.best].low > other.rates[first.best].high
+
+
 @dataclass(frozen=True)
 class Check:
     """One figure against its threshold, at each table that has it, the leading one first."""
@@ -91,8 +95,16 @@ class Check:
             return apart and (other.value > self.threshold) != (first.value > self.threshold)
         if self.name == "effect_gap" and self.says(first) == self.says(other) == Status.PROBLEM:
             # Nobody can weaken the strongest effect until the tables agree on which it is.
-            return other.rates[other.best].low > other.rates[first.best].high
+            return _favours_another(first, other)
         return self.says(other) != self.says(first)
+
+    @property
+    def dissenter(self) -> Measure | None:
+        """A table that finds the same problem, but clearly favours another seat or party."""
+        agreeing = (each for each in self.measures if self.says(each) == Status.PROBLEM)
+        if self.name in ("seat_gap", "party_gap") and self.status == Status.PROBLEM:
+            return next((each for each in agreeing if _favours_another(self.lead, each)), None)
+        return None
 
     @property
     def doubt(self) -> Doubt | None:

@@ -105,6 +105,20 @@ def test_a_gap_that_is_measured_to_be_small_passes():
     assert check.status == OK and not check.lead.exact
 
 
+def test_a_table_that_favours_another_seat_is_named_and_the_problem_stands():
+    def table(name, *rates):
+        rows = [
+            Level(name, "v", "", "", rate, rate - 0.02, rate + 0.02, 0.01, 999) for rate in rates
+        ]
+        return Measure(name, 0.2, 0.15, 0.25, 999, dict(zip("123", rows, strict=True)))
+
+    lead, alike = table("a", 0.4, 0.39, 0.2), table("b", 0.39, 0.4, 0.2)
+    other = table("c", 0.35, 0.45, 0.2)
+    assert Check("seat_gap", 0.05, (), (lead, alike)).dissenter is None
+    check = Check("seat_gap", 0.05, (), (lead, alike, other))
+    assert (check.status, check.dissenter) == (PROBLEM, other)
+
+
 def test_a_few_games_or_equal_players_decide_nothing():
     outline = against_base(both=Rules(opinion=True, super_joker=True))
     analysis = analysed(outline, 20, ["novice", "random", "greedy,builder,builder,builder"])

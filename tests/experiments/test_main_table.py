@@ -86,4 +86,4 @@ def test_a_headline_gives_its_range_over_trainings_and_over_tables(tmp_path):
     figures = [float(each) for each in re.findall(r"[+-]\d+\.\d", said)]
     ends = [added[trainings].min(), added[trainings].max(), added.min(), added.max()]
     assert figures == pytest.approx([added["learned"], *ends], abs=0.051)
-    assert "over 2 trainings" in said and f"with {added.idxmin()} to" in said
+    assert "over 2 trainings" in said and f"({added.idxmin()}) to" in said

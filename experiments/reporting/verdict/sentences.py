@@ -127,6 +127,14 @@ def _without(say: Phrases, check: Check, without: Check | None) -> str:
     return say(f"verdict.without.{without.status}", amount=say.amount(check, without.lead.value))
 
 
+def _dissent(say: Phrases, check: Check) -> str:
+    if not (other := check.dissenter):
+        return ""
+    if check.name == "seat_gap":
+        return say("verdict.other_seat", table=say.table(other.lineup), seat=other.best)
+    return say("verdict.other_party", table=say.table(other.lineup), party=say.party(other.best))
+
+
 def _figures(say: Phrases, check: Check) -> list[str]:
     """The threshold, what chance leaves open, and what the other tables find."""
     limit = say(f"verdict.limit.{check.name}", limit=say.amount(check, check.threshold))
@@ -170,7 +178,8 @@ def notes(say: Phrases, judged: Judged, judgement: Judgement) -> list[str]:
     topic, checks = judgement.topic, judgement.checks
     if not checks:
         return [_paces(say, judged)] * (topic == Topic.LENGTH)
-    found = [_without(say, checks[0], judgement.without), *_figures(say, checks[0])]
+    first = checks[0]
+    found = [_dissent(say, first), _without(say, first, judgement.without), *_figures(say, first)]
     if topic == Topic.LENGTH:
         found = [_each_option(say, judged, checks[0]), _paces(say, judged), *found]
     elif topic == Topic.EFFECTS:
