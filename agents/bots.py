@@ -78,13 +78,6 @@ def _explain(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{''.join(frames[-1:])}"
 
 
-def _position(view: View) -> str:
-    """As a game tells it, but without the cost of a second view at every decision."""
-    where = f" in {view.district}" if view.district else ""
-    decision = view._s.decisions + 1
-    return f"round {view.round}, {view.phase}{where}, decision {decision}, seat {view.seat} to act"
-
-
 class Player:
     """An agent in one seat of one game. It is made afresh, so that no game depends on another."""
 
@@ -97,14 +90,14 @@ class Player:
     def take_turn(self) -> None:
         game, note = self._game, ON_DECISION.get()
         view, legal = game.view(), game.legal_actions()
-        who = f"bot {self._label} in game {game.number} ({_position(view)})"
+        who = f"bot {self._label} in game {game.number} ({game._position()})"
         note(who)
         try:
-            action = self._make().choose(view, list(legal), self._rng)
+            action = self._make().choose(view, legal, self._rng)
         except (Exception, SystemExit) as error:
             raise BotError(f"{who} raised {_explain(error)}") from error
         finally:
             note("")
-        if not (isinstance(action, Action) and action in legal):
+        if not isinstance(action, Action) or (code := game._code_of(action)) is None:
             raise BotError(f"{who} chose {action!r:.200}, which is illegal. Return one of `legal`.")
-        game.apply(action)
+        game._apply_code(code)

@@ -8,7 +8,7 @@ from agents.bots import Agent
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents, score
 from agents.spec import AgentSpec, parse_agent
-from sim.actions import Action, Codebook
+from sim.actions import Action, codebook
 from sim.batch import legal_codes
 from sim.errors import InputError
 from sim.faults import fault_error
@@ -32,7 +32,7 @@ class BuiltIn:
         if view.to_act != view.seat:
             raise InputError(f"it is not seat {view.seat}'s turn.")
         if view.rules is not self._rules:
-            self._codebook, self._packed = Codebook(view.rules), pack(view.rules)
+            self._codebook, self._packed = codebook(view.rules), pack(view.rules)
             self._agent = pack_agents((self._spec,), view.rules)
             self._workspace = Workspace.for_agents(self._agent.agents)
             self._rules = view.rules

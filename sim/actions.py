@@ -1,5 +1,6 @@
 """Actions by name, and their integer codes."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,10 +45,13 @@ class Action:
 
 
 class Codebook(dict[int, Action]):
-    """The Action of each code under one set of rules, worked out on first use."""
+    """The Action of each code, worked out on first use."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._parties, self._districts = rules.parties, rules.board.names
+    def __init__(self, parties: tuple[str, ...], districts: tuple[str, ...]) -> None:
+        self._parties, self._districts = parties, districts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _codebook, (self._parties, self._districts)
 
     def __missing__(self, code: int) -> Action:
         kind, *numbers = _decode(code)
@@ -63,3 +67,13 @@ class Codebook(dict[int, Action]):
             raise IllegalActionError(f"{code} is not the code of an action.") from None
         self[code] = Action(name, **fields)
         return self[code]
+
+
+@functools.lru_cache(maxsize=16)
+def _codebook(parties: tuple[str, ...], districts: tuple[str, ...]) -> Codebook:
+    return Codebook(parties, districts)
+
+
+def codebook(rules: Rules) -> Codebook:
+    """Games share one, so that each Action is made once."""
+    return _codebook(rules.parties, rules.board.names)

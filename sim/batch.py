@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim import observations
-from sim.actions import Action, Codebook
+from sim.actions import Action, codebook
 from sim.errors import IllegalActionError, InputError, whole_number
 from sim.faults import check_faults
 from sim.kernels import entries, layout
@@ -47,7 +47,7 @@ class Batch:
         self, rules: Rules | None = None, *, games: int, seed: int = 0, first: int = 1
     ) -> None:
         self.rules = checked_rules(rules)
-        self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
+        self._packed, self._codebook = pack(self.rules), codebook(self.rules)
         self._states = dealt(self._packed, seed, first, games)
         self._tallies, self._first = layout.records(TALLY, len(self._states)), first
         self._legal: NDArray[np.int32] | None = None

@@ -1,23 +1,38 @@
 """One game, checked at every step."""
 
+import functools
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from sim import observations
-from sim.actions import Action, Codebook
-from sim.batch import checked_rules, dealt, legal_codes
+from sim.actions import Action, codebook
+from sim.batch import checked_rules, dealt
+from sim.calls import direct
 from sim.errors import IllegalActionError, whole_number
 from sim.events import Announcement, Candidate, Election, Event, LateAnnouncement, Turn
-from sim.faults import check_faults, fault_error
+from sim.faults import fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_DECISIONS
 from sim.packing import pack
+from sim.records import copied, field, live, row
 from sim.rules import Rules
 from sim.standings import standings
-from sim.view import View, militants_of
+from sim.view import IN_A_DISTRICT, View, militants_of, phase_of
 
 _FIRST_TURNS = 256  # the history doubles whenever it is full
+_FIRST_CODES = 256
+_OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district")
+_Legal = tuple[bytes, list[int], list[Action]]  # a state, and its legal codes and actions
+_show, _list_legal, _act = map(direct, (entries.show, entries.list_first_legal, entries.act))
+_observe, _mask, _code_at = map(direct, (entries.observe, entries.legal_masks, entries.actions_at))
+_VIEWERS = [np.array([seat], np.int32) for seat in range(layout.P)]
+
+
+@functools.lru_cache(maxsize=256)
+def _face_down(seat: int, party: str) -> Turn:
+    return Turn(seat, Action("card", party))
 
 
 class Game:
@@ -25,12 +40,28 @@ class Game:
 
     def __init__(self, rules: Rules | None = None, *, seed: int = 0, number: int = 1) -> None:
         self.rules, self.seed, self.number = checked_rules(rules), seed, number
-        self._packed, self._codebook = pack(self.rules), Codebook(self.rules)
+        self._packed, self._codebook = pack(self.rules), codebook(self.rules)
+        self._sizes = entries.encoding_sizes(self._packed)
         self._state = dealt(self._packed, seed, number, 1)
         self._turns = layout.records(layout.TURN, _FIRST_TURNS)
         self._tally = layout.records(TALLY)
         self._events: list[Event] = []
+        self._face_down: dict[int, Turn] = {}  # by their place in the events, as others see them
+        self._legal: _Legal = (b"", [], [])
+        self._make_scratch()
         self._play_on()
+
+    def _make_scratch(self) -> None:
+        self._now = live(self._state, _OFTEN_READ)
+        self._seen, self._told = copied(self._state), copied(self._turns)
+        self._codes = np.empty(_FIRST_CODES, np.int32)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_now"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._make_scratch()
 
     @property
     def _s(self) -> layout.Record:
@@ -38,7 +69,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return bool(self._s.phase == layout.GAME_OVER)
+        return self._now["phase"][0] == layout.GAME_OVER
 
     @property
     def truncated(self) -> bool:
@@ -48,7 +79,7 @@ class Game:
     @property
     def seat(self) -> int | None:
         """The seat to act, or None once the game is over."""
-        return None if self.is_over else int(self._s.seat) + 1
+        return None if self.is_over else self._now["seat"][0] + 1
 
     @property
     def secret_parties(self) -> tuple[tuple[str, str], ...]:
@@ -58,7 +89,7 @@ class Game:
 
     @property
     def militants(self) -> dict[str, dict[str, int]]:
-        return militants_of(self._s, self.rules)
+        return militants_of(self._state, self.rules)
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -68,7 +99,9 @@ class Game:
     @property
     def wins(self) -> tuple[float, ...]:
         """Each seat's share of the win; all zero until the game is over."""
-        return tuple((standings(self._state, self._packed)[1][0] * self.is_over).tolist())
+        if not self.is_over:
+            return (0.0,) * self.rules.players
+        return tuple(standings(self._state, self._packed)[1][0].tolist())
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -76,105 +109,148 @@ class Game:
         return tuple(self._events)
 
     def legal_actions(self) -> list[Action]:
-        return [self._codebook[code] for code in self._legal_codes()]
+        return list(self._listed()[2])
 
     def apply(self, action: Action) -> None:
         """Take an action for the seat to act, then play on to the next decision."""
-        for code in self._legal_codes():
-            known = self._codebook[code]
-            if known is action or known == action:
-                return self._apply_code(code)
-        raise self._illegal(action)
+        if (code := self._code_of(action)) is None:
+            raise self._illegal(action)
+        self._apply_code(code)
 
     def view(self, seat: int | None = None) -> View:
         """What a seat can see; by default the seat to act."""
-        seat = whole_number("seat", self.seat if seat is None else seat, 1, self.rules.players)
-        return View(self.rules, seat, self._state, self._turns[: self._s.decisions], self._events)
+        if seat is not None or (seat := self.seat) is None:
+            seat = whole_number("seat", seat, 1, self.rules.players)
+        if len(self._told) < len(self._turns):
+            self._make_scratch()
+        seen, told, events = self._seen, self._told, self._events.copy()
+        decisions = _show(self._state, self._packed, self._turns, seat - 1, seen, told)
+        for place, turn in self._face_down.items():
+            if turn.seat != seat:
+                events[place] = turn
+        return View(self.rules, seat, seen.tobytes(), told[:decisions].tobytes(), tuple(events))
 
     def copy(self) -> "Game":
         """An independent game in the same position."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._state, twin._turns = self._state.copy(), self._turns.copy()
-        twin._tally, twin._events = self._tally.copy(), list(self._events)
+        twin._state, twin._turns = copied(self._state), copied(self._turns)
+        twin._tally, twin._events = copied(self._tally), list(self._events)
+        twin._face_down = dict(self._face_down)
+        twin._make_scratch()
         return twin
 
     __copy__ = copy
 
     def _observation(self, seat: int) -> NDArray[np.float32]:
-        return observations.observations(self._state, self._packed, self._tally, [seat - 1])[0]
+        rows = np.empty((1, self._sizes[0]), np.float32)
+        _observe(self._state, self._packed, self._tally, _VIEWERS[seat - 1], rows)
+        return rows[0]
 
     def _action_mask(self) -> NDArray[np.int8]:
-        mask = observations.action_masks(self._state, self._packed)[0]
-        check_faults(self._state, self.number)
-        return mask
+        masks = np.zeros((1, self._sizes[1]), np.int8)
+        _mask(self._state, self._packed, masks)
+        self._check_fault()
+        return masks[0]
+
+    def _check_fault(self) -> None:
+        if fault := self._now["fault"][0]:
+            raise fault_error(fault, f"game {self.number}")
+
+    def _listed(self) -> _Legal:
+        if (state := self._state.tobytes()) != self._legal[0]:
+            while (count := _list_legal(self._state, self._packed, self._codes)) > len(self._codes):
+                self._codes = np.empty(count, np.int32)
+            if not (count or self.is_over):
+                raise fault_error(layout.NO_ACTION, f"game {self.number}")
+            codes = self._codes[:count].tolist()
+            self._legal = state, codes, list(map(self._codebook.__getitem__, codes))
+        return self._legal
 
     def _legal_codes(self) -> list[int]:
-        codes = legal_codes(self._state, self._packed)[0].tolist()
-        if not (codes or self.is_over):
-            raise fault_error(layout.NO_ACTION, f"game {self.number}")
-        return codes
+        return self._listed()[1]
+
+    def _code_of(self, action: Action) -> int | None:
+        """None unless it is legal."""
+        _, codes, actions = self._listed()
+        # It is nearly always one of those very objects, and comparing by value is slow.
+        for code, known in zip(codes, actions, strict=False):
+            if known is action:
+                return code
+        return codes[actions.index(action)] if action in actions else None
+
+    def _apply_index(self, index: int, action: Action) -> None:
+        _code_at(self._state, self._packed, np.array([index], np.int64), self._codes)
+        if (code := self._codes.item(0)) < 0:
+            raise self._illegal(action)
+        self._apply_code(code)
 
     def _illegal(self, action: object) -> IllegalActionError:
         return IllegalActionError(f"{action!r:.200} is not a legal action: {self._position()}.")
 
     def _apply_code(self, code: int) -> None:
-        self._events.append(Turn(int(self._s.seat) + 1, self._codebook[code]))
-        while not entries.act(self._state, self._packed, self._turns, self._tally, code):
+        seat, action = self._now["seat"][0] + 1, self._codebook[code]
+        if action.kind == "card" and self.rules.card_faces == "down":
+            self._face_down[len(self._events)] = _face_down(seat, action.party)
+        self._events.append(Turn(seat, action))
+        while not _act(self._state, self._packed, self._turns, self._tally, int(code)):
             if len(self._turns) >= MAX_DECISIONS:
                 raise fault_error(layout.ENDLESS, f"game {self.number}")
             self._turns = layout.doubled(self._turns)
         self._play_on()
-        check_faults(self._state, self.number)
+        self._check_fault()
 
     def _play_on(self) -> None:
-        s = self._s
-        while (phase := s.phase) in layout.AUTOMATIC:
+        state = self._state
+        while (phase := self._now["phase"][0]) in layout.AUTOMATIC:
             if phase == layout.COUNT:
                 self._events.append(self._count())
+                self._face_down.clear()
                 continue
-            added = s.agenda_size  # by assassinations, if the announcement is late
-            entries.proceed(self._state, self._packed)
+            added = field(state, "agenda_size")  # by assassinations, if the announcement is late
+            entries.proceed(state, self._packed)
+            size = field(state, "agenda_size")
             if phase == layout.ANNOUNCING:
-                self._events.append(LateAnnouncement(self._agenda(s.agenda_size - added)))
-            elif s.phase != layout.GAME_OVER:
-                districts = self._agenda(s.agenda_size)
-                self._events.append(
-                    Announcement(int(s.round_number), districts, int(s.starter) + 1)
-                )
+                self._events.append(LateAnnouncement(self._agenda(size - added)))
+            elif not self.is_over:
+                number, starter = self._now["round_number"][0], field(state, "starter") + 1
+                self._events.append(Announcement(number, self._agenda(size), starter))
 
     def _agenda(self, size: int) -> tuple[str, ...]:
-        return tuple(self.rules.board.names[district] for district in self._s.agenda[:size])
+        districts = self.rules.board.districts
+        return tuple(districts[each].name for each in row(self._state, "agenda")[:size])
 
     def _count(self) -> Election:
-        s, parties = self._s, self.rules.parties
-        district = int(s.district)
-        totals, scores = np.zeros((2, layout.P), np.int64)
-        standing, leaders = entries.sums(self._state, self._packed, totals, scores)
-        sums = np.array([totals, self._packed[0].opinion[district], s.militants[district], scores])
+        state, parties = self._state, self.rules.parties
+        district, sums = self._now["district"][0], np.zeros((2, layout.P), np.int64)
+        standing, leaders = entries.sums(state, self._packed, sums[0], sums[1])
+        totals, scores = sums.tolist()
+        vignettes = self._packed["opinion"][0, district].tolist()
+        militants = state["militants"][0, district].tolist()
         candidates = tuple(
-            Candidate(party, *sums[:, i].tolist())
+            Candidate(party, totals[i], vignettes[i], militants[i], scores[i])
             for i, party in enumerate(parties)
             if standing >> i & 1
         )
-        entries.proceed(self._state, self._packed)
-        winner = s.representative[district]
+        entries.proceed(state, self._packed)
+        winner = row(state, "representative")[district]
         return Election(
-            self.rules.board.names[district],
+            self.rules.board.districts[district].name,
             candidates,
             None if winner == layout.NOBODY else parties[winner],
-            postponed=bool(int(s.in_deck) >> district & 1),
+            postponed=bool(field(state, "in_deck") >> district & 1),
             too_low=bool(standing and not leaders),
         )
 
     def _position(self) -> str:
         if self.is_over:
             return f"the game is over after {self._s.round_number} rounds"
-        view = self.view()
-        where = f" in {view.district}" if view.district else ""
+        now, where = self._now, phase_of(self._state)
+        if where in IN_A_DISTRICT:
+            where += f" in {self.rules.board.districts[now['district'][0]].name}"
         return (
-            f"round {view.round}, {view.phase}{where}, decision {self._s.decisions + 1}, "
-            f"seat {self.seat} to act"
+            f"round {now['round_number'][0]}, {where}, "
+            f"decision {now['decisions'][0] + 1}, seat {now['seat'][0] + 1} to act"
         )
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ import hashlib
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.packers import as_it_is
+from sim.records import copied
 from sim.rules import Rules
 
 
@@ -32,4 +33,4 @@ def _pack(rules: Rules) -> Array:
 
 def pack(rules: Rules) -> Array:
     """An array of one RULES record, the caller's own."""
-    return _pack(rules).copy()
+    return copied(_pack(rules))

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from sim.kernels import entries, layout
 from sim.kernels.layout import Array
 from sim.packing import pack
+from sim.records import field
 from sim.rules import Rules
 
 # Points, and shares of the win: each has a row for each game and a column for each seat.
@@ -13,7 +14,7 @@ Standings = tuple[NDArray[np.int64], NDArray[np.float64]]
 
 
 def standings(states: Array, packed: Array) -> Standings:
-    shape = (len(states), packed[0].players)
+    shape = (len(states), field(packed, "players"))
     points, shares = np.empty(shape, np.int64), np.empty(shape)
     entries.standings(states, packed, layout.records(layout.HOLDINGS), points, shares)
     return points, shares

@@ -1,14 +1,13 @@
 """What one seat can see of a game."""
 
-from dataclasses import replace
+from functools import cached_property
 from html import escape
 
 from sim.board import vignette_label
 from sim.events import Event, Turn
-from sim.kernels import entries, layout
-from sim.kernels.kinds import HIDDEN_VALUE
+from sim.kernels import layout
 from sim.kernels.layout import Array
-from sim.packing import pack
+from sim.records import field, restored, row
 from sim.rules import Rules
 
 _PHASES = {
@@ -18,125 +17,122 @@ _PHASES = {
     layout.ELECTION: "election",
     layout.GAME_OVER: "over",
 }
+IN_A_DISTRICT = ("election", "move", "super_move")  # the phases that have one
 
 
 class View:
     """A snapshot of what `seat` knows. It holds no secret and no link to the game."""
 
     def __init__(
-        self, rules: Rules, seat: int, state: Array, turns: Array, events: list[Event]
+        self, rules: Rules, seat: int, state: bytes, turns: bytes, history: tuple[Event, ...]
     ) -> None:
         self.rules, self.seat = rules, seat
-        self._state, self._turns = state.copy(), turns.copy()
-        entries.hide(self._state, pack(rules), seat - 1)
-        self._s = self._state[0]
-        seen = list(events)
-        # Turns since the last count are among the last events, so walk back through both.
-        at = len(seen)
-        for i in range(len(turns) - 1, self._s.face_down_since - 1, -1):
-            at -= 1
-            while not isinstance(turn := seen[at], Turn):
-                at -= 1
-            if turn.action.kind == "card" and turn.seat != seat and rules.card_faces == "down":
-                seen[at] = Turn(turn.seat, replace(turn.action, value=None))
-                self._turns["action"][i] |= HIDDEN_VALUE
+        self._state_bytes, self._turns_bytes = state, turns  # unpacked only if they are read
         #: All that has happened. Others' face-down cards have no value until they are turned up.
-        self.history: tuple[Event, ...] = tuple(seen)
+        self.history = history
+
+    @cached_property
+    def _state(self) -> Array:
+        return restored(self._state_bytes, layout.STATE)
+
+    @cached_property
+    def _turns(self) -> Array:
+        return restored(self._turns_bytes, layout.TURN)
 
     @property
     def main(self) -> str:
-        return self.rules.parties[self._s.main[self.seat - 1]]
+        return self.rules.parties[row(self._state, "main")[self.seat - 1]]
 
     @property
     def ally(self) -> str:
-        return self.rules.parties[self._s.ally[self.seat - 1]]
+        return self.rules.parties[row(self._state, "ally")[self.seat - 1]]
 
     @property
     def goals(self) -> dict[int, tuple[str, str]]:
         """The main party and the ally of each seat whose goals this one knows."""
-        names, s = self.rules.parties, self._s
-        known = (i for i in range(self.rules.players) if s.main[i] != layout.NOBODY)
-        return {i + 1: (names[s.main[i]], names[s.ally[i]]) for i in known}
+        names = self.rules.parties
+        mains, allies = row(self._state, "main"), row(self._state, "ally")
+        known = (i for i in range(self.rules.players) if mains[i] != layout.NOBODY)
+        return {i + 1: (names[mains[i]], names[allies[i]]) for i in known}
 
     @property
     def hand(self) -> tuple[int, ...]:
-        held = int(self._s.hand[self.seat - 1])
+        held = row(self._state, "hand")[self.seat - 1]
         return tuple(card for slot, card in enumerate(self.rules.hand) if held >> slot & 1)
 
     @property
     def round(self) -> int:
-        return int(self._s.round_number)
+        return field(self._state, "round_number")
 
     @property
     def phase(self) -> str:
         """One of movement, move (its carries), super_move, super_recruit, election and over."""
-        if self._s.phase == layout.CARRYING and not self._s.is_super_move:
-            return "move"
-        return _PHASES[self._s.phase]
+        return phase_of(self._state)
 
     @property
     def starter(self) -> int:
         """The seat that opens this round's movement phase and each of its elections."""
-        return int(self._s.starter) + 1
+        return field(self._state, "starter") + 1
 
     @property
     def to_act(self) -> int | None:
-        return None if self.phase == "over" else int(self._s.seat) + 1
+        return None if self.phase == "over" else field(self._state, "seat") + 1
 
     @property
     def turns_left(self) -> int:
         """Turns left in this movement phase or election, counting the current one."""
-        return 0 if self.phase == "over" else int(self._s.turns_left)
+        return 0 if self.phase == "over" else field(self._state, "turns_left")
 
     @property
     def district(self) -> str | None:
         """The district that is voting, or that militants are being carried from."""
-        has_one = self.phase in ("election", "move", "super_move")
-        return self.rules.board.names[self._s.district] if has_one else None
+        has_one = self.phase in IN_A_DISTRICT
+        return self.rules.board.districts[field(self._state, "district")].name if has_one else None
 
     @property
     def agenda(self) -> tuple[str, ...]:
         """The districts known to be still to vote this round, in order."""
-        return self._names(self._s.agenda[self._s.agenda_done : self._s.agenda_size])
+        done, size = field(self._state, "agenda_done"), field(self._state, "agenda_size")
+        return self._names(row(self._state, "agenda")[done:size])
 
     @property
     def unannounced(self) -> tuple[str, ...]:
         """The districts never yet announced, in board order."""
-        return self._deck()[: self._s.deck_unseen]
+        return self._deck()[: field(self._state, "deck_unseen")]
 
     @property
     def under_deck(self) -> tuple[str, ...]:
         """The districts put under the deck, in the order in which they will come up."""
-        return self._deck()[self._s.deck_unseen :]
+        return self._deck()[field(self._state, "deck_unseen") :]
 
     @property
     def militants(self) -> dict[str, dict[str, int]]:
-        return militants_of(self._s, self.rules)
+        return militants_of(self._state, self.rules)
 
     @property
     def reserves(self) -> dict[str, int]:
-        return dict(zip(self.rules.parties, self._s.reserve.tolist(), strict=False))
+        return dict(zip(self.rules.parties, row(self._state, "reserve"), strict=False))
 
     @property
     def representatives(self) -> dict[str, str]:
         """The party that holds each district that has a Representative."""
-        held = zip(self.rules.board.names, self._s.representative, strict=False)
+        held = zip(self.rules.board.names, row(self._state, "representative"), strict=False)
         return {name: self.rules.parties[party] for name, party in held if party != layout.NOBODY}
 
     @property
     def jokers(self) -> tuple[int, ...]:
         """The seats that still hold their basic Joker this round."""
-        return self._seats(self._s.jokers)
+        return self._seats(field(self._state, "jokers"))
 
     @property
     def super_jokers(self) -> tuple[int, ...]:
         """The seats that still hold their Super Joker this round."""
-        return self._seats(self._s.super_jokers)
+        return self._seats(field(self._state, "super_jokers"))
 
     @property
     def super_jokers_played(self) -> dict[int, int]:
         """How many times each seat has played its Super Joker in this game."""
-        return dict(enumerate(self._s.super_jokers_played[: self.rules.players].tolist(), 1))
+        return dict(enumerate(row(self._state, "super_jokers_played")[: self.rules.players], 1))
 
     @property
     def table(self) -> tuple[Turn, ...]:
@@ -150,10 +146,12 @@ class View:
         return tuple(reversed(played))
 
     def _deck(self) -> tuple[str, ...]:
-        s = self._s
-        return self._names([s.deck[(s.deck_top + i) % layout.D] for i in range(s.deck_size)])
+        deck, top = row(self._state, "deck"), field(self._state, "deck_top")
+        return self._names(
+            [deck[(top + i) % layout.D] for i in range(field(self._state, "deck_size"))]
+        )
 
-    def _names(self, districts: Array) -> tuple[str, ...]:
+    def _names(self, districts: list[int]) -> tuple[str, ...]:
         return tuple(self.rules.board.districts[district].name for district in districts)
 
     def _seats(self, mask: int) -> tuple[int, ...]:
@@ -188,9 +186,16 @@ class View:
         )
 
 
-def militants_of(s: layout.Record, rules: Rules) -> dict[str, dict[str, int]]:
+def phase_of(state: Array) -> str:
+    phase = field(state, "phase")
+    if phase == layout.CARRYING and not field(state, "is_super_move"):
+        return "move"
+    return _PHASES[phase]
+
+
+def militants_of(state: Array, rules: Rules) -> dict[str, dict[str, int]]:
     """How many militants each party that has any has in each district."""
     return {
-        name: {party: n for party, n in zip(rules.parties, row, strict=False) if n}
-        for name, row in zip(rules.board.names, s.militants.tolist(), strict=False)
+        name: {party: n for party, n in zip(rules.parties, crowd, strict=False) if n}
+        for name, crowd in zip(rules.board.names, row(state, "militants"), strict=False)
     }

@@ -10,7 +10,6 @@ from sim import Action, Announcement, Game, LateAnnouncement
 from sim.batch import dealt
 from sim.packing import pack
 from sim.sizes import many_decisions, many_elections
-from sim.view import militants_of
 
 
 class Reference:
@@ -241,7 +240,7 @@ def reference_for(game):
     def starter(number):
         return [event.starter for event in game.events if isinstance(event, Announcement)][number]
 
-    return Reference(rules, game.secret_parties, militants_of(s, rules), deck, lot, starter)
+    return Reference(rules, game.secret_parties, game.militants, deck, lot, starter)
 
 
 def play_beside_the_reference(rules, seed):

@@ -58,6 +58,12 @@ def test_a_notebook_is_saved_with_its_outputs_and_no_warning(path):
     assert all(output.get("name") != "stderr" for cell in cells for output in cell["outputs"])
 
 
+@pytest.mark.slow
+def test_the_example_learns_on_batches():
+    rates = runpy.run_path(ROOT / "docs/examples/train_on_batches.py")["train"]()
+    assert rates[0] < 0.6 and max(rates[-5:]) > 0.75
+
+
 def test_the_example_board_loads():
     Path("b.csv").write_text(blocks(ROOT / "docs/files.md", "csv")[0])
     assert load_board("b.csv").vignettes == {"Banks": ("Elves", 1), "Market": ("Orcs", -1)}

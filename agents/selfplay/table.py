@@ -14,13 +14,14 @@ from agents.selfplay import loop
 from agents.selfplay.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
 from agents.selfplay.lineup import seatings
 from agents.spec import AgentSpec
-from sim.actions import Codebook
+from sim.actions import codebook
 from sim.errors import IllegalActionError
 from sim.faults import EngineError, fault_error
 from sim.game import Game
 from sim.kernels.layout import ENDLESS, ILLEGAL_ACTION, STATE, TURN, Array, Record, doubled, records
 from sim.limits import MAX_DECISIONS
 from sim.packing import pack
+from sim.records import field
 from sim.rules import Rules
 from sim.sizes import many_elections, many_super_jokers, usual_decisions
 
@@ -135,7 +136,7 @@ def _error(rules: Rules, s: Record, history: Array, number: int, label: str) -> 
 
 def _attempt(rules: Rules, label: str, code: int) -> str:
     try:
-        return f"{label} tried to {Codebook(rules)[code]}"
+        return f"{label} tried to {codebook(rules)[code]}"
     except IllegalActionError:
         return f"{label} tried the code {code}"
 
@@ -148,12 +149,13 @@ def _play_with_bots(
         for seat, place in enumerate(order, 1)
         if (bot := agents[place].bot)
     }
+    deal_key = game._packed[0].deal_key
     while (seat := game.seat) is not None:
         if seat in players:
             players[seat].take_turn()
             continue
-        place, done = order[seat - 1], int(game._s.decisions)
-        key = np.uint64(loop.decision_key(game._packed[0].deal_key, game.seed, game.number, done))
+        place, done = order[seat - 1], field(game._state, "decisions")
+        key = np.uint64(loop.decision_key(deal_key, game.seed, game.number, done))
         agent = (packed.agents[place : place + 1], packed.weights)
         game._apply_code(decide(game._state, game._packed, *agent, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()

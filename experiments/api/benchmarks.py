@@ -14,6 +14,7 @@ import pandas as pd
 
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
+from experiments.api import stepping_benchmarks as stepping
 from experiments.api.playing import run
 from experiments.console import tell
 from experiments.errors import RunError
@@ -23,9 +24,11 @@ from experiments.storage.files import BLOCK
 from sim import Rules
 
 PEER = "the peer"
+STEPPED_PEER = "the peer from Python"
 PEER_NOTE = (
     "The peer is OpenSpiel's C++ hearts under its C++ random bots. It is another game, so it is a "
-    "yardstick for this machine, not a rival engine for ours."
+    "yardstick for this machine, not a rival engine for ours. From Python it gives its "
+    "legal actions and a tensor at each step."
 )
 RATE = "million decisions/s"
 _ROUNDS = 7
@@ -141,6 +144,23 @@ def _learned() -> Measure:
     return Measure(name, rates["learned"] * 1e6, "games/s", ratio, "greedy", "0.07 x")
 
 
+def _stepping(scratch: Path) -> Iterator[Measure]:
+    rows = {
+        STEPPED_PEER: (stepping.hearts(), ""),
+        "PettingZoo, with observation and mask": (stepping.environment(_BOTH), "1.5 x"),
+        "Game: view, legal_actions and apply": (stepping.one_game(_BOTH), "3 x"),
+        "Batch, with observations and masks": (stepping.batch(_BOTH), "30 x"),
+        "a table of trivial Python bots": (stepping.trivial_bots(_BOTH, scratch), "2.5 x"),
+    }
+    rates = _rates({name: work for name, (work, _) in rows.items() if work})
+    for name, rate in rates.items():
+        measure = Measure(name, rate * 1e6, "steps/s")
+        if STEPPED_PEER in rates and name != STEPPED_PEER:
+            ratio, target = rate / rates[STEPPED_PEER], rows[name][1]
+            measure = measure._replace(ratio=ratio, against=STEPPED_PEER, target=target)
+        yield measure
+
+
 def _whole_runs(scratch: Path) -> Iterator[Measure]:
     games, ratios, rates = 1_000_000, [], []
     for i in range(3):
@@ -245,7 +265,7 @@ def bench(*, quick: bool = False, memory: bool = False) -> pd.DataFrame:
     rows = [*_engine(), _learned()]
     stages = [] if quick else [_whole_runs, *[_scaling] * (available_cores() > 1), _start_up]
     with tempfile.TemporaryDirectory(prefix="caid-bench-") as scratch:
-        for stage in stages + [_memory] * memory:
+        for stage in [_stepping, *stages, *[_memory] * memory]:
             tell(f"Measuring {stage.__name__.strip('_').replace('_', ' ')}.")
             rows += stage(Path(scratch))
     return pd.DataFrame(rows)

@@ -221,7 +221,9 @@ def tournament(
 
 
 def bench(
-    quick: Annotated[bool, Option("--quick", help="Only the engine against its peer.")] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="Only playing and stepping, against the peer.")
+    ] = False,
     memory: Annotated[
         bool, Option("--memory", help="Add runs of 500,000 and 5,000,000 games.")
     ] = False,

@@ -9,8 +9,6 @@ from sim import Rules
 def pettingzoo_env(rules: Rules | None = None, *, render_mode: str | None = None) -> Any:
     """An AEC environment with action masks. The reward is a share of the win, at the end."""
     require("pettingzoo", "rl")
-    from pettingzoo.utils import OrderEnforcingWrapper
+    from experiments.rl.env import CaidEnv, InOrder
 
-    from experiments.rl.env import CaidEnv
-
-    return OrderEnforcingWrapper(CaidEnv(rules, render_mode))
+    return InOrder(CaidEnv(rules, render_mode))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
+from pettingzoo.utils import OrderEnforcingWrapper
 
 from experiments.watching.telling import event_lines
 from sim import Game, IllegalActionError, InputError, Rules
@@ -71,7 +72,7 @@ class CaidEnv(AECEnv):
             return
         if action is None or not 0 <= action < len(self.actions):
             raise IllegalActionError(f"{action!r} is not the index of an action.")
-        self._game.apply(self.actions[int(action)])
+        self._game._apply_index(int(action), self.actions[int(action)])
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -101,3 +102,12 @@ class CaidEnv(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+class InOrder(OrderEnforcingWrapper):
+    def last(self, observe: bool = True) -> Any:
+        """The wrapper's own looks up each attribute by a slow detour."""
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)

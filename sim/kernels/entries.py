@@ -27,6 +27,15 @@ def list_legal(states: Array, rules: Array, actions: Array, width: int) -> int:
 
 
 @entry
+def list_first_legal(states: Array, rules: Array, actions: Array) -> int:
+    """Write as many of one game's legal actions as fit. Returns how many it has."""
+    count = rounds.count_legal(states[0], rules[0])
+    for n in range(min(count, len(actions))):
+        actions[n] = rounds.legal_action(states[0], rules[0], n)
+    return count
+
+
+@entry
 def act(states: Array, rules: Array, history: Array, tallies: Array, action: int) -> bool:
     """Returns False, having done nothing, if `history` is too short."""
     if not knowledge.remember(history, states[0], rules[0], action):
@@ -100,8 +109,12 @@ def supposed_standings(
 
 
 @entry
-def hide(states: Array, rules: Array, viewer: int) -> None:
-    knowledge.hide(states[0], rules[0], viewer)
+def show(states: Array, rules: Array, history: Array, viewer: int, seen: Array, told: Array) -> int:
+    """Copy what a viewer knows of a game and of its history. Returns the history's length."""
+    seen[0] = states[0]
+    knowledge.hide(seen[0], rules[0], viewer)
+    knowledge.retell(history, states[0], rules[0], viewer, told)
+    return states[0].decisions
 
 
 @entry

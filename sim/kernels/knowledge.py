@@ -4,6 +4,7 @@ from sim.kernels.announcing import may_vote
 from sim.kernels.bits import nth
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
+from sim.kernels.kinds import CARD, HIDDEN_VALUE, decode
 from sim.kernels.layout import ELECTION, NOBODY, Array, P, Record
 
 
@@ -16,6 +17,16 @@ def remember(history: Array, s: Record, r: Record, action: int) -> bool:
     turn.action, turn.voting, turn.seat = action, may_vote(s, r), s.seat
     turn.candidates = candidates(s, r, s.district) * (s.phase == ELECTION)
     return True
+
+
+@kernel
+def retell(history: Array, s: Record, r: Record, viewer: int, told: Array) -> None:
+    """Copy the decisions so far, without the values of the cards that `viewer` cannot see."""
+    for i in range(s.decisions):
+        told[i] = history[i]
+    for i in range(s.decisions if r.cards_face_up else s.face_down_since, s.decisions):
+        if decode(told[i].action)[0] == CARD and told[i].seat != viewer:
+            told[i].action |= HIDDEN_VALUE
 
 
 @kernel

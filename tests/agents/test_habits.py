@@ -7,7 +7,7 @@ from agents.habits import HABITS
 from agents.selfplay.table import play
 from agents.spec import parse_agent
 from sim import Game, InputError, Rules
-from sim.actions import Codebook
+from sim.actions import codebook
 
 RULES = Rules(opinion=True, super_joker=True)
 SUPER_JOKERS = {"super_move", "super_recruit", "super_ballot", "assassinate"}
@@ -29,11 +29,11 @@ def breaks(habit, view, legal, action):
 
 def lapses(agent, habit, games=4):
     """Decisions that broke the habit when another would have kept it."""
-    table, codebook, count = (parse_agent(agent),) * RULES.players, Codebook(RULES), 0
+    table, book, count = (parse_agent(agent),) * RULES.players, codebook(RULES), 0
     for number in range(1, games + 1):
         game = Game(RULES, seed=0, number=number)
         for code in play(RULES, table, 0, number, 1, record=True).actions.tolist():
-            view, legal, action = game.view(), game.legal_actions(), codebook[code]
+            view, legal, action = game.view(), game.legal_actions(), book[code]
             if breaks(habit, view, legal, action):
                 count += not all(breaks(habit, view, legal, each) for each in legal)
             game.apply(action)

@@ -130,6 +130,6 @@ def test_each_sampled_world_is_possible_and_looks_like_the_real_one():
                     w.face_down_total[seat].sum(),
                 )
             seen.add((*w.ally[:n], *w.deck[:12]))
-            entries.hide(world, game._packed, game.seat - 1)
+            entries.show(world, game._packed, game._turns, game.seat - 1, world, game._told)
             assert all(np.array_equal(world[f], game.view()._state[f]) for f in layout.STATE.names)
         assert len(seen) > 30

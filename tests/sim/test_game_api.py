@@ -114,3 +114,29 @@ def test_one_illegal_code_stops_the_whole_step(code):
 
 def test_a_batch_with_nothing_to_decide_is_over_at_once():
     assert Batch(Rules(movement_laps=0, card_laps=0), games=4).wins.sum(axis=1) == pytest.approx(1)
+
+
+def test_a_kept_view_and_a_kept_list_of_actions_never_change():
+    def read(view):
+        return {name: getattr(view, name) for name in dir(view) if not name.startswith("_")}
+
+    # Long enough for the history to outgrow its first array.
+    rules = Rules(opinion=True, super_joker=True, card_laps=5)
+    game, rng, kept = Game(rules), np.random.default_rng(0), []
+    while not game.is_over:
+        legal = game.legal_actions()
+        kept.append((game.view(), read(game.view()), legal, tuple(legal)))
+        game.legal_actions().clear()
+        game.apply(legal[rng.integers(len(legal))])
+    assert len(kept) > 256
+    for view, then, legal, listed in kept:
+        assert read(view) == then and tuple(legal) == listed
+
+
+def test_an_action_that_was_legal_a_moment_ago_is_refused():
+    game = Game(Rules(movement_laps=1, players=2))
+    move = next(action for action in game.legal_actions() if action.kind == "move")
+    game.apply(Action("pass"))
+    game.apply(Action("pass"))
+    with pytest.raises(IllegalActionError, match=r"election in .*, decision 3, seat 1 to act"):
+        game.apply(move)
