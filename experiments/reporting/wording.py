@@ -147,6 +147,15 @@ class Wording(Words):
             return self("range.of", subject=self.subject(effect), ranges=self.all_of(ranges))
         return self("range.sentence", ranges=self.all_of(ranges)) if ranges else ""
 
+    def elsewhere_briefly(self, effect: Effect) -> str:
+        found = opinions(self.analysis, effect)
+        if effect.lineup != self.analysis.main_table or not (
+            rows := found.tables or found.trainings
+        ):
+            return ""
+        low, high = self.difference(rows[0]), self.difference(rows[-1])
+        return self("range.briefly", low=low, high=high, count=len(rows))
+
     def shifts(self, topic: str, change: Change, /, **names: str | int) -> Text:
         """A topic of several win rates: `moved` lists those that did."""
         if not change.moved:

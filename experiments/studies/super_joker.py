@@ -16,11 +16,13 @@ from experiments.studies.main_table import each, led_by_learned
 from sim.rules import EFFECTS, Rules
 
 GAMES, SEARCH_GAMES, RECORD = 10_000, 300, 200
-LEARNED_GAMES = 1_000
+# Taking one effect away changes little, so the headlines need more games than the rest.
+HEADLINE_GAMES, LEARNED_GAMES = 3_000, 1_000
 BALLOT_VALUES = range(1, 6)
 WORTH = "holder_win_rate"
 # Searchers and other trainings give a second opinion on the card and on each effect alone.
 CHECKED = ("one_card", *(f"one_only_{effect}" for effect in EFFECTS))
+TAKEN_AWAY = tuple(f"one_without_{effect}" for effect in EFFECTS)
 
 
 def propose(rules: Rules) -> Proposal:
@@ -53,7 +55,8 @@ def propose(rules: Rules) -> Proposal:
     lineups = [(Lineup.parse("greedy"), GAMES), (Lineup.parse("montecarlo"), SEARCH_GAMES)]
     return led_by_learned(
         Proposal(outline, lineups, overrides, record=RECORD, shares=shares),
-        each(outline, outline.variants, LEARNED_GAMES),
+        each(outline, outline.variants, LEARNED_GAMES)
+        | each(outline, ["base", *CHECKED, *TAKEN_AWAY], HEADLINE_GAMES),
         each(outline, ["base", "all_card", *CHECKED], LEARNED_GAMES),
     )
 
@@ -115,7 +118,7 @@ def _prices(claims: Claims, lineup: str) -> Prices:
 
 def find(analysis: Analysis) -> Findings:
     tables, figures = analysis.tables, [Figure(arm, WORTH) for arm in CHECKED]
-    priced = [*CHECKED, *(f"one_without_{effect}" for effect in EFFECTS)]
+    priced = [*CHECKED, *TAKEN_AWAY]
     headlines = [
         *effects_of(analysis, tables, priced, [WORTH]),
         *effects_of(analysis, tables, ["all_card"], LENGTHS),

@@ -82,8 +82,11 @@ def test_a_headline_gives_its_range_over_trainings_and_over_tables(tmp_path):
     trainings = ["learned", "learned:temperature=1"]
     results = study(tmp_path / "s.toml", agents=["novice", *trainings], games=40)
     added = results.effects.query("metric == 'minutes'").set_index("lineup")["difference"]
-    said = results.findings["sentence"][0]
+    briefly = results.findings["sentence"][0]
+    said = next(each for each in results.findings["sentence"] if each.startswith("With learned "))
+    assert "Across 3 different bots" in briefly and f"{added.max():+.1f}." in briefly
+    said = said.split("The change runs")[1].split(" tables.")[0]
     figures = [float(each) for each in re.findall(r"[+-]\d+\.\d", said)]
     ends = [added[trainings].min(), added[trainings].max(), added.min(), added.max()]
-    assert figures == pytest.approx([added["learned"], *ends], abs=0.051)
-    assert "over 2 trainings" in said and f"({added.idxmin()}) to" in said
+    assert figures == pytest.approx(ends, abs=0.051)
+    assert "over 2 trainings" in said and f"with {added.idxmin()} to" in said

@@ -78,7 +78,7 @@ def _in_short(say: Wording, found: Findings) -> Iterator[str]:
         most = max(lengths, key=lambda row: abs(row.difference))
         minutes = say.difference(most)
         sentence = say("custom.short.length", variant=most.variant, minutes=minutes)
-        yield paragraph(sentence, say.elsewhere(most))
+        yield paragraph(sentence, say.elsewhere_briefly(most))
     else:
         yield say("custom.short.no_length")
     changes = [change for each in main.values() for change in (each.holder, *each.win_rates)]
@@ -91,7 +91,7 @@ def _in_short(say: Wording, found: Findings) -> Iterator[str]:
             before=say.rough(most.reference_value),
             after=say.rough(most.value),
         )
-        yield paragraph(sentence, say.elsewhere(most))
+        yield paragraph(sentence, say.elsewhere_briefly(most))
     else:
         yield say("custom.short.no_wins")
 

@@ -50,7 +50,7 @@ def _strongest(say: Wording, prices: Prices, found: Dominance) -> str:
         second=_named(say, [second]),
         second_value=say.difference(prices.alone[second].effect),
     )
-    return paragraph(sentence, say.elsewhere(prices.alone[best].effect))
+    return paragraph(sentence, say.elsewhere_briefly(prices.alone[best].effect))
 
 
 def _others(say: Wording, prices: Prices, found: Dominance) -> Iterator[str]:
@@ -91,7 +91,7 @@ def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
                 before=say.rough(card.reference_value),
                 difference=say.difference(card),
             ),
-            say.elsewhere(card),
+            say.elsewhere_briefly(card),
         )
     if found := prices.dominance:
         yield _strongest(say, prices, found)

@@ -73,7 +73,7 @@ def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
                 after=say.rough(held.value),
                 difference=say.difference(held),
             ),
-            say.elsewhere(held),
+            say.elsewhere_briefly(held),
             say("vignette.short.backer", difference=say.difference(backer))
             if worth.backer.moved
             else say("vignette.short.no_backer"),
