@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from experiments.api.comparing import compare
     from experiments.api.exploiting import exploit
     from experiments.api.extending import extend
+    from experiments.api.kinds import Exploit, Tournament
     from experiments.api.playing import dry_run, run, study, tournament
     from experiments.api.reading import load, replay, report, watch
     from experiments.api.rebalancing import Rebalanced, rebalance
-    from experiments.api.results import Exploit, Results, Tournament
+    from experiments.api.results import Results
     from experiments.errors import RunError
     from experiments.rl import pettingzoo_env
     from experiments.training.api import Trained, train
@@ -52,10 +53,11 @@ _HOMES = {
     "api.comparing": ("compare",),
     "api.exploiting": ("exploit",),
     "api.extending": ("extend",),
+    "api.kinds": ("Exploit", "Tournament"),
     "api.playing": ("dry_run", "run", "study", "tournament"),
     "api.reading": ("load", "replay", "report", "watch"),
     "api.rebalancing": ("Rebalanced", "rebalance"),
-    "api.results": ("Exploit", "Results", "Tournament"),
+    "api.results": ("Results",),
     "errors": ("RunError",),
     "rl": ("pettingzoo_env",),
     "training.api": ("Trained", "train"),

@@ -6,7 +6,8 @@ from typing import Any
 
 from agents.selfplay.lineup import Lineup, listed
 from experiments.analysis.thresholds import ThresholdsLike
-from experiments.api.results import Results, results_of
+from experiments.api.kinds import results_of
+from experiments.api.results import Results
 from experiments.design.model import Cell, Design
 from experiments.design.plan import Plan
 from experiments.design.request import LineupLike

@@ -9,8 +9,9 @@ import pandas as pd
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.analysis.thresholds import ThresholdsLike
+from experiments.api.kinds import Tournament
 from experiments.api.precision import check_precision, sized
-from experiments.api.results import Results, Tournament
+from experiments.api.results import Results
 from experiments.design.plan import Plan, make_plan
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study

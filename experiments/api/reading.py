@@ -16,7 +16,8 @@ from experiments.analysis.pace_fit import scaled
 from experiments.analysis.playtests import Playtests
 from experiments.analysis.scan import Arm
 from experiments.analysis.thresholds import ThresholdsLike
-from experiments.api.results import Results, results_of
+from experiments.api.kinds import results_of
+from experiments.api.results import Results
 from experiments.design.model import Cell
 from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.reporting.catalogue import ENGLISH, Words

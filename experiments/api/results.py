@@ -8,13 +8,11 @@ from typing import Any
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.challenges import Kind
 from experiments.analysis.claims import Claims
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.playtests import Playtests
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.scorecard import completed, scorecard
-from experiments.analysis.standings import duel, standings
 from experiments.api import game_tables, playtest_tables
 from experiments.console import plain
 from experiments.reporting import background, playtests, wording
@@ -29,7 +27,6 @@ from experiments.reporting.verdict.model import Request, Verdict
 from experiments.reporting.verdict.records import json_bytes, records
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
-from experiments.studies import exploit
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules, Seconds
 from sim.files.board_file import board_csv, default_board
@@ -287,81 +284,3 @@ class Results:
         answers = self._title, self._content.answers, self._warnings(), self._language
         parts = [str(article(self._verdict)), answers_html(*answers, caveat=False)]
         return "".join(parts if self._verdict_leads else parts[::-1])
-
-
-class Tournament(Results):
-    """Results, with the tables of `caid tournament`."""
-
-    @property
-    def standings(self) -> pd.DataFrame:
-        """Each agent's `win_share` at mixed tables, its interval and its time per decision."""
-        return pd.DataFrame(standings(self._analysis))
-
-    @property
-    def head_to_head(self) -> pd.DataFrame:
-        """The `win_share` of one `agent` at a table of `opponent`s."""
-        agents = self._analysis.outline.notes["agents"]
-        rows = [
-            (agent, opponent, row.value, row.low, row.high, row.games)
-            for agent in agents
-            for opponent in agents
-            if (row := duel(self._analysis, agent, opponent))
-        ]
-        return pd.DataFrame(
-            rows, columns=["agent", "opponent", "win_share", "low", "high", "games"]
-        )
-
-
-class Exploit(Results):
-    """Results, with the tables of `caid exploit`."""
-
-    @cached_property
-    def challengers(self) -> pd.DataFrame:
-        """Each `challenger`'s share of the wins, alone at the table, as in challengers.csv."""
-        return self._trials[self._trials["kind"] != Kind.HABIT].reset_index(drop=True)
-
-    @cached_property
-    def habits(self) -> pd.DataFrame:
-        """The same for a player of the table that keeps to each `habit`, as in habits.csv."""
-        rows = self._trials[self._trials["kind"] == Kind.HABIT].reset_index(drop=True)
-        rows.insert(0, "habit", rows["challenger"].map(self._analysis.outline.notes["habits"]))
-        return rows.drop(columns=["challenger", "kind"])
-
-    @property
-    def outcome(self) -> str | None:
-        """One of broken, may_be_broken, edge, none and too_few; None for an unfinished run."""
-        return self._confirmation.verdict.value if self._confirmation else None
-
-    @cached_property
-    def _trials(self) -> pd.DataFrame:
-        rows = [
-            (challenger, win.value, win.low, win.high, win.games, kind.value)
-            for challenger, kind, win in exploit.trials(self._analysis)
-        ]
-        return pd.DataFrame(rows, columns=["challenger", "win", "low", "high", "games", "kind"])
-
-    @cached_property
-    def _confirmation(self) -> exploit.Confirmation | None:
-        return exploit.find(self._analysis).confirmation if self._analysis.lineups else None
-
-    def _sheets(self) -> dict[str, Parts]:
-        return {"challengers": lambda: [self.challengers], "habits": lambda: [self.habits]}
-
-    def _watched(self) -> Analysis | None:
-        return self._confirmation.analysis if self._confirmation else None
-
-    def _print(self) -> None:
-        """Without the verdict, since tables with a challenger say little of the game's fairness."""
-        print_answers(self._content.answers, self._warnings(), self._language)
-
-
-def results_of(
-    folder: Folder,
-    seconds: Seconds,
-    remarks: tuple[str, ...] = (),
-    request: Request | None = None,
-    real: Playtests | None = None,
-) -> Results:
-    kinds: dict[str, type[Results]] = {"tournament": Tournament, exploit.KIND: Exploit}
-    kind = kinds.get(folder.design.outline.kind, Results)
-    return kind(folder, seconds, remarks, request, real)

@@ -20,7 +20,7 @@ from small_studies import GAMES, no_workbooks, shipped  # noqa: F401
 import experiments
 from agents.registry import REGISTRY
 from experiments.api.comparing import compared
-from experiments.api.results import results_of
+from experiments.api.kinds import results_of
 from experiments.reporting import (
     catalogue,
     charts,

@@ -12,7 +12,7 @@ from experiments.reporting import common
 from experiments.reporting.charts import Series, forest, legend, point, styles
 from experiments.reporting.content import Answer, Chart, Content, Section, paragraph
 from experiments.reporting.wording import Wording
-from experiments.studies.vignettes import GAMES, Prices, find
+from experiments.studies.vignettes import GAMES, Findings, Prices, find
 
 
 def _one_vignette(say: Wording, prices: Prices) -> Iterator[str]:
@@ -59,7 +59,8 @@ def _spread(say: Wording, prices: Prices) -> Iterator[str]:
         )
 
 
-def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
+def _in_short(say: Wording, found: Findings) -> Iterator[str]:
+    prices = found.prices[say.analysis.main_table]
     for sign, worth in prices.average.items():
         if not worth.held.moved:
             yield say("vignette.short.unseen", sign=sign)
@@ -78,12 +79,21 @@ def _in_short(say: Wording, prices: Prices) -> Iterator[str]:
             if worth.backer.moved
             else say("vignette.short.no_backer"),
         )
+    # Any table's finding that the layout matters is worth a designer's knowing.
+    telling = next((each for each in found.prices.values() if each.evenness_matters), prices)
+    yield paragraph(_evenness(say, prices), "" if telling is prices else _evenness(say, telling))
+
+
+def _evenness(say: Wording, prices: Prices) -> str:
     even, lopsided = prices.spreads["even"], prices.spreads["lopsided"]
-    if even and lopsided and prices.evenness_matters:
-        value, bound = say.figure(lopsided.value, BACKER), say.figure(even.high, BACKER)
-        yield say("layouts.short.matter", value=value, bound=bound)
-    else:
-        yield say("layouts.short.unclear")
+    if not (even and lopsided):
+        return say("layouts.short.too_few")
+    return say(
+        f"layouts.evenness.{'matters' if prices.evenness_matters else 'unclear'}",
+        players=say.players(prices.lineup),
+        value=say.figure(lopsided.value, BACKER),
+        bound=say.figure(even.high, BACKER),
+    )
 
 
 def _layouts_chart(say: Wording, prices: Prices) -> Chart:
@@ -125,7 +135,7 @@ def describe(analysis: Analysis, language: str) -> Content:
         )
     ]
     main, charts = found.prices[lineup], []
-    answers.insert(0, common.in_short(say, _in_short(say, main)))
+    answers.insert(0, common.in_short(say, _in_short(say, found)))
     held, backer = _by_district(say, main.held), _by_district(say, main.backer)
     for name, caption, series in (
         ("districts", say("vignette.held_chart", lineup=lineup), held),

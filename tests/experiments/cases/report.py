@@ -70,6 +70,7 @@ CASES = {
     "exploit.verdict": challenges.Verdict,
     "joker.by_value": ["ballot", "card"],
     "joker.strength": ["best", "too_strong"],
+    "layouts.evenness": ["matters", "unclear"],
     "layouts.few_games": vignettes.KINDS,
     "layouts.series": vignettes.KINDS,
     "layouts.spread": vignettes.KINDS,
