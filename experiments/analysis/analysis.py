@@ -73,14 +73,15 @@ class Analysis:
         return "greedy" if "greedy" in self.tables else self.tables[0]
 
     @property
-    def main_first(self) -> list[str]:
-        return list(dict.fromkeys([self.main_table, *self.trainings, *self.tables]))
+    def kinds_of_table(self) -> list[str]:
+        """The main one first, and not the other shipped trainings, which only give a range."""
+        kinds = (each for each in self.tables if not each.startswith("learned:training="))
+        return list(dict.fromkeys([self.main_table, *kinds]))
 
     @property
-    def kinds_of_table(self) -> list[str]:
-        """As `main_first`, but for the other shipped trainings, which only give figures a range."""
-        main, *others = self.main_first
-        return [main, *(each for each in others if not each.startswith("learned:training="))]
+    def main_first(self) -> list[str]:
+        """Those trainings come last, so that a table has one colour in every chart."""
+        return list(dict.fromkeys([*self.kinds_of_table, *self.tables]))
 
     def rows(
         self, lineup: str, variant: str, metric: str, reference: str | None = None

@@ -49,7 +49,9 @@ def add_tables_side_by_side(
 def add_skill_or_luck(say: Wording, content: Content, skills: Sequence[Skill]) -> None:
     leads, rest, series = list[str](), list[str](), dict[str, dict]()
     for each in skills:
-        name = say("skill.series", agent=each.agent, lineup=each.lineup)
+        name = say.table(each.lineup)
+        if not each.lineup.startswith(f"{each.agent},"):
+            name = say("skill.series", agent=each.agent, lineup=each.lineup)
         series[name] = {
             say.variant(change.effect.variant): point(change.effect) for change in each.changes
         }

@@ -9,7 +9,7 @@ from experiments.analysis.analysis import Analysis
 from experiments.analysis.layouts import BACKER
 from experiments.analysis.rows import Effect
 from experiments.reporting import common
-from experiments.reporting.charts import Series, forest, legend, point, styles
+from experiments.reporting.charts import Series, forest, legend, point, styles, wrapped
 from experiments.reporting.content import Answer, Chart, Content, Section, paragraph
 from experiments.reporting.wording import Wording
 from experiments.studies.vignettes import GAMES, Findings, Prices, find
@@ -109,7 +109,7 @@ def _layouts_chart(say: Wording, prices: Prices) -> Chart:
                 **style | {"markersize": 3.5},
             )
         axes.axhline(0, color="#333333", linewidth=0.8)
-        axes.set(xlabel=say("layouts.sum_axis"), ylabel=say("layouts.over_par"))
+        axes.set(xlabel=say("layouts.sum_axis"), ylabel=wrapped(say("layouts.over_par"), 36))
         names = [say(f"layouts.series.{kind}") for kind in prices.advantages]
         figure.set_figheight(3.3 + legend(figure, handles, names))
 
