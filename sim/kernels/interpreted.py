@@ -41,7 +41,7 @@ class _Array:
         return self._records[where]
 
     def __setitem__(self, where: Any, value: Any) -> None:
-        self._data[where] = value
+        self._data[where] = value._data if isinstance(value, _Record) else value
 
     def __repr__(self) -> str:
         return repr(self._data)

@@ -40,7 +40,7 @@ def test_a_bot_reproduces_on_any_workers_and_compiles_nothing(monkeypatch):
 def test_in_a_study_and_a_tournament(monkeypatch):
     monkeypatch.setattr("experiments.Results._write_report", lambda *_, **__: None)  # slow charts
     studied = experiments.study(games=4, agents=LINEUP, progress=False)
-    assert studied.games["variant"].nunique() == 8
+    assert studied.games["variant"].nunique() == 24
     tournament = experiments.tournament("my_bot.py:MyBot,random", games=12, progress=False)
     standings = tournament.standings
     assert tournament._repr_html_() and pickle.loads(pickle.dumps(tournament)).standings.equals(

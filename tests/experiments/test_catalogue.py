@@ -203,8 +203,9 @@ def english_left(results, folder, texts):
     markup = (Path(folder) / "report.html").read_text(encoding="utf-8")
     markup = re.sub(STYLES, "", markup)
     labels = re.findall(r'(?:alt|data-label|aria-label)="([^"]*)"', markup)
+    cures = map(html.unescape, re.findall(r"<code>(caid rebalance.*?)</code>", markup))
     text = html.unescape(" ".join([re.sub(r"<[^>]*>", " ", markup), *labels, *texts]))
-    for command in results.verdict["command"].dropna():
+    for command in [*results.verdict["command"].dropna(), *cures]:
         text = text.replace(command, "")
     rules = design.outline.rules(design.outline.baseline)
     names = [

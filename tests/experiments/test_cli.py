@@ -81,7 +81,7 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
         and "10 or 15" in " ".join(done.stdout.split())
         and "out/report.html" in done.stdout
     )
-    assert "Playing 800 games" in done.stderr and "Playing" not in done.stdout
+    assert "Playing 2,400 games" in done.stderr and "Playing" not in done.stdout
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 100
 
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
+from cases.report import allowed
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
-from test_catalogue import allowed
 from test_report import page_text
 
 import experiments

@@ -13,7 +13,7 @@ from experiments.analysis.claims import Claims
 from experiments.analysis.layouts import net_variances
 from experiments.analysis.robustness import judge
 from experiments.design import scenarios
-from experiments.studies import vignettes
+from experiments.studies import super_joker, vignettes
 from sim import Board, District, InputError, Rules
 from sim.rules import EFFECTS
 
@@ -126,7 +126,8 @@ def test_the_super_joker_study(shipped):
 
 
 @pytest.mark.slow
-def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
+def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table(monkeypatch):
+    monkeypatch.setattr(super_joker, "led_by_learned", lambda proposal, *_: proposal)
     effects = study("super-joker", games=1, record=0).effects.query("lineup == 'montecarlo'")
     assert set(effects["variant"]) == {"one_card", *(f"one_only_{effect}" for effect in EFFECTS)}
 

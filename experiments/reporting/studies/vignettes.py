@@ -88,8 +88,9 @@ def _evenness(say: Wording, prices: Prices) -> str:
     even, lopsided = prices.spreads["even"], prices.spreads["lopsided"]
     if not (even and lopsided):
         return say("layouts.short.too_few")
+    evenness = "matters" if prices.evenness_matters else "unclear"
     return say(
-        f"layouts.evenness.{'matters' if prices.evenness_matters else 'unclear'}",
+        f"layouts.evenness.{evenness}",
         players=say.players(prices.lineup),
         value=say.figure(lopsided.value, BACKER),
         bound=say.figure(even.high, BACKER),
