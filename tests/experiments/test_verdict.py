@@ -99,7 +99,7 @@ def test_the_french_verdict_stands_above_english_statistics(studied):
         studied.verdict["value"]
     )
     text = text_of(text)
-    assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Militants", "2\u202f000"))
+    assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Partis", "2\u202f000"))
     assert re.search(r"\d,\d\xa0%", text) and not re.search(r"\d\.\d|\d%|\b(the|and|of)\b", text)
     report, english = page("fr", "report.html"), page(studied.path, "report.html")
     assert '<html lang="en">' in report and re.search('<article [^>]*lang="fr"', report)
