@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.analysis.claims import FEWEST_GAMES
-from experiments.analysis.estimator import half_width
+from experiments.analysis.estimator import margin_of
 from experiments.analysis.rows import Level
 
 BROKEN_AT = 1.5  # times a fair share of the wins. It is our convention, and reports say so.
@@ -75,7 +75,7 @@ def verdict(again: Level, par: float) -> Verdict:
 
 
 def _margin(win: Level, looks: int) -> float:
-    return float(half_width(np.array(win.error), np.array(win.games), looks))
+    return margin_of(win.error, win.games, looks)
 
 
 def clearly_broken(trials: Sequence[Trial], par: float) -> list[Trial]:

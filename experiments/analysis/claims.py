@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-import numpy as np
-
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.estimator import ALPHA, half_width
+from experiments.analysis.estimator import ALPHA, margin_of
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import SYMMETRY, Effect
 
@@ -65,7 +63,7 @@ class Claims:
 
     def margin(self, error: float, games: int) -> float:
         """The half-width of an interval that holds along with those of all the other headlines."""
-        return float(half_width(np.array(error), np.array(games), self.tests))
+        return margin_of(error, games, self.tests)
 
     def detected(self, effect: Effect) -> bool:
         """It must also pass within its own lineup and metric, so that effects.csv bears it out."""

@@ -139,6 +139,11 @@ def half_width(
     return error * stdtrit(np.maximum(games - 1, 1), 1 - ALPHA / 2 / comparisons)
 
 
+def margin_of(error: float, games: int, comparisons: int = 1) -> float:
+    """`half_width`, for one figure."""
+    return float(half_width(np.array(error), np.array(games), comparisons))
+
+
 def p_value(difference: np.ndarray, error: np.ndarray, games: np.ndarray) -> np.ndarray:
     """Two-sided. It is 1 where there is no difference, or too little data for a test."""
     with np.errstate(divide="ignore", invalid="ignore"):

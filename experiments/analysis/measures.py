@@ -10,7 +10,7 @@ import numpy as np
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import FEWEST_GAMES
 from experiments.analysis.effects import is_symmetric
-from experiments.analysis.estimator import half_width
+from experiments.analysis.estimator import margin_of
 from experiments.analysis.rows import Level
 from experiments.analysis.scan import Arm
 
@@ -40,10 +40,6 @@ class Measure:
     @property
     def trusted(self) -> bool:
         return self.exact or (self.games >= FEWEST_GAMES and math.isfinite(self.high - self.low))
-
-
-def _margin(error: float, games: int, looks: int = 1) -> float:
-    return float(half_width(np.array(error), np.array(games), looks))
 
 
 def level(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
@@ -81,8 +77,8 @@ def _gap(
         (abs(a.value - b.value), error(a, b), min(a.games, b.games))
         for a, b in itertools.combinations(rates.values(), 2)
     ]
-    low = np.max([gap - _margin(e, n, 2 * len(pairs)) for gap, e, n in pairs])
-    high = np.max([gap + _margin(e, n) for gap, e, n in pairs])
+    low = np.max([gap - margin_of(e, n, 2 * len(pairs)) for gap, e, n in pairs])
+    high = np.max([gap + margin_of(e, n) for gap, e, n in pairs])
     if exact:
         low = 0.0
     elif min(n for _, _, n in pairs) < FEWEST_GAMES:
@@ -128,7 +124,7 @@ def effect_use(analysis: Analysis, lineup: str, variant: str, effect: str) -> Me
     if not rates:  # nobody ever played the card
         return played and Measure(lineup, 0.0, 0.0, min(3 / played.games, 1), played.games)
     row = rates[effect]
-    width = _margin(row.error, row.games, len(rates))
+    width = margin_of(row.error, row.games, len(rates))
     low, high = max(row.value - width, 0), min(row.value + width, 1)
     return Measure(lineup, row.value, low, high, row.games, rates)
 
@@ -140,5 +136,5 @@ def skill_edge(analysis: Analysis, lineup: str, variant: str) -> Measure | None:
         return None
     best = max(rates.values(), key=lambda row: row.value)
     edge = best.value - 1 / analysis.outline.rules(variant).players
-    width = _margin(best.error, best.games, len(rates))
+    width = margin_of(best.error, best.games, len(rates))
     return Measure(lineup, edge, edge - width, edge + width, best.games, rates)

@@ -16,6 +16,9 @@ class Opinions:
 
 
 def opinions(analysis: Analysis, effect: Effect) -> Opinions:
+    """Only the main table's figures are given a range."""
+    if effect.lineup != analysis.main_table:
+        return Opinions([], [])
     _, variant, reference, metric, subject = effect.key
     rows = (analysis.effect(each, variant, metric, subject, reference) for each in analysis.tables)
     tables = sorted(

@@ -8,7 +8,7 @@ import numpy as np
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import FEWEST_GAMES
 from experiments.analysis.effects import seats_are_alike
-from experiments.analysis.estimator import half_width
+from experiments.analysis.estimator import margin_of
 from experiments.analysis.measures import rivals_error
 from experiments.analysis.metrics import FAVOURED, OPPOSED
 from experiments.analysis.pace_fit import MINUTES
@@ -61,11 +61,11 @@ class Reading(NamedTuple):
     @property
     def margin(self) -> float:
         """The half-width of its own 95% interval."""
-        return math.hypot(half_width(np.array(self.error), np.array(self.games)), self.paces)
+        return math.hypot(margin_of(self.error, self.games), self.paces)
 
     def side(self, threshold: float, comparisons: int) -> int:
         """+1 or -1 if it is clearly above or below, allowing for that many looks; else 0."""
-        width = half_width(np.array(self.error), np.array(self.games), comparisons * self.subjects)
+        width = margin_of(self.error, self.games, comparisons * self.subjects)
         clear = self.games >= FEWEST_GAMES and abs(self.value - threshold) > math.hypot(
             width, self.paces
         )

@@ -103,11 +103,11 @@ def make_plan(
     outline = proposal.outline
     if games is not None:
         games = whole_number("--games", games, 1, MAX_GAME)
-    chosen, shares = [] if lineups else proposal.lineups, {} if lineups else dict(proposal.shares)
-    for lineup in lineups:
-        count, own = _own_games(proposal, lineup)
-        chosen.append((lineup, count))
-        shares |= own
+    chosen, shares = proposal.lineups, proposal.shares
+    if lineups:
+        own = [(lineup, *_own_games(proposal, lineup)) for lineup in lineups]
+        chosen = [(lineup, count) for lineup, count, _ in own]
+        shares = {cell: share for _, _, each in own for cell, share in each.items()}
     check_labels([agent for lineup, _ in chosen for agent in lineup.agents])
     check_cells(
         len(outline.variants.keys() - outline.added) * len({lineup.label for lineup, _ in chosen})

@@ -90,6 +90,9 @@ class Words:
         pattern = f"0.{'0' * digits}" if digits else "0"
         return self._decimal(value, f"z.{digits}f", f"+{pattern};-{pattern}" if signed else pattern)
 
+    def rough(self, rate: float) -> str:
+        return self("number.percent", value=self.number(100 * rate, 0))
+
     def significant(self, value: float, digits: int = 3) -> str:
         return self._decimal(value, f"z.{digits}g", "0.############")
 

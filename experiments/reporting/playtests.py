@@ -22,10 +22,6 @@ from experiments.running.quick import QUICK_AGENT, QUICK_GAMES
 _MOST_NAMED = 5
 
 
-def _percent(say: Words, share: float) -> str:
-    return say("playtests.percent", value=say.number(100 * share, 0))
-
-
 def _name(say: Words, setup: Setup) -> str:
     options = ("base", "opinion", "super_joker", "both")[setup.opinion + 2 * setup.super_joker]
     return say(f"playtests.setup.{options}", players=setup.players)
@@ -43,7 +39,7 @@ def _fit(say: Words, found: Playtests) -> Iterator[str]:
         before=say.number(found.lengths[found.base].parts.sum(), 0),
     )
     if not fit.spare_games:
-        yield say("playtests.assumed_scatter", scatter=_percent(say, ASSUMED_SCATTER))
+        yield say("playtests.assumed_scatter", scatter=say.rough(ASSUMED_SCATTER))
 
 
 def _added(say: Words, analysis: Analysis, found: Playtests) -> Iterator[str]:
@@ -75,16 +71,16 @@ def _seat(say: Words, seat: FavouredSeat | None) -> Iterator[str]:
         "playtests.seat.simulated",
         setup=_seats_name(say, seat.real),
         seat=seat.seat,
-        rate=_percent(say, seat.rate),
-        par=_percent(say, 1 / seat.real.players),
+        rate=say.rough(seat.rate),
+        par=say.rough(1 / seat.real.players),
     )
     if seat.real.games:
         yield say(
             "playtests.seat.real",
             count=seat.real.games,
             wins=say.significant(seat.wins),
-            low=_percent(say, seat.low),
-            high=_percent(say, seat.high),
+            low=say.rough(seat.low),
+            high=say.rough(seat.high),
         )
         yield say(f"playtests.support.{seat.support}")
     else:
@@ -104,7 +100,7 @@ def _method(say: Words, found: Playtests) -> Iterator[str]:
         yield say("playtests.two_scales", ordinary=ordinary, options=options)
     else:
         yield say("playtests.same_scale", scale=ordinary)
-    yield say("playtests.scatter", scatter=_percent(say, fit.scatter), lineup=found.lineup)
+    yield say("playtests.scatter", scatter=say.rough(fit.scatter), lineup=found.lineup)
 
 
 def _unstored(say: Words, found: Playtests) -> list[str]:
@@ -165,10 +161,10 @@ def _seats_table(say: Words, found: list[SeatWins]) -> list[Table]:
     def cell(each: SeatWins, seat: int) -> str:
         if seat >= each.players:
             return ""
-        wins, rate = say.significant(each.wins[seat]), _percent(say, each.wins[seat] / each.games)
+        wins, rate = say.significant(each.wins[seat]), say.rough(each.wins[seat] / each.games)
         if not each.simulated:
             return say("playtests.wins", wins=wins, rate=rate)
-        simulated = _percent(say, each.simulated[seat])
+        simulated = say.rough(each.simulated[seat])
         return say("playtests.wins_beside", wins=wins, rate=rate, simulated=simulated)
 
     seats = range(max((each.players for each in found), default=0))

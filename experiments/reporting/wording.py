@@ -77,9 +77,6 @@ class Wording(Words):
         shown = self.figure(value, metric, width=width)
         return self("number.percent", value=shown) if METRICS[metric].is_rate else shown
 
-    def rough(self, rate: float) -> str:
-        return self("number.percent", value=self.number(100 * rate, 0))
-
     def difference(self, effect: Effect) -> str:
         return self.figure(effect.difference, effect.metric, True)
 
@@ -131,8 +128,6 @@ class Wording(Words):
 
     def elsewhere(self, effect: Effect) -> str:
         """The range of one of the main table's figures, over trainings and over tables."""
-        if effect.lineup != self.analysis.main_table:
-            return ""
         found, ranges = opinions(self.analysis, effect), []
         if rows := found.trainings:
             low, high = self.difference(rows[0]), self.difference(rows[-1])
@@ -149,9 +144,7 @@ class Wording(Words):
 
     def elsewhere_briefly(self, effect: Effect) -> str:
         found = opinions(self.analysis, effect)
-        if effect.lineup != self.analysis.main_table or not (
-            rows := found.tables or found.trainings
-        ):
+        if not (rows := found.tables or found.trainings):
             return ""
         low, high = self.difference(rows[0]), self.difference(rows[-1])
         return self("range.briefly", low=low, high=high, count=len(rows))

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.selfplay.lineup import Lineup
 from experiments.analysis.analysis import Analysis
@@ -94,7 +94,8 @@ def confirmations(plan: Plan, analysis: Analysis) -> Iterator[Plan]:
         outline, design = _part(analysis.outline, arms), plan.design
         cells = [Cell(variant, lineup) for variant in outline.variants]
         if arms:
-            again = plan.changed(
+            again = replace(
+                design,
                 outline=outline,
                 lineups={lineup: design.lineups[lineup]},
                 games={cell: design.games[cell] for cell in cells},
@@ -102,7 +103,7 @@ def confirmations(plan: Plan, analysis: Analysis) -> Iterator[Plan]:
                 record=0,
                 added=frozenset(),
             )
-            yield Plan(again.design, {lineup: plan.lineups[lineup]})
+            yield Plan(again, {lineup: plan.lineups[lineup]})
 
 
 @dataclass(frozen=True)
