@@ -51,6 +51,7 @@ class Batch:
         self._states = dealt(self._packed, seed, first, games)
         self._tallies, self._first = layout.records(TALLY, len(self._states)), first
         self._legal: NDArray[np.int32] | None = None
+        self._by_index: NDArray[np.int32] | None = None
         while (waiting := np.isin(self._states["phase"], layout.AUTOMATIC)).any():
             states = self._states[waiting]
             entries.proceed(states, self._packed)
@@ -107,14 +108,21 @@ class Batch:
 
     def action_masks(self) -> NDArray[np.int8]:
         """A row for each game, with a 1 at the index of each legal action."""
-        masks = observations.action_masks(self._states, self._packed)
-        check_faults(self._states, self._first)
-        return masks
+        return observations.masks_of(self._codes_by_index())
+
+    def _codes_by_index(self) -> NDArray[np.int32]:
+        if self._by_index is None:
+            codes = observations.codes_by_index(self._states, self._packed)
+            check_faults(self._states, self._first)
+            self._by_index = codes
+        return self._by_index
 
     def step_indices(self, indices: ArrayLike) -> None:
         """Play one index of each unfinished game's mask. If any is illegal, no game changes."""
         indices = self._one_each(indices, "step_indices", "indices")
-        codes = observations.codes_at(self._states, self._packed, indices)
+        by_index = self._codes_by_index()
+        known = (indices >= 0) & (indices < by_index.shape[1])
+        codes = np.where(known, by_index[np.arange(len(self)), indices * known], -1)
         if (wrong := np.flatnonzero((codes < 0) & ~self.is_over)).size:
             raise IllegalActionError(f"index {indices[wrong[0]]} is not legal in row {wrong[0]}.")
         self._apply(codes)
@@ -127,5 +135,5 @@ class Batch:
 
     def _apply(self, codes: NDArray[np.int32]) -> None:
         entries.apply_all(self._states, self._packed, self._tallies, codes)
-        self._legal = None
+        self._legal = self._by_index = None
         check_faults(self._states, self._first)

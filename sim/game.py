@@ -15,6 +15,7 @@ from sim.faults import fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_DECISIONS
+from sim.observations import masks_of
 from sim.packing import pack
 from sim.records import copied, field, live, row
 from sim.rules import Rules
@@ -26,7 +27,7 @@ _FIRST_CODES = 256
 _OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district")
 _Legal = tuple[bytes, list[int], list[Action]]  # a state, and its legal codes and actions
 _show, _list_legal, _act = map(direct, (entries.show, entries.list_first_legal, entries.act))
-_observe, _mask, _code_at = map(direct, (entries.observe, entries.legal_masks, entries.actions_at))
+_observe, _index_legal = map(direct, (entries.observe, entries.index_legal))
 _VIEWERS = [np.array([seat], np.int32) for seat in range(layout.P)]
 
 
@@ -48,6 +49,7 @@ class Game:
         self._events: list[Event] = []
         self._face_down: dict[int, Turn] = {}  # by their place in the events, as others see them
         self._legal: _Legal = (b"", [], [])
+        self._by_index = b"", np.empty(0, np.int32)  # likewise, with its codes by index
         self._make_scratch()
         self._play_on()
 
@@ -148,10 +150,15 @@ class Game:
         return rows[0]
 
     def _action_mask(self) -> NDArray[np.int8]:
-        masks = np.zeros((1, self._sizes[1]), np.int8)
-        _mask(self._state, self._packed, masks)
-        self._check_fault()
-        return masks[0]
+        return masks_of(self._codes_by_index())
+
+    def _codes_by_index(self) -> NDArray[np.int32]:
+        if (state := self._state.tobytes()) != self._by_index[0]:
+            codes = np.empty((1, self._sizes[1]), np.int32)
+            _index_legal(self._state, self._packed, codes)
+            self._check_fault()
+            self._by_index = state, codes[0]
+        return self._by_index[1]
 
     def _check_fault(self) -> None:
         if fault := self._now["fault"][0]:
@@ -167,9 +174,6 @@ class Game:
             self._legal = state, codes, list(map(self._codebook.__getitem__, codes))
         return self._legal
 
-    def _legal_codes(self) -> list[int]:
-        return self._listed()[1]
-
     def _code_of(self, action: Action) -> int | None:
         """None unless it is legal."""
         _, codes, actions = self._listed()
@@ -180,8 +184,7 @@ class Game:
         return codes[actions.index(action)] if action in actions else None
 
     def _apply_index(self, index: int, action: Action) -> None:
-        _code_at(self._state, self._packed, np.array([index], np.int64), self._codes)
-        if (code := self._codes.item(0)) < 0:
+        if (code := self._codes_by_index().item(index)) < 0:
             raise self._illegal(action)
         self._apply_code(code)
 

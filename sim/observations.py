@@ -41,14 +41,12 @@ def observations(
     return rows
 
 
-def action_masks(states: Array, packed: Array) -> NDArray[np.int8]:
-    masks = np.zeros((len(states), entries.encoding_sizes(packed)[1]), np.int8)
-    entries.legal_masks(states, packed, masks)
-    return masks
-
-
-def codes_at(states: Array, packed: Array, indices: ArrayLike) -> NDArray[np.int32]:
-    """The code of each game's legal action that has its index; negative where there is none."""
-    codes = np.empty(len(states), np.int32)
-    entries.actions_at(states, packed, np.array(indices, np.int64), codes)
+def codes_by_index(states: Array, packed: Array) -> NDArray[np.int32]:
+    """A row for each game: the code of the legal action at each index of its mask, or -1."""
+    codes = np.empty((len(states), entries.encoding_sizes(packed)[1]), np.int32)
+    entries.index_legal(states, packed, codes)
     return codes
+
+
+def masks_of(codes: NDArray[np.int32]) -> NDArray[np.int8]:
+    return (codes >= 0).view(np.int8)

@@ -1,8 +1,11 @@
 """Points and shares of the win, from the kernel that scores a game."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sim.errors import InputError
 from sim.kernels import entries, layout
 from sim.kernels.layout import Array
 from sim.packing import pack
@@ -29,6 +32,40 @@ def supposed_standings(
     """
     cities = tuple(np.array(each, np.int8, order="C") for each in (holders, mains, allies))
     points, shares = np.empty(cities[1].shape, np.int64), np.empty(cities[1].shape)
-    scratch = (layout.records(layout.STATE), layout.records(layout.HOLDINGS))
-    entries.supposed_standings(scratch, pack(rules), cities, points, shares)  # type: ignore[arg-type]
+    entries.supposed_standings(_scratch(), pack(rules), cities, points, shares)  # type: ignore[arg-type]
     return points, shares
+
+
+class Elections(NamedTuple):
+    """Those of several games, end to end. Parties and districts go by their index."""
+
+    counts: ArrayLike  # how many each game has
+    round: ArrayLike
+    district: ArrayLike
+    winner: ArrayLike  # or NOBODY
+    assassinated_in: ArrayLike  # a round, or 0
+
+
+def round_standings(
+    rules: Rules, rounds: int, mains: ArrayLike, allies: ArrayLike, elections: Elections
+) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+    """The last holders, as [district, game], and the points, as [round - 1, seat, game]."""
+    goals = tuple(np.array(each, np.int8, order="C") for each in (mains, allies))
+    counts, *columns = map(_read_only, elections)
+    if counts.min(initial=0) < 0 or any(len(each) != counts.sum() for each in columns):
+        raise InputError("the stored elections do not match their games.")
+    holders = np.full((len(rules.board.districts), len(counts)), layout.NOBODY, np.int8)
+    points = np.empty((rounds, rules.players, len(counts)), np.int32)
+    entries.round_standings(_scratch(), pack(rules), goals, counts, tuple(columns), holders, points)  # type: ignore[arg-type]
+    return holders, points
+
+
+def _read_only(values: ArrayLike) -> NDArray[np.int32]:
+    """As Arrow's are, so that those need no copy and the kernel is compiled for one type."""
+    array = np.ascontiguousarray(values, np.int32).view()
+    array.flags.writeable = False
+    return array
+
+
+def _scratch() -> tuple[Array, Array]:
+    return layout.records(layout.STATE), layout.records(layout.HOLDINGS)

@@ -176,7 +176,7 @@ for number in range(1, 7):
         assert points == 2 * held[main] + held[ally] + bonus
         bonuses += bonus
 folder = results._folder
-block = Block(folder, next(iter(folder.design.games)), 1, 6, BOTH.seconds)
+block = Block.of(folder, next(iter(folder.design.games)), 1, 6, BOTH.seconds)
 assert bonuses and np.array_equal(block.standings[-1], block.players("points"))
 
 # Of two like elections, agents now go for the Docks.

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from agents.learned.knowledge import unfamiliar
+from experiments.design.first_look import PROVISIONAL
 from experiments.design.model import Design
 from experiments.design.request import RulesRequest
 from experiments.storage import ranges
@@ -26,6 +27,14 @@ class Damaged:
 @dataclass(frozen=True)
 class Unfinished:
     missing: int
+    games: int
+
+
+@dataclass(frozen=True)
+class Provisional:
+    """Unfinished on purpose, by `caid study --quick`."""
+
+    played: int
     games: int
 
 
@@ -53,7 +62,7 @@ class Unpractised:
     flags: list[str]  # that give its rules to `caid train`
 
 
-Caution = Damaged | Unfinished | Surplus | Truncated | Unpractised
+Caution = Damaged | Unfinished | Provisional | Surplus | Truncated | Unpractised
 
 
 def folder_cautions(folder: Folder) -> list[Caution]:
@@ -63,10 +72,15 @@ def folder_cautions(folder: Folder) -> list[Caution]:
         for _, file in folder.inventory.damaged
     ]
     if missing := sum(ranges.count(folder.missing(cell)) for cell in asked):
-        found.append(Unfinished(missing, sum(asked.values())))
+        games, quick = sum(asked.values()), folder.design.outline.notes.get(PROVISIONAL)
+        found.append(Provisional(games - missing, games) if quick else Unfinished(missing, games))
     if any(n > asked[cell] for cell, n in folder.stored().items()):
         found.append(Surplus())
     return found
+
+
+def provisional(folder: Folder) -> Provisional | None:
+    return next((each for each in folder_cautions(folder) if isinstance(each, Provisional)), None)
 
 
 def truncation(levels: pd.DataFrame) -> list[Caution]:

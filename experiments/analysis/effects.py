@@ -133,7 +133,7 @@ def tabulate(
 
 
 def _estimates(contrasts: list[Contrast], metrics: Sequence[str], seconds: Seconds) -> Estimates:
-    narrow = dict.fromkeys(each for each in contrasts if all(_worth_only(arm) for _, arm in each))
+    narrow = dict.fromkeys(each for each in contrasts if _worth_only(each[0][1]))
     estimates = scan([each for each in contrasts if each not in narrow], metrics, seconds)
     return estimates | scan(list(narrow), [m for m in metrics if m == "holder_win_rate"], seconds)
 

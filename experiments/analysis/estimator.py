@@ -1,5 +1,6 @@
 """Means, ratios and their paired differences, from sums gathered block by block."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -24,9 +25,13 @@ class Estimate:
     games: np.ndarray
 
 
+def _count(marked: np.ndarray) -> np.ndarray:
+    return np.array([np.count_nonzero(row) for row in marked], np.int64)
+
+
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if a.dtype == b.dtype == bool:
-        return np.array([np.count_nonzero(row) for row in a & b])
+        return _count(a if a is b else a & b)
     return np.einsum("sn,sn->s", a, b, dtype=np.float64)
 
 
@@ -52,7 +57,8 @@ class Moments:
             return array
         return array[[list(sample.subjects).index(subject) for subject in self._subjects]]
 
-    def add(self, samples: Sequence[Sample]) -> None:
+    def add(self, samples: Sequence[Sample], alone: Sequence["Moments"] = ()) -> None:
+        """`alone` may have each sample's own moments, which spares working them out again."""
         if not self._games:
             self._begin(samples)
         games = samples[0].values.shape[1]
@@ -60,17 +66,40 @@ class Moments:
         terms = [self._aligned(sample, sample.values) for sample in samples]
         if self._weighted:
             weights = [self._aligned(sample, sample.weights) for sample in samples]
-            self._informative += np.logical_or.reduce([w > 0 for w in weights]).sum(axis=1)
+            self._informative += _count(functools.reduce(np.logical_or, (w > 0 for w in weights)))
             terms += weights
         else:
             self._informative += games
+        # Mixed types are slow to multiply, but yes-or-no terms are quickest as they are.
+        terms = [term if term.dtype == bool else term.astype(float, copy=False) for term in terms]
+        known = self._take(alone)
         for i, a in enumerate(terms):
-            squares = _dot(a, a)
-            self._sums[i] += squares if a.dtype == bool else a.sum(axis=1, dtype=np.float64)
-            self._products[i, i] += squares
-            for j in range(i):
+            if not known[i, i]:
+                squares = _dot(a, a)
+                self._sums[i] += squares if a.dtype == bool else a.sum(axis=1)
+                self._products[i, i] += squares
+            for j in np.flatnonzero(~known[i, :i]):
                 self._products[i, j] += _dot(a, terms[j])
                 self._products[j, i] = self._products[i, j]
+
+    def _take(self, alone: Sequence["Moments"]) -> np.ndarray:
+        """Add what each arm's own moments hold. Returns which products those are."""
+        known = np.zeros(self._products.shape[:2], bool)
+        places = np.arange(len(known)).reshape(1 + self._weighted, len(alone) or 1, -1)
+        for arm, own in enumerate(alone):
+            if own._subjects == self._subjects:
+                at = places[:, arm].ravel()
+                self._sums[at] += own._sums
+                self._products[at[:, None], at] += own._products
+                known[at[:, None], at] = True
+        return known
+
+    def merge(self, other: "Moments") -> None:
+        """Add the sums of other games. Both must have some."""
+        self._games += other._games
+        self._sums += other._sums
+        self._products += other._products
+        self._informative += other._informative
 
     def estimate(self, is_rate: bool, is_count: bool = False) -> Estimate | None:
         """The delta method, with the game as the unit. For plain means it is the paired t-test."""
@@ -119,13 +148,13 @@ class GapMoments(Moments):
     def __init__(self, signs: Sequence[float]) -> None:
         super().__init__([side * sign for sign in signs for side in (1, -1)])
 
-    def add(self, samples: Sequence[Sample]) -> None:
+    def add(self, samples: Sequence[Sample], alone: Sequence[Moments] = ()) -> None:
         sides = []
         for subjects, values, weights in samples:
             assert weights is not None
             for half in (slice(len(subjects)), slice(len(subjects), None)):
                 sides.append(Sample(subjects, values[half], weights[half]))
-        super().add(sides)
+        super().add(sides, alone)
 
     def estimate(self, is_rate: bool, is_count: bool = False) -> Estimate | None:
         found = super().estimate(is_rate, is_count)

@@ -8,11 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.analysis.analysis import Analysis
+from experiments.analysis.block import Block
 from experiments.analysis.claims import FEWEST_GAMES, Change, Claims, Outcome
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import Effect
-from experiments.analysis.scan import blocks
+from experiments.analysis.scan import SPREAD_FROM, excerpts
 from experiments.design.model import Cell
+from experiments.running.errands import spread
+from experiments.storage import ranges
+from experiments.storage.excerpt import Excerpt
 from experiments.storage.minutes import minutes
 from sim.rules import Seconds
 
@@ -109,11 +113,25 @@ def rulebook_paces(claims: Claims, lineup: str, variant: str) -> Paces | None:
     return Paces(added, (fast, slow), (fast * base, slow * base), tuple(alone))
 
 
+@dataclass(frozen=True)
+class _Tallying:
+    excerpt: Excerpt
+    seconds: Seconds
+
+    def __call__(self) -> list[dict[float, int]]:
+        block = Block(self.excerpt, self.seconds)
+        lengths = (block.games("decisions"), minutes(block.games, block.seconds).round())
+        return [dict(zip(*np.unique(each, return_counts=True), strict=True)) for each in lengths]
+
+    def portable(self) -> "_Tallying":
+        return _Tallying(self.excerpt.portable(["games"]), self.seconds)
+
+
 def tallies(analysis: Analysis, cell: Cell) -> list[Counter[float]]:
     """How many games had each number of decisions, and of whole minutes."""
     found: list[Counter[float]] = [Counter(), Counter()]
-    for block in blocks(analysis.folder, cell, analysis.seconds):
-        lengths = (block.games("decisions"), minutes(block.games, block.seconds).round())
-        for tally, values in zip(found, lengths, strict=True):
-            tally.update(dict(zip(*np.unique(values, return_counts=True), strict=True)))
+    works = (_Tallying(each, analysis.seconds) for each in excerpts(analysis.folder, cell))
+    for counted in spread(works, ranges.count(analysis.folder.coverage(cell)) >= SPREAD_FROM):
+        for tally, counts in zip(found, counted, strict=True):
+            tally.update(counts)
     return found

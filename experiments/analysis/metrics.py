@@ -56,14 +56,8 @@ def _minutes(part: Callable[..., np.ndarray], **about: bool) -> Metric:
 
 def _win_by(block: Block, column: str, subjects: Sequence[str]) -> Sample:
     """Wins and seats of each subject in each game. The game, not the player, is the unit."""
-    slot = (block.players(column).astype(np.int64) * block.size + np.arange(block.size)).T.ravel()
-    shape = (len(subjects), block.size)
-    wins = np.bincount(slot, block.players("win").T.ravel(), shape[0] * shape[1])
-    return Sample(
-        subjects,
-        wins.reshape(shape),
-        np.bincount(slot, None, wins.size).reshape(shape).astype(float),
-    )
+    chosen = block.players(column) == np.arange(len(subjects), dtype=np.int8)[:, None, None]
+    return Sample(subjects, *block.wins_of(chosen))
 
 
 def party_win_rate(block: Block) -> Sample:
@@ -76,7 +70,7 @@ def agent_win_rate(block: Block) -> Sample:
 
 def seat_win_rate(block: Block) -> Sample:
     seats = [str(seat + 1) for seat in range(block.rules.players)]
-    return Sample(seats, np.ascontiguousarray(block.players("win")))
+    return Sample(seats, block.players("win"))
 
 
 def holder_win_rate(block: Block) -> Sample:
@@ -101,7 +95,7 @@ def draw_gap(block: Block) -> Sample:
 
 def backed_win_rate(block: Block) -> Sample:
     """By how many rivals have the player's main party as their ally."""
-    mains, allies = (np.ascontiguousarray(block.players(c)) for c in ("main_party", "ally_party"))
+    mains, allies = block.players("main_party"), block.players("ally_party")
     counts = np.arange(block.rules.players, dtype=np.int8)
     chosen = draws.backers(mains, allies) == counts[:, None, None]
     return Sample(list(map(str, counts)), *block.wins_of(chosen))
@@ -140,10 +134,11 @@ def hold_rate(block: Block, vignettes: Sequence[Vignette]) -> Sample:
 
 def super_jokers_by_round(block: Block) -> Sample:
     game, effect, round_ = (block.column("super_jokers", c) for c in ("game", "effect", "round"))
-    subject = effect.astype(np.int64) * LATE_ROUND + np.minimum(round_, LATE_ROUND) - 1
+    subject = effect * LATE_ROUND + np.minimum(round_, LATE_ROUND) - 1
     subjects = [f"{name}: {i + 1}" for name in EFFECTS for i in range(LATE_ROUND)]
-    plays = np.bincount(subject * block.size + game - block.first, None, len(subjects) * block.size)
-    return Sample(subjects, plays.reshape(-1, block.size).astype(np.int16))
+    plays = np.zeros(len(subjects) * block.size, np.int16)
+    np.add.at(plays, subject * block.size + (game - block.first), np.int16(1))
+    return Sample(subjects, plays.reshape(-1, block.size))
 
 
 def effect_share(block: Block) -> Sample:
@@ -156,8 +151,8 @@ def effect_share(block: Block) -> Sample:
 
 def undecided(block: Block) -> Sample:
     """The share of elections that place no Representative."""
-    lost = np.bincount(block.election_game, block.elections("winner") == NOBODY, block.size)
-    return Sample([""], lost[None], block.games("elections")[None].astype(float))
+    lost = block.count_elections(block.elections("winner") == NOBODY)
+    return Sample([""], lost[None], block.games("elections")[None])
 
 
 METRICS: dict[str, Metric] = {

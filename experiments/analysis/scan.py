@@ -5,13 +5,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from experiments.analysis.block import Block
-from experiments.analysis.estimator import Estimate, GapMoments, Moments
-from experiments.analysis.metrics import METRICS, Sample, Vignette, hold_rate
+from experiments.analysis.estimator import Estimate, Moments
+from experiments.analysis.metrics import METRICS, Vignette
+from experiments.analysis.summing import Part, Summing
 from experiments.design.model import Cell
+from experiments.running.errands import spread
 from experiments.storage import ranges
+from experiments.storage.excerpt import Excerpt
 from experiments.storage.files import BLOCK
 from experiments.storage.folder import Folder
 from experiments.storage.ranges import Ranges
@@ -19,7 +19,8 @@ from sim.rules import Rules, Seconds
 from sim.sizes import many_elections
 
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
-_ARMS_IN_MEMORY, _CONTRASTS_IN_MEMORY = 5, 200
+_CELLS_AT_ONCE = 10
+SPREAD_FROM = 200_000  # games. Fewer are summed in the time that workers can take to start.
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Arm:
     # If given, only `vignette_hold_rate` is measured, and on these instead of the board's own.
     vignettes: tuple[Vignette, ...] | None = None
 
-    @property
+    @functools.cached_property
     def cells(self) -> list[Cell]:
         return [Cell(each, self.lineup) for each in self.folder.design.outline.members(self.name)]
 
@@ -66,75 +67,78 @@ def segments(coverages: Sequence[Ranges], size: int) -> Iterator[tuple[int, int]
         yield first, end - 1
 
 
-def blocks(folder: Folder, cell: Cell, seconds: Seconds) -> Iterator[Block]:
+def excerpts(folder: Folder, cell: Cell) -> Iterator[Excerpt]:
+    """A cell's games, a block at a time."""
     coverage = folder.coverage(cell)
     for span in segments([coverage], block_size(folder.design.outline.variants[cell.variant])):
         if ranges.common([span], coverage):
-            yield Block(folder, cell, *span, seconds)
+            yield Excerpt.of(folder, cell, *span)
 
 
-def _measured(
-    arm: Arm, span: tuple[int, int], metrics: Sequence[str], seconds: Seconds
-) -> dict[str, Sample]:
-    """A group's cells are read one at a time, so that its size costs no memory."""
-    cells, means = arm.cells, dict[str, Sample]()
-    for cell in cells:
-        block = Block(arm.folder, cell, *span, seconds)
-        for name in metrics:
-            if arm.vignettes is None:
-                sample = METRICS[name].measure(block)
-            else:
-                sample = hold_rate(block, arm.vignettes)
-            means[name] = sample if len(cells) == 1 else _plus(means.get(name), sample, len(cells))
-    return means
+def _bunches(contrasts: Sequence[Contrast]) -> list[list[Contrast]]:
+    """Contrasts that are summed together, so that the cells which they share are read once."""
+    bunches: list[tuple[set[tuple[Folder, Cell]], list[Contrast]]] = []
+    for contrast in contrasts:
+        own = {(arm.folder, cell) for _, arm in contrast for cell in arm.cells}
+        fitting = [bunch for bunch in bunches if own <= bunch[0]]
+        for cells, members in bunches[-1:]:
+            same_table = members[-1][0][1].lineup == contrast[0][1].lineup
+            if same_table and len(cells | own) <= _CELLS_AT_ONCE:
+                fitting.append((cells, members))
+        if not fitting:
+            fitting.append((set(), []))
+            bunches += fitting
+        fitting[0][0].update(own)
+        fitting[0][1].append(contrast)
+    return [members for _, members in bunches]
 
 
-def _plus(total: Sample | None, sample: Sample, parts: int) -> Sample:
-    values = sample.values / np.float64(parts) + (total.values if total else 0)
-    if sample.weights is None:
-        return Sample(sample.subjects, values)
-    return Sample(sample.subjects, values, sample.weights / parts + (total.weights if total else 0))
+def _summings(
+    contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
+) -> Iterator[Summing]:
+    """How the work is cut depends on the games alone, so the sums do not depend on the workers."""
+    numbers = {contrast: number for number, contrast in enumerate(contrasts)}
+    for bunch in _bunches(contrasts):
+        arms = {arm: arm.coverage for contrast in bunch for _, arm in contrast}
+        size = min(block_size(arm.rules) for arm in arms)
+        for span in segments(list(arms.values()), size):
+            excerpt = functools.cache(functools.partial(_excerpt, span=span))
+            parts = {
+                arm: Part(tuple(excerpt(arm.folder, cell) for cell in arm.cells), arm.vignettes)
+                for arm, coverage in arms.items()
+                if ranges.common([span], coverage)
+            }
+            terms = {
+                numbers[contrast]: [(sign, parts[arm]) for sign, arm in contrast]
+                for contrast in bunch
+                if all(arm in parts for _, arm in contrast)
+            }
+            if terms:
+                yield Summing(terms, metrics, seconds)
+
+
+def _excerpt(folder: Folder, cell: Cell, span: tuple[int, int]) -> Excerpt:
+    return Excerpt.of(folder, cell, *span)
 
 
 def scan(
     contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
 ) -> dict[Contrast, dict[str, Estimate]]:
     """Estimate every metric for every contrast. Those that share arms should be neighbours."""
-    found: dict[Contrast, dict[str, Estimate]] = {}
-    for start in range(0, len(contrasts), _CONTRASTS_IN_MEMORY):
-        found |= _scan(contrasts[start : start + _CONTRASTS_IN_MEMORY], metrics, seconds)
-    return found
-
-
-def _scan(
-    contrasts: Sequence[Contrast], metrics: Sequence[str], seconds: Seconds
-) -> dict[Contrast, dict[str, Estimate]]:
-    measure = functools.lru_cache(_ARMS_IN_MEMORY)(
-        functools.partial(_measured, metrics=metrics, seconds=seconds)
-    )
-    arms = {arm: arm.coverage for contrast in contrasts for _, arm in contrast}
-    moments = {
-        contrast: {
-            name: (GapMoments if METRICS[name].is_gap else Moments)([sign for sign, _ in contrast])
-            for name in metrics
-            if len(contrast) == 1 or METRICS[name].compared
-        }
-        for contrast in contrasts
-    }
-    size = min((block_size(arm.rules) for arm in arms), default=BLOCK)
-    for span in segments(list(arms.values()), size):
-        present = {arm for arm, coverage in arms.items() if ranges.common([span], coverage)}
-        for contrast, by_metric in moments.items():
-            if all(arm in present for _, arm in contrast):
-                samples = [measure(arm, span) for _, arm in contrast]
-                for name, sums in by_metric.items():
-                    sums.add([each[name] for each in samples])
-        measure.cache_clear()
+    arms = {arm for contrast in contrasts for _, arm in contrast}
+    games = sum(ranges.count(arm.coverage) * len(arm.cells) for arm in arms)
+    totals: list[dict[str, Moments]] = [{} for _ in contrasts]
+    worth_it = games * len(metrics) >= SPREAD_FROM * len(METRICS)
+    for sums in spread(_summings(contrasts, metrics, seconds), worth_it):
+        for number, by_metric in sums.items():
+            for name, moments in by_metric.items():
+                if (total := totals[number].setdefault(name, moments)) is not moments:
+                    total.merge(moments)
     return {
         contrast: {
             name: estimate
-            for name, sums in by_metric.items()
-            if (estimate := sums.estimate(METRICS[name].is_rate, METRICS[name].is_count))
+            for name, moments in by_metric.items()
+            if (estimate := moments.estimate(METRICS[name].is_rate, METRICS[name].is_count))
         }
-        for contrast, by_metric in moments.items()
+        for contrast, by_metric in zip(contrasts, totals, strict=True)
     }

@@ -34,7 +34,7 @@ def standings(analysis: Analysis) -> list[Standing]:
         if all(ranges.common([span], coverage) for coverage in coverages):
             wins, seats = np.zeros((2, len(agents), span[1] - span[0] + 1))
             for cell in cells:
-                sample = agent_win_rate(Block(folder, cell, *span, analysis.seconds))
+                sample = agent_win_rate(Block.of(folder, cell, *span, analysis.seconds))
                 rows = [agents.index(agent) for agent in sample.subjects]
                 wins[rows] += sample.values
                 seats[rows] += np.asarray(sample.weights)

@@ -62,5 +62,6 @@ def extend(
         runner.play(Plan(design, {label: lineup}), path), design.seconds, (), request
     )
     runner.say("Analysing the games.")
-    results._write_report()
+    with runner.analysing():
+        results._write_report()
     return results

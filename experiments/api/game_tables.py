@@ -37,7 +37,7 @@ def _blocks(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Blo
     size = min(block_size(folder.design.rules(cell)), _MOST_AT_ONCE)
     for first, last in wanted:
         for start in range(first, last + 1, size):
-            yield Block(folder, cell, start, min(start + size - 1, last), folder.design.seconds)
+            yield Block.of(folder, cell, start, min(start + size - 1, last), folder.design.seconds)
 
 
 def _other_engine(folder: Folder, what: str) -> InputError:

@@ -12,6 +12,7 @@ from experiments.analysis.thresholds import ThresholdsLike
 from experiments.api.kinds import Tournament
 from experiments.api.precision import check_precision, sized
 from experiments.api.results import Results
+from experiments.design.first_look import first_look
 from experiments.design.plan import Plan, make_plan
 from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study
@@ -98,11 +99,13 @@ def study(
     lang: str = ENGLISH,
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
+    quick: bool = False,
 ) -> Results:
     """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
 
     `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
-    `precision` maps metrics to half-widths. See `run` and `report` for the rest.
+    `precision` maps metrics to half-widths. `quick` plays only the first games, for a
+    provisional verdict. See `run` and `report` for the rest.
     """
     runner, precision = (
         Runner(workers, scheduler, progress),
@@ -110,7 +113,10 @@ def study(
     )
     if max_games is not None and not precision:
         raise InputError("--max-games caps --precision. Without that, use --games.")
+    if quick and precision:
+        raise InputError("--quick plays a few games, and --precision all that it takes. Drop one.")
     plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    plan = first_look(plan) if quick else plan
     request = Request.checked(plan.design.outline, lang, thresholds, judge)
     if precision:
         if out is not None:
@@ -118,12 +124,15 @@ def study(
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
     results = Results(runner.play(plan, out), plan.design.seconds, (), request)
     runner.say("Analysing the games.")
-    if plan.design.outline.kind == "sensitivity":
-        for again in sensitivity.confirmations(plan, results._analysis):
+    if plan.design.outline.kind == "sensitivity" and not quick:
+        with runner.analysing():
+            analysis = results._analysis
+        for again in sensitivity.confirmations(plan, analysis):
             runner.say("Playing the seeming reversals again, on fresh seeds.")
             name = f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}"
             runner.play(again, results.path / name)
-    results._write_report()
+    with runner.analysing():
+        results._write_report()
     return results
 
 
@@ -136,11 +145,11 @@ def dry_run(
     settings: Settings = None,
     record: int | None = None,
     seed: int | None = None,
+    quick: bool = False,
 ) -> pd.DataFrame:
     """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored."""
-    return sizing.estimate(
-        _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
-    )
+    plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    return sizing.estimate(first_look(plan) if quick else plan)
 
 
 def tournament(
@@ -165,11 +174,12 @@ def tournament(
     plan = make_plan(proposal, games=games, seed=seed, record=record, command=command)
     if out is not None:
         check_usable(Path(out), plan.design)
-    warm(plan.built_in)
+    warm(plan.built_in, crew=runner.compilers())
     plan.design.outline.notes["seconds_per_decision"] = {
         agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed)
         for agent in entrants
     }
     results = Tournament(runner.play(plan, out), plan.design.seconds)
-    results._write_report()
+    with runner.analysing():
+        results._write_report()
     return results

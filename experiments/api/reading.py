@@ -8,6 +8,7 @@ import math
 import statistics
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.verdict.model import Request
 from experiments.running.quick import mean_counts
-from experiments.running.runner import PathLike
+from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import warm
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
@@ -61,14 +62,18 @@ def report(
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
     playtests: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
 ) -> Results:
     """Rebuild the analysis and the report, in the folder itself or in `out`.
 
     Only the paces of `rules` and `settings` are used. `timed` lists the minutes that some real
     base games took; every pace is then scaled to match their mean. The verdict is in `lang`, on
     the variant `judge`, with `thresholds` such as `{"seat_gap": 0.08}`. `playtests` is a sheet
-    of real games, to which the paces are fitted for this report only.
+    of real games, to which the paces are fitted for this report only. A large folder is
+    summed on `workers` or a `scheduler` if either is given, and otherwise in this process.
     """
+    runner = Runner(1 if workers is None and scheduler is None else workers, scheduler)
     folder, say = Folder(path), Words()
     request = Request.checked(folder.design.outline, lang, thresholds, judge)
     out = folder.path if out is None else user_path(out)
@@ -87,8 +92,9 @@ def report(
         seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
     results = results_of(folder, seconds, tuple(remarks), request, real)
-    warm()
-    results._write_report(out)
+    warm(crew=None if workers is None else runner.compilers())
+    with runner.analysing():
+        results._write_report(out)
     return results
 
 

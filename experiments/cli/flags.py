@@ -22,7 +22,7 @@ Record = Annotated[
 Seed = Annotated[int | None, Option(metavar="S", help="The seed (default 0).")]
 Workers = Annotated[int | None, Option(metavar="N", help="Local processes (default: all cores).")]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")
+    str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
 ]
 Out = Annotated[
     Path | None,

@@ -21,6 +21,10 @@ def study(
             "vignettes, table-size or sensitivity.",
         ),
     ] = None,
+    quick: Annotated[
+        bool,
+        Option("--quick", help="A provisional verdict, soon. The full study goes on from it."),
+    ] = False,
     games: flags.Games = None,
     agents: Annotated[
         list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")
@@ -67,6 +71,7 @@ def study(
             settings=settings,
             record=record,
             seed=seed,
+            quick=quick,
         )
         return print(cells.to_json(orient="records")) if as_json else _print_cells(cells, cores)
     with stdout_kept_for(as_json):
@@ -86,6 +91,7 @@ def study(
             lang=lang,
             thresholds=flags.thresholds(threshold),
             judge=judge,
+            quick=quick,
         )
     return print_report(results, as_json)
 

@@ -30,12 +30,18 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report here instead.")
     ] = None,
+    workers: flags.Workers = None,
+    scheduler: flags.Scheduler = None,
     lang: flags.Lang = "en",
     threshold: flags.Threshold = None,
     judge: flags.Judge = None,
     as_json: flags.Json = False,
 ) -> None:
     """Rebuild the verdict and the report from stored games."""
+    from experiments.running.local import available_cores
+
+    if workers is None and scheduler is None:
+        workers = available_cores()
     settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
     results = experiments.report(
         folder,
@@ -47,6 +53,8 @@ def report(
         thresholds=flags.thresholds(threshold),
         judge=judge,
         playtests=playtests,
+        workers=workers,
+        scheduler=scheduler,
     )
     print_report(results, as_json)
 

@@ -1,13 +1,25 @@
 """A study as data: what a results folder needs to know to stand alone."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sim.board import Board
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
 
 DEFAULT_RECORD = 20_000
 MAX_CELLS = 10_000
+
+
+@functools.lru_cache(maxsize=8)
+def _without_source(board: Board) -> Board:
+    return Board(board.districts)
+
+
+def portable_rules(rules: Rules) -> Rules:
+    """Without the path of the board's file. A Windows path cannot even be unpickled on Linux."""
+    return rules.replace(board=_without_source(rules.board)) if rules.board.source else rules
 
 
 class Cell(NamedTuple):

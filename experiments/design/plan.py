@@ -35,6 +35,12 @@ class Plan:
     design: Design
     lineups: dict[str, Lineup]
     unasked: dict[str, Lineup] = field(default_factory=dict)  # added lineups that --agents left out
+    first_look: Mapping[Cell, int] | None = None  # the games to play now, if not the design's
+
+    def games(self, cell: Cell) -> int:
+        if cell.lineup not in self.lineups:  # `caid extend` brings only one
+            return 0
+        return self.design.games[cell] if self.first_look is None else self.first_look.get(cell, 0)
 
     @property
     def built_in(self) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from experiments.analysis.cautions import (
     Caution,
     Damaged,
+    Provisional,
     Surplus,
     Truncated,
     Unfinished,
@@ -222,6 +223,8 @@ def _warning(say: Words, caution: Caution) -> str:
             return say("warning.damaged", path=str(path), first=str(first), last=str(last))
         case Unfinished(missing, games):
             return say("warning.unfinished", count=missing, games=games)
+        case Provisional(played, games):
+            return say("verdict.first_look", played=played, games=games)
         case Surplus():
             return say("warning.surplus")
         case Unpractised(agent, measures, flags):

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from experiments.design.plan import Plan
 from experiments.errors import RunError
-from experiments.running.chunk import Chunk, Done, Failed
+from experiments.running.backend import Failed
+from experiments.running.chunk import Chunk, Done
 from experiments.running.logs import log
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS, BLOCK
@@ -28,7 +29,7 @@ def _guess(chunk: Chunk) -> float:
 
 class Backlog:
     def __init__(self, plan: Plan, folder: Folder) -> None:
-        self._targets = folder.design.games
+        self._targets = {cell: plan.games(cell) for cell in folder.design.games}
         self._heap: list[tuple[float, int, Chunk]] = []
         self._order = itertools.count()
         self._failures: dict[Chunk, int] = {}
@@ -107,10 +108,10 @@ class Backlog:
 def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
     design, chunks = folder.design, []
     for cell, number in folder.numbers.items():
-        if cell.lineup not in plan.lineups:  # `caid extend` brings only one
+        if not plan.games(cell):
             continue
         damaged = [file for each, file in folder.inventory.damaged if each == number]
-        wanted = ranges.merged([(1, design.games[cell]), *((f.first, f.last) for f in damaged)])
+        wanted = ranges.merged([(1, plan.games(cell)), *((f.first, f.last) for f in damaged)])
         recorded = [(f.first, f.last) for f in damaged if f.path.parent.name == ACTIONS]
         recorded = ranges.merged([*recorded, *ranges.common(wanted, [(1, design.record)])])
         tables = ranges.without(wanted, folder.coverage(cell))

@@ -1,10 +1,11 @@
-"""Playing chunks on a Dask cluster. Results come back over the network, not through a disk."""
+"""Doing tasks on a Dask cluster. They and their results go over the network, not through a disk."""
 
 import contextlib
 import functools
 import math
 import time
 import uuid
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +14,7 @@ from experiments.console import duration
 from experiments.errors import RunError
 from experiments.extras import require
 from experiments.running import remote
-from experiments.running.chunk import Chunk, Done, Failed
+from experiments.running.backend import Failed, Task
 from experiments.running.logs import relay_all
 from experiments.running.remote import SAME_RELEASE, release
 from experiments.running.watch import Delay
@@ -22,7 +23,7 @@ from sim.errors import InputError
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 3600.0  # a batch queue or a cloud can take long to grant the first one
 _ANSWER_SECONDS, _LOOK_SECONDS = 30.0, 1.0
-# For each thread, at least one chunk playing and one waiting, so that it never idles.
+# For each thread, at least one task under way and one waiting, so that it never idles.
 _LEAST_DEPTH, _MOST_DEPTH, _MOST_EXTRA_TASKS = 2, 128, 2000
 _GROWTH = 2.0  # an adaptive cluster is shown work for this many times its size
 _NO_WORKER = "Start one with `dask worker ADDRESS`, unless the cluster is still starting."
@@ -66,8 +67,8 @@ class Cluster:
                 "that `dask scheduler` is running."
             ) from None
         self._run = uuid.uuid4().hex
-        self._futures: dict[Any, Chunk] = {}
-        self._chunk_seconds: deque[float] = deque(maxlen=20)
+        self._futures: dict[Any, Task] = {}
+        self._task_seconds: deque[float] = deque(maxlen=20)
         self._looked_at = self._seen_worker_at = time.monotonic()
         self._threads, self._depth = 0, _LEAST_DEPTH
         self._paused: list[str] = []
@@ -107,9 +108,9 @@ class Cluster:
             self._seen_worker_at = time.monotonic()
 
     def _look(self) -> None:
-        if self._chunk_seconds:
+        if self._task_seconds:
             # Dask sizes an adaptive cluster by the work queued. Short runs never queue much.
-            usual = max(sum(self._chunk_seconds) / len(self._chunk_seconds), 1e-3)
+            usual = max(sum(self._task_seconds) / len(self._task_seconds), 1e-3)
             wanted = math.ceil(_GROWTH * _target_seconds() / usual)
             self._depth = max(min(wanted, 2 * self._depth, _MOST_DEPTH), _LEAST_DEPTH)
         self._count_workers()
@@ -121,7 +122,7 @@ class Cluster:
             )
         if self._threads and self._paused:
             self._take_back()
-        if any(agent.bot for chunk in self._futures.values() for agent in chunk.agents):
+        if any(task.has_bots for task in self._futures.values()):
             self._ask_after_bots()
         else:
             self._deciding = []
@@ -161,15 +162,17 @@ class Cluster:
         advice = _PAUSED if self._paused else _NO_WORKER
         return [Delay(waited, what, f"{advice} The run ends after {duration(NO_WORKER_SECONDS)}.")]
 
-    def submit(self, chunk: Chunk) -> None:
-        # As a partial, the chunk is opaque: Dask would otherwise take dataclasses apart.
-        task = functools.partial(remote.play, chunk, release(), self._run)
+    def submit(self, task: Task) -> None:
+        # As a partial, the task is opaque: Dask would otherwise take dataclasses apart.
+        call = functools.partial(remote.attempt, task.portable(), release(), self._run)
         # Dask times tasks by the start of their key, and another run's times would mislead it.
         key = f"caid_{self._run}-{uuid.uuid4().hex}"
-        with _reaching_the_scheduler():
-            self._futures[self._client.submit(task, key=key)] = chunk
+        with _reaching_the_scheduler(), warnings.catch_warnings():
+            # Stored games are large, but scattering them would tie them to a worker that may go.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._futures[self._client.submit(call, key=key)] = task
 
-    def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
+    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
         if time.monotonic() - self._looked_at > _LOOK_SECONDS:
             self._look()
         deadline = time.monotonic() + timeout
@@ -178,7 +181,7 @@ class Cluster:
         # A few at a time, so that a deep queue's results are not all held at once.
         return [(self._futures.pop(f), self._outcome(f)) for f in ended[: 2 * self.cores]]
 
-    def _outcome(self, future: Any) -> Done | Failed:
+    def _outcome(self, future: Any) -> Any:
         try:
             # The timeout covers a worker that dies after finishing and before handing over.
             fetch = functools.partial(self._client.gather, future, asynchronous=True)
@@ -189,8 +192,8 @@ class Cluster:
         finally:
             future.release()
         relay_all(records)
-        if isinstance(outcome, Done):
-            self._chunk_seconds.append(outcome.seconds)
+        if not isinstance(outcome, Failed):
+            self._task_seconds.append(outcome.seconds)
         return outcome
 
     def close(self) -> None:

@@ -1,9 +1,10 @@
-"""Playing chunks in the calling process, for a daemonic one, which may not have children."""
+"""Doing tasks in the calling process, for a daemonic one, which may not have children."""
 
 import functools
 from concurrent.futures import Future, wait
+from typing import Any
 
-from experiments.running.chunk import Chunk, Done, Failed, attempt_with_log
+from experiments.running.backend import Task, attempt_with_log
 from experiments.running.logs import Records, relay_all
 from experiments.running.watch import Delay, Desk, in_thread
 
@@ -15,12 +16,12 @@ class InProcess:
 
     def __init__(self) -> None:
         self._desk = Desk()
-        self._futures: dict[Future[tuple[Done | Failed, Records]], Chunk] = {}
+        self._futures: dict[Future[tuple[Any, Records]], Task] = {}
 
-    def submit(self, chunk: Chunk) -> None:
-        self._futures[in_thread(functools.partial(attempt_with_log, chunk), self._desk)] = chunk
+    def submit(self, task: Task) -> None:
+        self._futures[in_thread(functools.partial(attempt_with_log, task), self._desk)] = task
 
-    def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
+    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
         ended = []
         for future in wait(self._futures, timeout).done:
             outcome, records = future.result()

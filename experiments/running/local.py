@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
 Each worker has a pipe of its own. The standard pools share one queue, so they cannot tell whose
-chunk a killed worker held, and can wait for ever on a result that was half sent.
+task a killed worker held, and can wait for ever on a result that was half sent.
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from typing import Any
 from multiprocessing_logging import MultiProcessingHandler
 
 from agents.bots import ON_DECISION
-from experiments.running.chunk import Chunk, Done, Failed, attempt
+from experiments.running.backend import Failed, Task
 from experiments.running.interrupts import shielding_children
 from experiments.running.logs import Relay, relay
 from experiments.running.watch import Delay, Desk
@@ -68,8 +68,8 @@ def _serve(pipe: Any, handler: logging.Handler | None, desk: Desk) -> None:
     logging.root.setLevel(logging.INFO)
     logging.captureWarnings(True)
     with contextlib.suppress(EOFError, OSError):
-        while (chunk := pipe.recv()) is not None:
-            outbox.put_nowait(attempt(chunk))
+        while (task := pipe.recv()) is not None:
+            outbox.put_nowait(task.attempt())
     if handler:
         handler.handle(logging.makeLogRecord({"name": Relay.LAST}))
 
@@ -86,14 +86,15 @@ class _Worker:
         self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
-        self.chunk: Chunk | None = None
+        self.task: Task | None = None
 
-    def send(self, chunk: Chunk | None) -> None:
-        self.chunk = chunk
+    def send(self, task: Task | None) -> None:
+        self.task = task
         with contextlib.suppress(OSError):  # it has died, which `receive` will report
-            self.pipe.send(chunk)
+            self.pipe.send(task)
 
-    def receive(self) -> Done | Failed | None:
+    def receive(self) -> Any:
+        """The outcome of its task, or None if it is still at work."""
         try:
             while self.pipe.poll():
                 if not isinstance(message := self.pipe.recv(), logging.LogRecord):
@@ -129,31 +130,31 @@ class LocalPool:
         self._method = start_method()
         self._workers: list[_Worker] = []
 
-    def submit(self, chunk: Chunk) -> None:
-        if all(worker.chunk for worker in self._workers):
+    def submit(self, task: Task) -> None:
+        if all(worker.task for worker in self._workers):
             with shielding_children(self._method):
                 self._workers.append(_Worker(self._method))
-        next(worker for worker in self._workers if worker.chunk is None).send(chunk)
+        next(worker for worker in self._workers if worker.task is None).send(task)
 
-    def collect(self, timeout: float) -> list[tuple[Chunk, Done | Failed]]:
-        pipes = [worker.pipe for worker in self._workers if worker.chunk]
+    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
+        pipes = [worker.pipe for worker in self._workers if worker.task]
         # Every worker is polled below, so those past the limit only need a short wait.
         wait(pipes[:_MOST_WAITED], timeout if len(pipes) <= _MOST_WAITED else min(timeout, 0.01))
         ended = []
         for worker in list(self._workers):
-            if worker.chunk and (outcome := worker.receive()):
-                ended.append((worker.chunk, outcome))
-                worker.chunk = None
+            if worker.task and (outcome := worker.receive()):
+                ended.append((worker.task, outcome))
+                worker.task = None
                 if worker.pipe.closed:
                     self._workers.remove(worker)
         return ended
 
     def delays(self) -> list[Delay]:
-        return [delay for worker in self._workers if worker.chunk for delay in worker.desk.delays()]
+        return [delay for worker in self._workers if worker.task for delay in worker.desk.delays()]
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
-        idle = [worker for worker in workers if worker.chunk is None]
+        idle = [worker for worker in workers if worker.task is None]
         try:
             for worker in workers:
                 if worker in idle:

@@ -3,12 +3,13 @@
 import functools
 import threading
 from pathlib import Path
+from typing import Any
 
 import agents
 import experiments
 import sim
 from agents.bots import ON_DECISION
-from experiments.running.chunk import Chunk, Done, Failed, attempt_with_log
+from experiments.running.backend import Failed, Task, attempt_with_log
 from experiments.running.logs import Records
 from experiments.running.watch import Delay, Desk
 from experiments.storage.manifest import package_version
@@ -26,14 +27,14 @@ def release() -> str:
     return f"{package_version()} ({source_digest(*packages)})"
 
 
-def play(chunk: Chunk, expected: str, run: str) -> tuple[Done | Failed, Records]:
+def attempt(task: Task, expected: str, run: str) -> tuple[Any, Records]:
     if release() != expected:  # a worker that joined after the first check
         problem = f"a worker has caid-sim version {release()}, not {expected}. {SAME_RELEASE}"
         return Failed(problem, final=True), []
     desk = Desk()
     _desks[threading.get_ident()], token = (run, desk), ON_DECISION.set(desk.note)
     try:
-        return attempt_with_log(chunk)
+        return attempt_with_log(task)
     finally:
         ON_DECISION.reset(token)
         del _desks[threading.get_ident()]

@@ -11,8 +11,10 @@ from typing import Any
 from experiments.console import tell
 from experiments.design.plan import Plan
 from experiments.errors import RunError
+from experiments.running.backend import Backend, Failed
 from experiments.running.backlog import Backlog
-from experiments.running.chunk import Backend, Chunk, Done, Failed
+from experiments.running.chunk import Chunk, Done
+from experiments.running.errands import Crew, employing
 from experiments.running.in_process import InProcess
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
@@ -28,6 +30,8 @@ from sim.files.paths import user_path
 
 PathLike = str | os.PathLike[str]
 _MOST_WORKERS = 1024
+# Blocks of stored games on their way through a scheduler, which holds them. These fill a fast link.
+_MOST_BLOCKS_SENT = 16
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,8 @@ class Runner:
         path = default_folder(plan) if out is None else user_path(out)
         plan = fitted(plan, path)
         with contextlib.closing(self._backend()) as backend:
-            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped=plan.has_bots))
+            stepped = plan.has_bots or plan.design.outline.kind != "run"  # any other has a report
+            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped, self.compilers()))
             check = functools.partial(_check_extendable, plan)
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
@@ -69,6 +74,17 @@ class Runner:
                     with contextlib.suppress(RunError):  # only the counts would be stale
                         folder.write_manifest()
         return folder
+
+    def compilers(self) -> Crew | None:
+        """Only local workers can fill this machine's cache."""
+        local = self.scheduler is None and not multiprocessing.current_process().daemon
+        return Crew(self._backend, self.cores) if local else None
+
+    def analysing(self) -> contextlib.AbstractContextManager[None]:
+        """Meanwhile, a large analysis is spread over the workers."""
+        if self.scheduler is not None:
+            return employing(Crew(self._backend, _MOST_BLOCKS_SENT))
+        return employing(Crew(self._backend, self.cores) if self.cores > 1 else None)
 
     def _backend(self) -> Backend:
         if self.scheduler is None:

@@ -8,7 +8,8 @@ from agents.spec import AgentSpec
 from experiments.design.model import Cell
 from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
-from experiments.running.chunk import Chunk, Done, Failed, attempt
+from experiments.running.backend import Failed
+from experiments.running.chunk import Chunk, Done
 from experiments.running.warm import warm
 from experiments.running.watch import watched
 from experiments.storage.files import ACTIONS
@@ -21,7 +22,7 @@ _TRIAL_SECONDS = 0.15
 def _trial(chunk: Chunk) -> tuple[Chunk, Done]:
     """Play a growing chunk until it is long enough to time."""
     while True:
-        done = watched(lambda: attempt(chunk))  # noqa: B023 (called at once)
+        done = watched(chunk.attempt)
         if isinstance(done, Failed):
             raise RunError(done.cause)
         if done.seconds > _TRIAL_SECONDS or chunk.games >= 16_384:
@@ -35,8 +36,8 @@ def estimate(plan: Plan) -> pd.DataFrame:
     warm(plan.built_in)
     trials: dict[tuple[str, bool], tuple[Chunk, Done]] = {}
     rows = []
-    for cell, games in design.games.items():
-        rules = variants[cell.variant]
+    for cell in filter(plan.games, design.games):
+        games, rules = plan.games(cell), variants[cell.variant]
         # The Super Joker changes the cost most; other settings are scaled by their decisions.
         key = (cell.lineup, len(rules.holders) > 1)
         if key not in trials:

@@ -1,5 +1,6 @@
-"""Compiling once, in the parent, before any worker starts."""
+"""Compiling once, before any game is played, and only the agents that will play."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -9,13 +10,17 @@ from numba.core import event
 
 from agents import make_agent
 from agents.runtime.jit import CACHE
+from agents.runtime.policies import pack_agents
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
+from agents.spec import parse_agent
 from experiments.console import tell
+from experiments.running.errands import Crew
 from experiments.running.watch import watched
-from sim import Game
+from sim import Game, Rules
+from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
-from sim.standings import supposed_standings
+from sim.standings import Elections, round_standings, supposed_standings
 
 T = TypeVar("T")
 
@@ -48,21 +53,62 @@ def compiling(work: Callable[[], T]) -> T:
     return watched(announced)
 
 
-def warm(agents: Iterable[str] = (), stepped: bool = True) -> dict[str, str]:
+def warm(
+    agents: Iterable[str] = (), stepped: bool = True, crew: Crew | None = None
+) -> dict[str, str]:
     """Load the kernels of the engine and these built-in agents. Returns their fingerprints.
 
-    `stepped` adds those that step a game from Python, as bots and replays do.
+    `stepped` adds those that step a game from Python, as bots, replays and reports do. A `crew`
+    on this machine compiles several at once, and takes the compiler's memory away with it.
     """
-
     if INTERPRETED:
         return {}  # nothing is compiled, and the probe games would take minutes
+    names = sorted({"random", *agents})
 
     def load() -> dict[str, str]:
         if stepped:
             _step_a_game()
-        return {name: fingerprint(name) for name in sorted({"random", *agents})}
+        return {name: fingerprint(name) for name in names}
 
+    if crew and CACHE and (lacking := [*filter(_is_lacking, _parts(names, stepped))]):
+        _announce()
+        with contextlib.closing(crew):
+            list(crew.results(lacking))
     return compiling(load)
+
+
+def _parts(names: Iterable[str], stepped: bool) -> list[Callable[[], object]]:
+    """What can compile apart, slowest first. A searcher comes after the agent that guides it."""
+    by_policy = {}
+    for name in sorted(names, key=lambda name: parse_agent(name).microseconds()):
+        registration = parse_agent(name).registration
+        if registration.choose and registration.guide:
+            by_policy[registration.choose, registration.guide.scorer] = name
+    slow = [name for name in by_policy.values() if "learned" in name]
+    parts: list[Callable[[], object]] = [
+        functools.partial(_load_agent, name)
+        for name in dict.fromkeys([*slow, "random", *by_policy.values()])
+    ]
+    return parts + [_step_a_game] * stepped
+
+
+def _load_agent(name: str) -> None:
+    """`random` is the game loop itself."""
+    if name == "random":
+        fingerprint(name)
+    else:
+        pack_agents([parse_agent(name)], Rules())
+
+
+def _is_lacking(part: Callable[[], object]) -> bool:
+    token = MAY_COMPILE.set(False)
+    try:
+        part()
+    except NotCompiled:
+        return True
+    finally:
+        MAY_COMPILE.reset(token)
+    return False
 
 
 @functools.cache
@@ -72,4 +118,6 @@ def _step_a_game() -> None:
         game.apply(agent.choose(game.view(), game.legal_actions(), rng))
     game.points, game.truncated  # noqa: B018
     decision_key(np.uint64(0), 0, 1, 0)
-    supposed_standings(game.rules, np.empty((0, 0)), np.empty((0, 0)), np.empty((0, 0)))
+    nothing = np.empty((0, 0))
+    supposed_standings(game.rules, nothing, nothing, nothing)
+    round_standings(game.rules, 0, nothing, nothing, Elections([], [], [], [], []))

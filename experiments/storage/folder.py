@@ -14,7 +14,7 @@ import pyarrow as pa
 from experiments.design.model import Cell, Design
 from experiments.storage import manifest, ranges
 from experiments.storage.files import check_writable, write_files, writing_to
-from experiments.storage.inventory import take_inventory
+from experiments.storage.inventory import ChunkFile, take_inventory
 from experiments.storage.ranges import Ranges
 from experiments.storage.stamps import cell_stamps
 from experiments.storage.tidy import SET_ASIDE, tidy
@@ -64,14 +64,17 @@ class Folder:
             for _, file in self.inventory.damaged
         ]
 
+    def files(self, table: str, cell: Cell, first: int, last: int) -> list[ChunkFile]:
+        """Those that hold any of games `first` to `last`."""
+        files = self.inventory.files[table, self.numbers[cell]]
+        start = bisect.bisect_left(files, first, key=lambda file: file.last)
+        return files[start : bisect.bisect_right(files, last, key=lambda file: file.first)]
+
     def read(
         self, table: str, cell: Cell, first: int, last: int, columns: Sequence[str]
     ) -> list[pa.Table]:
         """The rows of games `first` to `last`, a piece for each file."""
-        files = self.inventory.files[table, self.numbers[cell]]
-        start = bisect.bisect_left(files, first, key=lambda file: file.last)
-        end = bisect.bisect_right(files, last, key=lambda file: file.first)
-        return [file.read(first, last, columns) for file in files[start:end]]
+        return [file.read(first, last, columns) for file in self.files(table, cell, first, last)]
 
     def table(self, name: str) -> pa.Table:
         """A whole table, in the order of cells and games."""

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,15 +27,20 @@ class ChunkFile:
     last: int
     location: str  # a Path takes five times the memory, and there can be millions
     cut: bool = False
+    data: bytes | None = field(default=None, repr=False)  # its bytes, if it is to travel
 
     @property
     def path(self) -> Path:
         return Path(self.location)
 
+    def loaded(self) -> "ChunkFile":
+        return replace(self, data=self.path.read_bytes())
+
     def read(self, first: int, last: int, columns: Sequence[str] | None = None) -> pa.Table:
         partly = self.cut or self.first < first or self.last > last
         wanted = columns and list(dict.fromkeys([*columns, "game"] if partly else columns))
-        with pq.ParquetFile(self.location) as parquet:
+        source = pa.BufferReader(self.data or self.path.read_bytes())
+        with pq.ParquetFile(source, pre_buffer=False) as parquet:
             rows = parquet.read(wanted, use_threads=False)
         if not partly:
             return rows

@@ -32,9 +32,12 @@ from sim.rules import EFFECTS, Rules
 
 OPTIONS = ("opinion", "super_joker", "both")
 SWITCHES = {"opinion", "super_joker"}
-# The main table has games enough to judge a gap between seats. The others need only give a range.
-LEARNED_GAMES, RETRAINED_GAMES, SCRIPTED_GAMES, SEARCH_GAMES = 6_000, 1_200, 20_000, 600
-SEAT_GAMES = 400  # of `learned`, for each seat as a sole holder; their figures are averaged
+# The main table can rule out a gap of 5 percentage points between parties, and scripted games cost
+# little. The rest are second opinions, which need only show a large disagreement.
+LEARNED_GAMES, RETRAINED_GAMES, SCRIPTED_GAMES, SEARCH_GAMES = 6_000, 800, 20_000, 240
+LEARNED_SKILL_GAMES, SEARCH_SKILL_GAMES = 2_400, 600  # alone among weaker players
+# For each seat as a sole holder. The seats' figures are averaged, so each needs fewer games.
+SEAT_GAMES, RETRAINED_SEAT_GAMES, SEAT_SHARE = 400, 200, 0.25
 SIDE_BY_SIDE: dict[str, Figure] = {  # the effects on which the tables are compared
     "decisions": Figure("both", "decisions"),
     "minutes": Figure("both", "minutes"),
@@ -90,10 +93,9 @@ def propose(rules: Rules) -> Proposal:
     tables = {"novice": SCRIPTED_GAMES, "greedy": SCRIPTED_GAMES, "montecarlo": SEARCH_GAMES}
     mixed = {
         "greedy" + ",novice" * others: SCRIPTED_GAMES,
-        "montecarlo" + ",greedy" * others: 2 * SEARCH_GAMES,
+        "montecarlo" + ",greedy" * others: SEARCH_SKILL_GAMES,
     }
-    # The holder's figure averages over the seats, so each seat needs fewer of the slow games.
-    shares = {Cell(variant, "montecarlo"): 0.25 for variant in seats}
+    shares = {Cell(variant, table): SEAT_SHARE for variant in seats for table in tables}
     shares |= {Cell(variant, lineup): 0 for variant in seats for lineup in mixed}
     shares |= {
         Cell(variant, lineup): 0.1 * (lineup == "greedy")
@@ -105,8 +107,8 @@ def propose(rules: Rules) -> Proposal:
     return led_by_learned(
         Proposal(outline, lineups, SWITCHES, shares=shares),
         each(outline, whole, LEARNED_GAMES) | each(outline, holders, SEAT_GAMES),
-        each(outline, whole, RETRAINED_GAMES) | each(outline, holders, SEAT_GAMES),
-        {MAIN + ",novice" * others: each(outline, whole, 2 * RETRAINED_GAMES)},
+        each(outline, whole, RETRAINED_GAMES) | each(outline, holders, RETRAINED_SEAT_GAMES),
+        {MAIN + ",novice" * others: each(outline, whole, LEARNED_SKILL_GAMES)},
     )
 
 

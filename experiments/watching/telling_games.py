@@ -90,7 +90,7 @@ def games_to_watch(
     pair = default_pair(folder, cell)
     shared = ranges.common(recorded(folder, pair[0]), recorded(folder, pair[-1]))
     pair, (first, last) = (pair, shared[0]) if shared else ([cell], recorded(folder, cell)[0])
-    block = Block(
+    block = Block.of(
         folder,
         cell,
         first,

@@ -5,6 +5,7 @@ import hashlib
 import os
 import uuid
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -45,16 +46,26 @@ def cache_folder(*sources: Path) -> Path | None:
     return folder
 
 
+class NotCompiled(Exception):
+    """A kernel is not in the cache, and `MAY_COMPILE` is off."""
+
+
+MAY_COMPILE = ContextVar("may_compile", default=True)
+
+
 class _ForgivingCache(FunctionCache):
     """A damaged file or a full disk costs a compilation, and nothing more."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            compiled = super().load_overload(signature, context)
         except Exception:  # a damaged pickle fails in many ways
             with contextlib.suppress(OSError):
                 self.flush()
-            return None
+            compiled = None
+        if compiled is None and not MAY_COMPILE.get():
+            raise NotCompiled
+        return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(Exception):

@@ -109,6 +109,46 @@ def supposed_standings(
 
 
 @entry
+def round_standings(
+    scratch: tuple[Array, Array],
+    rules: Array,
+    goals: tuple[Array, Array],
+    counts: Array,
+    elections: tuple[Array, Array, Array, Array],
+    holders: Array,
+    points: Array,
+) -> None:
+    """From each game's `counts[game]` elections: its last holders, and its points by round."""
+    s, held, r = scratch[0][0], scratch[1][0], rules[0]
+    mains, allies = goals
+    held_in, districts, winners, removed = elections
+    first = 0
+    for game in range(len(counts)):
+        for seat in range(r.players):
+            s.main[seat], s.ally[seat] = mains[game, seat], allies[game, seat]
+        scoring.hold_nothing(held, r)
+        end, counted, next_removal = first + counts[game], first, 0
+        for number in range(1, len(points) + 1):
+            while counted < end and held_in[counted] <= number:
+                if winners[counted] != NOBODY:
+                    scoring.hold(held, r, districts[counted], winners[counted], 1.0)
+                counted += 1
+            if number >= next_removal:
+                next_removal = len(points) + 1
+                for i in range(first, end):
+                    if removed[i] == number and winners[i] != NOBODY:
+                        scoring.hold(held, r, districts[i], winners[i], -1.0)
+                    if number < removed[i] < next_removal:
+                        next_removal = removed[i]
+            for seat in range(r.players):
+                points[number - 1, seat, game] = round(scoring.points(held, s, r, seat))
+        for i in range(first, end):
+            if winners[i] != NOBODY and not removed[i]:
+                holders[districts[i], game] = winners[i]
+        first = end
+
+
+@entry
 def show(states: Array, rules: Array, history: Array, viewer: int, seen: Array, told: Array) -> int:
     """Copy what a viewer knows of a game and of its history. Returns the history's length."""
     seen[0] = states[0]
@@ -130,12 +170,10 @@ def observe(states: Array, rules: Array, tallies: Array, viewers: Array, out: Ar
 
 
 @entry
-def legal_masks(states: Array, rules: Array, masks: Array) -> None:
+def index_legal(states: Array, rules: Array, codes: Array) -> None:
+    """Fill each game's row with the legal action of each index, or -1."""
     for i in range(len(states)):
-        mask.legal_mask(states[i], rules[0], masks[i])
-
-
-@entry
-def actions_at(states: Array, rules: Array, indices: Array, actions: Array) -> None:
-    for i in range(len(states)):
-        actions[i] = mask.legal_action_at(states[i], rules[0], indices[i])
+        row = codes[i]
+        for index in range(len(row)):
+            row[index] = -1
+        mask.place_legal(states[i], rules[0], row)

@@ -55,24 +55,14 @@ def index_of(r: Record, action: int) -> int:
 
 
 @kernel
-def legal_mask(s: Record, r: Record, mask: Array) -> None:
-    """Set each legal action's place in a mask of `index_count` zeros."""
+def place_legal(s: Record, r: Record, codes: Array) -> None:
+    """Put each legal action at its index, in a row of `index_count` places."""
     for n in range(BEYOND):
         action = legal_action(s, r, n)
         if action < 0:
             return
         index = index_of(r, action)
-        if 0 <= index < len(mask):
-            mask[index] = 1
+        if 0 <= index < len(codes):
+            codes[index] = action
         else:
             s.fault = UNKNOWN_KIND
-
-
-@kernel
-def legal_action_at(s: Record, r: Record, index: int) -> int:
-    """The legal action that has this index, or a negative number."""
-    for n in range(BEYOND):
-        action = legal_action(s, r, n)
-        if action < 0 or index_of(r, action) == index:
-            break
-    return action

@@ -107,11 +107,13 @@ def _observe_players(s: Record, r: Record, viewer: int, out: Array) -> int:
 def _observe_city(s: Record, r: Record, out: Array, at: int) -> int:
     pairs = r.districts * r.parties
     for district in range(r.districts):
+        # A slice's indices are never negative, which spares a test at each number.
+        militants, holder, opinion = out[at:], out[at + pairs :], out[at + 2 * pairs :]
         for party in range(r.parties):
-            out[at] = s.militants[district, party]
-            out[at + pairs] = s.representative[district] == party
-            out[at + 2 * pairs] = r.opinion[district, party]
-            at += 1
+            militants[party] = s.militants[district, party]
+            holder[party] = s.representative[district] == party
+            opinion[party] = r.opinion[district, party]
+        at += r.parties
     return at + 2 * pairs
 
 
@@ -139,12 +141,13 @@ def _observe_tally(s: Record, r: Record, tally: Record, viewer: int, out: Array,
     game, current = r.players * r.parties * _COLUMNS, tally.election_since == s.face_down_since
     for seat in range(r.players):
         for party in range(r.parties):
+            in_election, in_game = out[at:], out[at + game :]
             for column in range(_COLUMNS):
-                out[at + column] = tally.election[seat, party, column] * current
-                out[at + game + column] = tally.game[seat, party, column]
+                in_election[column] = tally.election[seat, party, column] * current
+                in_game[column] = tally.game[seat, party, column]
             if seat != viewer:
-                out[at + _VALUES] -= s.face_down_total[seat, party]
-                out[at + game + _VALUES] -= s.face_down_total[seat, party]
+                in_election[_VALUES] -= s.face_down_total[seat, party]
+                in_game[_VALUES] -= s.face_down_total[seat, party]
             at += _COLUMNS
     return at + game
 

@@ -38,14 +38,19 @@ def hold(held: Record, r: Record, district: int, party: int, chance: float) -> N
     held.representatives[party] += chance * r.district_points[district]
 
 
-@kernel
-def real_holdings(held: Record, s: Record, r: Record) -> None:
-    """Fill some HOLDINGS with the Representatives on the board."""
+@inlined
+def hold_nothing(held: Record, r: Record) -> None:
     for party in range(P):
         held.representatives[party] = 0.0
     for district in range(r.districts):
         for party in range(P):
             held.share[district, party] = 0.0
+
+
+@kernel
+def real_holdings(held: Record, s: Record, r: Record) -> None:
+    """Fill some HOLDINGS with the Representatives on the board."""
+    hold_nothing(held, r)
     districts = s.represented
     while districts:
         district = first(districts)

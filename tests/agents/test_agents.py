@@ -154,7 +154,7 @@ def test_agents_play_only_legal_actions_under_any_rules(rules):
     played = play(rules, Lineup.parse(names[: rules.players]).agents, 0, 1, 1, record=True)
     game = Game(rules)
     for code in played.actions.tolist():
-        assert code in game._legal_codes()
+        assert code in game._listed()[1]
         game._apply_code(code)
     assert game.is_over
     assert list(game.points) == list(played.outcomes["points"][0, : rules.players])

@@ -55,7 +55,7 @@ def test_it_weighs_every_legal_action_and_no_other(rules):
         scores, view = asker.scores(game), game.view()
         settled = view.phase == "election" and len(view.militants[view.district]) == 1
         if not (settled and rules.winning_score == "any"):
-            assert sorted(scores) == sorted(game._legal_codes())
+            assert sorted(scores) == sorted(game._listed()[1])
         assert np.isfinite(list(scores.values())).all()
         game._apply_code(code)
 

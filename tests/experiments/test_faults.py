@@ -13,7 +13,8 @@ from forked import Command, caid
 from helpers import CAID, assert_same_tables, wait_for
 
 import experiments
-from experiments.running import backlog, local
+from experiments.running import backlog
+from experiments.running.chunk import Chunk
 from experiments.running.warm import warm
 from experiments.storage import files
 from sim import Game
@@ -65,7 +66,7 @@ def chunks():
 
 def hang_once_at(game):
     """Holds the run open however fast the machine is. The worker that hangs leaves its id."""
-    attempt = local.attempt
+    attempt = Chunk.attempt
 
     def hanging(chunk):
         if chunk.first <= game <= chunk.last and not Path("hung").exists():
@@ -74,7 +75,7 @@ def hang_once_at(game):
             signal.pause()
         return attempt(chunk)
 
-    return lambda: setattr(local, "attempt", hanging)
+    return lambda: setattr(Chunk, "attempt", hanging)
 
 
 @pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])

@@ -21,7 +21,9 @@ def told(tmp_path_factory):
         out=tmp_path_factory.mktemp("told") / "out",
         progress=False,
     )
-    picks = telling_games(Block(results._folder, Cell("run", "greedy"), 3, 120, results._seconds))
+    picks = telling_games(
+        Block.of(results._folder, Cell("run", "greedy"), 3, 120, results._seconds)
+    )
 
     def tell(kind):
         game = results.game(3 + picks[kind].place)

@@ -24,6 +24,7 @@ class Advice:
     judged: Judged
     request: Request
     board: Path | None  # a file that holds the judged board, since a folder keeps no path
+    provisional: bool = False
 
     def _rules(self, leave_out: Collection[str] = ()) -> list[str]:
         usual = Rules()
@@ -70,6 +71,8 @@ class Advice:
             if evenings := evenings_to_settle(fit, check):
                 return say("playtests.verdict.evenings", count=evenings), ""
             return say("playtests.verdict.too_many", most=MOST_EVENINGS), ""
+        if check.doubt == Doubt.TOO_FEW and self.provisional:
+            return say("verdict.full_study"), ""
         if check.doubt == Doubt.TOO_FEW:
             return self._more_games(check)
         if check.dispute:

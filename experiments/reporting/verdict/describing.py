@@ -3,7 +3,13 @@
 from pathlib import Path
 
 from experiments.analysis.analysis import Analysis
-from experiments.analysis.cautions import Damaged, Unfinished, folder_cautions, unpractised
+from experiments.analysis.cautions import (
+    Damaged,
+    Unfinished,
+    folder_cautions,
+    provisional,
+    unpractised,
+)
 from experiments.analysis.in_force import Source, in_force
 from experiments.analysis.panel import Calibre
 from experiments.analysis.verdict import Judged, Judgement, Status, judge
@@ -61,6 +67,8 @@ def _rules(say: Phrases) -> str:
 
 def _cautions(say: Phrases, judged: Judged) -> list[str]:
     analysis, found = say.analysis, list[str]()
+    if look := provisional(analysis.folder):
+        found.append(say("verdict.first_look", played=look.played, games=look.games))
     if any(isinstance(each, Damaged | Unfinished) for each in folder_cautions(analysis.folder)):
         found.append(say("verdict.unfinished"))
     if not judged.tables:
@@ -103,15 +111,18 @@ def describe(analysis: Analysis, request: Request, board: Path | None = None) ->
     variant = request.variant_of(analysis.outline)
     say = Phrases(analysis, variant, request.language)
     judged = judge(analysis, variant, request.thresholds)
-    advice = Advice(say, judged, request, board)
+    early = provisional(analysis.folder) is not None
+    advice = Advice(say, judged, request, board, early)
     entries = [_entry(advice, each) for each in judged.topics.values()]
+    headline = _headline(say, entries)
     return Verdict(
         say,
         judged,
-        headline=_headline(say, entries),
+        headline=say("verdict.provisional", headline=headline) if early else headline,
         rules=_rules(say),
         cautions=_cautions(say, judged),
         entries=entries,
         next_step=advice.cure(),
         basis=list(filter(None, [_reconstruction(say), _players(say, judged)])),
+        provisional=early,
     )

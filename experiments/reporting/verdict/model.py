@@ -82,3 +82,4 @@ class Verdict:
     entries: Sequence[Entry]
     next_step: str
     basis: Sequence[str]  # who played, and what is assumed
+    provisional: bool = False  # it rests on a study's first games

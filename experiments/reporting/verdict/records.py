@@ -43,6 +43,7 @@ def _record(verdict: Verdict, entry: Entry) -> dict[str, Any]:
     return {
         "topic": judgement.topic.value,
         "status": str(entry.status),
+        "provisional": verdict.provisional,
         "text": str(entry.text),
         "notes": " ".join(entry.notes),
         "variant": verdict.judged.variant,

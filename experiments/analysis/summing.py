@@ -1,0 +1,107 @@
+"""The sums of one block of games, for several contrasts: a piece of work for any process."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments.analysis.block import Block
+from experiments.analysis.estimator import GapMoments, Moments
+from experiments.analysis.metrics import METRICS, Sample, Vignette, hold_rate
+from experiments.storage.excerpt import Excerpt
+from sim.rules import Seconds
+
+_PARTS_IN_MEMORY = 10
+
+Samples = dict[str, Sample]  # by metric
+Sums = dict[str, Moments]
+
+
+class Part(NamedTuple):
+    """An arm's share of the block."""
+
+    cells: tuple[Excerpt, ...]
+    vignettes: tuple[Vignette, ...] | None
+
+
+@dataclass(frozen=True)
+class Summing:
+    contrasts: dict[int, list[tuple[float, Part]]]  # by their numbers, with each part's sign
+    metrics: Sequence[str]
+    seconds: Seconds
+
+    def __call__(self) -> dict[int, Sums]:
+        @functools.lru_cache(_PARTS_IN_MEMORY)
+        def measured(part: Part) -> Samples:
+            return self._averaged(part, measured) if part.cells[1:] else self._measured(part)
+
+        alone: dict[Part, Sums] = {}
+        found = {}
+        for number, terms in self.contrasts.items():
+            signs, parts = zip(*terms, strict=True)
+            arms = list(map(measured, parts))
+            for part, samples in zip(parts, arms, strict=True):
+                alone[part] = alone.get(part) or _own_sums(samples)
+            own = [alone[part] for part in parts]
+            found[number] = own[0] if signs == (1.0,) else _joint_sums(signs, arms, own)
+        measured.cache_clear()  # it refers to itself, so it would wait for the collector
+        return found
+
+    def _measured(self, part: Part) -> Samples:
+        block = Block(part.cells[0], self.seconds)
+        if part.vignettes is not None:
+            return dict.fromkeys(self.metrics, hold_rate(block, part.vignettes))
+        return {name: METRICS[name].measure(block) for name in self.metrics}
+
+    def _averaged(self, part: Part, measured: Callable[[Part], Samples]) -> Samples:
+        """A group's cells are read one at a time, so that its size costs no memory."""
+        totals: Samples = {}
+        for cell in part.cells:
+            for name, sample in measured(Part((cell,), part.vignettes)).items():
+                totals[name] = _plus(totals.get(name), sample)
+        return {name: _divided(total, len(part.cells)) for name, total in totals.items()}
+
+    def portable(self) -> "Summing":
+        loaded = functools.cache(Excerpt.portable)
+        contrasts = {
+            number: [(sign, p._replace(cells=tuple(map(loaded, p.cells)))) for sign, p in terms]
+            for number, terms in self.contrasts.items()
+        }
+        return replace(self, contrasts=contrasts)
+
+
+def _moments(metric: str, signs: Sequence[float]) -> Moments:
+    return (GapMoments if METRICS[metric].is_gap else Moments)(signs)
+
+
+def _own_sums(samples: Samples) -> Sums:
+    sums = {name: _moments(name, [1.0]) for name in samples}
+    for name, moments in sums.items():
+        moments.add([samples[name]])
+    return sums
+
+
+def _joint_sums(signs: Sequence[float], arms: Sequence[Samples], own: Sequence[Sums]) -> Sums:
+    sums = {name: _moments(name, signs) for name in arms[0] if METRICS[name].compared}
+    for name, moments in sums.items():
+        moments.add([arm[name] for arm in arms], [each[name] for each in own])
+    return sums
+
+
+def _plus(total: Sample | None, sample: Sample) -> Sample:
+    if total is None:
+        weights = None if sample.weights is None else sample.weights.astype(float)
+        return Sample(sample.subjects, sample.values.astype(float), weights)
+    np.add(total.values, sample.values, out=total.values)
+    if total.weights is not None and sample.weights is not None:
+        np.add(total.weights, sample.weights, out=total.weights)
+    return total
+
+
+def _divided(total: Sample, parts: int) -> Sample:
+    for array in (total.values, total.weights):
+        if array is not None:
+            array /= parts
+    return total

@@ -1,0 +1,27 @@
+"""`caid study --quick`: the first games of a study, which the full one goes on from."""
+
+from dataclasses import replace
+
+from agents.selfplay.lineup import Lineup
+from experiments.design.plan import Plan
+
+PROVISIONAL = "provisional"  # a note of an outline: the last command played only a first look
+_ONE_IN, _FEWEST, _MOST = 4, 100, 1_000  # of each cell's games
+
+
+def _can_wait(lineup: Lineup) -> bool:
+    """Searchers take most of a study's time, and other trainings only give a range."""
+    options = [dict(agent.options or ()) for agent in lineup.agents]
+    return any("rollouts" in each or each.get("training", 1) != 1 for each in options)
+
+
+def first_look(plan: Plan) -> Plan:
+    """The design stays whole, so the folder is that of an unfinished study."""
+    design = plan.design
+    lineups = {label: each for label, each in plan.lineups.items() if not _can_wait(each)}
+    games = {
+        cell: min(max(count // _ONE_IN, _FEWEST), _MOST, count)
+        for cell, count in design.games.items()
+    }
+    outline = replace(design.outline, notes=design.outline.notes | {PROVISIONAL: True})
+    return replace(plan.changed(outline=outline), lineups=lineups or plan.lineups, first_look=games)
