@@ -1,6 +1,5 @@
 """Users' own agents: plain Python classes, loaded from a file."""
 
-import functools
 import hashlib
 import traceback
 from collections.abc import Callable
@@ -82,7 +81,8 @@ class Player:
     """An agent in one seat of one game. It is made afresh, so that no game depends on another."""
 
     def __init__(self, label: str, make: Callable[[], Agent], game: Game, seat: int) -> None:
-        self._label, self._make, self._game = label, functools.cache(make), game
+        self._label, self._make, self._game = label, make, game
+        self._agent: Agent | None = None
         # Seeded through a hash, so that a bot cannot read the seed off it and redo the deal.
         digest = hashlib.sha256(f"{game.seed} {game.number} {seat}".encode()).digest()
         self._rng = np.random.default_rng(int.from_bytes(digest))
@@ -93,7 +93,9 @@ class Player:
         who = f"bot {self._label} in game {game.number} ({game._position()})"
         note(who)
         try:
-            action = self._make().choose(view, legal, self._rng)
+            if self._agent is None:
+                self._agent = self._make()
+            action = self._agent.choose(view, legal, self._rng)
         except (Exception, SystemExit) as error:
             raise BotError(f"{who} raised {_explain(error)}") from error
         finally:

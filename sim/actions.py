@@ -4,12 +4,16 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sim.errors import IllegalActionError
 from sim.kernels import kinds
 from sim.limits import MAX_VALUE
 from sim.rules import Rules
 
 _WORDS = {kind.name: kind.words for kind in kinds.KINDS.values()}
+_CODES = 1 << 17  # see `kinds.encode`
 _decode = getattr(kinds.decode, "py_func", kinds.decode)
 
 
@@ -49,6 +53,17 @@ class Codebook(dict[int, Action]):
 
     def __init__(self, parties: tuple[str, ...], districts: tuple[str, ...]) -> None:
         self._parties, self._districts = parties, districts
+        self._codes_by_id: dict[int, int] = {}
+        self._table = np.full(_CODES, None)  # the same, for looking many up at once
+
+    def actions(self, codes: NDArray[np.int32]) -> list[Action]:
+        known = self._table.take(codes).tolist()
+        return known if all(known) else [self[code] for code in codes.tolist()]
+
+    def own_code(self, action: Action) -> int | None:
+        """The code of one of its very objects. Comparing them by value is slow."""
+        code = self._codes_by_id.get(id(action))
+        return code if code is not None and self[code] is action else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _codebook, (self._parties, self._districts)
@@ -65,8 +80,10 @@ class Codebook(dict[int, Action]):
                     fields[field] = (self._parties if field == "party" else self._districts)[number]
         except LookupError:
             raise IllegalActionError(f"{code} is not the code of an action.") from None
-        self[code] = Action(name, **fields)
-        return self[code]
+        action = self[code] = Action(name, **fields)
+        if 0 <= code < _CODES:
+            self._table[code], self._codes_by_id[id(action)] = action, code
+        return action
 
 
 @functools.lru_cache(maxsize=16)

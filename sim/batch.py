@@ -5,7 +5,6 @@ import copy
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sim import observations
 from sim.actions import Action, codebook
 from sim.errors import IllegalActionError, InputError, whole_number
 from sim.faults import check_faults
@@ -13,6 +12,7 @@ from sim.kernels import entries, layout
 from sim.kernels.layout import Array
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_GAME, MAX_SEED
+from sim.observations import Masks, observed
 from sim.packing import pack
 from sim.rules import Rules
 from sim.standings import standings
@@ -51,7 +51,7 @@ class Batch:
         self._states = dealt(self._packed, seed, first, games)
         self._tallies, self._first = layout.records(TALLY, len(self._states)), first
         self._legal: NDArray[np.int32] | None = None
-        self._by_index: NDArray[np.int32] | None = None
+        self._masks: Masks | None = None
         while (waiting := np.isin(self._states["phase"], layout.AUTOMATIC)).any():
             states = self._states[waiting]
             entries.proceed(states, self._packed)
@@ -104,28 +104,29 @@ class Batch:
     def observations(self) -> NDArray[np.float32]:
         """A row for each game, as the seat to act sees it; as seat 1 does where it is over."""
         viewers = np.maximum(self.seats - 1, 0)
-        return observations.observations(self._states, self._packed, self._tallies, viewers)
+        return observed(self._states, self._packed, self._tallies, viewers)
 
     def action_masks(self) -> NDArray[np.int8]:
         """A row for each game, with a 1 at the index of each legal action."""
-        return observations.masks_of(self._codes_by_index())
+        return self._masked().legal.copy()
 
-    def _codes_by_index(self) -> NDArray[np.int32]:
-        if self._by_index is None:
-            codes = observations.codes_by_index(self._states, self._packed)
+    def _masked(self) -> Masks:
+        if self._masks is None:
+            masks = Masks.blank(len(self), entries.encoding_sizes(self._packed)[1])
+            entries.legal_masks(self._states, self._packed, *masks)
             check_faults(self._states, self._first)
-            self._by_index = codes
-        return self._by_index
+            self._masks = masks
+        return self._masks
 
     def step_indices(self, indices: ArrayLike) -> None:
         """Play one index of each unfinished game's mask. If any is illegal, no game changes."""
         indices = self._one_each(indices, "step_indices", "indices")
-        by_index = self._codes_by_index()
-        known = (indices >= 0) & (indices < by_index.shape[1])
-        codes = np.where(known, by_index[np.arange(len(self)), indices * known], -1)
-        if (wrong := np.flatnonzero((codes < 0) & ~self.is_over)).size:
+        legal, codes = self._masked()
+        known = (indices >= 0) & (indices < legal.shape[1])
+        chosen = np.arange(len(self)), indices * known
+        if (wrong := np.flatnonzero(~(known & (legal[chosen] == 1) | self.is_over))).size:
             raise IllegalActionError(f"index {indices[wrong[0]]} is not legal in row {wrong[0]}.")
-        self._apply(codes)
+        self._apply(codes[chosen])
 
     def _one_each(self, values: ArrayLike, method: str, what: str) -> NDArray[np.integer]:
         array = np.asarray(values)
@@ -135,5 +136,5 @@ class Batch:
 
     def _apply(self, codes: NDArray[np.int32]) -> None:
         entries.apply_all(self._states, self._packed, self._tallies, codes)
-        self._legal = self._by_index = None
+        self._legal = self._masks = None
         check_faults(self._states, self._first)

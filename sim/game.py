@@ -15,19 +15,20 @@ from sim.faults import fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_DECISIONS
-from sim.observations import masks_of
+from sim.observations import Masks
 from sim.packing import pack
 from sim.records import copied, field, live, row
 from sim.rules import Rules
 from sim.standings import standings
-from sim.view import IN_A_DISTRICT, View, militants_of, phase_of
+from sim.view import IN_A_DISTRICT, View, militants_of, phase_name
 
 _FIRST_TURNS = 256  # the history doubles whenever it is full
 _FIRST_CODES = 256
-_OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district")
+_OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district", "is_super_move")
 _Legal = tuple[bytes, list[int], list[Action]]  # a state, and its legal codes and actions
 _show, _list_legal, _act = map(direct, (entries.show, entries.list_first_legal, entries.act))
-_observe, _index_legal = map(direct, (entries.observe, entries.index_legal))
+_observe, _mask = map(direct, (entries.observe, entries.legal_masks))
+_sums, _proceed = map(direct, (entries.sums, entries.proceed))
 _VIEWERS = [np.array([seat], np.int32) for seat in range(layout.P)]
 
 
@@ -49,7 +50,6 @@ class Game:
         self._events: list[Event] = []
         self._face_down: dict[int, Turn] = {}  # by their place in the events, as others see them
         self._legal: _Legal = (b"", [], [])
-        self._by_index = b"", np.empty(0, np.int32)  # likewise, with its codes by index
         self._make_scratch()
         self._play_on()
 
@@ -57,6 +57,7 @@ class Game:
         self._now = live(self._state, _OFTEN_READ)
         self._seen, self._told = copied(self._state), copied(self._turns)
         self._codes = np.empty(_FIRST_CODES, np.int32)
+        self._masks, self._masks_of = Masks.blank(1, self._sizes[1]), b""  # and their state
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_now"}
@@ -81,7 +82,8 @@ class Game:
     @property
     def seat(self) -> int | None:
         """The seat to act, or None once the game is over."""
-        return None if self.is_over else self._now["seat"][0] + 1
+        now = self._now
+        return None if now["phase"][0] == layout.GAME_OVER else now["seat"][0] + 1
 
     @property
     def secret_parties(self) -> tuple[tuple[str, str], ...]:
@@ -125,7 +127,8 @@ class Game:
             seat = whole_number("seat", seat, 1, self.rules.players)
         if len(self._told) < len(self._turns):
             self._make_scratch()
-        seen, told, events = self._seen, self._told, self._events.copy()
+        seen, told = self._seen, self._told
+        events = self._events.copy() if self._face_down else self._events
         decisions = _show(self._state, self._packed, self._turns, seat - 1, seen, told)
         for place, turn in self._face_down.items():
             if turn.seat != seat:
@@ -150,15 +153,15 @@ class Game:
         return rows[0]
 
     def _action_mask(self) -> NDArray[np.int8]:
-        return masks_of(self._codes_by_index())
+        return self._masked().legal[0].copy()
 
-    def _codes_by_index(self) -> NDArray[np.int32]:
-        if (state := self._state.tobytes()) != self._by_index[0]:
-            codes = np.empty((1, self._sizes[1]), np.int32)
-            _index_legal(self._state, self._packed, codes)
+    def _masked(self) -> Masks:
+        if (state := self._state.tobytes()) != self._masks_of:
+            self._masks.legal.fill(0)
+            _mask(self._state, self._packed, *self._masks)
             self._check_fault()
-            self._by_index = state, codes[0]
-        return self._by_index[1]
+            self._masks_of = state
+        return self._masks
 
     def _check_fault(self) -> None:
         if fault := self._now["fault"][0]:
@@ -170,23 +173,22 @@ class Game:
                 self._codes = np.empty(count, np.int32)
             if not (count or self.is_over):
                 raise fault_error(layout.NO_ACTION, f"game {self.number}")
-            codes = self._codes[:count].tolist()
-            self._legal = state, codes, list(map(self._codebook.__getitem__, codes))
+            codes = self._codes[:count]
+            self._legal = state, codes.tolist(), self._codebook.actions(codes)
         return self._legal
 
     def _code_of(self, action: Action) -> int | None:
         """None unless it is legal."""
         _, codes, actions = self._listed()
-        # It is nearly always one of those very objects, and comparing by value is slow.
-        for code, known in zip(codes, actions, strict=False):
-            if known is action:
-                return code
+        if (code := self._codebook.own_code(action)) is not None and code in codes:
+            return code
         return codes[actions.index(action)] if action in actions else None
 
     def _apply_index(self, index: int, action: Action) -> None:
-        if (code := self._codes_by_index().item(index)) < 0:
+        legal, codes = self._masked()
+        if not legal.item(index):
             raise self._illegal(action)
-        self._apply_code(code)
+        self._apply_code(codes.item(index))
 
     def _illegal(self, action: object) -> IllegalActionError:
         return IllegalActionError(f"{action!r:.200} is not a legal action: {self._position()}.")
@@ -200,7 +202,8 @@ class Game:
             if len(self._turns) >= MAX_DECISIONS:
                 raise fault_error(layout.ENDLESS, f"game {self.number}")
             self._turns = layout.doubled(self._turns)
-        self._play_on()
+        if self._now["phase"][0] in layout.AUTOMATIC:
+            self._play_on()
         self._check_fault()
 
     def _play_on(self) -> None:
@@ -211,7 +214,7 @@ class Game:
                 self._face_down.clear()
                 continue
             added = field(state, "agenda_size")  # by assassinations, if the announcement is late
-            entries.proceed(state, self._packed)
+            _proceed(state, self._packed)
             size = field(state, "agenda_size")
             if phase == layout.ANNOUNCING:
                 self._events.append(LateAnnouncement(self._agenda(size - added)))
@@ -226,7 +229,7 @@ class Game:
     def _count(self) -> Election:
         state, parties = self._state, self.rules.parties
         district, sums = self._now["district"][0], np.zeros((2, layout.P), np.int64)
-        standing, leaders = entries.sums(state, self._packed, sums[0], sums[1])
+        standing, leaders = _sums(state, self._packed, sums[0], sums[1])
         totals, scores = sums.tolist()
         vignettes = self._packed["opinion"][0, district].tolist()
         militants = state["militants"][0, district].tolist()
@@ -235,7 +238,7 @@ class Game:
             for i, party in enumerate(parties)
             if standing >> i & 1
         )
-        entries.proceed(state, self._packed)
+        _proceed(state, self._packed)
         winner = row(state, "representative")[district]
         return Election(
             self.rules.board.districts[district].name,
@@ -248,7 +251,7 @@ class Game:
     def _position(self) -> str:
         if self.is_over:
             return f"the game is over after {self._s.round_number} rounds"
-        now, where = self._now, phase_of(self._state)
+        now, where = self._now, phase_name(self._now["phase"][0], self._now["is_super_move"][0])
         if where in IN_A_DISTRICT:
             where += f" in {self.rules.board.districts[now['district'][0]].name}"
         return (

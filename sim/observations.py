@@ -1,6 +1,7 @@
 """Positions as vectors and actions as indices, for programs that learn."""
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,7 +33,7 @@ def all_actions(rules: Rules) -> tuple[Action, ...]:
     )
 
 
-def observations(
+def observed(
     states: Array, packed: Array, tallies: Array, viewers: ArrayLike
 ) -> NDArray[np.float32]:
     """A row for each game, as its viewer sees it. Viewers are seats, counted from 0."""
@@ -41,12 +42,12 @@ def observations(
     return rows
 
 
-def codes_by_index(states: Array, packed: Array) -> NDArray[np.int32]:
-    """A row for each game: the code of the legal action at each index of its mask, or -1."""
-    codes = np.empty((len(states), entries.encoding_sizes(packed)[1]), np.int32)
-    entries.index_legal(states, packed, codes)
-    return codes
+class Masks(NamedTuple):
+    """A row for each game."""
 
+    legal: NDArray[np.int8]
+    codes: NDArray[np.int32]  # of each index's action, and meaningless where it is not legal
 
-def masks_of(codes: NDArray[np.int32]) -> NDArray[np.int8]:
-    return (codes >= 0).view(np.int8)
+    @classmethod
+    def blank(cls, games: int, indices: int) -> "Masks":
+        return cls(np.zeros((games, indices), np.int8), np.empty((games, indices), np.int32))

@@ -67,7 +67,7 @@ class View:
     @property
     def phase(self) -> str:
         """One of movement, move (its carries), super_move, super_recruit, election and over."""
-        return phase_of(self._state)
+        return phase_name(field(self._state, "phase"), field(self._state, "is_super_move"))
 
     @property
     def starter(self) -> int:
@@ -186,11 +186,8 @@ class View:
         )
 
 
-def phase_of(state: Array) -> str:
-    phase = field(state, "phase")
-    if phase == layout.CARRYING and not field(state, "is_super_move"):
-        return "move"
-    return _PHASES[phase]
+def phase_name(phase: int, is_super_move: int) -> str:
+    return "move" if phase == layout.CARRYING and not is_super_move else _PHASES[phase]
 
 
 def militants_of(state: Array, rules: Rules) -> dict[str, dict[str, int]]:

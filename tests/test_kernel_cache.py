@@ -80,3 +80,41 @@ def test_a_folder_that_denies_writing_is_tried_once(monkeypatch):
     monkeypatch.setenv("CAID_CACHE_DIR", "cache")
     monkeypatch.setattr(os, "open", denied)
     assert cache_folder(Path(__file__)) is None and len(attempts) == 1
+
+
+def test_an_agent_is_loaded_only_if_it_plays():
+    script = """
+import experiments
+from agents.runtime import jit
+experiments.study(games=8, agents=["greedy", "montecarlo"], quick=True, workers=1, progress=False)
+print(*sorted({each.__module__ for each in jit._at_address.values()}))
+"""
+    assert python(script, os.environ).split() == ["agents.scripted.policy"]
+
+
+def test_workers_compile_only_what_is_lacking_and_the_caller_nothing():
+    """Its process would otherwise keep the compiler's memory."""
+    script = """
+from agents.runtime import jit
+from experiments.running import warm
+from experiments.running.runner import Runner
+
+@jit.entry
+def tiny(x):
+    return x + 1
+
+def part():
+    tiny(1)
+
+warm._parts = lambda *_: [part, dict]
+crew = Runner(2).local_crew()
+results = crew.results
+crew.results = lambda works: print(*(each.__name__ for each in works)) or results(works)
+warm.warm(stepped=False, crew=crew)
+part()
+print(sum(tiny.stats.cache_hits.values()))
+warm.warm(stepped=False, crew=crew)
+"""
+    Path("main.py").write_text(script)
+    forking = os.environ | {"CAID_START_METHOD": "fork"}
+    assert python("import main", forking).split() == ["part", "1"]

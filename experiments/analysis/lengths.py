@@ -14,7 +14,7 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.rows import Effect
 from experiments.analysis.scan import SPREAD_FROM, excerpts
 from experiments.design.model import Cell
-from experiments.running.errands import spread
+from experiments.running.spreading import spread
 from experiments.storage import ranges
 from experiments.storage.excerpt import Excerpt
 from experiments.storage.minutes import minutes

@@ -9,7 +9,7 @@ from experiments.analysis.estimator import Estimate, Moments
 from experiments.analysis.metrics import METRICS, Vignette
 from experiments.analysis.summing import Part, Summing
 from experiments.design.model import Cell
-from experiments.running.errands import spread
+from experiments.running.spreading import spread
 from experiments.storage import ranges
 from experiments.storage.excerpt import Excerpt
 from experiments.storage.files import BLOCK
@@ -20,7 +20,8 @@ from sim.sizes import many_elections
 
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
 _CELLS_AT_ONCE = 10
-SPREAD_FROM = 200_000  # games. Fewer are summed in the time that workers can take to start.
+SPREAD_FROM = 300_000  # games. Fewer are summed in the time that workers can take to start.
+_GAMES_A_CELL = 3_000  # what opening one costs
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def scan(
 ) -> dict[Contrast, dict[str, Estimate]]:
     """Estimate every metric for every contrast. Those that share arms should be neighbours."""
     arms = {arm for contrast in contrasts for _, arm in contrast}
-    games = sum(ranges.count(arm.coverage) * len(arm.cells) for arm in arms)
+    games = sum((ranges.count(arm.coverage) + _GAMES_A_CELL) * len(arm.cells) for arm in arms)
     totals: list[dict[str, Moments]] = [{} for _ in contrasts]
     worth_it = games * len(metrics) >= SPREAD_FROM * len(METRICS)
     for sums in spread(_summings(contrasts, metrics, seconds), worth_it):

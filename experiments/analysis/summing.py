@@ -11,6 +11,7 @@ from experiments.analysis.block import Block
 from experiments.analysis.estimator import GapMoments, Moments
 from experiments.analysis.metrics import METRICS, Sample, Vignette, hold_rate
 from experiments.storage.excerpt import Excerpt
+from experiments.storage.files import TABLES
 from sim.rules import Seconds
 
 _PARTS_IN_MEMORY = 10
@@ -64,7 +65,9 @@ class Summing:
         return {name: _divided(total, len(part.cells)) for name, total in totals.items()}
 
     def portable(self) -> "Summing":
-        loaded = functools.cache(Excerpt.portable)
+        brief = all(METRICS[name].brief for name in self.metrics)
+        tables = ("games", "players") if brief else TABLES
+        loaded = functools.cache(lambda excerpt: excerpt.portable(tables))
         contrasts = {
             number: [(sign, p._replace(cells=tuple(map(loaded, p.cells)))) for sign, p in terms]
             for number, terms in self.contrasts.items()

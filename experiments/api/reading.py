@@ -92,7 +92,7 @@ def report(
         seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
     results = results_of(folder, seconds, tuple(remarks), request, real)
-    warm(crew=None if workers is None else runner.compilers())
+    warm(crew=None if workers is None else runner.local_crew())
     with runner.analysing():
         results._write_report(out)
     return results

@@ -228,15 +228,16 @@ class Results:
 
     def _print(self) -> None:
         """The verdict comes only with a report, so that `caid run` stays quick."""
-        answers = self._content.answers, self._warnings(), self._language
+        answers, warnings = self._content.answers, self._warnings()
         if not self._out:
-            print_answers(*answers)
+            print_answers(answers, warnings, self._language)
             return
         from experiments.reporting.verdict.showing import print_verdict
 
         if self._verdict_leads:
             print_verdict(self._verdict)
-        print_answers(*answers, caveat=False)
+            warnings = [each for each in warnings if each not in self._verdict.cautions]
+        print_answers(answers, warnings, self._language, caveat=False)
         if not self._verdict_leads:
             print_verdict(self._verdict)
             print()

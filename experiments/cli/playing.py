@@ -166,6 +166,7 @@ def run(
     as_json: flags.Json = False,
 ) -> None:
     """Play one batch under one set of rules, with a summary."""
+    from experiments.running.runner import Runner
     from sim.errors import InputError
 
     if len(agents or ()) > 1:
@@ -182,11 +183,12 @@ def run(
             scheduler=scheduler,
             out=out,
         )
-    if as_json:
-        print(results._json())
-    else:
-        results._print()
-        print(plain(f"Results: {results.path}"))
+    with Runner(workers, scheduler).analysing():
+        if as_json:
+            print(results._json())
+        else:
+            results._print()
+            print(plain(f"Results: {results.path}"))
 
 
 def tournament(

@@ -6,7 +6,7 @@ from agents.selfplay.lineup import Lineup
 from experiments.design.plan import Plan
 
 PROVISIONAL = "provisional"  # a note of an outline: the last command played only a first look
-_ONE_IN, _FEWEST, _MOST = 4, 100, 1_000  # of each cell's games
+_ONE_IN, _FEWEST, _MOST = 4, 100, 600  # of each cell's games
 
 
 def _can_wait(lineup: Lineup) -> bool:

@@ -4,21 +4,13 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 from experiments.console import tell
 from experiments.running.backend import Backend, Failed
+from experiments.running.spreading import T, Work, spreading_with
 from experiments.running.watch import Watch
-
-T = TypeVar("T", covariant=True)
-
-
-class Work(Protocol[T]):
-    """If it reads files, it also has a method `portable`, which returns it with their bytes."""
-
-    def __call__(self) -> T: ...
 
 
 class _Result(NamedTuple):
@@ -75,28 +67,13 @@ class Crew:
                 ended.update(backend.collect(0.25))
                 watch.check()
 
+    @contextlib.contextmanager
+    def employed(self) -> Iterator[None]:
+        """Meanwhile, `spread` gives its work to this crew."""
+        with contextlib.closing(self), spreading_with(self.results):
+            yield
+
     def close(self) -> None:
         if self._backend:
             self._backend.close()
             self._backend = None
-
-
-_CREW: ContextVar[Crew | None] = ContextVar("crew", default=None)
-
-
-@contextlib.contextmanager
-def employing(crew: Crew | None) -> Iterator[None]:
-    """Meanwhile, `spread` gives its work to this crew."""
-    token = _CREW.set(crew)
-    try:
-        yield
-    finally:
-        _CREW.reset(token)
-        if crew:
-            crew.close()
-
-
-def spread(works: Iterable[Work[T]], worth_it: bool) -> Iterator[T]:
-    """Each one's result, in order: from the workers, if there are any and it is worth it."""
-    crew = _CREW.get()
-    return crew.results(works) if crew and worth_it else (work() for work in works)

@@ -14,7 +14,7 @@ from experiments.errors import RunError
 from experiments.running.backend import Backend, Failed
 from experiments.running.backlog import Backlog
 from experiments.running.chunk import Chunk, Done
-from experiments.running.errands import Crew, employing
+from experiments.running.errands import Crew
 from experiments.running.in_process import InProcess
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
@@ -61,7 +61,7 @@ class Runner:
         plan = fitted(plan, path)
         with contextlib.closing(self._backend()) as backend:
             stepped = plan.has_bots or plan.design.outline.kind != "run"  # any other has a report
-            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped, self.compilers()))
+            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped, self.local_crew()))
             check = functools.partial(_check_extendable, plan)
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
@@ -75,16 +75,17 @@ class Runner:
                         folder.write_manifest()
         return folder
 
-    def compilers(self) -> Crew | None:
-        """Only local workers can fill this machine's cache."""
+    def local_crew(self) -> Crew | None:
+        """Workers that share this machine's cache of kernels, if it is to have any."""
         local = self.scheduler is None and not multiprocessing.current_process().daemon
         return Crew(self._backend, self.cores) if local else None
 
     def analysing(self) -> contextlib.AbstractContextManager[None]:
         """Meanwhile, a large analysis is spread over the workers."""
         if self.scheduler is not None:
-            return employing(Crew(self._backend, _MOST_BLOCKS_SENT))
-        return employing(Crew(self._backend, self.cores) if self.cores > 1 else None)
+            return Crew(self._backend, _MOST_BLOCKS_SENT).employed()
+        crew = self.local_crew()
+        return crew.employed() if crew and self.cores > 1 else contextlib.nullcontext()
 
     def _backend(self) -> Backend:
         if self.scheduler is None:

@@ -13,7 +13,7 @@ from agents.runtime.jit import CACHE
 from agents.runtime.policies import pack_agents
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
-from agents.spec import parse_agent
+from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
 from experiments.running.errands import Crew
 from experiments.running.watch import watched
@@ -66,8 +66,7 @@ def warm(
     names = sorted({"random", *agents})
 
     def load() -> dict[str, str]:
-        if stepped:
-            _step_a_game()
+        _load_engine(stepped)
         return {name: fingerprint(name) for name in names}
 
     if crew and CACHE and (lacking := [*filter(_is_lacking, _parts(names, stepped))]):
@@ -79,25 +78,25 @@ def warm(
 
 def _parts(names: Iterable[str], stepped: bool) -> list[Callable[[], object]]:
     """What can compile apart, slowest first. A searcher comes after the agent that guides it."""
-    by_policy = {}
-    for name in sorted(names, key=lambda name: parse_agent(name).microseconds()):
-        registration = parse_agent(name).registration
-        if registration.choose and registration.guide:
-            by_policy[registration.choose, registration.guide.scorer] = name
-    slow = [name for name in by_policy.values() if "learned" in name]
-    parts: list[Callable[[], object]] = [
-        functools.partial(_load_agent, name)
-        for name in dict.fromkeys([*slow, "random", *by_policy.values()])
-    ]
-    return parts + [_step_a_game] * stepped
+    networks: dict[object, Callable[[], object]] = {}
+    others: dict[object, Callable[[], object]] = {}
+    for agent in sorted(map(parse_agent, names), key=AgentSpec.microseconds):
+        if guide := agent.registration.guide:  # the styles of one script share their kernels
+            kind = networks if agent.weights else others
+            kind[agent.registration.choose, guide.scorer] = functools.partial(
+                _load_agent, agent.kind
+            )
+    return [*networks.values(), functools.partial(_load_engine, stepped), *others.values()]
+
+
+def _load_engine(stepped: bool) -> None:
+    fingerprint("random")
+    if stepped:
+        _step_a_game()
 
 
 def _load_agent(name: str) -> None:
-    """`random` is the game loop itself."""
-    if name == "random":
-        fingerprint(name)
-    else:
-        pack_agents([parse_agent(name)], Rules())
+    pack_agents([parse_agent(name)], Rules())
 
 
 def _is_lacking(part: Callable[[], object]) -> bool:

@@ -31,6 +31,7 @@ class Excerpt:
     def read(self, table: str, columns: Sequence[str]) -> list[pa.Table]:
         return [file.read(self.first, self.last, columns) for file in self.files[table]]
 
-    def portable(self, tables: Sequence[str] = TABLES) -> "Excerpt":
+    def portable(self, tables: Sequence[str]) -> "Excerpt":
+        """With the bytes of these tables' files."""
         files = {table: [file.loaded() for file in self.files[table]] for table in tables}
         return replace(self, rules=portable_rules(self.rules), files=files)

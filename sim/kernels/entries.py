@@ -170,10 +170,6 @@ def observe(states: Array, rules: Array, tallies: Array, viewers: Array, out: Ar
 
 
 @entry
-def index_legal(states: Array, rules: Array, codes: Array) -> None:
-    """Fill each game's row with the legal action of each index, or -1."""
+def legal_masks(states: Array, rules: Array, masks: Array, codes: Array) -> None:
     for i in range(len(states)):
-        row = codes[i]
-        for index in range(len(row)):
-            row[index] = -1
-        mask.place_legal(states[i], rules[0], row)
+        mask.legal_mask(states[i], rules[0], masks[i], codes[i])

@@ -55,14 +55,14 @@ def index_of(r: Record, action: int) -> int:
 
 
 @kernel
-def place_legal(s: Record, r: Record, codes: Array) -> None:
-    """Put each legal action at its index, in a row of `index_count` places."""
+def legal_mask(s: Record, r: Record, mask: Array, codes: Array) -> None:
+    """Set each legal action's place in a mask of `index_count` zeros, and put its code there."""
     for n in range(BEYOND):
         action = legal_action(s, r, n)
         if action < 0:
             return
         index = index_of(r, action)
-        if 0 <= index < len(codes):
-            codes[index] = action
+        if 0 <= index < len(mask):
+            mask[index], codes[index] = 1, action
         else:
             s.fault = UNKNOWN_KIND

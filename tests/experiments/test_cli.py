@@ -87,13 +87,13 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
 
 @pytest.mark.slow
 def test_bench_gives_ratios_to_the_peer(monkeypatch):
-    monkeypatch.setattr(benchmarks, "_ROUNDS", 1)
-    monkeypatch.setattr(benchmarks, "_hearts", lambda: lambda: 1000)
-    monkeypatch.setattr(benchmarks.stepping, "hearts", lambda: lambda: 1000)
+    monkeypatch.setattr(benchmarks.measure, "_ROUNDS", 1)
+    monkeypatch.setattr(benchmarks.engine, "_hearts", lambda: lambda: 1000)
+    monkeypatch.setattr(benchmarks.stepping, "_hearts", lambda: lambda: 1000)
     table = benchmarks.bench(quick=True).set_index("measure")
-    stepped = table[table["against"] == benchmarks.STEPPED_PEER]
+    stepped = table[table["against"] == benchmarks.stepping.STEPPED_PEER]
     assert len(stepped) == 4 and list(stepped["ratio"]) == pytest.approx(
-        list(stepped["value"] / table.loc[benchmarks.STEPPED_PEER, "value"])
+        list(stepped["value"] / table.loc[benchmarks.stepping.STEPPED_PEER, "value"])
     )
     assert table.loc["random play", "ratio"] == pytest.approx(
         table.loc["random play", "value"] / table.loc["the peer", "value"]

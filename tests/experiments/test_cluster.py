@@ -24,8 +24,12 @@ from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
 from agents.learned.weights_file import shipped, weights_bytes
+from experiments.analysis import lengths, scan
+from experiments.analysis.block import Block
+from experiments.design.model import Cell
 from experiments.running import backlog, remote, watch
 from experiments.running import cluster as backend
+from experiments.running.runner import Runner
 from sim import InputError
 
 DASK = [sys.executable, "-m", "dask"]
@@ -311,3 +315,20 @@ def test_an_unreachable_scheduler():
     )
     assert done.returncode == 2
     assert "cannot be reached" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_report_is_summed_on_the_workers_with_no_shared_disk(
+    cluster, add_process, studied, monkeypatch
+):
+    """The folder has a relative path, which the worker's own directory lacks."""
+    shutil.copytree(studied.path, "out")
+    add_process()
+    monkeypatch.setattr(scan, "SPREAD_FROM", 0)
+    monkeypatch.setattr(lengths, "SPREAD_FROM", 0)
+    monkeypatch.setattr(Block, "column", None)  # so that this process can sum nothing
+    with Runner(scheduler=cluster.scheduler_address).analysing():
+        results = experiments.load("out")
+        assert results.effects.equals(studied.effects) and results.summary.equals(studied.summary)
+        counted = lengths.tallies(results._analysis, Cell("both", "greedy"))
+    games = studied.games.query("variant == 'both' and lineup == 'greedy'")
+    assert counted[0] == games["decisions"].value_counts().to_dict()

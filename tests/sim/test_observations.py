@@ -158,3 +158,18 @@ def test_one_illegal_index_stops_the_whole_step(index):
     with pytest.raises(InputError, match="3 integer indices"):
         batch.step_indices([0, 0])
     assert list(batch.seats) == [1, 1, 1]
+
+
+def test_a_mask_is_the_callers_own_and_follows_a_step_by_code():
+    batch, game = Batch(games=2), Game()
+    first = batch.action_masks().copy()
+    batch.action_masks()[:], game._action_mask()[:] = 1, 1
+    assert np.array_equal(batch.action_masks(), first)
+    assert np.array_equal(game._action_mask(), first[0])
+    with pytest.raises(IllegalActionError):
+        batch.step_indices([1, 1])
+    twin = game.copy()
+    batch.step(batch.legal_actions()[:, 1])
+    game.apply(game.legal_actions()[1])
+    assert np.array_equal(batch.action_masks()[0], game._action_mask())
+    assert np.array_equal(twin._action_mask(), first[0]) and (game._action_mask() != first[0]).any()

@@ -2,16 +2,19 @@
 
 import importlib.util
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
+from experiments.api.benchmarks.engine import BOTH
+from experiments.api.benchmarks.measure import Measure, median_rates
 from experiments.rl import pettingzoo_env
 from sim import Batch, Game, Rules
 
+STEPPED_PEER = "the peer from Python"
 Work = Callable[[], int]
 _BOT = """
 class Trivial:
@@ -20,7 +23,7 @@ class Trivial:
 """
 
 
-def hearts() -> Work | None:
+def _hearts() -> Work | None:
     """Its only tensor is the information state's."""
     if not importlib.util.find_spec("pyspiel"):
         return None
@@ -42,7 +45,7 @@ def hearts() -> Work | None:
     return work
 
 
-def environment(rules: Rules) -> Work | None:
+def _environment(rules: Rules) -> Work | None:
     if not importlib.util.find_spec("pettingzoo"):
         return None
     env = pettingzoo_env(rules)
@@ -60,7 +63,7 @@ def environment(rules: Rules) -> Work | None:
     return work
 
 
-def one_game(rules: Rules) -> Work:
+def _one_game(rules: Rules) -> Work:
     def work() -> int:
         steps, rng = 0, random.Random(0)
         for number in range(1, 31):
@@ -74,7 +77,7 @@ def one_game(rules: Rules) -> Work:
     return work
 
 
-def batch(rules: Rules, games: int = 256) -> Work:
+def _batch(rules: Rules, games: int = 256) -> Work:
     """Its random choices are drawn beforehand, since drawing them takes longer than a step."""
     first, rng, choices, steps = Batch(rules, games=games), np.random.default_rng(0), [], 0
     while playing := int((~first.is_over).sum()):
@@ -93,7 +96,24 @@ def batch(rules: Rules, games: int = 256) -> Work:
     return work
 
 
-def trivial_bots(rules: Rules, scratch: Path) -> Work:
+def _trivial_bots(rules: Rules, scratch: Path) -> Work:
     (scratch / "trivial.py").write_text(_BOT, encoding="utf-8")
     table = Lineup.parse("trivial.py:Trivial", scratch).seated(rules.players)
     return lambda: int(play(rules, table, 0, 1, 40).outcomes["decisions_in"].sum())
+
+
+def stepping(scratch: Path) -> Iterator[Measure]:
+    rows = {
+        STEPPED_PEER: (_hearts(), ""),
+        "PettingZoo, with observation and mask": (_environment(BOTH), "1.5 x"),
+        "Game: view, legal_actions and apply": (_one_game(BOTH), "3 x"),
+        "Batch, with observations and masks": (_batch(BOTH), "30 x"),
+        "a table of trivial Python bots": (_trivial_bots(BOTH, scratch), "2.5 x"),
+    }
+    rates = median_rates({name: work for name, (work, _) in rows.items() if work})
+    for name, rate in rates.items():
+        measure = Measure(name, rate * 1e6, "steps/s")
+        if STEPPED_PEER in rates and name != STEPPED_PEER:
+            ratio, target = rate / rates[STEPPED_PEER], rows[name][1]
+            measure = measure._replace(ratio=ratio, against=STEPPED_PEER, target=target)
+        yield measure

@@ -1,0 +1,62 @@
+"""`caid study --quick`."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import assert_same_tables, invoke
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
+
+import experiments
+from agents.selfplay.lineup import Lineup
+from experiments.design.first_look import first_look
+from experiments.design.plan import make_plan
+from experiments.storage.manifest import difference, experiment_hash
+from experiments.studies import SHIPPED
+from sim import InputError, Rules
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_it_is_the_same_experiment_and_learned_leads_it(name):
+    full = make_plan(SHIPPED[name](Rules()))
+    quick = first_look(full)
+    assert difference(quick.design, full.design) is None
+    assert experiment_hash(quick.design) == experiment_hash(full.design)
+    assert next(iter(quick.lineups)) == "learned" and "montecarlo" not in quick.built_in
+    assert all(quick.games(cell) <= games for cell, games in full.design.games.items())
+    assert 0 < sum(map(quick.games, full.design.games)) < sum(full.design.games.values()) / 3
+
+
+def test_a_searcher_plays_if_nobody_else_would():
+    plan = first_look(make_plan(SHIPPED["options"](Rules()), [Lineup.parse("montecarlo")]))
+    assert all(map(plan.games, plan.design.games))
+
+
+@pytest.mark.slow
+def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder():
+    Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
+    words = ["study", "s.toml", "--agents", "greedy", "--games", 500, "--workers", 1]
+    said = " ".join(invoke(*words, "--quick").stdout.split())
+    (folder,) = Path("results").iterdir()
+    assert "(provisional)" in said and "250 of the study's 1,000 games" in said
+    assert "unfinished" not in said and "caid extend" not in said
+    verdict = json.loads((folder / "verdict.json").read_text())
+    assert all(each["provisional"] for each in verdict)
+    assert any("The full study may settle it" in each["text"] for each in verdict)
+    experiments.report(folder, lang="fr")
+    assert "(provisoire)" in (folder / "verdict.html").read_text(encoding="utf-8")
+
+    files = {path: path.read_bytes() for path in folder.rglob("*.parquet")}
+    for more in ([], ["--quick"]):
+        assert "provisional" not in invoke(*words, *more).stdout
+        assert "provisional" not in (folder / "verdict.html").read_text(encoding="utf-8")
+    assert all(path.read_bytes() == data for path, data in files.items())
+    invoke(*words, "--out", "at-once")
+    assert_same_tables(folder, "at-once")
+
+
+def test_a_dry_run_shows_its_games_and_a_precision_is_refused():
+    cells = experiments.dry_run(agents=["random", "ismcts"], games=800, quick=True)
+    assert set(cells["lineup"]) == {"random"} and set(cells["games"]) == {200}
+    with pytest.raises(InputError, match="--precision"):
+        experiments.study(quick=True, precision={"minutes": 1})
