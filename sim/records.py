@@ -12,7 +12,7 @@ from sim.kernels.layout import Array
 
 
 def copied(array: Array) -> Array:
-    return np.frombuffer(bytearray(array.tobytes()), array.dtype)
+    return restored(array.tobytes(), array.dtype)
 
 
 def field(array: Array, name: str) -> int:

@@ -87,7 +87,7 @@ def test_an_agent_is_loaded_only_if_it_plays():
 import experiments
 from agents.runtime import jit
 experiments.study(games=8, agents=["greedy", "montecarlo"], quick=True, workers=1, progress=False)
-print(*sorted({each.__module__ for each in jit._at_address.values()}))
+print(*sorted({each.__wrapped__.__module__ for each in jit._at_address.values()}))
 """
     assert python(script, os.environ).split() == ["agents.scripted.policy"]
 
@@ -106,15 +106,29 @@ def tiny(x):
 def part():
     tiny(1)
 
+warm.tell = lambda _: print("announced")
 warm._parts = lambda *_: [part, dict]
 crew = Runner(2).local_crew()
 results = crew.results
 crew.results = lambda works: print(*(each.__name__ for each in works)) or results(works)
-warm.warm(stepped=False, crew=crew)
+warm.warm(crew=crew)
 part()
 print(sum(tiny.stats.cache_hits.values()))
-warm.warm(stepped=False, crew=crew)
+warm.warm(crew=crew)
 """
     Path("main.py").write_text(script)
     forking = os.environ | {"CAID_START_METHOD": "fork"}
-    assert python("import main", forking).split() == ["part", "1"]
+    assert python("import main", forking).split() == ["announced", "part", "1"]
+
+
+def test_a_report_needs_no_kernel_that_was_not_loaded_for_it():
+    """It would be compiled with no word said, and in the process that already holds the most."""
+    script = """
+import experiments
+from experiments.running.warm import Need, warm
+from sim.kernels.cache import _ForgivingCache
+warm(["greedy"], Need.REPORTING)
+_ForgivingCache.load_overload = lambda self, *_: print(self._name)
+experiments.study(games=40, agents="greedy", workers=1, progress=False)
+"""
+    assert python(script, os.environ) == ""

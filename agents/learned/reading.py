@@ -6,8 +6,9 @@ from agents.learned.forward import cell, forward, output
 from agents.learned.layout import NO_READER, READING_CLUES
 from agents.learned.network import CLUES_IN, GUESS_OUT, PARTIES, READER
 from agents.runtime.maths import exp
+from agents.search.inference import says_nothing
 from sim.kernels import kinds
-from sim.kernels.bits import first, has, size
+from sim.kernels.bits import first, has
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, P, Record
 
@@ -31,11 +32,6 @@ def _count(reading: Record, turn: Record, party: int, clue: int, others: int, st
         reading.clues[turn.seat, first(rivals), others] += step
         rivals &= rivals - 1
     reading.reader[turn.seat] = NO_READER
-
-
-@inlined
-def _says_nothing(r: Record, turn: Record) -> bool:
-    return size(turn.candidates) == 1 and not r.positive_scores_only
 
 
 @inlined
@@ -113,11 +109,11 @@ def catch_up(s: Record, r: Record, a: Record, weights: Array, pad: Record, histo
                 for clue in range(READING_CLUES):
                     reading.clues[seat, party, clue] = 0
     for i in range(reading.noted, s.decisions):
-        if not _says_nothing(r, history[i]):
+        if not says_nothing(r, history[i]):
             _note(reading, r, history[i])
     public = s.decisions if r.cards_face_up else s.face_down_since
     for i in range(reading.turned_up, public):
-        if not _says_nothing(r, history[i]):
+        if not says_nothing(r, history[i]):
             _turn_up(reading, a, history[i])
     reading.noted, reading.turned_up = s.decisions, public
     for seat in range(r.players):

@@ -11,7 +11,7 @@ import numpy as np
 from agents.runtime.layout import CLUES
 from agents.runtime.maths import rough_exp2
 from sim.kernels.bits import has, size
-from sim.kernels.jit import kernel
+from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import (
     ASSASSINATE,
     CARD,
@@ -45,6 +45,12 @@ MAIN_COEFFICIENTS = np.array([-0.27, -1.83, 0.14, 1.44, 3.96, 0.23, -0.58, 0.0, 
 ALLY_COEFFICIENTS = np.array([1.51, 0.15, 0.76, 0.45, 2.06, 0.04, -0.65, -0.03, -0.47, -1.77])
 
 
+@inlined
+def says_nothing(r: Record, turn: Record) -> bool:
+    """Whether nothing was at stake."""
+    return size(turn.candidates) == 1 and not r.positive_scores_only
+
+
 @kernel
 def gather_clues(view: Record, r: Record, history: Array, beliefs: Record) -> None:
     for seat in range(r.players):
@@ -55,8 +61,8 @@ def gather_clues(view: Record, r: Record, history: Array, beliefs: Record) -> No
         turn = history[i]
         kind, party, origin, target = decode(turn.action)
         clue = bystanders = -1
-        if size(turn.candidates) == 1 and not r.positive_scores_only:
-            continue  # nothing was at stake
+        if says_nothing(r, turn):
+            continue
         if kind == PASS:
             bystanders = IGNORED
         elif kind == CARD and i >= view.face_down_since and not r.cards_face_up:

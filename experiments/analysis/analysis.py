@@ -9,7 +9,7 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.pace_fit import MINUTES, Fit
 from experiments.analysis.row_table import RowTable
 from experiments.analysis.rows import Effect, Level
-from experiments.design.model import Design, Outline
+from experiments.design.model import OTHER_TRAINING, Design, Outline
 from experiments.design.scenarios import SCENARIO
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
@@ -75,7 +75,7 @@ class Analysis:
     @property
     def kinds_of_table(self) -> list[str]:
         """The main one first, and not the other shipped trainings, which only give a range."""
-        kinds = (each for each in self.tables if not each.startswith("learned:training="))
+        kinds = (each for each in self.tables if not each.startswith(OTHER_TRAINING))
         return list(dict.fromkeys([self.main_table, *kinds]))
 
     @property

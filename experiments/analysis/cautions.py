@@ -9,7 +9,7 @@ import pandas as pd
 from agents.learned.knowledge import unfamiliar
 from experiments.design.first_look import PROVISIONAL
 from experiments.design.model import Design
-from experiments.design.request import RulesRequest
+from experiments.design.request import RulesRequest, unusual_settings
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
 from sim.rules import Rules
@@ -96,8 +96,7 @@ def _rules_flags(design: Design, rules: Rules) -> list[str]:
     """A folder keeps a board but not its path, so that comes from the command, if it can."""
     pairs = zip(design.command, design.command[1:], strict=False)
     given = [pair for pair in pairs if pair[0] == "--rules" or pair[1].startswith("board=")]
-    usual = Rules()
-    settings = {key: value for key, value in rules if value != getattr(usual, key)}
+    settings = unusual_settings(rules)
     if given:
         settings.pop("board", None)
     return [*(word for pair in given for word in pair), *RulesRequest(None, settings).words()]

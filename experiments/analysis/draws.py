@@ -9,7 +9,7 @@ from sim.packing import deal_key, pack
 from sim.rules import Rules
 
 TRAITS = ("main_is_ally", "ally_is_main", "ally_shared", "well_placed")
-_AT_ONCE = 4_000  # games dealt again, so that their states stay small
+DEALT_AT_ONCE = 4_000  # games dealt again, so that their states stay small
 
 
 def backers(mains: np.ndarray, allies: np.ndarray) -> np.ndarray:
@@ -50,8 +50,8 @@ class _Deal:
 @functools.lru_cache(maxsize=16)
 def _dealt_again(deal: _Deal, seed: int, first: int, games: int) -> tuple[np.ndarray, np.ndarray]:
     rules, mains, placed = deal.rules, [], []
-    for start in range(0, games, _AT_ONCE):
-        states = dealt(pack(rules), seed, first + start, min(_AT_ONCE, games - start))
+    for start in range(0, games, DEALT_AT_ONCE):
+        states = dealt(pack(rules), seed, first + start, min(DEALT_AT_ONCE, games - start))
         mains.append(states["main"][:, : rules.players].copy())
         militants = states["militants"][:, : len(rules.board.names), : len(rules.parties)]
         placed.append(np.take_along_axis(well_placed(militants), mains[-1], axis=1))

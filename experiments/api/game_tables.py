@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.analysis.block import Block
+from experiments.analysis.draws import DEALT_AT_ONCE
 from experiments.analysis.scan import block_size
 from experiments.design.model import Cell
 from experiments.storage import ranges
@@ -17,7 +18,6 @@ from sim import Announcement, Election, Game, InputError, Turn
 from sim.batch import dealt
 from sim.packing import pack
 
-_MOST_AT_ONCE = 4_000  # games dealt again, so that their states stay small
 _ACTIONS = {
     **dict.fromkeys(("game", "number", "round", "seat"), "int64"),
     **dict.fromkeys(("kind", "party", "from", "to", "district"), "category"),
@@ -34,7 +34,7 @@ def _blocks(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Blo
             f"{folder.path}: does not hold those games of variant {cell.variant}, lineup "
             f"{cell.lineup} (stored: {have})."
         )
-    size = min(block_size(folder.design.rules(cell)), _MOST_AT_ONCE)
+    size = min(block_size(folder.design.rules(cell)), DEALT_AT_ONCE)
     for first, last in wanted:
         for start in range(first, last + 1, size):
             yield Block.of(folder, cell, start, min(start + size - 1, last), folder.design.seconds)

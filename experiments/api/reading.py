@@ -25,7 +25,7 @@ from experiments.reporting.catalogue import ENGLISH, Words
 from experiments.reporting.verdict.model import Request
 from experiments.running.quick import mean_counts
 from experiments.running.runner import PathLike, Runner
-from experiments.running.warm import warm
+from experiments.running.warm import Need, warm
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
@@ -92,7 +92,7 @@ def report(
         seconds, remark = _scaled(say, folder, seconds, timed)
         remarks.append(remark)
     results = results_of(folder, seconds, tuple(remarks), request, real)
-    warm(crew=None if workers is None else runner.local_crew())
+    warm(need=Need.REPORTING, crew=None if workers is None else runner.local_crew())
     with runner.analysing():
         results._write_report(out)
     return results

@@ -10,6 +10,7 @@ from sim.rules import Rules, Seconds
 
 DEFAULT_RECORD = 20_000
 MAX_CELLS = 10_000
+OTHER_TRAINING = "learned:training="  # with its number, the label of a later shipped training
 
 
 @functools.lru_cache(maxsize=8)

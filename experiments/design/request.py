@@ -17,6 +17,12 @@ Settings = Mapping[str, Any] | None
 LineupLike = str | Sequence[str]
 
 
+def unusual_settings(rules: Rules) -> dict[str, Any]:
+    """Those that are not at their defaults."""
+    usual = Rules()
+    return {key: value for key, value in rules if value != getattr(usual, key)}
+
+
 @dataclass(frozen=True)
 class RulesRequest:
     """`--rules` and `--set`."""
@@ -50,10 +56,7 @@ class RulesRequest:
         """The same request as flags."""
         settings, words = dict(self.settings or {}), []
         if isinstance(self.rules, Rules):
-            usual = Rules()
-            settings = {
-                key: value for key, value in self.rules if value != getattr(usual, key)
-            } | settings
+            settings = unusual_settings(self.rules) | settings
         elif self.rules is not None:
             words = ["--rules", str(self.rules)]
         for key, value in settings.items():

@@ -2,12 +2,12 @@
 
 import re
 
-from experiments.design.model import Design, Outline
+from experiments.design.model import OTHER_TRAINING, Design, Outline
 from experiments.design.scenarios import SCENARIO
 from experiments.reporting.catalogue import Words
 from sim.rules import EFFECTS, Rules
 
-_TRAINING = re.compile(r"learned:training=(\d+)")
+_TRAINING = re.compile(rf"{OTHER_TRAINING}(\d+)")
 # The kinds of study whose variants we named, and not the user.
 _OURS = ("options", "super-joker", "vignettes", "table-size", "sensitivity", "run", "tournament")
 
@@ -25,10 +25,9 @@ def lineup_name(say: Words, design: Design, lineup: str) -> str:
     return agent_name(say, lineup)
 
 
-def _options(say: Words, rules: Rules) -> str:
-    if rules.opinion:
-        return say("option.both") if rules.holders else say("option.opinion")
-    return say("option.super_joker") if rules.holders else say("option.none")
+def options_of(rules: Rules) -> str:
+    """Which options are on, by the name of the default study's variant that has the same."""
+    return ("base", "opinion", "super_joker", "both")[rules.opinion + 2 * bool(rules.holders)]
 
 
 def _details(say: Words, outline: Outline, variant: str) -> list[str]:
@@ -54,7 +53,8 @@ def variant_name(say: Words, outline: Outline, variant: str) -> str:
     """It follows "with", as in "with both options (6 players)"."""
     if outline.kind not in _OURS or outline.members(variant)[0] not in outline.variants:
         return variant
-    options = _options(say, outline.rules(variant))
+    name = options_of(outline.rules(variant))
+    options = say("option.none") if name == "base" else say(f"option.{name}")
     if details := _details(say, outline, variant):
         return say("name.detailed", options=options, details=say.series(details))
     return options

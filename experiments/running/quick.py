@@ -3,7 +3,7 @@
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
 from experiments.design.model import Cell
-from experiments.running.warm import warm
+from experiments.running.warm import Need, warm
 from experiments.storage.minutes import Counts
 from experiments.storage.tables import result_tables
 from sim.rules import Rules
@@ -12,7 +12,7 @@ QUICK_AGENT, QUICK_GAMES = "greedy", 400
 
 
 def mean_counts(rules: Rules, seed: int) -> Counts:
-    warm([QUICK_AGENT], stepped=False)
+    warm([QUICK_AGENT], Need.PLAYING)
     agents = Lineup.parse(QUICK_AGENT).seated(rules.players)
     played = play(rules, agents, seed, 1, QUICK_GAMES)
     games = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]

@@ -19,7 +19,7 @@ from experiments.running.in_process import InProcess
 from experiments.running.local import LocalPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.progress import ProgressBar
-from experiments.running.warm import warm
+from experiments.running.warm import Need, warm
 from experiments.running.watch import Watch, watched
 from experiments.storage import manifest
 from experiments.storage.audit import check_extendable
@@ -60,8 +60,7 @@ class Runner:
         path = default_folder(plan) if out is None else user_path(out)
         plan = fitted(plan, path)
         with contextlib.closing(self._backend()) as backend:
-            stepped = plan.has_bots or plan.design.outline.kind != "run"  # any other has a report
-            plan = plan.changed(probes=warm(_compiled_agents(plan), stepped, self.local_crew()))
+            plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_crew()))
             check = functools.partial(_check_extendable, plan)
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
@@ -144,6 +143,12 @@ def fitted(plan: Plan, path: Path) -> Plan:
         plan = plan.keeping(manifest.read(path))
     check_usable(path, plan.design)
     return plan
+
+
+def _need(plan: Plan) -> Need:
+    if plan.has_bots:
+        return Need.STEPPING
+    return Need.PLAYING if plan.design.outline.kind == "run" else Need.REPORTING
 
 
 def _compiled_agents(plan: Plan) -> list[str]:

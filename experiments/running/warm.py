@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterable
+from enum import IntEnum
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from agents.runtime.jit import CACHE
 from agents.runtime.policies import pack_agents
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
+from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
 from experiments.running.errands import Crew
@@ -53,30 +55,37 @@ def compiling(work: Callable[[], T]) -> T:
     return watched(announced)
 
 
+class Need(IntEnum):
+    """How much of the engine is loaded. Each takes in those before it."""
+
+    PLAYING = 0
+    REPORTING = 1  # analysing stored games, and going over them
+    STEPPING = 2  # deciding from Python, as bots and people do
+
+
 def warm(
-    agents: Iterable[str] = (), stepped: bool = True, crew: Crew | None = None
+    agents: Iterable[str] = (), need: Need = Need.STEPPING, crew: Crew | None = None
 ) -> dict[str, str]:
     """Load the kernels of the engine and these built-in agents. Returns their fingerprints.
 
-    `stepped` adds those that step a game from Python, as bots, replays and reports do. A `crew`
-    on this machine compiles several at once, and takes the compiler's memory away with it.
+    A `crew` on this machine compiles several at once, and takes the compiler's memory away with it.
     """
     if INTERPRETED:
         return {}  # nothing is compiled, and the probe games would take minutes
     names = sorted({"random", *agents})
 
     def load() -> dict[str, str]:
-        _load_engine(stepped)
+        _load_engine(need)
         return {name: fingerprint(name) for name in names}
 
-    if crew and CACHE and (lacking := [*filter(_is_lacking, _parts(names, stepped))]):
+    if crew and CACHE and (lacking := [*filter(_is_lacking, _parts(names, need))]):
         _announce()
         with contextlib.closing(crew):
             list(crew.results(lacking))
     return compiling(load)
 
 
-def _parts(names: Iterable[str], stepped: bool) -> list[Callable[[], object]]:
+def _parts(names: Iterable[str], need: Need) -> list[Callable[[], object]]:
     """What can compile apart, slowest first. A searcher comes after the agent that guides it."""
     networks: dict[object, Callable[[], object]] = {}
     others: dict[object, Callable[[], object]] = {}
@@ -86,13 +95,15 @@ def _parts(names: Iterable[str], stepped: bool) -> list[Callable[[], object]]:
             kind[agent.registration.choose, guide.scorer] = functools.partial(
                 _load_agent, agent.kind
             )
-    return [*networks.values(), functools.partial(_load_engine, stepped), *others.values()]
+    return [*networks.values(), functools.partial(_load_engine, need), *others.values()]
 
 
-def _load_engine(stepped: bool) -> None:
+def _load_engine(need: Need) -> None:
     fingerprint("random")
-    if stepped:
-        _step_a_game()
+    if need >= Need.REPORTING:
+        _go_over_a_game()
+    if need >= Need.STEPPING:
+        _take_a_turn()
 
 
 def _load_agent(name: str) -> None:
@@ -111,12 +122,19 @@ def _is_lacking(part: Callable[[], object]) -> bool:
 
 
 @functools.cache
-def _step_a_game() -> None:
-    game, rng, agent = Game(), np.random.default_rng(0), make_agent("random")
-    while not game.is_over:
-        game.apply(agent.choose(game.view(), game.legal_actions(), rng))
+def _go_over_a_game() -> None:
+    game = Game()
+    table = [parse_agent("random")] * game.rules.players
+    for code in play(game.rules, tuple(table), game.seed, game.number, 1, record=True).actions:
+        game._apply_code(code)
     game.points, game.truncated  # noqa: B018
-    decision_key(np.uint64(0), 0, 1, 0)
     nothing = np.empty((0, 0))
     supposed_standings(game.rules, nothing, nothing, nothing)
     round_standings(game.rules, 0, nothing, nothing, Elections([], [], [], [], []))
+
+
+@functools.cache
+def _take_a_turn() -> None:
+    game = Game()
+    make_agent("random").choose(game.view(), game.legal_actions(), np.random.default_rng(0))
+    decision_key(np.uint64(0), 0, 1, 0)

@@ -8,13 +8,12 @@ import json
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from pathlib import Path
 
-from experiments.storage.files import patiently, write_files, writing_to
+from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import check_no_file_in_the_way
 from experiments.storage.manifest import MANIFEST
-from experiments.storage.tidy import SET_ASIDE
+from experiments.storage.tidy import SET_ASIDE, move_into
 from sim.errors import InputError, InputWarning
 
 LEDGER = ".report-files.json"
@@ -83,9 +82,7 @@ def check_elsewhere(out: Path) -> None:
 
 def _set_aside(folder: Path, path: Path) -> None:
     names = (f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1))
-    kept = next(free for name in names if not (free := folder / SET_ASIDE / name).exists())
-    kept.parent.mkdir(exist_ok=True)
-    patiently(partial(path.rename, kept))
+    kept = move_into(folder / SET_ASIDE, path, names)
     warnings.warn(f"{path} was not ours, or was edited. It is now {kept}.", InputWarning, 2)
 
 

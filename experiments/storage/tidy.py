@@ -45,11 +45,16 @@ def _delete(paths: Iterable[Path]) -> None:
 
 def _set_aside(folder: Path, path: Path) -> None:
     """They may be all that is left of another experiment, so they are never deleted."""
-    place = folder / SET_ASIDE / path.parent.name
-    place.mkdir(parents=True, exist_ok=True)
     copies = (f"{path.stem} ({n}){path.suffix}" for n in itertools.count(1))
-    name = next(n for n in itertools.chain([path.name], copies) if not (place / n).exists())
-    patiently(partial(path.replace, place / name))
+    move_into(folder / SET_ASIDE / path.parent.name, path, itertools.chain([path.name], copies))
+
+
+def move_into(place: Path, path: Path, names: Iterable[str]) -> Path:
+    """Under the first of these names that is free."""
+    place.mkdir(parents=True, exist_ok=True)
+    kept = next(place / name for name in names if not (place / name).exists())
+    patiently(partial(path.replace, kept))
+    return kept
 
 
 def _trim(folder: Path, inventory: Inventory, tables: Iterable[str], cell: int, place: int) -> None:

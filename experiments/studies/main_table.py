@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from agents.learned.weights_file import TRAININGS
 from agents.selfplay.lineup import Lineup
-from experiments.design.model import Cell, Outline
+from experiments.design.model import OTHER_TRAINING, Cell, Outline
 from experiments.design.plan import Proposal
 
 MAIN = "learned"
-OTHER_TRAININGS = [f"{MAIN}:training={number}" for number in range(2, TRAININGS + 1)]
+OTHER_TRAININGS = [f"{OTHER_TRAINING}{number}" for number in range(2, TRAININGS + 1)]
 Games = Mapping[str, int]  # by variant; one that is left out is not played
 
 

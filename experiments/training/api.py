@@ -15,7 +15,7 @@ from agents.spec import parse_agent
 from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.running.progress import ProgressBar
 from experiments.running.runner import PathLike, Runner
-from experiments.running.warm import compiling, warm
+from experiments.running.warm import Need, compiling, warm
 from experiments.shell import command_line
 from experiments.storage.files import write_files, writing_to
 from experiments.training import checkpoint, curve
@@ -144,7 +144,7 @@ def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str
 def _learn(course: Course, progress: Progress, runner: Runner, saved: Path) -> None:
     agents = (course.start, curve.yardstick(course))
     kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
-    warm(kinds, stepped=any(agent.bot for agent in agents))
+    warm(kinds, Need.STEPPING if any(agent.bot for agent in agents) else Need.PLAYING)
     compiling(load_lesson)
     first, started = progress.step, time.monotonic()
     bar, last_saved = ProgressBar((course.steps - first) * STEP_GAMES, runner.progress), started

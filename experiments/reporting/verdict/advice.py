@@ -8,12 +8,13 @@ from experiments.analysis.pace_fit import MOST_EVENINGS
 from experiments.analysis.panel import NOVICE, Calibre
 from experiments.analysis.playtests import evenings_to_settle, wants_real_games
 from experiments.analysis.verdict import Check, Doubt, Judged, Status, Topic
-from experiments.design.request import RulesRequest
+from experiments.design.request import RulesRequest, unusual_settings
+from experiments.reporting.names import options_of
 from experiments.reporting.verdict.model import Request
-from experiments.reporting.verdict.phrases import Phrases, options_of
+from experiments.reporting.verdict.phrases import Phrases
 from experiments.shell import command_line
 from experiments.studies.options import SWITCHES
-from sim.rules import Rules, Seconds
+from sim.rules import Seconds
 
 _ABLE = "greedy"  # stands in where no competent table has played
 
@@ -27,12 +28,7 @@ class Advice:
     provisional: bool = False
 
     def _rules(self, leave_out: Collection[str] = ()) -> list[str]:
-        usual = Rules()
-        settings = {
-            key: value
-            for key, value in self.say.rules
-            if value != getattr(usual, key) and key not in leave_out
-        }
+        settings = {k: v for k, v in unusual_settings(self.say.rules).items() if k not in leave_out}
         if self.board and "board" in settings:
             settings["board"] = self.board
         return RulesRequest(None, settings).words()

@@ -15,9 +15,10 @@ from experiments.analysis.panel import Calibre
 from experiments.analysis.verdict import Judged, Judgement, Status, judge
 from experiments.reporting import settings
 from experiments.reporting.content import paragraph
+from experiments.reporting.names import options_of
 from experiments.reporting.verdict.advice import Advice
 from experiments.reporting.verdict.model import Entry, Request, Verdict
-from experiments.reporting.verdict.phrases import Phrases, options_of
+from experiments.reporting.verdict.phrases import Phrases
 from experiments.reporting.verdict.pictures import pictures
 from experiments.reporting.verdict.sentences import notes, sentence
 from experiments.studies.assumption import weightiest

@@ -66,8 +66,3 @@ class Phrases(Words):
 
     def effect_label(self, effect: str) -> str:
         return self(f"verdict.effect_label.{effect}")
-
-
-def options_of(rules: Rules) -> str:
-    """Which options are on, by the name of the default study's variant that has the same."""
-    return ("base", "opinion", "super_joker", "both")[rules.opinion + 2 * bool(rules.holders)]

@@ -6,7 +6,8 @@ from experiments.analysis import measures
 from experiments.analysis.panel import differ_only_in_options
 from experiments.analysis.verdict import Check, Doubt, Judged, Judgement, Status, Topic
 from experiments.reporting.content import paragraph
-from experiments.reporting.verdict.phrases import Phrases, options_of
+from experiments.reporting.names import options_of
+from experiments.reporting.verdict.phrases import Phrases
 from sim.rules import Seconds
 
 
