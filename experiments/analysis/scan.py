@@ -21,7 +21,7 @@ from sim.sizes import many_elections
 _MOST_NUMBERS = 2_500_000  # in a block's largest array
 _CELLS_AT_ONCE = 10
 SPREAD_FROM = 300_000  # games. Fewer are summed in the time that workers can take to start.
-_GAMES_A_CELL = 3_000  # what opening one costs
+_GAMES_A_CELL = 8_000  # that could be summed in the time that opening one takes
 
 
 @dataclass(frozen=True)
@@ -127,10 +127,9 @@ def scan(
 ) -> dict[Contrast, dict[str, Estimate]]:
     """Estimate every metric for every contrast. Those that share arms should be neighbours."""
     arms = {arm for contrast in contrasts for _, arm in contrast}
-    games = sum((ranges.count(arm.coverage) + _GAMES_A_CELL) * len(arm.cells) for arm in arms)
+    work = sum((ranges.count(arm.coverage) + _GAMES_A_CELL) * len(arm.cells) for arm in arms)
     totals: list[dict[str, Moments]] = [{} for _ in contrasts]
-    worth_it = games * len(metrics) >= SPREAD_FROM * len(METRICS)
-    for sums in spread(_summings(contrasts, metrics, seconds), worth_it):
+    for sums in spread(_summings(contrasts, metrics, seconds), work >= SPREAD_FROM):
         for number, by_metric in sums.items():
             for name, moments in by_metric.items():
                 if (total := totals[number].setdefault(name, moments)) is not moments:

@@ -9,7 +9,7 @@ from experiments.reporting.catalogue import Words
 from sim.text import guard_cell
 
 Parts = Callable[[], Iterable[pd.DataFrame]]  # a table, a few rows at a time: at least one part
-WORKBOOK_ROWS = 8_000  # more would take longer to write than the study to analyse
+WORKBOOK_ROWS = 8_000  # more are slow to write, and of no use to scroll through
 _BULKY = "district_hold_rate"
 
 
@@ -21,21 +21,22 @@ def csv_parts(parts: Parts) -> Iterator[bytes]:
 
 
 def _rows(parts: Iterable[pd.DataFrame]) -> list[Any]:
-    """The header, and at most one row more than a workbook takes."""
+    """The header, and enough rows to show whether there are more than a workbook takes."""
     rows: list[Any] = []
     for table in parts:
         rows += [] if rows else [list(table.columns)]
         rows += table.itertuples(index=False, name=None)
         if len(rows) > WORKBOOK_ROWS + 1:
             break
-    return rows[: WORKBOOK_ROWS + 2]
+    return rows
 
 
 def workbook(say: Words, name: str, parts: Parts) -> bytes:
     from sim.files.workbook_writer import workbook_bytes  # slow to import
 
     rows, notes = _rows(parts()), []
-    if len(rows) > WORKBOOK_ROWS + 1:
+    # Only the tables with a row for each metric grow large. The others come whole, in one part.
+    if len(rows) > WORKBOOK_ROWS + 1 and "metric" in rows[0]:
         rows = _rows(table[table["metric"] != _BULKY] for table in parts())[: WORKBOOK_ROWS + 1]
         notes = [[str(say("workbook.shortened", metric=_BULKY, name=name))]]
     return workbook_bytes({name: rows + notes})

@@ -127,7 +127,7 @@ def _go_over_a_game() -> None:
     table = [parse_agent("random")] * game.rules.players
     for code in play(game.rules, tuple(table), game.seed, game.number, 1, record=True).actions:
         game._apply_code(code)
-    game.points, game.truncated  # noqa: B018
+    game.points, game.truncated, game.view(1)  # noqa: B018
     nothing = np.empty((0, 0))
     supposed_standings(game.rules, nothing, nothing, nothing)
     round_standings(game.rules, 0, nothing, nothing, Elections([], [], [], [], []))

@@ -151,6 +151,12 @@ def test_a_workbook_that_is_shortened_says_so(folder, monkeypatch):
     assert (pd.read_csv("out/summary.csv")["metric"] != "district_hold_rate").sum() >= len(rows) - 1
 
 
+def test_a_long_scorecard_stays_whole(folder, monkeypatch):
+    monkeypatch.setattr(sheets, "WORKBOOK_ROWS", 1)
+    cells = len(experiments.report("out").scorecard)
+    assert len(pd.read_excel("out/scorecard.xlsx")) == cells > 1
+
+
 def test_a_tilde_is_the_home_folder(folder, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(Path().absolute()))
