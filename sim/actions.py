@@ -56,7 +56,7 @@ class Codebook(dict[int, Action]):
         self._codes_by_id: dict[int, int] = {}
         self._table = np.full(_CODES, None)  # the same, for looking many up at once
 
-    def actions(self, codes: NDArray[np.int32]) -> list[Action]:
+    def actions(self, codes: NDArray[np.integer]) -> list[Action]:
         known = self._table.take(codes).tolist()
         return known if all(known) else [self[code] for code in codes.tolist()]
 

@@ -25,10 +25,10 @@ from sim.view import IN_A_DISTRICT, View, militants_of, phase_name
 _FIRST_TURNS = 256  # the history doubles whenever it is full
 _FIRST_CODES = 256
 _OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district", "is_super_move")
-_Legal = tuple[bytes, list[int], list[Action]]  # a state, and its legal codes and actions
+_Legal = tuple[bytes, NDArray[np.intp], list[Action]]  # a state, and its legal codes and actions
 _show, _list_legal, _act = map(direct, (entries.show, entries.list_first_legal, entries.act))
 _observe, _mask = map(direct, (entries.observe, entries.legal_masks))
-_sums, _proceed = map(direct, (entries.sums, entries.proceed))
+_sums, _proceed, _is_among = map(direct, (entries.sums, entries.proceed, entries.is_among))
 _VIEWERS = [np.array([seat], np.int32) for seat in range(layout.P)]
 
 
@@ -49,14 +49,14 @@ class Game:
         self._tally = layout.records(TALLY)
         self._events: list[Event] = []
         self._face_down: dict[int, Turn] = {}  # by their place in the events, as others see them
-        self._legal: _Legal = (b"", [], [])
         self._make_scratch()
         self._play_on()
 
     def _make_scratch(self) -> None:
         self._now = live(self._state, _OFTEN_READ)
         self._seen, self._told = copied(self._state), copied(self._turns)
-        self._codes = np.empty(_FIRST_CODES, np.int32)
+        self._codes = np.empty(_FIRST_CODES, np.intp)
+        self._legal: _Legal = (b"", self._codes[:0], [])
         self._masks, self._masks_of = Masks.blank(1, self._sizes[1]), b""  # and their state
 
     def __getstate__(self) -> dict[str, Any]:
@@ -170,19 +170,19 @@ class Game:
     def _listed(self) -> _Legal:
         if (state := self._state.tobytes()) != self._legal[0]:
             while (count := _list_legal(self._state, self._packed, self._codes)) > len(self._codes):
-                self._codes = np.empty(count, np.int32)
+                self._codes = np.empty(count, np.intp)
             if not (count or self.is_over):
                 raise fault_error(layout.NO_ACTION, f"game {self.number}")
             codes = self._codes[:count]
-            self._legal = state, codes.tolist(), self._codebook.actions(codes)
+            self._legal = state, codes, self._codebook.actions(codes)
         return self._legal
 
     def _code_of(self, action: Action) -> int | None:
         """None unless it is legal."""
         _, codes, actions = self._listed()
-        if (code := self._codebook.own_code(action)) is not None and code in codes:
+        if (code := self._codebook.own_code(action)) is not None and _is_among(codes, code):
             return code
-        return codes[actions.index(action)] if action in actions else None
+        return codes.item(actions.index(action)) if action in actions else None
 
     def _apply_index(self, index: int, action: Action) -> None:
         legal, codes = self._masked()

@@ -50,6 +50,10 @@ APPRAISAL = record(
 FORECAST = record(
     ("cards", "f8", P),  # [party]: its expected total
     ("odds", "f8", P),  # [party]: of its winning
+    # Also by party, and kept here because every card is tried on every candidate.
+    ("militants", "f8", P),
+    ("tie_break", "f8", P),
+    ("exposure", "f8", P),
 )
 # An unfinished game, as the script's evaluator sees it.
 JUDGEMENT = record(

@@ -17,7 +17,7 @@ from sim.kernels.election import (
     value_of,
 )
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import PASS
+from sim.kernels.kinds import PASS, encode
 from sim.kernels.layout import P, Record
 from sim.kernels.turns import may_pass, own_turns_to_come
 
@@ -27,16 +27,17 @@ _EFFORT = 1e-4  # so that it passes when a card would change nothing
 
 
 @inlined
-def _rank(s: Record, r: Record, party: int, total: float) -> float:
-    militants = s.militants[s.district, party]
-    return score(r, total, militants) + _TIE_BREAK * r.militants_break_ties * militants  # type: ignore[arg-type]
+def _rank(r: Record, forecast: Record, party: int, value: int) -> float:
+    """A candidate's, with a card of this value more than is expected."""
+    total = forecast.cards[party] + value
+    return score(r, total, forecast.militants[party]) + forecast.tie_break[party]
 
 
 @inlined
 def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, float]:
     """Guess each candidate's final total. Returns the top rank, and how sharply ranks matter."""
     parties = standing = candidates(s, r, s.district)
-    own_turns = own_turns_to_come(s, r)
+    forecast, own, own_turns = pad.forecast, own_parties(s, r, a), own_turns_to_come(s, r)
     other_turns = s.turns_left - 1 - own_turns
     to_come = other_turns / size(standing)
     unknown, militants, top = other_turns, 0, -1e9
@@ -49,11 +50,15 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
         known = r.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
         guessed = a.guess * hidden + (a.crowd + a.backing * pad.appraisal.backed[party]) * to_come
-        guessed += a.follow_up * own_turns * has(own_parties(s, r, a), party)
-        pad.forecast.cards[party] = known + a.typical_card * guessed
-        top = max(top, _rank(s, r, party, pad.forecast.cards[party]))
+        guessed += a.follow_up * own_turns * has(own, party)
+        crowd = s.militants[s.district, party]
+        forecast.cards[party] = known + a.typical_card * guessed
+        forecast.militants[party] = crowd
+        forecast.tie_break[party] = _TIE_BREAK * r.militants_break_ties * crowd
+        forecast.exposure[party] = exposure(s, pad.appraisal, party)
+        top = max(top, _rank(r, forecast, party, 0))
         unknown += hidden
-        militants += s.militants[s.district, party]
+        militants += crowd
     blur = a.blur + a.blur_per_card * a.typical_card * math.sqrt(unknown)
     return top, size(standing) / (blur * max(militants, 1))
 
@@ -83,8 +88,7 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     while parties:
         party = first(parties)
         parties &= parties - 1
-        rank = _rank(s, r, party, forecast.cards[party])
-        forecast.odds[party] = rough_exp2((rank - top) * sharpness)
+        forecast.odds[party] = rough_exp2((_rank(r, forecast, party, 0) - top) * sharpness)
         all_odds += forecast.odds[party]
         useful_odds += forecast.odds[party] * city.utility[party]
     now, worth = useful_odds / all_odds, a.district_worth[s.district]
@@ -96,12 +100,14 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
         value, cost = value_of(r, piece), _cost(s, r, a, city, piece, later)
         # A ballot that takes no turn comes on top of the best card, not instead of it.
         free = piece == THE_SUPER_BALLOT and not r.super_joker_takes_turn
-        parties = standing
+        parties, play = standing, play_of(r, piece, 0)  # the party is put in below
         while parties:
             party = first(parties)
             parties &= parties - 1
-            rank = _rank(s, r, party, forecast.cards[party] + value)
+            rank = _rank(r, forecast, party, value)
             more = rough_exp2((rank - top) * sharpness) - forecast.odds[party]
             shift = (useful_odds + more * city.utility[party]) / (all_odds + more) - now
-            net = worth * shift - cost - _EFFORT - (value > 0) * exposure(s, city, party)
-            offer(pad.offers, play_of(r, piece, party), net + (free and net > 0.0) * 2.0)
+            net = worth * shift - cost - _EFFORT - (value > 0) * forecast.exposure[party]
+            if free and net > 0.0:
+                net += 2.0
+            offer(pad.offers, play | encode(0, party, 0, 0), net)

@@ -127,7 +127,7 @@ def _go_over_a_game() -> None:
     table = [parse_agent("random")] * game.rules.players
     for code in play(game.rules, tuple(table), game.seed, game.number, 1, record=True).actions:
         game._apply_code(code)
-    game.points, game.truncated, game.view(1)  # noqa: B018
+    game.points, game.truncated, game.view(1)
     nothing = np.empty((0, 0))
     supposed_standings(game.rules, nothing, nothing, nothing)
     round_standings(game.rules, 0, nothing, nothing, Elections([], [], [], [], []))
@@ -136,5 +136,6 @@ def _go_over_a_game() -> None:
 @functools.cache
 def _take_a_turn() -> None:
     game = Game()
-    make_agent("random").choose(game.view(), game.legal_actions(), np.random.default_rng(0))
+    agent, rng = make_agent("random"), np.random.default_rng(0)
+    game.apply(agent.choose(game.view(), game.legal_actions(), rng))
     decision_key(np.uint64(0), 0, 1, 0)

@@ -9,11 +9,13 @@ import pyarrow.parquet as pq
 
 from agents.selfplay.table import Played
 from experiments.design.model import Cell
-from experiments.storage.minutes import SUPER_JOKER_COLUMNS, minutes
+from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS, minutes
 from sim.kernels import layout
 from sim.rules import EFFECTS, Rules
 
 Columns = dict[str, Any]
+# Columns of few values, which a dictionary makes smaller and quicker to read.
+_REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS)
 
 
 def _ints(values: np.ndarray) -> np.ndarray:
@@ -105,8 +107,9 @@ def parquet(table: pa.Table) -> bytes:
         compression="zstd",
         write_statistics=False,  # they would cost more than the rest of the writing
         use_dictionary=[
-            f.name for f in fields if pa.types.is_dictionary(f.type) or f.name == "win"
+            f.name for f in fields if pa.types.is_dictionary(f.type) or f.name in _REPETITIVE
         ],
+        column_encoding={f.name: "PLAIN" for f in fields if f.type == pa.bool_()},
         write_batch_size=1 << 16,
     )
     return sink.getvalue().to_pybytes()

@@ -36,6 +36,14 @@ def list_first_legal(states: Array, rules: Array, actions: Array) -> int:
 
 
 @entry
+def is_among(actions: Array, action: int) -> bool:
+    found = False
+    for n in range(len(actions)):
+        found |= actions[n] == action
+    return found
+
+
+@entry
 def act(states: Array, rules: Array, history: Array, tallies: Array, action: int) -> bool:
     """Returns False, having done nothing, if `history` is too short."""
     if not knowledge.remember(history, states[0], rules[0], action):
