@@ -74,24 +74,27 @@ class Moments:
         terms = [term if term.dtype == bool else term.astype(float, copy=False) for term in terms]
         known = self._take(alone)
         for i, a in enumerate(terms):
-            if not known[i, i]:
+            if (i, i) not in known:
                 squares = _dot(a, a)
                 self._sums[i] += squares if a.dtype == bool else a.sum(axis=1)
                 self._products[i, i] += squares
-            for j in np.flatnonzero(~known[i, :i]):
-                self._products[i, j] += _dot(a, terms[j])
-                self._products[j, i] = self._products[i, j]
+            for j in range(i):
+                if (i, j) not in known:
+                    self._products[i, j] += _dot(a, terms[j])
+                    self._products[j, i] = self._products[i, j]
 
-    def _take(self, alone: Sequence["Moments"]) -> np.ndarray:
+    def _take(self, alone: Sequence["Moments"]) -> set[tuple[int, int]]:
         """Add what each arm's own moments hold. Returns which products those are."""
-        known = np.zeros(self._products.shape[:2], bool)
-        places = np.arange(len(known)).reshape(1 + self._weighted, len(alone) or 1, -1)
+        known, signs = set(), len(self._signs)
         for arm, own in enumerate(alone):
             if own._subjects == self._subjects:
-                at = places[:, arm].ravel()
-                self._sums[at] += own._sums
-                self._products[at[:, None], at] += own._products
-                known[at[:, None], at] = True
+                sides = len(own._signs)  # the values of every side come before any weights
+                at = [i for i in range(len(self._sums)) if i % signs // sides == arm]
+                for own_i, i in enumerate(at):
+                    self._sums[i] += own._sums[own_i]
+                    for own_j, j in enumerate(at):
+                        self._products[i, j] += own._products[own_i, own_j]
+                        known.add((i, j))
         return known
 
     def merge(self, other: "Moments") -> None:

@@ -1,7 +1,7 @@
 """The sums of one block of games, for several contrasts: a piece of work for any process."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,6 +26,10 @@ class Part(NamedTuple):
     cells: tuple[Excerpt, ...]
     vignettes: tuple[Vignette, ...] | None
 
+    @property
+    def members(self) -> list["Part"]:
+        return [Part((cell,), self.vignettes) for cell in self.cells]
+
 
 @dataclass(frozen=True)
 class Summing:
@@ -34,21 +38,40 @@ class Summing:
     seconds: Seconds
 
     def __call__(self) -> dict[int, Sums]:
-        @functools.lru_cache(_PARTS_IN_MEMORY)
-        def measured(part: Part) -> Samples:
-            return self._averaged(part, measured) if part.cells[1:] else self._measured(part)
-
+        kept: dict[Part, Samples] = {}
         alone: dict[Part, Sums] = {}
-        found = {}
-        for number, terms in self.contrasts.items():
-            signs, parts = zip(*terms, strict=True)
-            arms = list(map(measured, parts))
-            for part, samples in zip(parts, arms, strict=True):
-                alone[part] = alone.get(part) or _own_sums(samples)
-            own = [alone[part] for part in parts]
-            found[number] = own[0] if signs == (1.0,) else _joint_sums(signs, arms, own)
-        measured.cache_clear()  # it refers to itself, so it would wait for the collector
+        found, order = {}, self._order()
+        last_use = {part: number for number in order for part in self._needs(number)}
+        for number in order:
+            found[number] = self._sums(number, kept, alone)
+            kept = {part: each for part, each in kept.items() if last_use[part] != number}
         return found
+
+    def _sums(self, number: int, kept: dict[Part, Samples], alone: dict[Part, Sums]) -> Sums:
+        signs, parts = zip(*self.contrasts[number], strict=True)
+        arms = [self._samples(part, kept) for part in parts]
+        for part, samples in zip(parts, arms, strict=True):
+            alone[part] = alone.get(part) or _own_sums(samples)
+        own = [alone[part] for part in parts]
+        return own[0] if signs == (1.0,) else _joint_sums(signs, arms, own)
+
+    def _needs(self, number: int) -> list[Part]:
+        return [each for _, part in self.contrasts[number] for each in (*part.members, part)]
+
+    def _order(self) -> list[int]:
+        """Each contrast comes as soon as its parts have been met, so that they can be let go."""
+        met = dict.fromkeys(part for number in self.contrasts for part in self._needs(number))
+        place = {part: i for i, part in enumerate(met)}
+        return sorted(self.contrasts, key=lambda n: max(place[part] for part in self._needs(n)))
+
+    def _samples(self, part: Part, kept: dict[Part, Samples]) -> Samples:
+        if part in kept:
+            return kept[part]
+        samples = self._averaged(part, kept) if part.cells[1:] else self._measured(part)
+        if len(kept) >= _PARTS_IN_MEMORY:
+            kept.popitem()
+        kept[part] = samples
+        return samples
 
     def _measured(self, part: Part) -> Samples:
         block = Block(part.cells[0], self.seconds)
@@ -56,11 +79,11 @@ class Summing:
             return dict.fromkeys(self.metrics, hold_rate(block, part.vignettes))
         return {name: METRICS[name].measure(block) for name in self.metrics}
 
-    def _averaged(self, part: Part, measured: Callable[[Part], Samples]) -> Samples:
+    def _averaged(self, part: Part, kept: dict[Part, Samples]) -> Samples:
         """A group's cells are read one at a time, so that its size costs no memory."""
         totals: Samples = {}
-        for cell in part.cells:
-            for name, sample in measured(Part((cell,), part.vignettes)).items():
+        for member in part.members:
+            for name, sample in self._samples(member, kept).items():
                 totals[name] = _plus(totals.get(name), sample)
         return {name: _divided(total, len(part.cells)) for name, total in totals.items()}
 

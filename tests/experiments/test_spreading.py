@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import experiments
 from experiments.analysis import scan
 from experiments.analysis.estimator import GapMoments, Moments
 from experiments.analysis.metrics import Sample
+from experiments.analysis.summing import Part, Summing
 from experiments.running import errands, local
 from experiments.running.runner import Runner
 from experiments.running.spreading import spread
@@ -70,6 +72,26 @@ def test_a_script_that_only_reports_starts_no_process(studied, monkeypatch):
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
     monkeypatch.setattr(local, "_Worker", None)
     assert experiments.report(studied.path, out="again").effects.equals(studied.effects)
+
+
+def test_a_cell_is_measured_once_and_let_go_after_its_last_contrast(monkeypatch):
+    made, held = [], []
+
+    def measured(_, part):
+        values = np.full((1, 5), float(part.cells[0]))
+        made.append(weakref.ref(values))
+        held.append(sum(each() is not None for each in made))
+        return {"rounds": Sample([""], values)}
+
+    monkeypatch.setattr(Summing, "_measured", measured)
+    cells = [(1,), (2,), (3,), (4,), (5, 6)]
+    base, *others = (Part(each, None) for each in cells)
+    pairs = [[(1.0, other), (-1.0, base)] for other in others]
+    together = [(1.0, others[1]), (-1.0, others[0]), (-1.0, base)]
+    sums = Summing(dict(enumerate([*pairs, together])), ["rounds"], Rules().seconds)()
+    assert len(made) == 6 and max(held) == 3
+    means = {n: each["rounds"].estimate(False).means[:, 0].tolist() for n, each in sums.items()}
+    assert means == {0: [2, 1], 1: [3, 1], 2: [4, 1], 3: [5.5, 1], 4: [3, 2, 1]}
 
 
 @pytest.mark.parametrize("kind, weighted", [(Moments, False), (Moments, True), (GapMoments, True)])
