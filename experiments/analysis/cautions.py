@@ -72,8 +72,12 @@ def folder_cautions(folder: Folder) -> list[Caution]:
         for _, file in folder.inventory.damaged
     ]
     if missing := sum(ranges.count(folder.missing(cell)) for cell in asked):
-        games, quick = sum(asked.values()), folder.design.outline.notes.get(PROVISIONAL)
-        found.append(Provisional(games - missing, games) if quick else Unfinished(missing, games))
+        games, first_look = sum(asked.values()), folder.design.outline.notes.get(PROVISIONAL)
+        played, due = games - missing, first_look or games
+        if played < due:
+            found.append(Unfinished(due - played, due))
+        if first_look:
+            found.append(Provisional(played, games))
     if any(n > asked[cell] for cell, n in folder.stored().items()):
         found.append(Surplus())
     return found

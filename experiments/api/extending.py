@@ -8,6 +8,7 @@ from agents.selfplay.lineup import Lineup, listed
 from experiments.analysis.thresholds import ThresholdsLike
 from experiments.api.kinds import results_of
 from experiments.api.results import Results
+from experiments.design.first_look import PROVISIONAL
 from experiments.design.model import Cell, Design
 from experiments.design.plan import Plan
 from experiments.design.request import LineupLike
@@ -58,9 +59,10 @@ def extend(
         games=design.games | {cell: max(games, design.games[cell]) for cell in cells},
         lineups=design.lineups | {label: [agent.identity() for agent in lineup.agents]},
     )
-    results = results_of(
-        runner.play(Plan(design, {label: lineup}), path), design.seconds, (), request
-    )
+    # After a first look, the rest of the study's own games still wait.
+    asked = dict.fromkeys(cells, games) if PROVISIONAL in design.outline.notes else None
+    folder = runner.play(Plan(design, {label: lineup}, first_look=asked), path)
+    results = results_of(folder, design.seconds, (), request)
     runner.say("Analysing the games.")
     with runner.analysing():
         results._write_report()

@@ -192,6 +192,10 @@ class Results:
     def _warnings(self) -> list[str]:
         return [*wording.warnings(Words(self._language), self._analysis.warnings()), *self._remarks]
 
+    def _warnings_beside_verdict(self) -> list[str]:
+        said = self._verdict.cautions if self._verdict_leads else ()
+        return [each for each in self._warnings() if each not in said]
+
     def _sheets(self) -> dict[str, Parts]:
         """The tables that are written beside the report."""
         return {"effects": self._analysis.effects.parts, "summary": self._analysis.levels.parts}
@@ -219,25 +223,24 @@ class Results:
         files |= {showing.PAGE: showing.page(verdict), "verdict.json": json_bytes(verdict)}
         if (board := analysis.outline.rules(verdict.judged.variant).board) != default_board():
             files[_BOARD] = board_csv(board).encode()
-        leads = self._verdict_leads
+        leads, warnings = self._verdict_leads, self._warnings_beside_verdict()
         return write_report(
-            *(self._out, self._title, content, self._warnings(), files, self._language, tables),
+            *(self._out, self._title, content, warnings, files, self._language, tables),
             opening=showing.opening(verdict, self._language) if leads else "",
             aside="" if leads else showing.folded(verdict),
         )
 
     def _print(self) -> None:
         """The verdict comes only with a report, so that `caid run` stays quick."""
-        answers, warnings = self._content.answers, self._warnings()
+        answers = self._content.answers
         if not self._out:
-            print_answers(answers, warnings, self._language)
+            print_answers(answers, self._warnings(), self._language)
             return
         from experiments.reporting.verdict.showing import print_verdict
 
         if self._verdict_leads:
             print_verdict(self._verdict)
-            warnings = [each for each in warnings if each not in self._verdict.cautions]
-        print_answers(answers, warnings, self._language, caveat=False)
+        print_answers(answers, self._warnings_beside_verdict(), self._language, caveat=False)
         if not self._verdict_leads:
             print_verdict(self._verdict)
             print()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from agents.selfplay.lineup import Lineup
 from experiments.design.plan import Plan
 
-PROVISIONAL = "provisional"  # a note of an outline: the last command played only a first look
+PROVISIONAL = "provisional"  # a note of an outline: the games of the first look last asked for
 _ONE_IN, _FEWEST, _MOST = 4, 100, 600  # of each cell's games
 
 
@@ -18,10 +18,16 @@ def _can_wait(lineup: Lineup) -> bool:
 def first_look(plan: Plan) -> Plan:
     """The design stays whole, so the folder is that of an unfinished study."""
     design = plan.design
-    lineups = {label: each for label, each in plan.lineups.items() if not _can_wait(each)}
+    waiting = {label for label, each in plan.lineups.items() if _can_wait(each)}
+    served = {cell.variant for cell in design.games if cell.lineup not in waiting}
     games = {
         cell: min(max(count // _ONE_IN, _FEWEST), _MOST, count)
         for cell, count in design.games.items()
+        if cell.lineup not in waiting or cell.variant not in served
     }
-    outline = replace(design.outline, notes=design.outline.notes | {PROVISIONAL: True})
-    return replace(plan.changed(outline=outline), lineups=lineups or plan.lineups, first_look=games)
+    playing = {cell.lineup for cell in games}
+    lineups = {label: each for label, each in plan.lineups.items() if label in playing}
+    outline = replace(
+        design.outline, notes=design.outline.notes | {PROVISIONAL: sum(games.values())}
+    )
+    return replace(plan.changed(outline=outline), lineups=lineups, first_look=games)

@@ -95,9 +95,11 @@ class Runner:
         return Cluster(self.scheduler)
 
     def _fill(self, plan: Plan, folder: Folder, backend: Backend) -> None:
-        for line in folder.damage():
+        now = {number for cell, number in folder.numbers.items() if plan.games(cell)}
+        for (number, _), line in zip(folder.inventory.damaged, folder.damage(), strict=True):
             log.warning(line)
-            tell(f"{line}: playing it again.")
+            remedy = "playing it again" if number in now else "the whole study will play it again"
+            tell(f"{line}: {remedy}.")
         if folder.design.seconds != plan.design.seconds:
             tell(
                 "The stored `minutes` column keeps this folder's first paces; the "

@@ -9,8 +9,10 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
+from experiments.analysis.cautions import Provisional, Unfinished, folder_cautions
 from experiments.design.first_look import first_look
 from experiments.design.plan import make_plan
+from experiments.storage.folder import Folder
 from experiments.storage.manifest import difference, experiment_hash
 from experiments.studies import SHIPPED
 from sim import InputError, Rules
@@ -30,6 +32,44 @@ def test_it_is_the_same_experiment_and_learned_leads_it(name):
 def test_a_searcher_plays_if_nobody_else_would():
     plan = first_look(make_plan(SHIPPED["options"](Rules()), [Lineup.parse("montecarlo")]))
     assert all(map(plan.games, plan.design.games))
+
+
+def test_a_searcher_plays_the_variants_that_nobody_else_would():
+    lineups = '["montecarlo,greedy", "greedy,greedy,greedy,novice"]'
+    Path("s.toml").write_text(
+        f"players = [2, 4]\nagents = {lineups}\n[variants.a]\nopinion = true\n"
+    )
+    quick, full = (experiments.dry_run("s.toml", games=8, quick=each) for each in (True, False))
+    assert set(quick["variant"]) == set(full["variant"]) and len(set(quick["lineup"])) == 2
+
+
+def looked_at(*lineups, games):
+    Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
+    words = ["study", "s.toml", "--games", games, "--workers", 1, "--out", "out"]
+    return [*words, *(word for each in lineups for word in ("--agents", each))]
+
+
+@pytest.mark.slow
+def test_it_is_extended_only_as_far_as_asked_and_says_when_it_was_cut_short():
+    invoke(*looked_at("random", games=2000), "--quick")
+    assert folder_cautions(Folder("out")) == [Provisional(1000, 4000)]
+    experiments.extend("out", "random", 600, variants=["card"], workers=1)
+    assert list(Folder("out").stored().values()) == [500, 600]
+    for path in Path("out").glob("*/00000-*.parquet"):
+        path.unlink()
+    assert folder_cautions(Folder("out")) == [Unfinished(400, 1000), Provisional(600, 4000)]
+
+
+@pytest.mark.slow
+def test_it_does_not_claim_to_mend_a_table_that_waits():
+    words = looked_at("random", "montecarlo:rollouts=2", games=1)
+    invoke(*words)
+    max(Path("out/games").iterdir()).write_text("junk")
+    assert "the whole study will play it again" in " ".join(
+        invoke(*words, "--quick").stderr.split()
+    )
+    invoke(*words)
+    assert folder_cautions(Folder("out")) == []
 
 
 @pytest.mark.slow
