@@ -22,7 +22,7 @@ def results(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def several_blocks(monkeypatch):
-    monkeypatch.setattr(game_tables, "_MOST_AT_ONCE", 5)
+    monkeypatch.setattr(game_tables, "DEALT_AT_ONCE", 5)
 
 
 def test_set_ups_are_the_deals_of_every_stored_game(results):
