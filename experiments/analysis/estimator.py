@@ -85,11 +85,13 @@ class Moments:
 
     def _take(self, alone: Sequence["Moments"]) -> set[tuple[int, int]]:
         """Add what each arm's own moments hold. Returns which products those are."""
-        known, signs = set(), len(self._signs)
+        known = set()
         for arm, own in enumerate(alone):
             if own._subjects == self._subjects:
-                sides = len(own._signs)  # the values of every side come before any weights
-                at = [i for i in range(len(self._sums)) if i % signs // sides == arm]
+                sides = len(own._signs)
+                at = [*range(arm * sides, (arm + 1) * sides)]
+                if self._weighted:  # weights follow the values of every arm
+                    at += [i + len(self._signs) for i in at]
                 for own_i, i in enumerate(at):
                     self._sums[i] += own._sums[own_i]
                     for own_j, j in enumerate(at):

@@ -40,8 +40,9 @@ class Summing:
     def __call__(self) -> dict[int, Sums]:
         kept: dict[Part, Samples] = {}
         alone: dict[Part, Sums] = {}
-        found, order = {}, self._order()
-        last_use = {part: number for number in order for part in self._needs(number)}
+        needs = {number: self._needs(number) for number in self.contrasts}
+        found, order = {}, _order(needs)
+        last_use = {part: number for number in order for part in needs[number]}
         for number in order:
             found[number] = self._sums(number, kept, alone)
             kept = {part: each for part, each in kept.items() if last_use[part] != number}
@@ -57,12 +58,6 @@ class Summing:
 
     def _needs(self, number: int) -> list[Part]:
         return [each for _, part in self.contrasts[number] for each in (*part.members, part)]
-
-    def _order(self) -> list[int]:
-        """Each contrast comes as soon as its parts have been met, so that they can be let go."""
-        met = dict.fromkeys(part for number in self.contrasts for part in self._needs(number))
-        place = {part: i for i, part in enumerate(met)}
-        return sorted(self.contrasts, key=lambda n: max(place[part] for part in self._needs(n)))
 
     def _samples(self, part: Part, kept: dict[Part, Samples]) -> Samples:
         if part in kept:
@@ -96,6 +91,13 @@ class Summing:
             for number, terms in self.contrasts.items()
         }
         return replace(self, contrasts=contrasts)
+
+
+def _order(needs: dict[int, list[Part]]) -> list[int]:
+    """Each contrast comes as soon as its parts have been met, so that they can be let go."""
+    met = dict.fromkeys(part for parts in needs.values() for part in parts)
+    place = {part: i for i, part in enumerate(met)}
+    return sorted(needs, key=lambda number: max(place[part] for part in needs[number]))
 
 
 def _moments(metric: str, signs: Sequence[float]) -> Moments:
