@@ -123,8 +123,8 @@ def contradictions(rules: Rules) -> Iterator[str]:
         yield "starting_militants is 0 and no militant can enter the city, so nobody is elected."
 
 
-def warn_of_settings(variants: Iterable[Rules]) -> None:
-    """Name each setting that is idle in every variant that has it, and each contradiction."""
+def settings_warnings(variants: Iterable[Rules]) -> list[str]:
+    """Each setting that is idle in every variant that has it, and each contradiction."""
     idle: dict[tuple[str, object], str] = {}
     working, contradictory = set[tuple[str, object]](), list[str]()
     for rules in variants:
@@ -137,5 +137,9 @@ def warn_of_settings(variants: Iterable[Rules]) -> None:
         for (key, value), reason in idle.items()
         if (key, value) not in working
     ]
-    for message in dict.fromkeys(messages + contradictory):
+    return list(dict.fromkeys(messages + contradictory))
+
+
+def warn_of_settings(variants: Iterable[Rules]) -> None:
+    for message in settings_warnings(variants):
         warnings.warn(message, InputWarning, stacklevel=2)

@@ -1,10 +1,14 @@
 """Errors that a user can mend, and the wording that they share."""
 
+import contextlib
 import difflib
 import operator
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from typing import Any
+
+_NOTED: ContextVar[tuple[list[str], ...]] = ContextVar("noted_warnings", default=())
 
 
 class InputError(ValueError):
@@ -13,6 +17,24 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """Input was read, but a part of it was left out or is in doubt. The message names it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        # Here, since Python's filters hide a warning that was shown before, or is ignored.
+        for noted in _NOTED.get():
+            noted.append(message)
+
+
+@contextlib.contextmanager
+def noted_warnings(apart: bool = False) -> Iterator[list[str]]:
+    """The input warnings of the command under way, or with `apart`, of this block alone."""
+    outer = _NOTED.get()
+    noted = outer[0] if outer and not apart else []
+    token = _NOTED.set(outer if outer and not apart else (*outer, noted))
+    try:
+        yield noted
+    finally:
+        _NOTED.reset(token)
 
 
 class IllegalActionError(ValueError):

@@ -5,8 +5,8 @@ import numpy as np
 from sim.kernels.bits import has, size
 from sim.kernels.election import candidates, leaders
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import ASSASSINATE, EFFECT_KINDS, decode, effect_of
-from sim.kernels.layout import COUNT, Array, P, Record
+from sim.kernels.kinds import ASSASSINATE, EFFECT_KINDS, PASS, decode, effect_of
+from sim.kernels.layout import COUNT, ELECTION, Array, P, Record
 from sim.kernels.rounds import is_automatic, proceed
 from sim.kernels.scoring import has_ended, score_game
 
@@ -18,6 +18,7 @@ OUTCOME = np.dtype(
         ("points", "i4", P),
         ("elections", "i4"),
         ("counted_elections", "i4"),  # those with a candidate
+        ("idle_passes", "i4"),
         ("main", "i1", P),
         ("ally", "i1", P),
         ("rounds", "i2"),
@@ -64,6 +65,14 @@ def note_super_joker(
             elections[last].assassinated_in = s.round_number
             break
     return True
+
+
+@inlined
+def is_idle_pass(s: Record, r: Record, action: int) -> bool:
+    """A pass in an election that its one candidate wins whatever is played."""
+    if s.phase != ELECTION or action != PASS or r.positive_scores_only:
+        return False
+    return size(candidates(s, r, s.district)) == 1
 
 
 @inlined

@@ -6,6 +6,7 @@ from agents.runtime.jit import entry
 from agents.runtime.layout import RANDOM, RECORDED
 from agents.runtime.policies import choose
 from agents.selfplay.journal import (
+    is_idle_pass,
     note_end,
     note_super_joker,
     proceed_and_note,
@@ -84,6 +85,7 @@ def play_games(
                 s.fault = ILLEGAL_ACTION if action >= 0 else NO_ACTION
                 break
             outcome.decisions_in[s.phase] += 1
+            outcome.idle_passes += is_idle_pass(s, r, action)
             plays_card = effect_of(action) != NO_EFFECT
             if plays_card and not note_super_joker(s, action, outcome, elections, super_jokers):
                 return SUPER_JOKERS

@@ -11,10 +11,22 @@ from experiments.analysis.row_table import RowTable
 from experiments.analysis.rows import Effect, Level
 from experiments.design.model import OTHER_TRAINING, Design, Outline
 from experiments.design.scenarios import SCENARIO
+from experiments.storage.choices import Choices
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
 
 BRIEF_KINDS = ("run", "exploit")  # of folder: only the brief metrics are measured
+NOVICE, RANDOM = "novice", "random"
+
+
+def competent_agents(design: Design, lineup: str) -> list[str]:
+    return list(
+        dict.fromkeys(
+            agent["label"]
+            for agent in design.lineups[lineup]
+            if agent["name"] not in (NOVICE, RANDOM) and "habit" not in agent["options"]
+        )
+    )
 
 
 @dataclass
@@ -24,6 +36,7 @@ class Analysis:
     levels: RowTable[Level]
     effects: RowTable[Effect]
     fit: Fit | None = None  # if `seconds` come from real games
+    choices: Choices | None = None  # if they may differ from those that the folder remembers
 
     @classmethod
     def of(cls, folder: Folder, seconds: Seconds, fit: Fit | None = None) -> "Analysis":
@@ -68,9 +81,14 @@ class Analysis:
 
     @property
     def main_table(self) -> str:
-        if self.trainings:
-            return self.trainings[0]
-        return "greedy" if "greedy" in self.tables else self.tables[0]
+        """The one that a verdict quotes, and that playtests are set beside."""
+
+        def rank(lineup: str) -> tuple[int, ...]:
+            able = competent_agents(self.design, lineup)
+            weak_seats = sum(each["label"] not in able for each in self.design.lineups[lineup])
+            return weak_seats, lineup == RANDOM, lineup not in self.trainings, lineup != "greedy"
+
+        return min(self.tables, key=rank)
 
     @property
     def kinds_of_table(self) -> list[str]:

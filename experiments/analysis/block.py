@@ -9,7 +9,7 @@ from experiments.analysis import draws
 from experiments.design.model import Cell
 from experiments.storage.excerpt import Excerpt
 from experiments.storage.folder import Folder
-from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from sim.kernels.layout import NOBODY
 from sim.rules import EFFECTS, Seconds
 from sim.standings import Elections, Standings, round_standings, supposed_standings
@@ -21,6 +21,7 @@ class Block:
         self._columns: dict[tuple[str, str], np.ndarray] = {}
         self.rules, self.agents, self.seconds = excerpt.rules, excerpt.agents, seconds
         self.first, self.size = excerpt.first, excerpt.last - excerpt.first + 1
+        self.counts_idle_passes = excerpt.counts_idle_passes
 
     @classmethod
     def of(cls, folder: Folder, cell: Cell, first: int, last: int, seconds: Seconds) -> "Block":
@@ -51,6 +52,8 @@ class Block:
         return np.array([*index, NOBODY], np.int32)[codes]
 
     def games(self, name: str) -> np.ndarray:
+        if name == IDLE_PASSES and not self.counts_idle_passes:
+            return np.zeros(self.size, np.int32)
         return self.column("games", name)
 
     def players(self, name: str) -> np.ndarray:

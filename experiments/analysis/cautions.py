@@ -9,10 +9,8 @@ import pandas as pd
 from agents.learned.knowledge import unfamiliar
 from experiments.design.first_look import PROVISIONAL
 from experiments.design.model import Design
-from experiments.design.request import RulesRequest, unusual_settings
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
-from sim.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,11 @@ class Surplus:
 
 
 @dataclass(frozen=True)
+class IdlePassesCharged:
+    """The folder lacks their count, so its minutes include them."""
+
+
+@dataclass(frozen=True)
 class Truncated:
     """The arm in which max_rounds cut most games short."""
 
@@ -59,10 +62,10 @@ class Unpractised:
 
     agent: str
     measures: dict[str, Any]  # those that training never met
-    flags: list[str]  # that give its rules to `caid train`
+    variant: str
 
 
-Caution = Damaged | Unfinished | Provisional | Surplus | Truncated | Unpractised
+Caution = Damaged | Unfinished | Provisional | Surplus | IdlePassesCharged | Truncated | Unpractised
 
 
 def folder_cautions(folder: Folder) -> list[Caution]:
@@ -80,6 +83,8 @@ def folder_cautions(folder: Folder) -> list[Caution]:
             found.append(Provisional(played, games))
     if any(n > asked[cell] for cell, n in folder.stored().items()):
         found.append(Surplus())
+    if not folder.design.counts_idle_passes:
+        found.append(IdlePassesCharged())
     return found
 
 
@@ -96,27 +101,15 @@ def truncation(levels: pd.DataFrame) -> list[Caution]:
     return [Truncated(worst["variant"], worst["lineup"], round(worst["value"] * games), games)]
 
 
-def _rules_flags(design: Design, rules: Rules) -> list[str]:
-    """A folder keeps a board but not its path, so that comes from the command, if it can."""
-    pairs = zip(design.command, design.command[1:], strict=False)
-    given = [pair for pair in pairs if pair[0] == "--rules" or pair[1].startswith("board=")]
-    settings = unusual_settings(rules)
-    if given:
-        settings.pop("board", None)
-    return [*(word for pair in given for word in pair), *RulesRequest(None, settings).words()]
-
-
 def unpractised(design: Design, variant: str | None = None) -> list[Caution]:
-    worst: dict[str, tuple[dict[str, Any], Rules]] = {}
+    worst: dict[str, tuple[dict[str, Any], str]] = {}
     for cell in (each for each in design.games if variant in (None, each.variant)):
         rules = design.outline.variants[cell.variant]
         known_by = {agent["label"]: agent.get("known") for agent in design.lineups[cell.lineup]}
         for label, known in known_by.items():
             far = unfamiliar(rules, known) if known else {}
             if len(far) > len(worst[label][0] if label in worst else ()):
-                worst[label] = far, rules
+                worst[label] = far, cell.variant
     # Several agents with the same gaps are one warning.
-    gaps = {repr(far): (label, far, rules) for label, (far, rules) in reversed(worst.items())}
-    return [
-        Unpractised(label, far, _rules_flags(design, rules)) for label, far, rules in gaps.values()
-    ]
+    gaps = {repr(far): Unpractised(label, far, v) for label, (far, v) in reversed(worst.items())}
+    return list(gaps.values())

@@ -102,7 +102,7 @@ def rulebook_paces(claims: Claims, lineup: str, variant: str) -> Paces | None:
     counts = {m: row.difference for m in METRICS if (row := analysis.effect(lineup, variant, m))}
     still, alone = Seconds(**dict.fromkeys(Seconds.model_fields, 0)), []
     for pace in _PACES:
-        per_second = minutes(counts.__getitem__, still.replace(**{pace: 1}))
+        per_second = minutes(lambda name: counts.get(name, 0), still.replace(**{pace: 1}))
         if per_second > 0.01:
             now = getattr(analysis.seconds, pace)
             least, most = (now + (m - added.difference) / per_second for m in RULEBOOK_MINUTES)

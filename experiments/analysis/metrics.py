@@ -54,6 +54,12 @@ def _minutes(part: Callable[..., np.ndarray], **about: bool) -> Metric:
     return _each_game(lambda block: part(block.games, block.seconds), **about)
 
 
+def _idle_passes(block: Block) -> np.ndarray:
+    """A folder that lacks the count gets no figure."""
+    counted = block.counts_idle_passes
+    return block.games(minutes.IDLE_PASSES) if counted else np.full(block.size, np.nan)
+
+
 def _win_by(block: Block, column: str, subjects: Sequence[str]) -> Sample:
     """Wins and seats of each subject in each game. The game, not the player, is the unit."""
     chosen = block.players(column) == np.arange(len(subjects), dtype=np.int8)[:, None, None]
@@ -165,6 +171,7 @@ METRICS: dict[str, Metric] = {
     "truncated": _column("truncated", is_rate=True, brief=True),
     **{name: _column(name, is_count=True, brief=True) for name in minutes.SUPER_JOKER_COLUMNS},
     **{name: _column(name) for name in minutes.OTHER_COUNTS},
+    minutes.IDLE_PASSES: _each_game(_idle_passes, is_count=True),
     "party_win_rate": Metric(party_win_rate, is_rate=True, brief=True),
     "seat_win_rate": Metric(seat_win_rate, is_rate=True, brief=True),
     "agent_win_rate": Metric(agent_win_rate, is_rate=True, brief=True),

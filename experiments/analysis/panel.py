@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from experiments.analysis.analysis import Analysis
-from experiments.design.model import Design, Outline
+from experiments.analysis.analysis import RANDOM, Analysis, competent_agents
+from experiments.design.model import Outline, options_on
 from sim.advice import idle_settings
 from sim.rules import Rules
 
-NOVICE, RANDOM = "novice", "random"
 _OPTION_KEYS = ("opinion", "re_election", "super_")  # how the options' own settings begin
 
 
@@ -18,16 +17,6 @@ class Calibre(StrEnum):
     COMPETENT = "competent"
     WEAK = "weak"
     MIXED = "mixed"  # no table had one kind of agent
-
-
-def competent_agents(design: Design, lineup: str) -> list[str]:
-    return list(
-        dict.fromkeys(
-            agent["label"]
-            for agent in design.lineups[lineup]
-            if agent["name"] not in (NOVICE, RANDOM) and "habit" not in agent["options"]
-        )
-    )
 
 
 def panel(
@@ -51,10 +40,6 @@ def panel(
     return sorted(played, key=weak_seats)[:1], Calibre.MIXED
 
 
-def options_on(rules: Rules) -> int:
-    return rules.opinion + bool(rules.holders)
-
-
 def differ_only_in_options(a: Rules, b: Rules) -> bool:
     if a.board != b.board and a.board.with_vignettes({}) != b.board.with_vignettes({}):
         return False
@@ -63,17 +48,6 @@ def differ_only_in_options(a: Rules, b: Rules) -> bool:
         for key, value in a
         if key not in ("board", "seconds") and not key.startswith(_OPTION_KEYS)
     )
-
-
-def judged_variant(outline: Outline) -> str:
-    """A study's only change, or else its first variant with most options, at the usual table."""
-    grouped = {name for members in outline.groups.values() for name in members}
-    players = outline.rules(outline.baseline).players
-    alike = [name for name, rules in outline.variants.items() if rules.players == players]
-    names = [name for name in alike if name not in grouped] or alike
-    if len(names) == 2:
-        names.reverse()
-    return max(names, key=lambda name: options_on(outline.variants[name]))
 
 
 def reference_of(outline: Outline, variant: str) -> str | None:

@@ -11,13 +11,13 @@ from experiments.analysis.effects import tabulate
 from experiments.analysis.pace_fit import parts_of
 from experiments.analysis.scan import Arm
 from experiments.storage.folder import Folder
-from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS, Counts
+from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS, Counts
 from sim.errors import InputError
 from sim.files.playtest_file import Playtest
 from sim.rules import Rules, Seconds
 
 QuickPlay = Callable[[Rules, int], Counts]  # the mean counts of a few games, from a seed
-_COUNTS = ("rounds", *OTHER_COUNTS, *SUPER_JOKER_COLUMNS)
+_COUNTS = ("rounds", *OTHER_COUNTS, IDLE_PASSES, *SUPER_JOKER_COLUMNS)
 
 
 class Setup(NamedTuple):
@@ -33,6 +33,20 @@ class Setup(NamedTuple):
 
     def rules(self, baseline: Rules) -> Rules:
         return baseline.replace(**self._asdict())
+
+    @classmethod
+    def covers(cls, a: Rules, b: Rules) -> bool:
+        """Whether two sets of rules differ only in what a sheet says."""
+        free = (*cls._fields, "seconds")
+        return all(value == getattr(b, key) for key, value in a if key not in free)
+
+
+def check_setups(games: Sequence[Playtest], baseline: Rules) -> None:
+    for game in {Setup.of(game): game for game in reversed(games)}.values():
+        try:
+            Setup.of(game).rules(baseline)
+        except InputError as error:
+            raise InputError(f"{game.place}: under the rules of this study, {error}") from None
 
 
 class Simulated(NamedTuple):
@@ -50,11 +64,6 @@ def simulated(
     """The table of agents that stands for the real players, and its lengths."""
     outline = folder.design.outline
     baseline = outline.rules(outline.baseline)
-    for game in {Setup.of(game): game for game in reversed(games)}.values():
-        try:
-            Setup.of(game).rules(baseline)
-        except InputError as error:
-            raise InputError(f"{game.place}: under the rules of {folder.path}, {error}") from None
     lineup, stored = _stored(folder, seconds, baseline)
 
     @cache
@@ -83,7 +92,7 @@ def _stored(
 ) -> tuple[str, dict[Setup, Simulated]]:
     design, variants = folder.design, dict[Setup, str]()
     for name, rules in design.outline.variants.items():
-        if all(value == getattr(baseline, key) for key, value in rules if key not in Setup._fields):
+        if Setup.covers(rules, baseline):
             variants.setdefault(Setup.of(rules), name)
     arms = [Arm(folder, *cell) for cell in design.games if cell.variant in variants.values()]
     counts = Analysis(folder, seconds, *tabulate(arms, [], seconds, _COUNTS))
@@ -96,5 +105,7 @@ def _stored(
     for setup, name in variants.items():
         means = {c: row.value for c in _COUNTS if (row := counts.level(lineup, name, c))}
         if means:
-            stored[setup] = Simulated(parts_of(means.__getitem__, seconds), name)
+            stored[setup] = Simulated(
+                parts_of(({IDLE_PASSES: 0} | means).__getitem__, seconds), name
+            )
     return lineup, stored

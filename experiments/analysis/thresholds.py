@@ -32,7 +32,9 @@ class Thresholds(Settings):
 ThresholdsLike = Thresholds | Mapping[str, Any] | None
 
 
-def thresholds_of(given: ThresholdsLike) -> Thresholds:
+def thresholds_of(
+    given: ThresholdsLike, remembered: Mapping[str, float] | None = None
+) -> Thresholds:
     """From `--threshold` or a dict. A rate is a fraction, or text such as "8%"."""
     if isinstance(given, Thresholds):
         return given
@@ -40,7 +42,7 @@ def thresholds_of(given: ThresholdsLike) -> Thresholds:
         raise InputError("thresholds must be a dict, such as {'seat_gap': 0.08}.")
     values = {str(key): _fraction(key, value) for key, value in (given or {}).items()}
     try:
-        return Thresholds(**values)
+        return Thresholds(**{**(remembered or {}), **values})
     except InputError as error:
         hint = " Write a rate as 0.08 or as 8%." * ("from 0 to 1," in str(error))
         raise InputError(f"--threshold: {error}{hint}") from None

@@ -6,21 +6,18 @@ from enum import StrEnum
 from functools import partial
 
 from experiments.analysis import measures
-from experiments.analysis.analysis import Analysis
+from experiments.analysis.analysis import NOVICE, RANDOM, Analysis, competent_agents
 from experiments.analysis.claims import FIRST_TRY, round_games
 from experiments.analysis.measures import Measure
 from experiments.analysis.panel import (
-    NOVICE,
-    RANDOM,
     Calibre,
-    competent_agents,
     differ_only_in_options,
     effect_groups,
-    options_on,
     panel,
     reference_of,
 )
 from experiments.analysis.thresholds import Thresholds
+from experiments.design.model import options_on
 from sim.limits import MAX_GAME
 
 AT_LEAST = ("effect_use", "skill_edge")  # every other threshold is an "at most"

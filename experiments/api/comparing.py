@@ -1,19 +1,22 @@
 """Two results folders side by side."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.effects import Comparison, tabulate
 from experiments.analysis.metrics import METRICS
 from experiments.analysis.scan import Arm
-from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.api.results import Results
+from experiments.reporting.catalogue import ENGLISH, Words, report_language
 from experiments.reporting.content import Answer
 from experiments.reporting.page import write_report
 from experiments.reporting.studies import comparison
 from experiments.running.runner import PathLike
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
-from sim import InputError
+from sim import InputError, Seconds
 from sim.files.paths import user_path
 
 
@@ -31,7 +34,7 @@ def _arms(folder: Folder) -> list[str]:
 
 
 def compared(
-    a: PathLike, b: PathLike, out: PathLike | None, language: str = ENGLISH
+    a: PathLike, b: PathLike, out: PathLike | None, lang: str | None = None
 ) -> tuple[pd.DataFrame, list[Answer], list[str]]:
     """B's differences from A, what they say, and the warnings."""
     old, new, out = Folder(a), Folder(b), None if out is None else user_path(out)
@@ -45,7 +48,12 @@ def compared(
         for was, variant in _matched(_arms(old), _arms(new))
         if old.design.has(was, table) and new.design.has(variant, lineup)
     ]
-    seconds = new.design.seconds
+    sides = [Results(old), Results(new)]
+    own = [replace(side._choices, file_seconds={}) for side in sides]
+    timer = sides[0] if (own[1].seconds, own[1].playtests) == (Seconds(), None) else sides[1]
+    seconds = timer._seconds
+    lang = lang or (own[0].lang if own[1].lang == ENGLISH else own[1].lang)
+    language = report_language(lang)
     arms = [each.arm for each in comparisons]
     analysis = Analysis(new, seconds, *tabulate(arms, comparisons, seconds, list(METRICS)))
     if not analysis.effects.lineups:
@@ -59,6 +67,8 @@ def compared(
     say, variants = Words(language), list(dict.fromkeys(each.name for each in comparisons))
     content = comparison.describe(analysis, variants, language)
     warnings = comparison.warnings(say, old, new)
+    if sides[0]._seconds != sides[1]._seconds:
+        warnings.append(say("compare.paces", side="A" if timer is sides[0] else "B"))
     if out is not None:
         tables = {"effects": analysis.effects.parts}
         write_report(out, say("compare.title"), content, warnings, {}, language, tables)
@@ -70,4 +80,6 @@ def compare(a: PathLike, b: PathLike, *, out: PathLike | None = None) -> pd.Data
 
     Variants and lineups are matched by name, and paired if they share their seed and deals.
     """
-    return compared(a, b, out)[0]
+    effects, _, warnings = compared(a, b, out)
+    effects.attrs["warnings"] = [str(each) for each in warnings]
+    return effects

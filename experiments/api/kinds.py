@@ -6,15 +6,13 @@ import pandas as pd
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.challenges import Kind
-from experiments.analysis.playtests import Playtests
 from experiments.analysis.standings import duel, standings
 from experiments.api.results import Results
 from experiments.reporting.sheets import Parts
 from experiments.reporting.terminal import print_answers
-from experiments.reporting.verdict.model import Request
+from experiments.storage.choices import Choices
 from experiments.storage.folder import Folder
 from experiments.studies import exploit
-from sim import Seconds
 
 
 class Tournament(Results):
@@ -83,13 +81,6 @@ class Exploit(Results):
         print_answers(self._content.answers, self._warnings(), self._language)
 
 
-def results_of(
-    folder: Folder,
-    seconds: Seconds,
-    remarks: tuple[str, ...] = (),
-    request: Request | None = None,
-    real: Playtests | None = None,
-) -> Results:
+def results_of(folder: Folder, choices: Choices | None = None) -> Results:
     kinds: dict[str, type[Results]] = {"tournament": Tournament, exploit.KIND: Exploit}
-    kind = kinds.get(folder.design.outline.kind, Results)
-    return kind(folder, seconds, remarks, request, real)
+    return kinds.get(folder.design.outline.kind, Results)(folder, choices)

@@ -9,26 +9,26 @@ import pandas as pd
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.analysis.thresholds import ThresholdsLike
+from experiments.api.choosing import Flags, for_plan
+from experiments.api.following import follow_up
 from experiments.api.kinds import Tournament
 from experiments.api.precision import check_precision, sized
 from experiments.api.results import Results
 from experiments.design.first_look import first_look
 from experiments.design.plan import Plan, make_plan
-from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
 from experiments.design.study_file import read_study
-from experiments.reporting.catalogue import ENGLISH
-from experiments.reporting.verdict.model import Request
 from experiments.running import sizing
-from experiments.running.runner import PathLike, Runner, fitted
+from experiments.running.runner import PathLike, Runner, fitted, folder_for
 from experiments.running.warm import warm
 from experiments.storage.folder import check_usable
-from experiments.storage.manifest import experiment_hash
-from experiments.studies import SHIPPED, sensitivity, single_run
+from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
+from experiments.studies import SHIPPED, single_run
 from experiments.studies import tournament as tournaments
-from sim.errors import InputError, unknown
+from sim.errors import InputError, noted_warnings, unknown
 from sim.files.paths import user_path
 
 
+@noted_warnings()
 def run(
     *,
     games: int | None = None,
@@ -53,7 +53,8 @@ def run(
     plan = make_plan(
         proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record, command=command
     )
-    return Results(runner.play(plan, out), plan.design.seconds)
+    choices = for_plan(plan, request, folder_for(plan, out))
+    return Results(runner.play(plan, out, choices))
 
 
 def _study_plan(
@@ -81,6 +82,7 @@ def _study_plan(
     )
 
 
+@noted_warnings()
 def study(
     name: PathLike | None = None,
     *,
@@ -96,10 +98,12 @@ def study(
     scheduler: Any = None,
     out: PathLike | None = None,
     progress: bool = True,
-    lang: str = ENGLISH,
+    lang: str | None = None,
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
     quick: bool = False,
+    playtests: PathLike | None = None,
+    timed: Sequence[float] = (),
 ) -> Results:
     """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
 
@@ -115,22 +119,20 @@ def study(
         raise InputError("--max-games caps --precision. Without that, use --games.")
     if quick and precision:
         raise InputError("--quick plays a few games, and --precision all that it takes. Drop one.")
-    plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    request = RulesRequest(rules, settings)
+    plan = _study_plan(name, request, agents, games, seed, record)
     plan = first_look(plan) if quick else plan
-    request = Request.checked(plan.design.outline, lang, thresholds, judge)
+    has_file = name is not None and name not in SHIPPED
+    choices = for_plan(plan, request, folder_for(plan, out), has_file)
+    choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, plan.design.outline)
     if precision:
         if out is not None:
             fitted(plan, user_path(out))
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
-    results = Results(runner.play(plan, out), plan.design.seconds, (), request)
+    results = Results(runner.play(plan, out, choices))
     runner.say("Analysing the games.")
-    if plan.design.outline.kind == "sensitivity" and not quick:
-        with runner.analysing():
-            analysis = results._analysis
-        for again in sensitivity.confirmations(plan, analysis):
-            runner.say("Playing the seeming reversals again, on fresh seeds.")
-            name = f"{sensitivity.CONFIRMATION}-{experiment_hash(again.design)}"
-            runner.play(again, results.path / name)
+    if not quick:
+        follow_up(results, plan, runner)
     with runner.analysing():
         results._write_report()
     return results
@@ -152,6 +154,7 @@ def dry_run(
     return sizing.estimate(first_look(plan) if quick else plan)
 
 
+@noted_warnings()
 def tournament(
     agents: LineupLike = "random,novice,greedy,montecarlo,ismcts",
     *,
@@ -179,7 +182,8 @@ def tournament(
         agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed)
         for agent in entrants
     }
-    results = Tournament(runner.play(plan, out), plan.design.seconds)
+    choices = for_plan(plan, request, folder_for(plan, out))
+    results = Tournament(runner.play(plan, out, choices))
     with runner.analysing():
         results._write_report()
     return results

@@ -16,14 +16,15 @@ from experiments.analysis.claims import Claims
 from experiments.analysis.cures import Health, Rebalancing
 from experiments.analysis.thresholds import ThresholdsLike
 from experiments.analysis.verdict import judge
-from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.reporting import wording
 from experiments.reporting.catalogue import Words
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import Answer
 from experiments.reporting.page import write_report
 from experiments.reporting.studies import rebalance as report
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.running.runner import PathLike, Runner
+from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.training.api import train
 from experiments.training.weights import TRAINING_SEED
 from experiments.tuning.brief import CONFIRMING, GAMES, SECOND_AGENTS, Brief, make_brief
@@ -199,7 +200,7 @@ def _written(
         for caution in analysis.warnings()
         if not (isinstance(caution, Unpractised) and caution.agent in adapted)
     ]
-    warnings = list(dict.fromkeys(wording.warnings(say, cautions)))
+    warnings = list(dict.fromkeys(wording.warnings(say, cautions, Commands(analyses[0].folder))))
     versions = {version.number: version.health.rules for version in found.versions}
     tables = {"confirmation": lambda: [figures]}
     write_report(path, say("rebalance.title"), content, warnings, _files(versions), tables=tables)

@@ -1,6 +1,7 @@
 """A results folder, as DataFrames."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,19 +18,24 @@ from experiments.api import game_tables, playtest_tables
 from experiments.console import plain
 from experiments.reporting import background, playtests, wording
 from experiments.reporting.catalogue import Words, report_language
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import Content
 from experiments.reporting.scorecard import scorecard_section
 from experiments.reporting.sheets import Parts
 from experiments.reporting.studies import describe, title
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.reporting.verdict import describing
-from experiments.reporting.verdict.model import Request, Verdict
+from experiments.reporting.verdict.model import Verdict
 from experiments.reporting.verdict.records import json_bytes, records
+from experiments.running.quick import mean_counts
+from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules, Seconds
-from sim.files.board_file import board_csv, default_board
+from sim.advice import settings_warnings
+from sim.errors import noted_warnings
+from sim.files.board_file import board_bytes, default_board
 
 _BOARD = "verdict-board.csv"
 _IN_JSON = [*(name for name, each in METRICS.items() if each.brief), "holder_win_rate"]
@@ -38,18 +44,13 @@ _IN_JSON = [*(name for name, each in METRICS.items() if each.brief), "holder_win
 class Results:
     """What `run`, `study`, `tournament`, `report` and `load` return. Tables load on first use."""
 
-    def __init__(
-        self,
-        folder: Folder,
-        seconds: Seconds,
-        remarks: tuple[str, ...] = (),
-        request: Request | None = None,
-        real: Playtests | None = None,
-    ) -> None:
-        self._folder, self._seconds, self._remarks = folder, seconds, remarks
-        self._request, self._real = request or Request(), real
-        self._language = report_language(self._request.language)
+    def __init__(self, folder: Folder, choices: Choices | None = None) -> None:
+        self._folder = folder
+        self._choices = choices or read_choices(folder.path, folder.design)
+        self._language = report_language(self._choices.lang)
         self._out: Path | None = None  # where the report was written
+        with noted_warnings() as self._told:  # those of the command that made this
+            pass
 
     @property
     def path(self) -> Path:
@@ -64,7 +65,7 @@ class Results:
     def games(self) -> pd.DataFrame:
         """A row for each game."""
         games = self._table("games")
-        return games.assign(minutes=minutes(games.__getitem__, self._seconds))
+        return games.assign(minutes=minutes(lambda name: games.get(name, 0), self._seconds))
 
     @cached_property
     def players(self) -> pd.DataFrame:
@@ -109,8 +110,20 @@ class Results:
 
     @property
     def playtests(self) -> pd.DataFrame | None:
-        """Each real game's `minutes` and those `predicted`, if `report` was given a sheet."""
+        """Each real game's `minutes` and those `predicted`, if the folder has playtests."""
         return playtest_tables.games_table(self._real) if self._real else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that the pages or the terminal warn of."""
+        found = [
+            *self._told,
+            *settings_warnings(self.rules.values()),
+            *self._verdict.cautions,
+            *self._warnings(),
+            *(text for answer in self._content.answers for text in answer.cautions),
+        ]
+        return list(dict.fromkeys(map(str, found)))
 
     def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
         """A recorded game, played to its end."""
@@ -152,8 +165,20 @@ class Results:
         return self._folder.table(name).to_pandas()
 
     @cached_property
+    def _real(self) -> Playtests | None:
+        log, seconds = self._choices.playtests, self._choices.seconds
+        if log is None or not any(self._folder.stored().values()):
+            return None
+        return Playtests.fitted(self._folder, seconds, log.games, mean_counts)
+
+    @property
+    def _seconds(self) -> Seconds:
+        return self._real.fit.seconds if self._real else self._choices.seconds
+
+    @cached_property
     def _analysis(self) -> Analysis:
-        return Analysis.of(self._folder, self._seconds, self._real.fit if self._real else None)
+        analysis = Analysis.of(self._folder, self._seconds, self._real.fit if self._real else None)
+        return replace(analysis, choices=self._choices)
 
     @cached_property
     def _completed(self) -> Analysis:
@@ -161,14 +186,7 @@ class Results:
 
     @cached_property
     def _verdict(self) -> Verdict:
-        return describing.describe(self._completed, self._request, self._board_file())
-
-    def _board_file(self) -> Path | None:
-        """Where the verdict's commands find a designer's own board."""
-        if self._out:
-            return self._out / _BOARD
-        given = [Path(w[6:]) for w in self._folder.design.command if w.startswith("board=")]
-        return next((path for path in (*given, self.path / _BOARD) if path.is_file()), None)
+        return describing.describe(self._completed, self._choices)
 
     @property
     def _verdict_leads(self) -> bool:
@@ -179,7 +197,7 @@ class Results:
     def _content(self) -> Content:
         content = describe(self._analysis, self._language)
         if self._real:
-            told = Words(self._request.language), self._analysis, self._real
+            told = Words(self._choices.lang), self._analysis, self._real
             place = 0 if self._verdict_leads else 1
             content.answers.insert(place, playtests.answer(*told))
             content.sections.insert(place, playtests.section(*told))
@@ -190,7 +208,11 @@ class Results:
         return title(Words(self._language), self._folder.design.outline)
 
     def _warnings(self) -> list[str]:
-        return [*wording.warnings(Words(self._language), self._analysis.warnings()), *self._remarks]
+        say, commands = Words(self._language), Commands(self._folder, self._choices)
+        found = wording.warnings(say, self._analysis.warnings(), commands)
+        if self._choices.seconds != self._folder.design.seconds:
+            found.append(say("warning.other_paces"))
+        return [*found, *(self._choices.playtests.warnings if self._choices.playtests else ())]
 
     def _warnings_beside_verdict(self) -> list[str]:
         said = self._verdict.cautions if self._verdict_leads else ()
@@ -222,7 +244,7 @@ class Results:
         content = Content(self._content.answers, sections, background.who_plays(say))
         files |= {showing.PAGE: showing.page(verdict), "verdict.json": json_bytes(verdict)}
         if (board := analysis.outline.rules(verdict.judged.variant).board) != default_board():
-            files[_BOARD] = board_csv(board).encode()
+            files[_BOARD] = board_bytes(board, Path(_BOARD))
         leads, warnings = self._verdict_leads, self._warnings_beside_verdict()
         return write_report(
             *(self._out, self._title, content, warnings, files, self._language, tables),
@@ -246,7 +268,7 @@ class Results:
             print()
 
     def _print_paths(self) -> None:
-        out, say = self._out or self.path, Words(self._request.language)
+        out, say = self._out or self.path, Words(self._choices.lang)
         print(plain(say("verdict.file", path=str(out / "verdict.html"))))
         print(plain(f"Report: {out / 'report.html'}"))
 
@@ -264,7 +286,7 @@ class Results:
             "report": self._out and str(self._out / "report.html"),
             "kind": self._folder.design.outline.kind,
             "games": sum(self._folder.stored().values()),
-            "warnings": self._warnings(),
+            "warnings": self.warnings,
             "verdict": records(self._verdict),
             "scorecard": rows(self.scorecard),
             "findings": rows(self.findings),

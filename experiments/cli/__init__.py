@@ -67,11 +67,11 @@ def _options(
 @contextlib.contextmanager
 def _plain_warnings() -> Iterator[None]:
     """Show each warning about the user's input once, as a line with no source code."""
+    from sim.errors import InputWarning, noted_warnings  # not sooner, which would slow --help
+
     usual, told = warnings.showwarning, set()
 
     def show(message: Warning | str, category: type[Warning], *more: Any, **named: Any) -> None:
-        from sim.errors import InputWarning  # not sooner, which would slow --help
-
         if not issubclass(category, InputWarning):
             usual(message, category, *more, **named)
         elif str(message) not in told:
@@ -80,7 +80,8 @@ def _plain_warnings() -> Iterator[None]:
 
     warnings.showwarning = show
     try:
-        yield
+        with noted_warnings():
+            yield
     finally:
         warnings.showwarning = usual
 

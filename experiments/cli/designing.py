@@ -24,7 +24,7 @@ def rules(
     ] = None,
 ) -> None:
     """Print the rules in force, as a file to start from."""
-    from experiments.design.request import RulesRequest
+    from experiments.storage.request import RulesRequest
     from sim.advice import warn_of_settings
     from sim.errors import InputError
     from sim.files.board_file import board_bytes
@@ -114,8 +114,8 @@ def play(
     import secrets
 
     from agents.selfplay.lineup import Lineup
-    from experiments.design.request import RulesRequest
     from experiments.running.warm import warm
+    from experiments.storage.request import RulesRequest
     from experiments.watching.person import play_in_terminal
     from sim.advice import warn_of_settings
     from sim.errors import InputError, whole_number

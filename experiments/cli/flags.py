@@ -1,5 +1,6 @@
 """The flags that commands share, and the parsing of their text."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,10 @@ from typer import Argument, Option
 
 Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
 RulesFile = Annotated[
-    Path | None, Option("--rules", metavar="FILE", help="A rules file, as `caid rules` prints.")
+    Path | None,
+    Option(
+        "--rules", metavar="FILE", help="A rules file, or a results folder as DIR or DIR:VARIANT."
+    ),
 ]
 Set = Annotated[
     list[str] | None,
@@ -39,7 +43,18 @@ Threshold = Annotated[
         "effect_use, effect_gap, shared_wins, skill_edge. Repeatable.",
     ),
 ]
-Lang = Annotated[str, Option(metavar="en|fr", help="The verdict's language.")]
+Lang = Annotated[str | None, Option(metavar="en|fr", help="The report's language.")]
+Paces = Annotated[
+    list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")
+]
+Playtests = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A CSV or .xlsx sheet of real games; fits the paces to them."),
+]
+Timed = Annotated[
+    str | None,
+    Option(metavar="M,M,...", help="The minutes of some real base games, in place of a sheet."),
+]
 Judge = Annotated[
     str | None,
     Option(metavar="VARIANT", help="The variant that the verdict is on (default: most options)."),
@@ -81,3 +96,23 @@ def numbers(flag: str, text: str | None) -> list[Any]:
     if not all(type(value) in (int, float) for value in values):
         raise InputError(f"{flag} {text}: give numbers separated by commas.")
     return values
+
+
+def timed(text: str | None) -> list[float]:
+    """A list such as 55,62,48 or 52,5;1h02. Semicolons leave the comma free for decimals."""
+    from sim.errors import InputError
+    from sim.files.playtest_cells import length
+
+    if text is None:
+        return []
+    if re.fullmatch(r"\s*\d+,(\d|25|50|75)\s*", text):
+        raise InputError(
+            f"--timed {text}: that could be one game or two. Write {text.replace(',', '.')} for "
+            f"one, or {text.replace(',', ';')} for two."
+        )
+    try:
+        return [
+            length(part).minutes for part in text.rstrip(";").split(";" if ";" in text else ",")
+        ]
+    except InputError as error:
+        raise InputError(f"--timed {text}: {error}") from None

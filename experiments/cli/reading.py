@@ -16,23 +16,22 @@ def report(
     rules: Annotated[
         Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")
     ] = None,
-    assignments: Annotated[
-        list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")
-    ] = None,
-    timed: Annotated[
-        str | None,
-        Option(metavar="M,M,...", help="Minutes of real base games; scales every pace to match."),
-    ] = None,
-    playtests: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A CSV or .xlsx sheet of real games; fits the paces to them."),
+    assignments: flags.Paces = None,
+    timed: flags.Timed = None,
+    playtests: flags.Playtests = None,
+    forget: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY",
+            help="Return lang, threshold, judge, seconds or playtests to its default. Repeatable.",
+        ),
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report here instead.")
     ] = None,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
-    lang: flags.Lang = "en",
+    lang: flags.Lang = None,
     threshold: flags.Threshold = None,
     judge: flags.Judge = None,
     as_json: flags.Json = False,
@@ -42,7 +41,7 @@ def report(
 
     if workers is None and scheduler is None:
         workers = available_cores()
-    settings, minutes = flags.settings(assignments), flags.numbers("--timed", timed)
+    settings, minutes = flags.settings(assignments), flags.timed(timed)
     results = experiments.report(
         folder,
         rules=rules,
@@ -53,6 +52,7 @@ def report(
         thresholds=flags.thresholds(threshold),
         judge=judge,
         playtests=playtests,
+        forget=forget or (),
         workers=workers,
         scheduler=scheduler,
     )

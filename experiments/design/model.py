@@ -8,6 +8,7 @@ from sim.board import Board
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
 
+FORMAT_VERSION = 2  # of a results folder. Format 1 has no count of idle passes.
 DEFAULT_RECORD = 20_000
 MAX_CELLS = 10_000
 OTHER_TRAINING = "learned:training="  # with its number, the label of a later shipped training
@@ -21,6 +22,10 @@ def _without_source(board: Board) -> Board:
 def portable_rules(rules: Rules) -> Rules:
     """Without the path of the board's file. A Windows path cannot even be unpickled on Linux."""
     return rules.replace(board=_without_source(rules.board)) if rules.board.source else rules
+
+
+def options_on(rules: Rules) -> int:
+    return rules.opinion + bool(rules.holders)
 
 
 class Cell(NamedTuple):
@@ -66,6 +71,16 @@ class Outline:
     def rules(self, arm: str) -> Rules:
         return self.variants[self.members(arm)[0]]
 
+    def usually_judged(self) -> str:
+        """A study's only change, or its first variant with most options, at the usual table."""
+        grouped = {name for members in self.groups.values() for name in members}
+        players = self.rules(self.baseline).players
+        alike = [name for name, rules in self.variants.items() if rules.players == players]
+        names = [name for name in alike if name not in grouped] or alike
+        if len(names) == 2:
+            names.reverse()
+        return max(names, key=lambda name: options_on(self.variants[name]))
+
     def add(self, name: str, rules: Rules, reference: str | None = None) -> None:
         if name in self.variants or name in self.groups:
             raise InputError(f"two variants are called {name!r}. Rename one.")
@@ -95,10 +110,15 @@ class Design:
     games: dict[Cell, int]  # asked for. A cell's place here is its number in file names.
     record: int
     seconds: Seconds
-    command: list[str]  # words that repeat the study, but for --agents, --games and --out
+    command: list[str]  # that started it, but for --agents, --games and --out
     engine_version: int
     probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
     added: frozenset[str] = frozenset()  # lineups, as `Outline.added` is for variants
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def counts_idle_passes(self) -> bool:
+        return self.format_version > 1
 
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""

@@ -147,4 +147,5 @@ def precision_answer(say: Words, findings: list[Precision]) -> Answer:
                 wanted=say.significant(each.wanted, 6),
             )
         )
-    return Answer(say("question.precision"), lines, len(lines))
+    missed = [line for line, each in zip(lines, findings, strict=True) if not each.met]
+    return Answer(say("question.precision"), lines, len(lines), cautions=missed)

@@ -48,6 +48,7 @@ class Answer:
     brief: int = 1
     table: Table | None = None
     language: str = ""  # if it may differ from the report's
+    cautions: Sequence[str] = ()  # what it warns of, for scripts
 
 
 @dataclass(frozen=True)

@@ -216,7 +216,8 @@ def answer(say: Words, analysis: Analysis, found: Playtests) -> Answer:
         ),
         paragraph(*_seat(say, favoured_seat(analysis, found))),
     ]
-    return Answer(say("playtests.question"), sentences, len(sentences), language=say.language)
+    question, strays = say("playtests.question"), _strays(say, found)
+    return Answer(question, sentences, len(sentences), language=say.language, cautions=strays)
 
 
 def section(say: Words, analysis: Analysis, found: Playtests) -> Section:

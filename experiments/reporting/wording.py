@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from experiments.analysis.cautions import (
     Caution,
     Damaged,
+    IdlePassesCharged,
     Provisional,
     Surplus,
     Truncated,
@@ -18,9 +19,9 @@ from experiments.analysis.metrics import METRICS
 from experiments.analysis.opinions import opinions
 from experiments.analysis.rows import SYMMETRY, Effect, Level
 from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import Text, paragraph
 from experiments.reporting.names import lineup_name, variant_name
-from experiments.shell import command_line
 from sim.files.rules_file import toml_value
 
 _MOST_NAMED = 4
@@ -35,6 +36,7 @@ class Wording(Words):
     def __init__(self, claims: Claims, language: str = ENGLISH) -> None:
         super().__init__(language)
         self.claims, self.analysis = claims, claims.analysis
+        self.commands = Commands(self.analysis.folder, self.analysis.choices)
 
     def __call__(self, key: str, /, **values: str | int) -> Text:
         """A `lineup` is given by its label, and said in words."""
@@ -107,9 +109,8 @@ class Wording(Words):
         )
 
     def command(self, lineup: str, games: int) -> str:
-        """The command that plays this study again, with more games."""
-        words = [*self.analysis.design.command, "--agents", lineup, "--games", str(games)]
-        return command_line(words)
+        """The command that adds games to this folder."""
+        return self.commands.extend(lineup, games)
 
     def change(self, topic: str, change: Change, /, **names: str | int) -> Text:
         """A topic of one figure: `rises`, `falls`, or why neither is claimed."""
@@ -213,11 +214,11 @@ class Wording(Words):
         return sentence
 
 
-def warnings(say: Words, cautions: Iterable[Caution]) -> list[str]:
-    return [_warning(say, caution) for caution in cautions]
+def warnings(say: Words, cautions: Iterable[Caution], commands: Commands) -> list[str]:
+    return [_warning(say, caution, commands) for caution in cautions]
 
 
-def _warning(say: Words, caution: Caution) -> str:
+def _warning(say: Words, caution: Caution, commands: Commands) -> str:
     match caution:
         case Damaged(path, first, last):
             return say("warning.damaged", path=str(path), first=str(first), last=str(last))
@@ -227,12 +228,16 @@ def _warning(say: Words, caution: Caution) -> str:
             return say("verdict.first_look", played=played, games=games)
         case Surplus():
             return say("warning.surplus")
-        case Unpractised(agent, measures, flags):
+        case IdlePassesCharged():
+            return say("verdict.idle_passes")
+        case Unpractised(agent, measures, variant):
+            command, weights = commands.train(variant, agent)
             return say(
                 "warning.unpractised",
                 agent=agent,
                 rules=say.all_of(f"{key} = {toml_value(each)}" for key, each in measures.items()),
-                command=command_line(["caid", "train", *flags, "--out", "mine.weights"]),
+                command=command,
+                weights=weights,
             )
         case Truncated(variant, lineup, truncated, games):
             return say(

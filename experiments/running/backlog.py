@@ -124,10 +124,8 @@ def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
             ((True, False), ranges.without(tables, actions)),
             ((False, True), ranges.without(actions, tables)),
         ):
+            table, stamp = (cell, rules, plan.seated(cell), design.seed), folder.stamps[number]
             chunks += [
-                Chunk(
-                    cell, rules, plan.seated(cell), design.seed, *r, *needs, folder.stamps[number]
-                )
-                for r in games
+                Chunk(*table, *span, *needs, stamp, design.counts_idle_passes) for span in games
             ]
     return chunks

@@ -31,6 +31,7 @@ class Chunk:
     tables: bool = True  # off when only the actions are missing
     record: bool = False
     stamp: str = ""  # see storage.stamps
+    idle_passes: bool = True  # whether its folder counts them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", portable_rules(self.rules))
@@ -76,9 +77,11 @@ def play_chunk(chunk: Chunk) -> Done:
     start = time.perf_counter()
     played = play(chunk.rules, chunk.agents, chunk.seed, chunk.first, chunk.games, chunk.record)
     labels = [agent.label for agent in chunk.agents]
-    tables = (
-        result_tables(played, chunk.cell, chunk.rules, labels, chunk.first) if chunk.tables else {}
-    )
+    tables = {}
+    if chunk.tables:
+        tables = result_tables(
+            played, chunk.cell, chunk.rules, labels, chunk.first, chunk.idle_passes
+        )
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
     files = {name: parquet(stamped(table, chunk.stamp)) for name, table in tables.items()}

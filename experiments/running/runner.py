@@ -22,7 +22,9 @@ from experiments.running.progress import ProgressBar
 from experiments.running.warm import Need, warm
 from experiments.running.watch import Watch, watched
 from experiments.storage import manifest
+from experiments.storage.agent_files import keep_agent_files
 from experiments.storage.audit import check_extendable
+from experiments.storage.choices import Choices, write_choices
 from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
 from sim.errors import InputError, whole_number
@@ -56,8 +58,8 @@ class Runner:
         if self.progress:
             tell(message)
 
-    def play(self, plan: Plan, out: PathLike | None) -> Folder:
-        path = default_folder(plan) if out is None else user_path(out)
+    def play(self, plan: Plan, out: PathLike | None, choices: Choices | None = None) -> Folder:
+        path = folder_for(plan, out)
         plan = fitted(plan, path)
         with contextlib.closing(self._backend()) as backend:
             plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_crew()))
@@ -65,6 +67,9 @@ class Runner:
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
                     stack.enter_context(logging_to(path))
+                keep_agent_files(path, plan)
+                if choices:
+                    write_choices(path, choices)
                 try:
                     self._fill(plan, folder, backend)
                 finally:
@@ -100,11 +105,6 @@ class Runner:
             log.warning(line)
             remedy = "playing it again" if number in now else "the whole study will play it again"
             tell(f"{line}: {remedy}.")
-        if folder.design.seconds != plan.design.seconds:
-            tell(
-                "The stored `minutes` column keeps this folder's first paces; the "
-                "analysis uses yours."
-            )
         backlog, stored = Backlog(plan, folder), sum(folder.stored().values())
         kept = f" ({stored:,} already there)" if stored else ""
         log.info("%d games to play, %d stored", backlog.games, stored)
@@ -164,6 +164,8 @@ def _check_extendable(plan: Plan, folder: Folder) -> None:
         watched(lambda: check_extendable(folder, plan))
 
 
-def default_folder(plan: Plan) -> Path:
-    """Named after the experiment, so that the same command resumes and another does not clash."""
+def folder_for(plan: Plan, out: PathLike | None) -> Path:
+    """By default it is named after the experiment, so that only the same command resumes it."""
+    if out is not None:
+        return user_path(out)
     return Path("results") / f"{plan.design.outline.kind}-{manifest.experiment_hash(plan.design)}"

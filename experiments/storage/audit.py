@@ -108,8 +108,9 @@ def _both_ends(coverage: Ranges, games: int) -> Ranges:
 
 def _mismatch(folder: Folder, cell: Cell, first: int, played: Played) -> Mismatch | None:
     last, found = first + len(played.outcomes) - 1, []
+    design = folder.design
     tables = result_tables(
-        played, cell, folder.design.rules(cell), folder.design.seated(cell), first
+        played, cell, design.rules(cell), design.seated(cell), first, design.counts_idle_passes
     )
     for name, table in tables.items():
         pieces = folder.read(name, cell, first, last, table.column_names)

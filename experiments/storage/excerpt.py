@@ -20,13 +20,14 @@ class Excerpt:
     first: int
     last: int
     files: dict[str, list[ChunkFile]]  # by table
+    counts_idle_passes: bool
 
     @classmethod
     def of(cls, folder: Folder, cell: Cell, first: int, last: int) -> "Excerpt":
         design = folder.design
         files = {table: folder.files(table, cell, first, last) for table in TABLES}
         rules, agents = design.outline.variants[cell.variant], design.agent_labels(cell.lineup)
-        return cls(rules, agents, design.seed, first, last, files)
+        return cls(rules, agents, design.seed, first, last, files, design.counts_idle_passes)
 
     def read(self, table: str, columns: Sequence[str]) -> list[pa.Table]:
         return [file.read(self.first, self.last, columns) for file in self.files[table]]

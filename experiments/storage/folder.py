@@ -35,7 +35,8 @@ class Folder:
         self.numbers = {cell: number for number, cell in enumerate(self.design.games)}
         self.stamps = cell_stamps(self.design)
         try:
-            self.inventory = take_inventory(self.path, self.stamps, verify)
+            unstamped = self.design.format_version == 1
+            self.inventory = take_inventory(self.path, self.stamps, verify, unstamped)
         except OSError as error:
             raise InputError(f"{self.path}: cannot be read ({error}).") from None
         if foreign := self.inventory.foreign:
@@ -145,6 +146,7 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
             games = {cell: design.games[cell] for cell in (*stored.games, *design.games)}
             probes = stored.probes | design.probes
             design = replace(design, games=games, seconds=stored.seconds, probes=probes)
+            design = replace(design, format_version=stored.format_version)
         folder = Folder(path, design)
         check(folder)
         folder.write_manifest()

@@ -102,14 +102,20 @@ def proper_name(path: Path) -> str:
     return chunk_name(*_parts(path))
 
 
-def take_inventory(folder: Path, stamps: Sequence[str], verify: bool = True) -> Inventory:
-    """`stamps` has each cell's. Without `verify` no file is opened, and all are taken as sound."""
+def take_inventory(
+    folder: Path, stamps: Sequence[str], verify: bool = True, unstamped: bool = True
+) -> Inventory:
+    """`stamps` has each cell's, and files with none may belong if `unstamped`.
+
+    Without `verify` no file is opened, and all are taken as sound.
+    """
+    own = [(stamp, None) if unstamped else (stamp,) for stamp in stamps]
     inventory = Inventory()
     cells = _names(folder, inventory)
     # A manifest that fits no file at all has been edited, which replays and resumes find out for
     # themselves. Only if it fits some are the others strangers.
     mixed = verify and any(
-        each.sound and each.stamp in (None, stamps[cell])
+        each.sound and each.stamp in own[cell]
         for cell, names in cells.items()
         if cell < len(stamps)
         for each in _every(_listing(folder, names, verify, Inventory()))
@@ -120,7 +126,7 @@ def take_inventory(folder: Path, stamps: Sequence[str], verify: bool = True) -> 
             inventory.foreign += [each.path for each in _every(listing)]
             continue
         if mixed:
-            _drop_strangers(listing, stamps[cell], inventory)
+            _drop_strangers(listing, own[cell], inventory)
         for tables in (TABLES, (ACTIONS,)):
             whole, damaged = _sort_out(folder, cell, listing, tables, inventory)
             _take_each_game_once(cell, _undisputed(whole, inventory), inventory)
@@ -171,11 +177,11 @@ def _every(listing: _Listing) -> Iterator[_Found]:
     return (each for tables in listing.values() for found in tables.values() for each in found)
 
 
-def _drop_strangers(listing: _Listing, stamp: str, inventory: Inventory) -> None:
+def _drop_strangers(listing: _Listing, own: Sequence[str | None], inventory: Inventory) -> None:
     for tables in listing.values():
         for found in tables.values():
-            inventory.foreign += [each.path for each in found if each.stamp not in (None, stamp)]
-            found[:] = [each for each in found if each.stamp in (None, stamp)]
+            inventory.foreign += [each.path for each in found if each.stamp not in own]
+            found[:] = [each for each in found if each.stamp in own]
 
 
 def _sort_out(

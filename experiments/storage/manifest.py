@@ -8,12 +8,11 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.design.model import Cell, Design, Interaction, Outline
+from experiments.design.model import FORMAT_VERSION, Cell, Design, Interaction, Outline
 from sim.board import Board, District
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
 
-FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
 # The keys that format 1 began with: see `_stored`.
@@ -81,7 +80,7 @@ def _without(design: Design, variants: Set[str], lineups: Set[str]) -> Design:
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
     first = _without(design, design.outline.added, design.added)
-    experiment = experiment_json(first) | {"probes": None}
+    experiment = experiment_json(first) | {"probes": None, "format": design.format_version}
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -89,7 +88,7 @@ def to_json(design: Design, stored: Mapping[Cell, int]) -> Iterator[bytes]:
     """In small parts: joined, those of 10,000 cells would take 90 MB."""
     outline = design.outline
     manifest = {
-        "format_version": FORMAT_VERSION,
+        "format_version": design.format_version,
         "package_version": package_version(),
         "kind": outline.kind,
         "title": outline.title,
@@ -182,6 +181,7 @@ def _design(manifest: dict[str, Any]) -> Design:
         manifest["command"],
         experiment["engine_version"],
         experiment["probes"],
+        format_version=manifest["format_version"],
     )
 
 

@@ -13,6 +13,7 @@ OTHER_COUNTS = (
     "counted_elections",
     "opinion_elections",
 )
+IDLE_PASSES = "idle_passes"  # a folder of format 1 lacks this count, which is then taken as 0
 Counts = Callable[[str], Any]  # a column of the games table, by name
 
 
@@ -23,7 +24,7 @@ def play_minutes(counts: Counts, seconds: Seconds) -> Any:
         + seconds.round * counts("rounds")
         + seconds.movement * counts("movement_decisions")
         + seconds.step * counts("step_decisions")
-        + seconds.card * counts("card_decisions")
+        + seconds.card * (counts("card_decisions") - counts(IDLE_PASSES))
         + seconds.count * counts("counted_elections")
     ) / 60
 

@@ -24,7 +24,10 @@ def cell_stamps(design: Design) -> list[str]:
         settings = experiment["variants"][cell.variant]
         rules = settings | {"board": boards[settings["board"]]}
         agents = design.lineups[cell.lineup]
-        stamps.append(_hash([design.seed, design.engine_version, cell, rules, agents]))
+        parts = [design.seed, design.engine_version, cell, rules, agents]
+        stamps.append(
+            _hash([*parts, design.format_version] if design.counts_idle_passes else parts)
+        )
     return stamps
 
 

@@ -9,13 +9,13 @@ import pyarrow.parquet as pq
 
 from agents.selfplay.table import Played
 from experiments.design.model import Cell
-from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS, minutes
+from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS, minutes
 from sim.kernels import layout
 from sim.rules import EFFECTS, Rules
 
 Columns = dict[str, Any]
 # Columns of few values, which a dictionary makes smaller and quicker to read.
-_REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS)
+_REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS, IDLE_PASSES)
 
 
 def _ints(values: np.ndarray) -> np.ndarray:
@@ -28,7 +28,7 @@ def _named(codes: np.ndarray, names: Sequence[str], nullable: bool = False) -> p
     return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)
 
 
-def _games(played: Played, rules: Rules) -> Columns:
+def _games(played: Played, rules: Rules, idle_passes: bool) -> Columns:
     outcomes = played.outcomes
     decisions = _ints(outcomes["decisions_in"].T).reshape(4, -1)
     counted = _ints(outcomes["counted_elections"])
@@ -48,7 +48,9 @@ def _games(played: Played, rules: Rules) -> Columns:
         "counted_elections": counted,
         "opinion_elections": counted * rules.opinion,
     }
-    return columns | {"minutes": minutes(columns.__getitem__, rules.seconds)}
+    if idle_passes:
+        columns[IDLE_PASSES] = _ints(outcomes["idle_passes"])
+    return columns | {"minutes": minutes(lambda name: columns.get(name, 0), rules.seconds)}
 
 
 def _players(played: Played, rules: Rules, agents: Sequence[str]) -> Columns:
@@ -116,11 +118,17 @@ def parquet(table: pa.Table) -> bytes:
 
 
 def result_tables(
-    played: Played, cell: Cell, rules: Rules, agents: Sequence[str], first: int
+    played: Played,
+    cell: Cell,
+    rules: Rules,
+    agents: Sequence[str],
+    first: int,
+    idle_passes: bool = True,
 ) -> dict[str, pa.Table]:
+    """Without `idle_passes`, as a folder of format 1 has them."""
     outcomes = played.outcomes
     tables = {
-        "games": (1, _games(played, rules)),
+        "games": (1, _games(played, rules, idle_passes)),
         "players": (rules.players, _players(played, rules, agents)),
         "elections": (outcomes["elections"], _elections(played, rules)),
         "super_jokers": (outcomes["super_jokers"].sum(axis=1), _super_jokers(played)),

@@ -12,12 +12,12 @@ import pandas as pd
 from agents.learned.tutor import load_lesson
 from agents.learned.weights_file import read_weights, weights_bytes
 from agents.spec import parse_agent
-from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.running.progress import ProgressBar
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import Need, compiling, warm
 from experiments.shell import command_line
 from experiments.storage.files import write_files, writing_to
+from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
 from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step

@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 from agents.selfplay.lineup import Lineup
-from experiments.design.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.extras import require
 from experiments.reporting.catalogue import Words
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import Answer
 from experiments.reporting.page import write_report
 from experiments.reporting.terminal import answers_html, print_answers
@@ -20,6 +20,7 @@ from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import warm
 from experiments.storage.files import writing_to
 from experiments.storage.folder import check_empty
+from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.tuning import confirmation
 from experiments.tuning.goal import AIMS, Goal
 from experiments.tuning.sampler import Sampler, quiet_optuna
@@ -118,7 +119,7 @@ def tune(
         save_board(best.board, path / "board.csv")
         save_board(best.board, path / "board.xlsx")
         (path / "rules.toml").write_text(rules_toml(best, "board.csv"), encoding="utf-8")
-    cautions = warnings(say, analysis.warnings())
+    cautions = warnings(say, analysis.warnings(), Commands(analysis.folder))
     write_report(
         path, say("tune.title"), content, cautions, {}, tables={"confirmation": lambda: [figures]}
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from agents.selfplay.lineup import Lineup, listed, split_agents
+from experiments.analysis.analysis import NOVICE, RANDOM
 from experiments.analysis.claims import FEWEST_GAMES
 from experiments.analysis.cures import MINUTES, Health, Terms, passes
-from experiments.analysis.panel import NOVICE, RANDOM
 from experiments.analysis.thresholds import Thresholds, ThresholdsLike, thresholds_of
-from experiments.design.request import LineupLike, RulesRequest
+from experiments.storage.request import LineupLike, RulesRequest
 from experiments.studies.main_table import OTHER_TRAININGS
 from experiments.tuning.edits import Edit, kept_keys, single_edits
 from experiments.tuning.search import Tables, is_quick, is_slow

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 
 from agents.selfplay.lineup import Lineup
 from agents.spec import parse_agent
+from experiments.analysis.analysis import NOVICE
 from experiments.analysis.cures import FIGURES, SKILL, STRENGTH
 from experiments.analysis.effects import WORTH_ONLY
-from experiments.analysis.panel import NOVICE
 from experiments.design.model import Cell, Outline
 from experiments.design.plan import Proposal
 from experiments.studies.options import rival_effects

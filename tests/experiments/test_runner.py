@@ -84,8 +84,8 @@ def test_the_tables_hold_together():
     assert len(results.super_jokers) == plays.sum()
     assert (elections["assassinated_in"] > 0).sum() == games["assassinations"].sum()
     seconds = games.eval(
-        "300 + 30*rounds + 15*movement_decisions + 4*step_decisions + 8*card_decisions + "
-        "35*counted_elections"
+        "300 + 30*rounds + 15*movement_decisions + 4*step_decisions + "
+        "8*(card_decisions - idle_passes) + 35*counted_elections"
     )
     assert list(games["minutes"]) == pytest.approx(list((seconds + 10 * plays) / 60))
     pd.testing.assert_frame_equal(results.players, players)

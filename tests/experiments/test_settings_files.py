@@ -10,8 +10,8 @@ from helpers import caid, invoke
 
 import experiments
 from agents.spec import parse_agent
-from experiments.design.request import RulesRequest
 from experiments.design.study_file import read_study
+from experiments.storage.request import RulesRequest
 from sim import (
     Board,
     District,

@@ -10,6 +10,7 @@ from experiments.analysis.rows import PAR
 from experiments.reporting import common, settings, wording
 from experiments.reporting.background import assumptions_section
 from experiments.reporting.catalogue import Words
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import Answer, Content, Section, Table
 from experiments.reporting.variants import variant_sentences
 from experiments.reporting.wording import Wording
@@ -33,12 +34,10 @@ def warnings(say: Words, old: Folder, new: Folder) -> list[str]:
     if reason := manifest.difference(old.design, new.design):
         lines.append(say("compare.differs", reason=reason))
     lines += _other_rules(say, old, new)
-    if old.design.seconds != new.design.seconds:
-        lines.append(say("compare.paces"))
     for side, folder in ((say("column.a"), old), (say("column.b"), new)):
         lines += [
             say("compare.warning", side=side, warning=line)
-            for line in wording.warnings(say, folder_cautions(folder))
+            for line in wording.warnings(say, folder_cautions(folder), Commands(folder))
         ]
     return lines
 

@@ -16,7 +16,6 @@ from experiments.reporting.common import in_short
 from experiments.reporting.content import Answer, Chart, Content, Section, Table, paragraph
 from experiments.reporting.priorities import leader, moved, priorities_answer, priorities_table
 from experiments.reporting.wording import Wording
-from experiments.shell import command_line
 from experiments.studies.sensitivity import GAMES, Findings, Lacking, find
 
 _MOST_NAMED = 6
@@ -182,7 +181,7 @@ def _lacking(say: Wording, lacking: Lacking) -> Iterator[str]:
     if lacking.effects:
         items.append(say("lacking.effects"))
     if items:
-        command = command_line(say.analysis.design.command)
+        command = say.commands.study("both", None, "sensitivity")
         yield say("lacking.questions", questions=say.series(items), command=command)
 
 

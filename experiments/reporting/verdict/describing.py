@@ -1,7 +1,5 @@
 """From a folder's figures to its verdict in words."""
 
-from pathlib import Path
-
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.cautions import (
     Damaged,
@@ -12,15 +10,18 @@ from experiments.analysis.cautions import (
 )
 from experiments.analysis.in_force import Source, in_force
 from experiments.analysis.panel import Calibre
+from experiments.analysis.thresholds import Thresholds
 from experiments.analysis.verdict import Judged, Judgement, Status, judge
 from experiments.reporting import settings
+from experiments.reporting.commands import Commands
 from experiments.reporting.content import paragraph
 from experiments.reporting.names import options_of
 from experiments.reporting.verdict.advice import Advice
-from experiments.reporting.verdict.model import Entry, Request, Verdict
+from experiments.reporting.verdict.model import Entry, Verdict
 from experiments.reporting.verdict.phrases import Phrases
 from experiments.reporting.verdict.pictures import pictures
 from experiments.reporting.verdict.sentences import notes, sentence
+from experiments.storage.choices import Choices
 from experiments.studies.assumption import weightiest
 
 _MOST_TABLES_NAMED = 5
@@ -72,6 +73,8 @@ def _cautions(say: Phrases, judged: Judged) -> list[str]:
         found.append(say("verdict.first_look", played=look.played, games=look.games))
     if any(isinstance(each, Damaged | Unfinished) for each in folder_cautions(analysis.folder)):
         found.append(say("verdict.unfinished"))
+    if not analysis.design.counts_idle_passes:
+        found.append(say("verdict.idle_passes"))
     if not judged.tables:
         return found
     if judged.calibre != Calibre.COMPETENT:
@@ -107,13 +110,13 @@ def _reconstruction(say: Phrases) -> str:
     return paragraph(flag, say("verdict.assumption.recorded", question=question))
 
 
-def describe(analysis: Analysis, request: Request, board: Path | None = None) -> Verdict:
+def describe(analysis: Analysis, choices: Choices) -> Verdict:
     """The analysis must be complete, as `scorecard.completed` makes it."""
-    variant = request.variant_of(analysis.outline)
-    say = Phrases(analysis, variant, request.language)
-    judged = judge(analysis, variant, request.thresholds)
+    variant = choices.judged(analysis.outline)
+    say = Phrases(analysis, variant, choices.lang)
+    judged = judge(analysis, variant, Thresholds(**choices.threshold))
     early = provisional(analysis.folder) is not None
-    advice = Advice(say, judged, request, board, early)
+    advice = Advice(say, judged, Commands(analysis.folder, choices), early)
     entries = [_entry(advice, each) for each in judged.topics.values()]
     headline = _headline(say, entries)
     return Verdict(
@@ -121,7 +124,10 @@ def describe(analysis: Analysis, request: Request, board: Path | None = None) ->
         judged,
         headline=say("verdict.provisional", headline=headline) if early else headline,
         rules=_rules(say),
-        cautions=_cautions(say, judged),
+        cautions=[
+            *_cautions(say, judged),
+            *(choices.playtests.warnings if choices.playtests else ()),
+        ],
         entries=entries,
         next_step=advice.cure(),
         basis=list(filter(None, [_reconstruction(say), _players(say, judged)])),

@@ -1,47 +1,11 @@
-"""What a verdict is asked for, and what it is made of. All text here is plain."""
+"""What a verdict is made of. All text here is plain."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from experiments.analysis.panel import judged_variant
-from experiments.analysis.thresholds import Thresholds, ThresholdsLike, thresholds_of
 from experiments.analysis.verdict import Judged, Judgement
-from experiments.design.model import Outline
-from experiments.reporting.catalogue import ENGLISH, Words, languages
-from sim.errors import InputError, unknown
-
-
-@dataclass(frozen=True)
-class Request:
-    """`--lang`, `--threshold` and `--judge`."""
-
-    language: str = ENGLISH
-    thresholds: Thresholds = field(default_factory=Thresholds)
-    variant: str | None = None
-
-    @classmethod
-    def checked(
-        cls, outline: Outline, lang: str, thresholds: ThresholdsLike, judge: str | None
-    ) -> "Request":
-        if lang not in languages():
-            raise InputError(f"--lang: {unknown('language', str(lang), languages())}")
-        if judge is not None and judge not in list(outline.variants):
-            raise InputError(f"--judge: {unknown('variant', str(judge), outline.variants)}")
-        return cls(lang, thresholds_of(thresholds), judge)
-
-    def variant_of(self, outline: Outline) -> str:
-        return self.variant or judged_variant(outline)
-
-    def words(self) -> list[str]:
-        """The language and the thresholds as flags."""
-        return ["--lang", self.language] * (self.language != ENGLISH) + self.threshold_words()
-
-    def threshold_words(self) -> list[str]:
-        words, usual = [], Thresholds()
-        for key, value in self.thresholds:
-            words += ["--threshold", f"{key}={value:g}"] * (value != getattr(usual, key))
-        return words
+from experiments.reporting.catalogue import Words
 
 
 class Bar(NamedTuple):

@@ -1,12 +1,16 @@
-"""The arguments that every command shares, resolved into rules, lineups and plans."""
+"""The arguments that every command shares, resolved into rules and lineups."""
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from agents.selfplay.lineup import Lineup, listed
-from sim.errors import InputError
+from experiments.storage import manifest
+from experiments.storage.choices import read_choices
+from sim.errors import InputError, unknown
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, read_settings, resolve, toml_value
 from sim.rules import Rules
@@ -23,9 +27,26 @@ def unusual_settings(rules: Rules) -> dict[str, Any]:
     return {key: value for key, value in rules if value != getattr(usual, key)}
 
 
+class Source(NamedTuple):
+    """The variant of a results folder that `--rules` names."""
+
+    path: Path
+    variant: str
+    rules: Rules  # with the paces that the folder remembers
+
+
+def _source(path: Path, variant: str | None) -> Source:
+    design = manifest.read(path)
+    choices, variants = read_choices(path, design), design.outline.variants
+    variant = variant or choices.judged(design.outline)
+    if variant not in variants:
+        raise InputError(f"{path}: {unknown('variant', variant, variants)}")
+    return Source(path, variant, variants[variant].replace(seconds=choices.seconds))
+
+
 @dataclass(frozen=True)
 class RulesRequest:
-    """`--rules` and `--set`."""
+    """`--rules` and `--set`. The first is a file, or a results folder as DIR or DIR:VARIANT."""
 
     rules: RulesLike = None
     settings: Settings = None
@@ -37,12 +58,26 @@ class RulesRequest:
             raise InputError("settings must be a dict, such as {'players': 3}.")
         object.__setattr__(self, "settings", plain_value(dict(self.settings or {})))
 
+    @cached_property
+    def source(self) -> Source | None:
+        if not isinstance(self.rules, str | os.PathLike):
+            return None
+        text = str(self.rules)
+        if os.path.isdir(user_path(text)):
+            return _source(user_path(text), None)
+        for colon in (at for at, letter in enumerate(text) if letter == ":" and at):
+            if os.path.isfile(user_path(text[:colon]) / manifest.MANIFEST):
+                return _source(user_path(text[:colon]), text[colon + 1 :])
+        return None
+
     @property
     def under(self) -> list[Layer]:
         if self.rules is None:
             return []
         if isinstance(self.rules, Rules):
             return [("rules", dict(self.rules))]
+        if self.source:
+            return [(str(self.rules), dict(self.source.rules))]
         return [(str(self.rules), read_settings(user_path(self.rules)))]
 
     @property
