@@ -1,15 +1,17 @@
 """Users' text: reading it as people save it, and keeping it text on the way out."""
 
-import codecs
 import unicodedata
-import warnings
 from pathlib import Path
 from typing import Literal
 
-from sim.errors import InputError, InputWarning, shown
-from sim.files.encodings import decode_legacy
+import chardet
+
+from sim.errors import InputError
 from sim.limits import MAX_FILE_BYTES, MAX_NAME
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# What spreadsheets still save in Europe. Each one more makes a short file harder to tell.
+_CODE_PAGES = ("cp1252", "cp1250", "mac-roman", "cp850")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -34,32 +36,17 @@ def _path_hint(path: Path) -> str:
 
 
 def decode(data: bytes, path: Path) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, or else Windows, Mac or DOS text.
-
-    Line ends become \\n.
-    """
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        text: str | None = data.decode(encoding)
-    except UnicodeError:
-        text = _decode_legacy(data, path) if encoding == "utf-8-sig" else None
-    if text is None or "\0" in text:
+    """A file's text, with \\n for every line end."""
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_UNICODE + _CODE_PAGES)
+    if found["encoding"] is None:
         raise InputError(f"{path}: not a text file. Save it as UTF-8.")
+    try:
+        text = data.decode(found["encoding"])
+    except UnicodeError:
+        raise InputError(f"{path}: not valid {found['encoding']} text. Save it as UTF-8.") from None
     if text.startswith("{\\rtf"):
         raise InputError(f"{path}: saved as rich text. In TextEdit, use Format > Make Plain Text.")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-
-
-def _decode_legacy(data: bytes, path: Path) -> str:
-    text, doubt = decode_legacy(data.removeprefix(codecs.BOM_UTF8))
-    if doubt:
-        message = f"{path}: its encoding is a guess. If {shown(doubt, 50)} is wrong, save as UTF-8."
-        warnings.warn(message, InputWarning, stacklevel=2)
-    return text
 
 
 def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:

@@ -1,5 +1,6 @@
 """Result tables as files: CSV for scripts, and workbooks, which Excel reads in any language."""
 
+import codecs
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ _BULKY = "district_hold_rate"
 
 
 def csv_parts(parts: Parts) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # without it, Excel garbles accents
     for i, table in enumerate(parts()):
         text = [name for name in table if pd.api.types.is_string_dtype(table[name])]
         guarded = table.assign(**{name: table[name].map(guard_cell) for name in text})

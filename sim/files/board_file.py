@@ -57,9 +57,8 @@ def board_bytes(board: Board, path: Path) -> bytes:
         # Text is safe in a workbook. Only a name that looks guarded needs one more `'` to lose.
         rows = _rows(board, lambda text: guard_cell(text) if text.startswith("'") else text)
         return workbook_bytes({"board": rows})
-    text = board_csv(board)
-    # Excel reads accents as UTF-8 only after a BOM.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    # Excel reads accents as UTF-8, and saves new ones so, only after a BOM.
+    return board_csv(board).encode("utf-8-sig")
 
 
 def board_csv(board: Board) -> str:

@@ -12,7 +12,7 @@ from sim.names import Names, bare_words
 from sim.text import tidy, unguard_cell
 
 _MOST_ROWS, _MOST_LISTED = 300, 100_000
-TOTAL = re.compile(
+_TOTAL = re.compile(
     r"(grand |sous |sub ?)?(totals?|totaux|sum|somme|average|moyenne)"
     r"(\W*| (general|de|des|of|par|per|(opinion|district|quartier|vignette|point)s?)\b.*)"
 )
@@ -141,7 +141,7 @@ def _doubt(header: Header, line: Line) -> str | None:
 def _is_a_total(header: Header, line: Line) -> bool:
     party = header.sheet.rows[line.number].get(header.columns["party"], "0")
     counted = not line.linked and cells.number(party) is not None
-    return counted and len(line.name) <= MAX_NAME and bool(TOTAL.fullmatch(bare_words(line.name)))
+    return counted and len(line.name) <= MAX_NAME and bool(_TOTAL.fullmatch(bare_words(line.name)))
 
 
 def _without_notes(header: Header, lines: list[Line]) -> list[Line]:

@@ -66,8 +66,11 @@ class BoardTable:
         row, columns = self.sheet.rows[line.number], self.header.columns
         read = self._columns_read(line)
         for column in read:
-            no_place = column in (columns.get("x"), columns.get("y")) and row.get(column) == "#N/A"
-            if (fault := self.sheet.faults.get((line.number, column))) and not no_place:
+            place = line.number, column
+            # A place on the map may be unknown, and may be in any unit.
+            on_map = column in (columns.get("x"), columns.get("y"))
+            harmless = on_map and (row.get(column) == "#N/A" or place in self.sheet.disguised)
+            if (fault := self.sheet.faults.get(place)) and not harmless:
                 raise self.sheet.error(line.number, column, fault)
         # A line that is longer than the header's has probably had its cells pushed to the right.
         if width := self.sheet.widths.get(self.header.row):

@@ -8,11 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.errors import InputError
-from sim.files.sheet import MAX_CELLS, Sheet
+from sim.files.sheet import ERROR_CELL, MAX_CELLS, Sheet
 from sim.text import decode
 
 SEPARATORS = ",;\t"
-ERROR_CELL = "holds the spreadsheet error {}. Mend its formula, or type the value."
 _ERROR = re.compile(r"#[A-Z/0]{3,12} ?[!?]|#N/A|#{4,}|Err ?:\d{3}")
 _END = "\x00"  # no text holds it
 

@@ -1,5 +1,6 @@
 """Paths as users type them, and writing there without loss."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,7 +21,7 @@ def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
 
 
 def write_new(files: Mapping[Path, bytes]) -> None:
-    """Write these files, or none of them if one exists with other contents."""
+    """Write all of these files or none. One that exists with other contents is refused."""
     try:
         for path, data in files.items():
             if path.exists() and not _holds(path, data):
@@ -29,9 +30,13 @@ def write_new(files: Mapping[Path, bytes]) -> None:
                 )
             if not path.parent.is_dir():
                 raise InputError(f"{path}: cannot be written (no such folder). Check the path.")
-        for path, data in files.items():
-            if not path.exists():
-                path.write_bytes(data)
+        with contextlib.ExitStack() as undo:
+            for path, data in files.items():
+                if not path.exists():
+                    with path.open("xb") as file:
+                        undo.callback(path.unlink)
+                        file.write(data)
+            undo.pop_all()
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
 

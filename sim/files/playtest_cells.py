@@ -61,10 +61,12 @@ def length(text: str) -> Length:
     raise InputError(f"{shown(text, 50)} is not a game's length. {_FIX}")
 
 
-def clock_text(days: float) -> str:
-    """A workbook's time or duration, as a spreadsheet shows it."""
-    minutes, seconds = divmod(round(days * _DAY * 60), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+def minutes(text: str) -> float | None:
+    """A length to compare with others, or None if the text is not one."""
+    try:
+        return length(text).minutes
+    except InputError:
+        return None
 
 
 def _bare(text: str, value: float) -> float:

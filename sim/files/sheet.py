@@ -5,17 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sim.errors import InputError, shown
-from sim.files.encodings import ungarble
 from sim.text import tidy
 
 Row = dict[int, str]  # the cells that hold something, by column
 Place = tuple[int, int]  # a row and a column, both from 1
 
 MAX_CELLS = 100_000  # that hold something, in a whole file
-# The fault of a workbook's cell whose text is a number of days.
-DATE_CELL = (
-    "the spreadsheet made a date or a time of it. Format the cell as Text and type it again."
-)
+ERROR_CELL = "holds the spreadsheet error {}. Mend its formula, or type the value."
 _LISTED = 5
 
 
@@ -37,10 +33,14 @@ class Sheet:
     merged_from: dict[Place, int] = field(default_factory=dict)  # the row that a cell repeats
     merged_across: dict[Place, range] = field(default_factory=dict)  # the columns it covers
     comments: list[Place] = field(default_factory=list)
+    formulas: dict[Place, str] = field(default_factory=dict)
+    struck: set[Place] = field(default_factory=set)  # struck through
+    disguised: set[Place] = field(default_factory=set)  # faults that are only a number's format
+    with_unit: dict[Place, str] = field(default_factory=dict)  # as formatted: "1.5 h", "1:02:00"
 
     def put(self, row: int, column: int, text: str) -> None:
         if text.strip() and (text.isascii() or tidy(text)):
-            self.rows.setdefault(row, {})[column] = ungarble(text).strip()
+            self.rows.setdefault(row, {})[column] = text.strip()
 
     @property
     def title(self) -> str:

@@ -1,4 +1,4 @@
-"""Reading TOML within bounds, with messages that show the line and the fix."""
+"""Reading TOML within bounds, with messages that show the line."""
 
 import re
 import tomllib
@@ -6,9 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, shown
-from sim.files.toml_hints import BACKSLASHES, STRING_OR_COMMENT, hint
 from sim.text import decode, read_bytes
 
+# A string may lack its closing quote, so that one pass always gets through the text.
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\[^\n])*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
+_MEANT_ESCAPE = re.compile(r"\\\\|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}|\\\"|\\\n")
+_BACKSLASHES = (
+    "Backslashes between double quotes are read as codes. "
+    'Write a path with forward slashes, as in "boards/new.csv", or between single quotes.'
+)
 _DEEPEST, _LONGEST_WORD = 12, 200
 _EXCESS = re.compile(
     rf"(?P<key>(?:\.[\w \t-]*+){{{_DEEPEST}}})|(?P<word>(?<!\w)\w{{{_LONGEST_WORD + 1}}})"
@@ -25,11 +38,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}, {_line(text, number)}: {problem}")
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        where = re.search(r"\(at line (\d+), column (\d+)\)$", str(error))
-        number = int(where[1]) if where else _last_open_line(text)
-        advice = hint(text.split("\n"), number, str(error)) or f"{error!s:.200}."
-        raise InputError(f"{path}, {_line(text, number)}: not valid TOML. {advice}") from None
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).rpartition(" (at ")
+        line = re.match(r"line (\d+)", where)
+        number = int(line[1]) if line else text.rstrip().count("\n") + 1
+        raise InputError(
+            f"{path}, {_line(text, number)}: not valid TOML. {problem:.200} (at {where}."
+        ) from None
 
 
 def excess(text: str) -> tuple[int, str] | None:
@@ -48,26 +63,18 @@ def excess(text: str) -> tuple[int, str] | None:
 
 
 def _without_strings(text: str) -> str:
-    return STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    return _STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
 
 
 def _lost_backslash(text: str) -> tuple[int, str] | None:
     r"""In "boards\new.csv", valid TOML, the \n is a line break."""
-    for found in STRING_OR_COMMENT.finditer(text):
-        if found[0].startswith('"') and re.search(r"\\[bfnrt]", found[0].replace("\\\\", "")):
+    for found in _STRING_OR_COMMENT.finditer(text):
+        if found[0].startswith('"') and "\\" in _MEANT_ESCAPE.sub("", found[0]):
             before = text[max(found.start() - 40, 0) : found.start()]
             is_a_title = re.search(r"\btitle\s*=\s*$", before)
             if _PATH_KEY.search(before) or (_FILE_NAME.search(found[0]) and not is_a_title):
-                return text.count("\n", 0, found.start()) + 1, BACKSLASHES
+                return text.count("\n", 0, found.start()) + 1, _BACKSLASHES
     return None
-
-
-def _last_open_line(text: str) -> int:
-    """Where a fault that shows only at the end of the file most likely is."""
-    for found in STRING_OR_COMMENT.finditer(text):
-        if found[0].startswith("'") and found[0].count("'") == 1:
-            return text.count("\n", 0, found.start()) + 1
-    return text.rstrip().count("\n") + 1
 
 
 def _line(text: str, number: int) -> str:

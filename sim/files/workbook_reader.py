@@ -1,37 +1,33 @@
-"""An .xlsx workbook as sheets, in bounded time and memory.
+"""An .xlsx workbook as sheets of text, with a note of every cell that cannot be trusted."""
 
-openpyxl's streaming mode shows neither merged nor hidden cells, nor whether a formula has a value,
-and its full mode makes an object for every cell of a merged range. So the XML is read here.
-"""
-
-import bisect
 import io
-import posixpath
 import re
+import warnings
 import zipfile
 from pathlib import Path
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from typing import Any
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+import openpyxl
+from openpyxl.utils.escape import unescape
 
-from sim.errors import InputError
-from sim.files.csv_reader import ERROR_CELL
-from sim.files.sheet import DATE_CELL, MAX_CELLS, Sheet
+from sim.errors import InputError, shown
+from sim.files import number_formats
+from sim.files.sheet import ERROR_CELL, Place, Sheet
+from sim.files.workbook_limits import Budget
 
-_LIMITS = {
-    "bytes once unpacked": 20_000_000,
-    "XML tags and attributes": 900_000,
-    "cells": MAX_CELLS,
-    "characters": 2_000_000,
-    "sheets": 1000,
-}
+_DATE = "the spreadsheet made a date or a time of it. Format the cell as Text and type it again."
+_DISGUISED = (
+    "its format {} shows something other than the {} that it holds. "
+    "Format the cell as Text and type it again."
+)
 _NO_VALUE = (
     "holds a formula with no stored value. Type the value, or recalculate the file in a "
     "spreadsheet and save it."
 )
-_UNDER_MERGE = "a merged cell hides another value here. Unmerge it, and keep the right one."
+_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
+# openpyxl reports this flag as set in a workbook that lacks it.
+_UNCALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_ESCAPED = re.compile("_x00([01][0-9A-F]|5F)_")  # a control character, or the _ of such a code
 
 
 def read_workbook(data: bytes, path: Path) -> list[Sheet]:
@@ -41,179 +37,98 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in many ways
+        cause = error.__cause__ or error
         raise InputError(
-            f"{path}: not a readable .xlsx file ({error!s:.100}). Save it again as .xlsx or CSV."
+            f"{path}: not a readable .xlsx file ({cause!s:.100}). Save it again as .xlsx or CSV."
         ) from None
+
+
+def _load(parts: dict[str, bytes], data_only: bool) -> Any:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    # openpyxl warns of what it would lose in saving, and we never save.
+    with warnings.catch_warnings(action="ignore"):
+        return openpyxl.load_workbook(packed, data_only=data_only, keep_links=False)
 
 
 class _Workbook:
     def __init__(self, data: bytes, path: Path) -> None:
-        self.path, self.left = path, dict(_LIMITS)
-        self.archive = zipfile.ZipFile(io.BytesIO(data))
-        self.parts = {name.lower(): name for name in self.archive.namelist()}
-        main = [part for kind, part in self.links("").values() if kind == "officeDocument"]
-        if not main:
-            raise ValueError("it holds no Excel workbook")
-        self.book, self.targets = self.xml(main[0]), self.links(main[0])
-        self.strings: list[str] = []
-        self.date_styles: set[int] = set()
-        for kind, part in self.targets.values():
-            if kind == "sharedStrings":
-                self.strings = [_text(item) for item in self.xml(part).findall("si")]
-            elif kind == "styles":
-                self.date_styles = _date_styles(self.xml(part))
+        self.path, self.budget = path, Budget(path)
+        parts = self.budget.unpack(data)
+        # openpyxl gives either a formula or its value, so it takes two loads to have both.
+        self.values = self.formulas = _load(parts, data_only=True)
+        if any(map(_FORMULA.search, parts.values())):
+            self.formulas = _load(parts, data_only=False)
         # Programs that cannot calculate store 0 for every formula, and ask Excel to do it.
-        self.uncalculated = any(_on(c, "fullCalcOnLoad") for c in self.book.findall("calcPr"))
-
-    def spend(self, amount: int, what: str) -> None:
-        self.left[what] -= amount
-        if self.left[what] < 0:
-            raise InputError(
-                f"{self.path}: over the limit of {_LIMITS[what]:,} {what}. "
-                "Copy the table to a new workbook, or save it as CSV."
-            )
-
-    def xml(self, part: str) -> Element:
-        """A part of the archive, with no namespace prefixes on its tags."""
-        entry = self.archive.getinfo(self.parts.get(part.lower(), part))
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("it is not compressed as workbooks are")
-        self.spend(entry.file_size, "bytes once unpacked")
-        with self.archive.open(entry) as file:
-            data = file.read(entry.file_size)
-        self.spend(2 * data.count(b"<") - 2 * data.count(b"</"), "XML tags and attributes")
-        self.spend(data.count(b"="), "XML tags and attributes")
-        builder, parser = TreeBuilder(), expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler = lambda tag, given: builder.start(tag.split(":")[-1], given)
-        parser.EndElementHandler = builder.end
-        parser.CharacterDataHandler = builder.data
-        parser.StartDoctypeDeclHandler = _refuse_doctype
-        parser.Parse(data, True)
-        return builder.close()
-
-    def links(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and name of each part that this one refers to, by its id."""
-        folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
-        return {
-            link.attrib["Id"]: (
-                posixpath.basename(link.attrib["Type"]),
-                posixpath.normpath(posixpath.join("/", folder, link.attrib["Target"])).lstrip("/"),
-            )
-            for link in (self.xml(listing) if listing.lower() in self.parts else ())
-        }
+        self.uncalculated = any(map(_UNCALCULATED.search, parts.values()))
 
     def sheets(self) -> list[Sheet]:
-        entries = self.book.findall("sheets/sheet")
-        self.spend(len(entries), "sheets")
-        view = self.book.find("bookViews/workbookView")
-        active = 0 if view is None else int(view.get("activeTab", 0))
-        sheets = []
-        for _, entry in sorted(enumerate(entries), key=lambda pair: pair[0] != active):
-            link = {key.split(":")[-1]: value for key, value in entry.items()}["id"]
-            kind, part = self.targets[link]
-            if kind == "worksheet":
-                hidden = entry.get("state", "visible") != "visible"
-                sheets.append(Sheet(self.path, entry.get("name", ""), hidden=hidden))
-                self.read_sheet(sheets[-1], part)
-        return sheets
+        in_view = self.values.active
+        pages = sorted(self.values.worksheets, key=lambda page: page is not in_view)
+        return [self._sheet(page) for page in pages]
 
-    def read_sheet(self, sheet: Sheet, part: str) -> None:
-        root, number = self.xml(part), 0
-        for row in root.findall("sheetData/row"):
-            number, column = int(float(row.get("r", number + 1))), 0
-            if _on(row, "hidden"):
-                sheet.hidden_rows.add(number)
-            for cell in row:
-                column = coordinate_to_tuple(cell.attrib["r"])[1] if cell.get("r") else column + 1
-                if len(cell):
-                    self.read_cell(sheet, number, column, cell)
-        sheet.rows = {n: dict(sorted(row.items())) for n, row in sorted(sheet.rows.items())}
-        for columns in root.findall("cols/col"):
-            if _on(columns, "hidden"):
-                first, last = int(columns.attrib["min"]), int(columns.attrib["max"])
-                sheet.hidden_columns.append(range(first, last + 1))
-        numbers = list(sheet.rows)
-        for merged in root.findall("mergeCells/mergeCell"):
-            self.fill_merged(sheet, numbers, merged.attrib["ref"])
-        for kind, linked in self.links(part).values():
-            if kind == "comments":
-                comments = self.xml(linked).findall("commentList/comment")
-                sheet.comments += [coordinate_to_tuple(c.attrib["ref"]) for c in comments]
+    def _sheet(self, page: Any) -> Sheet:
+        sheet = Sheet(self.path, page.title, hidden=page.sheet_state != "visible")
+        # The public iterators would make every empty cell up to the furthest one.
+        for place, cell in self.formulas[page.title]._cells.items():
+            if cell.data_type == "f":
+                sheet.formulas[place] = getattr(cell.value, "text", None) or str(cell.value)
+        for place, cell in sorted(page._cells.items()):
+            if cell.comment:
+                sheet.comments.append(place)
+            if cell.value is not None or place in sheet.formulas:
+                self._read_cell(sheet, place, cell)
+        sheet.hidden_rows = {number for number, row in page.row_dimensions.items() if row.hidden}
+        for columns in page.column_dimensions.values():
+            if columns.hidden:
+                sheet.hidden_columns.append(range(columns.min, columns.max + 1))
+        for merged in page.merged_cells.ranges:
+            self._fill_merged(sheet, merged)
+        return sheet
 
-    def read_cell(self, sheet: Sheet, row: int, column: int, cell: Element) -> None:
-        text, fault = self.value(cell)
-        self.spend(1, "cells")
-        self.spend(len(text), "characters")
-        sheet.put(row, column, text)
-        if fault:
-            sheet.faults[row, column] = fault
+    def _read_cell(self, sheet: Sheet, place: Place, cell: Any) -> None:
+        value = cell.value
+        text = "" if value is None else _ESCAPED.sub(lambda code: unescape(code[0]), str(value))
+        if place in sheet.formulas and self._lacks_value(cell):
+            text, sheet.faults[place] = sheet.formulas[place], _NO_VALUE
+        elif cell.data_type == "e":
+            sheet.faults[place] = ERROR_CELL.format(text[:20])
+        elif cell.data_type == "d":
+            sheet.faults[place] = _DATE
+            if clock := number_formats.clock(value, cell.number_format):
+                sheet.with_unit[place] = clock
+        elif cell.data_type == "n":
+            unit = number_formats.unit(cell.number_format)
+            if unit is None:
+                sheet.faults[place] = _DISGUISED.format(shown(cell.number_format, 30), text)
+                sheet.disguised.add(place)
+            elif unit:
+                sheet.with_unit[place] = f"{text} {unit}"
+        if cell.font.strike:
+            sheet.struck.add(place)
+        self._put(sheet, place, text.replace("\r\n", "\n").replace("\r", "\n"))
 
-    def value(self, cell: Element) -> tuple[str, str | None]:
-        """A cell's text, and why it cannot be trusted."""
-        kind, stored, formula = cell.get("t", "n"), cell.findtext("v"), cell.findtext("f")
-        if (inline := cell.find("is")) is not None:
-            return _text(inline), None
-        if formula is not None:
-            blank = not stored and (stored is None or kind != "str")
-            if blank or (stored == "0" and kind == "n" and self.uncalculated):
-                return f"={formula}", _NO_VALUE
-        if not stored:
-            return "", None
-        if kind == "s":
-            return self.strings[int(stored)], None
-        if kind == "e":
-            return stored, ERROR_CELL.format(stored[:20])
-        if kind == "b":
-            return str(stored == "1"), None
-        if kind == "d" or (kind == "n" and int(cell.get("s") or 0) in self.date_styles):
-            return stored, DATE_CELL
-        if kind == "n" and not stored.lstrip("-").isdigit():
-            return str(float(stored)), None
-        return _unescape(stored), None
+    def _lacks_value(self, cell: Any) -> bool:
+        """A formula whose value is an empty text has another type."""
+        return cell.data_type == "n" and (
+            cell.value is None or (cell.value == 0 and self.uncalculated)
+        )
 
-    def fill_merged(self, sheet: Sheet, numbers: list[int], reference: str) -> None:
+    def _put(self, sheet: Sheet, place: Place, text: str) -> None:
+        self.budget.spend(1, "cells")
+        self.budget.spend(len(text), "characters")
+        sheet.put(*place, text)
+
+    def _fill_merged(self, sheet: Sheet, merged: Any) -> None:
         """A merged cell counts in each row that it spans, but only in its first column."""
-        self.spend(1, "cells")
-        column, top, last, bottom = range_boundaries(reference)
+        top, column = first = merged.min_row, merged.min_col
         if not (text := sheet.rows.get(top, {}).get(column)):
             return
-        sheet.merged_across[top, column] = range(column, last + 1)
-        for row in numbers[bisect.bisect(numbers, top) : bisect.bisect(numbers, bottom)]:
-            self.spend(1, "cells")
-            self.spend(len(text), "characters")
-            if sheet.rows[row].setdefault(column, text) != text:
-                sheet.faults[row, column] = _UNDER_MERGE
-            elif (top, column) in sheet.faults:
-                sheet.faults[row, column] = sheet.faults[top, column]
+        sheet.merged_across[first] = range(column, merged.max_col + 1)
+        for row in filter(sheet.rows.__contains__, range(top + 1, merged.max_row + 1)):
+            self._put(sheet, (row, column), text)
             sheet.merged_from[row, column] = top
-
-
-def _refuse_doctype(*_: object) -> None:
-    raise ValueError("it declares XML entities")  # which could expand to any size
-
-
-def _on(element: Element, flag: str) -> bool:
-    return element.get(flag) in ("1", "true")
-
-
-def _text(item: Element) -> str:
-    """A string, which is in several runs if its font changes."""
-    runs = [item, *item.findall("r")]
-    return _unescape("".join(run.findtext("t") or "" for run in runs))
-
-
-def _unescape(text: str) -> str:
-    text = re.sub("_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _date_styles(styles: Element) -> set[int]:
-    formats = BUILTIN_FORMATS | {
-        int(each.attrib["numFmtId"]): each.get("formatCode", "")[:255]
-        for each in styles.findall("numFmts/numFmt")
-    }
-    dates = {number for number, code in formats.items() if is_date_format(code)}
-    used = styles.findall("cellXfs/xf")
-    return {i for i, style in enumerate(used) if int(style.get("numFmtId", 0)) in dates}
+            if first in sheet.faults:
+                sheet.faults[row, column] = sheet.faults[first]

@@ -1,0 +1,93 @@
+"""Refusing a workbook that would take openpyxl too long or too much memory."""
+
+import contextlib
+import io
+import zipfile
+from pathlib import Path
+from xml.parsers import expat
+
+from openpyxl.utils.cell import range_boundaries
+
+from sim.errors import InputError
+from sim.files.sheet import MAX_CELLS
+
+_LIMITS = {
+    "bytes once unpacked": 20_000_000,
+    "XML tags": 450_000,
+    "cells": MAX_CELLS,
+    "merged or linked cells": 50_000,
+    "merged ranges": 3000,
+    "styles": 10_000,
+    "characters": 2_000_000,
+    "sheets": 1000,
+}
+_COUNTED_AS = {"sheet": "sheets", "mergeCell": "merged ranges"} | dict.fromkeys(
+    ("xf", "dxf", "cellStyle", "font", "fill", "border"), "styles"
+)
+_RANGES = ("mergeCell", "hyperlink", "comment")  # openpyxl makes every cell that these cover
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
+
+
+class Budget:
+    """What is left of each limit, while one workbook is read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.left = path, dict(_LIMITS)
+        self.sheet_links: set[str] = set()
+
+    def spend(self, amount: int, what: str) -> None:
+        self.left[what] -= amount
+        if self.left[what] < 0:
+            raise InputError(
+                f"{self.path}: over the limit of {_LIMITS[what]:,} {what}. "
+                "Copy the table to a new workbook, or save it as CSV."
+            )
+
+    def unpack(self, data: bytes) -> dict[str, bytes]:
+        """The workbook's parts by name, once they are known to be within the limits."""
+        parts = {}
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for entry in archive.infolist():
+                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("it is not compressed as workbooks are")
+                self.spend(entry.file_size, "bytes once unpacked")
+                with archive.open(entry) as file:
+                    parts[entry.filename] = file.read(entry.file_size)
+        for part in parts.values():
+            parser = expat.ParserCreate()
+            parser.StartElementHandler = self._count
+            parser.StartDoctypeDeclHandler = _refuse_entities
+            # Pictures are no XML, and openpyxl names the fault in a part that should be.
+            with contextlib.suppress(expat.ExpatError):
+                parser.Parse(part, True)
+        return parts
+
+    def _count(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        self.spend(1, "XML tags")
+        if tag in _COUNTED_AS:
+            self.spend(1, _COUNTED_AS[tag])
+        if tag in _RANGES and "ref" in attributes:
+            self.spend(_area(attributes["ref"]), "merged or linked cells")
+        if tag == "sheet":
+            self._link_once(next((attributes[key] for key in attributes if ":id" in key), ""))
+        elif attributes.get("Type", "").endswith("/worksheet"):
+            self._link_once(attributes["Target"])
+
+    def _link_once(self, link: str) -> None:
+        """A part that served as many sheets would be counted once, and read many times."""
+        if link and link in self.sheet_links:
+            raise ValueError("two sheets share their cells")
+        self.sheet_links.add(link)
+
+
+def _area(reference: str) -> int:
+    left, top, right, bottom = range_boundaries(reference)
+    width = abs(right - left) + 1 if left else _LAST_COLUMN
+    height = abs(bottom - top) + 1 if top else _LAST_ROW
+    return width * height
+
+
+def _refuse_entities(name: str, system: str | None, public: str | None, has_subset: int) -> None:
+    if has_subset:
+        raise ValueError("it declares XML entities")  # which could expand to any size
