@@ -11,7 +11,7 @@ from sim.limits import MAX_FILE_BYTES, MAX_NAME
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # What spreadsheets still save in Europe. Each one more makes a short file harder to tell.
-_CODE_PAGES = ("cp1252", "cp1250", "mac-roman", "cp850")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "mac-roman", "cp850")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -37,7 +37,9 @@ def _path_hint(path: Path) -> str:
 
 def decode(data: bytes, path: Path) -> str:
     """A file's text, with \\n for every line end."""
-    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_UNICODE + _CODE_PAGES)
+    found = chardet.detect(
+        data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
     if found["encoding"] is None:
         raise InputError(f"{path}: not a text file. Save it as UTF-8.")
     try:

@@ -29,7 +29,7 @@ from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules, Seconds
-from sim.files.board_file import board_csv, default_board
+from sim.files.board_file import board_bytes, default_board
 
 _BOARD = "verdict-board.csv"
 _IN_JSON = [*(name for name, each in METRICS.items() if each.brief), "holder_win_rate"]
@@ -222,7 +222,7 @@ class Results:
         content = Content(self._content.answers, sections, background.who_plays(say))
         files |= {showing.PAGE: showing.page(verdict), "verdict.json": json_bytes(verdict)}
         if (board := analysis.outline.rules(verdict.judged.variant).board) != default_board():
-            files[_BOARD] = board_csv(board).encode()
+            files[_BOARD] = board_bytes(board, Path(_BOARD))
         leads, warnings = self._verdict_leads, self._warnings_beside_verdict()
         return write_report(
             *(self._out, self._title, content, warnings, files, self._language, tables),

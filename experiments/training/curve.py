@@ -74,4 +74,4 @@ def curve_files(out: Path, course: Course, curve: pd.DataFrame) -> dict[Path, by
         say("training.wins"),
         zero=100 / course.rules.players,
     )
-    return {table: curve.to_csv(index=False).encode(), picture: render(say, chart)[1]}
+    return {table: curve.to_csv(index=False).encode("utf-8-sig"), picture: render(say, chart)[1]}

@@ -57,17 +57,12 @@ def board_bytes(board: Board, path: Path) -> bytes:
         # Text is safe in a workbook. Only a name that looks guarded needs one more `'` to lose.
         rows = _rows(board, lambda text: guard_cell(text) if text.startswith("'") else text)
         return workbook_bytes({"board": rows})
-    # Excel reads accents as UTF-8, and saves new ones so, only after a BOM.
-    return board_csv(board).encode("utf-8-sig")
-
-
-def board_csv(board: Board) -> str:
-    """The board as CSV text that `load_board` reads back."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     for row in _rows(board, guard_cell):
         writer.writerow(repr(v).removesuffix(".0") if isinstance(v, float) else v for v in row)
-    return out.getvalue()
+    # Excel reads accents as UTF-8, and saves new ones so, only after a BOM.
+    return out.getvalue().encode("utf-8-sig")
 
 
 def _rows(board: Board, guard: Callable[[str], str]) -> Iterator[list[str | float | None]]:

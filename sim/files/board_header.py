@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from sim.files.sheet import Row, Sheet
-from sim.files.table_file import TableKind
+from sim.files.table_file import LONGEST_HEADING, TableKind
 from sim.names import bare_words
 
 REQUIRED = ("district", "neighbours", "party", "opinion")
@@ -29,7 +29,6 @@ _NEIGHBOURS = re.compile(
     r"(\W*(no?\W*)?\d+| [a-z]|\W+(suite|bis|cont|continued))?\W*"
 )
 _PACKED = re.compile(r"(?=.*opinion)(?=.*part)(?=.*(voisin|neighbo))", re.IGNORECASE | re.DOTALL)
-_LONGEST_HEADING = 60
 _MOST_NEIGHBOUR_COLUMNS = 64
 
 
@@ -48,7 +47,7 @@ class Header:
 
 def missing(row: Row) -> list[str]:
     """The required columns that this row does not name."""
-    named = {_meaning(text)[0] for text in row.values() if len(text) <= _LONGEST_HEADING}
+    named = {_meaning(text)[0] for text in row.values() if len(text) <= LONGEST_HEADING}
     return [name for name in REQUIRED if name not in named]
 
 
@@ -65,7 +64,7 @@ BOARD = TableKind(
 def read_header(sheet: Sheet, number: int) -> Header:
     found: dict[tuple[str | None, bool], list[int]] = {}
     for column, text in sorted(sheet.rows[number].items()):
-        if len(text) <= _LONGEST_HEADING:
+        if len(text) <= LONGEST_HEADING:
             found.setdefault(_meaning(text), []).append(column)
     # Beside "party", a column headed "parties" or "party (old)" is something else.
     places = {

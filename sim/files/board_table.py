@@ -86,9 +86,8 @@ class BoardTable:
                 clean_name(line.name, "the district")
             except InputError as error:
                 raise self._error(line, "district", str(error)) from None
-            if (earlier := first_rows.setdefault(fold(line.name), self._top(line))) != self._top(
-                line
-            ):
+            earlier = first_rows.setdefault(fold(line.name), self._top(line))
+            if earlier != self._top(line):
                 problem = f"duplicate district {line.name!r} (also in row {earlier})."
                 raise self._error(line, "district", f"{problem} Rename or remove one.")
 

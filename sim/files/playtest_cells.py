@@ -4,6 +4,7 @@ A cell that cannot be read in just one way raises an `InputError` that gives the
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sim.errors import InputError, shown
@@ -39,11 +40,7 @@ class Length(NamedTuple):
     doubtful: bool = False  # read as minutes and seconds, though it looks like hours
 
 
-def is_blank(text: str) -> bool:
-    return says_no_place(text)
-
-
-def quoted(text: str) -> str:
+def _quoted(text: str) -> str:
     return shown(text, 50) if text else "blank"
 
 
@@ -59,14 +56,6 @@ def length(text: str) -> Length:
         if units := _WITH_UNITS.fullmatch(plain):
             return Length(_with_units(text, units))
     raise InputError(f"{shown(text, 50)} is not a game's length. {_FIX}")
-
-
-def minutes(text: str) -> float | None:
-    """A length to compare with others, or None if the text is not one."""
-    try:
-        return length(text).minutes
-    except InputError:
-        return None
 
 
 def _bare(text: str, value: float) -> float:
@@ -102,29 +91,38 @@ def _either(text: str, one: str, other: str) -> InputError:
     return InputError(f"{shown(text)} could mean {one} or {other}. Write the one that you mean.")
 
 
-def is_tick(text: str) -> bool:
-    return bool(_TICK.fullmatch(bare_words(text)))
+def are_ticks(column: Iterable[str]) -> bool:
+    """Only in a column of ticks does a blank surely mean no."""
+    said = [bare_words(text) for text in column if not says_no_place(text)]
+    return bool(said) and all(map(_TICK.fullmatch, said))
 
 
 def yes_or_no(text: str) -> bool | None:
     words, value = bare_words(text).rstrip(" .!"), number(text)
-    if value == 1 or _YES.fullmatch(words) or is_tick(text):
+    if value == 1 or _YES.fullmatch(words) or _TICK.fullmatch(words):
         return True
     return False if value == 0 or _NO.fullmatch(words) else None
+
+
+def option(text: str, name: str, among_ticks: bool) -> bool:
+    if (answer := yes_or_no(text)) is None and not among_ticks:
+        raise InputError(f"{name} must be yes or no (oui or non), not {_quoted(text)}.")
+    return bool(answer)
 
 
 def players(text: str) -> int:
     value = number(re.sub(r"(?i)(?<=\d) ?(j|p|joueurs|joueuses|players)\.?$", "", text))
     if value is None or not (value.is_integer() and 2 <= value <= MAX_PARTIES):
         raise InputError(
-            f"players must be a whole number from 2 to {MAX_PARTIES}, not {quoted(text)}."
+            f"players must be a whole number from 2 to {MAX_PARTIES}, not {_quoted(text)}. "
+            "Delete the row if it is a total, or no game of ours."
         )
     return int(value)
 
 
 def seats(text: str, table: int) -> tuple[int, ...]:
     """The winning seats at a table of that many players: several if the win was shared."""
-    if is_blank(text):
+    if says_no_place(text):
         return ()
     fix = "Write a seat such as 3, or 1+3 for a shared win, or leave it blank."
     if re.fullmatch(rf"\d ?/ ?{table}|\d ?[-\u2013] ?\d", text):  # "1 out of 4", or "1 to 3"

@@ -11,7 +11,7 @@ from sim.files.sheet import Row, Sheet, some
 from sim.text import read_bytes
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LONGEST_LINE = 1000
+LONGEST_HEADING, _LONGEST_LINE = 60, 1000
 
 
 @dataclass(frozen=True)

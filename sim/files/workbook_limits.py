@@ -3,6 +3,7 @@
 import contextlib
 import io
 import zipfile
+from collections import Counter
 from pathlib import Path
 from xml.parsers import expat
 
@@ -21,23 +22,22 @@ _LIMITS = {
     "characters": 2_000_000,
     "sheets": 1000,
 }
-_COUNTED_AS = {"sheet": "sheets", "mergeCell": "merged ranges"} | dict.fromkeys(
-    ("xf", "dxf", "cellStyle", "font", "fill", "border"), "styles"
-)
+_COUNTED_AS = {"sheet": "sheets", "mergeCell": "merged ranges", "xf": "styles", "dxf": "styles"}
 _RANGES = ("mergeCell", "hyperlink", "comment")  # openpyxl makes every cell that these cover
+_LINKS = (":id", "Target")
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
 
 class Budget:
-    """What is left of each limit, while one workbook is read."""
+    """How much of each limit one workbook has used."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.left = path, dict(_LIMITS)
-        self.sheet_links: set[str] = set()
+        self.path, self.spent = path, Counter[str]()
+        self.links: set[str | None] = set()
 
     def spend(self, amount: int, what: str) -> None:
-        self.left[what] -= amount
-        if self.left[what] < 0:
+        self.spent[what] += amount
+        if self.spent[what] > _LIMITS[what]:
             raise InputError(
                 f"{self.path}: over the limit of {_LIMITS[what]:,} {what}. "
                 "Copy the table to a new workbook, or save it as CSV."
@@ -56,7 +56,7 @@ class Budget:
         for part in parts.values():
             parser = expat.ParserCreate()
             parser.StartElementHandler = self._count
-            parser.StartDoctypeDeclHandler = _refuse_entities
+            parser.EntityDeclHandler = _refuse_entities
             # Pictures are no XML, and openpyxl names the fault in a part that should be.
             with contextlib.suppress(expat.ExpatError):
                 parser.Parse(part, True)
@@ -68,26 +68,17 @@ class Budget:
         if tag in _COUNTED_AS:
             self.spend(1, _COUNTED_AS[tag])
         if tag in _RANGES and "ref" in attributes:
-            self.spend(_area(attributes["ref"]), "merged or linked cells")
-        if tag == "sheet":
-            self._link_once(next((attributes[key] for key in attributes if ":id" in key), ""))
-        elif attributes.get("Type", "").endswith("/worksheet"):
-            self._link_once(attributes["Target"])
-
-    def _link_once(self, link: str) -> None:
-        """A part that served as many sheets would be counted once, and read many times."""
-        if link and link in self.sheet_links:
-            raise ValueError("two sheets share their cells")
-        self.sheet_links.add(link)
-
-
-def _area(reference: str) -> int:
-    left, top, right, bottom = range_boundaries(reference)
-    width = abs(right - left) + 1 if left else _LAST_COLUMN
-    height = abs(bottom - top) + 1 if top else _LAST_ROW
-    return width * height
+            left, top, right, bottom = range_boundaries(attributes["ref"])
+            width = abs(right - left) + 1 if left else _LAST_COLUMN
+            height = abs(bottom - top) + 1 if top else _LAST_ROW
+            self.spend(width * height, "merged or linked cells")
+        # A part that served as many sheets would be counted once, and read many times.
+        if tag == "sheet" or attributes.get("Type", "").endswith("/worksheet"):
+            link = next((attributes[key] for key in attributes if key.endswith(_LINKS)), None)
+            if link in self.links:
+                raise ValueError("two sheets share their cells")
+            self.links.add(link)
 
 
-def _refuse_entities(name: str, system: str | None, public: str | None, has_subset: int) -> None:
-    if has_subset:
-        raise ValueError("it declares XML entities")  # which could expand to any size
+def _refuse_entities(*declaration: object) -> None:
+    raise ValueError("it declares XML entities")  # which could expand to any size

@@ -27,6 +27,8 @@ _NO_VALUE = (
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 # openpyxl reports this flag as set in a workbook that lacks it.
 _UNCALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+# The format allows true and false for 1 and 0, but openpyxl fails on them.
+_SPELT_OUT = re.compile(rb'(t="b"[^<>]{0,99}>\s*(?:<f[^<]*(?:</f>)?\s*)?<v>)(true|false)')
 _ESCAPED = re.compile("_x00([01][0-9A-F]|5F)_")  # a control character, or the _ of such a code
 
 
@@ -43,11 +45,15 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
         ) from None
 
 
+def _as_digit(found: re.Match[bytes]) -> bytes:
+    return found[1] + (b"1" if found[2] == b"true" else b"0")
+
+
 def _load(parts: dict[str, bytes], data_only: bool) -> Any:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, part in parts.items():
-            archive.writestr(name, part)
+            archive.writestr(name, _SPELT_OUT.sub(_as_digit, part))
     # openpyxl warns of what it would lose in saving, and we never save.
     with warnings.catch_warnings(action="ignore"):
         return openpyxl.load_workbook(packed, data_only=data_only, keep_links=False)

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import itertools
 import re
 import tracemalloc
 import warnings
@@ -11,11 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from openpyxl.comments import Comment
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
+from experiments.reporting.sheets import csv_parts
 from sim import Board, District, InputError, InputWarning, Rules, load_board, save_board
 from sim.board import is_the_banks, vignette_label
+from sim.files.board_file import board_bytes
+from sim.files.paths import write_new
 from sim.files.workbook_writer import workbook_bytes
 
 HEADER = "Quartier;Voisins;Parti;Opinion\n"
@@ -115,7 +121,6 @@ SILENT = {
     },
     "no accents": CLEAN.replace(";Épices", ";epices").replace("Marché|", "MARCHE|"),
     "dashes for blanks": CLEAN.replace("Bas-Fonds;;;", "Bas-Fonds;aucun;-;n/a"),
-    "garbled by Excel": CLEAN.encode().decode("cp1252"),
     "header again": CLEAN.replace("\nMarché", f"\n\n{HEADER}Marché"),
     "one column": CLEAN.replace(";", ","),
     "one quoted column": "".join(f'"{line}";\n' for line in CLEAN.splitlines()),
@@ -240,22 +245,25 @@ def test_csv_lines_that_would_be_misread(line, message):
         load_board("b.csv")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+FRENCH = "Marché Épices Île Château Forêt Hôtel Arène"
+
+
 @pytest.mark.parametrize(
-    "name",
-    ["Marché", "Épices", "Île", "Château", "Forêt", "Cœur", "Hôtel", "Arène", "Caïds", "MARCHÉ",
-     "Côte d\u2019Or", "L\u2019Est", "Porte à Sel", "Français", "Brücke", "Nord \u2013 Est"],
-)  # fmt: skip
-def test_windows_and_mac_text_are_told_apart(name, encoding):
-    Path("b.csv").write_bytes(f"{HEADER}{name};Port;;\nPort;;;\n".encode(encoding))
-    assert read("b.csv")[0].names == (name, "Port")
-
-
-def test_dos_text_and_an_encoding_in_doubt():
-    Path("b.csv").write_bytes(CLEAN.encode("cp850"))
-    assert read("b.csv")[0] == CITY
-    Path("b.csv").write_bytes(f"{HEADER}Río;Port;;\nPort;;;\n".encode("mac_roman"))
-    assert "encoding is a guess" in read("b.csv")[1]
+    ("names", "encoding"),
+    [
+        (f"{FRENCH} Cœur", "cp1252"),
+        (f"{FRENCH} Cœur", "mac_roman"),
+        (FRENCH, "cp850"),
+        ("Brücke Gärten Hafen Gießerei Zünfte Tempel Mühle", "cp1252"),
+        ("Věž Náměstí Přístav", "cp1250"),
+        ("Wieża Rynek Świątynia Pałac Ogrody Port Łąki", "cp1250"),
+    ],
+)
+def test_accents_in_the_code_pages_that_spreadsheets_save(names, encoding):
+    ring = itertools.pairwise([*names.split(), names.split()[0]])
+    rows = "".join(f"{name};{neighbour};;\n" for name, neighbour in ring)
+    Path("b.csv").write_bytes((HEADER + rows).encode(encoding))
+    assert read("b.csv")[0].names == tuple(names.split())
 
 
 def test_the_sheet_in_view_is_read_and_the_others_are_named():
@@ -297,10 +305,18 @@ def test_a_heading_merged_across_the_table_is_no_district():
     assert board == CITY and "left out, as notes: A3" in warned
 
 
-def test_a_value_under_a_merged_cell_is_refused():
+def test_a_value_that_a_merged_cell_hides_is_not_read():
     merge = "</sheetData>", '</sheetData><mergeCells><mergeCell ref="C2:C3"/></mergeCells>'
-    with pytest.raises(InputError, match=r"C3 .*hides another value"):
-        load_board(saved(workbook()[0], sheet=merge))
+    assert load_board(saved(workbook()[0], sheet=merge)).vignettes["Marché"] == ("Elves", -1)
+
+
+def test_a_number_that_its_format_disguises_is_refused():
+    book, sheet = workbook()
+    sheet["D2"], sheet["D2"].number_format = 1, "+0;-0;0"
+    assert load_board(saved(book)) == CITY
+    sheet["D2"].number_format = "0%"
+    with pytest.raises(InputError, match=r"D2 .*its format '0%'"):
+        load_board(saved(book))
 
 
 @pytest.mark.parametrize(
@@ -331,10 +347,11 @@ def test_a_formula_gives_its_stored_value_unless_that_is_a_stand_in():
 
 
 def with_strings(strings, cells):
-    link = '<Relationship Id="s" Type="a/sharedStrings" Target="strings.xml"/></Relationships>'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    entry = f'<Override PartName="/xl/strings.xml" ContentType="{kind}"/></Types>'
     return {
-        "xl/strings.xml": ("", f"<sst>{strings}</sst>"),
-        "xl/_rels/workbook.xml.rels": ("</Relationships>", link),
+        "xl/strings.xml": ("", f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>'),
+        "[Content_Types].xml": ("</Types>", entry),
         "sheet": ('<c r="A2".*?</c>', cells),
     }
 
@@ -347,14 +364,16 @@ def test_shared_strings_in_several_fonts():
 
 FAR = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
 MERGE = '<mergeCells><mergeCell ref="F1:XFD1048576"/></mergeCells>'
+SAME_SHEET = '<sheet xmlns:r="r" name="b" sheetId="2" r:id="rId1"/>'
 LONG = f"<si><t>{'a' * 30_000}</t></si>"
 HUGE = {
     "dimension": ({"sheet": ('ref="A1:D5"', 'ref="A1:XFD1048576"')}, None),
     "far cell": ({"sheet": ("(?=</sheetData>)", FAR)}, None),
-    "merge": ({"sheet": ("(?<=</sheetData>)", MERGE)}, None),
+    "merge": ({"sheet": ("(?<=</sheetData>)", MERGE)}, "merged"),
     "strings": (with_strings("<si/>" * 1_000_000, ""), "tags"),
     "one string": (with_strings(LONG, '<c t="s"><v>0</v></c>' * 5000), "characters"),
     "bytes": ({"sheet": ("(?=</sheetData>)", " " * 20_000_000)}, "unpacked"),
+    "one part": ({"xl/workbook.xml": ("(?=</sheets>)", SAME_SHEET)}, "share their cells"),
     "entities": ({"sheet": ("(?=<worksheet)", '<!DOCTYPE a [<!ENTITY a "a">]>')}, "entities"),
 }
 
@@ -390,6 +409,28 @@ def test_a_written_board_reads_back_and_is_never_overwritten(name):
     with pytest.raises(InputError, match="already exists"):
         save_board(CITY, name)
     assert read(name)[0] == board
+
+
+@pytest.mark.parametrize("name", ["b.csv", "b.xlsx"])
+def test_a_full_disk_leaves_nothing_behind(name):
+    resource = pytest.importorskip("resource")
+    files = {Path("small"): b"a", Path(name): board_bytes(CITY, Path(name))}
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
+    try:
+        with pytest.raises(InputError, match=f"{name}: cannot be written"):
+            write_new(files)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not any(path.exists() for path in files)
+    write_new(files)
+    assert load_board(name) == CITY
+
+
+def test_every_csv_starts_with_the_mark_that_shows_its_accents():
+    table = b"".join(csv_parts(lambda: [pd.DataFrame({"a": ["é"]})] * 2))
+    assert table.decode() == "\ufeffa\né\né\n"
+    assert board_bytes(CITY, Path("b.csv")).decode().startswith("\ufeffdistrict,")
 
 
 def test_points_are_written_only_if_one_is_unusual():

@@ -16,14 +16,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
 ROWS = [
     ["district", "neighbours", "party", "opinion", "x", "y"],
-    ["Marché", "Cœur|Quai", "Elves", "+1", "0", "0.5"],
-    ["Cœur", "Marché", "Orcs", "-1", "1", "0"],
+    ["Marché", "Cité|Quai", "Elves", "+1", "0", "0.5"],
+    ["Cité", "Marché", "Orcs", "-1", "1", "0"],
     ["Quai", "Marché", "", "", "2", "1"],
 ]
 EXPECTED = Board(
     [
-        District("Marché", ("Cœur", "Quai"), "Elves", 1, 0, 0.5),
-        District("Cœur", (), "Orcs", -1, 1, 0),
+        District("Marché", ("Cité", "Quai"), "Elves", 1, 0, 0.5),
+        District("Cité", (), "Orcs", -1, 1, 0),
         District("Quai", (), None, 0, 2, 1),
     ]
 )
@@ -58,7 +58,7 @@ SAME = {
     "spaces": text([[f" {cell}\u00a0".replace("|", " | ") for cell in row] for row in ROWS]),
     "decomposed": unicodedata.normalize("NFD", text()),
     "numbers": text().replace("+1", "1").replace("-1", "\u22121"),
-    "one-sided": text().replace("Cœur|Quai", ""),
+    "one-sided": text().replace("Cité|Quai", ""),
     "french": text().replace("district,neighbours,party", "Quartier,Voisins,Parti"),
 }
 
@@ -81,7 +81,7 @@ def test_xlsx():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("Quai,Marché", "CŒUR,Marché", r"row 4: duplicate district .*row 3"),
+        ("Quai,Marché", "CITÉ,Marché", r"row 4: duplicate district .*row 3"),
         ("Orcs", "Orks", r"row 3: unknown party 'Orks'. Did you mean 'Orcs'"),
         ("|Quai", "|Quay", r"row 2: unknown neighbour 'Quay'. Did you mean 'Quai'"),
         ("|Quai", "|Marché", "row 2: .*own neighbour"),
