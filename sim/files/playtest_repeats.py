@@ -7,6 +7,7 @@ from sim.files.sheet import some
 
 Game = list[int]  # the rows that tell of it
 Figures = Mapping[int, tuple[object, ...]]  # by row, in the order of FIGURES; None is a blank
+_MINUTES = FIGURES.index("minutes")
 _SHORTEST_PASTE = 3  # different games; fewer may well come twice in the same order by chance
 _NUMBER_THEM = "If they are different games, number them in a column headed id."
 
@@ -61,9 +62,10 @@ def _by_player(log: Log, figures: Figures) -> Iterator[Game]:
         occasions, ids, people = (
             {log.label(row, name) for row in run} - {()} for name in ("occasion", "id", "person")
         )
-        # Unless the rows name their players, only three or more timed ones are no coincidence.
-        timed = all(figures[row][FIGURES.index("minutes")] for row in run)
-        is_copied = len(run) == players > 2 and timed and len(ids) < 2
+        # Unnamed rows are no coincidence only if they are timed, and just as many as the players.
+        around = [figures[row] for row in rows[max(start - 1, 0) : start + players + 1]]
+        told = figures[rows[start]]
+        is_copied = around.count(told) == players > 2 and told[_MINUTES] and len(ids) < 2
         is_named = len(people) == players and (players > 2 or len(ids) < 2)
         if _dispute(figures, run) or len(occasions) > 1 or not (is_named or is_copied):
             run = run[:1]

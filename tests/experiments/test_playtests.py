@@ -33,7 +33,8 @@ def report(study, *games, **options):
     """Each game is its players, whether it had both options, its minutes and its winner."""
     lines = [f"{n},{both},{both},{minutes},{seat}" for n, both, minutes, seat in games]
     Path("games.csv").write_text(
-        "players,opinion,super_joker,minutes,winning_seat\n" + "\n".join(lines)
+        "id,players,opinion,super_joker,minutes,winning_seat\n"
+        + "\n".join(f"{i},{line}" for i, line in enumerate(lines))
     )
     return experiments.report(study.path, playtests="games.csv", out="real", **options)
 

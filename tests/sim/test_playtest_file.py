@@ -252,6 +252,8 @@ def test_games_with_the_same_figures_all_count():
     assert len(read(*log("date", DATES, GAMES[:1] * 3))) == 3
     with pytest.warns(InputWarning, match="alike, but all counted: rows 2 and 5"):
         assert len(read(HEADER, *GAMES, GAMES[0])) == 4
+    with pytest.warns(InputWarning, match="alike, but all counted"):
+        assert len(read(HEADER, *GAMES[:1] * 7)) == 7
 
 
 def test_a_mark_on_the_winners_own_row_is_no_seat():
