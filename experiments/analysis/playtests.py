@@ -7,13 +7,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv, ndtri
 
 from experiments.analysis.analysis import Analysis
 from experiments.analysis.claims import Claims
-from experiments.analysis.estimator import ALPHA
 from experiments.analysis.pace_fit import Fit, fit_paces
 from experiments.analysis.playtest_lengths import QuickPlay, Setup, Simulated, simulated
+from experiments.analysis.real_wins import games_to_show, rate_interval
 from experiments.analysis.seats import SEAT, Balance, seat_balance
 from experiments.analysis.verdict import Check, Doubt
 from experiments.storage.folder import Folder
@@ -23,7 +22,6 @@ from sim.rules import Seconds
 
 GAMES_AN_EVENING = 2
 MARGINS = (5, 2)  # minutes either way, to which the options' time might be wanted
-POWER = 0.8
 _STRAY = 2  # times longer or shorter than the fit says
 
 
@@ -197,18 +195,5 @@ def favoured_seat(analysis: Analysis, found: Playtests) -> FavouredSeat | None:
     low, high = rate_interval(real.wins[seat - 1], real.games)
     support = Support.CONTRADICTED if high < best.low else Support.OPEN
     support = Support.CONFIRMED if low > par else support
-    return FavouredSeat(seat, best.value, real, low, high, support, games_to_show(best.value, par))
-
-
-def rate_interval(wins: float, games: int) -> tuple[float, float]:
-    """Clopper and Pearson's."""
-    low = betaincinv(wins, games - wins + 1, ALPHA / 2) if wins > 0 else 0
-    high = betaincinv(wins + 1, games - wins, 1 - ALPHA / 2) if wins < games else 1
-    return float(low), float(high)
-
-
-def games_to_show(rate: float, par: float) -> int:
-    """After this many, `rate_interval` lies above par with a chance of `POWER`."""
-    spread = ndtri(1 - ALPHA / 2) * math.sqrt(par * (1 - par))
-    spread += ndtri(POWER) * math.sqrt(rate * (1 - rate))
-    return math.ceil((spread / (rate - par)) ** 2 + 1 / (rate - par))  # wins come in whole games
+    needed = games_to_show(best.value, par, real.wins[seat - 1], real.games)
+    return FavouredSeat(seat, best.value, real, low, high, support, needed)

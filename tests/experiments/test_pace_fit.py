@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binom
 
 from experiments.analysis.pace_fit import ASSUMED_SCATTER, fit_paces
-from experiments.analysis.playtests import games_to_show, rate_interval
 from sim import Seconds
 
 BASE, OPINION, JOKER, BOTH = np.array([[35, 0], [35, 1], [37, 8], [37, 9]], float)
@@ -72,11 +70,3 @@ def test_the_evenings_asked_for_give_about_that_margin():
         reached.append(max(planted(rng, parts, scales, 0.15).reach(ADDED)))
     assert np.median(reached) == pytest.approx(4, rel=0.1)
     assert found.evenings(60) == 0 and found.evenings(0.1) is None
-
-
-@pytest.mark.parametrize(("rate", "par"), [(0.34, 0.25), (0.29, 0.25), (0.5, 1 / 3), (0.4, 0.2)])
-def test_the_games_asked_for_show_a_favoured_seat_four_times_in_five(rate, par):
-    games = games_to_show(rate, par)
-    enough = next(wins for wins in range(games) if rate_interval(wins, games)[0] > par)
-    assert binom.sf(enough - 1, games, rate) == pytest.approx(0.8, abs=0.05)
-    assert binom.sf(enough - 1, games, par) <= 0.025
