@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.analysis.estimator import Estimate
+from experiments.analysis.estimator import Estimate, with_unseen_steps
 from experiments.analysis.intervals import with_intervals, with_tests
 from experiments.analysis.metrics import METRICS, Vignette, vignettes_of
 from experiments.analysis.row_table import RowTable
@@ -125,7 +125,7 @@ def tabulate(
             new = [arm for arm in unreported if arm in met]
             for arm in new:
                 del unreported[arm]
-            rows = [row for arm in new for row in _level_rows(arm, estimates[((1.0, arm),)])]
+            rows = [row for arm in new for row in _level_rows(arm, estimates, metrics)]
             levels.add(with_intervals(rows))
             yield _effects(some, estimates, metrics, seconds)
 
@@ -134,7 +134,8 @@ def tabulate(
 
 def _estimates(contrasts: list[Contrast], metrics: Sequence[str], seconds: Seconds) -> Estimates:
     narrow = dict.fromkeys(each for each in contrasts if _worth_only(each[0][1]))
-    estimates = scan([each for each in contrasts if each not in narrow], metrics, seconds)
+    with_rounds = list(dict.fromkeys([*metrics, "rounds"]))  # which size a length's steps
+    estimates = scan([each for each in contrasts if each not in narrow], with_rounds, seconds)
     return estimates | scan(list(narrow), [m for m in metrics if m == "holder_win_rate"], seconds)
 
 
@@ -185,6 +186,10 @@ def _is_exact(arm: Arm, metric: str) -> bool:
         return not arm.rules.holders or _PLAYED_BY[metric] not in arm.rules.super_joker_effects
     if metric == "super_jokers_by_round":
         return not arm.rules.holders
+    if metric == "opinion_elections":
+        return not arm.rules.opinion
+    if metric == "handling_minutes":
+        return not (arm.rules.opinion or arm.rules.holders)
     if metric == "vignette_decided":
         return not (arm.rules.opinion and arm.rules.board.vignettes)
     return _is_fixed(arm, metric)
@@ -212,10 +217,21 @@ def is_symmetric(arm: Arm, metric: str) -> bool:
     return _built_in(design, arm.lineup) and not (arm.rules.opinion and arm.rules.board.vignettes)
 
 
-def _level_rows(arm: Arm, estimates: dict[str, Estimate]) -> Iterator[tuple[Any, ...]]:
-    for metric, e in estimates.items():
-        if metric != "holder_win_rate" or not _is_fixed(arm, metric):
-            errors = e.error * (not _is_exact(arm, metric))
+def _errors(metric: str, figure: Estimate, arms: list[Arm], estimates: Estimates) -> np.ndarray:
+    if all(_is_exact(arm, metric) for arm in arms):
+        return figure.error * 0
+    if METRICS[metric].is_rate or METRICS[metric].is_count:
+        return figure.error
+    alone = [estimates[((1.0, arm),)] for arm in arms]
+    return with_unseen_steps(figure, [(own[metric], own["rounds"]) for own in alone])
+
+
+def _level_rows(
+    arm: Arm, estimates: Estimates, metrics: Sequence[str]
+) -> Iterator[tuple[Any, ...]]:
+    for metric, e in estimates[((1.0, arm),)].items():
+        if metric in metrics and (metric != "holder_win_rate" or not _is_fixed(arm, metric)):
+            errors = _errors(metric, e, [arm], estimates)
             for row in zip(e.subjects, e.means[0], errors, e.games, strict=True):
                 yield arm.lineup, arm.name, metric, *row
 
@@ -238,7 +254,7 @@ def _effect_rows(
             if e is None:
                 continue
             expected = signs @ e.means[1:]
-        errors = e.error * (not all(_is_exact(arm, metric) for arm in involved))
+        errors = _errors(metric, e, involved, estimates)
         note = SYMMETRY if all(is_symmetric(arm, metric) for arm in involved) else ""
         for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
             yield arms[0].lineup, comparison.name, reference, metric, *row, paired, note

@@ -13,6 +13,7 @@ ALPHA = 0.05
 _Z = 1.96
 # A rate that never varied is not known exactly: this floor gives the "rule of three" interval.
 _LEAST_ERROR = 3 / _Z
+_PLENTY_OF_STEPS = 20  # a run that saw about this many measures their scatter well enough
 
 
 @dataclass(frozen=True)
@@ -164,6 +165,20 @@ class GapMoments(Moments):
     def estimate(self, is_rate: bool, is_count: bool = False) -> Estimate | None:
         found = super().estimate(is_rate, is_count)
         return found and replace(found, means=found.means[::2] - found.means[1::2])
+
+
+def with_unseen_steps(figure: Estimate, arms: Sequence[tuple[Estimate, Estimate]]) -> np.ndarray:
+    """The error of a length or a score, had about four more games differed by a step.
+
+    `arms` has each arm's own figure and its rounds. A game that differs at all may last a round
+    longer, or go another way altogether, so a step is the larger of those changes. The allowance
+    fades as more such steps are seen, which leaves Student's interval.
+    """
+    a_round = [own.means[0] / rounds.means[0] for own, rounds in arms]
+    another_game = [own.error * np.sqrt(2 * own.games) for own, _ in arms]
+    one_step = np.max([*a_round, *another_game], axis=0).clip(1) / figure.games
+    seen = (figure.error / one_step) ** 2
+    return np.sqrt(figure.error**2 + (_Z * one_step) ** 2 * np.exp(-seen / _PLENTY_OF_STEPS))
 
 
 def half_width(

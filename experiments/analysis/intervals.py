@@ -28,8 +28,7 @@ def with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     rates = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
     for bounded, least in ((rates & ~_are_gaps(table), 0), (_are_gaps(table), -1)):
         table.loc[bounded, ["low", "high"]] = table.loc[bounded, ["low", "high"]].clip(least, 1)
-    counts = table["metric"].isin([name for name, metric in METRICS.items() if metric.is_count])
-    table.loc[counts, "low"] = table.loc[counts, "low"].clip(lower=0)
+    table.loc[~rates, "low"] = table.loc[~rates, "low"].clip(lower=0)  # counts and lengths
     return table[LEVEL_COLUMNS].reset_index(drop=True)
 
 

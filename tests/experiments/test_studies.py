@@ -51,7 +51,7 @@ def test_a_chosen_baseline_and_table_sizes():
     assert minutes.loc["b, players=5", ["reference", "paired"]].tolist() == ["b, players=3", False]
     spread = results.games.groupby("variant")["minutes"].sem()
     assert minutes.loc["b, players=5", "error"] == pytest.approx(
-        (spread["b, players=5"] ** 2 + spread["b, players=3"] ** 2) ** 0.5
+        (spread["b, players=5"] ** 2 + spread["b, players=3"] ** 2) ** 0.5, rel=0.01
     )
     seats = results.effects.query("metric == 'seat_win_rate' and variant == 'b, players=5'")
     assert set(seats["reference"]) == {"1/players"} and list(seats["reference_value"]) == [0.2] * 5
