@@ -1,8 +1,9 @@
 # Needs only Python 3.11+ with pip. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := build/installed
 
-.PHONY: study test quick checked lint bench lab docs transcripts
+.PHONY: study test quick checked manual lint bench lab docs transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -18,6 +19,12 @@ quick: .venv/has-test
 checked: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m any_rules tests \
 		-W error::pytest.PytestUnraisableExceptionWarning $(ARGS)
+
+# pip builds the wheel and installs it apart, so that a file or a dependency left out of it shows.
+manual:
+	test -d $(INSTALLED) || $(PYTHON) -m venv $(INSTALLED)
+	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl,tune]'
+	PYTHONPATH= $(INSTALLED)/bin/python tests/run_manual.py $(ARGS)
 
 # Rewrites the stored games of the built-in agents. Read their diff before you commit it.
 transcripts: .venv/has-test

@@ -3,14 +3,11 @@
 import json
 import re
 import runpy
-import shlex
 from pathlib import Path
 
 import pytest
-import typer
 from helpers import ROOT
 
-from experiments.cli import app
 from sim import Rules, load_board
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,28 +24,12 @@ def anchors(page):
 
 
 @each_page
-def test_a_page_has_current_tables_working_links_and_real_flags(page):
+def test_a_page_has_current_tables_and_working_links(page):
     text = page.read_text()
     assert runpy.run_path(ROOT / "docs/update_tables.py")["updated"](text) == text, "make docs"
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / path if path else page
         assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
-    commands = typer.main.get_command(app).commands
-    for line in re.findall(r"^caid .*", "".join(blocks(page, "sh")), re.MULTILINE):
-        _, name, *words = shlex.split(line, comments=True)
-        flags = {flag for parameter in commands[name].params for flag in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= flags, line
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "code",
-    [code for page in PAGES for code in blocks(page, "python") if "print(" in code],
-    ids=lambda code: code.split()[1],
-)
-def test_the_python_examples_run(code, capsys):
-    exec(code, {})
-    assert capsys.readouterr().out
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
