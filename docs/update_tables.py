@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from experiments.stats.thresholds import Thresholds
+
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
-from experiments.analysis.thresholds import Thresholds
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 from sim.settings import Settings

@@ -7,19 +7,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from experiments.api.benchmarks import bench
     from experiments.api.comparing import compare
-    from experiments.api.exploiting import exploit
     from experiments.api.extending import extend
-    from experiments.api.kinds import Exploit, Tournament
     from experiments.api.playing import dry_run, run, study, tournament
     from experiments.api.reading import load, replay, report, watch
-    from experiments.api.rebalancing import Rebalanced, rebalance
-    from experiments.api.results import Results
+    from experiments.benchmarks import bench
     from experiments.errors import RunError
+    from experiments.exploiting.api import Exploit, exploit
+    from experiments.rebalancing.api import Rebalanced, rebalance
+    from experiments.rebalancing.tuning import Tuned, tune
+    from experiments.results.results import Results
     from experiments.rl import pettingzoo_env
+    from experiments.tournaments.study import Tournament
     from experiments.training.api import Trained, train
-    from experiments.tuning.api import Tuned, tune
 
 __all__ = [
     "Exploit",
@@ -49,19 +49,19 @@ __all__ = [
 
 # Names are imported on first use, so that `caid --help` loads neither numba nor pandas.
 _HOMES = {
-    "api.benchmarks": ("bench",),
+    "benchmarks": ("bench",),
     "api.comparing": ("compare",),
-    "api.exploiting": ("exploit",),
+    "exploiting.api": ("Exploit", "exploit"),
     "api.extending": ("extend",),
-    "api.kinds": ("Exploit", "Tournament"),
+    "tournaments.study": ("Tournament",),
     "api.playing": ("dry_run", "run", "study", "tournament"),
     "api.reading": ("load", "replay", "report", "watch"),
-    "api.rebalancing": ("Rebalanced", "rebalance"),
-    "api.results": ("Results",),
+    "rebalancing.api": ("Rebalanced", "rebalance"),
+    "results.results": ("Results",),
     "errors": ("RunError",),
     "rl": ("pettingzoo_env",),
     "training.api": ("Trained", "train"),
-    "tuning.api": ("Tuned", "tune"),
+    "rebalancing.tuning": ("Tuned", "tune"),
 }
 
 

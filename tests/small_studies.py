@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import experiments
-from experiments.design import scenarios
+from experiments.plan import scenarios
 from experiments.reporting import page
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}

@@ -109,7 +109,7 @@ assert game.is_over and list(game.wins) == played.outcomes["win"][-1, :4].tolist
 
 def test_a_setting_that_nothing_packs_is_an_error_and_a_packed_one_renames_no_folder(edited):
     script = f"""{PLAY}
-from experiments.design.plan import make_plan
+from experiments.plan.plan import make_plan
 from experiments.storage.manifest import experiment_hash
 from experiments.studies.sensitivity import propose
 
@@ -157,8 +157,8 @@ from collections import Counter
 from reference import play_beside_the_reference
 import experiments
 from agents import make_agent
-from experiments.analysis.block import Block
-from experiments.design.model import Cell
+from experiments.stats.block import Block
+from experiments.plan.model import Cell
 from helpers import stage
 
 for seed in range(2):

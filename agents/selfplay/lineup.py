@@ -34,6 +34,10 @@ class Lineup:
     def label(self) -> str:
         return lineup_label([agent.label for agent in self.agents])
 
+    @property
+    def is_uniform(self) -> bool:
+        return len({agent.label for agent in self.agents}) == 1
+
     def fits(self, players: int) -> bool:
         return len(self.agents) in (1, players)
 

@@ -1,45 +1,68 @@
-"""Two results folders side by side."""
+"""Results folders side by side. Each is set against the first."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.effects import Comparison, tabulate
-from experiments.analysis.metrics import METRICS
-from experiments.analysis.scan import Arm
-from experiments.api.results import Results
-from experiments.reporting.catalogue import ENGLISH, Words, report_language
-from experiments.reporting.content import Answer
+from experiments.api.kinds import reading_of
+from experiments.plan.lineups import is_mixed
+from experiments.reporting.background import background
+from experiments.reporting.content import Report
 from experiments.reporting.page import write_report
-from experiments.reporting.studies import comparison
+from experiments.reporting.sections import grid_section, version_sections
+from experiments.results.choosing import Flags
+from experiments.results.reading import Reading
 from experiments.running.runner import PathLike
+from experiments.stats.effects import Comparison, tabulate
+from experiments.stats.metrics import METRICS
+from experiments.stats.scan import Arm
+from experiments.storage.choices import Choices
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
-from sim import InputError, Seconds
+from experiments.verdict.grid import Grid, Version
+from experiments.verdict.judge import Judge
+from experiments.verdict.thresholds import ThresholdsLike
+from experiments.words.rules import new_rules
+from experiments.words.say import Words, paragraph
+from sim.errors import InputError, noted_warnings
 from sim.files.paths import user_path
+
+
+def _on_equal_terms(own: Sequence[Reading], flags: Flags) -> list[Reading]:
+    """Each setting is that of the last folder to have been told one."""
+    usual = Choices()
+
+    def last_told(*keys: str) -> Reading:
+        told = [r for r in own if any(getattr(r.choices, k) != getattr(usual, k) for k in keys)]
+        return (told or own)[-1]
+
+    timer, readings = last_told("seconds", "playtests"), []
+    lang, threshold = last_told("lang").choices.lang, last_told("threshold").choices.threshold
+    shared = replace(timer.choices, lang=lang, threshold=threshold)
+    oldest = min(each.folder.design.format_version for each in own)
+    for each in own:
+        choices = flags.over(replace(shared, judge=each.choices.judge), each.folder.design.outline)
+        # Idle passes are charged on every side if one side did not count them.
+        each.folder.design = replace(each.folder.design, format_version=oldest)
+        readings.append(replace(each, choices=choices))
+        readings[-1].playtests = timer.playtests
+    return readings
 
 
 def _matched(old: list[str], new: list[str]) -> list[tuple[str, str]]:
     """Names that both have; or, if each has only one, those two."""
-    return [(name, name) for name in new if name in old] or [(old[0], new[0])] * (
-        len(old) == len(new) == 1
-    )
+    if len(old) == len(new) == 1:
+        return [(old[0], new[0])]
+    return [(name, name) for name in new if name in old]
 
 
 def _arms(folder: Folder) -> list[str]:
-    outline = folder.design.outline
-    members = {variant for group in outline.groups.values() for variant in group}
-    return [name for name in outline.variants if name not in members] + list(outline.groups)
+    return [*folder.design.outline.ungrouped(), *folder.design.outline.groups]
 
 
-def compared(
-    a: PathLike, b: PathLike, out: PathLike | None, lang: str | None = None
-) -> tuple[pd.DataFrame, list[Answer], list[str]]:
-    """B's differences from A, what they say, and the warnings."""
-    old, new, out = Folder(a), Folder(b), None if out is None else user_path(out)
-    if out is not None:
-        check_elsewhere(out)
+def _effects(first: Reading, other: Reading) -> pd.DataFrame:
+    old, new = first.folder, other.folder
     comparisons = [
         Comparison(
             variant, f"{was} in A", Arm(new, variant, lineup), ((1.0, Arm(old, was, table)),)
@@ -48,38 +71,87 @@ def compared(
         for was, variant in _matched(_arms(old), _arms(new))
         if old.design.has(was, table) and new.design.has(variant, lineup)
     ]
-    sides = [Results(old), Results(new)]
-    own = [replace(side._choices, file_seconds={}) for side in sides]
-    timer = sides[0] if (own[1].seconds, own[1].playtests) == (Seconds(), None) else sides[1]
-    seconds = timer._seconds
-    lang = lang or (own[0].lang if own[1].lang == ENGLISH else own[1].lang)
-    language = report_language(lang)
-    arms = [each.arm for each in comparisons]
-    analysis = Analysis(new, seconds, *tabulate(arms, comparisons, seconds, list(METRICS)))
-    if not analysis.effects.lineups:
-        held = [
-            f"{f.path} has {', '.join(_arms(f)):.200} with {' and '.join(f.design.lineups)}"
-            for f in (old, new)
-        ]
-        raise InputError(
-            f"the folders have no games of a common variant and lineup: {'; '.join(held)}."
+    effects = tabulate([], comparisons, other.seconds, list(METRICS))[1]
+    return effects.frame().assign(folder=str(new.path))
+
+
+def _versions(say: Words, readings: Sequence[Reading]) -> Iterator[Version]:
+    """Each folder's judged variant, or all the versions that the folders' grids have in common."""
+    first = readings[0]
+    common = [v for v in first.listed if all(r.study.compares and v in r.listed for r in readings)]
+    tables = set.intersection(*(set(each.analysis.lineups) for each in readings))
+
+    def judge(reading: Reading) -> Judge:
+        design, lineups = reading.evidence.design, reading.evidence.lineups
+        heard = [each for each in lineups if each in tables or is_mixed(design, each)]
+        return Judge(reading.evidence, reading.choices.threshold, heard if tables else lineups)
+
+    judges = [judge(each) for each in readings]
+    for variant in common or [""]:
+        reference = judges[0](variant or first.variant)
+        for reading, own_judge in zip(readings, judges, strict=True):
+            name = f"{reading.folder.path}:{variant}" if variant else str(reading.folder.path)
+            label = f"{reading.folder.path}: {reading.listed[variant].label}" if variant else name
+            if reading is first:
+                yield Version(name, label, reference, None, say("The reference"), first.commands)
+                continue
+            judged = own_judge(variant or reading.variant)
+            about = new_rules(say, reference.case.rules, judged.case.rules)
+            yield Version(name, label, judged, reference, about, reading.commands)
+
+
+def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -> Iterator[str]:
+    if len({each.seconds for each in own}) > 1:
+        yield say(
+            "The folders have different paces. All are timed here by the last that was given."
         )
-    say, variants = Words(language), list(dict.fromkeys(each.name for each in comparisons))
-    content = comparison.describe(analysis, variants, language)
-    warnings = comparison.warnings(say, old, new)
-    if sides[0]._seconds != sides[1]._seconds:
-        warnings.append(say("compare.paces", side="A" if timer is sides[0] else "B"))
+    if not set.intersection(*(set(each.analysis.lineups) for each in readings)):
+        yield say("Other bots played in each folder, so a change may come from them.")
+    yield from readings[0].told
+    for reading in readings:
+        for warning in (each for each in reading.warnings if each not in reading.told):
+            yield paragraph(say("{folder}:", folder=str(reading.folder.path)), warning)
+
+
+@noted_warnings()
+def compared(
+    paths: Sequence[PathLike], out: PathLike | None, flags: Flags
+) -> tuple[pd.DataFrame, Report]:
+    if len(paths) < 2:
+        raise InputError("name two or more results folders to compare.")
+    own, out = [reading_of(Folder(path)) for path in paths], None if out is None else user_path(out)
     if out is not None:
-        tables = {"effects": analysis.effects.parts}
-        write_report(out, say("compare.title"), content, warnings, {}, language, tables)
-    return analysis.effects.frame(), content.answers, warnings
+        check_elsewhere(out)
+    for folder in (each.folder for each in own if not any(each.folder.stored().values())):
+        raise InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+    readings = first, *others = _on_equal_terms(own, flags)
+    effects = pd.concat([_effects(first, other) for other in others], ignore_index=True)
+    say, grid = first.say, Grid(list(_versions(first.say, readings)))
+    sections = [
+        *version_sections(say, grid),
+        background(say, first.evidence, first.variant, str(first.folder.path)),
+    ]
+    warnings = list(_warnings(say, own, readings))
+    report = Report(say, say("What changed?"), [grid_section(say, grid)], None, sections, warnings)
+    if out is not None:
+        write_report(
+            out, report, {}, {"effects": lambda: [effects], "versions": lambda: [grid.frame()]}
+        )
+    effects.attrs["warnings"] = list(map(str, warnings))
+    return effects, report
 
 
-def compare(a: PathLike, b: PathLike, *, out: PathLike | None = None) -> pd.DataFrame:
-    """How B differs from A, laid out as effects.csv. With `out`, a report is written there too.
+def compare(
+    a: PathLike,
+    b: PathLike,
+    *more: PathLike,
+    out: PathLike | None = None,
+    lang: str | None = None,
+    thresholds: ThresholdsLike = None,
+) -> pd.DataFrame:
+    """How each later `folder` differs from the first, laid out as effects.csv.
 
-    Variants and lineups are matched by name, and paired if they share their seed and deals.
+    Variants and lineups are matched by name, and paired if they share their seed and deals. With
+    `out`, a report and versions.csv are written there too. `attrs["warnings"]` has its warnings.
     """
-    effects, _, warnings = compared(a, b, out)
-    effects.attrs["warnings"] = [str(each) for each in warnings]
-    return effects
+    return compared([a, b, *more], out, Flags(lang, thresholds))[0]

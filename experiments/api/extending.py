@@ -5,21 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from agents.selfplay.lineup import Lineup, listed
-from experiments.analysis.thresholds import ThresholdsLike
-from experiments.api.choosing import Flags, with_paces
-from experiments.api.exploiting import confirm
-from experiments.api.following import follow_up
-from experiments.api.kinds import Exploit, results_of
-from experiments.api.results import Results
-from experiments.design.first_look import PROVISIONAL
-from experiments.design.model import Cell, Design
-from experiments.design.plan import Plan
+from experiments.api.kinds import results_of
+from experiments.plan.first_look import PROVISIONAL
+from experiments.plan.model import Cell, Design
+from experiments.plan.plan import Plan, identities
+from experiments.results.choosing import Flags, with_paces
+from experiments.results.results import Results
 from experiments.running.runner import PathLike, Runner
-from experiments.storage import manifest
-from experiments.storage.choices import read_choices
+from experiments.storage.choices import read_choices, write_choices
+from experiments.storage.companions import Joined, companions_of
+from experiments.storage.folder import Folder
 from experiments.storage.request import LineupLike, RulesRequest, Settings
+from experiments.verdict.thresholds import ThresholdsLike
 from sim.errors import InputError, noted_warnings, unknown, whole_number
-from sim.files.paths import user_path
 from sim.limits import MAX_GAME
 
 
@@ -31,6 +29,21 @@ def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
     for arm in (each for each in arms if each not in played):
         raise InputError(f"--variant, for {lineup}: {unknown('variant', str(arm), played)}")
     return [Cell(variant, lineup) for arm in arms or played for variant in outline.members(arm)]
+
+
+def _plan(design: Design, lineup: Lineup, cells: Sequence[Cell], games: int) -> Plan | None:
+    """For those of the cells that this design has."""
+    if not (own := [cell for cell in cells if cell in design.games]):
+        return None
+    lineups = {lineup.label: Lineup(lineup.agents[: len(design.lineups[lineup.label])])}
+    design = replace(
+        design,
+        games=design.games | {cell: max(games, design.games[cell]) for cell in own},
+        lineups=design.lineups | identities(lineups),
+    )
+    # After a first look, the rest of the study's own games still wait.
+    asked = dict.fromkeys(own, games) if PROVISIONAL in design.outline.notes else None
+    return Plan(design, lineups, first_look=asked)
 
 
 @noted_warnings()
@@ -54,27 +67,24 @@ def extend(
 
     The rules come from the folder. The agents are named again, since a folder runs no bot.
     """
-    path, runner = user_path(path), Runner(workers, scheduler, progress)
-    design, games = manifest.read(path), whole_number("--games", games, 1, MAX_GAME)
-    choices = with_paces(read_choices(path, design), RulesRequest(None, settings), design.outline)
+    folder, runner = Folder(path), Runner(workers, scheduler, progress)
+    design, games = folder.design, whole_number("--games", games, 1, MAX_GAME)
+    choices = read_choices(folder.path, design)
+    choices = with_paces(choices, RulesRequest(None, settings), design.outline)
     choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, design.outline)
-    lineup = Lineup.parse(agents)
-    label = lineup.label
-    cells = _cells(design, label, listed(variants))
-    lineup = Lineup(lineup.agents[: len(design.lineups[label])])
-    design = replace(
-        design,
-        games=design.games | {cell: max(games, design.games[cell]) for cell in cells},
-        lineups=design.lineups | {label: [agent.identity() for agent in lineup.agents]},
-    )
-    # After a first look, the rest of the study's own games still wait.
-    asked = dict.fromkeys(cells, games) if PROVISIONAL in design.outline.notes else None
-    plan = Plan(design, {label: lineup}, first_look=asked)
-    results = results_of(runner.play(plan, path, choices))
+    lineup, companions = Lineup.parse(agents), companions_of(folder)
+    is_own = lineup.label in design.lineups and not variants
+    whole = design if is_own or not companions else Joined(folder, companions).design
+    cells = _cells(whole, lineup.label, listed(variants))
+    if plan := _plan(design, lineup, cells, games):
+        folder = runner.play(plan, folder.path)
+    if companions and (more := _plan(companions.design, lineup, cells, games)):
+        runner.play(more, companions.path)
+    write_choices(folder.path, choices)
+    results = results_of(folder)
     runner.say("Analysing the games.")
-    if isinstance(results, Exploit):
-        confirm(results, lineup.agents[-1], runner)
-    follow_up(results, plan, runner)
+    if plan and (follow_up := results._reading.study.follow_up):
+        follow_up(results._reading, plan, runner)
     with runner.analysing():
         results._write_report()
     return results

@@ -1,6 +1,7 @@
 """Playing games: what `caid run`, `study` and `tournament` do, as Python calls."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,24 +9,29 @@ import pandas as pd
 
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
-from experiments.analysis.thresholds import ThresholdsLike
-from experiments.api.choosing import Flags, for_plan
-from experiments.api.following import follow_up
-from experiments.api.kinds import Tournament
-from experiments.api.precision import check_precision, sized
-from experiments.api.results import Results
-from experiments.design.first_look import first_look
-from experiments.design.plan import Plan, make_plan
-from experiments.design.study_file import read_study
+from experiments.api.kinds import reading_of, results_of
+from experiments.plan.first_look import first_look
+from experiments.plan.plan import Plan, make_plan
+from experiments.plan.study_file import read_study
+from experiments.results.choosing import Flags, for_plan
+from experiments.results.companions import companions, play_companions
+from experiments.results.precision import check_precision, sized
+from experiments.results.results import Results
+from experiments.results.study import Study
 from experiments.running import sizing
-from experiments.running.runner import PathLike, Runner, fitted, folder_for
+from experiments.running.runner import PathLike, Runner, folder_for
 from experiments.running.warm import warm
 from experiments.storage.folder import check_usable
 from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings, parse_lineups
-from experiments.studies import SHIPPED, single_run
-from experiments.studies import tournament as tournaments
+from experiments.studies import SHIPPED, from_file, single_run
+from experiments.tournaments import tables as tournaments
+from experiments.tournaments.study import Tournament
+from experiments.verdict.thresholds import ThresholdsLike
+from experiments.words.say import Words
 from sim.errors import InputError, noted_warnings, unknown
 from sim.files.paths import user_path
+
+_SHIPPED = {each.name: each for each in SHIPPED}
 
 
 @noted_warnings()
@@ -54,7 +60,18 @@ def run(
         proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record, command=command
     )
     choices = for_plan(plan, request, folder_for(plan, out))
-    return Results(runner.play(plan, out, choices))
+    return results_of(runner.play(replace(plan, reported=False), out, choices))
+
+
+def _study(name: PathLike | None) -> Study:
+    return SHIPPED[0] if name is None else _SHIPPED.get(str(name), from_file.STUDY)
+
+
+def _versions(study: Study, plan: Plan) -> list[str]:
+    """Those that need a verdict each."""
+    if not (study.compares and study.versions):
+        return []
+    return [each.variant for each in study.versions(Words(), plan.design.outline)]
 
 
 def _study_plan(
@@ -65,12 +82,12 @@ def _study_plan(
     seed: int | None,
     record: int | None,
 ) -> Plan:
-    if name is None or name in SHIPPED:
-        proposal = SHIPPED[str(name or "options")](request.resolved())
-    elif Path(name).suffix or user_path(name).is_file():
+    if propose := _study(name).propose:
+        proposal = propose(request.resolved())
+    elif name and (Path(name).suffix or user_path(name).is_file()):
         proposal = read_study(Path(name), request.under, request.over)
     else:
-        raise InputError(f"{unknown('study', str(name), SHIPPED)} Or name a .toml file.")
+        raise InputError(f"{unknown('study', str(name), _SHIPPED)} Or name a .toml file.")
     for key in proposal.overrides & set(request.settings or ()):
         raise InputError(
             f"--set {key}: every variant of this study sets {key} itself, so this would change "
@@ -122,17 +139,21 @@ def study(
     request = RulesRequest(rules, settings)
     plan = _study_plan(name, request, agents, games, seed, record)
     plan = first_look(plan) if quick else plan
-    has_file = name is not None and name not in SHIPPED
-    choices = for_plan(plan, request, folder_for(plan, out), has_file)
+    kind = _study(name)
+    choices = for_plan(plan, request, folder_for(plan, out), has_file=kind is from_file.STUDY)
     choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, plan.design.outline)
     if precision:
         if out is not None:
-            fitted(plan, user_path(out))
+            check_usable(user_path(out), plan.design)
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
-    results = Results(runner.play(plan, out, choices))
+    folder = runner.play(plan, out, choices)
+    play_companions(folder, plan, _versions(kind, plan), runner)
+    results = results_of(folder)
     runner.say("Analysing the games.")
-    if not quick:
-        follow_up(results, plan, runner)
+    with runner.analysing():
+        _ = results._reading.evidence
+    if kind.follow_up and not quick:
+        kind.follow_up(results._reading, plan, runner)
     with runner.analysing():
         results._write_report()
     return results
@@ -149,9 +170,16 @@ def dry_run(
     seed: int | None = None,
     quick: bool = False,
 ) -> pd.DataFrame:
-    """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored."""
+    """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored.
+
+    `attrs["companions"]` has those two and `games`, for the further games that its verdicts need.
+    """
     plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
-    return sizing.estimate(first_look(plan) if quick else plan)
+    plan = first_look(plan) if quick else plan
+    cells, more = sizing.estimate(plan), companions(plan, _versions(_study(name), plan))
+    totals = (sizing.estimate(more) if more else cells[:0])[["games", "core_seconds", "megabytes"]]
+    cells.attrs["companions"] = totals.sum().to_dict()
+    return cells
 
 
 @noted_warnings()
@@ -183,7 +211,7 @@ def tournament(
         for agent in entrants
     }
     choices = for_plan(plan, request, folder_for(plan, out))
-    results = Tournament(runner.play(plan, out, choices))
+    results = Tournament(reading_of(runner.play(plan, out, choices)))
     with runner.analysing():
         results._write_report()
     return results

@@ -10,11 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.analysis.thresholds import ThresholdsLike
-from experiments.api.choosing import Flags, forgetting, with_paces
 from experiments.api.kinds import results_of
-from experiments.api.results import Results
-from experiments.design.model import Cell
+from experiments.plan.model import Cell
+from experiments.results.choosing import Flags, forgetting, with_paces
+from experiments.results.results import Results
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import Need, warm
 from experiments.storage.choices import read_choices, write_choices
@@ -22,6 +21,7 @@ from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
 from experiments.storage.request import RulesLike, RulesRequest, Settings
+from experiments.verdict.thresholds import ThresholdsLike
 from experiments.watching import telling
 from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
 from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
@@ -80,7 +80,7 @@ def report(
     results = results_of(folder, choices)
     warm(need=Need.REPORTING, crew=None if workers is None else runner.local_crew())
     with runner.analysing():
-        _ = results._analysis  # so that playtests that cannot be fitted are not remembered
+        _ = results._reading.seconds  # so that playtests that cannot be fitted are not remembered
         if (remembered := kept if elsewhere else choices) != stored:
             write_choices(folder.path, remembered)
         results._write_report(out)

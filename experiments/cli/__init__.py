@@ -34,7 +34,7 @@ for command in (
     reading.compare,
     designing.rules,
     rebalancing.rebalance,
-    designing.tune,
+    rebalancing.tune,
     learning.train,
     designing.play,
     playing.tournament,
@@ -43,7 +43,7 @@ for command in (
 ):
     app.command()(command)
 
-_RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit", "rebalance")
+_RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit", "rebalance", "tune")
 
 
 def _show_version(wanted: bool) -> None:

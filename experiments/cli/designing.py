@@ -6,9 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-import experiments
 from experiments.cli import flags
-from experiments.console import plain, tell
+from experiments.console import tell
 from experiments.shell import command_line
 
 
@@ -48,57 +47,6 @@ def rules(
         tell(f"Wrote {out}. Edit it, then play it with {command_line(['--rules', str(out)])}")
     else:
         sys.stdout.write(text)
-
-
-def tune(
-    aim: Annotated[
-        str,
-        Option(metavar="NAME", help="What to make smallest: party_gap, seat_gap or added_minutes."),
-    ] = "party_gap",
-    max_added_minutes: Annotated[
-        float | None, Option(metavar="M", help="The most that the options may add to a game.")
-    ] = None,
-    free: flags.Free = None,
-    pin: flags.Pin = None,
-    trials: Annotated[int, Option(metavar="N", help="Designs to try.")] = 120,
-    games: Annotated[int, Option(metavar="N", help="Games for each design tried.")] = 12_000,
-    agents: Annotated[
-        str, Option(metavar="AGENT", help="The agent that the search plays with.")
-    ] = "greedy",
-    second_agent: Annotated[
-        str, Option(metavar="AGENT", help="Another, to confirm the result.")
-    ] = "montecarlo:rollouts=16",
-    rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="A new folder for the design (default: under results/)."),
-    ] = None,
-) -> None:
-    """Search for a fairer layout of the vignettes."""
-    from experiments.tuning.space import parse_ranges
-
-    tuned = experiments.tune(
-        aim=aim,
-        max_added_minutes=max_added_minutes,
-        free=parse_ranges(free or []),
-        pin=pin or (),
-        trials=trials,
-        games=games,
-        agents=agents,
-        second_agent=second_agent,
-        rules=rules,
-        settings=flags.settings(assignments),
-        seed=seed,
-        workers=workers,
-        out=out,
-    )
-    tuned._print()
-    print(plain(f"Design: {tuned.path / 'rules.toml'} and {tuned.path / 'board.csv'}"))
-    print(plain(f"The same board, for a spreadsheet: {tuned.path / 'board.xlsx'}"))
-    print(plain(f"Report: {tuned.path / 'report.html'}"))
 
 
 def play(

@@ -39,8 +39,7 @@ Threshold = Annotated[
     Option(
         "--threshold",
         metavar="KEY=VALUE",
-        help="Where ok ends, as in seat_gap=8%. Keys: added_minutes, seat_gap, party_gap, "
-        "effect_use, effect_gap, shared_wins, skill_edge. Repeatable.",
+        help="Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.",
     ),
 ]
 Lang = Annotated[str | None, Option(metavar="en|fr", help="The report's language.")]

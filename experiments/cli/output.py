@@ -29,4 +29,3 @@ def print_report(results: Any, as_json: bool = False) -> None:
         print(results._json())
     else:
         results._print()
-        results._print_paths()

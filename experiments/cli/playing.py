@@ -150,14 +150,17 @@ def _print_cells(cells: Any, cores: int) -> None:
         ]
         for row in cells.head(_MOST_CELLS_SHOWN).itertuples()
     ]
-    caption = f"{len(cells):,} cells" + f", of which the first {len(rows)}" * (
-        len(rows) < len(cells)
-    )
+    caption = f"{len(cells):,} cells"
+    if len(rows) < len(cells):
+        caption += f", of which the first {len(rows)}"
     print_table(Table(caption, ["Variant", "Lineup", "Games", "Core seconds", "MB"], rows))
+    more = cells.attrs["companions"]
+    games, seconds, megabytes = (cells[column].sum() + total for column, total in more.items())
+    if more["games"]:
+        print(f"A verdict on each version takes {more['games']:,.0f} further games.")
     print(
-        f"\n{cells['games'].sum():,} games: about "
-        f"{duration(cells['core_seconds'].sum() / cores)} of "
-        f"play with {cores} workers, and {cells['megabytes'].sum():,.1f} MB of disk."
+        f"\n{games:,.0f} games: about {duration(seconds / cores)} of play with {cores} workers, "
+        f"and {megabytes:,.1f} MB of disk."
     )
 
 
@@ -197,8 +200,16 @@ def run(
         if as_json:
             print(results._json())
         else:
-            results._print()
+            _print_summary(results._reading)
             print(plain(f"Results: {results.path}"))
+
+
+def _print_summary(reading: Any) -> None:
+    """Without the verdict, which would take as long as the games."""
+    from experiments.reporting.content import Report
+    from experiments.reporting.terminal import print_report
+
+    print_report(Report(reading.say, "", reading.sections, warnings=reading.warnings), reading.told)
 
 
 def tournament(
@@ -247,7 +258,7 @@ def bench(
     ] = False,
 ) -> None:
     """Measure speed and memory, as ratios within one run."""
-    from experiments.api.benchmarks import PEER_NOTE
+    from experiments.benchmarks import PEER_NOTE
     from experiments.reporting.content import Table
     from experiments.reporting.terminal import print_table
 

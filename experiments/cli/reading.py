@@ -93,16 +93,21 @@ def replay(
 
 
 def compare(
-    a: Annotated[Path, Argument(metavar="A", help="The earlier results folder.")],
-    b: Annotated[Path, Argument(metavar="B", help="The later one.")],
+    folders: Annotated[
+        list[Path], Argument(metavar="A B ...", help="Results folders, each set against the first.")
+    ],
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Also write a report and effects.csv here.")
+        Path | None, Option(metavar="DIR", help="Also write a report and its tables here.")
     ] = None,
+    lang: flags.Lang = None,
+    threshold: flags.Threshold = None,
 ) -> None:
-    """Set two results folders side by side."""
+    """Set results folders side by side."""
     from experiments.api.comparing import compared
-    from experiments.reporting.terminal import print_answers
+    from experiments.reporting import terminal
+    from experiments.results.choosing import Flags
 
-    print_answers(*compared(a, b, out)[1:])
+    _, written = compared(folders, out, Flags(lang, flags.thresholds(threshold)))
+    terminal.print_report(written)
     if out is not None:
-        print(plain(f"Report: {out / 'report.html'}"))
+        terminal.print_place(written.say, out / "report.html")

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from experiments.analysis.metrics import METRICS
-from experiments.analysis.rows import Effect, Level
-from experiments.reporting.catalogue import Words
 from experiments.reporting.content import Chart
+from experiments.stats.rows import Effect, Level
+from experiments.verdict.measures import Measure
+from experiments.words.say import Words
 
 WIDTH = 5.2  # inches
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe-Ito
 _TICK_LETTERS = 48  # that fit along an axis
+_DASHES = {"color": "#333333", "linewidth": 0.9, "linestyle": "--"}
 MARKERS = "osD^vPX"
 _STYLE = {
     "text.parse_math": False,  # a district may be called $x$
@@ -67,13 +68,12 @@ def _mark_decimals(figure: Any, mark: str) -> None:
             axis.set_major_formatter(Marked())
 
 
-def point(row: Effect | Level | None, par: float = 0.0) -> Point | None:
-    """An effect or a level in display scale, measured from `par`."""
+def point(row: Effect | Level | Measure | None, scale: float = 100) -> Point | None:
+    """By default of a rate, in percent."""
     if row is None:
         return None
-    scale = 100 if METRICS[row.metric].is_rate else 1
     value = row.difference if isinstance(row, Effect) else row.value
-    return scale * (value - par), scale * (row.low - par), scale * (row.high - par)
+    return scale * value, scale * row.low, scale * row.high
 
 
 def styles() -> Iterator[dict[str, Any]]:
@@ -87,6 +87,8 @@ def wrapped(text: str, width: int = 24) -> str:
 
 def legend(figure: Any, handles: Sequence[Any], names: Sequence[str]) -> float:
     """Put a legend under the chart. Returns the inches that it needs."""
+    if not any(names):
+        return 0
     columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
     rows, texts = math.ceil(len(names) / columns), [wrapped(name, 55) for name in names]
     figure.legend(handles, texts, loc="outside lower center", ncols=math.ceil(len(names) / rows))
@@ -98,25 +100,16 @@ def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
     return value, np.abs([value - low, high - value])
 
 
-def _ends(charts: Sequence[Series]) -> list[float]:
-    points = (p for series in charts for each in series.values() for p in each.values() if p)
-    return [end for each in points for end in each if math.isfinite(end)]
-
-
 def forest(
     name: str,
     caption: str,
     series: Series,
     axis: str,
     *,
-    zero: float | None = 0.0,
+    line: float | None = 0.0,
     band: tuple[float, float] | None = None,
-    beside: Sequence[Series] = (),
 ) -> list[Chart]:
-    """Estimates with intervals, a row for each label. No chart if there is nothing to show.
-
-    It shares its scale with the charts of the series `beside`.
-    """
+    """Estimates with intervals, a row for each label. No chart if there is nothing to show."""
     shown = {
         key: found
         for key, points in series.items()
@@ -133,12 +126,10 @@ def forest(
             handles.append(axes.errorbar(value, rows, xerr=bars, linestyle="", **style))
         for row in range(0, len(labels), 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", zorder=0, linewidth=0)
-        if zero is not None:
-            axes.axvline(zero, color="#333333", linewidth=0.8)
+        if line is not None:
+            axes.axvline(line, **_DASHES)
         if band:
             axes.axvspan(*band, color="#e69f00", alpha=0.2, linewidth=0)
-        axes.update_datalim([(end, 0) for end in _ends(beside)], updatey=False)
-        axes.autoscale_view()
         texts = [wrapped(label) for label in labels]
         axes.set_yticks(range(len(labels)), texts)
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=wrapped(axis, 44))
@@ -157,11 +148,10 @@ def curves(
     x_axis: str,
     y_axis: str,
     *,
-    zero: float | None = None,
+    line: float | None = None,
     log: bool = False,
-    beside: Sequence[Series] = (),
 ) -> list[Chart]:
-    """Estimates with intervals against a number. See `forest` for `beside`."""
+    """Estimates with intervals against a number."""
     shown = {
         key: found
         for key, points in series.items()
@@ -173,10 +163,8 @@ def curves(
         for points, style in zip(shown.values(), styles(), strict=False):
             value, bars = _error_bars(list(points.values()))
             handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
-        if zero is not None:
-            axes.axhline(zero, color="#333333", linewidth=0.8)
-        axes.update_datalim([(0, end) for end in _ends(beside)], updatex=False)
-        axes.autoscale_view()
+        if line is not None:
+            axes.axhline(line, **_DASHES)
         ticks = sorted({x for points in shown.values() for x in points})
         if log:
             axes.set_xscale("log")

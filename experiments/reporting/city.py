@@ -10,7 +10,7 @@ import numpy as np
 
 from experiments.reporting.charts import WIDTH
 from experiments.reporting.city_plan import BOX, Plan, plan_of
-from experiments.reporting.content import Chart, Table
+from experiments.reporting.content import Chart
 from sim.board import Board, vignette_label
 
 _POINTS = 10  # text never shrinks: where names do not fit, boxes are numbered and a key names them
@@ -121,7 +121,7 @@ def _draw_key(axes: Any, names: Sequence[str], top: float) -> float:
 
 
 def vignette_map(
-    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]], table: Table
+    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]]
 ) -> Chart:
     """`changes` has, by district, the change in how often its party holds it, and its label."""
 
@@ -144,4 +144,4 @@ def vignette_map(
         axes.set(xlim=(0, WIDTH), ylim=(height, 0))
         axes.set_axis_off()
 
-    return Chart(name, caption, draw, table)
+    return Chart(name, caption, draw)

@@ -1,86 +1,98 @@
-"""Writing report.html, its tables and its chart files."""
+"""A report as HTML, and its files."""
 
 import base64
 import functools
-import re
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from experiments.reporting.catalogue import ENGLISH, Words
+from experiments.reporting import sections
 from experiments.reporting.charts import render
-from experiments.reporting.content import Content
+from experiments.reporting.content import Report
 from experiments.reporting.sheets import Parts, csv_parts, workbook
-from experiments.reporting.terminal import commands_html
 from experiments.storage.manifest import package_version
 from experiments.storage.outputs import write_outputs
+from experiments.verdict.figures import Picture
+from experiments.verdict.wording import Verdict, reconstruction
+from experiments.words.say import pieces
 
-REPORT = "report.html"
+REPORT, VERDICT = "report.html", "verdict.html"
+_WIDTH, _HEIGHT = 700, 960  # pixels inside the margins, of both A4 and US Letter
 
 
-def _breakable(text: str) -> Markup:
-    """Let long lineups wrap at their commas, and keep an interval on one line."""
-    text = re.sub(r"(?<=\d), (?=[-+\d])", ",\u00a0", text).replace("] *", "]\u00a0*")
-    return Markup("<wbr>").join(map(escape, re.split(r"(?<=,)(?=[a-z])", text)))
+def _with_commands(text: str) -> Markup:
+    parts = enumerate(pieces(text))
+    return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else p for i, p in parts)
+
+
+def _placed(value: float, picture: Picture, unknown: float = 0.0) -> float:
+    """From 0 to 1, along the picture's bars."""
+    top = 1.1 * max(1.3 * (picture.line or 0), *(row.value for row in picture.rows.values()))
+    return min(max(value / (top or 1), 0), 1) if math.isfinite(value) else unknown
+
+
+def _printed_height(verdict: Verdict, warnings: Sequence[str], width: float) -> float:
+    """In pixels, with some to spare. The sizes are verdict.css's, in a wide typeface."""
+
+    def height(text: str, room: float, size: float) -> float:
+        return math.ceil(0.6 * size * len(text) / room) * 1.35 * size
+
+    total, column = 24 + height(verdict.headline, 0.9 * width, 20), width - 350
+    for text in (verdict.rules, *warnings, verdict.next_step, *verdict.basis):
+        total += 4 + height(text, width, 12.5)
+    for line in verdict.lines:
+        words = height(line.text, column, 12.5) + height(" ".join(line.notes), column, 10.3)
+        drawn = sum(18 + 13 * len(picture.rows) for picture in line.pictures)
+        total += 14 + max(words + 6, drawn, 58)
+        total += height(line.advice.command, 0.9 * (width - 108), 10)
+    return total
+
+
+def _print_zoom(verdict: Verdict, warnings: Sequence[str]) -> float:
+    """Shrinks a wordy verdict to one sheet."""
+    zooms = (percent / 100 for percent in range(100, 30, -2))
+    fitting = (z for z in zooms if z * _printed_height(verdict, warnings, _WIDTH / z) <= _HEIGHT)
+    return next(fitting, 0.3)
 
 
 @functools.cache
-def templates() -> jinja2.Environment:
+def templates(package: str = "experiments.reporting") -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("experiments.reporting"),
+        loader=jinja2.PackageLoader(package),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    environment.filters |= {
-        "commands": lambda text: Markup(commands_html(text)),
-        "breakable": _breakable,
+    environment.filters |= {"commands": _with_commands, "placed": _placed}
+    environment.globals |= {
+        "sections": sections,
+        "print_zoom": _print_zoom,
+        "reconstruction": reconstruction,
     }
-    environment.tests["figure"] = lambda text: bool(re.fullmatch(r"[-+]?\d\S* \[.*[]*]", text))
     return environment
 
 
-def write_report(
-    folder: Path,
-    title: str,
-    content: Content,
-    warnings: Sequence[str],
-    extra_files: dict[str, bytes],
-    language: str = ENGLISH,
-    tables: Mapping[str, Parts] | None = None,
-    opening: str = "",
-    aside: str = "",
-) -> Path:
-    """Each of `tables` is written as CSV and as a workbook.
+def html(report: Report, template: str, **more: object) -> str:
+    page = templates().get_template(template).render(report=report, say=report.say, **more)
+    return page.lstrip()
 
-    A verdict's markup is either the `opening`, above the title, or an `aside` under it.
-    """
-    say, images = Words(language), {}
+
+def write_report(
+    folder: Path, report: Report, extra_files: Mapping[str, bytes], tables: Mapping[str, Parts]
+) -> None:
+    """Each of `tables` is written as CSV and as a workbook."""
+    say, images = report.say, {}
     files: dict[str, bytes | Iterable[bytes]] = dict(extra_files)
-    for name, parts in (tables or {}).items():
+    for name, parts in tables.items():
         files |= {f"{name}.csv": csv_parts(parts), f"{name}.xlsx": workbook(say, name, parts)}
-    for chart in (chart for section in content.sections for chart in section.charts):
+    for chart in (chart for each in (*report.answers, *report.sections) for chart in each.charts):
         svg, png = render(say, chart)
         images[chart.name] = base64.b64encode(svg).decode()
         files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
-    page = (
-        templates()
-        .get_template(REPORT)
-        .render(
-            title=title,
-            opening=opening,
-            aside=aside,
-            say=say,
-            preface=content.preface,
-            warnings=warnings,
-            answers=[answer for answer in content.answers if answer.sentences or answer.table],
-            sections=content.sections,
-            images=images,
-            version=package_version(),
-        )
-    )
-    files[REPORT] = page.lstrip().encode()
+    if report.verdict:
+        files[VERDICT] = html(report, VERDICT).encode()
+    files[REPORT] = html(report, REPORT, images=images, version=package_version()).encode()
     write_outputs(folder, files)
-    return folder / REPORT

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.reporting.catalogue import Words
+from experiments.words.say import Words
 from sim.text import guard_cell
 
 Parts = Callable[[], Iterable[pd.DataFrame]]  # a table, a few rows at a time: at least one part
@@ -40,5 +40,5 @@ def workbook(say: Words, name: str, parts: Parts) -> bytes:
     # Only the tables with a row for each metric grow large. The others come whole, in one part.
     if len(rows) > WORKBOOK_ROWS + 1 and "metric" in rows[0]:
         rows = _rows(table[table["metric"] != _BULKY] for table in parts())[: WORKBOOK_ROWS + 1]
-        notes = [[str(say("workbook.shortened", metric=_BULKY, name=name))]]
+        notes = [[str(say("Too long for a workbook: {name}.csv has every row.", name=name))]]
     return workbook_bytes({name: rows + notes})

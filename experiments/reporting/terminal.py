@@ -1,31 +1,38 @@
-"""The short form of a report, for the terminal and for Jupyter."""
+"""The short form of a report, for the terminal."""
 
 import textwrap
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Collection
+from pathlib import Path
 
 from rich import box
 from rich.table import Table as RichTable
 
 from experiments.console import console, plain
-from experiments.reporting.catalogue import ENGLISH, Words
-from experiments.reporting.content import Answer, Table, pieces
+from experiments.reporting.content import Report, Section, Table
+from experiments.reporting.sections import entry_mark, entry_text
+from experiments.verdict.checks import Status
+from experiments.verdict.grid import Grid
+from experiments.verdict.wording import Verdict, reconstruction
+from experiments.words.say import Text, Words, paragraph, pieces
+
+_SIGNS = {Status.OK: "ok", Status.PROBLEM: "X", Status.UNCLEAR: "?"}  # any console has these
+_MOST_VERSIONS, _WIDEST = 10, 120
 
 
 def print_table(table: Table) -> None:
-    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for heading in table.header:
         drawn.add_column(plain(heading), overflow="fold")
     for row in table.rows:
         drawn.add_row(*map(plain, row))
-    print(plain(table.caption))
     console().print(drawn)
+    show(table.caption, style="dim")
 
 
 def show(text: str, indent: str = "", style: str | None = None) -> None:
     """Print a paragraph. A command stays on one line, so that it can be copied."""
     out = console()
-    width = max(min(out.width, 100) - max(len(indent), 2), 20)
+    width = max(min(out.width, _WIDEST) - max(len(indent), 2), 20)
     for i, part in enumerate(map(plain, pieces(text))):
         lines = textwrap.wrap(part.strip(), width, break_long_words=False, break_on_hyphens=False)
         for n, line in enumerate([f"  {part}"] if i % 2 else lines):
@@ -33,56 +40,64 @@ def show(text: str, indent: str = "", style: str | None = None) -> None:
             out.print(start + line, style=style, soft_wrap=True)
 
 
-def print_answers(
-    answers: Sequence[Answer],
-    warnings: Sequence[str] = (),
-    language: str = ENGLISH,
-    caveat: bool = True,
-) -> None:
-    """`caveat` is off beside a verdict, which has its own."""
-    say, out = Words(language), console()
-    for warning in warnings:
-        show(say("terminal.note", warning=warning))
-    for answer in answers:
-        if answer.sentences[: answer.brief] or answer.table:
-            out.print(f"\n{plain(answer.question)}", style="bold")
-            for sentence in answer.sentences[: answer.brief]:
-                show(sentence, "- ")
-            if answer.table:
-                print_table(answer.table)
+def _grid_table(say: Words, grid: Grid) -> Table:
+    rows = []
+    for row in grid.most_changed(_MOST_VERSIONS):
+        cells = (
+            f"{_SIGNS[each.judgement.status]} {entry_text(say, each)} {entry_mark(say, each)}"
+            for each in row.entries
+        )
+        rows.append([textwrap.shorten(row.version.label, 44) or "...", *map(str.strip, cells)])
+    header = ["", *(say(each.judgement.topic.title) for each in grid.rows[0].entries)]
+    key = say("X: a problem. ?: unclear. pts: percentage points. The report explains each figure.")
+    if len(rows) < len(grid.rows):
+        key = paragraph(key, say("versions.csv has all {n} versions.", n=len(grid.rows)))
+    return Table(key, header, rows)
+
+
+def print_section(say: Words, section: Section) -> None:
+    show(section.title, style="bold")
+    for text in section.paragraphs:
+        show(text)
+    if section.grid:
+        print_table(_grid_table(say, section.grid))
+        for text in section.notes:
+            show(text)
+    for table in (each for each in section.tables if not each.folded):
+        print_table(table)
     print()
-    if caveat:
-        print(say("terminal.caveat"))
 
 
-def commands_html(text: str) -> str:
-    """Escape a sentence, and set its commands as code."""
-    parts = map(escape, pieces(text))
-    return "".join(f"<code>{part}</code>" if i % 2 else part for i, part in enumerate(parts))
+def _print_verdict(say: Words, verdict: Verdict) -> None:
+    show(verdict.headline, style="bold")
+    show(verdict.rules)
+    print()
+    names = [say(line.judgement.topic.title) for line in verdict.lines]
+    statuses = [say(line.judgement.status) for line in verdict.lines]
+    for name, status, line in zip(names, statuses, verdict.lines, strict=True):
+        start = f"{name:{max(map(len, names))}}  {status:{max(map(len, statuses))}}  "
+        command = line.advice.command
+        show(Text.of([line.text, command, ""]) if command else line.text, start)
+    print()
+    for text in (verdict.next_step, *verdict.basis):
+        show(text)
 
 
-def answers_html(
-    title: str,
-    answers: Sequence[Answer],
-    warnings: Sequence[str],
-    language: str = ENGLISH,
-    caveat: bool = True,
-) -> str:
-    say = Words(language)
-    parts = [f"<h4>{escape(title)}</h4>", *(f"<p><b>{escape(each)}</b></p>" for each in warnings)]
-    for answer in answers:
-        if answer.sentences[: answer.brief] or answer.table:
-            items = "".join(
-                f"<li>{commands_html(text)}</li>" for text in answer.sentences[: answer.brief]
-            )
-            parts.append(f"<p><b>{escape(answer.question)}</b></p><ul>{items}</ul>")
-        if table := answer.table:
-            rows = "".join(
-                "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>"
-                for row in (table.header, *table.rows)
-            )
-            parts.append(f"<table><caption>{escape(table.caption)}</caption>{rows}</table>")
-    if caveat:
-        parts.append(f"<p><i>{escape(say('terminal.caveat'))}</i></p>")
-    # The classes keep Jupyter from typesetting a name such as $x$.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+def print_report(report: Report, told: Collection[str] = ()) -> None:
+    """The warnings that were `told` as they arose are not repeated."""
+    say = report.say
+    for section in report.answers:
+        print_section(say, section)
+    if report.verdict and not report.folds_verdict:
+        _print_verdict(say, report.verdict)
+    else:
+        show(reconstruction(say))
+    for section in (each for each in report.sections if each.printed):
+        print()
+        print_section(say, section)
+    for warning in (each for each in report.warnings if each not in told):
+        show(warning, "! ")
+
+
+def print_place(say: Words, page: Path) -> None:
+    print(plain(say("Report: {path}", path=str(page))))

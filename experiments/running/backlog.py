@@ -5,8 +5,8 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-from experiments.design.plan import Plan
 from experiments.errors import RunError
+from experiments.plan.plan import Plan
 from experiments.running.backend import Failed
 from experiments.running.chunk import Chunk, Done
 from experiments.running.logs import log

@@ -9,7 +9,7 @@ from agents.bots import BotError
 from agents.runtime.policies import pack_agents
 from agents.selfplay.table import play
 from agents.spec import AgentSpec
-from experiments.design.model import Cell, portable_rules
+from experiments.plan.model import Cell, portable_rules
 from experiments.running.backend import Failed
 from experiments.storage.files import ACTIONS
 from experiments.storage.stamps import stamped

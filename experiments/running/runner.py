@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from experiments.console import tell
-from experiments.design.plan import Plan
 from experiments.errors import RunError
+from experiments.plan.plan import Plan
 from experiments.running.backend import Backend, Failed
 from experiments.running.backlog import Backlog
 from experiments.running.chunk import Chunk, Done
@@ -60,7 +60,7 @@ class Runner:
 
     def play(self, plan: Plan, out: PathLike | None, choices: Choices | None = None) -> Folder:
         path = folder_for(plan, out)
-        plan = fitted(plan, path)
+        check_usable(path, plan.design)
         with contextlib.closing(self._backend()) as backend:
             plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_crew()))
             check = functools.partial(_check_extendable, plan)
@@ -137,20 +137,10 @@ class Runner:
             bar.close(backlog.played)
 
 
-def fitted(plan: Plan, path: Path) -> Plan:
-    """The plan as it would be played into this folder, which must be free or of its experiment."""
-    with writing_to(path):
-        resumes = plan.unasked and (path / manifest.MANIFEST).exists()
-    if resumes:
-        plan = plan.keeping(manifest.read(path))
-    check_usable(path, plan.design)
-    return plan
-
-
 def _need(plan: Plan) -> Need:
     if plan.has_bots:
         return Need.STEPPING
-    return Need.PLAYING if plan.design.outline.kind == "run" else Need.REPORTING
+    return Need.REPORTING if plan.reported else Need.PLAYING
 
 
 def _compiled_agents(plan: Plan) -> list[str]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pandas as pd
 
 from agents.spec import AgentSpec
-from experiments.design.model import Cell
-from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
+from experiments.plan.model import Cell
+from experiments.plan.plan import Plan, other_seed
 from experiments.running.backend import Failed
 from experiments.running.chunk import Chunk, Done
 from experiments.running.warm import warm

@@ -10,7 +10,7 @@ from typing import Any
 
 from agents.learned.weights_file import weights_bytes
 from agents.selfplay.lineup import lineup_label
-from experiments.design.plan import Plan
+from experiments.plan.plan import Plan
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from agents.selfplay.table import GameError, Played, play, play_again
-from experiments.design.model import Cell
-from experiments.design.plan import Plan
+from experiments.plan.model import Cell
+from experiments.plan.plan import Plan
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS
 from experiments.storage.folder import Folder

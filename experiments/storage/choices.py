@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from experiments.design.model import Design, Outline
+from experiments.plan.model import Design, Outline
 from experiments.storage.files import write_files, writing_to
 from sim.errors import InputError
 from sim.files.playtest_file import Playtest

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from experiments.design.model import Cell, portable_rules
+from experiments.plan.model import Cell, portable_rules
 from experiments.storage.files import TABLES
 from experiments.storage.folder import Folder
 from experiments.storage.inventory import ChunkFile

@@ -11,13 +11,13 @@ from pathlib import Path
 import filelock
 import pyarrow as pa
 
-from experiments.design.model import Cell, Design
+from experiments.plan.model import Cell, Design
 from experiments.storage import manifest, ranges
+from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.files import check_writable, write_files, writing_to
 from experiments.storage.inventory import ChunkFile, take_inventory
 from experiments.storage.ranges import Ranges
 from experiments.storage.stamps import cell_stamps
-from experiments.storage.tidy import SET_ASIDE, tidy
 from sim.errors import InputError, InputWarning
 from sim.files.paths import user_path
 
@@ -150,7 +150,7 @@ def claimed(path: Path, design: Design, check: Callable[[Folder], None]) -> Iter
         folder = Folder(path, design)
         check(folder)
         folder.write_manifest()
-        if tidy(path, folder.inventory):
+        if deduplicate(path, folder.inventory):
             damaged = folder.inventory.damaged  # their files are gone, but not their games
             folder = Folder(path, design, verify=False)
             folder.inventory.damaged = damaged

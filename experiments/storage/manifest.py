@@ -3,12 +3,12 @@
 import hashlib
 import importlib.metadata
 import json
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.design.model import FORMAT_VERSION, Cell, Design, Interaction, Outline
+from experiments.plan.model import FORMAT_VERSION, Cell, Design, Interaction, Outline
 from sim.board import Board, District
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
@@ -69,18 +69,9 @@ def experiment_json(design: Design) -> dict[str, Any]:
     }
 
 
-def _without(design: Design, variants: Set[str], lineups: Set[str]) -> Design:
-    kept = {name: rules for name, rules in design.outline.variants.items() if name not in variants}
-    seated = {label: agents for label, agents in design.lineups.items() if label not in lineups}
-    games = {c: n for c, n in design.games.items() if c.variant in kept and c.lineup in seated}
-    outline = replace(design.outline, variants=kept)
-    return replace(design, outline=outline, lineups=seated, games=games)
-
-
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    first = _without(design, design.outline.added, design.added)
-    experiment = experiment_json(first) | {"probes": None, "format": design.format_version}
+    experiment = experiment_json(design) | {"probes": None, "format": design.format_version}
     return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -186,14 +177,12 @@ def _design(manifest: dict[str, Any]) -> Design:
 
 
 def difference(stored: Design, new: Design) -> str | None:
-    """The first thing that makes `new` another experiment, in words."""
-    lacking = new.outline.added - stored.outline.variants.keys()
-    new = _without(new, lacking, new.added - stored.lineups.keys())
+    """The first thing that makes `new` another experiment, in words. It may add to `stored`."""
     if stored.seed != new.seed:
         return f"its seed is {stored.seed}, not {new.seed}"
     if stored.engine_version != new.engine_version:
         return f"it was played by engine version {stored.engine_version}, not {new.engine_version}"
-    if stored.outline.variants.keys() != new.outline.variants.keys():
+    if not stored.outline.variants.keys() <= new.outline.variants.keys():
         return f"its variants are {', '.join(stored.outline.variants):.300}"
     for name, rules in stored.outline.variants.items():
         was, now = _settings(rules), _settings(new.outline.variants[name])
@@ -201,7 +190,7 @@ def difference(stored: Design, new: Design) -> str | None:
             return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
         if rules.board != new.outline.variants[name].board:
             return f"its variant {name!r} has another board"
-    if stored.games.keys() != new.games.keys():
+    if not stored.games.keys() <= new.games.keys():
         return f"its lineups are {' and '.join(stored.lineups)}"
     for label, agents in stored.lineups.items():
         if [a.get("weights") for a in agents] != [a.get("weights") for a in new.lineups[label]]:

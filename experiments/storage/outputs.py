@@ -10,16 +10,13 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from experiments.storage.deduplicate import SET_ASIDE, move_into
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import check_no_file_in_the_way
 from experiments.storage.manifest import MANIFEST
-from experiments.storage.tidy import SET_ASIDE, move_into
 from sim.errors import InputError, InputWarning
 
 LEDGER = ".report-files.json"
-# Release 0.1.0 kept no ledger, so its files are known by their looks.
-_FIRST_FOOTER = b"<small>Written by caid-sim 0.1.0. "
-_FIRST_HEADERS = (b"lineup,variant,reference,metric,subject,", b"lineup,variant,metric,subject,")
 
 
 def _checksum(path: Path) -> int:
@@ -30,29 +27,17 @@ def _checksum(path: Path) -> int:
     return total
 
 
-def _ledger(folder: Path) -> dict[str, list[int]] | None:
+def _ledger(folder: Path) -> dict[str, list[int]]:
     try:
-        return {
-            name: list(sums) for name, sums in json.loads((folder / LEDGER).read_bytes()).items()
-        }
+        stored = json.loads((folder / LEDGER).read_bytes())
+        return {name: list(sums) for name, sums in stored.items()}
     except (OSError, ValueError, TypeError, AttributeError):
-        return None
-
-
-def _is_of_first_release(folder: Path, path: Path) -> bool:
-    page = folder / "report.html"
-    has_our_page = page.is_file() and _FIRST_FOOTER in page.read_bytes()
-    if path.suffix == ".csv":
-        with path.open("rb") as file:
-            has_our_header = file.readline().startswith(_FIRST_HEADERS)
-        return has_our_header and (has_our_page or (folder / MANIFEST).exists())
-    return has_our_page and path.suffix != ".xlsx"
+        return {}
 
 
 def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], list[Path]]:
     """The ledger as it should now stand, and the files of these names that are the user's."""
-    stored, theirs = _ledger(folder), []
-    ledger = dict(stored or {})
+    ledger, theirs = _ledger(folder), []
     for name in names:
         path = folder / name
         if path.parent.is_file() or path.is_dir():
@@ -62,9 +47,7 @@ def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], l
                 checksum = _checksum(path)
             except PermissionError:  # another program holds it, and it cannot be replaced either
                 continue
-            if checksum in ledger.get(name, ()) or (
-                not stored and _is_of_first_release(folder, path)
-            ):
+            if checksum in ledger.get(name, ()):
                 ledger[name] = [checksum]
             else:
                 theirs.append(path)

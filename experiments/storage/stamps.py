@@ -6,7 +6,7 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from experiments.design.model import Design
+from experiments.plan.model import Design
 from experiments.storage import manifest
 
 _KEY = b"caid_cell"

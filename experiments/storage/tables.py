@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from agents.selfplay.table import Played
-from experiments.design.model import Cell
+from experiments.plan.model import Cell
 from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS, minutes
 from sim.kernels import layout
 from sim.rules import EFFECTS, Rules

@@ -1,15 +1,11 @@
-"""The kinds of study. Each module proposes its games, and asks for its findings."""
+"""The kinds of study. Each module has the games that it plays, and its own question."""
 
-from collections.abc import Callable
-
-from experiments.design.plan import Proposal
 from experiments.studies import options, sensitivity, super_joker, table_size, vignettes
-from sim.rules import Rules
 
-SHIPPED: dict[str, Callable[[Rules], Proposal]] = {
-    "options": options.propose,
-    "super-joker": super_joker.propose,
-    "vignettes": vignettes.propose,
-    "table-size": table_size.propose,
-    "sensitivity": sensitivity.propose,
-}
+SHIPPED = (
+    options.STUDY,
+    super_joker.STUDY,
+    vignettes.STUDY,
+    table_size.STUDY,
+    sensitivity.STUDY,
+)

@@ -1,162 +1,190 @@
-"""Which conclusions hold whatever we assumed."""
+"""Which findings hold whatever we assumed, and which guesses to look up first."""
 
-import functools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from agents.selfplay.lineup import Lineup
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Claims, effects_of
-from experiments.analysis.effects import WORTH_ONLY
-from experiments.analysis.lengths import Paces, rulebook_paces
-from experiments.analysis.priorities import Move, Priority, moves, priorities
-from experiments.analysis.readings import FINDINGS, arms_of, only, suffix
-from experiments.analysis.robustness import Verdict, judge
-from experiments.design.model import Cell, Outline
-from experiments.design.plan import Plan, Proposal, other_seed
-from experiments.design.scenarios import (
-    AS_ASSUMED,
-    HINTED,
-    SCENARIO,
-    is_added,
-    is_single,
-    scenarios,
-)
+from experiments.plan.model import Cell, Outline
+from experiments.plan.plan import Plan, Proposal, other_seed
+from experiments.reporting.content import Section, Table
+from experiments.results.companions import play_companions
+from experiments.results.reading import Reading
+from experiments.results.study import Listed, Study
+from experiments.running.runner import Runner
 from experiments.storage.folder import Folder
-from experiments.storage.manifest import MANIFEST
-from experiments.studies.main_table import led_by_learned
-from experiments.studies.options import SWITCHES, add_effects_alone, add_options, rival_effects
+from experiments.storage.manifest import MANIFEST, experiment_hash
+from experiments.studies.common import SWITCHES, add_effects_alone, add_options, lineups
+from experiments.studies.scenarios import AS_ASSUMED, HINTED, is_single, scenarios
+from experiments.verdict.checks import Status
+from experiments.verdict.grid import Row
+from experiments.verdict.topic import Judgement
+from experiments.words.rule_sentences import QUESTIONS
+from experiments.words.rules import new_rules
+from experiments.words.say import Words, capital
+from sim.messages import later
 from sim.rules import Rules
 
-GAMES, RECORD = 5_000, 20
-# Each seat's share of those games, as the sole holder of the whole card and of one effect.
-_CARD_SHARE, _EFFECT_SHARE = 0.25, 0.06
-LEARNED_GAMES, _LEARNED_SEAT_GAMES, _ASSUMED_TIMES = 600, 80, 8
-CONFIRMATION = "confirmation"  # the start of the sub-folders' names
+_CONFIRMATION = "confirmation"  # the start of the sub-folders' names
+_ASSUMED_TIMES = 8  # every scenario is set against the assumed rules, so those get more games
+_CONFIRMING_TIMES, _QUESTIONS_NAMED = 2, 3
+_MAPS = {
+    "grid of 9": later("A small city"),
+    "grid of 18": later("A large city"),
+    "ring of 12": later("A city in a ring"),
+    "dense 12": later("A city with many roads"),
+}
+
+
+def _suffix(scenario: str) -> str:
+    return "" if scenario == AS_ASSUMED else f" @ {scenario}"
 
 
 def propose(rules: Rules) -> Proposal:
-    outline = Outline("sensitivity", "Which findings hold whatever we assumed")
+    outline = Outline("sensitivity", STUDY.title)
+    learned, greedy = dict[str, int](), dict[str, int]()
     found = scenarios(rules.replace(super_joker_seats=None))
     outline.notes["scenarios"] = {name: changes for name, (changes, _) in found.items()}
-    learned: dict[str, int] = {}
-    for name, (changes, varied) in found.items():
-        before = len(outline.variants)
-        add_options(outline, varied, suffix(name))
-        outline.comparisons.append((f"super_joker{suffix(name)}", f"opinion{suffix(name)}"))
-        if is_added(name, changes):
-            outline.added.update(list(outline.variants)[before:])
-        named = functools.partial(only, scenario=name)
-        add_effects_alone(outline, varied.replace(opinion=False), named)
-        # Every scenario is set against the assumed rules, so those get more games.
-        more = _ASSUMED_TIMES if name == AS_ASSUMED else 1
-        for variant in list(outline.variants)[before:]:
-            whole_table = outline.variants[variant].super_joker_seats is None
-            learned[variant] = more * (LEARNED_GAMES if whole_table else _LEARNED_SEAT_GAMES)
-    shares = {
-        Cell(seat, "greedy"): _EFFECT_SHARE if group in outline.notes[WORTH_ONLY] else _CARD_SHARE
-        for group, seats in outline.groups.items()
-        for seat in seats
-    }
-    lineups = [(Lineup.parse("greedy"), GAMES)]
-    overrides = SWITCHES | {"super_joker_seats"}
-    proposal = Proposal(outline, lineups, overrides, record=RECORD, shares=shares)
-    return led_by_learned(proposal, learned, {})
+    for name, (_, varied) in found.items():
+        suffix, times = _suffix(name), _ASSUMED_TIMES if name == AS_ASSUMED else 1
+        add_options(outline, varied, suffix)
+        whole = [each + suffix for each in ("base", "opinion", "super_joker", "both")]
+        effects = add_effects_alone(outline, varied, "only_", suffix)
+        holders = [f"sole_holder{suffix}", *effects]
+        learned |= outline.each(600 * times, *whole) | outline.each(80 * times, *holders)
+        greedy |= outline.each(5_000, *whole) | outline.each(300, *holders)
+    tables = lineups(learned, {}, {"greedy": greedy})
+    return Proposal(outline, tables, SWITCHES | {"super_joker_seats"}, record=20)
 
 
-def _claims(analysis: Analysis) -> Claims:
-    added = effects_of(analysis, analysis.main_first[:1], ["both"], ["minutes"])
-    return Claims(analysis, added, len(FINDINGS) * len(analysis.tables) + 1)  # 1 for the ranking
+def _versions(say: Words, outline: Outline) -> list[Listed]:
+    listed, mixes = [Listed("both", say("As we assumed"))], 0
+    for name, changes in outline.notes["scenarios"].items():
+        if name == AS_ASSUMED:
+            continue
+        variant = f"both{_suffix(name)}"
+        about = new_rules(say, outline.rules("both"), outline.rules(variant))
+        if name == HINTED:
+            label: str = say("As the page hints")
+        elif not is_single(name):
+            mixes += 1
+            label = say("Mix {n}", n=mixes)
+        elif "board" in changes:
+            label = say(_MAPS[changes["board"]])
+        else:
+            label, about = about.removesuffix("."), ""
+        listed.append(Listed(variant, label, "both", about))
+    return listed
 
 
-def _part(whole: Outline, arms: set[str]) -> Outline:
-    """Only these arms, and the comparisons among them."""
-    variants = {variant for arm in arms for variant in whole.members(arm)}
-    return Outline(
-        CONFIRMATION,
-        "Seeming reversals, played again on fresh seeds",
-        variants={name: rules for name, rules in whole.variants.items() if name in variants},
-        groups={name: members for name, members in whole.groups.items() if name in arms},
-        comparisons=[pair for pair in whole.comparisons if arms.issuperset(pair)],
-        notes={WORTH_ONLY: [arm for arm in whole.notes.get(WORTH_ONLY, ()) if arm in arms]},
+def _score(row: Row) -> float:
+    """How far the judged figures clearly move, each as a share of its own size."""
+    shares = [
+        abs(change.difference) / max(abs(change.before.lead.estimate), abs(change.difference))
+        for change in row.changes.values()
+        if change.after.threshold is not None
+    ]
+    return sum(shares)
+
+
+def ranking(reading: Reading) -> dict[str, Row]:
+    """Each question that matters, with its weightiest other answer. The weightiest comes first."""
+    rows = {row.version.name: row for row in reading.grid.rows}
+    answers = [
+        (next(iter(changes)), rows[f"both{_suffix(name)}"])
+        for name, changes in reading.analysis.outline.notes["scenarios"].items()
+        if is_single(name)
+    ]
+    ranked: dict[str, Row] = {}
+    for key, row in sorted(answers, key=lambda answer: -_score(answer[1])):
+        if _score(row):
+            ranked.setdefault(key, row)
+    return ranked
+
+
+def _reversed(reading: Reading, assumed: Judgement) -> list[str]:
+    """The variants in which a topic has the opposite status."""
+    return [
+        row.version.name
+        for row in reading.grid.rows
+        if {row.version.judged.topics[assumed.topic.name].status, assumed.status}
+        == {Status.OK, Status.PROBLEM}
+    ]
+
+
+def _confirmations(reading: Reading) -> list[Reading]:
+    """The largest comes first, and has the last word."""
+    paths = reading.folder.path.glob(f"{_CONFIRMATION}-*/{MANIFEST}")
+    folders = sorted((Folder(p.parent) for p in paths), key=lambda f: -sum(f.stored().values()))
+    choices = replace(reading.choices, seconds=reading.seconds, playtests=None)
+    return [Reading(folder, STUDY, choices, []) for folder in folders]
+
+
+def _survival(reading: Reading) -> Iterator[list[str]]:
+    say, others, replays = reading.say, reading.grid.rows[1:], _confirmations(reading)
+
+    def again(variant: str, topic: str) -> Status | None:
+        having = (each for each in replays if variant in each.folder.design.outline.variants)
+        return next((each.judge(variant).topics[topic].status for each in having), None)
+
+    for name, assumed in reading.judge("both").topics.items():
+        same = sum(row.version.judged.topics[name].status == assumed.status for row in others)
+        opposite = _reversed(reading, assumed)
+        confirmed = sum(
+            again(variant, name) == reading.judge(variant).topics[name].status
+            for variant in opposite
+        )
+        counts = [say.whole(n) for n in (same, len(opposite), confirmed)]
+        yield [say(assumed.topic.title), say(assumed.status), *counts]
+
+
+def _answers(reading: Reading) -> Iterator[Section]:
+    say, ranked = reading.say, ranking(reading)
+    questions = [say(QUESTIONS[key]) for key in ranked]
+    first = say("No single guess is shown to move the findings.")
+    if ranked:
+        named = "; ".join(questions[:_QUESTIONS_NAMED])
+        first = say("In the rulebook, look up these first: {questions}.", questions=named)
+    header = [
+        "",
+        say("As we assumed"),
+        say("The same"),
+        say("The opposite"),
+        say("Again on new deals"),
+    ]
+    caption = say("In how many of {n} other base games", n=len(reading.grid.rows) - 1)
+    survival = Table(caption, header, list(_survival(reading)), folded=False)
+    rows = [[capital(q), row.said(say)] for q, row in zip(questions, ranked.values(), strict=True)]
+    order = Table(say("All the guesses that matter, in rough order"), ["", ""], rows)
+    yield Section("", [first], tables=[survival, order] if rows else [survival])
+
+
+def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
+    """Among so many scenarios some reverse by chance, so those play again on fresh seeds."""
+    assumed, design, table = reading.judge("both"), plan.design, reading.analysis.main_table
+    suspects = {name for each in assumed.topics.values() for name in _reversed(reading, each)}
+    if not suspects or table not in plan.lineups:
+        return
+    runner.say("Playing the seeming reversals again, on fresh seeds.")
+    variants = {name: rules for name, rules in design.outline.variants.items() if name in suspects}
+    cells = [Cell(name, table) for name in variants]
+    again = replace(
+        design,
+        outline=Outline(_CONFIRMATION, "Seeming reversals, on fresh seeds", variants),
+        lineups={table: design.lineups[table]},
+        games={cell: _CONFIRMING_TIMES * design.games[cell] for cell in cells},
+        seed=other_seed(design.seed, 2),
+        record=0,
     )
+    replay = Plan(again, {table: plan.lineups[table]})
+    folder = runner.play(replay, reading.folder.path / f"{_CONFIRMATION}-{experiment_hash(again)}")
+    play_companions(folder, replay, list(variants), runner)
 
 
-def confirmations(plan: Plan, analysis: Analysis) -> Iterator[Plan]:
-    """For each table, the games that seem to reverse a finding, to play again on fresh seeds."""
-    for lineup in (each for each in analysis.tables if each in plan.lineups):
-        arms = {
-            arm
-            for verdict in judge(_claims(analysis), lineup)
-            for scenario in verdict.suspects
-            for arm in arms_of(verdict.finding, scenario)
-        }
-        outline, design = _part(analysis.outline, arms), plan.design
-        cells = [Cell(variant, lineup) for variant in outline.variants]
-        if arms:
-            again = replace(
-                design,
-                outline=outline,
-                lineups={lineup: design.lineups[lineup]},
-                games={cell: design.games[cell] for cell in cells},
-                seed=other_seed(design.seed, 2),
-                record=0,
-                added=frozenset(),
-            )
-            yield Plan(again, {lineup: plan.lineups[lineup]})
-
-
-@dataclass(frozen=True)
-class Lacking:
-    """What the study has come to cover since a folder was written."""
-
-    questions: list[str]  # the keys that no stored scenario varies alone
-    effects: bool  # the Super Joker's effects were not played one by one
-
-
-def _lacking(outline: Outline) -> Lacking:
-    rules, stored = outline.rules("base"), outline.notes["scenarios"]
-    asked = {key for name in filter(is_single, stored) for key in stored[name]}
-    keys = [key for name, (keys, _) in scenarios(rules).items() if is_single(name) for key in keys]
-    return Lacking(
-        [key for key in dict.fromkeys(keys) if key not in asked],
-        any(only(effect, AS_ASSUMED) not in outline.groups for effect in rival_effects(rules)),
-    )
-
-
-def _truncated(analysis: Analysis) -> list[str]:
-    cut = analysis.levels.frame("truncated").query("value > 0")["variant"]
-    found = {variant.partition(SCENARIO)[2] or AS_ASSUMED for variant in cut}
-    return [name for name in analysis.outline.notes["scenarios"] if name in found]
-
-
-@dataclass(frozen=True)
-class Findings:
-    claims: Claims
-    verdicts: list[Verdict]
-    priorities: list[Priority]  # at the main table
-    hinted: list[Move] | None  # what the page's hints move together, if they were played
-    paces: Paces | None
-    lacking: Lacking
-    truncated: list[str]  # the scenarios in which some game was cut short
-
-
-def find(analysis: Analysis) -> Findings:
-    folders = sorted(analysis.folder.path.glob(f"{CONFIRMATION}-*/{MANIFEST}"))
-    confirmations = sorted(
-        (Analysis.of(Folder(path.parent), analysis.seconds, analysis.fit) for path in folders),
-        key=lambda each: max(each.design.games.values()),  # the largest has the last word
-    )
-    claims = _claims(analysis)
-    verdicts = [each for table in analysis.tables for each in judge(claims, table, confirmations)]
-    main = [verdict for verdict in verdicts if verdict.lineup == analysis.main_table]
-    hints_played = any(HINTED in verdict.readings for verdict in main)
-    return Findings(
-        claims,
-        verdicts,
-        priorities(claims, main),
-        moves(claims, main, HINTED) if hints_played else None,
-        rulebook_paces(claims, analysis.main_table, "both"),
-        _lacking(analysis.outline),
-        _truncated(analysis),
-    )
+STUDY = Study(
+    "sensitivity",
+    later("Which findings hold whatever we assumed?"),
+    propose,
+    _versions,
+    _answers,
+    follow_up=_confirm,
+    compares=True,
+)

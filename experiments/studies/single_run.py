@@ -1,13 +1,60 @@
 """One batch under one set of rules."""
 
+from collections.abc import Iterator
+
 from agents.selfplay.lineup import Lineup
-from experiments.design.model import Outline
-from experiments.design.plan import Proposal
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal
+from experiments.reporting.content import Section, Table
+from experiments.results.reading import Reading
+from experiments.results.study import BRIEF, Study
+from experiments.stats.metrics import METRICS
+from experiments.stats.rows import Level
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
+from experiments.words.names import EFFECT_LABELS, table_name
+from experiments.words.say import Words
+from sim.messages import later
 from sim.rules import Rules
 
-GAMES = 10_000
+_ROWS = {
+    "rounds": later("Rounds"),
+    "elections": later("Elections"),
+    "decisions": later("Decisions"),
+    "minutes": later("Minutes, estimated"),
+    **dict(zip(SUPER_JOKER_COLUMNS, EFFECT_LABELS.values(), strict=True)),
+    "seat_win_rate": later("Wins of seat {subject}"),
+    "party_win_rate": later("Wins when backing {subject}"),
+    "agent_win_rate": later("Wins of {subject}"),
+}
 
 
 def propose(rules: Rules) -> Proposal:
-    outline = Outline("run", "One batch of games", {"run": rules})
-    return Proposal(outline, [(Lineup.parse("greedy"), GAMES)])
+    outline = Outline("run", STUDY.title, {"run": rules})
+    return Proposal(outline, [(Lineup.parse("greedy"), outline.each(10_000))])
+
+
+def _row(say: Words, row: Level) -> list[str]:
+    write = say.percent if METRICS[row.metric].is_rate else say.number
+    value, low, high = (write(each, 1) for each in (row.value, row.low, row.high))
+    return [
+        say(_ROWS[row.metric], subject=row.subject),
+        value,
+        say("{low} to {high}", low=low, high=high),
+    ]
+
+
+def _sections(reading: Reading) -> Iterator[Section]:
+    say, analysis, lineup = reading.say, reading.analysis, reading.analysis.main_table
+    has_card = analysis.outline.rules("run").holders
+    metrics = [each for each in _ROWS if has_card or each not in SUPER_JOKER_COLUMNS]
+    rows = [_row(say, row) for each in metrics for row in analysis.level_rows(lineup, "run", each)]
+    caption = say(
+        "{n} games by {table} bots",
+        n=sum(analysis.played(lineup, ["run"])),
+        table=table_name(say, analysis.design, lineup),
+    )
+    header = ["", say("In a game"), say("Allowing for chance")]
+    yield Section(say("The games in short"), tables=[Table(caption, header, rows, folded=False)])
+
+
+STUDY = Study("run", later("One batch of games"), sections=_sections, metrics=BRIEF)

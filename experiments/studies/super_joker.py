@@ -1,32 +1,30 @@
 """Pricing the Super Joker and each of its effects."""
 
 import itertools
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from agents.selfplay.lineup import Lineup
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims, effects_of
-from experiments.analysis.dominance import Dominance, dominance
-from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
-from experiments.analysis.rows import Effect
-from experiments.analysis.skill import Agreement, Figure, agreement_tests, agreements
-from experiments.design.model import Cell, Outline
-from experiments.design.plan import Proposal
-from experiments.studies.main_table import each, led_by_learned
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal
+from experiments.reporting.charts import Point, curves, point
+from experiments.reporting.content import Section
+from experiments.reporting.sections import grid_section
+from experiments.results.reading import Reading
+from experiments.results.study import Listed, Study
+from experiments.stats.analysis import Analysis
+from experiments.studies.common import lineups
+from experiments.verdict.changes import effect_said, is_clear
+from experiments.verdict.topics.effects import WORTH
+from experiments.words import names
+from experiments.words.say import Words, paragraph
+from sim.messages import later
 from sim.rules import EFFECTS, Rules
 
-GAMES, SEARCH_GAMES, RECORD = 10_000, 300, 200
-# Taking one effect away changes little, so the headlines need more games than the rest.
-HEADLINE_GAMES, LEARNED_GAMES = 3_000, 1_000
 BALLOT_VALUES = range(1, 6)
-WORTH = "holder_win_rate"
-# Searchers and other trainings give a second opinion on the card and on each effect alone.
-CHECKED = ("one_card", *(f"one_only_{effect}" for effect in EFFECTS))
-TAKEN_AWAY = tuple(f"one_without_{effect}" for effect in EFFECTS)
+_LOOKS = 1 + len(EFFECTS)
 
 
 def propose(rules: Rules) -> Proposal:
-    outline = Outline("super-joker", "What the Super Joker is worth")
+    outline = Outline("super-joker", STUDY.title)
     full = rules.replace(super_joker=True, super_joker_seats=None, super_joker_effects=EFFECTS)
     outline.add("base", full.replace(super_joker=False))
 
@@ -46,87 +44,70 @@ def propose(rules: Rules) -> Proposal:
         price(f"ballot_{value}", valued)
         alone = valued.replace(super_joker_effects=["ballot"])
         outline.add_sole_holder(f"one_only_ballot_{value}", alone, "base")
-    outline.comparisons += [
-        (f"one_only_{a}", f"one_only_{b}") for a, b in itertools.combinations(EFFECTS, 2)
-    ]
+    only = [f"one_only_{effect}" for effect in EFFECTS]
+    outline.comparisons += itertools.combinations(only, 2)
+    # Taking one effect away changes little, so that needs more games than the rest.
+    headlines = ["base", "one_card", *only]
+    taken_away = [f"one_without_{effect}" for effect in EFFECTS]
+    tables = lineups(
+        outline.each(1_000) | outline.each(3_000, *headlines, *taken_away),
+        outline.each(1_000, *headlines, "all_card"),
+        {"greedy": outline.each(10_000), "montecarlo": outline.each(300, *headlines)},
+    )
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
-    searched = {variant for arm in ("base", *CHECKED) for variant in outline.members(arm)}
-    shares = {Cell(variant, "montecarlo"): 0 for variant in outline.variants.keys() - searched}
-    lineups = [(Lineup.parse("greedy"), GAMES), (Lineup.parse("montecarlo"), SEARCH_GAMES)]
-    return led_by_learned(
-        Proposal(outline, lineups, overrides, record=RECORD, shares=shares),
-        each(outline, outline.variants, LEARNED_GAMES)
-        | each(outline, ["base", *CHECKED, *TAKEN_AWAY], HEADLINE_GAMES),
-        each(outline, ["base", "all_card", *CHECKED], LEARNED_GAMES),
-    )
+    return Proposal(outline, tables, overrides, record=200)
 
 
-@dataclass(frozen=True)
-class Prices:
-    """What one table makes of the card. Worth is the change in a sole holder's win rate."""
-
-    lineup: str
-    card: Change | None
-    length: AddedLength | None  # when everyone holds it
-    alone: dict[str, Change]  # by effect, as the card's only one
-    without: dict[str, Change]  # by effect, taken from the whole card
-    dominance: Dominance | None
-    ballot_alone: dict[int, Effect]  # by the ballot's value
-    card_by_ballot: dict[int, Effect]
+def card_worth(say: Words, analysis: Analysis, group: str, looks: int) -> str:
+    what = say("For a player who alone holds the Super Joker, the chance of winning")
+    return effect_said(say, what, analysis.effect(analysis.main_table, group, WORTH), looks)
 
 
-@dataclass(frozen=True)
-class Findings:
-    claims: Claims
-    prices: list[Prices]
-    agreements: list[Agreement]
-
-
-def _duels(analysis: Analysis, lineup: str) -> dict[tuple[str, str], Effect]:
-    """The worth of one effect alone over that of another."""
-    return {
-        (a, b): row
-        for a, b in itertools.combinations(EFFECTS, 2)
-        if (row := analysis.effect(lineup, f"one_only_{a}", WORTH, reference=f"one_only_{b}"))
-    }
-
-
-def _prices(claims: Claims, lineup: str) -> Prices:
-    analysis = claims.analysis
-
-    def by_effect(name: str) -> dict[str, Change]:
-        return {e: found for e in EFFECTS if (found := claims.change(lineup, f"{name}_{e}", WORTH))}
-
-    def by_value(name: str) -> dict[int, Effect]:
-        rows = {n: analysis.effect(lineup, f"{name}_{n}", WORTH) for n in BALLOT_VALUES}
-        return {n: row for n, row in rows.items() if row}
-
-    alone, without = by_effect("one_only"), by_effect("one_without")
-    duels = {pair: claims.judge([row]) for pair, row in _duels(analysis, lineup).items()}
-    complete = len(alone) == len(EFFECTS)
-    return Prices(
-        lineup,
-        card=claims.change(lineup, "one_card", WORTH),
-        length=added_length(claims, lineup, "all_card"),
-        alone=alone,
-        without=without,
-        dominance=dominance(claims, alone, without, duels) if complete else None,
-        ballot_alone=by_value("one_only_ballot"),
-        card_by_ballot=by_value("one_ballot"),
-    )
-
-
-def find(analysis: Analysis) -> Findings:
-    tables, figures = analysis.tables, [Figure(arm, WORTH) for arm in CHECKED]
-    priced = [*CHECKED, *TAKEN_AWAY]
-    headlines = [
-        *effects_of(analysis, tables, priced, [WORTH]),
-        *effects_of(analysis, tables, ["all_card"], LENGTHS),
-        *(row for lineup in tables for row in _duels(analysis, lineup).values()),
+def _versions(say: Words, outline: Outline) -> list[Listed]:
+    return [Listed("all_card", say("The whole card"))] + [
+        Listed(f"all_without_{effect}", say("Without {effect}", effect=say(name)), "all_card")
+        for effect, name in names.EFFECTS.items()
     ]
-    claims = Claims(analysis, headlines, agreement_tests(analysis, figures))
-    return Findings(
-        claims,
-        [_prices(claims, lineup) for lineup in analysis.kinds_of_table],
-        agreements(claims, figures),
+
+
+def _answers(reading: Reading) -> Iterator[Section]:
+    say, analysis, missed, spared = reading.say, reading.analysis, [], []
+    for effect, name in names.EFFECTS.items():
+        row = analysis.effect(analysis.main_table, f"one_without_{effect}", WORTH)
+        if row and is_clear(row, _LOOKS):
+            what = say("Without {effect}, that chance", effect=say(name))
+            missed.append(effect_said(say, what, row, _LOOKS))
+        elif row:
+            spared.append(say(name))
+    if spared:
+        effects = say.one_of(spared)
+        missed.append(say("Taking away {effects} makes no clear difference.", effects=effects))
+    yield Section("", [paragraph(card_worth(say, analysis, "one_card", _LOOKS), *missed)])
+
+
+def _sections(reading: Reading) -> Iterator[Section]:
+    say, analysis = reading.say, reading.analysis
+    yield grid_section(say, reading.grid, say("What if everyone's card lacks an effect?"))
+    cards = {"one_ballot": say("The whole card"), "one_only_ballot": say("Only the Super Ballot")}
+    series: dict[str, dict[int, Point | None]] = {
+        label: {
+            value: point(analysis.level(analysis.main_table, f"{group}_{value}", WORTH))
+            for value in BALLOT_VALUES
+        }
+        for group, label in cards.items()
+    }
+    charts = curves(
+        say,
+        "ballot-value",
+        say("Wins with the only card (dashes: a fair share)"),
+        series,
+        say("What a Super Ballot is worth"),
+        say("Percent"),
+        line=100 / analysis.outline.rules("base").players,
     )
+    yield Section(say("What if the Super Ballot had another value?"), charts=charts)
+
+
+STUDY = Study(
+    "super-joker", later("What is the Super Joker worth?"), propose, _versions, _answers, _sections
+)

@@ -1,76 +1,69 @@
-"""Two to six players: what the options do at each size, and which seat is best."""
+"""Two to six players: at which tables are the seats fair?"""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from agents.selfplay.lineup import Lineup
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims, effects_of
-from experiments.analysis.lengths import LENGTHS, AddedLength, added_length
-from experiments.analysis.seats import Seats, seat_balance
-from experiments.design.model import Outline
-from experiments.design.plan import Proposal
-from experiments.studies.main_table import each, led_by_learned
-from experiments.studies.options import SWITCHES, add_options
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal
+from experiments.reporting.content import Section
+from experiments.results.reading import Reading
+from experiments.results.study import Listed, Study
+from experiments.studies.common import SWITCHES, add_options, lineups
+from experiments.verdict.checks import Status
+from experiments.verdict.topics import seats
+from experiments.words.say import Words, paragraph
+from sim.messages import later
 from sim.rules import Rules
 
-GAMES, RECORD, MOST_PLAYERS = 20_000, 200, 6
-LEARNED_GAMES, RETRAINED_GAMES, SEAT_GAMES = 2_400, 800, 300
+MOST_PLAYERS = 6
+_FAIRNESS = {
+    Status.OK: later("The seats are fair with {sizes} players."),
+    Status.PROBLEM: later("The seats are unfair with {sizes} players."),
+    Status.UNCLEAR: later("It is unclear with {sizes} players."),
+}
 
 
 def propose(rules: Rules) -> Proposal:
     sizes = list(range(2, min(MOST_PLAYERS, len(rules.parties)) + 1))
-    outline = Outline("table-size", "Table size and seat advantage", notes={"sizes": sizes})
+    outline = Outline("table-size", STUDY.title, notes={"sizes": sizes})
     usual = min(rules.players, sizes[-1])
     for n in sorted(sizes, key=lambda n: n != usual):
         add_options(outline, rules.replace(players=n, super_joker_seats=None), f"_{n}p")
         if n != usual:
             outline.comparisons.append((f"base_{n}p", f"base_{usual}p"))
-    overrides = SWITCHES | {"players", "super_joker_seats"}
-    holders = each(outline, outline.groups, SEAT_GAMES)
+    holders = outline.each(300, *outline.groups)
     ends = [f"{variant}_{n}p" for n in sizes for variant in ("base", "both")]
-    return led_by_learned(
-        Proposal(outline, [(Lineup.parse("greedy"), GAMES)], overrides, record=RECORD),
-        each(outline, outline.variants, LEARNED_GAMES) | holders,
-        each(outline, ends, RETRAINED_GAMES) | holders,
+    tables = lineups(
+        outline.each(2_400) | holders | outline.each(6_000, *ends),
+        outline.each(800, *ends) | holders,
+        {"greedy": outline.each(20_000)},
     )
+    return Proposal(outline, tables, SWITCHES | {"players", "super_joker_seats"}, record=200)
 
 
-@dataclass(frozen=True)
-class Size:
-    """One kind of table, with one number of players."""
-
-    lineup: str
-    players: int
-    base_seats: Seats | None
-    both_seats: Seats | None
-    length: AddedLength | None
-    holder: Change | None
-
-
-@dataclass(frozen=True)
-class Findings:
-    claims: Claims
-    sizes: list[Size]
-
-
-def find(analysis: Analysis) -> Findings:
-    tables, sizes = analysis.tables, analysis.outline.notes["sizes"]
-    headlines = [
-        *effects_of(analysis, tables, [f"both_{n}p" for n in sizes], LENGTHS),
-        *effects_of(analysis, tables, [f"sole_holder_{n}p" for n in sizes], ["holder_win_rate"]),
+def _versions(say: Words, outline: Outline) -> list[Listed]:
+    usual = outline.rules(outline.baseline).players
+    return [
+        Listed(f"both_{n}p", say("{n} players", n=n), None if n == usual else f"both_{usual}p")
+        for n in outline.notes["sizes"]
     ]
-    seats = 2 * sum(sizes) * len(tables)  # with the options and without
-    claims = Claims(analysis, headlines, seats)
-    found = [
-        Size(
-            lineup,
-            n,
-            base_seats=seat_balance(claims, lineup, f"base_{n}p"),
-            both_seats=seat_balance(claims, lineup, f"both_{n}p"),
-            length=added_length(claims, lineup, f"both_{n}p"),
-            holder=claims.change(lineup, f"sole_holder_{n}p", "holder_win_rate"),
-        )
-        for lineup in analysis.kinds_of_table
-        for n in sizes
-    ]
-    return Findings(claims, found)
+
+
+def _fairness(reading: Reading, options: str) -> Iterator[str]:
+    say, sizes = reading.say, reading.analysis.outline.notes["sizes"]
+    statuses = {n: reading.judge(f"{options}_{n}p").topics[seats.TOPIC.name].status for n in sizes}
+    if Status.OK not in statuses.values():
+        yield say("No number of players is shown to give fair seats.")
+    for status, sentence in _FAIRNESS.items():
+        if having := [str(n) for n in sizes if statuses[n] == status]:
+            yield say(sentence, sizes=say.one_of(having))
+
+
+def _answers(reading: Reading) -> Iterator[Section]:
+    say = reading.say
+    both = paragraph(say("With both options, as in the grid:"), *_fairness(reading, "both"))
+    yield Section("", [both, paragraph(say("With no option:"), *_fairness(reading, "base"))])
+
+
+STUDY = Study(
+    "table-size", later("How many can play fairly?"), propose, _versions, _answers, compares=True
+)

@@ -1,31 +1,39 @@
 """Pricing one vignette, and how much whole layouts favour a party."""
 
+import math
 import random
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from agents.selfplay.lineup import Lineup
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change, Claims
-from experiments.analysis.effects import HELD
-from experiments.analysis.layouts import BACKER, Advantage, Spread, advantages, spread
-from experiments.analysis.metrics import FAVOURED, OPPOSED, district_subject
-from experiments.analysis.rows import Effect
-from experiments.design.layouts import even_layout, lopsided_layout
-from experiments.design.model import Outline
-from experiments.design.plan import Proposal
-from experiments.studies.main_table import each, led_by_learned
+from experiments.plan.layouts import even_layout, lopsided_layout
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal
+from experiments.reporting.charts import forest, point
+from experiments.reporting.content import Section
+from experiments.results.reading import Reading
+from experiments.results.study import Study
+from experiments.stats.analysis import Analysis
+from experiments.stats.effects import HELD
+from experiments.stats.metrics import FAVOURED, OPPOSED, district_subject
+from experiments.stats.rows import Effect, Level
+from experiments.studies.common import lineups
+from experiments.verdict.changes import effect_said
+from experiments.verdict.checks import Status
+from experiments.verdict.measures import gap
+from experiments.verdict.topics import parties
+from experiments.words.names import table_name
+from experiments.words.say import Words, paragraph
 from sim.board import is_the_banks
+from sim.messages import later
 from sim.rules import Rules
 
-GAMES, RECORD, LAYOUTS = 20_000, 200, 20
-LEARNED_GAMES, RETRAINED_GAMES = 2_000, 500
-KINDS = {"even": even_layout, "lopsided": lopsided_layout}
-SIGNS = {"+1": "plus", "-1": "minus"}
-DISTRICT = "district_hold_rate"
+DISTRICT, LAYOUTS = "district_hold_rate", 20
+_KINDS = {"even": even_layout, "lopsided": lopsided_layout}
+_SIGNS = {"plus": 1, "minus": -1}
+_LOOKS = 4  # for each sign, the district and the backer
 
 
 def propose(rules: Rules) -> Proposal:
-    outline = Outline("vignettes", "What the vignettes are worth")
+    outline = Outline("vignettes", STUDY.title)
     board, on = rules.board, rules.replace(opinion=True)
     outline.add("base", rules.replace(opinion=False))
     outline.add("opinion", on, "base")
@@ -33,114 +41,100 @@ def propose(rules: Rules) -> Proposal:
         alone = board.with_vignettes({banks: board.vignettes[banks]})
         outline.add("banks_alone", on.replace(board=alone), "base")
     for name in board.names:
-        for sign, word in SIGNS.items():
+        for word, sign in _SIGNS.items():
             # With no other vignette the parties are alike, so the first stands for them all.
-            alone = board.with_vignettes({name: (rules.parties[0], int(sign))})
+            alone = board.with_vignettes({name: (rules.parties[0], sign)})
             outline.add(f"{word}_{name}", on.replace(board=alone), "base")
-    for word in SIGNS.values():
+    for word in _SIGNS:
         outline.groups[f"any_{word}"] = [f"{word}_{name}" for name in board.names]
         outline.comparisons.append((f"any_{word}", "base"))
-    for kind, layout in KINDS.items():
+    for kind, layout in _KINDS.items():
         for i in range(1, LAYOUTS + 1):
-            outline.add(
-                f"{kind}_{i}",
-                on.replace(board=layout(board, rules.parties, random.Random(f"{kind} {i}"))),
-            )
-    return led_by_learned(
-        Proposal(outline, [(Lineup.parse("greedy"), GAMES)], {"opinion"}, record=RECORD),
-        each(outline, outline.variants, LEARNED_GAMES),
-        each(outline, ["base", *outline.groups], RETRAINED_GAMES),
+            drawn = layout(board, rules.parties, random.Random(f"{kind} {i}"))
+            outline.add(f"{kind}_{i}", on.replace(board=drawn))
+    tables = lineups(
+        outline.each(2_000),
+        outline.each(500, "base", *outline.groups),
+        {"greedy": outline.each(20_000)},
     )
+    return Proposal(outline, tables, {"opinion"}, record=200)
 
 
-@dataclass(frozen=True)
-class Worth:
-    """What a lone vignette does to its party."""
-
-    held: Change  # in how often it holds the district
-    backer: Change  # in the win rate of the player who backs it
-
-
-@dataclass(frozen=True)
-class Prices:
-    """What one table makes of the vignettes."""
-
-    lineup: str
-    average: dict[str, Worth]  # by sign, over the districts
-    held: dict[str, dict[str, Effect]]  # by sign, then by district
-    backer: dict[str, dict[str, Effect]]
-    banks: Worth | None
-    spreads: dict[str, Spread | None]  # by kind of layout
-    advantages: dict[str, list[Advantage]]
-
-    @property
-    def evenness_matters(self) -> bool:
-        even, lopsided = self.spreads["even"], self.spreads["lopsided"]
-        return bool(even and lopsided and lopsided.low > even.high)
+def pull(say: Words, analysis: Analysis, plus: str, minus: str, looks: int) -> Iterator[str]:
+    """What the vignettes of these variants do to their districts."""
+    for variant, subject, sign in ((plus, FAVOURED, "+1"), (minus, OPPOSED, "-1")):
+        what = say("With a {sign}, a party's chance of holding that district", sign=sign)
+        effect = analysis.effect(analysis.main_table, variant, HELD, subject)
+        yield effect_said(say, what, effect, looks)
 
 
-@dataclass(frozen=True)
-class Findings:
-    claims: Claims
-    prices: dict[str, Prices]  # by table
-
-
-def layouts(kind: str) -> list[str]:
-    return [f"{kind}_{i}" for i in range(1, LAYOUTS + 1)]
-
-
-def _alone(analysis: Analysis, lineup: str, variant: str, metric: str) -> Effect | None:
-    """The effect of a variant's only vignette on its district, or on its party's backer."""
-    if variant not in analysis.outline.variants:
-        return None
-    ((district, (party, _)),) = analysis.outline.rules(variant).board.vignettes.items()
-    return analysis.effect(
-        lineup, variant, metric, district_subject(district, party) if metric == DISTRICT else party
-    )
-
-
-def _headlines(analysis: Analysis, lineup: str) -> dict[str, list[Effect]]:
-    """The two effects of a `Worth`, for each sign and for the Banks."""
+def _answers(reading: Reading) -> Iterator[Section]:
+    say, analysis, backers = reading.say, reading.analysis, []
     party = analysis.outline.rules("base").parties[0]
-    found = {"banks": [_alone(analysis, lineup, "banks_alone", m) for m in (DISTRICT, BACKER)]}
-    for sign, word in SIGNS.items():
-        found[sign] = [
-            analysis.effect(lineup, f"any_{word}", HELD, FAVOURED if int(sign) > 0 else OPPOSED),
-            analysis.effect(lineup, f"any_{word}", BACKER, party),
-        ]
-    return {name: list(filter(None, rows)) for name, rows in found.items() if all(rows)}
+    for word, sign in _SIGNS.items():
+        what = say("With one {sign}, its backer's chance of winning", sign=f"{sign:+}")
+        effect = analysis.effect(analysis.main_table, f"any_{word}", parties.WINS, party)
+        backers.append(effect_said(say, what, effect, _LOOKS))
+    districts = pull(say, analysis, "any_plus", "any_minus", _LOOKS)
+    yield Section("", [paragraph(*districts), paragraph(*backers)])
 
 
-def _prices(claims: Claims, lineup: str) -> Prices:
-    analysis = claims.analysis
-    rules = analysis.outline.rules("base")
-
-    def by_district(metric: str) -> dict[str, dict[str, Effect]]:
-        return {
-            sign: {
-                name: row
-                for name in rules.board.names
-                if (row := _alone(analysis, lineup, f"{word}_{name}", metric))
-            }
-            for sign, word in SIGNS.items()
-        }
-
-    worth = {
-        name: Worth(claims.judge([held]), claims.judge([backer]))
-        for name, (held, backer) in _headlines(analysis, lineup).items()
+def _by_district(analysis: Analysis, word: str) -> dict[str, Effect]:
+    rules, table = analysis.outline.rules("base"), analysis.main_table
+    rows = {
+        name: analysis.effect(
+            table, f"{word}_{name}", DISTRICT, district_subject(name, rules.parties[0])
+        )
+        for name in rules.board.names
     }
-    return Prices(
-        lineup,
-        average={sign: worth[sign] for sign in SIGNS if sign in worth},
-        held=by_district(DISTRICT),
-        backer=by_district(BACKER),
-        banks=worth.get("banks"),
-        spreads={kind: spread(analysis, lineup, layouts(kind)) for kind in KINDS},
-        advantages={kind: advantages(analysis, lineup, layouts(kind)) for kind in KINDS},
-    )
+    return {name: row for name, row in rows.items() if row}
 
 
-def find(analysis: Analysis) -> Findings:
-    pairs = [pair for lineup in analysis.tables for pair in _headlines(analysis, lineup).values()]
-    claims = Claims(analysis, [effect for pair in pairs for effect in pair])
-    return Findings(claims, {lineup: _prices(claims, lineup) for lineup in analysis.kinds_of_table})
+def _districts(say: Words, analysis: Analysis) -> Section:
+    gains = _by_district(analysis, "plus")
+    levels = {
+        name: Level("", "", "", name, row.difference, row.low, row.high, row.error, row.games)
+        for name, row in gains.items()
+    }
+    sentence = say("These games cannot tell the districts apart.")
+    if len(levels) > 1:
+        apart = gap(analysis.main_table, levels, lambda a, b: math.hypot(a.error, b.error), 0)
+        if apart.low > 0:
+            sentence = say("A +1 does more in {a} than in {b}.", a=apart.best, b=apart.worst)
+    series = {
+        f"{sign:+}": {name: point(row) for name, row in _by_district(analysis, word).items()}
+        for word, sign in _SIGNS.items()
+    }
+    caption = say("How a vignette changes its party's chance of holding the district")
+    charts = forest("districts", caption, series, say("Percentage points"))
+    return Section(say("Does the district matter?"), charts=charts, notes=[sentence])
+
+
+def _layouts(reading: Reading) -> Section:
+    say, design = reading.say, reading.analysis.design
+    problems: dict[str, dict[str, int]] = {}
+    for kind in _KINDS:
+        for i in range(1, LAYOUTS + 1):
+            for check in reading.judge(f"{kind}_{i}").topics[parties.TOPIC.name].checks:
+                for each in check.measures:
+                    counts = problems.setdefault(each.lineup, dict.fromkeys(_KINDS, 0))
+                    counts[kind] += check.says(each) == Status.PROBLEM
+    sentences = [
+        say(
+            "With {table} bots, the parties are shown to be a problem in {even} of {n} even "
+            "layouts, and in {lopsided} of {n} drawn at random.",
+            table=table_name(say, design, lineup),
+            n=LAYOUTS,
+            **counts,
+        )
+        for lineup, counts in problems.items()
+    ]
+    about = say("An even layout gives every party a +1 and a -1.")
+    return Section(say("Does the layout matter?"), [paragraph(about, *sentences)])
+
+
+def _sections(reading: Reading) -> list[Section]:
+    return [_districts(reading.say, reading.analysis), _layouts(reading)]
+
+
+STUDY = Study("vignettes", later("What is a vignette worth?"), propose, None, _answers, _sections)

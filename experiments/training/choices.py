@@ -12,8 +12,8 @@ import numpy as np
 
 from agents.selfplay.lineup import Lineup, seatings
 from agents.selfplay.table import play
-from experiments.analysis.estimator import half_width
 from experiments.running.warm import warm
+from experiments.stats.estimator import half_width
 from experiments.training.weights import BOTH
 from sim.rules import EFFECTS
 

@@ -4,7 +4,7 @@ import contextlib
 import random
 from typing import Any, Literal
 
-from experiments.design.layouts import other_maps, uneven_points
+from experiments.plan.layouts import other_maps, uneven_points
 from sim.board import Board, District
 from sim.errors import InputError
 from sim.limits import MAX_PARTIES

@@ -8,11 +8,11 @@ import pandas as pd
 
 from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
-from experiments.analysis.estimator import half_width
-from experiments.reporting.catalogue import Words
 from experiments.reporting.charts import curves, render
+from experiments.stats.estimator import half_width
 from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, as_agent
 from experiments.training.weights import TRAINING_SEED
+from experiments.words.say import Words
 
 _SEED = TRAINING_SEED - 1
 _POINTS = 8
@@ -69,9 +69,14 @@ def curve_files(out: Path, course: Course, curve: pd.DataFrame) -> dict[Path, by
         say,
         "curve",
         "",
-        {say("training.series", agent=yardstick(course).label): points},
-        say("training.games"),
-        say("training.wins"),
-        zero=100 / course.rules.players,
+        {
+            say(
+                "Alone at a table of {agent}. The line is an even share.",
+                agent=yardstick(course).label,
+            ): points
+        },
+        say("Games learnt from"),
+        say("Games won, %"),
+        line=100 / course.rules.players,
     )
     return {table: curve.to_csv(index=False).encode("utf-8-sig"), picture: render(say, chart)[1]}

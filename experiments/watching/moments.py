@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from experiments.reporting.catalogue import Words
+from experiments.words.say import Words
 from sim import Election, Game, Turn
 from sim.board import vignette_label
 from sim.kernels import election as election_kernel
@@ -33,21 +33,27 @@ def _assassinations(game: Game) -> list[tuple[int, Turn]]:
 
 
 def _end(say: Words, game: Game) -> tuple[str, int]:
-    return say("moment.stop.end"), len(game.events) + 1
+    return say("The end"), len(game.events) + 1
 
 
 def _seats(say: Words, chosen: Sequence[bool]) -> str:
-    return say.all_of(say("name.seat", seat=i) for i, is_in in enumerate(chosen, 1) if is_in)
+    return say.all_of(say("seat {seat}", seat=i) for i, is_in in enumerate(chosen, 1) if is_in)
 
 
 def _result(say: Words, game: Game) -> str:
     winners = [share > 0 for share in game.wins]
     seats, points = _seats(say, winners), max(game.points)
-    return say("moment.result", count=sum(winners), seats=seats, score=_points(say, points))
+    return say.plural(
+        "The winner is {seats}, with {score}.",
+        "The game has {count} winners, {seats}, with {score}.",
+        sum(winners),
+        seats=seats,
+        score=_points(say, points),
+    )
 
 
 def _points(say: Words, points: int) -> str:
-    return say("moment.points", count=points)
+    return say.plural("{count} point", "{count} points", points)
 
 
 def _leaders(say: Words, points: Sequence[int]) -> str:
@@ -57,7 +63,9 @@ def _leaders(say: Words, points: Sequence[int]) -> str:
 def _length(say: Words, game: Game) -> str:
     elections = [each for _, each in _elections(game)]
     return say(
-        "moment.length",
+        "Elections: {elections}, for {districts} districts. Postponements: {postponed}. "
+        "Assassinations: {assassinations}. Each of those sends a district to the polls "
+        "again.",
         elections=len(elections),
         districts=len(game.rules.board.districts),
         postponed=sum(each.postponed for each in elections),
@@ -71,8 +79,16 @@ def _decisions(game: Game) -> int:
 
 def typical(say: Words, game: Game, games: int) -> Moment:
     return Moment(
-        [say("moment.typical", count=games, decisions=_decisions(game)), _result(say, game)],
-        [(say("moment.stop.deal"), 0), _end(say, game)],
+        [
+            say.plural(
+                "The only recorded game takes {decisions} decisions.",
+                "With {decisions} decisions, this game is in the middle of {count} recorded games.",
+                games,
+                decisions=_decisions(game),
+            ),
+            _result(say, game),
+        ],
+        [(say("The deal"), 0), _end(say, game)],
     )
 
 
@@ -80,8 +96,14 @@ def longest(say: Words, game: Game, usual_decisions: int) -> Moment:
     """It opens where a district is first made to vote again."""
     delays = [n for n, each in _elections(game) if each.postponed]
     delays += [n for n, _ in _assassinations(game)]
-    first = (say("moment.stop.delay"), min(delays)) if delays else (say("moment.stop.deal"), 0)
-    decisions = say("moment.longest", decisions=_decisions(game), usual=usual_decisions)
+    first = (
+        (say("The first cause of an extra vote"), min(delays)) if delays else (say("The deal"), 0)
+    )
+    decisions = say(
+        "This game takes {decisions} decisions, where a typical one takes {usual}.",
+        decisions=_decisions(game),
+        usual=usual_decisions,
+    )
     return Moment([decisions, _length(say, game)], [first, _end(say, game)])
 
 
@@ -92,17 +114,18 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
     party, opinion = rules.board.vignettes[district]
     swayed = next(each for each in election.candidates if each.party == party)
     standing = sorted(election.candidates, key=lambda each: -each.score)
-    scores = [say("moment.score", party=each.party, score=each.score) for each in standing]
+    scores = [say("{party} {score}", party=each.party, score=each.score) for each in standing]
     sentences = [
         say(
-            "moment.vignette.vote",
+            "In round {round}, {district} elects the {party}. The scores are {scores}.",
             round=round_,
             district=district,
             party=str(election.winner),
             scores=say.all_of(scores),
         ),
         say(
-            "moment.vignette.without",
+            "Without the vignette ({vignette}), the same cards would give the {party} "
+            "{otherwise} instead of {score}, and the count would come out differently.",
             vignette=vignette_label(party, opinion),
             party=party,
             otherwise=int(_score(pack(rules)[0], swayed.cards, swayed.militants)),
@@ -110,12 +133,12 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
         ),
         _result(say, game),
         say(
-            "moment.vignette.otherwise",
+            "Leave that one district out, and {seats} would lead with {score}.",
             seats=_leaders(say, points),
             score=_points(say, max(points)),
         ),
     ]
-    return Moment(sentences, [(say("moment.stop.vote"), at), _end(say, game)])
+    return Moment(sentences, [(say("The vote"), at), _end(say, game)])
 
 
 def assassination(
@@ -132,18 +155,26 @@ def assassination(
     votes = [n for n, each in _elections(game) if n > at and each.district == district]
     holder = game.view(1).representatives.get(district)
     sentences = [
-        say("moment.assassination", round=round_, seat=turn.seat, party=party, district=district),
-        say("moment.assassination.taken", party=holder)
+        say(
+            "In round {round}, seat {seat} assassinates the Representative of the {party} in "
+            "{district}.",
+            round=round_,
+            seat=turn.seat,
+            party=party,
+            district=district,
+        ),
+        say("The district ends up with the {party}.", party=holder)
         if holder
-        else say("moment.assassination.vacant"),
+        else say("The district ends up vacant."),
         _result(say, game),
         say(
-            "moment.assassination.otherwise",
+            "Had the {party} kept it, and all else gone the same way, {seats} would lead with"
+            " {score}.",
             party=party,
             seats=_leaders(say, points),
             score=_points(say, max(points)),
         ),
     ]
-    stops = [(say("moment.stop.assassination"), at)]
-    stops += [(say("moment.stop.new_vote"), n) for n in votes[-1:]]
+    stops = [(say("The assassination"), at)]
+    stops += [(say("The new vote"), n) for n in votes[-1:]]
     return Moment(sentences, [*stops, _end(say, game)])

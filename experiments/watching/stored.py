@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from agents.selfplay.lineup import lineup_label, seatings, split_agents
-from experiments.design.model import Cell
+from experiments.plan.model import Cell
 from experiments.storage import ranges
 from experiments.storage.audit import recorded, recorded_actions, replay_mismatch
 from experiments.storage.folder import Folder

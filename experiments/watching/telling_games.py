@@ -6,24 +6,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.block import Block
-from experiments.analysis.scan import block_size
-from experiments.design.model import Cell
-from experiments.reporting.catalogue import ENGLISH, Words
-from experiments.reporting.content import Section, paragraph
-from experiments.reporting.names import lineup_name, variant_name
+from experiments.plan.model import Cell
+from experiments.reporting.content import Section
 from experiments.reporting.page import REPORT
+from experiments.stats.analysis import Analysis
+from experiments.stats.block import Block
+from experiments.stats.scan import block_size
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
 from experiments.watching import moments
 from experiments.watching.stored import replayed
 from experiments.watching.viewer import Opening, default_pair, viewer_html
+from experiments.words.say import Words
 from sim import Game
 from sim.errors import InputError
 from sim.kernels.layout import NOBODY
+from sim.messages import later
 
-KINDS = ("typical", "longest", "vignette", "assassination")
+KINDS = {
+    "typical": later("A game of typical length (game {number})"),
+    "longest": later("The longest (game {number})"),
+    "vignette": later("Won by a district that a vignette decided (game {number})"),
+    "assassination": later("Turned by an assassination (game {number})"),
+}
 
 
 class Pick(NamedTuple):
@@ -75,18 +80,14 @@ def telling_games(block: Block) -> dict[str, Pick]:
 
 
 def games_to_watch(
-    analysis: Analysis, language: str = ENGLISH
+    say: Words, analysis: Analysis, variant: str
 ) -> tuple[list[Section], dict[str, bytes]]:
     """A section of links, and the pages that they lead to."""
-    say, folder, variants = Words(language), analysis.folder, analysis.outline.variants
-    cells = [
-        c for c in analysis.design.games if c.lineup == analysis.main_table and recorded(folder, c)
-    ]
-    if not cells:
+    folder, variants = analysis.folder, analysis.outline.variants
+    cells = (Cell(variant, lineup) for lineup in analysis.lineups)
+    cell = next((c for c in cells if c in folder.design.games and recorded(folder, c)), None)
+    if cell is None:
         return [], {}
-    cell: Cell = max(
-        cells, key=lambda c: variants[c.variant].opinion + variants[c.variant].super_joker
-    )
     pair = default_pair(folder, cell)
     shared = ranges.common(recorded(folder, pair[0]), recorded(folder, pair[-1]))
     pair, (first, last) = (pair, shared[0]) if shared else ([cell], recorded(folder, cell)[0])
@@ -102,18 +103,11 @@ def games_to_watch(
         for kind, pick in telling_games(block).items():
             number = first + pick.place
             (game,) = replayed(folder, cell, number, number)
-            text = say(f"watch.game.{kind}", number=str(number))
-            opening = Opening(text, pair.index(cell), pick.explain(say, game), language)
+            text = say(KINDS[kind], number=str(number))
+            opening = Opening(text, pair.index(cell), pick.explain(say, game), say.language)
             page = viewer_html(folder, pair, number, f"../{REPORT}", opening)
             pages[f"replays/{kind}.html"] = page.encode()
             links.append((text, f"replays/{kind}.html"))
-    except InputError:
-        return [Section(say("watch.title"), [say("watch.other_engine")])], {}
-    named = {each: variant_name(say, analysis.outline, each.variant) for each in pair}
-    table = lineup_name(say, analysis.design, cell.lineup)
-    about = paragraph(
-        say("watch.source", count=block.size, variant=named[cell], lineup=table),
-        *(say("watch.beside", variant=named[other]) for other in pair if other != cell),
-        say("watch.folder"),
-    )
-    return [Section(say("watch.title"), [about], links=links)], pages
+    except InputError:  # another version of the engine played them
+        return [], {}
+    return [Section(say("Games to watch"), links=links)], pages

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from experiments.design.model import Cell
+from experiments.plan.model import Cell
 from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
@@ -125,7 +125,8 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
 def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
     """A cell beside the variant that it is most naturally compared with, if there is one."""
     outline = folder.design.outline
-    pairs = sorted(outline.comparisons, key=lambda pair: pair[0] != "both")
+    judged = outline.usually_judged()
+    pairs = sorted(outline.comparisons, key=lambda pair: pair[0] != judged)
     for variant, reference in pairs:
         cells = [Cell(reference, cell.lineup), Cell(variant, cell.lineup)]
         stored = all(each in folder.design.games for each in cells)
@@ -168,7 +169,7 @@ def viewer_html(
     same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
     sides = [_side(folder, cell, number) for cell in cells]
     return (
-        templates()
+        templates("experiments.watching")
         .get_template("viewer.html")
         .render(number=number, sides=sides, same_deal=same_deal, report=report, opening=opening)
     )

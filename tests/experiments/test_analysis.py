@@ -10,9 +10,9 @@ from scipy import stats
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
-from experiments.analysis import scan
-from experiments.analysis.estimator import Moments, half_width, holm
-from experiments.analysis.metrics import Sample
+from experiments.stats import scan
+from experiments.stats.estimator import Moments, half_width, holm
+from experiments.stats.metrics import Sample
 from sim import Announcement, Election, Rules, Turn
 
 

@@ -24,12 +24,12 @@ from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
 from agents.learned.weights_file import shipped, weights_bytes
-from experiments.analysis import lengths, scan
-from experiments.analysis.block import Block
-from experiments.design.model import Cell
+from experiments.plan.model import Cell
 from experiments.running import backlog, remote, watch
 from experiments.running import cluster as backend
 from experiments.running.runner import Runner
+from experiments.stats import lengths, scan
+from experiments.stats.block import Block
 from sim import InputError
 
 DASK = [sys.executable, "-m", "dask"]

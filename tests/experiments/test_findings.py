@@ -4,20 +4,20 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
+from experiments.stats.cautions import Truncated, truncation
+from experiments.stats.claims import Claims, Outcome
+from experiments.stats.dominance import dominance
+from experiments.stats.gaps import Fit, Remainder, Trend, improvements
+from experiments.stats.layouts import spread
+from experiments.stats.lengths import BesideRulebook, added_length, rulebook_paces
+from experiments.stats.seats import Balance, seat_balance
+from experiments.stats.skill import Figure, agreements, skill_or_luck
 
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.cautions import Truncated, truncation
-from experiments.analysis.claims import Claims, Outcome
-from experiments.analysis.dominance import dominance
-from experiments.analysis.gaps import Fit, Remainder, Trend, improvements
-from experiments.analysis.intervals import with_intervals, with_tests
-from experiments.analysis.layouts import spread
-from experiments.analysis.lengths import BesideRulebook, added_length, rulebook_paces
-from experiments.analysis.row_table import RowTable
-from experiments.analysis.rows import SYMMETRY, Effect, Level
-from experiments.analysis.seats import Balance, seat_balance
-from experiments.analysis.skill import Figure, agreements, skill_or_luck
-from experiments.design.model import Design, Outline
+from experiments.plan.model import Design, Outline
+from experiments.stats.analysis import Analysis
+from experiments.stats.intervals import with_intervals, with_tests
+from experiments.stats.row_table import RowTable
+from experiments.stats.rows import SYMMETRY, Effect, Level
 from experiments.storage.minutes import OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from sim import Rules, Seconds
 

@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 
 import pytest
+from experiments.stats.cautions import Provisional, Unfinished, folder_cautions
 from helpers import assert_same_tables, invoke
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.analysis.cautions import Provisional, Unfinished, folder_cautions
-from experiments.design.first_look import first_look
-from experiments.design.plan import make_plan
+from experiments.plan.first_look import first_look
+from experiments.plan.plan import make_plan
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import difference, experiment_hash
 from experiments.studies import SHIPPED

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from experiments.stats.claims import Change
+from experiments.stats.lengths import AddedLength
+from experiments.stats.robustness import Status, judge
+from experiments.stats.seats import Balance, Seats
+from experiments.stats.skill import Agreement
 from scipy import stats
 from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Change
-from experiments.analysis.estimator import Moments, half_width
-from experiments.analysis.lengths import AddedLength
-from experiments.analysis.metrics import Sample
-from experiments.analysis.robustness import Status, judge
-from experiments.analysis.row_table import RowTable
-from experiments.analysis.rows import Effect, Level
-from experiments.analysis.seats import Balance, Seats
-from experiments.analysis.skill import Agreement
+from experiments.stats.analysis import Analysis
+from experiments.stats.estimator import Moments, half_width
+from experiments.stats.metrics import Sample
+from experiments.stats.row_table import RowTable
+from experiments.stats.rows import Effect, Level
 from experiments.studies import custom, options, sensitivity, super_joker, table_size, vignettes
 
 NO_REAL_DIFFERENCE = """

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from experiments.stats.measures import Measure
+from experiments.stats.panel import Calibre, judged_variant, reference_of
+from experiments.stats.scorecard import scorecard
+from experiments.stats.thresholds import Thresholds, thresholds_of
+from experiments.stats.verdict import Check, Doubt, Status, Topic, judge, status_of
 
 from agents.selfplay.lineup import Lineup
-from experiments.analysis import measures
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.measures import Measure
-from experiments.analysis.panel import Calibre, judged_variant, reference_of
-from experiments.analysis.rows import Level
-from experiments.analysis.scorecard import scorecard
-from experiments.analysis.thresholds import Thresholds, thresholds_of
-from experiments.analysis.verdict import Check, Doubt, Status, Topic, judge, status_of
-from experiments.design.model import Outline
-from experiments.design.plan import Proposal, make_plan
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal, make_plan
 from experiments.running.runner import Runner
+from experiments.stats import measures
+from experiments.stats.analysis import Analysis
+from experiments.stats.rows import Level
 from experiments.studies import SHIPPED
 from sim import Board, InputError, Rules, Seconds
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import experiments
-from experiments.analysis.estimator import Moments, half_width, with_unseen_steps
-from experiments.analysis.metrics import Sample
+from experiments.stats.estimator import Moments, half_width, with_unseen_steps
+from experiments.stats.metrics import Sample
 
 RUNS = 2000
 LENGTHS = ["rounds", "elections", "decisions", "minutes"]

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from experiments.stats.luck import GAP, RATE, Sway, luck
 from test_findings import claims_on, effect, level
 
-from experiments.analysis import draws
-from experiments.analysis.estimator import GapMoments, half_width
-from experiments.analysis.luck import GAP, RATE, Sway, luck
-from experiments.analysis.metrics import Sample
+from experiments.stats import draws
+from experiments.stats.estimator import GapMoments, half_width
+from experiments.stats.metrics import Sample
 from sim import Game, Rules
 
 

@@ -9,7 +9,7 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.design.plan import make_plan
+from experiments.plan.plan import make_plan
 from experiments.storage.manifest import difference, experiment_hash
 from experiments.studies import SHIPPED, main_table
 from sim import InputError, Rules

@@ -1,11 +1,11 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
+from experiments.reporting.catalogue import Words
 
 import experiments
-from experiments.analysis.block import Block
-from experiments.design.model import Cell
-from experiments.reporting.catalogue import Words
+from experiments.plan.model import Cell
+from experiments.stats.block import Block
 from experiments.watching.telling_games import telling_games
 from sim import Election
 

@@ -4,25 +4,25 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from experiments.stats.claims import Claims
+from experiments.stats.priorities import priorities
+from experiments.stats.readings import only, suffix
+from experiments.stats.robustness import Status, judge
 from small_studies import charts_drawn_but_not_saved, few_scenarios  # noqa: F401
 
 import experiments
 from agents.options import STYLES
 from agents.selfplay.lineup import Lineup
-from experiments.analysis.analysis import Analysis
-from experiments.analysis.claims import Claims
-from experiments.analysis.intervals import with_intervals, with_tests
-from experiments.analysis.priorities import priorities
-from experiments.analysis.readings import only, suffix
-from experiments.analysis.robustness import Status, judge
-from experiments.analysis.row_table import RowTable
-from experiments.analysis.rows import Level
-from experiments.design import scenarios
-from experiments.design.layouts import uneven_points
-from experiments.design.model import Design, Outline
-from experiments.design.plan import make_plan
-from experiments.design.scenarios import AS_ASSUMED
+from experiments.plan import scenarios
+from experiments.plan.layouts import uneven_points
+from experiments.plan.model import Design, Outline
+from experiments.plan.plan import make_plan
+from experiments.stats.analysis import Analysis
+from experiments.stats.intervals import with_intervals, with_tests
+from experiments.stats.row_table import RowTable
+from experiments.stats.rows import Level
 from experiments.studies import SHIPPED, sensitivity
+from experiments.studies.scenarios import AS_ASSUMED
 from sim import Rules, Seconds
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from experiments.analysis.pace_fit import ASSUMED_SCATTER, fit_paces
+from experiments.stats.pace_fit import ASSUMED_SCATTER, fit_paces
 from sim import Seconds
 
 BASE, OPINION, JOKER, BOTH = np.array([[35, 0], [35, 1], [37, 8], [37, 9]], float)

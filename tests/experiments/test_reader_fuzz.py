@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from experiments.design.study_file import read_study
+from experiments.plan.study_file import read_study
 from sim import InputError, load_board, load_rules, save_board
 from sim.files.workbook_writer import workbook_bytes
 

@@ -10,26 +10,26 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import EXAMPLES
-
-import experiments
-from agents.selfplay.lineup import Lineup
-from experiments.analysis import cures
-from experiments.analysis.cures import Health, Outcome, Rebalancing, Standing, Terms
-from experiments.analysis.measures import Measure
-from experiments.analysis.verdict import Check
-from experiments.api import rebalancing
-from experiments.reporting import page
 from experiments.reporting.catalogue import Words
 from experiments.reporting.rule_changes import changes
 from experiments.reporting.studies import rebalance as report
-from experiments.running.runner import Runner
+from experiments.stats.cures import Health, Outcome, Rebalancing, Standing, Terms
+from experiments.stats.measures import Measure
+from experiments.stats.verdict import Check
 from experiments.tuning.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.tuning.examination import examination
 from experiments.tuning.layouts import layout_edits
 from experiments.tuning.mender import Mender
 from experiments.tuning.search import Bench
 from experiments.tuning.space import Space
+from helpers import EXAMPLES
+
+import experiments
+from agents.selfplay.lineup import Lineup
+from experiments.api import rebalancing
+from experiments.reporting import page
+from experiments.running.runner import Runner
+from experiments.stats import cures
 from sim import InputError, Rules, load_rules
 
 BOTH = Rules(opinion=True, super_joker=True)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 from cases.report import allowed
+from experiments.reporting.catalogue import Words
+from experiments.stats.in_force import KEYS, in_force
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 from test_report import page_text
 
 import experiments
-from experiments.analysis.in_force import KEYS, in_force
-from experiments.design.layouts import uneven_points
-from experiments.design.scenarios import plausible_values
+from experiments.plan.layouts import uneven_points
 from experiments.reporting import settings
-from experiments.reporting.catalogue import Words
+from experiments.studies.scenarios import plausible_values
 from sim import Rules
 
 CODE = re.compile(r"[_={}\[\]]")

@@ -10,7 +10,7 @@ from helpers import caid, invoke
 
 import experiments
 from agents.spec import parse_agent
-from experiments.design.study_file import read_study
+from experiments.plan.study_file import read_study
 from experiments.storage.request import RulesRequest
 from sim import (
     Board,

@@ -13,13 +13,13 @@ from helpers import invoke
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
-from experiments.analysis import scan
-from experiments.analysis.estimator import GapMoments, Moments
-from experiments.analysis.metrics import Sample
-from experiments.analysis.summing import Part, Summing
 from experiments.running import errands, local
 from experiments.running.runner import Runner
 from experiments.running.spreading import spread
+from experiments.stats import scan
+from experiments.stats.estimator import GapMoments, Moments
+from experiments.stats.metrics import Sample
+from experiments.stats.summing import Part, Summing
 from sim import InputError, Rules
 from sim.standings import Elections, round_standings
 

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from experiments.stats.claims import Claims
+from experiments.stats.layouts import net_variances
+from experiments.stats.robustness import judge
 from helpers import EXAMPLES, invoke
 from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
-from experiments.analysis.claims import Claims
-from experiments.analysis.layouts import net_variances
-from experiments.analysis.robustness import judge
-from experiments.design import scenarios
+from experiments.plan import scenarios
 from experiments.studies import super_joker, vignettes
 from sim import Board, District, InputError, Rules
 from sim.rules import EFFECTS

@@ -3,14 +3,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from experiments.reporting.catalogue import Words
+from experiments.stats.gaps import chance_gaps
+from experiments.tuning.confirmation import tables
+from experiments.tuning.space import Space
 from helpers import EXAMPLES
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.analysis.gaps import chance_gaps
-from experiments.reporting.catalogue import Words
-from experiments.tuning.confirmation import tables
-from experiments.tuning.space import Space
 from sim import Board, District, InputError, Rules, load_board, load_rules
 
 UNFAIR = EXAMPLES / "four_plus_ones.csv"

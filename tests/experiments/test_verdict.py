@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from experiments.reporting.catalogue import read_language
+from experiments.stats.scorecard import FIGURES
 from helpers import ROOT, caid, invoke, snapshot
 from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
-from experiments.analysis.scorecard import FIGURES
 from experiments.reporting import catalogue
-from experiments.reporting.catalogue import read_language
 from experiments.studies import assumption, sensitivity
 from sim import Board, District, InputError, Rules
 

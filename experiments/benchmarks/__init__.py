@@ -1,0 +1,32 @@
+"""Speed and memory, as ratios within one run."""
+
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.benchmarks import commands, engine, stepping
+from experiments.console import tell
+from experiments.running.local import available_cores
+from experiments.running.warm import warm
+
+PEER_NOTE = (
+    "The peer is OpenSpiel's C++ hearts under its C++ random bots. It is another game, so it is a "
+    "yardstick for this machine, not a rival engine for ours. From Python it gives its "
+    "legal actions and a tensor at each step."
+)
+
+
+def bench(*, quick: bool = False, memory: bool = False) -> pd.DataFrame:
+    """The measures of `caid bench`. Rates are for one core unless they say otherwise."""
+    warm(["greedy", "ismcts", "learned", *["montecarlo"] * (not quick)])
+    tell("Timing the engine.")
+    rows, stages = list(engine.engine()), [stepping.stepping]
+    if not quick:
+        stages += [commands.whole_runs, *[commands.scaling] * (available_cores() > 1)]
+        stages += [commands.start_up, commands.default_study, commands.large_report]
+    with tempfile.TemporaryDirectory(prefix="caid-bench-") as scratch:
+        for stage in [*stages, *[commands.memory] * memory]:
+            tell(f"Measuring {stage.__name__.replace('_', ' ')}.")
+            rows += stage(Path(scratch))
+    return pd.DataFrame(rows)

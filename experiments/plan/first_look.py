@@ -1,0 +1,33 @@
+"""`caid study --quick`: the first games of a study, which the full one goes on from."""
+
+from dataclasses import replace
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.plan import Plan
+
+PROVISIONAL = "provisional"  # a note of an outline: the games of the first look last asked for
+_ONE_IN, _FEWEST, _MOST = 4, 100, 600  # of each cell's games
+
+
+def _can_wait(lineup: Lineup) -> bool:
+    """Searchers take most of a study's time, and other trainings only give a range."""
+    options = [dict(agent.options or ()) for agent in lineup.agents]
+    return any("rollouts" in each or each.get("training", 1) != 1 for each in options)
+
+
+def first_look(plan: Plan) -> Plan:
+    """The design stays whole, so the folder is that of an unfinished study."""
+    design = plan.design
+    waiting = {label for label, each in plan.lineups.items() if _can_wait(each)}
+    served = {cell.variant for cell in design.games if cell.lineup not in waiting}
+    games = {
+        cell: min(max(count // _ONE_IN, _FEWEST), _MOST, count)
+        for cell, count in design.games.items()
+        if cell.lineup not in waiting or cell.variant not in served
+    }
+    playing = {cell.lineup for cell in games}
+    lineups = {label: each for label, each in plan.lineups.items() if label in playing}
+    outline = replace(
+        design.outline, notes=design.outline.notes | {PROVISIONAL: sum(games.values())}
+    )
+    return replace(plan.changed(outline=outline), lineups=lineups, first_look=games)

@@ -1,0 +1,40 @@
+"""Which of a study's lineups are listened to, and in what order."""
+
+from collections.abc import Iterable
+
+from agents.learned.weights_file import TRAININGS
+from experiments.plan.model import Design
+
+LEARNED, GREEDY, NOVICE, RANDOM = "learned", "greedy", "novice", "random"
+OTHER_TRAININGS = [f"{LEARNED}:training={number}" for number in range(2, TRAININGS + 1)]
+
+
+def competent_agents(design: Design, lineup: str) -> list[str]:
+    """Those that do not err on purpose."""
+    labels = (
+        agent["label"]
+        for agent in design.lineups[lineup]
+        if agent["name"] not in (NOVICE, RANDOM) and "habit" not in agent["options"]
+    )
+    return list(dict.fromkeys(labels))
+
+
+def is_mixed(design: Design, lineup: str) -> bool:
+    return len(design.agent_labels(lineup)) > 1
+
+
+def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
+    """The main table comes first: `learned` if it is among them, or else `greedy`."""
+
+    def rank(lineup: str) -> tuple[int, ...]:
+        agents, able = design.lineups[lineup], competent_agents(design, lineup)
+        return (
+            is_mixed(design, lineup),
+            sum(agent["label"] not in able for agent in agents),
+            lineup == RANDOM,
+            agents[0]["name"] != LEARNED,
+            lineup in OTHER_TRAININGS,
+            lineup != GREEDY,
+        )
+
+    return sorted(lineups, key=rank)

@@ -1,0 +1,142 @@
+"""A study as data: what a results folder needs to know to stand alone."""
+
+import functools
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sim.board import Board
+from sim.errors import InputError
+from sim.rules import Rules, Seconds
+
+FORMAT_VERSION = 2  # of a results folder. Format 1 has no count of idle passes.
+DEFAULT_RECORD = 20_000
+MAX_CELLS = 10_000
+# A note of an outline: the arms that are there only for a holder's win rate. A study may have
+# hundreds, and every other figure of theirs would only cost time and rows.
+WORTH_ONLY = "worth_only"
+
+
+@functools.lru_cache(maxsize=8)
+def _without_source(board: Board) -> Board:
+    return Board(board.districts)
+
+
+def portable_rules(rules: Rules) -> Rules:
+    """Without the path of the board's file. A Windows path cannot even be unpickled on Linux."""
+    return rules.replace(board=_without_source(rules.board)) if rules.board.source else rules
+
+
+def options_on(rules: Rules) -> int:
+    return rules.opinion + bool(rules.holders)
+
+
+class Cell(NamedTuple):
+    variant: str
+    lineup: str
+
+
+class Interaction(NamedTuple):
+    """Whether `both` differs from what `first` and `second` would add up to over `base`."""
+
+    name: str
+    base: str
+    first: str
+    second: str
+    both: str
+
+
+@dataclass
+class Outline:
+    """The variants of a study and how they are compared.
+
+    An "arm" of a comparison is a variant, or a group of variants whose games are averaged.
+    """
+
+    kind: str  # names the study that reads it
+    title: str
+    variants: dict[str, Rules] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    comparisons: list[tuple[str, str]] = field(default_factory=list)  # (arm, reference arm)
+    interactions: list[Interaction] = field(default_factory=list)
+    notes: dict[str, Any] = field(default_factory=dict)  # plain data for the report's sections
+    baseline: str = ""  # the first variant, unless it is set
+
+    def __post_init__(self) -> None:
+        self.baseline = self.baseline or next(iter(self.variants), "")
+
+    def members(self, arm: str) -> list[str]:
+        return self.groups.get(arm, [arm])
+
+    def rules(self, arm: str) -> Rules:
+        return self.variants[self.members(arm)[0]]
+
+    def each(self, games: int, *arms: str) -> dict[str, int]:
+        """That many games of every variant of these arms, or of the whole study."""
+        return {name: games for arm in arms or self.variants for name in self.members(arm)}
+
+    def ungrouped(self) -> list[str]:
+        grouped = {name for members in self.groups.values() for name in members}
+        return [name for name in self.variants if name not in grouped]
+
+    def usually_judged(self) -> str:
+        """A study's only change, or its first variant with most options, at the usual table."""
+        players = self.rules(self.baseline).players
+        alike = [name for name in self.ungrouped() if self.variants[name].players == players]
+        names = alike or self.members(self.baseline)[:1]
+        if len(names) == 2:
+            names.reverse()
+        return max(names, key=lambda name: options_on(self.variants[name]))
+
+    def add(self, name: str, rules: Rules, reference: str | None = None) -> None:
+        if name in self.variants or name in self.groups:
+            raise InputError(f"two variants are called {name!r}. Rename one.")
+        self.variants[name], self.baseline = rules, self.baseline or name
+        if reference is not None:
+            self.comparisons.append((name, reference))
+
+    def add_sole_holder(self, name: str, rules: Rules, reference: str | None = None) -> None:
+        """A group in which each seat in turn holds the only Super Joker."""
+        self.groups[name] = []
+        for seat in range(1, rules.players + 1):
+            self.groups[name].append(f"{name}_seat{seat}")
+            self.add(
+                self.groups[name][-1], rules.replace(super_joker=True, super_joker_seats=[seat])
+            )
+        if reference is not None:
+            self.comparisons.append((name, reference))
+
+
+@dataclass
+class Design:
+    """An outline with its seed, its agents and its numbers of games."""
+
+    outline: Outline
+    seed: int
+    lineups: dict[str, list[dict[str, Any]]]  # label: its agents' identities
+    games: dict[Cell, int]  # asked for. A cell's place here is its number in file names.
+    record: int
+    seconds: Seconds
+    command: list[str]  # that started it, but for --agents, --games and --out
+    engine_version: int
+    probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def counts_idle_passes(self) -> bool:
+        return self.format_version > 1
+
+    def agent_labels(self, lineup: str) -> list[str]:
+        """The different agents of a lineup, in order."""
+        return list(dict.fromkeys(agent["label"] for agent in self.lineups[lineup]))
+
+    def rules(self, cell: Cell) -> Rules:
+        """With the paces that the stored `minutes` are made from."""
+        return self.outline.variants[cell.variant].replace(seconds=self.seconds)
+
+    def seated(self, cell: Cell) -> list[str]:
+        """The label of each place in a cell's lineup, one for each player."""
+        labels = [agent["label"] for agent in self.lineups[cell.lineup]]
+        return labels * (self.outline.variants[cell.variant].players // len(labels))
+
+    def has(self, arm: str, lineup: str) -> bool:
+        return all(Cell(variant, lineup) in self.games for variant in self.outline.members(arm))

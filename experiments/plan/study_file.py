@@ -1,0 +1,203 @@
+"""Study files: named variants, sweeps and grids in TOML."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StrictInt, StrictStr
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.model import DEFAULT_RECORD, Outline
+from experiments.plan.plan import Proposal, check_cells, default_games
+from sim.board import Board
+from sim.errors import InputError, unknown
+from sim.files.board_file import load_board
+from sim.files.paths import user_path
+from sim.files.rules_file import Layer, from_table, read_settings, resolve, toml_value
+from sim.files.toml_file import read_toml
+from sim.limits import MAX_GAME, MAX_SEED
+from sim.rules import Rules
+from sim.settings import Settings, number, setting
+from sim.text import clean_name
+
+GAMES = 20_000
+_Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
+_VARIED = (*Rules.model_fields, "reference", "sole_holder")
+_LISTS = "a table of settings, each with a list of values"
+
+
+class StudyFile(Settings):
+    title: StrictStr = setting("", "The report's title", "text")
+    baseline: StrictStr = setting(
+        "base", "The variant that others are compared with", "a variant's name"
+    )
+    games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(
+        None, "Games", "a whole number from 1"
+    )
+    seed: int = number(0, 0, MAX_SEED, "The seed")
+    record: int = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
+    agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] = setting(
+        "greedy",
+        "The lineups",
+        'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]',
+    )
+    players: StrictInt | list[StrictInt] = setting([], "Table sizes", "a list of player counts")
+    rules: StrictStr | dict[str, Any] = setting(
+        {}, "Common rules", "a rules file's path, or a table of settings"
+    )
+    variants: dict[str, dict[str, Any]] = setting(
+        {}, "Named variants", "tables such as [variants.name]"
+    )
+    sweep: _Values = setting({}, "One setting at a time", _LISTS)
+    grid: _Values = setting({}, "Every combination", _LISTS)
+
+
+def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
+    """The file's own `rules` lie between the layers `under` and `over`."""
+    path = user_path(path)
+    raw = read_toml(path)
+    try:
+        _check_places(raw)
+        file = StudyFile(**raw)
+        if isinstance(file.rules, str):
+            common = (file.rules, read_settings(user_path(file.rules, path.parent)))
+        else:
+            common = ("[rules]", from_table(path.parent, file.rules))
+        return _proposal(file, path, [*under, common, *over])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _check_places(raw: dict[str, Any]) -> None:
+    """In TOML a key belongs to the last [table] above it, which is easy to miss."""
+    for key in raw:
+        if key in Rules.model_fields and key not in StudyFile.model_fields:
+            raise InputError(f"{key} is a rule, so it goes under [rules] or in a variant.")
+    tables = {name: raw.get(name) for name in ("rules", "sweep", "grid")}
+    if isinstance(rules := raw.get("rules"), dict):
+        tables["rules.seconds"] = rules.get("seconds")
+    if isinstance(variants := raw.get("variants"), dict):
+        tables |= {f"variants.{name}": table for name, table in variants.items()}
+    for name, table in tables.items():
+        for key, value in table.items() if isinstance(table, dict) else ():
+            if key in StudyFile.model_fields and key not in Rules.model_fields:
+                raise InputError(
+                    f"{key} is under [{name}], but belongs to the whole study. "
+                    "Move it to the top of the file, above every [table]."
+                )
+            if name.startswith("variants.") and isinstance(value, dict) and key != "seconds":
+                whole = f"{name.removeprefix('variants.')}.{key}"
+                raise InputError(
+                    f"[{name}.{key}] is a table inside a variant. If the dot is part of the "
+                    f'variant\'s name, write [variants."{whole}"].'
+                )
+            if name in ("sweep", "grid"):
+                _check_values(f"[{name}]", key, value)
+
+
+def _check_values(where: str, key: str, values: Any) -> None:
+    _refuse_paces(where, [key])
+    if key not in _VARIED:
+        raise InputError(f"{where}: {unknown('key', key, _VARIED)}")
+    if not (isinstance(values, list) and values):
+        raise InputError(f"{where}: {key} must be a list of values, as in {key} = [..., ...].")
+
+
+def _refuse_paces(where: str, keys: Iterable[str]) -> None:
+    if any(key.partition(".")[0] == "seconds" for key in keys):
+        raise InputError(
+            f"{where}: paces change no game. Set them under [rules], or give them to `caid report`."
+        )
+
+
+def variant_name(changes: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{key}={value if isinstance(value, str) else toml_value(value)}"
+        for key, value in changes.items()
+    )
+
+
+def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, settings in file.variants.items():
+        yield clean_name(name, "a variant"), settings
+    for key, values in file.sweep.items():
+        yield from ((variant_name({key: value}), {key: value}) for value in values)
+    for combination in itertools.product(*file.grid.values()) if file.grid else ():
+        settings = dict(zip(file.grid, combination, strict=True))
+        yield variant_name(settings), settings
+
+
+def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
+    lineups = [file.agents] if isinstance(file.agents, str) else file.agents
+    sizes = [file.players] if isinstance(file.players, int) else list(dict.fromkeys(file.players))
+    grid = math.prod(map(len, file.grid.values())) if file.grid else 0
+    check_cells(
+        (len(file.variants) + sum(map(len, file.sweep.values())) + grid)
+        * len(lineups)
+        * max(len(sizes), 1)
+    )
+    variants: dict[str, dict[str, Any]] = {"base": {}} if file.baseline == "base" else {}
+    seen = set()
+    for name, settings in _variants(file):
+        if name in seen:
+            raise InputError(f"the variant {name!r} is given twice.")
+        seen.add(name)
+        variants[name] = settings
+    if file.baseline not in variants:
+        raise InputError(f"baseline: {unknown('variant', file.baseline, variants)}")
+    if len(variants) * max(len(sizes), 1) < 2:
+        raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
+    outline = _outline(
+        file, path, {file.baseline: variants[file.baseline]} | variants, sizes, layers
+    )
+    overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
+    parsed = [Lineup.parse(names, path.parent) for names in lineups]
+    games = [(each, outline.each(file.games or default_games(each, GAMES))) for each in parsed]
+    return Proposal(outline, games, overrides, file.seed, file.record, fixed_games=file.games)
+
+
+def _outline(
+    file: StudyFile,
+    path: Path,
+    variants: dict[str, dict[str, Any]],
+    sizes: list[int],
+    layers: list[Layer],
+) -> Outline:
+    outline, common = Outline("study", file.title or path.stem), resolve(layers)
+    boards: dict[str, Board] = {}
+    baselines = []
+    for size in [{"players": n} for n in sizes] or [{}]:
+        tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
+        for name, given in variants.items():
+            settings, where = dict(given), f"variant {name!r}"
+            reference, sole_holder = (
+                settings.pop("reference", file.baseline),
+                settings.pop("sole_holder", False),
+            )
+            _check_variant(where, settings, bool(size), sole_holder)
+            if not isinstance(reference, str) or reference not in variants:
+                raise InputError(f"{where}, reference: {unknown('variant', reference, variants)}")
+            if isinstance(board := settings.get("board"), str):
+                settings["board"] = boards[board] = boards.get(board) or load_board(
+                    user_path(board, path.parent)
+                )
+            add = outline.add_sole_holder if sole_holder else outline.add
+            add(
+                name + tag,
+                resolve([(where, settings), ("players", size)], common),
+                None if reference == name else reference + tag,
+            )
+        baselines.append(file.baseline + tag)
+    outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
+    outline.baseline = baselines[0]
+    return outline
+
+
+def _check_variant(where: str, settings: dict[str, Any], has_sizes: bool, sole_holder: Any) -> None:
+    _refuse_paces(where, settings)
+    if has_sizes and "players" in settings:
+        raise InputError(f"{where} sets players, and so does the study's own `players`. Keep one.")
+    if not isinstance(sole_holder, bool):
+        raise InputError(f"{where}: sole_holder must be true or false.")

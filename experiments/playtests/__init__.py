@@ -1,0 +1,1 @@
+"""A designer's real games, beside the simulated ones."""

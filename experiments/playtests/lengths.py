@@ -1,0 +1,107 @@
+"""How long the simulation takes over each kind of real game, at the starting paces."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments.playtests.quick import mean_counts
+from experiments.stats.analysis import Analysis
+from experiments.stats.effects import tabulate
+from experiments.stats.pace_fit import parts_of
+from experiments.stats.scan import Arm
+from experiments.storage.folder import Folder
+from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from sim.errors import InputError
+from sim.files.playtest_file import Playtest
+from sim.rules import Rules, Seconds
+
+_COUNTS = ("rounds", *OTHER_COUNTS, IDLE_PASSES, *SUPER_JOKER_COLUMNS)
+
+
+class Setup(NamedTuple):
+    """All that a sheet says of a game's rules. The rest are those of the study's baseline."""
+
+    players: int
+    super_joker: bool
+    opinion: bool
+
+    @classmethod
+    def of(cls, game: Playtest | Rules) -> "Setup":
+        return cls(game.players, game.super_joker, game.opinion)
+
+    def rules(self, baseline: Rules) -> Rules:
+        return baseline.replace(**self._asdict())
+
+    @classmethod
+    def covers(cls, a: Rules, b: Rules) -> bool:
+        """Whether two sets of rules differ only in what a sheet says."""
+        free = (*cls._fields, "seconds")
+        return all(value == getattr(b, key) for key, value in a if key not in free)
+
+
+def check_setups(games: Sequence[Playtest], baseline: Rules) -> None:
+    for game in {Setup.of(game): game for game in reversed(games)}.values():
+        try:
+            Setup.of(game).rules(baseline)
+        except InputError as error:
+            raise InputError(f"{game.place}: under the rules of this study, {error}") from None
+
+
+class Simulated(NamedTuple):
+    parts: np.ndarray  # see pace_fit
+    variant: str | None  # None if the folder has no such games, so that some were played for it
+
+
+def simulated(
+    folder: Folder, seconds: Seconds, games: Sequence[Playtest], also: Iterable[Setup]
+) -> tuple[str, dict[Setup, Simulated]]:
+    """The table of agents that stands for the real players, and its lengths."""
+    outline = folder.design.outline
+    baseline = outline.rules(outline.baseline)
+    lineup, stored = _stored(folder, seconds, baseline)
+
+    @cache
+    def quick(setup: Setup) -> np.ndarray:
+        return parts_of(mean_counts(setup.rules(baseline), folder.design.seed), seconds)
+
+    def scaled_from_nearest(setup: Setup) -> Simulated:
+        """The quick agent gives only a ratio, since it may use the options unlike the table."""
+        near = min(
+            stored,
+            key=lambda s: (
+                s.super_joker != setup.super_joker,
+                s.opinion != setup.opinion,
+                abs(s.players - setup.players),
+            ),
+        )
+        ratios = np.divide(stored[near].parts, quick(near), out=np.ones(2), where=quick(near) > 0)
+        return Simulated(quick(setup) * ratios, None)
+
+    setups = sorted({*map(Setup.of, games), *also})
+    return lineup, {setup: stored.get(setup) or scaled_from_nearest(setup) for setup in setups}
+
+
+def _stored(
+    folder: Folder, seconds: Seconds, baseline: Rules
+) -> tuple[str, dict[Setup, Simulated]]:
+    design, variants = folder.design, dict[Setup, str]()
+    for name, rules in design.outline.variants.items():
+        if Setup.covers(rules, baseline):
+            variants.setdefault(Setup.of(rules), name)
+    arms = [Arm(folder, *cell) for cell in design.games if cell.variant in variants.values()]
+    counts = Analysis(folder, seconds, *tabulate(arms, [], seconds, _COUNTS))
+    if not counts.lineups:
+        raise InputError(
+            f"--playtests: {folder.path} has no stored game of {design.outline.baseline} to set "
+            "beside them. Finish the study first."
+        )
+    lineup, stored = counts.main_table, {}
+    for setup, name in variants.items():
+        means = {c: row.value for c in _COUNTS if (row := counts.level(lineup, name, c))}
+        if means:
+            stored[setup] = Simulated(
+                parts_of(({IDLE_PASSES: 0} | means).__getitem__, seconds), name
+            )
+    return lineup, stored

@@ -1,0 +1,1 @@
+"""Searching for better rules: `caid rebalance`, and its preset `caid tune`."""

@@ -1,0 +1,185 @@
+"""The search: every edit alone, the combinations that promise most, and a race among the leaders.
+
+It tries them with the agent that saw the problems. A cheaper one is no guide: `greedy` and
+`learned` disagree on which edits even the seats.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from experiments.rebalancing.cures import guts, is_too_long, problems
+from experiments.rebalancing.edits import Edit, applied
+from experiments.verdict.changes import changes
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Measure
+from sim.rules import Rules
+
+_BATCH, _FINALISTS, _VERSIONS = 14, 8, 3
+_RACE = 4  # times the games of a first trial
+# Costs, where a problem that is left as it was costs 1.
+_PRICE = 0.08  # of an edit of size 1
+_BARRED = 1.0  # for gutting the card or passing the limit of minutes; another edit may undo it
+_OTHER_TABLES = 0.3  # their weight, against the searching agent's
+
+Edits = tuple[Edit, ...]
+Play = Callable[[list[Rules], int, str], list[Judged]]  # at so many times the games, under a name
+
+
+@dataclass(frozen=True)
+class Trial:
+    edits: Edits
+    judged: Judged
+    faults: Mapping[str, float]  # the cost of each figure
+    cures: frozenset[str]
+    barred: bool
+
+    @property
+    def cost(self) -> float:
+        return sum(self.faults.values()) + _price(self.edits) + _BARRED * self.barred
+
+
+def _price(edits: Edits) -> float:
+    return _PRICE * sum(edit.size for edit in edits)
+
+
+def _ideas(edits: Edits) -> frozenset[str]:
+    return frozenset(edit.idea for edit in edits)
+
+
+def _varied(ranked: Iterable[Edits], most: int) -> list[Edits]:
+    """The first of each set of ideas, with no idea in more than about half of them."""
+    chosen, uses = dict[frozenset[Edit | str], Edits](), Counter[str]()
+    for edits in ranked:
+        ideas = _ideas(edits)
+        # Layouts are too close for a short trial to choose between, so each goes on.
+        kind = frozenset(edit if edit.key == "board" else edit.idea for edit in edits)
+        if kind not in chosen and all(uses[idea] <= most / 2 for idea in ideas):
+            chosen[kind] = edits
+            uses.update(ideas)
+        if len(chosen) == most:
+            break
+    return list(chosen.values())
+
+
+def _differ(a: Trial, b: Trial) -> bool:
+    """Whether a designer would see two versions, and not one with a detail changed."""
+    ours, theirs = _ideas(a.edits), _ideas(b.edits)
+    return ours != theirs and (a.cures != b.cures or len(ours & theirs) < len(ours | theirs) / 2)
+
+
+class EditSearch:
+    def __init__(
+        self, start: Judged, aims: Sequence[str], edits: Sequence[Edit], strict_minutes: bool
+    ) -> None:
+        self._start, self._aims, self._edits = start, aims, list(edits)
+        self._strict_minutes = strict_minutes
+        self._unchanged = self._trial((), start)
+        self.trials: dict[Edits, Trial] = {}
+
+    def run(self, play: Play, most_edits: int) -> list[Trial]:
+        """The finalists, best first. They play again, since the best of many is partly lucky."""
+        for size in range(1, most_edits + 1):
+            batch = self._promising() if self.trials else [(edit,) for edit in self._edits]
+            self._try(play, batch, 1, f"batch-{size}")
+        return sorted(self._try(play, self._leaders(), _RACE, "race"), key=lambda t: t.cost)
+
+    def _try(self, play: Play, batch: Sequence[Edits], length: int, name: str) -> list[Trial]:
+        found = {rules: each for each in batch if (rules := applied(self._start.case.rules, each))}
+        judged = play(list(found), length, name) if found else []
+        trials = [self._trial(*each) for each in zip(found.values(), judged, strict=True)]
+        self.trials |= {trial.edits: trial for trial in trials}
+        return trials
+
+    def _leaders(self) -> list[Edits]:
+        """Those whose every edit earns its price. The best of each size comes first."""
+        trials = sorted(self.trials.values(), key=lambda trial: trial.cost)
+        worthy = [
+            trial
+            for trial in trials
+            if not trial.barred
+            and not any(
+                set(less.edits) < set(trial.edits) and less.cost <= trial.cost
+                for less in (self._unchanged, *trials)
+            )
+        ]
+        by_size = {len(trial.edits): trial for trial in reversed(worthy) if trial.cures}
+        # The cheapest cure of each problem, which would otherwise lose to versions that do more.
+        by_price = sorted(worthy, key=lambda trial: _price(trial.edits))
+        by_aim = {name: trial for trial in reversed(by_price) for name in sorted(trial.cures)}
+        ranked = [trial.edits for trial in (*by_size.values(), *by_aim.values(), *worthy)]
+        return _varied(ranked, _FINALISTS)
+
+    def offers(self, raced: Sequence[Trial]) -> list[Trial]:
+        """The best, the smallest, and then others that really differ from those."""
+        harmless = [trial for trial in raced if set(problems(trial.judged)) <= set(self._aims)]
+        sound = [trial for trial in harmless if trial.cures and not trial.barred]
+        needed = [
+            trial
+            for trial in sound
+            if not any(set(t.edits) < set(trial.edits) and t.cures >= trial.cures for t in sound)
+        ]
+        smallest = sorted(needed, key=lambda trial: _price(trial.edits))[:1]
+        chosen: list[Trial] = []
+        for trial in (*needed[:1], *smallest, *needed):
+            if len(chosen) < _VERSIONS and all(_differ(trial, other) for other in chosen):
+                chosen.append(trial)
+        return sorted(chosen, key=lambda trial: (_price(trial.edits), trial.cost))
+
+    def nearest(self, key: str) -> Judged | None:
+        """The version that came nearest to curing a problem, if it clearly did better than none."""
+        was = self._start.figures[key]
+        allowed = [t.judged for t in self.trials.values() if key in t.faults and not t.barred]
+        best = min(allowed, key=lambda j: was.excess(j.figures[key].lead.estimate), default=None)
+        change = best and changes(self._start, best, len(allowed)).get(key)
+        return best if change and change.is_better else None
+
+    def _trial(self, edits: Edits, judged: Judged) -> Trial:
+        checks = {key: c for key, c in judged.figures.items() if key in self._start.figures}
+        faults = {}
+        for name, check in checks.items():
+            costs = [self._fault(check, each) for each in check.measures]
+            weights = [1.0, *[_OTHER_TABLES] * (len(costs) - 1)]
+            faults[name] = float(np.average(costs, weights=weights))
+        cures = frozenset(
+            name
+            for name, check in checks.items()
+            if name in self._aims and check.passes(check.lead) and not check.ailing
+        )
+        barred = guts(judged, self._start) or (self._strict_minutes and is_too_long(judged))
+        return Trial(edits, judged, faults, cures, barred)
+
+    def _fault(self, check: Check, measure: Measure) -> float:
+        """Half for being on the wrong side, as far as the games tell, and half for how far."""
+        if (key := check.figure.key) not in self._aims:  # noise opens gaps, so it must be clear
+            return float(check.says(measure) == Status.PROBLEM)
+        over, width = check.excess(measure.estimate), max(measure.high - measure.low, 1e-9)
+        at_first = max(check.excess(self._start.figures[key].lead.value), 1e-9)
+        left = np.clip(over / at_first, 0, 2)
+        # Making a problem worse counts double.
+        return float(np.clip(0.5 + over / width, 0, 1) + left + max(left - 1, 0)) / 2
+
+    def _promising(self) -> list[Edits]:
+        """Tried designs with one edit more, by what each part did on its own."""
+        guesses: dict[Edits, list[float]] = {}
+        for trial in self.trials.values():
+            for edit in (each for each in self._edits if each not in trial.edits):
+                edits = tuple(each for each in self._edits if each in (*trial.edits, edit))
+                if edits not in self.trials and (edit,) in self.trials:
+                    guess = self._guess(trial, self.trials[edit,]) + _price(edits)
+                    guesses.setdefault(edits, []).append(guess)
+        ranked = sorted(guesses, key=lambda edits: float(np.mean(guesses[edits])))
+        return _varied(
+            (edits for edits in ranked if applied(self._start.case.rules, edits)), _BATCH
+        )
+
+    def _guess(self, first: Trial, second: Trial) -> float:
+        """Each part leaves its share of a problem, and brings its own new ones."""
+        total = _BARRED * (first.barred + second.barred) / 2
+        for name, unchanged in self._unchanged.faults.items():
+            a, b = (trial.faults.get(name, unchanged) for trial in (first, second))
+            total += a * b / max(unchanged, 0.1) if name in self._aims else max(a, b)
+        return total

@@ -1,0 +1,193 @@
+"""The report of a search. Its figures are from fresh seeds, unless they say otherwise."""
+
+import contextlib
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
+from experiments.rebalancing.request import Request
+from experiments.rebalancing.steps import Found
+from experiments.reporting.background import background
+from experiments.reporting.content import Report, Section, Table
+from experiments.reporting.page import REPORT, html, write_report
+from experiments.reporting.sections import version_sections
+from experiments.reporting.terminal import print_place, print_report
+from experiments.shell import command_line
+from experiments.verdict import cautions
+from experiments.verdict.checks import Status
+from experiments.verdict.commands import Commands, path_word, threshold_flags
+from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.wording import range_of
+from experiments.words.in_force import Source, source_of
+from experiments.words.names import table_name
+from experiments.words.rules import changed_keys, new_rules
+from experiments.words.say import ENGLISH, Words, capital, paragraph
+from sim.errors import noted_warnings
+from sim.messages import later
+
+_STANDINGS = {
+    Standing.CONFIRMED: later("Fresh games bear it out."),
+    Standing.PARTLY: later("Fresh games bear out only a part of it."),
+    Standing.HARMFUL: later("It brings a new problem."),
+    Standing.UNSETTLED: later("Fresh games cannot tell whether it works. More --games may."),
+    Standing.FAILED: later("It failed on fresh games."),
+    Standing.TOO_LONG: later("On fresh games it is over your limit of minutes."),
+    Standing.GUTTED: later("On fresh games the Super Joker hardly matters any more."),
+}
+_OUTCOMES = {
+    Outcome.CURED: later("It cures {figures}."),
+    Outcome.FAILED: later("It was meant to cure {figures}, but some bots still show the problem."),
+    Outcome.UNSETTLED: later("It is not sure to cure {figures}."),
+    Outcome.EASED: later("It improves {figures}, but not enough."),
+    Outcome.REMAINS: later("It does not mend {figures}."),
+    Outcome.WORSE: later("It worsens {figures}."),
+    Outcome.BROKEN: later("It makes a problem of {figures}."),
+}
+
+
+@dataclass(frozen=True)
+class Reported:
+    """What `Rebalanced` and `Tuned` share."""
+
+    path: Path
+    confirmation: pd.DataFrame = field(repr=False)
+    warnings: list[str] = field(repr=False)
+    _html: str = field(repr=False)
+    _text: str = field(repr=False)  # for the terminal
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+
+def _named(say: Words, keys: Iterable[str]) -> str:
+    return say.all_of(say(FIGURES[key].name) for key in keys)
+
+
+def _outcomes(say: Words, offer: Offer) -> Iterator[str]:
+    for outcome, sentence in _OUTCOMES.items():
+        if keys := offer.having(outcome):
+            yield say(sentence, figures=_named(say, keys))
+
+
+def advice(say: Words, found: Found) -> list[str]:
+    if not found.aims:
+        if len(found.start.having(Status.OK)) == len(found.start.topics):
+            return [say("Print your rules as they are: no problem was found.")]
+        return [say("The search saw no clear problem to cure. More --games may show one.")]
+    if not found.offers:
+        return [say("None of the {n} changes tried cures a problem.", n=found.tried)]
+    if not (best := recommended(found.offers)):
+        return [say("No version held up on fresh games, so none is recommended.")]
+    start = found.start.case.rules
+    sources = [source_of(start, key) for key in changed_keys(start, best.judged.case.rules)]
+    guess = say("That replaces a guess of ours, so the real game may already differ.")
+    return [
+        paragraph(
+            say("Playtest version {n} first.", n=best.number),
+            best.row.version.about,
+            guess if Source.ASSUMED in sources else "",
+        ),
+        paragraph(*_outcomes(say, best)),
+    ]
+
+
+def study_command(request: Request, rules_file: Path, agents: str) -> str:
+    """The file has the paces."""
+    words = ["caid", "study", "--rules", path_word(rules_file)]
+    words += ["--agents", agents] if agents else []
+    words += ["--lang", request.choices.lang] if request.choices.lang != ENGLISH else []
+    return command_line([*words, *threshold_flags(request.choices.threshold, {})])
+
+
+def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Section:
+    lines = [
+        offer.row.version.about,
+        paragraph(say(_STANDINGS[offer.standing]), *_outcomes(say, offer)),
+        say("To study it in full: `{command}`", command=command),
+    ]
+    return Section(offer.row.version.label, lines, links=[(say("Its rules file"), rules_file)])
+
+
+def uncured(say: Words, found: Found) -> list[Section]:
+    lines: list[str] = []
+    for key, near in found.nearest.items():
+        figure = say(FIGURES[key].name)
+        if near is None:
+            lines.append(say("No change that was tried clearly improves {figure}.", figure=figure))
+            continue
+        best = say(
+            "The best try left {figure} at {value}, in the search's own games.",
+            figure=figure,
+            value=near.figures[key].amount(say),
+        )
+        lines.append(paragraph(best, new_rules(say, found.start.case.rules, near.case.rules)))
+    if unseen := [key for key in problems(found.start) if key not in found.aims]:
+        figures = _named(say, unseen)
+        lines.append(say("Only the fresh games show a problem with {figures}.", figures=figures))
+    return [Section(say("What is left?"), lines, printed=True)] if lines else []
+
+
+def _method(say: Words, request: Request, found: Found) -> Section:
+    rows = [
+        [
+            row.version.label,
+            capital(say(check.figure.name)),
+            table_name(say, row.version.judged.case.analysis.design, each.lineup),
+            range_of(say, check, each.low, each.high),
+        ]
+        for row in found.grid.rows
+        for check in row.version.judged.figures.values()
+        for each in check.measures
+    ]
+    header = [say("Version"), "", say("Bots"), say("Allowing for chance")]
+    sentences = [
+        say(
+            "The search tried {n} versions. The figures above are from other games.", n=found.tried
+        ),
+        say("The leading bots practised each version for {n} games first.", n=request.train_games)
+        if request.train_games
+        else say("The bots did not practise each version first."),
+    ]
+    table = Table(say("What each kind of bot finds"), header, rows)
+    return Section(say("How was it found?"), [paragraph(*sentences)], tables=[table])
+
+
+def _warnings(say: Words, request: Request, found: Found) -> Iterator[str]:
+    for analysis in (row.version.judged.case.analysis for row in found.grid.rows):
+        yield from cautions.of_folder(say, analysis.folder)
+        yield from cautions.of_truncation(say, analysis)
+        if not request.train_games:
+            yield from cautions.of_practice(say, analysis.folder, Commands(analysis.folder))
+
+
+def write(
+    say: Words,
+    request: Request,
+    found: Found,
+    path: Path,
+    answer: Section,
+    sections: Sequence[Section],
+    files: Mapping[str, bytes],
+) -> Reported:
+    """The `answer`'s title is the report's."""
+    with noted_warnings() as told:
+        warnings = list(dict.fromkeys([*_warnings(say, request, found), *told]))
+    closing = [
+        *version_sections(say, found.grid),
+        _method(say, request, found),
+        background(say, found.start.case.analysis, "start", say("Your rules")),
+    ]
+    answers = [Section("", answer.paragraphs, found.grid)]
+    report = Report(say, answer.title, answers, None, [*sections, *closing], warnings)
+    figures = found.frame()
+    tables = {"confirmation": lambda: [figures], "versions": lambda: [found.grid.frame()]}
+    write_report(path, report, files, tables)
+    opening = html(report, "opening.html", images={})
+    with contextlib.redirect_stdout(io.StringIO()) as text:
+        print_report(report, told)
+        print_place(say, path / REPORT)
+    return Reported(path, figures, list(map(str, warnings)), opening, text.getvalue())

@@ -1,0 +1,157 @@
+"""Finding the problems, searching for cures, and confirming them on fresh seeds."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from agents.selfplay.lineup import Lineup
+from agents.spec import parse_agent
+from experiments.rebalancing.bench import Bench
+from experiments.rebalancing.cures import Offer, is_too_long, problems
+from experiments.rebalancing.edit_search import EditSearch, Trial
+from experiments.rebalancing.layouts import layout_edits
+from experiments.rebalancing.request import Request
+from experiments.running.runner import Runner
+from experiments.training.api import train
+from experiments.training.weights import TRAINING_SEED
+from experiments.verdict.grid import Grid, Version
+from experiments.verdict.judge import Judged
+from experiments.verdict.topics import parties
+from experiments.verdict.topics.effects import USE
+from experiments.verdict.topics.length import ADDED
+from experiments.words.rules import new_rules
+from experiments.words.say import Words
+from sim.rules import Rules
+
+# Each purpose has its own deals, as has every batch of the search. A length is times the games.
+_LOOKS, _CONFIRMATION, _FIRST_BATCH = {"diagnosis": (2, 4), "second-look": (5, 16)}, 3, 10
+
+
+@dataclass(frozen=True)
+class Found:
+    grid: Grid  # the starting rules and the offers, on the same fresh seeds
+    offers: Sequence[Offer]
+    aims: Sequence[str]  # the problems that the searching agent saw
+    tried: int
+    # For each aim that no offer was expected to cure: the search's best try, if any helped.
+    nearest: Mapping[str, Judged | None]
+
+    @property
+    def start(self) -> Judged:
+        return self.grid.rows[0].version.judged
+
+    def frame(self) -> pd.DataFrame:
+        """The rows of confirmation.csv. The starting rules are version 0."""
+        outcomes = [{}, *(offer.outcomes for offer in self.offers)]
+        return pd.DataFrame(
+            {
+                "version": number,
+                "lineup": each.lineup,
+                "figure": key,
+                "value": each.value,
+                "low": each.low,
+                "high": each.high,
+                "threshold": check.threshold,
+                "status": check.says(each).value,
+                "outcome": str(outcomes[number].get(key, "")),
+                "games": each.games,
+            }
+            for number, row in enumerate(self.grid.rows)
+            for key, check in row.version.judged.figures.items()
+            if check.threshold is not None
+            for each in check.measures
+        )
+
+
+def _diagnose(request: Request, bench: Bench, path: Path) -> Judged:
+    """A problem that is missed here is never searched for, so a suspect gets a longer look."""
+    bench.runner.say("Step 1 of 3: finding the problems.")
+    for name, (purpose, length) in _LOOKS.items():
+        tables = [(lineup, length * games) for lineup, games in request.searching]
+        (seen,) = bench.play({"start": request.start}, tables, purpose, path / name)
+        over = [key for key, check in seen.figures.items() if not check.passes(check.lead)]
+        if request.aim or over == problems(seen):
+            break
+    return seen
+
+
+def _aims(request: Request, seen: Judged) -> list[str]:
+    """A limit of minutes counts even when it is only just passed."""
+    aims = [request.aim] if request.aim else problems(seen)
+    if request.strict_minutes and is_too_long(seen) and ADDED.key not in aims:
+        aims.append(ADDED.key)
+    return aims
+
+
+def _search(
+    request: Request, seen: Judged, aims: list[str], bench: Bench, path: Path
+) -> tuple[EditSearch, list[Trial]]:
+    bench.runner.say("Step 2 of 3: trying changes alone, then together, then the best at length.")
+    use = seen.figures.get(USE.key)
+    mainstay = use.lead.best if use and use.lead.rates else None
+    edits = [edit for edit in request.edits if not edit.drops(mainstay)]
+    if request.may_move_vignettes and (request.aim or parties.GAP.key in aims):
+        edits += layout_edits(request.space, bench, *request.layouts, path / "layouts")
+    bench, purposes = replace(bench, figures=(ADDED.key, *aims)), itertools.count(_FIRST_BATCH)
+
+    def play(versions: list[Rules], length: int, name: str) -> list[Judged]:
+        # Every batch has new deals, so no version wins by suiting one set of them.
+        named = {str(i): rules for i, rules in enumerate(versions)}
+        tables = [(lineup, length * games) for lineup, games in request.searching]
+        return bench.play(named, tables, next(purposes), path / name)
+
+    strict = request.strict_minutes and request.aim != ADDED.key
+    search = EditSearch(seen, aims, edits, strict)
+    raced = search.run(play, request.max_changes)
+    return search, raced[:1] if request.aim else search.offers(raced)
+
+
+def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:
+    """The starting rules get the same adaptation and the same deals as each version."""
+    runner, ((lead, games), *others) = bench.runner, request.confirming
+    runner.say(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
+    if request.train_games:
+        weights = path / "adapted" / f"{name}.weights"
+        train(
+            rules,
+            out=weights,
+            start=request.pupil,
+            games=request.train_games,
+            seed=request.seed % TRAINING_SEED,
+            workers=runner.workers,
+            progress=runner.progress,
+        )
+        lead = Lineup((parse_agent(f"learned:weights={weights.name}", weights.parent),))
+    out = path / "confirmation" / name
+    return bench.play({name: rules}, [(lead, games), *others], _CONFIRMATION, out)[0]
+
+
+def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path) -> Found:
+    bench = searching = Bench(runner, request.seed, request.choices.threshold)
+    if request.aim:  # against a threshold of 0, every gain counts
+        thresholds = {**bench.thresholds, request.aim: 0.0}
+        searching = Bench(runner, request.seed, thresholds, (ADDED.key, request.aim))
+    seen = _diagnose(request, searching, path)
+    aims, trials, tried, nearest = _aims(request, seen), list[Trial](), 0, {}
+    if aims:
+        search, trials = _search(request, seen, aims, searching, path / "search")
+        left = [key for key in aims if not any(key in trial.cures for trial in trials)]
+        tried, nearest = len(search.trials), {key: search.nearest(key) for key in left}
+    start = _confirm(request, "start", request.start, bench, path)
+    versions = [Version("start", say("Your rules"), start)]
+    for number, trial in enumerate(trials, 1):
+        name, rules = f"version-{number}", trial.judged.case.rules
+        judged, about = (
+            _confirm(request, name, rules, bench, path),
+            new_rules(say, request.start, rules),
+        )
+        versions.append(Version(name, say("Version {n}", n=number), judged, start, about))
+    grid = Grid(versions)
+    offers = [
+        Offer(number, start, grid.rows[number], aims, trial.cures, request.strict_minutes)
+        for number, trial in enumerate(trials, 1)
+    ]
+    return Found(grid, offers, aims, tried, nearest)

@@ -1,0 +1,123 @@
+"""`caid tune`: a rebalancing that moves only the vignettes and the freed settings, for one aim."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agents.selfplay.lineup import Lineup, listed
+from experiments.plan.lineups import LEARNED
+from experiments.rebalancing import report
+from experiments.rebalancing.cures import is_too_long
+from experiments.rebalancing.edits import KEYS
+from experiments.rebalancing.folder import claimed_folder
+from experiments.rebalancing.request import Request, afforded, limited, table
+from experiments.rebalancing.space import Space
+from experiments.rebalancing.steps import Found, search_and_confirm
+from experiments.reporting.content import Section
+from experiments.running.runner import PathLike, Runner
+from experiments.stats.estimator import FEWEST_GAMES
+from experiments.storage.choices import Choices
+from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
+from experiments.words.say import Words, paragraph
+from sim import InputError, Rules
+from sim.errors import noted_warnings, unknown, whole_number
+from sim.files.board_file import board_bytes
+from sim.files.rules_file import rules_toml
+from sim.limits import MAX_SEED
+from sim.values import plain_value
+
+AIMS = ("party_gap", "seat_gap", "added_minutes")
+
+
+@dataclass(frozen=True)
+class Tuned(report.Reported):
+    """The design, the folder that holds its files, and the confirming figures."""
+
+    rules: Rules = field(repr=False)
+
+
+def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
+    last, space = found.grid.rows[-1], request.space
+    if not found.offers:
+        yield say("Nothing that was tried does better, so the files hold your own rules.")
+    else:
+        yield last.version.about
+        yield from found.grid.lines(say)
+    if request.strict_minutes and is_too_long(last.version.judged):
+        yield say("On fresh games it is over your limit of minutes.")
+    kept = [name for name in space.rules.board.names if name not in space.districts]
+    yield paragraph(
+        say("Left as they were: {districts}.", districts=say.all_of(kept))
+        if kept
+        else say("No district is called the Banks, so every vignette was free to move."),
+        say("The result is in rules.toml, board.csv and board.xlsx, beside this report."),
+    )
+
+
+def _confirming(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Lineup, int]]:
+    """`learned` leads, with the weights that one of the two names if it does."""
+    tables = sorted([searcher, second], key=lambda each: each.agents[0].name != LEARNED)
+    if tables[0].agents[0].name != LEARNED:
+        tables.insert(0, Lineup.parse(LEARNED))
+    return [afforded(each, 8 * games, games, games // 3) for each in tables]
+
+
+@noted_warnings()
+def tune(
+    *,
+    aim: str = "party_gap",
+    max_added_minutes: float | None = None,
+    free: Mapping[str, tuple[int, int]] | None = None,
+    pin: Sequence[str] = (),
+    trials: int = 120,
+    games: int = 12_000,
+    agents: LineupLike = "greedy",
+    second_agent: LineupLike = "montecarlo:rollouts=16",
+    rules: RulesLike = None,
+    settings: Settings = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Tuned:
+    """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
+
+    Writes board.csv, board.xlsx, rules.toml and report.html. The arguments are the flags of
+    `caid tune`. The same call again resumes.
+    """
+    if aim not in AIMS:
+        raise InputError(f"--aim: {unknown('aim', aim, AIMS)}")
+    asked = RulesRequest(rules, settings)
+    if (asked.settings or {}).get("opinion") is False:
+        raise InputError("--set opinion=false: tuning places vignettes, so it plays with them on.")
+    space = Space(
+        asked.resolved().replace(opinion=True), listed(pin), plain_value(dict(free or {}))
+    )
+    if not (space.values or space.free):
+        raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
+    games = whole_number("--games", games, FEWEST_GAMES, 10**7)
+    searcher, second = table("--agents", agents), table("--second-agent", second_agent)
+    if searcher.label == second.label:
+        raise InputError(f"--second-agent must differ from --agents, which is {second.label} too.")
+    request = Request(
+        space,
+        set(KEYS) - {"board", *space.free},
+        limited(Choices(), max_added_minutes),
+        strict_minutes=max_added_minutes is not None,
+        max_changes=1 + len(space.free),
+        searching=[(searcher, games)],
+        layouts=(whole_number("--trials", trials, 1, 10_000), games),
+        pupil=LEARNED,
+        train_games=0,
+        confirming=_confirming(searcher, second, games),
+        seed=whole_number("--seed", seed or 0, 0, MAX_SEED),
+        aim=aim,
+    )
+    say, runner = Words(), Runner(workers, progress=progress)
+    with claimed_folder(out, "tune", request.identity()) as path:
+        found = search_and_confirm(say, request, runner, path)
+        best = found.grid.rows[-1].version.judged.case.rules
+        files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
+        files["rules.toml"] = rules_toml(best, "board.csv").encode()
+        answer = Section(say("A fairer board"), list(_answer(say, request, found)))
+        return Tuned(**vars(report.write(say, request, found, path, answer, [], files)), rules=best)

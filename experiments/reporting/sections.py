@@ -1,0 +1,178 @@
+"""The sections that every report shares: the grid of versions, and one for each topic."""
+
+from collections.abc import Iterator
+
+from experiments.reporting.charts import forest, point
+from experiments.reporting.content import Chart, Section, Table
+from experiments.verdict.advice import advise
+from experiments.verdict.cautions import is_provisional
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.figures import Figure, Unit
+from experiments.verdict.grid import Entry, Grid, Row
+from experiments.verdict.judge import Judged
+from experiments.verdict.topic import Judgement, Topic
+from experiments.verdict.topics import TOPICS
+from experiments.verdict.wording import limit, range_of
+from experiments.words.names import table_name
+from experiments.words.say import Words, capital, paragraph
+
+MOST_ROWS = 120  # versions on a page; versions.csv has them all
+_LINES_ABOVE, _LINES_SHOWN = 2, 7
+_MOST_CHARTED, _MOST_TABLES = 16, 6
+
+
+def entry_text(say: Words, entry: Entry) -> str:
+    return entry.check.amount(say, short=True) if entry.check else ""
+
+
+def entry_mark(say: Words, entry: Entry) -> str:
+    if not entry.change:
+        return ""
+    return say("better") if entry.change.is_better else say("worse")
+
+
+def grid_key(say: Words, grid: Grid) -> Iterator[tuple[str, str]]:
+    """For each topic, what the figures in its column are."""
+    shown: dict[Topic, dict[Figure, Check]] = {}
+    for entry in (entry for row in grid.rows for entry in row.entries):
+        if entry.check:
+            shown.setdefault(entry.judgement.topic, {})[entry.check.figure] = entry.check
+    for topic, checks in shown.items():
+        names = (
+            say(figure.name)
+            if check.threshold is None
+            else say("{figure} (ok if {limit})", figure=say(figure.name), limit=limit(say, check))
+            for figure, check in checks.items()
+        )
+        yield say(topic.title), say.one_of(names)
+
+
+def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
+    lines = grid.lines(say)[:MOST_ROWS]
+    return Section(
+        title,
+        lines[:_LINES_ABOVE],
+        grid,
+        notes=lines[_LINES_ABOVE:_LINES_SHOWN],
+        more=lines[_LINES_SHOWN:],
+    )
+
+
+def axis(say: Words, unit: Unit) -> str:
+    if unit == Unit.MINUTES:
+        return say("Minutes")
+    return say("Percentage points") if unit == Unit.POINTS else say("Percent")
+
+
+def _heading(say: Words, topic: Topic) -> str:
+    return say("{topic}: {question}", topic=say(topic.title), question=say(topic.question))
+
+
+def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
+    case, figure = judgement.case, check.figure
+    if figure.picture is None:
+        return []
+    pictures = {
+        table_name(say, case.analysis.design, each.lineup): figure.picture(
+            say, case.rules, each, check.threshold
+        )
+        for each in check.measures[:_MOST_TABLES]
+    }
+    lead = next(iter(pictures.values()))
+    series = {
+        table: {label: point(row, lead.unit.scale) for label, row in picture.rows.items()}
+        for table, picture in pictures.items()
+    }
+    return forest(figure.key, lead.caption, series, axis(say, lead.unit), line=lead.line)
+
+
+def _opinions(say: Words, check: Check) -> str:
+    """A gap that may be all noise is left out, since few games always show one."""
+    values = [
+        each.estimate
+        for each in check.measures
+        if each is check.lead or (each.trusted and not each.clipped)
+    ]
+    if len(values) < 2:
+        return ""
+    return say(
+        "Across {count} kinds of bot, {figure} is {range}.",
+        count=len(values),
+        figure=say(check.figure.name),
+        range=range_of(say, check, min(values), max(values)),
+    )
+
+
+def _figures_table(say: Words, judgement: Judgement) -> list[Table]:
+    analysis, rows = judgement.case.analysis, []
+    for check in judgement.figures.values():
+        for each in check.measures:
+            judged = check.threshold is not None
+            rows.append(
+                [
+                    capital(say(check.figure.name)),
+                    table_name(say, analysis.design, each.lineup),
+                    check.amount(say, each.estimate),
+                    range_of(say, check, each.low, each.high) if each.trusted else "",
+                    say(check.says(each)) if judged else "",
+                    say.whole(sum(analysis.played(each.lineup, check.arms))),
+                ]
+            )
+    header = ["", say("Bots"), say("Found"), say("Allowing for chance"), say("Status")]
+    return [Table(say("The figures"), [*header, say("Games played")], rows)] if rows else []
+
+
+def topic_sections(say: Words, judged: Judged) -> Iterator[Section]:
+    """Of one version, at every table that played it."""
+    for judgement in (each for each in judged.topics.values() if each.figures):
+        checks, topic = list(judgement.figures.values()), judgement.topic
+        yield Section(
+            _heading(say, topic),
+            charts=[chart for check in checks for chart in _rates_chart(say, judgement, check)],
+            notes=list(filter(None, [paragraph(*(_opinions(say, check) for check in checks))])),
+            tables=_figures_table(say, judgement),
+            anchor=topic.name,
+        )
+
+
+def _versions_chart(say: Words, rows: list[Row], figure: Figure) -> list[Chart]:
+    checks = {
+        row.version.label: check
+        for row in rows
+        if (check := row.version.judged.figures.get(figure.key))
+    }
+    points = {
+        label: (0.0, 0.0, 0.0) if check.lead.exact else point(check.lead, figure.unit.scale)
+        for label, check in checks.items()
+    }
+    caption, line = capital(say(figure.name)), None
+    if checks and (threshold := next(iter(checks.values())).threshold) is not None:
+        caption = say("{figure} (dashes: the limit)", figure=caption)
+        line = figure.unit.scale * threshold
+    return forest(figure.key, caption, {"": points}, axis(say, figure.unit), line=line)
+
+
+def _finding(say: Words, row: Row, topic: Topic) -> list[str]:
+    version, judgement = row.version, row.version.judged.topics[topic.name]
+    text = topic.sentence(say, judgement) if judgement.case.tables else ""
+    if version.commands and judgement.status == Status.UNCLEAR:
+        provisional = is_provisional(judgement.case.analysis.folder)
+        advice = advise(say, judgement, version.commands, provisional)
+        command = say("`{command}`", command=advice.command) if advice.command else ""
+        text = paragraph(text, advice.sentence, command)
+    return [version.label, say(judgement.status), text]
+
+
+def version_sections(say: Words, grid: Grid) -> Iterator[Section]:
+    """Of several versions, each at its main table."""
+    charted, listed = grid.most_changed(_MOST_CHARTED), grid.most_changed(MOST_ROWS)
+    for topic in TOPICS:
+        rows = [_finding(say, row, topic) for row in listed]
+        yield Section(
+            _heading(say, topic),
+            charts=[c for figure in topic.figures for c in _versions_chart(say, charted, figure)],
+            tables=[
+                Table(say("Each version"), [say("Version"), say("Status"), say("Found")], rows)
+            ],
+            anchor=topic.name,
+        )

@@ -1,1 +1,0 @@
-"""The verdict's words, pictures and files."""

@@ -1,0 +1,216 @@
+"""A results folder, as DataFrames."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from experiments.playtests import records as playtest_records
+from experiments.reporting.sheets import Parts
+from experiments.reporting.terminal import print_place, print_report
+from experiments.results import game_tables
+from experiments.results.reading import Reading
+from experiments.results.study import BRIEF
+from experiments.stats.row_table import RowTable
+from experiments.storage.minutes import minutes
+from experiments.verdict.records import records
+from experiments.verdict.scorecard import scorecard
+from experiments.watching.stored import parse_games, pick_cell, replayed
+from sim import Game, Rules
+from sim.files.board_file import board_bytes, default_board
+
+_BOARD = "verdict-board.csv"
+_IN_JSON = [*BRIEF, "holder_win_rate"]
+
+
+class Results:
+    """What `run`, `study`, `tournament`, `report` and `load` return. Tables load on first use."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._folder = reading, reading.folder
+        self._out: Path | None = None  # where the report was written
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def rules(self) -> dict[str, Rules]:
+        """Each variant's rules."""
+        return dict(self._folder.design.outline.variants)
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game."""
+        games = self._table("games")
+        return games.assign(minutes=minutes(lambda name: games.get(name, 0), self._reading.seconds))
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row for each player of each game."""
+        return self._table("players")
+
+    @cached_property
+    def elections(self) -> pd.DataFrame:
+        """A row for each election."""
+        return self._table("elections")
+
+    @cached_property
+    def super_jokers(self) -> pd.DataFrame:
+        """A row for each Super Joker played."""
+        return self._table("super_jokers")
+
+    @property
+    def verdict(self) -> pd.DataFrame:
+        """A row for each `topic`, with its `status`, `text` and figures, as in verdict.json."""
+        return pd.DataFrame(records(self._reading.verdict))
+
+    @cached_property
+    def scorecard(self) -> pd.DataFrame:
+        """Each lineup and variant's own figures, as in scorecard.csv."""
+        return scorecard(self._reading.evidence, self._folder)
+
+    @property
+    def versions(self) -> pd.DataFrame:
+        """A row for each `variant` and `topic`, with its `status`, as in versions.csv."""
+        return self._reading.grid.frame()
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """Each variant's own means and rates, with 95% intervals."""
+        return self._reading.analysis.levels.frame()
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        """The differences between variants, as in effects.csv."""
+        return self._reading.analysis.effects.frame()
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """The report's answers: a `question` and a `sentence` in each row."""
+        reading, say = self._reading, self._reading.say
+        rows = [
+            (str(section.title or say("Side by side")), str(text))
+            for section in (*reading.answers, *reading.sections)
+            for text in (*section.paragraphs, *section.notes, *section.more)
+        ]
+        if reading.study.judges and not reading.study.compares:
+            lines = reading.verdict.lines
+            rows += [(str(say(each.judgement.topic.question)), str(each.text)) for each in lines]
+        return pd.DataFrame(rows, columns=["question", "sentence"])
+
+    @property
+    def playtests(self) -> pd.DataFrame | None:
+        """Each real game's `minutes` and those `predicted`, if the folder has playtests."""
+        real = self._reading.playtests
+        return playtest_records.games_table(real) if real else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that the pages or the terminal warn of."""
+        return list(map(str, self._reading.warnings))
+
+    def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
+        """A recorded game, played to its end."""
+        cell, (first, _) = pick_cell(self._folder, variant, lineup), parse_games(number)
+        return next(replayed(self._folder, cell, first, first))
+
+    def setups(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """The starting `militants` of each `party` in each `district`, for 7, "1-300" or all."""
+        return game_tables.setups(self._folder, pick_cell(self._folder, variant, lineup), games)
+
+    def round_standings(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """The `points` and `rank` of each `seat` after each `round`."""
+        cell = pick_cell(self._folder, variant, lineup)
+        return game_tables.round_standings(self._folder, cell, games)
+
+    def actions(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """A row for each decision of the recorded games, which are replayed to make it."""
+        return game_tables.actions(self._folder, pick_cell(self._folder, variant, lineup), games)
+
+    def _table(self, name: str) -> pd.DataFrame:
+        return self._folder.table(name).to_pandas()
+
+    def _sheets(self) -> dict[str, Parts]:
+        """The tables that are written beside the report."""
+        analysis = self._reading.analysis
+        return {
+            "effects": analysis.effects.parts,
+            "summary": analysis.levels.parts,
+            "versions": lambda: [self.versions],
+        }
+
+    def _write_report(self, out: Path | None = None) -> None:
+        # These bring in jinja2 and the like, which a plain `caid run` can do without.
+        from experiments.reporting.page import write_report
+        from experiments.watching.telling_games import games_to_watch
+
+        self._out, reading = out or self.path, self._reading
+        watched = reading.study.watched(reading) if reading.study.watched else reading.analysis
+        variant = reading.variant if watched is reading.analysis else watched.outline.baseline
+        links, files = games_to_watch(reading.say, watched, variant)
+        # In ASCII, so that it reads the same whatever encoding a script opens it with.
+        verdict = json.dumps(records(reading.verdict), indent=1, allow_nan=False)
+        files["verdict.json"] = f"{verdict}\n".encode()
+        if (board := self.rules[reading.variant].board) != default_board():
+            files[_BOARD] = board_bytes(board, Path(_BOARD))
+        tables = self._sheets() | {"scorecard": lambda: [self.scorecard]}
+        write_report(self._out, reading.report(*links), files, tables)
+
+    def _print(self) -> None:
+        print_report(self._reading.report(), self._reading.told)
+        print_place(self._reading.say, (self._out or self.path) / "report.html")
+
+    def _json(self) -> str:
+        """What `--json` prints. The bulkier metrics are left to the CSV files."""
+
+        def rows(table: pd.DataFrame) -> Any:
+            return json.loads(table.to_json(orient="records", double_precision=15))
+
+        def brief(table: RowTable[Any]) -> Any:
+            return rows(pd.concat(part[part["metric"].isin(_IN_JSON)] for part in table.parts()))
+
+        analysis, real = self._reading.analysis, self._reading.playtests
+        document = {
+            "path": str(self.path),
+            "report": self._out and str(self._out / "report.html"),
+            "kind": self._folder.design.outline.kind,
+            "games": sum(self._folder.stored().values()),
+            "warnings": self.warnings,
+            "verdict": records(self._reading.verdict),
+            "scorecard": rows(self.scorecard),
+            "versions": rows(self.versions),
+            "findings": rows(self.findings),
+            "summary": brief(analysis.levels),
+            "effects": brief(analysis.effects),
+            "playtests": real and playtest_records.record(self._reading.evidence, real),
+        }
+        return json.dumps(document, allow_nan=False)
+
+    def __repr__(self) -> str:
+        return f"<Results in {self.path}: {sum(self._folder.stored().values()):,} games>"
+
+    def _repr_html_(self) -> str:
+        from experiments.reporting.page import html
+
+        return html(self._reading.report(), "opening.html", images={})

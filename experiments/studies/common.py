@@ -1,0 +1,44 @@
+"""The variants and lineups that several shipped studies play."""
+
+import itertools
+from collections.abc import Mapping
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.lineups import LEARNED, OTHER_TRAININGS
+from experiments.plan.model import WORTH_ONLY, Outline
+from experiments.plan.plan import Games
+from experiments.verdict.topics.effects import rival_effects
+from sim.rules import Rules
+
+SWITCHES = {"opinion", "super_joker"}
+
+
+def add_options(outline: Outline, rules: Rules, suffix: str = "") -> None:
+    """The options off, alone and together, and a sole holder of the Super Joker."""
+    base = rules.replace(opinion=False, super_joker=False)
+    reference = f"base{suffix}"
+    outline.add(reference, base)
+    outline.add(f"opinion{suffix}", base.replace(opinion=True), reference)
+    outline.add(f"super_joker{suffix}", base.replace(super_joker=True), reference)
+    outline.add(f"both{suffix}", base.replace(opinion=True, super_joker=True), reference)
+    outline.add_sole_holder(f"sole_holder{suffix}", base, reference)
+
+
+def add_effects_alone(
+    outline: Outline, rules: Rules, prefix: str, suffix: str = "", reference: str | None = None
+) -> list[str]:
+    """A sole holder of each effect alone, against one of each other effect. Returns the groups."""
+    rules = rules.replace(opinion=False, super_joker=True, super_joker_seats=None)
+    groups = {prefix + effect + suffix: effect for effect in rival_effects(rules)}
+    for group, effect in groups.items():
+        outline.add_sole_holder(group, rules.replace(super_joker_effects=[effect]), reference)
+    outline.comparisons += itertools.combinations(groups, 2)
+    outline.notes.setdefault(WORTH_ONLY, []).extend(groups)
+    return list(groups)
+
+
+def lineups(
+    learned: Games, other_trainings: Games, others: Mapping[str, Games]
+) -> list[tuple[Lineup, Games]]:
+    tables = {LEARNED: learned, **dict.fromkeys(OTHER_TRAININGS, other_trainings), **others}
+    return [(Lineup.parse(names), games) for names, games in tables.items() if games]

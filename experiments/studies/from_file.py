@@ -1,0 +1,37 @@
+"""A designer's study file, whose variants could be anything."""
+
+from collections.abc import Iterator
+
+from experiments.plan.model import Outline
+from experiments.reporting.content import Section
+from experiments.results.reading import Reading
+from experiments.results.study import Listed, Study
+from experiments.studies.super_joker import card_worth
+from experiments.words.rules import new_rules
+from experiments.words.say import Words, paragraph
+
+
+def _versions(say: Words, outline: Outline) -> list[Listed]:
+    """A sole holder's variants are unfair on purpose, so they are priced and not judged."""
+    names, references, listed = outline.ungrouped(), dict(reversed(outline.comparisons)), []
+    for name in names:
+        against = references.get(name)
+        if against is None or against in outline.groups:
+            listed.append(Listed(name, name, None, say("The reference")))
+            continue
+        about = new_rules(say, outline.rules(against), outline.rules(name))
+        if against != outline.baseline:
+            about = paragraph(about, say("Its reference is “{name}”.", name=against))
+        listed.append(Listed(name, name, against, about))
+    return listed
+
+
+def _sections(reading: Reading) -> Iterator[Section]:
+    say, groups = reading.say, reading.analysis.outline.groups
+    worths = {name: card_worth(say, reading.analysis, name, len(groups)) for name in groups}
+    lines = [say("“{name}”: {text}", name=name, text=text) for name, text in worths.items() if text]
+    if lines:
+        yield Section(say("What is the Super Joker worth?"), lines, printed=True)
+
+
+STUDY = Study("study", "", versions=_versions, sections=_sections, compares=True)

@@ -1,0 +1,90 @@
+"""What a tournament reports."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from experiments.reporting.charts import curves, forest, point
+from experiments.reporting.content import Section, Table
+from experiments.results.reading import Reading
+from experiments.results.results import Results
+from experiments.results.study import Study
+from experiments.stats.analysis import Analysis
+from experiments.tournaments.standings import Standing, duel, standings
+from experiments.tournaments.tables import VARIANT, YARDSTICK
+from experiments.words.say import Words
+from sim.messages import later
+
+
+class Tournament(Results):
+    """Results, with the tables of `caid tournament`."""
+
+    @property
+    def standings(self) -> pd.DataFrame:
+        """Each agent's `win_share` at mixed tables, its interval and its time per decision."""
+        return pd.DataFrame(standings(self._reading.analysis))
+
+    @property
+    def head_to_head(self) -> pd.DataFrame:
+        """The `win_share` of one `agent` at a table of `opponent`s."""
+        analysis = self._reading.analysis
+        agents = analysis.outline.notes["agents"]
+        rows = [
+            (agent, opponent, row.value, row.low, row.high, row.games)
+            for agent in agents
+            for opponent in agents
+            if (row := duel(analysis, agent, opponent))
+        ]
+        columns = ["agent", "opponent", "win_share", "low", "high", "games"]
+        return pd.DataFrame(rows, columns=columns)
+
+
+def _winner(say: Words, ranked: list[Standing]) -> str:
+    first, second = ranked[:2]
+    names = {"first": first.agent, "second": second.agent}
+    shares = {"a": say.percent(first.win_share), "b": say.percent(second.win_share)}
+    if first.low > second.high:
+        return say("{first} wins most ({a}), clearly ahead of {second} ({b}).", **names, **shares)
+    return say("{first} ({a}) and {second} ({b}) are too close to call.", **names, **shares)
+
+
+def _duels(say: Words, analysis: Analysis, agents: list[str]) -> Table:
+    def wins(agent: str, opponent: str) -> str:
+        row = duel(analysis, agent, opponent)
+        return say.percent(row.value) if row else ""
+
+    rows = [[agent, *(wins(agent, opponent) for opponent in agents)] for agent in agents]
+    caption = say("Games won by each row's agent, alone at a table of each column's")
+    return Table(caption, ["", *agents], rows, folded=False)
+
+
+def _answers(reading: Reading) -> Iterator[Section]:
+    say, analysis, ranked = reading.say, reading.analysis, standings(reading.analysis)
+    fair = 100 / analysis.outline.rules(VARIANT).players
+    rows = [
+        [
+            row.agent,
+            say.percent(row.win_share, 1),
+            say("{low} to {high}", low=say.percent(row.low, 1), high=say.percent(row.high, 1)),
+            say.whole(row.games),
+            say.significant(1000 * row.seconds_per_decision, 2),
+        ]
+        for row in ranked
+    ]
+    header = ["", say("Games won"), say("Allowing for chance"), say("Games played")]
+    overall = Table(say("At mixed tables"), [*header, say("Milliseconds a decision")], rows, False)
+    shares = {row.agent: (100 * row.win_share, 100 * row.low, 100 * row.high) for row in ranked}
+    ladders = {
+        family: {n: point(duel(analysis, label, YARDSTICK)) for n, label in rungs}
+        for family, rungs in analysis.outline.notes["ladders"].items()
+    }
+    caption, axis = say("Games won (dashes: a fair share)"), say("Percent")
+    charts = forest("standings", caption, {"": shares}, axis, line=fair)
+    caption = say("Games won alone among {agent} bots (dashes: a fair share)", agent=YARDSTICK)
+    budget = say("Rollouts for each decision")
+    charts += curves(say, "rollouts", caption, ladders, budget, axis, line=fair, log=True)
+    tables = [overall, _duels(say, analysis, [row.agent for row in ranked])]
+    yield Section("", [_winner(say, ranked)], charts=charts, tables=tables)
+
+
+STUDY = Study(VARIANT, later("Which agent plays best?"), answers=_answers, judges=False)

@@ -1,1 +1,0 @@
-"""Searching for a fairer board."""

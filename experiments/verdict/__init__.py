@@ -1,0 +1,1 @@
+"""The one judge. Every status and every claim of a report comes from here."""

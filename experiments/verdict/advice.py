@@ -1,0 +1,95 @@
+"""What would settle a topic that is unclear, with the command that does it."""
+
+import math
+from typing import NamedTuple
+
+from experiments.plan.lineups import GREEDY, competent_agents
+from experiments.stats.pace_fit import MOST_EVENINGS, Fit
+from experiments.verdict.checks import Check, Doubt
+from experiments.verdict.commands import Commands
+from experiments.verdict.figures import Unit
+from experiments.verdict.topic import Judgement
+from experiments.words.names import EFFECTS, options_of, table_name
+from experiments.words.say import Words, paragraph
+
+
+class Advice(NamedTuple):
+    sentence: str = ""
+    command: str = ""
+    games: int | None = None
+
+
+def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
+    assert check.dispute
+    first, other = check.dispute
+    one, another = (
+        table_name(say, judgement.case.analysis.design, m.lineup) for m in check.dispute
+    )
+    if check.says(first) == check.says(other):
+        figure = say("the strongest effect")
+        a, b = (str(say(EFFECTS[each.best])) for each in check.dispute)
+    else:
+        figure = say(check.figure.name)
+        a, b = (check.amount(say, each.value) for each in check.dispute)
+    return say(
+        "The bots disagree on {figure}: {a} for {one}, but {b} for {another}.",
+        figure=figure,
+        a=a,
+        one=one,
+        b=b,
+        another=another,
+    )
+
+
+def _evenings(say: Words, fit: Fit, check: Check) -> Advice:
+    """About four times in five, if the figure stands."""
+    distance = abs(check.excess(check.lead.value))
+    if not (evenings := fit.evenings(min(distance, fit.margin) / math.sqrt(2))):
+        return Advice(say("Over {most} more evenings would not settle it.", most=MOST_EVENINGS))
+    return Advice(
+        say.plural(
+            "One more evening, timing a game with the options and one without, may settle it.",
+            "About {count} more evenings, timing a game with the options and one without, may "
+            "settle it.",
+            evenings,
+        )
+    )
+
+
+def _more_games(say: Words, judgement: Judgement, check: Check, commands: Commands) -> Advice:
+    fit, lead = judgement.case.analysis.fit, check.lead
+    is_timed = check.figure.unit == Unit.MINUTES and lead.trusted
+    if fit and is_timed and math.sqrt(2) * fit.margin > (lead.high - lead.low) / 2:
+        return _evenings(say, fit, check)  # simulating would not help
+    open_checks = [
+        each
+        for each in judgement.checks
+        if each.doubt == Doubt.TOO_FEW and not each.is_at_the_limit
+    ]
+    if not open_checks:
+        return Advice(say("That is right at the limit, so it is a matter of taste."))
+    games = max(each.games_needed for each in open_checks)
+    arms = dict.fromkeys(arm for each in open_checks for arm in each.arms)
+    sentence = say("Too few games to tell: {games} would settle it.", games=games)
+    return Advice(sentence, commands.extend(lead.lineup, games, arms), games)
+
+
+def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Advice:
+    case, check = judgement.case, judgement.deciding
+    if not (check and check.doubt):
+        return Advice()
+    if check.dispute:
+        sentence = paragraph(
+            _disagreement(say, judgement, check),
+            say("Only real games can tell, but a tournament shows which bot plays better."),
+        )
+        return Advice(
+            sentence, commands.tournament(case.variant, [m.lineup for m in check.dispute])
+        )
+    if check.doubt == Doubt.TOO_FEW:
+        if provisional:
+            return Advice(say("Too few games to tell: the full study plays more."))
+        return _more_games(say, judgement, check, commands)
+    agent = next(iter(competent_agents(case.analysis.design, case.tables[0])), GREEDY)
+    command = commands.study(case.variant, agent, options_of(case.rules))
+    return Advice(say("This study plays what is missing:"), command)

@@ -1,0 +1,109 @@
+"""Whether a difference is clear, when many were looked at.
+
+`looks` is how many differences a page could have spoken of. They share one 5% chance of a false
+claim, by Bonferroni's rule.
+"""
+
+import math
+from dataclasses import dataclass
+
+from experiments.stats.effects import Comparison, tabulate
+from experiments.stats.estimator import FEWEST_GAMES, margin_of
+from experiments.stats.rows import SYMMETRY, Effect
+from experiments.stats.scan import Arm
+from experiments.verdict.checks import Check
+from experiments.verdict.figures import Unit
+from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Measure
+from experiments.words.say import Words
+
+
+def is_clear(effect: Effect, looks: int) -> bool:
+    if effect.games < FEWEST_GAMES or effect.note == SYMMETRY:
+        return False
+    return abs(effect.difference) > margin_of(effect.error, effect.games, looks)
+
+
+def effect_said(say: Words, what: str, effect: Effect | None, looks: int) -> str:
+    """Of a rate. Nothing if those games were not played."""
+    if effect is None:
+        return ""
+    a, b = say.percent(effect.reference_value), say.percent(effect.value)
+    if not is_clear(effect, looks):
+        return say("{what} shows no clear change ({a}, then {b}).", what=what, a=a, b=b)
+    if effect.difference > 0:
+        return say("{what} rises from {a} to {b}.", what=what, a=a, b=b)
+    return say("{what} falls from {a} to {b}.", what=what, a=a, b=b)
+
+
+def is_above(high: Measure, low: Measure, looks: int) -> bool:
+    """From the two intervals, which need not be symmetric, as if their games were independent."""
+    if high.exact or not (high.trusted and low.trusted):
+        return False
+    games = max(min(high.games, low.games), FEWEST_GAMES)
+    stretch = margin_of(1, games, looks) / margin_of(1, games)
+    room = 0.0 if low.exact else low.high - low.value
+    return high.value - low.estimate > stretch * math.hypot(high.value - high.low, room)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A figure that is clearly, and noticeably, better or worse than in another version."""
+
+    before: Check
+    after: Check
+
+    @property
+    def difference(self) -> float:
+        return self.after.lead.estimate - self.before.lead.estimate
+
+    @property
+    def is_better(self) -> bool:
+        return (self.difference > 0) == self.after.figure.at_least
+
+    @property
+    def size(self) -> float:
+        """On a scale that all figures share."""
+        return abs(self.difference) / self.after.figure.step
+
+    def said(self, say: Words) -> str:
+        figure, after = say(self.after.figure.name), self.after.amount(say)
+        before = self.before.amount(say)
+        if self.after.figure.unit != Unit.PERCENT:
+            before = self.before.figure.number(say, self.before.lead.estimate)
+        if self.difference > 0:
+            return say("{figure} rises from {a} to {b}", figure=figure, a=before, b=after)
+        return say("{figure} falls from {a} to {b}", figure=figure, a=before, b=after)
+
+
+def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
+    """The difference game by game, if the two share their deals."""
+    old, new, metric = before.case, after.case, after.figures[key].figure.metric
+    tables = before.figures[key].lead.lineup, after.figures[key].lead.lineup
+    stored = new.analysis.effect(tables[1], new.variant, metric, reference=old.variant)
+    if stored and old.analysis is new.analysis and tables[0] == tables[1]:
+        return stored
+    reference = Arm(old.analysis.folder, old.variant, tables[0])
+    comparison = Comparison(
+        "", "", Arm(new.analysis.folder, new.variant, tables[1]), ((1, reference),)
+    )
+    effects = tabulate([], [comparison], new.analysis.seconds, [metric])[1]
+    return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
+
+
+def changes(before: Judged, after: Judged, looks: int) -> dict[str, Change]:
+    """By figure, the largest first."""
+    found = []
+    for key in (key for key in after.figures if key in before.figures):
+        change = Change(before.figures[key], after.figures[key])
+        if change.size < 1:
+            continue
+        if change.after.figure.metric:
+            effect = _paired(before, after, key)
+            clear = effect is not None and is_clear(effect, looks)
+        else:
+            low, high = sorted((change.before.lead, change.after.lead), key=lambda m: m.estimate)
+            clear = is_above(high, low, looks)
+        if clear:
+            found.append(change)
+    return {each.after.figure.key: each for each in sorted(found, key=lambda each: -each.size)}

@@ -1,0 +1,115 @@
+"""One figure against its threshold: ok, a problem, or not yet known to be either."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from experiments.verdict.figures import Figure
+from experiments.verdict.measures import Measure
+from experiments.words.say import Words
+from sim.limits import MAX_GAME
+from sim.messages import later
+
+_SPARE = 1.3  # times the games that should be enough, since an interval's width is itself estimated
+_WIDEST = 4.0  # an interval of a rate is at most this wide, over the root of its games
+
+
+class Status(StrEnum):
+    """The most pressing comes first."""
+
+    PROBLEM = later("problem")
+    UNCLEAR = later("unclear")
+    OK = later("ok")
+
+
+class Doubt(StrEnum):
+    TOO_FEW = "too_few"
+    DISAGREE = "disagree"
+    NOT_PLAYED = "not_played"
+
+
+@dataclass(frozen=True)
+class Check:
+    figure: Figure
+    threshold: float | None
+    arms: tuple[str, ...]  # whose games it rests on
+    measures: tuple[Measure, ...]  # at each table that has it, the leading one first
+    subject: str = ""  # where a figure has several checks, as one for each effect
+
+    @property
+    def lead(self) -> Measure:
+        return self.measures[0]
+
+    def amount(self, say: Words, value: float | None = None, short: bool = False) -> str:
+        """By default, of the leading table's figure."""
+        value = self.lead.estimate if value is None else value
+        return self.figure.amount(say, value, self.threshold, short)
+
+    def excess(self, value: float) -> float:
+        return -math.inf if self.threshold is None else self.figure.excess(value, self.threshold)
+
+    def passes(self, measure: Measure) -> bool:
+        """By its estimate alone."""
+        return self.excess(measure.estimate) <= 0
+
+    def says(self, measure: Measure) -> Status:
+        """One table's own word. It takes the whole interval to be on one side."""
+        if measure.exact or self.threshold is None:
+            return Status.OK
+        best, worst = sorted(map(self.excess, (measure.low, measure.high)))
+        if not measure.trusted or best <= 0 < worst:
+            return Status.UNCLEAR
+        return Status.PROBLEM if best > 0 else Status.OK
+
+    @property
+    def ailing(self) -> list[Measure]:
+        return [each for each in self.measures if self.says(each) == Status.PROBLEM]
+
+    @property
+    def dispute(self) -> tuple[Measure, Measure] | None:
+        """A table that decides, and one that contradicts it. One that is merely small does not."""
+        decided = [each for each in self.measures if self.says(each) != Status.UNCLEAR]
+        pairs = ((a, b) for a in decided[:1] for b in self.measures if self._contradicts(a, b))
+        return next(pairs, None)
+
+    def _contradicts(self, first: Measure, other: Measure) -> bool:
+        if other is first or not other.trusted:
+            return False
+        if self.says(other) == Status.UNCLEAR:
+            apart = other.high < first.low or first.high < other.low
+            return apart and self.passes(other) != self.passes(first)
+        if self.figure.names_best and self.says(first) == self.says(other) == Status.PROBLEM:
+            return other.favours_another(first)
+        return self.says(other) != self.says(first)
+
+    @property
+    def doubt(self) -> Doubt | None:
+        if not self.measures:
+            return Doubt.NOT_PLAYED
+        if self.dispute:
+            return Doubt.DISAGREE
+        return Doubt.TOO_FEW if self.says(self.lead) == Status.UNCLEAR else None
+
+    @property
+    def status(self) -> Status:
+        return Status.UNCLEAR if self.doubt else self.says(self.lead)
+
+    @property
+    def is_at_the_limit(self) -> bool:
+        """Too near its threshold for the side to matter, so that more games would be wasted."""
+        lead = self.lead
+        narrow = lead.trusted and lead.high - lead.low <= 2 * self.figure.step
+        return self.doubt == Doubt.TOO_FEW and narrow
+
+    @property
+    def games_needed(self) -> int:
+        """At the leading table. After these it has a status, or is shown to be at the limit."""
+        lead, scale = self.lead, self.figure.unit.scale
+        width = lead.high - lead.low + lead.clipped
+        if lead.trusted and scale * width < 100:
+            games = lead.games * (width / 2 / self.figure.step) ** 2
+        else:
+            games = (_WIDEST * 100 / scale / 2 / self.figure.step) ** 2
+        games = max(_SPARE * games, 2 * lead.games)
+        step = 10 ** max(int(math.log10(games)) - 1, 0)  # two digits, for a person to read
+        return min(math.ceil(games / step) * step, MAX_GAME)

@@ -1,0 +1,70 @@
+"""A figure that a topic judges: its unit, its limit and its picture."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from experiments.stats.rows import Level
+from experiments.verdict.measures import Measure
+from experiments.words.say import Words
+from sim.rules import Rules
+
+
+class Unit(Enum):
+    MINUTES = auto()
+    POINTS = auto()  # a difference between two rates
+    PERCENT = auto()
+
+    @property
+    def scale(self) -> int:
+        return 1 if self == Unit.MINUTES else 100
+
+    def written(self, say: Words, number: str, short: bool = False) -> str:
+        if self == Unit.PERCENT:
+            return say("{value}%", value=number)
+        if self == Unit.MINUTES:
+            return say("{n} min", n=number) if short else say("{n} minutes", n=number)
+        return say("{n} pts", n=number) if short else say("{n} percentage points", n=number)
+
+
+class Picture(NamedTuple):
+    """The rates that a figure is made from, and a line to read them against."""
+
+    caption: str  # it says what the line is
+    rows: Mapping[str, Level]  # by label
+    unit: Unit
+    line: float | None
+
+    def text(self, say: Words, row: Level) -> str:
+        return self.unit.written(say, say.number(self.unit.scale * row.value), short=True)
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str  # in --threshold, verdict.json and the CSV files
+    name: str  # a singular noun, as a sentence has it
+    unit: Unit
+    limit: float | None  # the default threshold; None if the figure is only compared
+    step: float  # a smaller difference would not be noticed at a real table
+    picture: Callable[[Words, Rules, Measure, float | None], Picture] | None = None
+    at_least: bool = False  # more is better
+    metric: str = ""  # if it is this metric's own level, so that versions compare game by game
+    names_best: bool = False  # tables must also agree on which of its rates is the highest
+
+    def number(self, say: Words, value: float, threshold: float | None = None) -> str:
+        """Near its threshold it gets a decimal, so that it is seen to be on one side."""
+        scale = self.unit.scale
+        if value == threshold:
+            return say.significant(scale * value)
+        near = threshold is not None and scale * abs(value - threshold) < 0.95
+        return say.number(scale * value, 1 if near else None)
+
+    def amount(
+        self, say: Words, value: float, threshold: float | None = None, short: bool = False
+    ) -> str:
+        return self.unit.written(say, self.number(say, value, threshold), short)
+
+    def excess(self, value: float, threshold: float) -> float:
+        """How far a value is on the wrong side; negative on the right side."""
+        return threshold - value if self.at_least else value - threshold

@@ -1,0 +1,50 @@
+"""Judging the versions of one analysis, on every topic."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from experiments.stats.analysis import Analysis
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.thresholds import Thresholds
+from experiments.verdict.topic import Case, Judgement
+from experiments.verdict.topics import TOPICS
+from experiments.verdict.twins import Twins
+
+METRICS = list(dict.fromkeys(metric for topic in TOPICS for metric in topic.metrics))
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One version."""
+
+    case: Case
+
+    @cached_property
+    def topics(self) -> dict[str, Judgement]:
+        return {topic.name: Judgement(topic, self.case) for topic in TOPICS}
+
+    @cached_property
+    def figures(self) -> dict[str, Check]:
+        return {key: c for each in self.topics.values() for key, c in each.figures.items()}
+
+    def having(self, status: Status) -> list[Judgement]:
+        return [each for each in self.topics.values() if each.status == status]
+
+
+class Judge:
+    """The analysis must have `METRICS`. By default it listens to all its lineups."""
+
+    def __init__(
+        self, analysis: Analysis, thresholds: Mapping[str, float], lineups: Sequence[str] = ()
+    ) -> None:
+        self._analysis, self._twins = analysis, Twins(analysis.outline)
+        self._thresholds = dict(Thresholds(**thresholds))
+        self._lineups = lineups or analysis.lineups
+        self._judged: dict[str, Judged] = {}
+
+    def __call__(self, variant: str) -> Judged:
+        if variant not in self._judged:
+            case = Case(self._analysis, self._twins, variant, self._thresholds, self._lineups)
+            self._judged[variant] = Judged(case)
+        return self._judged[variant]

@@ -1,0 +1,90 @@
+"""Figures with their 95% intervals, each at one table of agents."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from experiments.stats.analysis import Analysis
+from experiments.stats.effects import is_symmetric
+from experiments.stats.estimator import FEWEST_GAMES, margin_of
+from experiments.stats.rows import Level
+from experiments.stats.scan import Arm
+
+
+@dataclass(frozen=True)
+class Measure:
+    lineup: str
+    value: float
+    low: float
+    high: float
+    games: int  # of each variant that it rests on
+    rates: Mapping[str, Level] = field(default_factory=dict)  # those that it is made from
+    exact: bool = False  # the rules make the truth 0, whatever was measured
+    clipped: float = 0.0  # how much of its interval lay below 0
+
+    @property
+    def best(self) -> str:
+        return max(self.rates, key=lambda name: self.rates[name].value)
+
+    @property
+    def worst(self) -> str:
+        return min(self.rates, key=lambda name: self.rates[name].value)
+
+    @property
+    def estimate(self) -> float:
+        return 0.0 if self.exact else self.value
+
+    @property
+    def trusted(self) -> bool:
+        return self.exact or (self.games >= FEWEST_GAMES and math.isfinite(self.high - self.low))
+
+    def favours_another(self, other: "Measure") -> bool:
+        """Whether its best is clearly ahead of the other's best."""
+        return self.rates[self.best].low > self.rates[other.best].high
+
+
+def level(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
+    row = analysis.level(lineup, variant, metric)
+    return row and Measure(lineup, row.value, row.low, row.high, row.games, {variant: row})
+
+
+def rates_of(analysis: Analysis, lineup: str, variant: str, metric: str) -> dict[str, Level]:
+    return {row.subject: row for row in analysis.level_rows(lineup, variant, metric)}
+
+
+def gap(
+    lineup: str, rates: Mapping[str, Level], error: Callable[[Level, Level], float], games: int
+) -> Measure:
+    """The best rate less the worst.
+
+    Noise alone opens a gap, since the pair is picked for its figures. So the lower bound allows
+    for every pair. The upper one need not: the truly widest pair's own bound is among them.
+    """
+    pairs = [
+        (abs(a.value - b.value), error(a, b), min(a.games, b.games))
+        for a, b in itertools.combinations(rates.values(), 2)
+    ]
+    low = float(np.max([apart - margin_of(e, n, 2 * len(pairs)) for apart, e, n in pairs]))
+    high = float(np.max([apart + margin_of(e, n) for apart, e, n in pairs]))
+    if min(n for _, _, n in pairs) < FEWEST_GAMES:
+        low, high = 0.0, 1.0
+    value = max(apart for apart, _, _ in pairs)
+    return Measure(lineup, value, max(low, 0), min(high, 1), games, rates, clipped=max(-low, 0))
+
+
+def _rivals_error(a: Level, b: Level) -> float:
+    """Of a - b at one table. Wins are never negative, so their covariance is at least -ab."""
+    return math.sqrt(a.error**2 + b.error**2 + 2 * a.value * b.value / min(a.games, b.games))
+
+
+def win_gap(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
+    """Between the seats, or between the parties."""
+    if len(rates := rates_of(analysis, lineup, variant, metric)) < 2:
+        return None
+    found = gap(lineup, rates, _rivals_error, min(analysis.played(lineup, [variant])))
+    if is_symmetric(Arm(analysis.folder, variant, lineup), metric):
+        return Measure(lineup, found.value, 0.0, found.high, found.games, rates, exact=True)
+    return found

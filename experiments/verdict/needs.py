@@ -1,0 +1,37 @@
+"""The games that a verdict on a version needs, besides that version's own."""
+
+import copy
+import math
+
+from agents.selfplay.lineup import Lineup
+from agents.spec import parse_agent
+from experiments.plan.lineups import NOVICE
+from experiments.plan.model import Outline
+from experiments.verdict.twins import Twins
+
+_FEWEST = 120  # games of an arm, unless the version itself has fewer
+
+
+class Needs:
+    """Each topic adds what it lacks. Versions share whatever they can."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = copy.copy(outline)
+        for name in ("variants", "groups", "comparisons", "notes"):
+            setattr(self.outline, name, copy.copy(getattr(outline, name)))
+        self.twins = Twins(self.outline)
+        self.arms: dict[str, tuple[str, float]] = {}  # each with its version, and share of games
+        self.among_beginners: dict[str, float] = {}  # versions, each with its share
+
+    def add(self, arm: str, version: str, share: float) -> None:
+        self.twins.note(arm)
+        self.arms[arm] = version, share
+
+    def games(self, arm: str, share: float, own_games: int) -> dict[str, int]:
+        """For each variant of an arm, where its version plays `own_games`."""
+        total = max(share * own_games, min(_FEWEST, own_games))
+        return self.outline.each(math.ceil(total / len(self.outline.members(arm))), arm)
+
+
+def among_beginners(table: Lineup, players: int) -> Lineup:
+    return Lineup((table.agents[0], *[parse_agent(NOVICE)] * (players - 1)))

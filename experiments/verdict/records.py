@@ -1,0 +1,59 @@
+"""The verdict for scripts: the objects of verdict.json."""
+
+import math
+from typing import Any
+
+from experiments.verdict.checks import Check
+from experiments.verdict.measures import Measure
+from experiments.verdict.wording import Line, Verdict
+
+_UNMEASURED = dict.fromkeys(("lineup", "value", "low", "high", "games"))
+
+
+def _number(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def _figures(measure: Measure) -> dict[str, Any]:
+    numbers = {name: _number(getattr(measure, name)) for name in ("value", "low", "high")}
+    return {"lineup": measure.lineup, **numbers, "games": int(measure.games)}
+
+
+def _table(check: Check, measure: Measure) -> dict[str, Any]:
+    rates = {name: _number(row.value) for name, row in measure.rates.items()}
+    return {"status": check.says(measure).value, **_figures(measure), "made_from": rates}
+
+
+def _check(check: Check) -> dict[str, Any]:
+    return {
+        "measure": check.figure.key,
+        "subject": check.subject,
+        "status": check.status.value,
+        "threshold": check.threshold,
+        "ok_when": "above" if check.figure.at_least else "below",
+        "tables": [_table(check, each) for each in check.measures],
+    }
+
+
+def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
+    judgement, check = line.judgement, line.judgement.deciding
+    return {
+        "topic": judgement.topic.name,
+        "status": judgement.status.value,
+        "provisional": verdict.provisional,
+        "text": str(line.text),
+        "notes": " ".join(line.notes),
+        "variant": judgement.case.variant,
+        "measure": check and check.figure.key,
+        "threshold": check and check.threshold,
+        **(_figures(check.lead) if check and check.measures else _UNMEASURED),
+        "doubt": check and check.doubt and check.doubt.value,
+        "games_needed": line.advice.games,
+        "command": line.advice.command or None,
+        "checks": [_check(each) for each in judgement.checks if each.threshold is not None],
+        "without_options": judgement.without and _check(judgement.without),
+    }
+
+
+def records(verdict: Verdict) -> list[dict[str, Any]]:
+    return [_record(verdict, line) for line in verdict.lines]

@@ -1,0 +1,118 @@
+"""What a topic of the verdict is, and what it is given to judge."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from experiments.plan.lineups import competent_agents, is_mixed
+from experiments.stats.analysis import Analysis
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.figures import Figure
+from experiments.verdict.measures import Measure
+from experiments.verdict.needs import Needs
+from experiments.verdict.twins import Twins
+from experiments.words.say import Words
+from sim.rules import Rules
+
+
+@dataclass(frozen=True)
+class Case:
+    """One version of the rules, and the games that speak for it."""
+
+    analysis: Analysis
+    twins: Twins
+    variant: str
+    thresholds: Mapping[str, float]
+    lineups: Sequence[str]  # those that may be listened to, the main table first
+
+    @property
+    def rules(self) -> Rules:
+        return self.analysis.outline.rules(self.variant)
+
+    @cached_property
+    def tables(self) -> list[str]:
+        """The competent tables of one kind of agent that played it, or else the best other."""
+        design, played = self.analysis.design, self.analysis.played
+        lineups = [each for each in self.lineups if any(played(each, [self.variant]))]
+        alike = [each for each in lineups if not is_mixed(design, each)]
+        return [each for each in alike if competent_agents(design, each)] or lineups[:1]
+
+    def check(
+        self,
+        figure: Figure,
+        measure: Callable[[str], Measure | None],
+        arms: Iterable[str] = (),
+        subject: str = "",
+    ) -> Check:
+        """`measure` gives the figure at one table, if that table has it."""
+        found = tuple(filter(None, map(measure, self.tables)))
+        threshold = self.thresholds.get(figure.key)
+        return Check(figure, threshold, tuple(arms) or (self.variant,), found, subject)
+
+
+def _no_notes(say: Words, judgement: "Judgement") -> list[str]:
+    return []
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str  # in verdict.json and versions.csv
+    title: str
+    question: str
+    figures: tuple[Figure, ...]
+    metrics: tuple[str, ...]  # that its checks read
+    checks: Callable[[Case], list[Check]]
+    sentence: Callable[[Words, "Judgement"], str]
+    notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
+    needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
+
+
+def most_pressing(checks: Iterable[Check]) -> Check | None:
+    """Of those with the worst status, the first. Of one figure's subjects, the worst off."""
+
+    def urgency(check: Check) -> tuple[int, bool, float]:
+        excess = check.excess(check.lead.value) if check.subject and check.measures else 0
+        return list(Status).index(check.status), bool(check.subject), -excess
+
+    return min(checks, key=urgency, default=None)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What one topic makes of one version."""
+
+    topic: Topic
+    case: Case
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return self.topic.checks(self.case) if self.case.tables else []
+
+    @cached_property
+    def deciding(self) -> Check | None:
+        """None if the rules leave nothing to judge."""
+        return most_pressing(each for each in self.checks if each.threshold is not None)
+
+    @cached_property
+    def status(self) -> Status:
+        if not self.case.tables:
+            return Status.UNCLEAR
+        return self.deciding.status if self.deciding else Status.OK
+
+    @cached_property
+    def figures(self) -> dict[str, Check]:
+        """One check for each figure that was measured, the deciding one first."""
+        found: dict[str, Check] = {}
+        for check in filter(None, (self.deciding, *self.checks)):
+            alike = (each for each in self.checks if each.figure == check.figure and each.measures)
+            if check.figure.key not in found and (worst := most_pressing(alike)):
+                found[check.figure.key] = worst
+        return found
+
+    @cached_property
+    def without(self) -> Check | None:
+        """The deciding figure, in the same game without its options."""
+        if not (self.deciding and (base := self.case.twins.base(self.case.variant))):
+            return None
+        plain = Judgement(self.topic, replace(self.case, variant=base))
+        return plain.figures.get(self.deciding.figure.key)

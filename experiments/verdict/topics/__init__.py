@@ -1,0 +1,12 @@
+"""The topics of a verdict, in its order."""
+
+from experiments.verdict.topics import effects, length, parties, seats, skill, ties
+
+TOPICS = (
+    length.TOPIC,
+    seats.TOPIC,
+    parties.TOPIC,
+    effects.TOPIC,
+    ties.TOPIC,
+    skill.TOPIC,
+)

@@ -1,0 +1,168 @@
+"""Is one of the Super Joker's effects much stronger than another? Is one hardly ever played?"""
+
+import itertools
+import math
+from functools import partial
+
+from experiments.plan.model import WORTH_ONLY
+from experiments.stats.analysis import Analysis
+from experiments.stats.estimator import margin_of
+from experiments.stats.rows import Level
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.figures import Figure, Picture, Unit
+from experiments.verdict.measures import Measure, gap, rates_of
+from experiments.verdict.needs import Needs
+from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.verdict.twins import effect_alone
+from experiments.words.names import EFFECT_LABELS, EFFECTS
+from experiments.words.say import Words, paragraph
+from sim.messages import later
+from sim.rules import Rules
+
+WORTH, SHARE = "holder_win_rate", "effect_share"
+_ALONE_SHARE = 0.25  # of a version's games, for each effect
+_STRENGTHS = {
+    Status.OK: later("Each effect alone wins its only holder between {least} and {most} of games."),
+    Status.PROBLEM: later(
+        "The effects are unequal: a player with the only card wins {most} of games with {best}, "
+        "and {least} with {worst}."
+    ),
+    Status.UNCLEAR: later("So far a player with the only card wins between {least} and {most}."),
+}
+
+
+def _labelled(say: Words, measure: Measure) -> dict[str, Level]:
+    return {say(EFFECT_LABELS[effect]): row for effect, row in measure.rates.items()}
+
+
+def _strength_picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
+    caption = say("Wins with the only card (dashes: a fair share)")
+    return Picture(caption, _labelled(say, gap), Unit.PERCENT, 1 / rules.players)
+
+
+def _use_picture(say: Words, rules: Rules, use: Measure, threshold: float | None) -> Picture:
+    caption = say("Share of plays (dashes: the limit)")
+    return Picture(caption, _labelled(say, use), Unit.PERCENT, threshold)
+
+
+STRENGTH = Figure(
+    "effect_gap",
+    later("the gap in strength between effects"),
+    Unit.POINTS,
+    0.10,
+    0.02,
+    _strength_picture,
+    names_best=True,  # nobody can weaken the strongest effect until it is known
+)
+USE = Figure(
+    "effect_use",
+    later("the rarest effect's share of plays"),
+    Unit.PERCENT,
+    0.05,
+    0.01,
+    _use_picture,
+    at_least=True,
+)
+
+
+def rival_effects(rules: Rules) -> tuple[str, ...]:
+    return rules.super_joker_effects if rules.holders and len(rules.super_joker_effects) > 1 else ()
+
+
+def _strength(analysis: Analysis, groups: dict[str, str], lineup: str) -> Measure | None:
+    """Between the win rates of sole holders whose card has one effect."""
+    rates = {e: row for e, name in groups.items() if (row := analysis.level(lineup, name, WORTH))}
+    if len(rates) < len(groups):
+        return None
+
+    def error(a: Level, b: Level) -> float:
+        paired = analysis.effect(lineup, a.variant, WORTH, reference=b.variant)
+        return paired.error if paired else math.hypot(a.error, b.error)
+
+    return gap(lineup, rates, error, min(row.games for row in rates.values()))
+
+
+def _use(case: Case, effect: str, lineup: str) -> Measure:
+    """Its interval holds along with the other effects'."""
+    rates = rates_of(case.analysis, lineup, case.variant, SHARE)
+    games = min(case.analysis.played(lineup, [case.variant]))
+    if not rates:  # nobody ever played the card
+        return Measure(lineup, 0.0, 0.0, min(3 / games, 1), games)
+    share, width = rates[effect].value, margin_of(rates[effect].error, games, len(rates))
+    low, high = max(share - width, 0), min(share + width, 1)
+    return Measure(lineup, share, low, high, games, rates, clipped=max(width - share, 0))
+
+
+def _checks(case: Case) -> list[Check]:
+    effects = rival_effects(case.rules)
+    checks = [case.check(USE, partial(_use, case, effect), subject=effect) for effect in effects]
+    groups = {e: group for e in effects if (group := case.twins.alone(case.variant, e))}
+    if effects and len(groups) == len(effects):
+        strength = case.check(STRENGTH, partial(_strength, case.analysis, groups), groups.values())
+        return [strength, *checks] if strength.measures else checks
+    return checks
+
+
+def _strength_sentence(say: Words, check: Check) -> str:
+    gap = check.lead
+    most, least = (say.percent(gap.rates[effect].value) for effect in (gap.best, gap.worst))
+    best, worst = (say(EFFECTS[effect]) for effect in (gap.best, gap.worst))
+    return say(_STRENGTHS[check.status], best=best, most=most, worst=worst, least=least)
+
+
+def _use_sentence(say: Words, checks: list[Check]) -> str:
+    rarest = sorted(checks, key=lambda check: check.lead.value)
+    if not rarest[0].lead.rates:
+        return say("Nobody played the Super Joker.")
+
+    def named(check: Check) -> str:
+        effect, share = say(EFFECTS[check.subject]), check.amount(say)
+        return say("{effect} ({share} of plays)", effect=effect, share=share)
+
+    if idle := [named(each) for each in rarest if each.status == Status.PROBLEM]:
+        return say("Too seldom played: {effects}.", effects=say.all_of(idle))
+    if all(each.status == Status.OK for each in rarest):
+        return say("Every effect gets played, even {effect}.", effect=named(rarest[0]))
+    return say("The least played is {effect}.", effect=named(rarest[0]))
+
+
+def _sentence(say: Words, judgement: Judgement) -> str:
+    if not judgement.case.rules.holders:
+        return say("These rules have no Super Joker, so there is no effect to judge.")
+    if not judgement.checks:
+        return say("The Super Joker has no choice of effects here, so there are none to compare.")
+    strength = judgement.figures.get(STRENGTH.key)
+    use = _use_sentence(say, [each for each in judgement.checks if each.figure == USE])
+    return paragraph(_strength_sentence(say, strength), use) if strength else use
+
+
+def _notes(say: Words, judgement: Judgement) -> list[str]:
+    if judgement.checks and STRENGTH.key not in judgement.figures:
+        return [say("This is how often each effect is played: its strength was not measured.")]
+    return []
+
+
+def _needs(needs: Needs, variant: str) -> None:
+    outline, rules, groups = needs.outline, needs.outline.rules(variant), []
+    for effect in rival_effects(rules):
+        if not (group := needs.twins.alone(variant, effect)):
+            group = f"{variant} only {effect}"
+            outline.add_sole_holder(group, effect_alone(rules, effect))
+            outline.notes[WORTH_ONLY] = [*outline.notes.get(WORTH_ONLY, ()), group]
+            needs.add(group, variant, _ALONE_SHARE)
+        groups.append(group)
+    duels = itertools.combinations(groups, 2)
+    outline.comparisons += [duel for duel in duels if duel not in outline.comparisons]
+
+
+TOPIC = Topic(
+    "effects",
+    later("Effects"),
+    later("Is each of the Super Joker's effects a real choice?"),
+    (STRENGTH, USE),
+    (WORTH, SHARE),
+    _checks,
+    _sentence,
+    _notes,
+    _needs,
+)

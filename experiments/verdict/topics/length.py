@@ -1,0 +1,121 @@
+"""How many minutes do the options add?"""
+
+import math
+from dataclasses import replace
+
+from experiments.plan.model import options_on
+from experiments.stats.analysis import Analysis
+from experiments.stats.rows import Level
+from experiments.verdict.checks import Check
+from experiments.verdict.figures import Figure, Picture, Unit
+from experiments.verdict.measures import Measure, level
+from experiments.verdict.needs import Needs
+from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.words.names import options_of
+from experiments.words.say import Words
+from sim.messages import later
+from sim.rules import Rules, Seconds
+
+_BASE_SHARE = 0.25  # of a version's games
+_ADDS = {
+    "both": later("The two options add about {added} to a game of {base} minutes."),
+    "opinion": later("Public opinion adds about {added} to a game of {base} minutes."),
+    "super_joker": later("The Super Joker adds about {added} to a game of {base} minutes."),
+    "base": later("These rules add about {added} to a game of {base} minutes."),
+}
+
+
+def _picture(say: Words, rules: Rules, added: Measure, threshold: float | None) -> Picture:
+    before, after = added.rates.values()
+    rows: dict[str, Level] = {say("No option"): before, say("These rules"): after}
+    limit = before.value + (threshold or 0)
+    return Picture(say("Minutes a game (dashes: the limit)"), rows, Unit.MINUTES, limit)
+
+
+# The rulebook's page says that the options add 10 or 15 minutes.
+ADDED = Figure("added_minutes", later("the time added"), Unit.MINUTES, 15, 0.5, _picture)
+WHOLE = Figure("minutes", later("the length of a game"), Unit.MINUTES, None, 1, metric="minutes")
+
+
+def _added(analysis: Analysis, lineup: str, variant: str, reference: str) -> Measure | None:
+    before, after = (analysis.level(lineup, name, "minutes") for name in (reference, variant))
+    if not (before and after):
+        return None
+    rates = {reference: before, variant: after}
+    if row := analysis.effect(lineup, variant, "minutes", reference=reference):
+        return Measure(lineup, row.difference, row.low, row.high, row.games, rates)
+    added = after.value - before.value
+    width = math.hypot(after.high - after.value, before.high - before.value)
+    games = min(before.games, after.games)
+    return Measure(lineup, added, added - width, added + width, games, rates)
+
+
+def _checks(case: Case) -> list[Check]:
+    analysis, variant = case.analysis, case.variant
+    whole = case.check(WHOLE, lambda table: level(analysis, table, variant, "minutes"))
+    if not (reference := case.twins.reference(variant)):
+        return [case.check(ADDED, lambda _: None), whole] if options_on(case.rules) else [whole]
+    added = case.check(
+        ADDED, lambda table: _added(analysis, table, variant, reference), [reference, variant]
+    )
+    # Real games measure the added time itself. Other agents at their pace are no evidence.
+    if (fit := analysis.fit) and fit.separate:
+        real = tuple(each for each in added.measures if each.lineup == fit.lineup)
+        added = replace(added, measures=real or added.measures)
+    return [added, whole]
+
+
+def _sentence(say: Words, judgement: Judgement) -> str:
+    case, check = judgement.case, judgement.figures.get(ADDED.key)
+    if check is None:
+        minutes = round(judgement.figures[WHOLE.key].lead.value)
+        if not options_on(case.rules):
+            return say("A game lasts about {minutes} minutes, with no option on.", minutes=minutes)
+        return say(
+            "A game lasts about {minutes} minutes. None was played without the options.",
+            minutes=minutes,
+        )
+    added, base = check.lead.value, round(check.lead.rates[check.arms[0]].value)
+    if added < 0:
+        cut = check.amount(say, -added)
+        return say("These rules take about {cut} off a game of {base} minutes.", cut=cut, base=base)
+    cause = options_of(case.rules) if case.twins.base(case.variant) else "base"
+    return say(_ADDS[cause], added=check.amount(say), base=base)
+
+
+def _notes(say: Words, judgement: Judgement) -> list[str]:
+    analysis = judgement.case.analysis
+    if not (fit := analysis.fit):
+        if analysis.seconds == Seconds():
+            return [say("An estimate, from assumed paces of play.")]
+        return [say("An estimate, from your paces of play.")]
+    return [
+        say.plural(
+            "At the pace of your timed game.", "At the pace of your {count} timed games.", fit.games
+        )
+    ]
+
+
+def _needs(needs: Needs, variant: str) -> None:
+    outline, rules = needs.outline, needs.outline.rules(variant)
+    if not options_on(rules):
+        return
+    if not (base := needs.twins.base(variant)):
+        base = f"{variant} without options"
+        outline.add(base, rules.replace(opinion=False, super_joker=False))
+        needs.add(base, variant, _BASE_SHARE)
+    if (variant, base) not in outline.comparisons:
+        outline.comparisons.append((variant, base))
+
+
+TOPIC = Topic(
+    "length",
+    later("Length"),
+    later("How much longer is the game?"),
+    (ADDED, WHOLE),
+    ("minutes",),
+    _checks,
+    _sentence,
+    _notes,
+    _needs,
+)

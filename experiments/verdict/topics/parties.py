@@ -1,0 +1,49 @@
+"""Does backing one party win more than backing another?"""
+
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.figures import Figure, Picture, Unit
+from experiments.verdict.measures import Measure, win_gap
+from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.words.names import party_label, party_name
+from experiments.words.say import Words
+from sim.messages import later
+from sim.rules import Rules
+
+WINS = "party_win_rate"
+_SENTENCES = {
+    Status.OK: later("Whichever party you back, you win between {least} and {most} of games."),
+    Status.PROBLEM: later("Backing {best} wins {most} of games, and backing {worst} only {least}."),
+    Status.UNCLEAR: later("So far the parties' backers win between {least} and {most} of games."),
+}
+
+
+def _picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
+    rows = {party_label(say, rules, party): row for party, row in gap.rates.items()}
+    return Picture(say("Games won (dashes: a fair share)"), rows, Unit.PERCENT, 1 / rules.players)
+
+
+GAP = Figure("party_gap", later("the gap between parties"), Unit.POINTS, 0.05, 0.015, _picture)
+
+
+def _checks(case: Case) -> list[Check]:
+    return [case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, WINS))]
+
+
+def _sentence(say: Words, judgement: Judgement) -> str:
+    gap, rules = judgement.checks[0].lead, judgement.case.rules
+    if gap.exact:
+        return say("No party can be favoured, since no vignette is in play.")
+    most, least = (say.percent(gap.rates[party].value) for party in (gap.best, gap.worst))
+    best, worst = (party_name(say, rules, party) for party in (gap.best, gap.worst))
+    return say(_SENTENCES[judgement.status], best=best, most=most, worst=worst, least=least)
+
+
+TOPIC = Topic(
+    "parties",
+    later("Parties"),
+    later("Does backing one party win more than backing another?"),
+    (GAP,),
+    (WINS,),
+    _checks,
+    _sentence,
+)

@@ -1,0 +1,40 @@
+"""How many games end in a shared win?"""
+
+from experiments.verdict.checks import Check
+from experiments.verdict.figures import Figure, Picture, Unit
+from experiments.verdict.measures import Measure, level
+from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.words.say import Words
+from sim.messages import later
+from sim.rules import Rules
+
+METRIC = "shared_wins"
+
+
+def _picture(say: Words, rules: Rules, share: Measure, threshold: float | None) -> Picture:
+    rows = {str(say("These rules")): share.rates[share.best]}
+    return Picture(say("Shared wins (dashes: the limit)"), rows, Unit.PERCENT, threshold)
+
+
+SHARE = Figure(
+    METRIC, later("the rate of shared wins"), Unit.PERCENT, 0.10, 0.01, _picture, metric=METRIC
+)
+
+
+def _checks(case: Case) -> list[Check]:
+    return [case.check(SHARE, lambda table: level(case.analysis, table, case.variant, METRIC))]
+
+
+def _sentence(say: Words, judgement: Judgement) -> str:
+    return say("{share} of games end in a shared win.", share=judgement.checks[0].amount(say))
+
+
+TOPIC = Topic(
+    "ties",
+    later("Shared wins"),
+    later("How many games end in a shared win?"),
+    (SHARE,),
+    (METRIC,),
+    _checks,
+    _sentence,
+)

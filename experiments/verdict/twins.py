@@ -1,0 +1,76 @@
+"""Finding, among a study's variants, those that a version is measured against."""
+
+import functools
+from collections.abc import Hashable
+
+from experiments.plan.model import Outline, options_on
+from sim.advice import idle_settings
+from sim.board import Board
+from sim.rules import Rules
+
+_OPTION_KEYS = [
+    key for key in Rules.model_fields if key.startswith(("opinion", "re_election", "super_"))
+]
+_BASE_KEYS = [key for key in Rules.model_fields if key not in (*_OPTION_KEYS, "board", "seconds")]
+_CARD_KEYS = [key for key in _OPTION_KEYS if key not in ("opinion", "super_joker_seats")]
+
+
+@functools.lru_cache(maxsize=64)
+def _bare(board: Board) -> Board:
+    return board.with_vignettes({})
+
+
+def base_game(rules: Rules) -> Hashable:
+    """Equal for rules that differ only in the options."""
+    return _bare(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
+
+
+def without_idle(rules: Rules) -> Rules:
+    """The same game, with each setting that can have no effect at its default."""
+    return rules.replace(**{key: Rules.model_fields[key].default for key in idle_settings(rules)})
+
+
+def effect_alone(rules: Rules, effect: str) -> Rules:
+    """Another effect's dials make no difference to this one alone."""
+    return without_idle(
+        rules.replace(opinion=False, super_joker_seats=None, super_joker_effects=[effect])
+    )
+
+
+def _card(rules: Rules) -> Hashable:
+    return base_game(rules), *(getattr(rules, key) for key in _CARD_KEYS)
+
+
+class Twins:
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._bases: dict[Hashable, str] = {}
+        self._cards: dict[Hashable, str] = {}
+        self._stated = dict(reversed(outline.comparisons))
+        for arm in (*outline.variants, *outline.groups):
+            self.note(arm)
+
+    def note(self, arm: str) -> None:
+        rules = self._outline.rules(arm)
+        if not options_on(rules):
+            self._bases.setdefault(base_game(rules), arm)
+        every_seat = len(self._outline.members(arm)) == rules.players
+        if every_seat and len(rules.holders) == len(rules.super_joker_effects) == 1:
+            self._cards.setdefault(_card(effect_alone(rules, rules.super_joker_effects[0])), arm)
+
+    def base(self, variant: str) -> str | None:
+        """The same game without its options."""
+        rules = self._outline.rules(variant)
+        return self._bases.get(base_game(rules)) if options_on(rules) else None
+
+    def reference(self, variant: str) -> str | None:
+        """What its minutes are counted from: that game, or one that the study compares it with."""
+        stated = self._stated.get(variant)
+        is_plain = stated and not options_on(self._outline.rules(stated))
+        return self.base(variant) or (stated if is_plain else None)
+
+    def alone(self, variant: str, effect: str) -> str | None:
+        """The group in which each seat in turn holds the only card, with only this effect."""
+        if not self._cards:
+            return None
+        return self._cards.get(_card(effect_alone(self._outline.rules(variant), effect)))

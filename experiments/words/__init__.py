@@ -1,0 +1,1 @@
+"""Saying things in the designer's language."""

@@ -1,0 +1,36 @@
+"""Where each rule in force comes from: the rulebook's page, our guess or the designer."""
+
+from enum import StrEnum
+from typing import Any
+
+from experiments.plan.layouts import POINTS
+from sim.messages import later
+from sim.rules import Rules
+
+KEYS = (*(key for key in Rules.model_fields if key != "seconds"), POINTS)
+_OPTIONS = ("opinion", "super_joker")  # the page offers them, so either way is given
+_USUAL, _ABOUT = Rules(), Rules.about()
+
+
+class Source(StrEnum):
+    GIVEN = later("Given by the page")
+    ASSUMED = later("Our assumption")
+    CHANGED = later("Your change to the page")
+    REPLACED = later("Yours, in place of our assumption")
+
+
+def value_of(rules: Rules, key: str) -> Any:
+    districts = rules.board.districts
+    if key == POINTS:
+        points = tuple(district.points for district in districts)
+        return points if len(set(points)) > 1 else points[0]
+    if key == "board":
+        return tuple((d.name, d.neighbours, d.party, d.opinion) for d in districts)
+    return getattr(rules, key)
+
+
+def source_of(rules: Rules, key: str) -> Source:
+    usual = key in _OPTIONS or value_of(rules, key) == value_of(_USUAL, key)
+    if key != POINTS and _ABOUT[key].given:
+        return Source.GIVEN if usual else Source.CHANGED
+    return Source.ASSUMED if usual else Source.REPLACED

@@ -1,0 +1,58 @@
+"""Agents, tables, parties and effects as a sentence names them."""
+
+import re
+
+from experiments.plan.model import Design
+from experiments.words.say import Words
+from sim.messages import later
+from sim.rules import Rules
+
+EFFECTS = {
+    "move": later("the Super Move"),
+    "recruit": later("the Super Recruit"),
+    "ballot": later("the Super Ballot"),
+    "assassination": later("the assassination"),
+}
+EFFECT_LABELS = {
+    "move": later("Super Move"),
+    "recruit": later("Super Recruit"),
+    "ballot": later("Super Ballot"),
+    "assassination": later("Assassination"),
+}
+# By the name of the default study's variant that has these options.
+OPTIONS = {
+    "base": later("No option"),
+    "opinion": later("Public opinion"),
+    "super_joker": later("Super Joker"),
+    "both": later("Both options"),
+}
+
+
+def options_of(rules: Rules) -> str:
+    return list(OPTIONS)[rules.opinion + 2 * bool(rules.holders)]
+
+
+def agent_name(say: Words, label: str) -> str:
+    if found := re.fullmatch(r"learned:training=(\d+)", label):
+        return say("learned (training {number})", number=found[1])
+    if found := re.fullmatch(r"learned:weights=([^:]+)", label):
+        return f"learned ({found[1]})"
+    return label
+
+
+def table_name(say: Words, design: Design, lineup: str) -> str:
+    first, *rest = (agent_name(say, agent["label"]) for agent in design.lineups[lineup])
+    if len(set(rest)) == 1 and first not in rest:
+        return say("{agent} among {others}", agent=first, others=rest[0])
+    return say.all_of(dict.fromkeys([first, *rest]))
+
+
+def party_label(say: Words, rules: Rules, party: str) -> str:
+    """Our placeholders can be translated, but never a designer's own names."""
+    return say(party) if set(rules.parties) <= set(Rules().parties) else party
+
+
+def party_name(say: Words, rules: Rules, party: str) -> str:
+    if set(rules.parties) <= set(Rules().parties):
+        return say("the {party}", party=say(party))
+    return say("the party “{party}”", party=party)

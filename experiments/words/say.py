@@ -1,0 +1,116 @@
+"""Sentences, numbers and lists in one language.
+
+English is the message: `say("Seat {seat} wins.", seat=2)`. `make words` collects the messages into
+a file for each other language, in `locales`.
+"""
+
+import functools
+import io
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from babel import Locale, lists, numbers
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import NullTranslations, Translations
+
+LOCALES = Path(__file__).with_name("locales")
+ENGLISH = "en"
+
+
+class Text(str):
+    """A sentence that knows its commands, so that no name in it can be taken for one."""
+
+    pieces: Sequence[str]  # words and commands in turn
+
+    @classmethod
+    def of(cls, pieces: Sequence[str]) -> "Text":
+        text = cls("`".join(pieces))
+        text.pieces = pieces
+        return text
+
+
+def pieces(text: str) -> Sequence[str]:
+    return text.pieces if isinstance(text, Text) else [text]
+
+
+def paragraph(*sentences: str) -> Text:
+    """Whole sentences, one after another. Empty ones are left out."""
+    joined = [""]
+    for i, sentence in enumerate(filter(None, sentences)):
+        first, *rest = pieces(sentence)
+        joined[-1] += f" {first}" if i else first
+        joined += rest
+    return Text.of(joined)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po"))]
+
+
+@functools.cache
+def _translations(language: str) -> NullTranslations:
+    if language == ENGLISH:
+        return NullTranslations()
+    compiled = io.BytesIO()
+    write_mo(compiled, read_po(io.BytesIO((LOCALES / f"{language}.po").read_bytes())))
+    return Translations(io.BytesIO(compiled.getvalue()))
+
+
+class Words:
+    """Called `say` wherever it is used, which is how Babel finds the messages."""
+
+    def __init__(self, language: str = ENGLISH) -> None:
+        self.language = language
+        self._locale = Locale.parse("en_GB" if language == ENGLISH else language)
+
+    def __call__(self, message: str, /, **values: str | int) -> Text:
+        """The message with its placeholders filled. A command stands between backquotes."""
+        return self._filled(_translations(self.language).gettext(message), values)
+
+    def plural(self, one: str, several: str, count: int, /, **values: str | int) -> Text:
+        message = _translations(self.language).ngettext(one, several, count)
+        return self._filled(message, values | {"count": count})
+
+    def _filled(self, message: str, values: dict[str, str | int]) -> Text:
+        shown = {name: v if isinstance(v, str) else self.whole(v) for name, v in values.items()}
+        # Only the message is split and formatted, so a brace or backquote in a name stays text.
+        return Text.of([piece.format_map(shown) for piece in message.split("`")])
+
+    def whole(self, value: float) -> str:
+        return numbers.format_decimal(round(value), locale=self._locale)
+
+    def number(self, value: float, digits: int | None = None, signed: bool = False) -> str:
+        """By default only a small number gets a decimal."""
+        if digits is None:
+            digits = 1 if 0.05 <= abs(value) < 1.95 else 0
+        pattern = f"0.{'0' * digits}" if digits else "0"
+        return self._decimal(value, f"z.{digits}f", f"+{pattern};-{pattern}" if signed else pattern)
+
+    def percent(self, rate: float, digits: int | None = None) -> str:
+        say = self
+        return say("{value}%", value=self.number(100 * rate, digits))
+
+    def significant(self, value: float, digits: int = 3) -> str:
+        return self._decimal(value, f"z.{digits}g", "0.############")
+
+    def _decimal(self, value: float, rounding: str, pattern: str) -> str:
+        if not math.isfinite(value):
+            return "?"
+        return numbers.format_decimal(Decimal(format(value, rounding)), pattern, self._locale)
+
+    @property
+    def decimal_mark(self) -> str:
+        return numbers.get_decimal_symbol(self._locale)
+
+    def all_of(self, items: Iterable[str]) -> str:
+        return lists.format_list(list(items), "standard", self._locale)
+
+    def one_of(self, items: Iterable[str]) -> str:
+        return lists.format_list(list(items), "or", self._locale)
