@@ -27,7 +27,7 @@ def load_board(path: str | os.PathLike[str]) -> Board:
     table = BoardTable(read_header(sheet, row))
     districts = table.districts()
     # Before the last checks, since a row that was left out may be why they fail.
-    for remark in (*remarks, *table.remarks()):
+    for remark in (*remarks, *(f"{sheet.title}: {each}" for each in table.remarks())):
         warnings.warn(remark, InputWarning, stacklevel=2)
     return Board(districts, path.absolute())
 

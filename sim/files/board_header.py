@@ -5,30 +5,19 @@ import itertools
 import re
 from dataclasses import dataclass
 
-from sim.files.sheet import Row, Sheet
+from sim.files.sheet import Sheet
 from sim.files.table_file import LONGEST_HEADING, TableKind
 from sim.names import bare_words
 
 REQUIRED = ("district", "neighbours", "party", "opinion")
-_USUAL = {name: name for name in (*REQUIRED, "x", "y", "points")} | {
-    "quartier": "district",
-    "parti": "party",
-}
-_OTHER = {
-    "districts": "district",
-    "quartiers": "district",
-    "parties": "party",
-    "partis": "party",
-    "opinions": "opinion",
-    "point": "points",
-    "pts": "points",
-}
+_USUAL = {name: name for name in (*REQUIRED, "x", "y", "points")}
+_USUAL |= {"quartier": "district", "parti": "party"}
+_OTHER = {"parties": "party", "point": "points", "pts": "points"}
 # "Voisins", "neighbour 2", "2e voisin", "neighbours.1", "Voisin n° 3", "Voisins (suite)"
 _NEIGHBOURS = re.compile(
     r"(other |more |autres? |\d+ ?(st|nd|rd|th|e|er|eme) )?(neighbou?r|voisine?)s?"
     r"(\W*(no?\W*)?\d+| [a-z]|\W+(suite|bis|cont|continued))?\W*"
 )
-_PACKED = re.compile(r"(?=.*opinion)(?=.*part)(?=.*(voisin|neighbo))", re.IGNORECASE | re.DOTALL)
 _MOST_NEIGHBOUR_COLUMNS = 64
 
 
@@ -45,18 +34,10 @@ class Header:
         return sorted([*self.columns.values(), *self.neighbours])
 
 
-def missing(row: Row) -> list[str]:
-    """The required columns that this row does not name."""
-    named = {_meaning(text)[0] for text in row.values() if len(text) <= LONGEST_HEADING}
-    return [name for name in REQUIRED if name not in named]
-
-
 BOARD = TableKind(
     "board",
-    "play",
     REQUIRED,
-    missing,
-    _PACKED,
+    lambda heading: _meaning(heading)[0],
     "`caid rules --write-board FILE` writes a board to start from.",
 )
 
@@ -104,4 +85,4 @@ def _meaning(heading: str) -> tuple[str | None, bool]:
     words = re.split(r"[(\[]", words)[0].strip(" :*")
     if _NEIGHBOURS.fullmatch(words):
         return "neighbours", False
-    return _USUAL.get(words) or _OTHER.get(words), False
+    return _USUAL.get(words) or _USUAL.get(words.removesuffix("s")) or _OTHER.get(words), False

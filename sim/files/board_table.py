@@ -8,7 +8,7 @@ from sim.errors import InputError, shown
 from sim.files import board_cells as cells
 from sim.files.board_header import Header
 from sim.files.board_rows import Line, district_lines
-from sim.files.sheet import Place, column_letters, some
+from sim.files.sheet import Place, column_letters, remark
 from sim.limits import MAX_VALUE
 from sim.text import clean_name, fold, tidy, unguard_cell
 
@@ -34,17 +34,6 @@ class BoardTable:
             else:
                 districts.append(district)
         return districts
-
-    def remarks(self) -> Iterator[str]:
-        """What was left out, and what was read although the user may not expect it."""
-        for remark in (*self._left_out(), *self._hidden()):
-            yield f"{self.sheet.title}: {remark}"
-        column = self.header.columns["district"]
-        if odd := [self.sheet.quote(line.number, column) for line in self.lines if line.odd]:
-            yield (
-                f"{self.sheet.title}: played as a district, though no other row names it: "
-                f"{some(odd)}. If it is not one, delete its row."
-            )
 
     def _spilt(self) -> set[Place]:
         """The unheaded cells that are neighbours, as opposed to remarks beside the table."""
@@ -160,39 +149,25 @@ class BoardTable:
     def _error(self, line: Line, name: str, problem: str) -> InputError:
         return self.sheet.error(line.number, self.header.columns[name], problem)
 
-    def _left_out(self) -> Iterator[str]:
-        sheet, top = self.sheet, self.sheet.rows[self.header.row]
+    def remarks(self) -> Iterator[str]:
+        """What was left out, and what was read although the user may not expect it."""
+        sheet, header, top = self.sheet, self.header, self.sheet.rows[self.header.row]
         read = {line.number: self._columns_read(line) for line in self.lines}
-        unknown = sorted(top.keys() - self.header.headed - set(self.header.spill))
-        if unknown:
-            headings = some([sheet.quote(self.header.row, column) for column in unknown])
-            yield f"left out, as no column of a board: {headings}."
-        outside = [
-            number for number, row in sheet.rows.items() if not (number in read or row == top)
-        ]
-        starts = {number: sheet.quote(number, min(sheet.rows[number])) for number in outside}
-        if above := [start for number, start in starts.items() if number < self.header.row]:
-            yield f"left out, above the header: {some(above)}."
-        if below := [start for number, start in starts.items() if number > self.header.row]:
-            yield (
-                f"left out, as notes: {some(below)}. "
-                "To play a row as a district, give it a neighbour, or an opinion of 0."
-            )
-        if beside := [
-            sheet.quote(number, column)
-            for number, columns in read.items()
-            for column in sorted(sheet.rows[number].keys() - columns - set(unknown))
-        ]:
-            yield f"left out, under no heading: {some(beside)}."
-        if comments := [sheet.cell(*place) for place in sheet.comments]:
-            yield f"left out: the comments on {some(comments)}."
-
-    def _hidden(self) -> Iterator[str]:
-        hidden = [f"row {n.number}" for n in self.lines if n.number in self.sheet.hidden_rows]
-        hidden += [
-            f"column {column_letters(column)}"
-            for column in sorted({*self.header.headed, *(column for _, column in self.spilt)})
-            if any(column in columns for columns in self.sheet.hidden_columns)
-        ]
-        if hidden:
-            yield f"hidden, but read all the same: {some(hidden)}. Delete what must not count."
+        used = sorted({column for columns in read.values() for column in columns})
+        known = header.headed + header.spill
+        unknown = [sheet.quote(header.row, column) for column in top if column not in known]
+        yield from remark("left out, as no column of a board", unknown)
+        yield from sheet.around(header.row, read)
+        below = [n for n, row in sheet.rows.items() if n > header.row and row != top]
+        notes = [sheet.quote(n, min(sheet.rows[n])) for n in below if n not in read]
+        advice = "To play a row as a district, give it a neighbour, or an opinion of 0."
+        yield from remark("left out, as notes", notes, advice)
+        yield from remark("left out, as comments", [sheet.cell(*at) for at in sheet.comments])
+        hidden = [f"row {number}" for number in read if number in sheet.hidden_rows]
+        for columns in sheet.hidden_columns:
+            hidden += [f"column {column_letters(column)}" for column in used if column in columns]
+        yield from remark("hidden, but read all the same", hidden, "Delete what must not count.")
+        names = header.columns["district"]
+        odd = [sheet.quote(line.number, names) for line in self.lines if line.odd]
+        advice = "If it is not one, delete its row."
+        yield from remark("played as a district, though no other row names it", odd, advice)

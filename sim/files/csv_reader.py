@@ -55,14 +55,10 @@ def split_column(sheet: Sheet, column: int, separator: str) -> Sheet:
 
 
 def _split(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    filled = 0
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
             if any(cells):
-                filled += len(cells) - cells.count("")
-                if filled > MAX_CELLS:
-                    raise _too_many_cells(path)
                 yield number, cells
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: not valid CSV ({error}).") from None
@@ -70,7 +66,9 @@ def _split(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[i
 
 def _fill(sheet: Sheet, lines: list[tuple[int, list[str]]]) -> None:
     if sum(len(cells) - cells.count("") for _, cells in lines) > MAX_CELLS:
-        raise _too_many_cells(sheet.path)
+        raise InputError(
+            f"{sheet.path}: over the limit of {MAX_CELLS:,} cells. Is it the right file?"
+        )
     for number, cells in lines:
         sheet.widths[number] = len(cells)
         for column, text in enumerate(cells, 1):
@@ -78,7 +76,3 @@ def _fill(sheet: Sheet, lines: list[tuple[int, list[str]]]) -> None:
                 sheet.put(number, column, text)
                 if _ERROR.fullmatch(text.strip()):
                     sheet.faults[number, column] = ERROR_CELL.format(text.strip())
-
-
-def _too_many_cells(path: Path) -> InputError:
-    return InputError(f"{path}: over the limit of {MAX_CELLS:,} cells. Is it the right file?")

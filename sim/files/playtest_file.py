@@ -13,7 +13,7 @@ from sim.files.paths import user_path
 from sim.files.playtest_header import LOG, SEAT, Log
 from sim.files.playtest_repeats import distinct_games
 from sim.files.playtest_rows import game_rows
-from sim.files.sheet import some
+from sim.files.sheet import remark, some
 from sim.files.table_file import find_table
 
 T = TypeVar("T")
@@ -55,8 +55,8 @@ def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
         problem = "no timed game under this header. Add a row for each game."
         raise sheet.error(header, None, " Rows were ".join([problem, *left_out[:3]]))
     remarks += [f"{sheet.title}: {each}" for each in (*left_out, *repeats, *table.remarks(games))]
-    for remark in remarks:
-        warnings.warn(remark, InputWarning, stacklevel=2)
+    for each in remarks:
+        warnings.warn(each, InputWarning, stacklevel=2)
     return games
 
 
@@ -131,18 +131,13 @@ class _Table:
     def remarks(self, games: list[Playtest]) -> Iterator[str]:
         log, sheet = self.log, self.sheet
         unread = {None, "winner", "person"} - {self.seat}  # which a user may expect to count
-        if unknown := [column for column, name in log.meanings.items() if name in unread]:
-            headings = some([sheet.quote(log.header, column) for column in unknown])
-            hint = "" if self.seat in log.columns else f" Head the winners' seats {SEAT}."
-            yield f"left out, as no column of a playtest: {headings}.{hint}"
-        if above := [sheet.quote(n, min(row)) for n, row in sheet.rows.items() if n < log.header]:
-            yield f"left out, above the header: {some(above)}."
-        places = [(row, column) for row in self.rows for column in sheet.rows[row]]
-        if beside := [sheet.quote(*place) for place in places if place[1] not in log.headings]:
-            yield f"left out, under no heading: {some(beside)}."
-        if untimed := [f"row {game.row}" for game in games if game.minutes is None]:
-            yield f"no minutes, so only a winning seat can count: {some(untimed)}."
+        unknown = [sheet.quote(log.header, c) for c, name in log.meanings.items() if name in unread]
+        advice = "" if self.seat in log.columns else f"Head the winners' seats {SEAT}."
+        yield from remark("left out, as no column of a playtest", unknown, advice)
+        yield from sheet.around(log.header, dict.fromkeys(self.rows, ()))
+        untimed = [f"row {game.row}" for game in games if game.minutes is None]
+        yield from remark("no minutes, so only a winning seat can count", untimed)
+        hidden = [f"row {game.row}" for game in games if game.row in sheet.hidden_rows]
+        yield from remark("hidden, but read all the same", hidden, "Delete what must not count.")
         if self.doubtful:
             yield f"read {some(self.doubtful)}. If that is wrong, write a length as 1h02."
-        if hidden := [f"row {game.row}" for game in games if game.row in sheet.hidden_rows]:
-            yield f"hidden, but read all the same: {some(hidden)}. Delete what must not count."

@@ -3,8 +3,8 @@
 import functools
 import re
 
-from sim.files.sheet import Row, Sheet
-from sim.files.table_file import LONGEST_HEADING, TableKind
+from sim.files.sheet import Sheet
+from sim.files.table_file import TableKind
 from sim.names import bare_words
 from sim.text import tidy
 
@@ -39,26 +39,12 @@ _GAME_NUMBER = re.compile(r"(game|partie|(play)?test|no?|[a-z])?\W*\d+[a-z]?|[a-
 
 @functools.lru_cache(maxsize=1024)
 def meaning(heading: str) -> str | None:
-    if len(heading) > LONGEST_HEADING:
-        return None
     words = re.split(r"[(\[]", bare_words(heading))[0].strip(" :*?.")
     return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, words)), None)
 
 
-def missing(row: Row) -> list[str]:
-    """The required columns that this row does not name."""
-    named = set(map(meaning, row.values()))
-    return [name for name in REQUIRED if name not in named]
-
-
-LOG = TableKind(
-    "table of games",
-    "read",
-    REQUIRED,
-    missing,
-    re.compile(r"(?=.*(opinion|vignette))(?=.*(joueu|player))", re.IGNORECASE | re.DOTALL),
-    "In French they are Joueurs, Opinion, Super Joker and Durée.",
-)
+_IN_FRENCH = "In French they are Joueurs, Opinion, Super Joker and Durée."
+LOG = TableKind("table of games", REQUIRED, meaning, _IN_FRENCH)
 
 
 class Log:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from sim.files.playtest_header import FIGURES, Log
-from sim.files.sheet import some
+from sim.files.sheet import remark, some
 
 Game = list[int]  # the rows that tell of it
 Figures = Mapping[int, tuple[object, ...]]  # by row, in the order of FIGURES; None is a blank
@@ -36,11 +36,10 @@ def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
         else:
             games[original] += games[i]
             games[i] = []
-    remarks = []
-    if repeated := [_listed(game) for game in games if len(game) > 1]:
-        remarks.append(f"counted once, as the same game: {some(repeated)}. {_NUMBER_THEM}")
-    if twins := [_listed(rows) for rows in alike.values() if len(rows) > 1]:
-        remarks.append(f"alike, but all counted: {some(twins)}. Delete any repeat. {_NUMBER_THEM}")
+    repeated = [_listed(game) for game in games if len(game) > 1]
+    twins = [_listed(rows) for rows in alike.values() if len(rows) > 1]
+    remarks = remark("counted once, as the same game", repeated, _NUMBER_THEM)
+    remarks += remark("alike, but all counted", twins, f"Delete any repeat. {_NUMBER_THEM}")
     return [game for game in games if game], remarks
 
 
@@ -65,9 +64,10 @@ def _by_player(log: Log, figures: Figures) -> Iterator[Game]:
         # Unnamed rows are no coincidence only if they are timed, and just as many as the players.
         around = [figures[row] for row in rows[max(start - 1, 0) : start + players + 1]]
         told = figures[rows[start]]
-        is_copied = around.count(told) == players > 2 and told[_MINUTES] and len(ids) < 2
-        is_named = len(people) == players and (players > 2 or len(ids) < 2)
-        if _dispute(figures, run) or len(occasions) > 1 or not (is_named or is_copied):
+        is_copied = around.count(told) == len(run) == players > 2 and told[_MINUTES]
+        is_named = len(people) == players
+        is_one = (is_named or is_copied) if len(ids) < 2 else (is_named and players > 2)
+        if _dispute(figures, run) or len(occasions) > 1 or not is_one:
             run = run[:1]
         yield run
         start += len(run)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sim.errors import shown
 from sim.files import playtest_cells as cells
 from sim.files.board_cells import number
-from sim.files.playtest_header import FIGURES, REQUIRED, Log, meaning, missing
+from sim.files.playtest_header import FIGURES, LOG, REQUIRED, Log, meaning
 from sim.files.sheet import column_letters, some
 from sim.names import bare_words
 
@@ -55,7 +55,7 @@ def _reasons(
     """Why a row is left out, with the column that shows it."""
     texts = log.sheet.rows[row]
     first = min(texts)
-    if not missing(texts):
+    if not LOG.missing(texts):
         for column, text in texts.items():
             if log.meanings.get(column) in FIGURES and meaning(text) != log.meanings[column]:
                 problem = "a second header, with its columns in another order. Make one table."

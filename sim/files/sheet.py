@@ -1,6 +1,6 @@
 """A sheet of cells, from a CSV file or a workbook, and the naming of places in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,6 +61,14 @@ class Sheet:
         """A cell with its text."""
         return f"{self.cell(row, column)} in row {row} ({shown(self.rows[row][column], 50)})"
 
+    def around(self, header: int, read: Mapping[int, Sequence[int]]) -> Iterator[str]:
+        """Remarks on what lies above a table or beside it, given the columns read in each row."""
+        top = self.rows[header]
+        above = [self.quote(n, min(row)) for n, row in self.rows.items() if n < header]
+        beside = [(n, c) for n in read for c in self.rows[n] if c not in top and c not in read[n]]
+        yield from remark("left out, above the header", above)
+        yield from remark("left out, under no heading", [self.quote(*place) for place in beside])
+
 
 def column_letters(column: int) -> str:
     letters = ""
@@ -68,6 +76,11 @@ def column_letters(column: int) -> str:
         column, letter = divmod(column - 1, 26)
         letters = chr(ord("A") + letter) + letters
     return letters
+
+
+def remark(what: str, places: Sequence[str], advice: str = "") -> list[str]:
+    """One remark on all these places, or none if there are none."""
+    return [f"{what}: {some(places)}. {advice}".strip()] if places else []
 
 
 def some(items: Sequence[str]) -> str:

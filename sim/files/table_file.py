@@ -1,27 +1,31 @@
 """Finding a table's header row in a CSV file or a workbook, as spreadsheets save them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from sim.errors import InputError, shown
 from sim.files.csv_reader import SEPARATORS, csv_readings, split_column
-from sim.files.sheet import Row, Sheet, some
+from sim.files.sheet import Row, Sheet, remark
 from sim.text import read_bytes
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_PACKED = re.compile("opinion|vignette", re.IGNORECASE)  # a quick test: every header has one
 LONGEST_HEADING, _LONGEST_LINE = 60, 1000
 
 
 @dataclass(frozen=True)
 class TableKind:
     name: str  # as in "the only board"
-    verb: str  # as in "To play another"
     required: tuple[str, ...]
-    missing: Callable[[Row], list[str]]  # the required columns that a row does not name
-    packed: re.Pattern[str]  # a quick test of whether one cell may hold the whole header
+    meaning: Callable[[str], str | None]  # the column that a heading names
     hint: str  # what to do when there is no header
+
+    def missing(self, row: Row) -> list[str]:
+        """The required columns that this row does not name."""
+        named = {self.meaning(text) for text in row.values() if len(text) <= LONGEST_HEADING}
+        return [name for name in self.required if name not in named]
 
 
 def find_table(path: Path, kind: TableKind) -> tuple[Sheet, int, list[str]]:
@@ -48,7 +52,7 @@ def _packed_header(sheet: Sheet, kind: TableKind) -> tuple[Sheet, int] | None:
     """If a whole header sits in one cell: the sheet that its column makes, and that row."""
     for number, row in sheet.rows.items():
         for column, text in row.items():
-            if len(text) > _LONGEST_LINE or not kind.packed.match(text):
+            if len(text) > _LONGEST_LINE or not _PACKED.search(text):
                 continue
             for separator in SEPARATORS:
                 if not kind.missing(dict(enumerate(text.replace('"', "").split(separator)))):
@@ -80,17 +84,12 @@ def _find_in_workbook(data: bytes, path: Path, kind: TableKind) -> tuple[Sheet, 
                 raise InputError(
                     f"{sheet.title}: the only {kind.name} is on a hidden sheet. Unhide it."
                 )
-            return *found, list(_other_sheets(sheet, sheets, kind))
+            others = [each for each in sheets if each.rows and each is not sheet]
+            names = [shown(each.name) + " (hidden)" * each.hidden for each in others]
+            what = f"{path}: read the sheet {shown(sheet.name)}, and left out"
+            advice = "To read another, save the workbook with that sheet in view."
+            return *found, remark(what, names, advice)
     raise _no_header(path, sheets, kind)
-
-
-def _other_sheets(chosen: Sheet, sheets: list[Sheet], kind: TableKind) -> Iterator[str]:
-    others = [sheet for sheet in sheets if sheet.rows and sheet is not chosen]
-    if names := [shown(sheet.name) + " (hidden)" * sheet.hidden for sheet in others]:
-        yield (
-            f"{chosen.path}: read the sheet {shown(chosen.name)}, and left out {some(names)}. "
-            f"To {kind.verb} another, save the workbook with that sheet in view."
-        )
 
 
 def _no_header(path: Path, sheets: list[Sheet], kind: TableKind) -> InputError:

@@ -27,8 +27,6 @@ _EXCESS = re.compile(
     rf"(?P<key>(?:\.[\w \t-]*+){{{_DEEPEST}}})|(?P<word>(?<!\w)\w{{{_LONGEST_WORD + 1}}})"
     r"|(?P<open>[\[{])|(?P<close>[\]}])"
 )
-_FILE_NAME = re.compile(r"\.(csv|tsv|xlsx|toml|py)\b", re.IGNORECASE)
-_PATH_KEY = re.compile(r"\b(board|rules)\s*=\s*\[?\s*$")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -49,7 +47,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def excess(text: str) -> tuple[int, str] | None:
     """The first line that would take the parser, or a later message, too long or too deep."""
-    bare, depth = _without_strings(text), 0
+    bare = _STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    depth = 0
     for found in _EXCESS.finditer(bare):
         depth = max(depth + (found.lastgroup == "open") - (found.lastgroup == "close"), 0)
         if found.lastgroup == "word":
@@ -62,18 +61,14 @@ def excess(text: str) -> tuple[int, str] | None:
     return None
 
 
-def _without_strings(text: str) -> str:
-    return _STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
-
-
 def _lost_backslash(text: str) -> tuple[int, str] | None:
     r"""In "boards\new.csv", valid TOML, the \n is a line break."""
     for found in _STRING_OR_COMMENT.finditer(text):
-        if found[0].startswith('"') and "\\" in _MEANT_ESCAPE.sub("", found[0]):
-            before = text[max(found.start() - 40, 0) : found.start()]
-            is_a_title = re.search(r"\btitle\s*=\s*$", before)
-            if _PATH_KEY.search(before) or (_FILE_NAME.search(found[0]) and not is_a_title):
-                return text.count("\n", 0, found.start()) + 1, _BACKSLASHES
+        lost = found[0].startswith('"') and "\\" in _MEANT_ESCAPE.sub("", found[0])
+        if lost and not re.search(
+            r"\btitle\s*=\s*$", text[max(found.start() - 40, 0) : found.start()]
+        ):
+            return text.count("\n", 0, found.start()) + 1, _BACKSLASHES
     return None
 
 

@@ -30,20 +30,16 @@ def workbook_bytes(sheets: Mapping[str, Iterable[Sequence[Any]]]) -> bytes:
                 sheet.set_column(column, column, min(widest + 2, _WIDEST))
             for row, cells in enumerate(rows):
                 for column, value in enumerate(cells):
-                    _write(sheet, row, column, value, as_text)
+                    _write(sheet, row, column, plain_value(value), as_text)
     return out.getvalue()
 
 
 def _write(sheet: Any, row: int, column: int, value: Any, as_text: Any) -> None:
-    if type(value) not in (str, float, int):
-        value = plain_value(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
     elif isinstance(value, int | float) and math.isfinite(value):
         sheet.write_number(row, column, value)
-    elif value == "":
-        sheet.write_blank(row, column, None, as_text)
-    else:
+    elif value != "":
         sheet.write_string(row, column, str(value), as_text)

@@ -40,6 +40,7 @@ def written(text, name="r.toml"):
         (r'board = "boards\new.csv"', "forward slashes"),
         (r'board = "boards\ring"', "forward slashes"),
         (r'board = "my\maps.csv"', "forward slashes"),
+        (r'agents = ["learned:weights=runs\try.weights"]', "forward slashes"),
         ("card = 7,5", "(card = 7,5): not valid TOML"),
         ("opinion = True", "Invalid value (at line 2, column 11)"),
         ("opinion\u00a0= true", r"opinion\xa0= true"),

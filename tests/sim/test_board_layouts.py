@@ -272,7 +272,7 @@ def test_the_sheet_in_view_is_read_and_the_others_are_named():
     book.active = 1
     for old.sheet_state, said in (("visible", "'Sheet'."), ("hidden", "'Sheet' (hidden)")):
         board, warned = read(saved(book))
-        assert board == CITY and f"read the sheet 'new', and left out {said}" in warned
+        assert board == CITY and f"read the sheet 'new', and left out: {said}" in warned
     book["new"].delete_rows(1)
     with pytest.raises(InputError, match="sheet 'Sheet': the only board is on a hidden sheet"):
         load_board(saved(book))
@@ -283,7 +283,7 @@ def test_hidden_rows_and_columns_count_and_comments_do_not():
     sheet.row_dimensions[3].hidden = sheet.column_dimensions["C"].hidden = True
     sheet["B2"].comment = Comment("et Épices ?", "Paul")
     board, warned = read(saved(book))
-    assert board == CITY and "row 3, column C" in warned and "comments on B2" in warned
+    assert board == CITY and "row 3, column C" in warned and "comments: B2" in warned
 
 
 def test_a_merged_cell_counts_in_each_of_its_rows():
@@ -312,8 +312,9 @@ def test_a_value_that_a_merged_cell_hides_is_not_read():
 
 def test_a_number_that_its_format_disguises_is_refused():
     book, sheet = workbook()
-    sheet["D2"], sheet["D2"].number_format = 1, "+0;-0;0"
-    assert load_board(saved(book)) == CITY
+    for form in ("+0;-0;0", r"#\ ##0", "0.00E+00", '[Red]#,##0.00_)" pts"'):
+        sheet["D2"], sheet["D2"].number_format = 1, form
+        assert load_board(saved(book)) == CITY
     sheet["D2"].number_format = "0%"
     with pytest.raises(InputError, match=r"D2 .*its format '0%'"):
         load_board(saved(book))
