@@ -34,14 +34,6 @@ class Header:
         return sorted([*self.columns.values(), *self.neighbours])
 
 
-BOARD = TableKind(
-    "board",
-    REQUIRED,
-    lambda heading: _meaning(heading)[0],
-    "`caid rules --write-board FILE` writes a board to start from.",
-)
-
-
 def read_header(sheet: Sheet, number: int) -> Header:
     found: dict[tuple[str | None, bool], list[int]] = {}
     for column, text in sorted(sheet.rows[number].items()):
@@ -86,3 +78,11 @@ def _meaning(heading: str) -> tuple[str | None, bool]:
     if _NEIGHBOURS.fullmatch(words):
         return "neighbours", False
     return _USUAL.get(words) or _USUAL.get(words.removesuffix("s")) or _OTHER.get(words), False
+
+
+BOARD = TableKind(
+    "board",
+    REQUIRED,
+    lambda heading: _meaning(heading)[0],
+    "`caid rules --write-board FILE` writes a board to start from.",
+)

@@ -18,7 +18,7 @@ from sim.files.table_file import find_table
 
 T = TypeVar("T")
 
-_MOST_GAMES, _MOST_ROWS = 2000, 4000
+_MOST_GAMES, _MOST_ROWS, _MOST_COLUMNS = 2000, 4000, 200
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,9 @@ class Playtest:
 def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
     """What is left out or in doubt is named in an `InputWarning`."""
     sheet, header, remarks = find_table(user_path(path), LOG)
-    if len(sheet.rows) > _MOST_ROWS:
-        raise InputError(f"{sheet.title}: over the limit of {_MOST_ROWS:,} rows.")
+    if len(sheet.rows) > _MOST_ROWS or len(sheet.rows[header]) > _MOST_COLUMNS:
+        limit = f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS} columns"
+        raise InputError(f"{sheet.title}: over the limit of {limit}.")
     log = Log(sheet, header)
     rows, left_out = game_rows(log)
     table = _Table(log, rows)

@@ -1,6 +1,6 @@
 """Finding the rows of a log that tell of the same game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sim.files.playtest_header import FIGURES, Log
 from sim.files.sheet import remark, some
@@ -73,7 +73,7 @@ def _by_player(log: Log, figures: Figures) -> Iterator[Game]:
         start += len(run)
 
 
-def _originals(forms: list[tuple[object, object]]) -> list[int]:
+def _originals(forms: Sequence[object]) -> list[int]:
     """For each game, itself, or the one that it repeats in a run that was pasted again at once."""
     originals: list[int] = []
     first: dict[object, int] = {}

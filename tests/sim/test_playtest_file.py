@@ -142,6 +142,8 @@ def test_all_that_is_left_out_is_named():
     [
         (["players;opinion;minutes", "4;no;60"], "missing: super_joker"),
         ([HEADER], "no timed game"),
+        ([HEADER + ";game" * 200], "200 columns"),
+        ([HEADER, *["4;no;no;60"] * 4000], "4,000 rows"),
         ([f"{HEADER};Durée", "4;no;no;60;1;61"], "gives minutes too"),
     ],
 )
