@@ -69,6 +69,7 @@ class Codebook(dict[int, Action]):
         return _codebook, (self._parties, self._districts)
 
     def __missing__(self, code: int) -> Action:
+        code = int(code)  # the Action is kept for every game, and must hold no numpy number
         kind, *numbers = _decode(code)
         fields: dict[str, Any] = {}
         try:

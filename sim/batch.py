@@ -91,7 +91,7 @@ class Batch:
         return self._legal
 
     def describe(self, code: int) -> Action:
-        return self._codebook[int(code)]
+        return self._codebook[code]
 
     def step(self, actions: ArrayLike) -> None:
         """Apply one code to each unfinished game. If any is illegal, no game changes."""

@@ -41,10 +41,11 @@ class Game:
     """Game `number` of a seed, as the referee sees it. Players get `view(seat)`."""
 
     def __init__(self, rules: Rules | None = None, *, seed: int = 0, number: int = 1) -> None:
-        self.rules, self.seed, self.number = checked_rules(rules), seed, number
+        self.rules = checked_rules(rules)
         self._packed, self._codebook = pack(self.rules), codebook(self.rules)
         self._sizes = entries.encoding_sizes(self._packed)
         self._state = dealt(self._packed, seed, number, 1)
+        self.seed, self.number = int(seed), int(number)
         self._turns = layout.records(layout.TURN, _FIRST_TURNS)
         self._tally = layout.records(TALLY)
         self._events: list[Event] = []
