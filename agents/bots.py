@@ -1,17 +1,19 @@
 """Users' own agents: plain Python classes, loaded from a file."""
 
+import contextlib
 import hashlib
 import traceback
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from agents.bot_code import Code
-from agents.bot_imports import PREFIX, package_of
+from agents.bot_code import Code, files_read
+from agents.bot_loader import PREFIX, Package, package_of
 from sim.actions import Action
 from sim.errors import InputError, unknown
 from sim.game import Game
@@ -19,6 +21,7 @@ from sim.view import View
 
 # Told which bot is about to decide and where, and "" once it has, so a stuck one can be named.
 ON_DECISION: ContextVar[Callable[[str], None]] = ContextVar("on_decision", default=lambda _: None)
+_may_run = ContextVar("may_run", default=True)
 
 
 class Agent(Protocol):
@@ -43,20 +46,32 @@ class Bot:
 
     @classmethod
     def load(cls, path: Path, class_name: str, options: dict[str, Any]) -> "Bot":
-        """Read a bot, and make one to see that it can be made."""
-        bot = cls(Code.read(path), class_name, options)
+        """Read a bot, and make one to see that it can be made and which files it reads."""
         try:
-            made = bot.make()
+            bot = cls(Code.read(path), class_name, options)
+        except OSError as error:
+            raise InputError(f"{error.filename}: cannot be read ({error.strerror}).") from None
+        if not _may_run.get():
+            return bot
+        # In a new package, since a module that is already imported reads nothing again.
+        with contextlib.closing(Package(bot.code, uuid.uuid4().hex)) as trial, files_read() as read:
+            bot.make_checked(trial)
+        return replace(bot, code=replace(bot.code, data=bot.code.hashes(read)))
+
+    def make_checked(self, package: Package | None = None) -> Agent:
+        """Any failure is an InputError."""
+        try:
+            made = self.make(package)
         except InputError:
             raise
         except (Exception, SystemExit) as error:
             raise InputError(f"the bot cannot be loaded: {_explain(error)}") from None
         if not callable(getattr(made, "choose", None)):
-            raise InputError(f"{class_name} needs a method choose(self, view, legal, rng).")
-        return bot
+            raise InputError(f"{self.class_name} needs a method choose(self, view, legal, rng).")
+        return made
 
-    def make(self) -> Agent:
-        package = package_of(self.code)
+    def make(self, package: Package | None = None) -> Agent:
+        package = package or package_of(self.code)
         with package.folder_on_path():
             names = vars(package.main())
             if not isinstance(names.get(self.class_name), type):
@@ -65,6 +80,16 @@ class Bot:
             made = names[self.class_name](**self.options)
         package.make_portable(type(made))
         return made
+
+
+@contextlib.contextmanager
+def bots_not_run() -> Iterator[None]:
+    """Meanwhile a bot that is named is only read, so its version leaves out its data."""
+    token = _may_run.set(False)
+    try:
+        yield
+    finally:
+        _may_run.reset(token)
 
 
 def _explain(error: BaseException) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.bots import Agent
+from agents.bots import Agent, bots_not_run
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents, score
 from agents.spec import AgentSpec, parse_agent
@@ -13,7 +13,7 @@ from sim.batch import legal_codes
 from sim.errors import InputError
 from sim.faults import fault_error
 from sim.kernels.layout import ILLEGAL_ACTION
-from sim.packing import pack
+from sim.packing import pack, without_idle_settings
 from sim.rules import Rules
 from sim.view import View
 
@@ -32,8 +32,9 @@ class BuiltIn:
         if view.to_act != view.seat:
             raise InputError(f"it is not seat {view.seat}'s turn.")
         if view.rules is not self._rules:
-            self._codebook, self._packed = codebook(view.rules), pack(view.rules)
-            self._agent = pack_agents((self._spec,), view.rules)
+            rules = without_idle_settings(view.rules)
+            self._codebook, self._packed = codebook(rules), pack(rules)
+            self._agent = pack_agents((self._spec,), rules)
             self._workspace = Workspace.for_agents(self._agent.agents)
             self._rules = view.rules
         key = rng.integers(2**64, dtype=np.uint64)
@@ -64,5 +65,6 @@ class BuiltIn:
 
 def make_agent(name: str) -> Agent:
     """An agent as `--agents` names it: "greedy", "ismcts:rollouts=5000" or "my_bot.py:MyBot"."""
-    spec = parse_agent(name)
-    return BuiltIn(spec) if spec.bot is None else spec.bot.make()
+    with bots_not_run():
+        spec = parse_agent(name)
+    return BuiltIn(spec) if spec.bot is None else spec.bot.make_checked()

@@ -48,7 +48,7 @@ def _shipped(options: Settings) -> WeightArray:
 
 def _style(name: str, about: str) -> Registration:
     guide = replace(GREEDY, evaluator=None)
-    return Registration(policy.choose, STYLES[name], about, 1, 0.3, guide, reads_history=False)
+    return Registration(policy.choose, STYLES[name], about, 2, 0.3, guide, reads_history=False)
 
 
 REGISTRY = {
@@ -64,18 +64,18 @@ REGISTRY = {
         montecarlo.choose,
         MonteCarloOptions(),
         "tries its best moves out before choosing",
-        1,
+        2,
         4.5,
         GREEDY,
     ),
     "ismcts": Registration(
-        ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 1, 5.0, GREEDY
+        ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 2, 5.0, GREEDY
     ),
     "learned": Registration(
         learned.choose,
         LearnedOptions(),
         "is a small network that taught itself by playing",
-        1,
+        2,
         6.0,
         replace(LEARNED, evaluator=None),
         _shipped,

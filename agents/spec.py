@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
 from agents.habits import HABITS
-from agents.learned.weights_file import read_weights
+from agents.learned.weights_file import read_weights, warn_of_another_engine
 from agents.registry import ON_LEARNED, REGISTRY, Registration
 from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
@@ -16,7 +17,9 @@ from sim.files.rules_file import parse_value, toml_value
 from sim.settings import Settings
 
 _BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)
-_COLON = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # but not that of a Windows drive
+_COLON = r"(?<!=[A-Za-z]):|:(?![\\/])"  # but not that of a Windows drive
+_COMMA = r",(?![^\[]*\])"  # but not one inside a [list]
+_QUOTED_VALUE = re.compile(r"""(?<==)\s*("([^"\\]|\\.)*"|'[^']*')(?=\s*([:,]|$))""")
 _PYTHON_MICROSECONDS = 200.0
 
 
@@ -56,10 +59,11 @@ class AgentSpec:
 
     def fallbacks(self) -> set[str]:
         """The built-in agents that a bot names, in its code or its options, and so may call."""
-        if self.bot is None or not self.bot.code.makes_agents:
+        if self.bot is None or not self.bot.code.mentions("make_agent"):
             return set()
         options = {str(value).partition(":")[0] for value in self.bot.options.values()}
-        return REGISTRY.keys() & (options | self.bot.code.words())
+        mentions = self.bot.code.mentions
+        return {n for n in REGISTRY if n in options or mentions(f'"{n}') or mentions(f"'{n}")}
 
     def microseconds(self) -> float:
         """A first guess at the cost of a decision."""
@@ -76,14 +80,40 @@ def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
         )
     text = text.strip()
     try:
+        name, *assignments = (part.strip() for part in _split(text, _COLON))
+        if name in REGISTRY:
+            return _built_in_spec(name, assignments, folder)
         if match := _BOT.fullmatch(text):
             return _bot_spec(match, folder)
-        name, *assignments = (part.strip() for part in _COLON.split(text))
-        if name not in REGISTRY:
-            raise InputError(f"{unknown('agent', name, REGISTRY)} Or name a bot as file.py:Class.")
-        return _built_in_spec(name, assignments, folder)
+        raise InputError(f"{unknown('agent', name, REGISTRY)} Or name a bot as file.py:Class.")
     except InputError as error:
         raise InputError(f"agent {text!r}: {error}") from None
+
+
+def quoted(value: str) -> str:
+    """An option's text as it must be written after `=`, in a name or a lineup, to be read back."""
+    is_bare = value.isprintable() and not re.search(r"""[,:"'\[\]]|^ | $""", value)
+    if is_bare and parse_value(value) == value:
+        return value
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped) + '"'
+
+
+def split_lineup(text: str) -> list[str]:
+    """The names between its commas."""
+    if comma := re.search(r"=\s*(-?\d+),(\d+)\s*(?=[:,]|$)", _masked(text)):
+        raise InputError(f"agents {text!r}: write {comma[1]}.{comma[2]}, with a point.")
+    return _split(text, _COMMA)
+
+
+def _masked(text: str) -> str:
+    """With blanks in place of each quoted value, in which no character is special."""
+    return _QUOTED_VALUE.sub(lambda value: "_" * len(value[0]), text)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    cuts = [-1, *(found.start() for found in re.finditer(separator, _masked(text))), len(text)]
+    return [text[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def _options(assignments: list[str]) -> dict[str, Any]:
@@ -97,7 +127,7 @@ def _options(assignments: list[str]) -> dict[str, Any]:
 
 
 def _label(name: str, options: dict[str, Any]) -> str:
-    shown = {k: v if isinstance(v, str) else toml_value(v) for k, v in options.items()}
+    shown = {k: quoted(v) if isinstance(v, str) else toml_value(v) for k, v in options.items()}
     return name + "".join(f":{key}={value}" for key, value in shown.items())
 
 
@@ -140,6 +170,7 @@ def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> Ag
         # Where the file lies is no part of an experiment.
         path = user_path(given["weights"], folder)
         weights, options = read_weights(path), options.replace(weights=path.name)
+        warn_of_another_engine(path, weights)
     else:
         weights = registration.weights(options) if registration.weights else None
     label = _label(name, {key: getattr(options, key) for key in given})
@@ -156,7 +187,7 @@ def _habit(name: Any) -> str:
 def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
     if not match["name"]:
         raise InputError(f"name the class too, as in {match['file']}:MyBot.")
-    options = _options(match["options"][1:].split(":") if match["options"] else [])
+    options = _options(_split(match["options"] or "", _COLON)[1:])
     path = user_path(match["file"], folder)
     name = f"{path.name}:{match['name']}"
     return AgentSpec(_label(name, options), name, bot=Bot.load(path, match["name"], options))

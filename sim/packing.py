@@ -3,6 +3,7 @@
 import functools
 import hashlib
 
+from sim.advice import idle_settings
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.packers import as_it_is
@@ -16,7 +17,16 @@ def deal_key(rules: Rules) -> int:
     return int.from_bytes(hashlib.sha256(bytes(set_up)).digest()[:8])
 
 
-def _has_other_readings(rules: Rules) -> bool:
+@functools.lru_cache(maxsize=256)
+def without_idle_settings(rules: Rules) -> Rules:
+    """The same game, as agents are told it, so that a setting with no effect cannot sway them."""
+    while idle := idle_settings(rules):
+        rules = rules.replace(**{key: Rules.model_fields[key].default for key in idle})
+    return rules
+
+
+def _needs_long_observation(rules: Rules) -> bool:
+    """Whether any setting is in force that an observation's first parts cannot show."""
     later = (getattr(rules, key) != Rules.model_fields[key].default for key in Rules._later_keys())
     return any(later) or any(district.points != 1 for district in rules.board.districts)
 
@@ -25,7 +35,7 @@ def _has_other_readings(rules: Rules) -> bool:
 def _pack(rules: Rules) -> Array:
     packed = layout.records(layout.RULES)
     packed[0].deal_key = deal_key(rules)
-    packed[0].has_other_readings = _has_other_readings(rules)
+    packed[0].long_observation = _needs_long_observation(rules)
     for key, about in rules.about().items():
         (about.pack or as_it_is)(packed[0], rules, key)
     return packed

@@ -8,13 +8,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import typer
-from helpers import assert_same_tables
+from helpers import snapshot
 
 import agents
 import experiments
 import sim
 from experiments.cli import app
-from experiments.running import runner
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -67,25 +66,9 @@ def test_stored_files_open_whole(source):
     assert list(results.game(2, variant="card").points) == list(points)
 
 
-@pytest.mark.slow
-def test_a_released_folder_resumes():
+def test_a_folder_of_an_earlier_agent_is_not_added_to():
     shutil.copytree(RELEASED / "format-1", "old")
-    before = pd.read_parquet("old/folder/players")
-    for out in ("old/folder", "new"):
-        experiments.study("old/study.toml", games=9, out=out, progress=False)
-    assert_same_tables("old/folder", "new")
-    assert len(pd.read_parquet("new/players")) == 1.5 * len(before)
-
-
-@pytest.mark.parametrize(
-    "call",
-    json.loads((RELEASED / "default-folders.json").read_text()),
-    ids=lambda call: call["folder"],
-)
-def test_a_command_still_finds_its_default_folder(call, monkeypatch):
-    def name_the_folder(self, plan, out):
-        raise LookupError(runner.default_folder(plan).name)
-
-    monkeypatch.setattr(runner.Runner, "play", name_the_folder)
-    with pytest.raises(LookupError, match=call["folder"]):
-        getattr(experiments, call["function"])(**call["arguments"])
+    before = snapshot("old")
+    with pytest.raises(sim.InputError, match="another version of an agent"):
+        experiments.study("old/study.toml", games=9, out="old/folder", progress=False)
+    assert snapshot("old") == before

@@ -14,7 +14,7 @@ from agents.runtime.records import aligned
 from agents.selfplay.table import Played, play
 from agents.spec import AgentSpec, parse_agent
 from sim.kernels.layout import STATE, TURN, Array, Record, records
-from sim.packing import pack
+from sim.packing import pack, without_idle_settings
 from sim.rules import Rules
 
 
@@ -69,6 +69,7 @@ class Tutor:
         )
         lessons, gradient = records(LESSON), aligned(np.float32, WEIGHTS)
         lessons[0] = lesson
+        rules = without_idle_settings(rules)
         packed = (pack(rules), *pack_agents([self._pupil], rules), self._turned)
         learn_from(packed, seed, first, (games, played.actions), scratch, lessons, gradient)
         return gradient

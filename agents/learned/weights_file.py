@@ -4,6 +4,7 @@ import functools
 import hashlib
 import io
 import json
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 
 from agents.learned.network import STEPS, WEIGHTS
 from agents.runtime.weights import WeightArray
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning
+from sim.rules import ENGINE_VERSION
 
 FORMAT = "caid weights 1"
 NETWORK = hashlib.sha256(repr([tuple(map(int, step)) for step in STEPS]).encode()).hexdigest()[:12]
@@ -73,6 +75,20 @@ def read_weights(path: Path) -> WeightArray:
         if np.isfinite(values).all():
             return WeightArray.of(values, about)
     raise InputError(f"{path}: is damaged. Copy it again, or train again.")
+
+
+def engine_of(about: dict[str, Any]) -> int:
+    """The version of the engine that a training played on. Files of version 1 may not say."""
+    return about.get("engine_version", 1)
+
+
+def warn_of_another_engine(path: Path, weights: WeightArray) -> None:
+    if (engine := engine_of(weights.about)) != ENGINE_VERSION:
+        message = (
+            f"{path.name} was trained on engine version {engine}, and this is version "
+            f"{ENGINE_VERSION}. Train it further, with `caid train --from`."
+        )
+        warnings.warn(message, InputWarning, stacklevel=2)
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from llvmlite import ir
+from numba.core import cgutils
 from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
@@ -33,8 +33,10 @@ def address_of(function: Callable[..., int], arguments: tuple[Any, ...]) -> int:
     compiled = CFunc(function, (arguments, numba.int64), {}, OPTIONS)
     compiled._cache = cache_for(function, CACHE)
     compiled.compile()
-    _at_address[compiled.address] = compiled
-    return compiled.address
+    # The function itself, since its C wrapper would only print an exception and return 0.
+    address = compiled._library.get_pointer_to_function(compiled.native_name.removeprefix("cfunc."))
+    _at_address[address] = compiled
+    return address
 
 
 @in_python(lambda address, arguments: _at_address[address](*arguments))
@@ -43,10 +45,13 @@ def call_at(_context: Any, _address: Any, arguments: Any) -> Any:
     """`call_at(address, (x, y))` in a kernel. Nothing checks the types against the callee's."""
 
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        prototype = ir.FunctionType(ir.IntType(64), map(context.get_value_type, arguments))
+        convention, types = context.call_conv, list(arguments)
+        prototype = convention.get_function_type(numba.int64, types)
         function = builder.inttoptr(values[0], prototype.as_pointer())
-        return builder.call(
-            function, [builder.extract_value(values[1], i) for i in range(len(arguments))]
-        )
+        passed = cgutils.unpack_tuple(builder, values[1], len(types))
+        status, result = convention.call_function(builder, function, numba.int64, types, passed)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
 
     return numba.int64(numba.int64, arguments), generate

@@ -16,11 +16,8 @@ from sim.kernels.scoring import is_last_round
 
 @inlined
 def own_parties(s: Record, r: Record, a: Record) -> int:
-    """An ally that scores nothing is a stranger, but not under the first release's rules.
-
-    There the script has always weighed its moves, and a released agent's play never changes.
-    """
-    has_ally = a.ally_worth[s.ally[s.seat]] != 0.0 or not r.has_other_readings
+    """An ally that scores nothing is a stranger."""
+    has_ally = a.ally_worth[s.ally[s.seat]] != 0.0
     return 1 << s.main[s.seat] | has_ally << s.ally[s.seat]
 
 

@@ -1,7 +1,7 @@
 """Guessing each opponent's secret parties from what they have been seen to do.
 
 Each action is a clue about some parties. The odds that a party is a seat's main one, or its ally,
-are log-linear in the clues; `experiments.training.inference` fits the coefficients.
+are log-linear in the clues; docs/measure/fit_inference.py fits the coefficients.
 """
 
 import math

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.spec import AgentSpec, parse_agent
+from agents.spec import AgentSpec, parse_agent, split_lineup
 from sim.errors import InputError
 
 
@@ -53,12 +52,7 @@ def listed(names: Any) -> list[Any]:
 
 
 def split_agents(names: str | Sequence[str]) -> list[str]:
-    """Split at the commas that are not inside an option's [list]."""
-    if isinstance(names, str):
-        if comma := re.search(r"=\s*(-?\d+),(\d+)\s*(?=[:,]|$)", names):
-            raise InputError(f"agents {names!r}: write {comma[1]}.{comma[2]}, with a point.")
-        return re.split(r",(?![^\[]*\])", names)
-    return listed(names)
+    return split_lineup(names) if isinstance(names, str) else listed(names)
 
 
 def lineup_label(labels: Sequence[str]) -> str:
@@ -68,7 +62,10 @@ def lineup_label(labels: Sequence[str]) -> str:
 def check_labels(agents: Sequence[AgentSpec]) -> None:
     seen: dict[str, AgentSpec] = {}
     for agent in agents:
-        if seen.setdefault(agent.label, agent).identity() != agent.identity():
+        first = seen.setdefault(agent.label, agent)
+        # Equal code in two folders may still read different files as it plays.
+        folders = {each.bot.code.folder for each in (first, agent) if each.bot}
+        if first.identity() != agent.identity() or len(folders) > 1:
             raise InputError(f"two different bots are both called {agent.label}. Rename one file.")
 
 

@@ -20,7 +20,7 @@ from sim.faults import EngineError, fault_error
 from sim.game import Game
 from sim.kernels.layout import ENDLESS, ILLEGAL_ACTION, STATE, TURN, Array, Record, doubled, records
 from sim.limits import MAX_DECISIONS
-from sim.packing import pack
+from sim.packing import pack, without_idle_settings
 from sim.records import field
 from sim.rules import Rules
 from sim.sizes import many_elections, many_super_jokers, usual_decisions
@@ -52,10 +52,11 @@ def play(
     record: bool = False,
 ) -> Played:
     """Play games `first` onwards. The result depends on the arguments alone."""
-    labels, packed = [agent.label for agent in agents], pack_agents(agents, rules)
+    plain_rules = without_idle_settings(rules)
+    labels, packed = [agent.label for agent in agents], pack_agents(agents, plain_rules)
     seating = seatings(labels, first, games)
     if not any(agent.bot for agent in agents):
-        return _journal(rules, packed, labels, seating, seed, first, [], record)
+        return _journal(plain_rules, packed, labels, seating, seed, first, [], record)
     # Python plays the games, and the compiled loop then goes over them to keep the journal.
     workspace = Workspace.for_agents(packed.agents)
     actions = [
@@ -149,7 +150,8 @@ def _play_with_bots(
         for seat, place in enumerate(order, 1)
         if (bot := agents[place].bot)
     }
-    deal_key = game._packed[0].deal_key
+    rules = pack(without_idle_settings(game.rules))
+    deal_key = rules[0].deal_key
     while (seat := game.seat) is not None:
         if seat in players:
             players[seat].take_turn()
@@ -157,5 +159,5 @@ def _play_with_bots(
         place, done = order[seat - 1], field(game._state, "decisions")
         key = np.uint64(loop.decision_key(deal_key, game.seed, game.number, done))
         agent = (packed.agents[place : place + 1], packed.weights)
-        game._apply_code(decide(game._state, game._packed, *agent, game._turns, *workspace, key))
+        game._apply_code(decide(game._state, rules, *agent, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()

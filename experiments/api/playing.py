@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from agents.bots import bots_not_run
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.analysis.thresholds import ThresholdsLike
@@ -148,7 +149,8 @@ def dry_run(
     quick: bool = False,
 ) -> pd.DataFrame:
     """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored."""
-    plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    with bots_not_run():
+        plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
     return sizing.estimate(first_look(plan) if quick else plan)
 
 

@@ -24,8 +24,7 @@ from experiments.reporting.page import write_report
 from experiments.reporting.studies import rebalance as report
 from experiments.reporting.terminal import answers_html, print_answers
 from experiments.running.runner import PathLike, Runner
-from experiments.training.api import train
-from experiments.training.weights import TRAINING_SEED
+from experiments.training.api import TRAINING_SEED, train
 from experiments.tuning.brief import CONFIRMING, GAMES, SECOND_AGENTS, Brief, make_brief
 from experiments.tuning.examination import examination
 from experiments.tuning.layouts import layout_edits

@@ -67,7 +67,7 @@ class CaidEnv(AECEnv):
         self._catch_up()
 
     def step(self, action: int | None) -> None:
-        if self._game.is_over:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if action is None or not 0 <= action < len(self.actions):

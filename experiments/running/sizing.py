@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from agents.spec import AgentSpec
+from agents.spec import AgentSpec, parse_agent
 from experiments.design.model import Cell
 from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
@@ -31,7 +31,10 @@ def _trial(chunk: Chunk) -> tuple[Chunk, Done]:
 
 
 def estimate(plan: Plan) -> pd.DataFrame:
-    """Each cell's games, seconds on one core and megabytes, scaled from short trials."""
+    """Each cell's games, seconds on one core and megabytes, scaled from short trials.
+
+    No bot is run: `random` takes its seat, and its time is a guess.
+    """
     design, variants = plan.design, plan.design.outline.variants
     warm(plan.built_in)
     trials: dict[tuple[str, bool], tuple[Chunk, Done]] = {}
@@ -41,9 +44,8 @@ def estimate(plan: Plan) -> pd.DataFrame:
         # The Super Joker changes the cost most; other settings are scaled by their decisions.
         key = (cell.lineup, len(rules.holders) > 1)
         if key not in trials:
-            chunk = Chunk(
-                cell, rules, plan.seated(cell), other_seed(design.seed, 1), 1, 1, record=True
-            )
+            table = tuple(parse_agent("random") if a.bot else a for a in plan.seated(cell))
+            chunk = Chunk(cell, rules, table, other_seed(design.seed, 1), 1, 1, record=True)
             trials[key] = _trial(chunk)
         chunk, done = trials[key]
         scale = usual_decisions(rules) / usual_decisions(chunk.rules) / chunk.games
@@ -54,7 +56,9 @@ def estimate(plan: Plan) -> pd.DataFrame:
             + 2000
             for name, data in done.tables.items()
         )
-        rows.append((*cell, games, done.seconds * scale * games, size / 1e6))
+        bots = sum(a.microseconds() for a in plan.seated(cell) if a.bot) / rules.players
+        seconds = done.seconds + done.decisions * bots / 1e6
+        rows.append((*cell, games, seconds * scale * games, size / 1e6))
     return pd.DataFrame(rows, columns=["variant", "lineup", "games", "core_seconds", "megabytes"])
 
 

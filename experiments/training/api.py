@@ -1,27 +1,36 @@
 """`caid train`."""
 
 import contextlib
+import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
+import filelock
 import pandas as pd
 
 from agents.learned.tutor import load_lesson
 from agents.learned.weights_file import read_weights, weights_bytes
-from agents.spec import parse_agent
+from agents.spec import parse_agent, quoted
 from experiments.design.request import RulesLike, RulesRequest, Settings
 from experiments.running.progress import ProgressBar
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import Need, compiling, warm
 from experiments.shell import command_line
-from experiments.storage.files import write_files, writing_to
+from experiments.storage.files import check_writable, write_files, writing_to
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
-from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step
-from experiments.training.weights import TRAINING_SEED
+from experiments.training.trainer import (
+    STEP_GAMES,
+    TABLES,
+    TRAINING_SEED,
+    Course,
+    Progress,
+    take_step,
+)
 from sim.advice import warn_of_settings
 from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
@@ -46,7 +55,7 @@ class Trained:
     @property
     def agent(self) -> str:
         """Its name in a lineup."""
-        return f"learned:weights={self.path}"
+        return f"learned:weights={quoted(str(self.path))}"
 
 
 def train(
@@ -76,11 +85,12 @@ def train(
         whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED - TRAINING_SEED),
     )
     warn_of_settings([resolved, resolved.replace(super_joker=True)])
-    if path.exists():
+    if os.path.lexists(path):
         about = _finished(path, course)
         runner.say(f"{path} is already trained.")
     else:
-        about = _train(course, path, runner, _command(course, request))
+        with writing_to(path.parent), _locked(path):
+            about = _train(course, path, runner, _command(course, request))
     points = pd.DataFrame(about["curve"])
     return Trained(path, points, curve.yardstick(course).label, 1 / resolved.players)
 
@@ -104,13 +114,39 @@ def _command(course: Course, request: RulesRequest) -> str:
 
 
 def _finished(path: Path, course: Course) -> dict[str, Any]:
-    with contextlib.suppress(InputError):
-        if (about := read_weights(path).about).get("course") == checkpoint.course_name(course):
-            return about
-    raise InputError(
-        f"{path}: already exists, and is not what this command trains. Choose another --out. "
-        "To train some weights further, give them as --from learned:weights=FILE."
+    try:
+        about = read_weights(path).about
+    except InputError:
+        raise _taken(path) from None
+    checkpoint.check_engine(path, about)
+    if about.get("course") != checkpoint.stamp(course)["course"]:
+        raise _taken(path)
+    return about
+
+
+def _taken(path: Path) -> InputError:
+    return InputError(
+        f"{path}: already exists, and is not what this command trains. Move it, or choose another "
+        "--out. To train some weights further, give them as --from learned:weights=FILE."
     )
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    check_writable(path.parent)  # on Windows, a lock that is denied looks like one that is held
+    file = path.with_name(f".{path.name}.lock")
+    try:
+        held = filelock.FileLock(file).acquire(timeout=0)
+    except filelock.Timeout:
+        raise InputError(
+            f"--out {path}: another training is writing this file. Wait for it, or name another."
+        ) from None
+    with held:
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):  # Windows deletes no file that is open
+                file.unlink()
 
 
 def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str, Any]:
@@ -118,26 +154,30 @@ def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str
     if saved.exists():
         progress = checkpoint.load(saved, course)
     else:
-        for taken in filter(Path.exists, curve.curve_paths(path)):
-            raise InputError(f"{taken}: already exists. Choose another --out, or delete it first.")
+        for taken in filter(os.path.lexists, (path, *curve.curve_paths(path))):
+            raise _taken(taken)
         progress = Progress.at_start(course)
-    with writing_to(path.parent):
-        checkpoint.save(saved, course, progress)  # a folder that cannot be written fails now
-        done = progress.step * STEP_GAMES
-        resumed = f", resuming after {done:,}" if done else ""
-        runner.say(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
-        _learn(course, progress, runner, saved)
-        earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
-        about = {
-            "commands": [*earlier, command],
-            "course": checkpoint.course_name(course),
-            "known": progress.known,
-            "curve": progress.curve,
-        }
-        # The weights go last, since they mark the training as finished.
-        files = curve.curve_files(path, course, pd.DataFrame(progress.curve))
-        write_files(files | {path: weights_bytes(progress.weights, about)}, durable=True)
-        saved.unlink()
+    checkpoint.save(saved, course, progress)  # a name that is too long fails now
+    done = progress.step * STEP_GAMES
+    resumed = f", resuming after {done:,}" if done else ""
+    runner.say(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
+    _learn(course, progress, runner, saved)
+    checkpoint.save(saved, course, progress)
+    earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
+    about = {
+        "commands": [*earlier, command],
+        **checkpoint.stamp(course),
+        "known": progress.known,
+        "curve": progress.curve,
+    }
+    # The weights go last, since they mark the training as finished.
+    files = curve.curve_files(path, course, pd.DataFrame(progress.curve))
+    files[path] = weights_bytes(progress.weights, about)
+    for file, contents in files.items():
+        if file.exists() and not (file.is_file() and file.read_bytes() == contents):
+            raise _taken(file)  # it came while this trained
+    write_files(files, durable=True)
+    saved.unlink()
     return about
 
 

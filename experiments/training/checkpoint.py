@@ -4,20 +4,35 @@ import hashlib
 import io
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from agents.learned.weights_file import NETWORK
+from agents.learned.weights_file import NETWORK, engine_of
 from experiments.storage.files import write_files
 from experiments.training.optimiser import Optimiser
 from experiments.training.trainer import Course, Progress
 from sim.errors import InputError
 from sim.packing import pack
+from sim.rules import ENGINE_VERSION
 
 _OPTIMISER = "optimiser: "
 
 
-def course_name(course: Course) -> str:
+def stamp(course: Course) -> dict[str, Any]:
+    """What a checkpoint or a weights file says of the training that wrote it."""
+    return {"course": _course_name(course), "engine_version": ENGINE_VERSION}
+
+
+def check_engine(path: Path, note: dict[str, Any]) -> None:
+    if (engine := engine_of(note)) != ENGINE_VERSION:
+        raise InputError(
+            f"{path}: was trained on engine version {engine}, and this is version "
+            f"{ENGINE_VERSION}. Choose another --out."
+        )
+
+
+def _course_name(course: Course) -> str:
     """Equal for two courses that train the same weights."""
     agents = [agent and agent.identity() for agent in (course.start, course.against)]
     # With the options on too, since a variant may turn them on.
@@ -29,7 +44,7 @@ def course_name(course: Course) -> str:
 
 def save(path: Path, course: Course, progress: Progress) -> None:
     note = {
-        "course": course_name(course),
+        **stamp(course),
         "step": progress.step,
         "known": progress.known,
         "curve": progress.curve,
@@ -59,7 +74,8 @@ def load(path: Path, course: Course) -> Progress:
         raise InputError(
             f"{path}: is damaged, or is no checkpoint. Delete it to train from the start."
         ) from None
-    if name != course_name(course):
+    check_engine(path, note)
+    if name != _course_name(course):
         raise InputError(
             f"{path}: is the checkpoint of a training with other rules or flags. Run that "
             "command again to finish it, or choose another --out."

@@ -11,8 +11,14 @@ from agents.spec import AgentSpec, parse_agent
 from experiments.analysis.estimator import half_width
 from experiments.reporting.catalogue import Words
 from experiments.reporting.charts import curves, render
-from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, as_agent
-from experiments.training.weights import TRAINING_SEED
+from experiments.training.trainer import (
+    STEP_GAMES,
+    TABLES,
+    TRAINING_SEED,
+    Course,
+    Progress,
+    as_agent,
+)
 
 _SEED = TRAINING_SEED - 1
 _POINTS = 8

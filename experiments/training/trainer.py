@@ -18,12 +18,13 @@ from agents.options import STYLES, LearnedOptions
 from agents.runtime.weights import WeightArray
 from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
+from experiments.errors import RunError
 from experiments.training.curriculum import Scope, draw_rules
 from experiments.training.optimiser import Numbers, Optimiser
-from experiments.training.weights import TRAINING_SEED
 from sim.kernels.layout import Record
 from sim.rules import Rules
 
+TRAINING_SEED = 1_000_000  # strength is measured on seeds below this one
 TABLES, TABLE_GAMES = 12, 8
 STEP_GAMES = TABLES * TABLE_GAMES
 _RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
@@ -51,8 +52,10 @@ class Course:
 
     @property
     def imitated_steps(self) -> int:
-        """A start that has no weights is copied first. There is nothing to copy in `random`."""
-        if self.start.weights or self.start.label == "random":
+        """A start is copied first, unless it is `random` or its weights are all there is to it."""
+        start = self.start
+        usual = getattr(start.options, "temperature", None) == LearnedOptions().temperature
+        if start.label == "random" or (usual and not start.habit):
             return 0
         return min(int(_IMITATED * self.steps) + 1, _MOST_IMITATED)
 
@@ -141,7 +144,15 @@ def take_step(
         return tutor.gradient(rules, agents, played, seed, first, lesson)
 
     first, *others = each(learn, range(step * TABLES, (step + 1) * TABLES))
+    with np.errstate(over="ignore", invalid="ignore"):
+        gradient = sum(others, first)
+        is_finite = np.isfinite(gradient @ gradient)  # the optimiser squares it
+    if not is_finite:
+        raise RunError(
+            f"training stopped after {step * STEP_GAMES:,} games: the gradient is not finite, so "
+            "no weights were written. Try another --from or --seed, with another --out."
+        )
     progress.step += 1
-    progress.optimiser.step(progress.weights, sum(others, first), rate, progress.step)
+    progress.optimiser.step(progress.weights, gradient, rate, progress.step)
     if progress.step % _VERSION_STEPS == 0 and not course.against:
         progress.past = [*progress.past, progress.weights.copy()][-_PAST_VERSIONS:]

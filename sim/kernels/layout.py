@@ -70,7 +70,7 @@ RULES = np.dtype(
         ("starter_by_lot", "?"),
         ("militants_break_shared_wins", "?"),
         ("super_move_one_party", "?"),
-        ("has_other_readings", "?"),  # any setting that the first release lacked
+        ("long_observation", "?"),  # only `observe` reads it
         ("district_points", "i1", D),
         ("card_value", "i1", MAX_CARDS),
         ("opinion", "i1", (D, P)),  # the vignettes; all 0 with the option off

@@ -76,7 +76,7 @@ def observation_size(r: Record) -> int:
     players = 7 + 5 * r.players + 3 * r.parties + size(r.distinct_cards)
     tallies = 2 * r.players * r.parties * _COLUMNS
     readings = 2 + r.parties + r.players * (2 + 2 * r.parties) + r.districts
-    return players + r.districts * (3 * r.parties + 5) + tallies + readings * r.has_other_readings
+    return players + r.districts * (3 * r.parties + 5) + tallies + readings * r.long_observation
 
 
 @inlined
@@ -178,5 +178,5 @@ def observe(s: Record, r: Record, tally: Record, viewer: int, out: Array) -> Non
     at = _observe_city(s, r, out, at)
     at = _observe_votes(s, r, out, at)
     at = _observe_tally(s, r, tally, viewer, out, at)
-    if r.has_other_readings:
+    if r.long_observation:
         _observe_readings(s, r, viewer, out, at)

@@ -1,7 +1,6 @@
 """A bot's own modules: who gets them, what they count for, and how they travel."""
 
 import copy
-import hashlib
 import json
 import pickle
 import shutil
@@ -93,10 +92,15 @@ def test_an_edited_module_is_picked_up_and_is_another_version(way):
 
 def test_a_subfolder_that_it_puts_on_the_path_is_its_own_too(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    statements = "import sys; sys.path.insert(0, __file__[:-7] + '/lib'); from first import value"
-    files = {"lib/first.py": "from tuning import value", "lib/tuning.py": "value = @"}
-    names = [bot(folder, statements, files, value) for value, folder in enumerate("ab")]
-    assert [make_agent(name).value() for name in names] == [0, 1]
+    source = (
+        "import sys; sys.path.insert(0, __file__[:-7] + '/lib')\nimport first\n"
+        "class Bot: choose, value = print, first.value"
+    )
+    files = {"bot.py": source, "lib/first.py": "from second import *", "lib/second.py": "value = @"}
+    names = ["a/bot.py:Bot", "b/bot.py:Bot"]
+    for value, folder in enumerate("ab"):
+        write(folder, files, value)
+    assert [make_agent(name).value for name in names] == [0, 1]
     assert version(names[0]) != version(names[1])
 
 
@@ -112,11 +116,11 @@ def test_a_file_beside_it_does_not_shadow_what_is_installed(module):
     assert make_agent(name).value() is sys.modules[module]
 
 
-def test_a_single_file_keeps_its_released_version_whatever_lies_beside_it():
+def test_files_that_it_does_not_use_are_no_part_of_a_version():
     shutil.copy(EXAMPLES / "my_bot.py", ".")
+    before = version("my_bot.py:MyBot")
     write(".", {"unused.py": "", "numpy.py": "", "kit/__init__.py": ""})
-    released = hashlib.sha256(Path("my_bot.py").read_text().encode()).hexdigest()[:16]
-    assert version("my_bot.py:MyBot") == released
+    assert version("my_bot.py:MyBot") == before
 
 
 def test_line_ends_are_no_part_of_a_version():
@@ -125,9 +129,60 @@ def test_line_ends_are_no_part_of_a_version():
     assert version(name) == before
 
 
-def test_a_bot_that_it_names_is_part_of_it():
-    files = {"other.py": "VALUE = @"}
-    assert len({version(bot("a", "value = 'other.py:Bot'", files, n)) for n in (1, 2)}) == 2
+READERS = {
+    "on import": "VALUE = int(DATA.read_text())\nclass Bot:\n    def __init__(self): pass",
+    "when made": "class Bot:\n    def __init__(self): self.value = int(DATA.read_text())",
+}
+
+
+def reader(folder, way, value):
+    source = (
+        "from pathlib import Path\nDATA = Path(__file__).with_suffix('.txt')\n"
+        f"{READERS[way]}\n    def choose(self, view, legal, rng):\n"
+        "        return legal[self.value if hasattr(self, 'value') else VALUE]"
+    )
+    write(folder, {"bot.py": source, "bot.txt": "@"}, value)
+    return f"{folder}/bot.py:Bot"
+
+
+@pytest.mark.parametrize("way", READERS)
+def test_bots_that_differ_only_in_a_data_file_are_not_taken_for_one(way):
+    old, new = reader("old", way, 0), reader("new", way, -1)
+    with pytest.raises(InputError, match="Rename one file"):
+        run(agents=[old, new], settings={"players": 2})
+    assert version(old) == version(reader("moved", way, 0)) != version(new)
+
+
+@pytest.mark.parametrize("way", READERS)
+def test_an_edited_data_file_is_picked_up_and_is_another_experiment(way):
+    before = run(agents=reader("a", way, 0))
+    after = run(agents=reader("a", way, -1))
+    assert before.path != after.path and not before.games.equals(after.games)
+
+
+def test_a_bot_that_it_makes_is_part_of_it_and_its_log_is_not():
+    source = (
+        "from agents import make_agent\nclass Bot:\n    def __init__(self):\n"
+        "        with open('a/log.txt', 'a') as log: log.write('made')\n"
+        "        self.choose = make_agent('a/other.py:Other').choose"
+    )
+    files, versions = {"bot.py": source, "other.py": "class Other: choose, n = print, @"}, []
+    for n in (1, 1, 2):
+        write("a", files, n)
+        versions.append(version("a/bot.py:Bot"))
+    assert versions[0] == versions[1] != versions[2]
+
+
+def test_one_label_for_two_folders_is_refused_whenever_they_read_their_data():
+    names = [bot(folder, "value = int(open(__file__ + '.txt').read())", {}) for folder in "ab"]
+    with pytest.raises(InputError, match="Rename one file"):
+        run(agents=names, settings={"players": 2})
+
+
+def test_a_dry_run_runs_no_bot():
+    write(".", {"bot.py": "open('ran', 'w').close()", "study.toml": 'agents = ["bot.py:Bot"]'})
+    assert (experiments.dry_run("study.toml")["core_seconds"] > 0).all()
+    assert not Path("ran").exists()
 
 
 def test_a_folder_refuses_an_edited_module():

@@ -1,18 +1,18 @@
 """The agents understand the other readings."""
 
 import random
+import runpy
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
+from helpers import BOTH, PASS, ROOT, lower_bound, pass_until, stage, wins
 
 from agents import make_agent
 from agents.options import AllWeights, Weights
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
-from experiments.training import readings
 from sim import Action, Board, Game, Rules
 from sim.kernels import kinds
 
@@ -24,6 +24,7 @@ CHANGES = [
     {"super_move_parties": "one"},
     {"super_joker_uses": 1},
 ]
+CHECK = runpy.run_path(str(ROOT / "docs/measure/check_weights.py"))
 ELVES_AND_ORCS = [("Elves", "Humans"), ("Orcs", "Trolls")]
 
 
@@ -50,7 +51,7 @@ def test_greedy_beats_random_under_any_combination(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["montecarlo:rollouts=16", "ismcts:rollouts=32"])
 def test_searchers_beat_greedy_over_the_readings(name):
-    """A few games of each. docs/agents.md has each reading's own figure."""
+    """A few games of each."""
     lineup = f"{name},greedy,greedy,greedy"
     shares = [wins(lineup, 8, BOTH.replace(**changes)) for changes in CHANGES]
     assert lower_bound(np.concatenate(shares)) > 0.25
@@ -117,23 +118,24 @@ def test_greedy_keeps_a_single_use_for_late_in_the_game():
 
 
 def test_every_weight_for_other_rules_is_checked():
-    assert set(readings.RULES) == AllWeights.model_fields.keys() - Weights.model_fields.keys()
+    assert set(CHECK["RULES"]) == AllWeights.model_fields.keys() - Weights.model_fields.keys()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["convoy", "rivalry", "haste", "muster", "limited_move", "thrift"])
 def test_ignoring_a_rule_loses_games(name):
-    rules, games = readings.RULES[name][-1], 12_000 if name in ("rivalry", "muster") else 2000
+    rules, games = CHECK["RULES"][name][-1], 12_000 if name in ("rivalry", "muster") else 2000
     ignoring, heeding = (
-        readings.wins(weights, rules, games, seed=0)
+        CHECK["wins"](weights, rules, games, seed=0)
         for weights in (AllWeights(**{name: 0}), AllWeights())
     )
     assert lower_bound(heeding - ignoring) > 0
 
 
 @pytest.mark.parametrize("name", ["greedy", "bluffer"])
-def test_an_ally_that_scores_nothing_changes_no_decision(name):
-    rules = BOTH.replace(ally_points=0, militants_per_move=99, goals="open")
+@pytest.mark.parametrize("changes", [{}, {"militants_per_move": 99, "goals": "open"}])
+def test_an_ally_that_scores_nothing_changes_no_decision(name, changes):
+    rules = BOTH.replace(ally_points=0, **changes)
     game, agent = Game(rules), make_agent(name)
     while not game.is_over:
         twin, seat = game.copy(), game.seat - 1

@@ -1,6 +1,5 @@
 """Stored games of each built-in agent. `make transcripts` rewrites them."""
 
-import json
 import os
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from editing import INTERPRETED, python
 from helpers import BOTH, ROOT
 
 from agents.registry import REGISTRY
-from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
 from experiments.watching.telling import transcript
@@ -38,18 +36,13 @@ def told(name, rules, title):
 
 @pytest.mark.parametrize("name", REGISTRY)
 def test_an_agent_plays_as_it_did(name):
-    """If a change is meant, it needs a new agent, option or ENGINE_VERSION."""
+    """If a change is meant, raise the agent's version, or ENGINE_VERSION."""
     versions = f"Engine version {ENGINE_VERSION}, {name} version {REGISTRY[name].version}"
     games = [told(name, BOTH, "Both options"), told(name, OTHERWISE, "Other settings")]
     text, path = "\n".join([versions, "", *games]), STORED / f"{name}.txt"
     if os.environ.get("CAID_REWRITE_TRANSCRIPTS"):
         path.write_text(text)
     assert text == path.read_text()
-
-
-def test_the_probes_in_released_folders_still_match():
-    released = json.loads((ROOT / "tests/released/probes.json").read_text())
-    assert {name: fingerprint(name) for name in released} == released
 
 
 @pytest.mark.slow

@@ -34,6 +34,15 @@ def test_masks_are_the_legal_actions_and_rewards_the_win():
     ) == pytest.approx(1)
 
 
+def test_agents_that_a_time_limit_truncates_are_retired():
+    env = pettingzoo_env()
+    env.reset(seed=0)
+    env.unwrapped.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter(10):
+        env.step(None)
+    assert not env.agents
+
+
 def test_an_illegal_action_raises():
     env = pettingzoo_env()
     env.reset()

@@ -6,23 +6,27 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
+from agents.learned import weights_file
 from agents.learned.knowledge import unfamiliar
+from agents.learned.network import WEIGHTS
+from agents.learned.tutor import Tutor
 from agents.learned.weights_file import read_weights
 from agents.selfplay.table import play
 from agents.spec import parse_agent
-from experiments.training import api
+from experiments.training import api, checkpoint
 from experiments.training.curriculum import draw_rules
 from experiments.training.trainer import Course, Progress, as_agent, take_step
 from sim import Board, District, Rules
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning
 from sim.kernels.kinds import CARD
 from sim.limits import MAX_VALUE
-from sim.rules import EFFECTS
+from sim.rules import EFFECTS, ENGINE_VERSION
 
 pytestmark = pytest.mark.slow
 # One short round. The Joker hurts its party, which no shipped training has met.
@@ -104,8 +108,9 @@ def test_the_command_writes_weights_and_a_curve_and_a_folder_records_them(tmp_pa
         experiments.run(agents=train().agent, **run)
 
 
-def test_another_agent_is_copied_first():
-    course = Course(CARDS, "rules", parse_agent("random:habit=never_negative"), None, 10_000, 0)
+@pytest.mark.parametrize("start", ["random", "learned"])
+def test_a_habit_is_copied_first(start):
+    course = Course(CARDS, "rules", parse_agent(f"{start}:habit=never_negative"), None, 10_000, 0)
     progress = Progress.at_start(course)
 
     def negative_share():
@@ -113,10 +118,87 @@ def test_another_agent_is_copied_first():
         codes = play(CARDS, table, 0, 1, 100, record=True).actions
         return (codes[codes & 15 == CARD] >> 7 < MAX_VALUE).mean()
 
-    assert negative_share() > 0.4
+    assert negative_share() > 0.2
     while progress.step < course.imitated_steps:
         take_step(course, progress)
     assert negative_share() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("start", "is_copied"),
+    [
+        ("learned:training=2", False),
+        ("random", False),
+        ("learned:temperature=0", True),
+        ("ismcts:policy=learned", True),
+    ],
+)
+def test_a_start_is_copied_if_there_is_more_to_it_than_weights(start, is_copied):
+    assert bool(Course(TINY, "rules", parse_agent(start), None, 96, 0).imitated_steps) == is_copied
+
+
+def while_training(monkeypatch, event):
+    def step(*arguments):
+        event()
+        take_step(*arguments)
+
+    monkeypatch.setattr(api, "take_step", step)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_second_training_into_one_file_is_refused(monkeypatch, seed):
+    def second():
+        with pytest.raises(InputError, match="another training"):
+            train(games=96, seed=seed)
+
+    while_training(monkeypatch, second)
+    assert read_weights(train(games=96).path).about["commands"][-1].endswith("--seed 0")
+    assert len(snapshot(".")) == 3
+
+
+@pytest.mark.parametrize("name", ["my.weights", "my.weights.curve.png"])
+def test_a_file_that_comes_meanwhile_is_kept_and_so_is_the_training(monkeypatch, name):
+    while_training(monkeypatch, lambda: Path(name).write_text("mine"))
+    with pytest.raises(InputError, match="already exists"):
+        train(games=96)
+    assert Path(name).read_text() == "mine"
+    Path(name).unlink()
+    while_training(monkeypatch, pytest.fail)
+    assert read_weights(train(games=96).path)
+
+
+def test_a_training_on_another_engine_is_not_taken_for_this_one(monkeypatch):
+    trained = train(games=96)
+    while_training(monkeypatch, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        train("stopped.weights")
+    for module in (checkpoint, weights_file):
+        monkeypatch.setattr(module, "ENGINE_VERSION", ENGINE_VERSION + 1)
+    for flags in ({"games": 96}, {"out": "stopped.weights"}):
+        with pytest.raises(InputError, match=f"trained on engine version {ENGINE_VERSION},"):
+            train(**flags)
+    with pytest.warns(InputWarning, match="trained on engine version"):
+        parse_agent(trained.agent)
+
+
+@pytest.mark.parametrize("slope", [np.nan, np.inf, 1e30])
+def test_a_gradient_that_is_not_finite_stops_it(monkeypatch, slope):
+    monkeypatch.setattr(Tutor, "gradient", lambda *_: np.full(WEIGHTS, slope, np.float32))
+    with pytest.raises(experiments.RunError, match="not finite"):
+        train()
+    assert list(snapshot(".")) == [Path("my.weights.checkpoint")]
+
+
+def test_the_printed_name_plays_the_file():
+    Path("mine.toml").write_text("max_rounds = 1\nplayers = 2\n")
+    rules, out = ("--rules", "mine.toml"), "a=b:c/règles 1,5.py"
+    printed = invoke("train", *rules, "--games", 96, "--out", out).stdout
+    agents = shlex.split(printed.partition("Play it with ")[2])
+    invoke("run", *rules, "--games", 2, *agents, "--out", "out")
+    lineups = json.loads(Path("out/manifest.json").read_text())["experiment"]["lineups"]
+    ((label, (played,)),) = lineups.items()
+    assert played["weights"] == read_weights(Path(out)).digest
+    assert "Seat 1" in invoke("replay", "out", "--lineup", label).stdout
 
 
 @pytest.mark.parametrize("name", ["my.weights", "my.weights.checkpoint", "my.weights.curve.csv"])

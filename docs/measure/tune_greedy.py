@@ -1,4 +1,4 @@
-"""Tune greedy's weights by self-play: `python -m experiments.training.weights [GENERATIONS]`.
+"""Tune greedy's weights by self-play: `python docs/measure/tune_greedy.py [GENERATIONS]`.
 
 An evolution strategy on the weights' logarithms. Each candidate plays a table of copies of the
 current weights, under several rule sets, on deals that its generation shares.
@@ -11,10 +11,9 @@ import numpy as np
 from agents.options import Weights
 from agents.selfplay.table import play
 from agents.spec import AgentSpec
+from experiments.training.api import TRAINING_SEED
 from sim import Rules
 
-# Benchmarks of strength use seeds below this one.
-TRAINING_SEED = 1_000_000
 TUNED = [name for name in Weights.model_fields if name not in ("secrecy", "error")]
 PAIRS, SPREAD, RATE = 20, 0.3, 0.4
 BOTH = Rules(opinion=True, super_joker=True)

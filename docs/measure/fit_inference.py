@@ -1,4 +1,4 @@
-"""Fit the clues' coefficients: `python -m experiments.training.inference`.
+"""Fit the clues' coefficients: `python docs/measure/fit_inference.py`.
 
 Maximum likelihood of each seat's true (main, ally) pair, given the clues at a random moment of
 games between the scripted styles.
@@ -13,10 +13,11 @@ from agents.options import STYLES
 from agents.runtime.jit import entry
 from agents.runtime.layout import CLUES, PAD
 from agents.search.inference import gather_clues
-from experiments.training.weights import BOTH, TRAINING_SEED
-from sim import Game
+from experiments.training.api import TRAINING_SEED
+from sim import Game, Rules
 from sim.kernels.layout import Array, records
 
+BOTH = Rules(opinion=True, super_joker=True)
 GAMES = 2000
 RIDGE = 0.002  # keeps the odds modest, for opponents who play unlike any style
 

@@ -1,4 +1,4 @@
-"""Check the weights for other rules: `python -m experiments.training.readings [WEIGHT ...]`.
+"""Check the weights for other rules: `python docs/measure/check_weights.py [WEIGHT ...]`.
 
 Each weight is tried at several multiples, by one seat at a table of `greedy`, under the rules that
 it is for. Par is 25%. At 0 the script ignores that rule, or that side of it.
@@ -11,9 +11,10 @@ import numpy as np
 from agents.options import AllWeights
 from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
-from experiments.training.weights import BOTH, TRAINING_SEED
+from experiments.training.api import TRAINING_SEED
 from sim import Rules
 
+BOTH = Rules(opinion=True, super_joker=True)
 GAMES = 12_000
 MULTIPLES = (0.0, 0.5, 1.0, 2.0)
 _OPEN = [BOTH.replace(goals="open"), Rules(goals="open")]

@@ -1,4 +1,4 @@
-"""Check that more choices never hurt: `python -m experiments.training.choices AGENT GAMES`.
+"""Check that more choices never hurt: `python docs/measure/more_choices.py AGENT GAMES`.
 
 The agent alone holds the Super Joker, at a table of `greedy`, and plays the same deals with no
 card, with each effect alone and with all four.
@@ -12,11 +12,9 @@ import numpy as np
 
 from agents.selfplay.lineup import Lineup, seatings
 from agents.selfplay.table import play
-from experiments.analysis.estimator import half_width
-from experiments.running.warm import warm
-from experiments.training.weights import BOTH
-from sim.rules import EFFECTS
+from sim.rules import EFFECTS, Rules
 
+BOTH = Rules(opinion=True, super_joker=True)
 CARDS = {"no card": [], **{str(each): [each] for each in EFFECTS}, "all four": list(EFFECTS)}
 
 
@@ -32,12 +30,12 @@ def holder_wins(agent: str, game: int) -> list[float]:
 
 
 def _mean(values: np.ndarray) -> str:
-    width = half_width(values.std(ddof=1) / np.sqrt(len(values)), np.array(len(values)))
+    width = 1.96 * values.std(ddof=1) / np.sqrt(len(values))
     return f"{100 * values.mean():5.1f} +- {100 * width:.1f}"
 
 
 def main(agent: str, games: int) -> None:
-    warm()
+    holder_wins(agent, 1)  # compiles once, before the workers start
     with ProcessPoolExecutor() as pool:
         rows = pool.map(functools.partial(holder_wins, agent), range(1, games + 1), chunksize=4)
         wins = np.array(list(rows)).T
