@@ -12,8 +12,8 @@ from sim.actions import Action, codebook
 from sim.batch import legal_codes
 from sim.errors import InputError
 from sim.faults import fault_error
-from sim.kernels.layout import ILLEGAL_ACTION
-from sim.packing import pack, without_idle_settings
+from sim.kernels.layout import ILLEGAL_ACTION, Array
+from sim.packing import pack, without_idle_pieces, without_idle_settings
 from sim.rules import Rules
 from sim.view import View
 
@@ -38,21 +38,22 @@ class BuiltIn:
             self._workspace = Workspace.for_agents(self._agent.agents)
             self._rules = view.rules
         key = rng.integers(2**64, dtype=np.uint64)
-        code = decide(view._state, self._packed, *self._agent, view._turns, *self._workspace, key)
+        state = without_idle_pieces(view._state, view.rules)
+        code = decide(state, self._packed, *self._agent, view._turns, *self._workspace, key)
         if (action := self._codebook[code]) in legal:
             return action
-        codes = legal_codes(view._state, self._packed)[0].tolist()
+        codes = legal_codes(state, self._packed)[0].tolist()
         if code not in codes:
             raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
-        return self._next_best(view, [each for each in codes if self._codebook[each] in legal], rng)
+        return self._next_best(state, [each for each in codes if self._codebook[each] in legal], rng)
 
-    def _next_best(self, view: View, allowed: list[int], rng: np.random.Generator) -> Action:
+    def _next_best(self, state: Array, allowed: list[int], rng: np.random.Generator) -> Action:
         """The best that its scorer offers among these; failing that, any of them."""
         if not allowed:
             raise InputError("`legal` must hold at least one action that is legal here.")
         scores = dict.fromkeys(allowed, -np.inf)
         if self._agent.agents[0].scorer:
-            score(view._state, self._packed, *self._agent, self._workspace.pads)
+            score(state, self._packed, *self._agent, self._workspace.pads)
             offers = self._workspace.pads[0].offers
             scores |= {offers.action[i]: offers.score[i] for i in range(offers.count)}
         top = max(scores[code] for code in allowed)

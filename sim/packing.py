@@ -25,6 +25,18 @@ def without_idle_settings(rules: Rules) -> Rules:
     return rules
 
 
+def without_idle_pieces(state: Array, rules: Rules) -> Array:
+    """A copy of a game's state, with the cards that it would hold under `without_idle_settings`."""
+    state, plain = copied(state), without_idle_settings(rules)
+    if not plain.super_joker:
+        state["super_jokers"] = 0
+    if not plain.card_laps:  # nothing is ever played, so every hand is as it was dealt
+        for field in ("hand", "known_hand"):
+            state[field][:, : plain.players] = (1 << len(plain.hand)) - 1
+        state["jokers"] = (1 << plain.players) - 1 if plain.joker_value else 0
+    return state
+
+
 def _needs_long_observation(rules: Rules) -> bool:
     """Whether any setting is in force that an observation's first parts cannot show."""
     later = (getattr(rules, key) != Rules.model_fields[key].default for key in Rules._later_keys())

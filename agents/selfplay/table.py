@@ -20,7 +20,7 @@ from sim.faults import EngineError, fault_error
 from sim.game import Game
 from sim.kernels.layout import ENDLESS, ILLEGAL_ACTION, STATE, TURN, Array, Record, doubled, records
 from sim.limits import MAX_DECISIONS
-from sim.packing import pack, without_idle_settings
+from sim.packing import pack, without_idle_pieces, without_idle_settings
 from sim.records import field
 from sim.rules import Rules
 from sim.sizes import many_elections, many_super_jokers, usual_decisions
@@ -159,5 +159,6 @@ def _play_with_bots(
         place, done = order[seat - 1], field(game._state, "decisions")
         key = np.uint64(loop.decision_key(deal_key, game.seed, game.number, done))
         agent = (packed.agents[place : place + 1], packed.weights)
-        game._apply_code(decide(game._state, rules, *agent, game._turns, *workspace, key))
+        state = without_idle_pieces(game._state, game.rules)
+        game._apply_code(decide(state, rules, *agent, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()

@@ -180,7 +180,8 @@ def test_one_label_for_two_folders_is_refused_whenever_they_read_their_data():
 
 
 def test_a_dry_run_runs_no_bot():
-    write(".", {"bot.py": "open('ran', 'w').close()", "study.toml": 'agents = ["bot.py:Bot"]'})
+    study = 'agents = ["bot.py:Bot"]\n[sweep]\nplayers = [2, 3]'
+    write(".", {"bot.py": "open('ran', 'w').close()", "study.toml": study})
     assert (experiments.dry_run("study.toml")["core_seconds"] > 0).all()
     assert not Path("ran").exists()
 

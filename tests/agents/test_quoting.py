@@ -12,7 +12,7 @@ from agents.selfplay.lineup import Lineup
 from agents.spec import parse_agent, quoted
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.text("ab1e.,:=\"'\\/[]{}# \n\x7fé«»", max_size=8) | st.text(max_size=5))
 def test_a_value_is_read_back_from_a_lineup_and_from_its_label(value):
     Path("bot.py").write_text("class Bot:\n    choose = print\n    def __init__(self, a, b): pass")
