@@ -1,0 +1,89 @@
+"""Finding the rows of a log that tell of the same game."""
+
+from collections.abc import Iterator, Mapping
+
+from sim.files.playtest_header import FIGURES, Log
+from sim.files.sheet import some
+
+Game = list[int]  # the rows that tell of it
+Figures = Mapping[int, tuple[object, ...]]  # by row, in the order of FIGURES; None is a blank
+_MINUTES = FIGURES.index("minutes")
+_SHORTEST_PASTE = 3  # different games; fewer may well come twice in the same order by chance
+_NUMBER_THEM = "If they are different games, number them in a column headed id."
+
+
+def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
+    """Each game once, and remarks on the rows that are alike."""
+    # An id tells games apart. A date does so only together with the figures.
+    by_label: dict[object, Game] = {}
+    for rows in _by_player(log, figures):
+        label, told = log.label(rows[0], "id", "occasion"), figures[rows[0]]
+        key = label if log.label(rows[0], "id") else (label, told) if label else rows[0]
+        by_label.setdefault(key, []).extend(rows)
+    for rows in by_label.values():
+        if name := _dispute(figures, rows):
+            raise log.sheet.error(
+                *log.place(rows[-1], "id"),
+                f"{_listed(rows)} have the same id, but differ in {name}. "
+                "Keep one row for each game, and give each game its own id.",
+            )
+    games = list(by_label.values())
+    alike: dict[object, list[int]] = {}
+    forms = [(log.label(game[0], "id", "occasion"), figures[game[0]]) for game in games]
+    for i, original in enumerate(_originals(forms)):
+        if original == i:
+            alike.setdefault(forms[i], []).append(games[i][0])
+        else:
+            games[original] += games[i]
+            games[i] = []
+    remarks = []
+    if repeated := [_listed(game) for game in games if len(game) > 1]:
+        remarks.append(f"counted once, as the same game: {some(repeated)}. {_NUMBER_THEM}")
+    if twins := [_listed(rows) for rows in alike.values() if len(rows) > 1]:
+        remarks.append(f"alike, but all counted: {some(twins)}. Delete any repeat. {_NUMBER_THEM}")
+    return [game for game in games if game], remarks
+
+
+def _dispute(figures: Figures, rows: list[int]) -> str | None:
+    """A figure on which these rows differ. A blank agrees with anything."""
+    for i, name in enumerate(FIGURES):
+        if len({figures[row][i] for row in rows} - {None}) > 1:
+            return name
+    return None
+
+
+def _by_player(log: Log, figures: Figures) -> Iterator[Game]:
+    """The rows in order, with those together that are one for each player of a game."""
+    rows, start = list(figures), 0
+    while start < len(rows):
+        players = figures[rows[start]][0]
+        assert isinstance(players, int)
+        run = rows[start : start + players]
+        occasions, ids, people = (
+            {log.label(row, name) for row in run} - {()} for name in ("occasion", "id", "person")
+        )
+        # Unnamed rows are no coincidence only if they are timed, and just as many as the players.
+        around = [figures[row] for row in rows[max(start - 1, 0) : start + players + 1]]
+        told = figures[rows[start]]
+        is_copied = around.count(told) == players > 2 and told[_MINUTES] and len(ids) < 2
+        is_named = len(people) == players and (players > 2 or len(ids) < 2)
+        if _dispute(figures, run) or len(occasions) > 1 or not (is_named or is_copied):
+            run = run[:1]
+        yield run
+        start += len(run)
+
+
+def _originals(forms: list[tuple[object, object]]) -> list[int]:
+    """For each game, itself, or the one that it repeats in a run that was pasted again at once."""
+    originals: list[int] = []
+    first: dict[object, int] = {}
+    while (at := len(originals)) < len(forms):
+        run = list(dict.fromkeys(originals[first.setdefault(forms[at], at) :]))
+        copied = [forms[i] for i in run]
+        is_pasted = copied == forms[at : at + len(run)] and len(set(copied)) >= _SHORTEST_PASTE
+        originals += run if is_pasted else [at]
+    return originals
+
+
+def _listed(rows: list[int]) -> str:
+    return f"rows {rows[0]} and {some([str(row) for row in rows[1:]])}"
