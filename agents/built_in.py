@@ -32,20 +32,22 @@ class BuiltIn:
         if view.to_act != view.seat:
             raise InputError(f"it is not seat {view.seat}'s turn.")
         if view.rules is not self._rules:
-            rules = without_idle_settings(view.rules)
+            rules = self._plain_rules = without_idle_settings(view.rules)
             self._codebook, self._packed = codebook(rules), pack(rules)
             self._agent = pack_agents((self._spec,), rules)
             self._workspace = Workspace.for_agents(self._agent.agents)
             self._rules = view.rules
         key = rng.integers(2**64, dtype=np.uint64)
-        state = without_idle_pieces(view._state, view.rules)
+        state = without_idle_pieces(view._state, self._plain_rules)
         code = decide(state, self._packed, *self._agent, view._turns, *self._workspace, key)
         if (action := self._codebook[code]) in legal:
             return action
         codes = legal_codes(state, self._packed)[0].tolist()
         if code not in codes:
             raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
-        return self._next_best(state, [each for each in codes if self._codebook[each] in legal], rng)
+        return self._next_best(
+            state, [each for each in codes if self._codebook[each] in legal], rng
+        )
 
     def _next_best(self, state: Array, allowed: list[int], rng: np.random.Generator) -> Action:
         """The best that its scorer offers among these; failing that, any of them."""

@@ -25,9 +25,9 @@ def without_idle_settings(rules: Rules) -> Rules:
     return rules
 
 
-def without_idle_pieces(state: Array, rules: Rules) -> Array:
-    """A copy of a game's state, with the cards that it would hold under `without_idle_settings`."""
-    state, plain = copied(state), without_idle_settings(rules)
+def without_idle_pieces(state: Array, plain: Rules) -> Array:
+    """A copy of a game's state, with the cards that it would hold without its idle settings."""
+    state = copied(state)
     if not plain.super_joker:
         state["super_jokers"] = 0
     if not plain.card_laps:  # nothing is ever played, so every hand is as it was dealt

@@ -6,7 +6,6 @@ from agents.learned import network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
 from agents.learned.moment import (
-    holders,
     keepers,
     position,
     work_out_order,
@@ -100,7 +99,7 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
             position(s, r, seat, 1) * (order.rounds_left > 0),
             position(s, r, seat, order.rounds_left),
             has(s.jokers, seat),
-            has(holders(s, r), seat),
+            has(s.super_jokers, seat),
             has(keepers(s, r), seat) * min(order.rounds_left + 0.0, uses_left(s, r, seat)) / 2.0,
             3.0 * pad.reading.main[seat, s.main[seat]] - 1.0,
             3.0 * pad.reading.ally[seat, s.ally[seat]] - 1.0,

@@ -22,15 +22,9 @@ def in_play(r: Record, effect: int) -> bool:
 
 
 @inlined
-def holders(s: Record, r: Record) -> int:
-    """The seats with a Super Joker in hand. A card with no effect is no card."""
-    return s.super_jokers if r.super_joker_effects else 0
-
-
-@inlined
 def keepers(s: Record, r: Record) -> int:
-    """The seats that will have one next round, as things stand."""
-    return r.super_joker_seats & ~s.super_jokers_lost if r.super_joker_effects else 0
+    """The seats that will have a Super Joker next round, as things stand."""
+    return r.super_joker_seats & ~s.super_jokers_lost
 
 
 @inlined
@@ -97,7 +91,7 @@ def write_rules(r: Record, a: Record, net: Record, layer: Layer) -> None:
         1.0 * r.recruit_anywhere - r.no_recruiting,
         r.open_goals,
         r.cards_face_up,
-        r.joker_returns_at_once and r.joker_value != 0,
+        r.joker_returns_at_once,
         r.positive_scores_only,
         r.snake_order,
         r.militants_break_shared_wins,

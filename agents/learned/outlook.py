@@ -3,7 +3,7 @@
 from agents.learned import network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
-from agents.learned.moment import holders, in_play, keepers, may_yet_be_played, position
+from agents.learned.moment import in_play, keepers, may_yet_be_played, position
 from agents.learned.situation import locate_militants
 from agents.learned.trunk import cards_worth
 from agents.learned.voting import best_rival, most_rival_militants, rank, sign
@@ -43,7 +43,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             allies, turns = allies + pays, turns + pays * order.turns[seat]
             jokers, cards = (
                 jokers + pays * has(s.jokers, seat),
-                cards + pays * has(holders(s, r), seat),
+                cards + pays * has(s.super_jokers, seat),
             )
             has_last += pays * (order.last == seat)
         led, seat = boss >= 0, max(boss, 0)
@@ -53,7 +53,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             led * (order.turns[seat] + (s.seat == seat)),
             led and order.last == seat,
             led and has(s.jokers, seat),
-            led and has(holders(s, r), seat),
+            led and has(s.super_jokers, seat),
             led and has(keepers(s, r), seat),
             led * position(s, r, seat, 0),
             led * position(s, r, seat, order.rounds_left),

@@ -4,7 +4,7 @@ import math
 
 from agents.learned import network
 from agents.learned.lanes import write
-from agents.learned.moment import holders, keepers, position
+from agents.learned.moment import keepers, position
 from agents.learned.situation import pays
 from sim.kernels.bits import first, has, size
 from sim.kernels.jit import inlined, kernel
@@ -37,10 +37,10 @@ def _write_own(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
         position(s, r, me, 1),
         position(s, r, me, order.rounds_left),
         has(s.jokers, me),
-        has(holders(s, r), me),
+        has(s.super_jokers, me),
         has(keepers(s, r), me),
         has(keepers(s, r), me) * min(order.rounds_left + 1.0, uses_left(s, r, me)) / 3.0,
-        size(holders(s, r) & ~(1 << me)) * rivals,
+        size(s.super_jokers & ~(1 << me)) * rivals,
         size(keepers(s, r) & ~(1 << me)) * rivals,
         (seen.points[me] - points) / 1.5,
         (seen.outlook[me] - outlook) / 1.5,
@@ -70,7 +70,7 @@ def _write_opponent(s: Record, r: Record, a: Record, pad: Record, seat: int, row
         position(s, r, seat, 1) * (order.rounds_left > 0),
         position(s, r, seat, order.rounds_left),
         has(s.jokers, seat),
-        has(holders(s, r), seat),
+        has(s.super_jokers, seat),
         has(keepers(s, r), seat),
         (seen.points[seat] - seen.points[me]) / 1.5,
         (seen.outlook[seat] - seen.outlook[me]) / 1.5,
@@ -96,7 +96,7 @@ def _write_party(s: Record, r: Record, a: Record, pad: Record, me: int, party: i
             main_turns += main * order.turns[seat]
             ally_turns += ally * order.turns[seat]
             jokers += main * (order.turns[seat] > 0.0) * has(s.jokers, seat)
-            super_jokers += main * (order.turns[seat] > 0.0) * has(holders(s, r), seat)
+            super_jokers += main * (order.turns[seat] > 0.0) * has(s.super_jokers, seat)
     militants = 0
     for district in range(r.districts):
         militants += s.militants[district, party]

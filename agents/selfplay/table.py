@@ -150,7 +150,8 @@ def _play_with_bots(
         for seat, place in enumerate(order, 1)
         if (bot := agents[place].bot)
     }
-    rules = pack(without_idle_settings(game.rules))
+    plain_rules = without_idle_settings(game.rules)
+    rules = pack(plain_rules)
     deal_key = rules[0].deal_key
     while (seat := game.seat) is not None:
         if seat in players:
@@ -159,6 +160,6 @@ def _play_with_bots(
         place, done = order[seat - 1], field(game._state, "decisions")
         key = np.uint64(loop.decision_key(deal_key, game.seed, game.number, done))
         agent = (packed.agents[place : place + 1], packed.weights)
-        state = without_idle_pieces(game._state, game.rules)
+        state = without_idle_pieces(game._state, plain_rules)
         game._apply_code(decide(state, rules, *agent, game._turns, *workspace, key))
     return game._turns["action"][: game._s.decisions].copy()
