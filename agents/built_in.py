@@ -45,9 +45,8 @@ class BuiltIn:
         codes = legal_codes(state, self._packed)[0].tolist()
         if code not in codes:
             raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
-        return self._next_best(
-            state, [each for each in codes if self._codebook[each] in legal], rng
-        )
+        allowed = [each for each in codes if self._codebook[each] in legal]
+        return self._next_best(state, allowed, rng)
 
     def _next_best(self, state: Array, allowed: list[int], rng: np.random.Generator) -> Action:
         """The best that its scorer offers among these; failing that, any of them."""

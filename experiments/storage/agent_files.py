@@ -10,15 +10,12 @@ from typing import Any
 
 from agents.learned.weights_file import weights_bytes
 from agents.selfplay.lineup import lineup_label
+from agents.spec import quoted
 from experiments.design.plan import Plan
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 
 BOTS = "bots.json"
-
-
-def quoted(text: str) -> str:
-    return text
 
 
 def _weights_path(folder: Path, identity: dict[str, Any]) -> Path | None:

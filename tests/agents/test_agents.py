@@ -10,6 +10,7 @@ import pytest
 from editing import python
 from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
 from hypothesis import given, settings
+from measure import fit_inference, more_choices, tune_greedy
 from strategies import any_rules
 
 from agents import make_agent
@@ -20,7 +21,6 @@ from agents.selfplay import table
 from agents.selfplay.lineup import Lineup, seatings
 from agents.selfplay.table import play
 from agents.spec import parse_agent
-from experiments.training import choices, inference, weights
 from sim import Action, Game, InputError, Rules
 from sim.rules import EFFECTS
 
@@ -81,11 +81,11 @@ def test_searchers_rate_a_card_at_its_measured_worth(effect):
 
 @pytest.mark.slow
 def test_the_choices_script_gives_the_card_to_the_agent_that_it_checks():
-    won = [choices.holder_wins("greedy", number) for number in range(1, 201)]
-    by_card = dict(zip(choices.CARDS, np.mean(won, axis=0), strict=True))
+    won = [more_choices.holder_wins("greedy", number) for number in range(1, 201)]
+    by_card = dict(zip(more_choices.CARDS, np.mean(won, axis=0), strict=True))
     assert by_card["all four"] > 0.5 > by_card["no card"]
     # With an opponent in the holder's seat, these would be the wins of a greedy holder.
-    assert np.mean([choices.holder_wins("random", number) for number in range(1, 41)]) < 0.1
+    assert np.mean([more_choices.holder_wins("random", number) for number in range(1, 41)]) < 0.1
 
 
 def test_greedy_uses_every_effect():
@@ -125,7 +125,7 @@ def test_inference_reads_greedy_better_than_the_bluffer():
 
     fitted = np.concatenate([MAIN_COEFFICIENTS, ALLY_COEFFICIENTS])
     greedy, bluffer = (
-        inference.accuracy(fitted, *inference.observations(40, 0, [s]))
+        fit_inference.accuracy(fitted, *fit_inference.observations(40, 0, [s]))
         for s in ("greedy", "bluffer")
     )
     assert greedy > 0.8 and bluffer < greedy - 0.1
@@ -140,8 +140,8 @@ def test_inference_wins_games():
 
 
 def test_the_tuning_script_moves_the_weights(monkeypatch):
-    monkeypatch.setattr(weights, "GAMES", {BOTH: 8})
-    tuned = weights.tune(1)
+    monkeypatch.setattr(tune_greedy, "GAMES", {BOTH: 8})
+    tuned = tune_greedy.tune(1)
     assert tuned != STYLES["greedy"] and tuned.error == 0
 
 

@@ -1,13 +1,13 @@
 """The agents understand the other readings."""
 
 import random
-import runpy
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import BOTH, PASS, ROOT, lower_bound, pass_until, stage, wins
+from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
+from measure import check_weights
 
 from agents import make_agent
 from agents.options import AllWeights, Weights
@@ -24,7 +24,6 @@ CHANGES = [
     {"super_move_parties": "one"},
     {"super_joker_uses": 1},
 ]
-CHECK = runpy.run_path(str(ROOT / "docs/measure/check_weights.py"))
 ELVES_AND_ORCS = [("Elves", "Humans"), ("Orcs", "Trolls")]
 
 
@@ -118,15 +117,15 @@ def test_greedy_keeps_a_single_use_for_late_in_the_game():
 
 
 def test_every_weight_for_other_rules_is_checked():
-    assert set(CHECK["RULES"]) == AllWeights.model_fields.keys() - Weights.model_fields.keys()
+    assert set(check_weights.RULES) == AllWeights.model_fields.keys() - Weights.model_fields.keys()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["convoy", "rivalry", "haste", "muster", "limited_move", "thrift"])
 def test_ignoring_a_rule_loses_games(name):
-    rules, games = CHECK["RULES"][name][-1], 12_000 if name in ("rivalry", "muster") else 2000
+    rules, games = check_weights.RULES[name][-1], 12_000 if name in ("rivalry", "muster") else 2000
     ignoring, heeding = (
-        CHECK["wins"](weights, rules, games, seed=0)
+        check_weights.wins(weights, rules, games, seed=0)
         for weights in (AllWeights(**{name: 0}), AllWeights())
     )
     assert lower_bound(heeding - ignoring) > 0
