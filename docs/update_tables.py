@@ -49,7 +49,6 @@ def _table(name: str) -> str:
         "assumed": _rules(given=False),
         "paces": _options(Seconds()),
         "thresholds": _options(Thresholds()),
-        "weights": _options(Weights()),
         "styles": _styles(),
         "montecarlo": _options(MonteCarloOptions()),
         "learned": _options(LearnedOptions()),
