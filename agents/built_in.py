@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.bots import Agent
+from agents.bots import Agent, bots_not_run
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents, score
 from agents.spec import AgentSpec, parse_agent
@@ -12,8 +12,8 @@ from sim.actions import Action, codebook
 from sim.batch import legal_codes
 from sim.errors import InputError
 from sim.faults import fault_error
-from sim.kernels.layout import ILLEGAL_ACTION
-from sim.packing import pack
+from sim.kernels.layout import ILLEGAL_ACTION, Array
+from sim.packing import pack, without_idle_pieces, without_idle_settings
 from sim.rules import Rules
 from sim.view import View
 
@@ -32,26 +32,29 @@ class BuiltIn:
         if view.to_act != view.seat:
             raise InputError(f"it is not seat {view.seat}'s turn.")
         if view.rules is not self._rules:
-            self._codebook, self._packed = codebook(view.rules), pack(view.rules)
-            self._agent = pack_agents((self._spec,), view.rules)
+            rules = self._plain_rules = without_idle_settings(view.rules)
+            self._codebook, self._packed = codebook(rules), pack(rules)
+            self._agent = pack_agents((self._spec,), rules)
             self._workspace = Workspace.for_agents(self._agent.agents)
             self._rules = view.rules
         key = rng.integers(2**64, dtype=np.uint64)
-        code = decide(view._state, self._packed, *self._agent, view._turns, *self._workspace, key)
+        state = without_idle_pieces(view._state, self._plain_rules)
+        code = decide(state, self._packed, *self._agent, view._turns, *self._workspace, key)
         if (action := self._codebook[code]) in legal:
             return action
-        codes = legal_codes(view._state, self._packed)[0].tolist()
+        codes = legal_codes(state, self._packed)[0].tolist()
         if code not in codes:
             raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
-        return self._next_best(view, [each for each in codes if self._codebook[each] in legal], rng)
+        allowed = [each for each in codes if self._codebook[each] in legal]
+        return self._next_best(state, allowed, rng)
 
-    def _next_best(self, view: View, allowed: list[int], rng: np.random.Generator) -> Action:
+    def _next_best(self, state: Array, allowed: list[int], rng: np.random.Generator) -> Action:
         """The best that its scorer offers among these; failing that, any of them."""
         if not allowed:
             raise InputError("`legal` must hold at least one action that is legal here.")
         scores = dict.fromkeys(allowed, -np.inf)
         if self._agent.agents[0].scorer:
-            score(view._state, self._packed, *self._agent, self._workspace.pads)
+            score(state, self._packed, *self._agent, self._workspace.pads)
             offers = self._workspace.pads[0].offers
             scores |= {offers.action[i]: offers.score[i] for i in range(offers.count)}
         top = max(scores[code] for code in allowed)
@@ -64,5 +67,6 @@ class BuiltIn:
 
 def make_agent(name: str) -> Agent:
     """An agent as `--agents` names it: "greedy", "ismcts:rollouts=5000" or "my_bot.py:MyBot"."""
-    spec = parse_agent(name)
-    return BuiltIn(spec) if spec.bot is None else spec.bot.make()
+    with bots_not_run():
+        spec = parse_agent(name)
+    return BuiltIn(spec) if spec.bot is None else spec.bot.make_checked()

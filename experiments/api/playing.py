@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from agents.bots import bots_not_run
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.api.kinds import reading_of, results_of
@@ -174,7 +175,8 @@ def dry_run(
 
     `attrs["companions"]` has those two and `games`, for the further games that its verdicts need.
     """
-    plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    with bots_not_run():
+        plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
     plan = first_look(plan) if quick else plan
     cells, more = sizing.estimate(plan), companions(plan, _versions(_study(name), plan))
     totals = (sizing.estimate(more) if more else cells[:0])[["games", "core_seconds", "megabytes"]]

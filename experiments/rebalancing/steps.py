@@ -16,7 +16,7 @@ from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
 from experiments.running.runner import Runner
 from experiments.training.api import train
-from experiments.training.weights import TRAINING_SEED
+from experiments.training.trainer import TRAINING_SEED
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties

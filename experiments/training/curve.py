@@ -10,8 +10,14 @@ from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.reporting.charts import curves, render
 from experiments.stats.estimator import half_width
-from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, as_agent
-from experiments.training.weights import TRAINING_SEED
+from experiments.training.trainer import (
+    STEP_GAMES,
+    TABLES,
+    TRAINING_SEED,
+    Course,
+    Progress,
+    as_agent,
+)
 from experiments.words.say import Words
 
 _SEED = TRAINING_SEED - 1
