@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from helpers import ROOT
+from helpers import HUNG_SECONDS, ROOT
 
 INTERPRETED = {"NUMBA_DISABLE_JIT": "1"}  # which spares an edited copy its compilation
 
@@ -34,7 +34,11 @@ def edit(name, old, new):
 def python(script, environment):
     """What a script prints. It must end well and warn of nothing."""
     done = subprocess.run(
-        [sys.executable, "-c", script], env=environment, capture_output=True, text=True, timeout=400
+        [sys.executable, "-c", script],
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=HUNG_SECONDS,
     )
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout

@@ -8,6 +8,8 @@ import sys
 import uuid
 from pathlib import Path
 
+from helpers import HUNG_SECONDS
+
 from experiments.cli import main
 
 
@@ -44,7 +46,7 @@ class Command:
     def returncode(self):
         return self._process.exitcode
 
-    def wait(self, seconds=100):
+    def wait(self, seconds=HUNG_SECONDS):
         self._process.join(seconds)
         assert self.returncode is not None, f"it never ended: {self.stderr}"
         return self

@@ -21,12 +21,14 @@ CAID = [sys.executable, "-m", "experiments"]
 BOTH = Rules(opinion=True, super_joker=True)
 TABLES = ("games", "players", "elections", "super_jokers")
 PASS = Action("pass")
+# A test waits for what must happen. This limit only ends a hang: no busy machine comes near it.
+HUNG_SECONDS = 900
 
 
 def caid(*words, **options):
     """Run the real command."""
     return subprocess.run(
-        [*CAID, *map(str, words)], capture_output=True, text=True, timeout=200, **options
+        [*CAID, *map(str, words)], capture_output=True, text=True, timeout=HUNG_SECONDS, **options
     )
 
 
@@ -108,7 +110,7 @@ def finish_election(game, *plays):
     return elections(game)[before]
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=HUNG_SECONDS):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"

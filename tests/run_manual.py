@@ -4,6 +4,7 @@ A page is followed from top to bottom in a folder of its own. Its examples are t
 its `sh` blocks, and the `python` blocks that print. Arguments name the pages, if not all.
 """
 
+import itertools
 import json
 import os
 import random
@@ -80,7 +81,7 @@ def run(words, folder):
 
 def supply_the_readers_files(words, folder, study):
     """What a command reads, if its page takes it that the reader has one already."""
-    for flag, word in zip(words, words[1:], strict=False):
+    for flag, word in itertools.pairwise(words):
         if flag == "--out" or words[0] != "caid" or (folder / word).exists():
             continue
         if flag == "--rules":

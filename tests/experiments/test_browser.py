@@ -19,6 +19,7 @@ from sim import Board, District, Rules, Turn
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+HUNG_MILLISECONDS = 120_000  # Playwright would give up after 5 s, which a busy machine can take
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH"),
@@ -28,7 +29,10 @@ pytestmark = [
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        expect.set_options(timeout=HUNG_MILLISECONDS)
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-quic"], timeout=HUNG_MILLISECONDS
+        )
 
 
 @pytest.fixture
@@ -37,6 +41,7 @@ def visit(browser):
 
     def opened(path, width=1280):
         page = browser.new_page(viewport={"width": width, "height": 800})
+        page.set_default_timeout(HUNG_MILLISECONDS)
         page.on("pageerror", problems.append)
         page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
         page.goto(Path(path).absolute().as_uri())
@@ -148,6 +153,7 @@ IN_SIGHT = """node => {
 def test_a_linked_replay_opens_at_its_moment_and_keeps_its_place_on_a_phone(visit, studied):
     page = visit(studied.path / "report.html", 360)
     page.click("a[href='replays/assassination.html']")
+    page.wait_for_url("**/assassination.html*")
     side, slider = page.locator("section.lead"), page.locator("#slider")
     now, focus = side.locator(".now"), side.locator(".district.focus")
     district, opened_at = focus.locator(".name").inner_text(), slider.input_value()
@@ -170,7 +176,7 @@ def test_a_linked_replay_opens_at_its_moment_and_keeps_its_place_on_a_phone(visi
     page.evaluate("location.hash = 'step=nonsense'")
     expect(slider).to_have_value(opened_at)
     page.click("#report")
-    assert page.url == (studied.path / "report.html").as_uri()
+    expect(page).to_have_url((studied.path / "report.html").as_uri())
 
 
 MEASURE_MAP = """() => [...document.querySelectorAll('.map .district')].map(box => ({

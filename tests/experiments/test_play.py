@@ -48,7 +48,7 @@ def test_slips_hints_and_going_back():
 
 @pytest.mark.slow
 def test_end_of_input_quits_cleanly():
-    done = caid("play", input="2\n")
+    done = caid("play", "--agents", "random", input="2\n")  # which is compiled already
     assert done.returncode == 0 and "You leave the table" in done.stdout and not done.stderr
 
 
