@@ -31,9 +31,15 @@ PROGRAMS = Path(sys.executable).parent
 HUNG_SECONDS = 1200
 
 # Each is given to every command that has such a flag, and overrides the page's value.
-SMALL = {"--games": 32, "--train-games": 96, "--trials": 2, "--rollouts": "2,4", "--workers": 1}
-# These play many tables, or slow ones.
-FEWER_GAMES = {"tournament": 4, "exploit": 8}
+SMALL = {"--games": 8, "--train-games": 96, "--trials": 2, "--rollouts": "2,4", "--workers": 1}
+SMALL_FOR = {
+    "extend": {"--games": 16},
+    "rebalance": {"--games": 30, "--train-games": 0},
+    "play": {"--seed": 1},
+    # A whole game of their searchers takes many seconds.
+    "exploit": {"--games": 4, "--set": "max_rounds=1"},
+    "tournament": {"--games": 4, "--set": "max_rounds=1"},
+}
 
 
 def examples(page):
@@ -51,16 +57,12 @@ def examples(page):
 def made_small(words):
     if words[0] != "caid" or words[1] not in COMMANDS:
         return words
-    name, sizes = words[1], dict(SMALL)
-    sizes["--games"] = FEWER_GAMES.get(name, SMALL["--games"])
-    if name == "extend":
-        sizes["--games"] *= 2
+    name = words[1]
+    sizes = SMALL | SMALL_FOR.get(name, {})
     if "--precision" in words:
         sizes["--max-games"] = sizes.pop("--games")
     if "--game" in words:
         sizes["--game"] = "1-8" if "-" in words[words.index("--game") + 1] else "7"
-    if name == "play":
-        sizes["--seed"] = 1
     flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts}
     return words + [f"{flag}={size}" for flag, size in sizes.items() if flag in flags]
 
