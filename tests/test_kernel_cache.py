@@ -108,13 +108,13 @@ def part():
 
 warm.tell = lambda _: print("announced")
 warm._parts = lambda *_: [part, dict]
-crew = Runner(2).local_crew()
-results = crew.results
-crew.results = lambda works: print(*(each.__name__ for each in works)) or results(works)
-warm.warm(crew=crew)
+pool = Runner(2).local_pool()
+submit = pool.submit
+pool.submit = lambda task: print(task.__name__) or submit(task)
+warm.warm(pool=pool)
 part()
 print(sum(tiny.stats.cache_hits.values()))
-warm.warm(crew=crew)
+warm.warm(pool=pool)
 """
     Path("main.py").write_text(script)
     forking = os.environ | {"CAID_START_METHOD": "fork"}

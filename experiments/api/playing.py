@@ -177,7 +177,7 @@ def tournament(
     plan = make_plan(proposal, games=games, seed=seed, record=record, command=command)
     if out is not None:
         check_usable(Path(out), plan.design)
-    warm(plan.built_in, crew=runner.local_crew())
+    warm(plan.built_in, pool=runner.local_pool())
     plan.design.outline.notes["seconds_per_decision"] = {
         agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed)
         for agent in entrants

@@ -78,7 +78,7 @@ def report(
     choices = with_paces(kept, RulesRequest(rules, settings), outline)
     choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, outline)
     results = results_of(folder, choices)
-    warm(need=Need.REPORTING, crew=None if workers is None else runner.local_crew())
+    warm(need=Need.REPORTING, pool=None if workers is None else runner.local_pool())
     with runner.analysing():
         _ = results._analysis  # so that playtests that cannot be fitted are not remembered
         if (remembered := kept if elsewhere else choices) != stored:

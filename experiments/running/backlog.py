@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from experiments.design.plan import Plan
 from experiments.errors import RunError
-from experiments.running.backend import Failed
 from experiments.running.chunk import Chunk, Done
 from experiments.running.logs import log
+from experiments.running.pool import Failed
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS, BLOCK
 from experiments.storage.folder import Folder

@@ -10,7 +10,7 @@ from agents.runtime.policies import pack_agents
 from agents.selfplay.table import play
 from agents.spec import AgentSpec
 from experiments.design.model import Cell, portable_rules
-from experiments.running.backend import Failed
+from experiments.running.pool import Failed
 from experiments.storage.files import ACTIONS
 from experiments.storage.stamps import stamped
 from experiments.storage.tables import actions_table, parquet, result_tables
@@ -44,7 +44,7 @@ class Chunk:
     def has_bots(self) -> bool:
         return any(agent.bot for agent in self.agents)
 
-    def attempt(self) -> "Done | Failed":
+    def __call__(self) -> "Done | Failed":
         """What a worker runs: `play_chunk`, logged, with a failure as a value."""
         try:
             done = play_chunk(self)
@@ -55,9 +55,6 @@ class Chunk:
             return Failed(f"{type(error).__name__}: {error}")
         log.info("played %s in %.2f s", self, done.seconds)
         return done
-
-    def portable(self) -> "Chunk":
-        return self
 
     def __str__(self) -> str:
         games = f"game {self.first}" if self.games == 1 else f"games {self.first} to {self.last}"

@@ -7,28 +7,29 @@ import time
 import uuid
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from concurrent.futures import Future
 from typing import Any
 
 from experiments.console import duration
 from experiments.errors import RunError
 from experiments.extras import require
 from experiments.running import remote
-from experiments.running.backend import Failed, Task
-from experiments.running.logs import relay_all
+from experiments.running.chunk import Chunk
+from experiments.running.delays import Delay
+from experiments.running.logs import relay
+from experiments.running.pool import Failed, Pool, Task
 from experiments.running.remote import SAME_RELEASE, release
-from experiments.running.watch import Delay
 from sim.errors import InputError
 
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 3600.0  # a batch queue or a cloud can take long to grant the first one
-_ANSWER_SECONDS, _LOOK_SECONDS = 30.0, 1.0
+_ANSWER_SECONDS, _BOTS_ANSWER_SECONDS, _LOOK_SECONDS = 30.0, 2.0, 1.0
 # For each thread, at least one task under way and one waiting, so that it never idles.
 _LEAST_DEPTH, _MOST_DEPTH, _MOST_EXTRA_TASKS = 2, 128, 2000
 _GROWTH = 2.0  # an adaptive cluster is shown work for this many times its size
 _NO_WORKER = "Start one with `dask worker ADDRESS`, unless the cluster is still starting."
 _PAUSED = "Dask pauses a worker that is short of memory: raise its --memory-limit."
-_LEFT_OVER = "It is left over from another run, and holds a thread until its worker is restarted."
 
 
 @contextlib.contextmanager
@@ -47,8 +48,11 @@ def _target_seconds() -> float:
     return dask.utils.parse_timedelta(dask.config.get("distributed.adaptive.target-duration"))
 
 
-class Cluster:
-    """A `Backend` on a scheduler's address, or on a `Client`, which is left open."""
+class Cluster(Pool):
+    """On a scheduler's address, or on a `Client`, which is left open.
+
+    Dask's own executor would fetch every result at once, and leave tasks with a paused worker.
+    """
 
     def __init__(self, scheduler: Any) -> None:
         dask = require("distributed", "cluster")
@@ -67,7 +71,7 @@ class Cluster:
                 "that `dask scheduler` is running."
             ) from None
         self._run = uuid.uuid4().hex
-        self._futures: dict[Any, Task] = {}
+        self._sent: dict[Future, tuple[Task, Any]] = {}  # with Dask's own future
         self._task_seconds: deque[float] = deque(maxlen=20)
         self._looked_at = self._seen_worker_at = time.monotonic()
         self._threads, self._depth = 0, _LEAST_DEPTH
@@ -122,29 +126,25 @@ class Cluster:
             )
         if self._threads and self._paused:
             self._take_back()
-        if any(task.has_bots for task in self._futures.values()):
+        self._deciding = []
+        if any(isinstance(task, Chunk) and task.has_bots for task, _ in self._sent.values()):
             self._ask_after_bots()
-        else:
-            self._deciding = []
         self._looked_at = time.monotonic()
 
     def _take_back(self) -> None:
         """Dask leaves a paused worker its last tasks, however idle the others are."""
         held = self._ask("processing")
         keys = {key for worker in self._paused for key in held.get(worker, ())}
-        for future in [future for future in self._futures if future.key in keys]:
-            future.release()
-            self.submit(self._futures.pop(future))
+        for future, (task, there) in list(self._sent.items()):
+            if there.key in keys:
+                there.release()
+                self._send(task, future)
 
     def _ask_after_bots(self) -> None:
         ask = functools.partial(self._client.run, remote.delays, self._run, on_error="ignore")
         with contextlib.suppress(Exception):  # a worker that is too busy is asked again soon
-            answers = self._within(2 * _LOOK_SECONDS, ask)
-            self._deciding = [
-                delay if ours else delay._replace(advice=_LEFT_OVER)
-                for answer in answers.values()
-                for ours, delay in answer
-            ]
+            answers = self._within(_BOTS_ANSWER_SECONDS, ask)
+            self._deciding = [delay for answer in answers.values() for delay in answer]
 
     def _within(self, seconds: float, call: Any) -> Any:
         """A client's methods have no timeout, but are awaitable inside its own loop."""
@@ -162,44 +162,52 @@ class Cluster:
         advice = _PAUSED if self._paused else _NO_WORKER
         return [Delay(waited, what, f"{advice} The run ends after {duration(NO_WORKER_SECONDS)}.")]
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: Task) -> Future:
+        future: Future = Future()
+        self._send(task.portable() if hasattr(task, "portable") else task, future)
+        return future
+
+    def _send(self, task: Task, future: Future) -> None:
         # As a partial, the task is opaque: Dask would otherwise take dataclasses apart.
-        call = functools.partial(remote.attempt, task.portable(), release(), self._run)
+        call = functools.partial(remote.do, task, release(), self._run)
         # Dask times tasks by the start of their key, and another run's times would mislead it.
         key = f"caid_{self._run}-{uuid.uuid4().hex}"
         with _reaching_the_scheduler(), warnings.catch_warnings():
             # Stored games are large, but scattering them would tie them to a worker that may go.
             warnings.filterwarnings("ignore", "Sending large graph")
-            self._futures[self._client.submit(call, key=key)] = task
+            self._sent[future] = (task, self._client.submit(call, key=key))
 
-    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
+    def wait(self, futures: Collection[Future]) -> Collection[Future]:
         if time.monotonic() - self._looked_at > _LOOK_SECONDS:
             self._look()
-        deadline = time.monotonic() + timeout
-        while not (ended := [f for f in self._futures if f.done()]) and time.monotonic() < deadline:
+        ended = [future for future in futures if self._sent[future][1].done()]
+        if not ended:
             time.sleep(0.01)
         # A few at a time, so that a deep queue's results are not all held at once.
-        return [(self._futures.pop(f), self._outcome(f)) for f in ended[: 2 * self.cores]]
+        ended = ended[: 2 * self.cores]
+        for future in ended:
+            future.set_result(self._outcome(self._sent.pop(future)[1]))
+        return ended
 
-    def _outcome(self, future: Any) -> Any:
+    def _outcome(self, there: Any) -> Any:
         try:
             # The timeout covers a worker that dies after finishing and before handing over.
-            fetch = functools.partial(self._client.gather, future, asynchronous=True)
-            outcome, records = self._within(_ANSWER_SECONDS, fetch)
+            fetch = functools.partial(self._client.gather, there, asynchronous=True)
+            outcome, records, seconds = self._within(_ANSWER_SECONDS, fetch)
         except Exception as error:
             self._count_workers()  # which raises, if it is the scheduler that has gone
             return Failed(f"{type(error).__name__}: {error}")
         finally:
-            future.release()
-        relay_all(records)
+            there.release()
+        relay(records)
         if not isinstance(outcome, Failed):
-            self._task_seconds.append(outcome.seconds)
+            self._task_seconds.append(seconds)
         return outcome
 
     def close(self) -> None:
-        for future in self._futures:
-            future.release()
-        self._futures = {}
+        for _, there in self._sent.values():
+            there.release()
+        self._sent = {}
         if self._own:
             with contextlib.suppress(Exception):
                 self._client.close(timeout=1)

@@ -1,7 +1,7 @@
-"""Worker processes on this machine.
+"""Workers on this machine.
 
-Each worker has a pipe of its own. The standard pools share one queue, so they cannot tell whose
-task a killed worker held, and can wait for ever on a result that was half sent.
+Each has a pipe of its own. Pebble's and loky's share one, so a worker that is killed while it sends
+a result leaves all the others waiting for ever.
 """
 
 import contextlib
@@ -11,20 +11,20 @@ import multiprocessing
 import os
 import signal
 import threading
-from multiprocessing.connection import wait
+import time
+from concurrent.futures import Future
 from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
 from agents.bots import ON_DECISION
-from experiments.running.backend import Failed, Task
+from experiments.running.delays import Decision, Delay, in_thread
 from experiments.running.interrupts import shielding_children
-from experiments.running.logs import Relay, relay
-from experiments.running.watch import Delay, Desk
+from experiments.running.logs import Relay, collected, relay
+from experiments.running.pool import Failed, Pool, Task, attempt
 from sim.errors import InputError, unknown
 
-_GRACE_SECONDS, _LEAVING_SECONDS = 1.0, 3.0
-_MOST_WAITED = 60  # Windows cannot wait on many more pipes at once
+_GRACE_SECONDS = 1.0  # for a dying worker to give its own exit code
 
 
 def available_cores() -> int:
@@ -33,23 +33,22 @@ def available_cores() -> int:
 
 def start_method() -> str:
     methods = multiprocessing.get_all_start_methods()
-    chosen = os.environ.get("CAID_START_METHOD") or multiprocessing.get_start_method(
-        allow_none=True
-    )
-    if chosen is not None and chosen not in methods:
+    default = multiprocessing.get_start_method(allow_none=True) or methods[0]
+    chosen = os.environ.get("CAID_START_METHOD") or default
+    if chosen not in methods:
         raise InputError(f"CAID_START_METHOD: {unknown('start method', chosen, methods)}")
-    return chosen or methods[0]
+    return chosen
 
 
-class _Outbox:
-    """The worker's end of its pipe, which a QueueHandler can write to as well."""
+class _PipeHandler(logging.handlers.QueueHandler):
+    """A worker's end of its pipe. The handler's lock keeps records and outcomes apart."""
 
-    def __init__(self, pipe: Any) -> None:
-        self._pipe, self._lock = pipe, threading.Lock()
+    queue: Any
+    lock: Any
 
-    def put_nowait(self, message: object) -> None:
-        with self._lock:
-            self._pipe.send(message)
+    def enqueue(self, message: object) -> None:
+        with self.lock:
+            self.queue.send(message)
 
 
 def _leave_with_parent() -> None:
@@ -59,113 +58,111 @@ def _leave_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(pipe: Any, handler: logging.Handler | None, desk: Desk) -> None:
+def _serve(pipe: Any, handler: logging.Handler | None, decision: Decision) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_leave_with_parent, daemon=True).start()
-    ON_DECISION.set(desk.note)
-    outbox = _Outbox(pipe)
-    logging.root.handlers = [handler or logging.handlers.QueueHandler(outbox)]  # type: ignore[arg-type]
+    ON_DECISION.set(decision.note)
+    to_parent = _PipeHandler(pipe)
+    handler = handler or to_parent
+    logging.root.handlers = [handler]
     logging.root.setLevel(logging.INFO)
     logging.captureWarnings(True)
     with contextlib.suppress(EOFError, OSError):
-        while (task := pipe.recv()) is not None:
-            outbox.put_nowait(task.attempt())
-    if handler:
-        handler.handle(logging.makeLogRecord({"name": Relay.LAST}))
+        while True:
+            outcome = attempt(pipe.recv())
+            print(end="", flush=True)  # what a bot has printed, since workers end by being killed
+            handler.handle(logging.makeLogRecord({"name": Relay.END_OF_TASK}))
+            to_parent.enqueue(outcome)
 
 
 class _Worker:
     def __init__(self, method: str) -> None:
         context: Any = multiprocessing.get_context(method)
-        self.relay = Relay()
+        self._relay = Relay()
         # multiprocessing-logging needs fork. A killed worker breaks its queue, so none is shared.
-        self.handler = MultiProcessingHandler("caid-log", self.relay) if method == "fork" else None
-        self.pipe, far_end = context.Pipe()
-        self.desk: Desk = context.RawValue(Desk)
-        arguments = (far_end, self.handler, self.desk)
-        self.process = context.Process(target=_serve, args=arguments, daemon=True)
-        self.process.start()
+        self._handler = MultiProcessingHandler("caid", self._relay) if method == "fork" else None
+        self._pipe, far_end = context.Pipe()
+        self.decision: Decision = context.RawValue(Decision)
+        arguments = (far_end, self._handler, self.decision)
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
         far_end.close()
-        self.task: Task | None = None
+        self.busy = self.ended = False
 
-    def send(self, task: Task | None) -> None:
-        self.task = task
-        with contextlib.suppress(OSError):  # it has died, which `receive` will report
-            self.pipe.send(task)
-
-    def receive(self) -> Any:
-        """The outcome of its task, or None if it is still at work."""
-        try:
-            while self.pipe.poll():
-                if not isinstance(message := self.pipe.recv(), logging.LogRecord):
+    def do(self, task: Task) -> Any:
+        """The task's outcome, once all that it logged is written."""
+        with contextlib.suppress(EOFError, OSError):
+            self._pipe.send(task)
+            while self._process.is_alive() or self._pipe.poll():
+                if not self._pipe.poll(_GRACE_SECONDS):
+                    continue
+                if not isinstance(message := self._pipe.recv(), logging.LogRecord):
+                    self._relay.wait_for_end_of_task()
+                    self.busy = False
                     return message
-                relay(message)
-            if self.process.is_alive():
-                return None
-        except (EOFError, OSError):
-            self.process.join(_GRACE_SECONDS)
-        self.end()
-        code = self.process.exitcode
-        how = (
-            f"was killed by signal {-code} ({signal.strsignal(-code)})"
-            if code < 0
-            else f"exited with code {code}"
-        )
-        return Failed(f"its worker {how}")
+                self._relay.emit(message)
+        self._process.join(_GRACE_SECONDS)
+        if (code := self.end()) < 0:
+            return Failed(f"its worker was killed by signal {-code} ({signal.strsignal(-code)})")
+        return Failed(f"its worker exited with code {code}")
 
-    def end(self) -> None:
-        """Kill it if it still runs."""
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
-        if self.handler:  # closing waits on a queue that a killed worker may have broken
-            threading.Thread(target=self.handler.close, daemon=True).start()
+    def end(self) -> int:
+        """Kill it if it still runs, and return its exit code."""
+        self.ended = True
+        self._process.kill()
+        while self._process.exitcode is None:  # `join` returns early if two threads call it
+            time.sleep(0.001)
+        if self._handler:  # closing waits on a queue that a killed worker may have broken
+            threading.Thread(target=self._handler.close, daemon=True).start()
+        return self._process.exitcode
 
 
-class LocalPool:
-    """A `Backend` that starts workers as they are needed, and replaces those that die."""
+class ProcessPool(Pool):
+    """Starts workers as they are needed, and replaces those that die."""
 
     def __init__(self, workers: int) -> None:
         self.cores = self.slots = workers
         self._method = start_method()
         self._workers: list[_Worker] = []
 
-    def submit(self, task: Task) -> None:
-        if all(worker.task for worker in self._workers):
+    def submit(self, task: Task) -> Future:
+        self._workers = [worker for worker in self._workers if not worker.ended]
+        if all(worker.busy for worker in self._workers):
             with shielding_children(self._method):
                 self._workers.append(_Worker(self._method))
-        next(worker for worker in self._workers if worker.task is None).send(task)
-
-    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
-        pipes = [worker.pipe for worker in self._workers if worker.task]
-        # Every worker is polled below, so those past the limit only need a short wait.
-        wait(pipes[:_MOST_WAITED], timeout if len(pipes) <= _MOST_WAITED else min(timeout, 0.01))
-        ended = []
-        for worker in list(self._workers):
-            if worker.task and (outcome := worker.receive()):
-                ended.append((worker.task, outcome))
-                worker.task = None
-                if worker.pipe.closed:
-                    self._workers.remove(worker)
-        return ended
+        worker = next(worker for worker in self._workers if not worker.busy)
+        worker.busy = True
+        return in_thread(lambda: worker.do(task))
 
     def delays(self) -> list[Delay]:
-        return [delay for worker in self._workers if worker.task for delay in worker.desk.delays()]
+        living = [worker for worker in self._workers if not worker.ended]
+        return [delay for worker in living for delay in worker.decision.delays()]
 
     def close(self) -> None:
-        workers, self._workers = self._workers, []
-        idle = [worker for worker in workers if worker.task is None]
-        try:
-            for worker in workers:
-                if worker in idle:
-                    worker.send(None)
-                else:
-                    worker.process.kill()
-            # A forked worker flushes its log as it leaves; the others' lines have all arrived.
-            for worker in idle if self._method == "fork" else ():
-                worker.process.join(_LEAVING_SECONDS)
-                if worker.process.exitcode == 0:
-                    worker.relay.heard_all.wait(_LEAVING_SECONDS)
-        finally:
-            for worker in workers:
-                worker.end()
+        while self._workers:
+            self._workers.pop().end()
+
+
+class OneThread(Pool):
+    """For a daemonic process, which may not have children."""
+
+    cores = slots = 1
+
+    def __init__(self) -> None:
+        self._decision = Decision()
+
+    def submit(self, task: Task) -> Future:
+        return in_thread(lambda: self._do(task))
+
+    def _do(self, task: Task) -> Any:
+        ON_DECISION.set(self._decision.note)
+        with collected() as records:
+            outcome = attempt(task)
+        relay(records)
+        return outcome
+
+    def delays(self) -> list[Delay]:
+        return self._decision.delays()
+
+    def close(self) -> None:
+        """A thread cannot be stopped, but this one does not keep the process alive."""

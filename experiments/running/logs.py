@@ -9,6 +9,7 @@ from typing import Any
 
 LOG_FILE = "run.log"
 FORMAT = "%(asctime)s %(process)d %(name)s %(levelname)s %(message)s"
+_PATIENCE_SECONDS = 10.0  # a worker may be killed before its last records have left it
 
 Records = list[dict[str, Any]]  # log records as plain data, to send with a result
 
@@ -18,14 +19,10 @@ log.propagate = False
 log.addHandler(logging.NullHandler())
 
 
-def relay(record: logging.LogRecord) -> None:
-    """Write a worker's record."""
-    log.handle(record)
-
-
-def relay_all(records: Records) -> None:
+def relay(records: Records) -> None:
+    """Write the records that came with a result."""
     for record in records:
-        relay(logging.makeLogRecord(record))
+        log.handle(logging.makeLogRecord(record))
 
 
 class _Collector(logging.Handler):
@@ -53,19 +50,22 @@ def collected() -> Iterator[Records]:
 
 
 class Relay(logging.Handler):
-    """Passes on one worker's records, and knows when it has heard the last."""
+    """Writes one worker's records as they come, and knows when a task's have all come."""
 
-    LAST = "caid.last"  # the name of the record that a worker sends as it leaves
+    END_OF_TASK = "caid.end"  # the name of the record that a worker sends after each task
 
     def __init__(self) -> None:
         super().__init__()
-        self.heard_all = threading.Event()
+        self._ends = threading.Semaphore(0)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name == self.LAST:
-            self.heard_all.set()
+        if record.name == self.END_OF_TASK:
+            self._ends.release()
         else:
-            relay(record)
+            log.handle(record)
+
+    def wait_for_end_of_task(self) -> None:
+        self._ends.acquire(timeout=_PATIENCE_SECONDS)
 
 
 class _QuietFile(logging.FileHandler):

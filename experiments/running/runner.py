@@ -4,6 +4,7 @@ import contextlib
 import functools
 import multiprocessing
 import os
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,15 @@ from typing import Any
 from experiments.console import tell
 from experiments.design.plan import Plan
 from experiments.errors import RunError
-from experiments.running.backend import Backend, Failed
 from experiments.running.backlog import Backlog
 from experiments.running.chunk import Chunk, Done
-from experiments.running.errands import Crew
-from experiments.running.in_process import InProcess
-from experiments.running.local import LocalPool, available_cores
+from experiments.running.delays import Notices, watched
+from experiments.running.local import OneThread, ProcessPool, available_cores
 from experiments.running.logs import log, logging_to
+from experiments.running.pool import Pool
 from experiments.running.progress import ProgressBar
+from experiments.running.spreading import spreading_over
 from experiments.running.warm import Need, warm
-from experiments.running.watch import Watch, watched
 from experiments.storage import manifest
 from experiments.storage.agent_files import keep_agent_files
 from experiments.storage.audit import check_extendable
@@ -61,8 +61,8 @@ class Runner:
     def play(self, plan: Plan, out: PathLike | None, choices: Choices | None = None) -> Folder:
         path = folder_for(plan, out)
         plan = fitted(plan, path)
-        with contextlib.closing(self._backend()) as backend:
-            plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_crew()))
+        with contextlib.closing(self._pool()) as pool:
+            plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_pool()))
             check = functools.partial(_check_extendable, plan)
             with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
                 with writing_to(path):
@@ -71,35 +71,34 @@ class Runner:
                 if choices:
                     write_choices(path, choices)
                 try:
-                    self._fill(plan, folder, backend)
+                    self._fill(plan, folder, pool)
                 finally:
-                    backend.close()  # while the log is still open
+                    pool.close()  # while the log is still open
                     folder = Folder(path, folder.design, verify=False)
                     with contextlib.suppress(RunError):  # only the counts would be stale
                         folder.write_manifest()
         return folder
 
-    def local_crew(self) -> Crew | None:
+    def local_pool(self) -> Pool | None:
         """Workers that share this machine's cache of kernels, if it is to have any."""
         local = self.scheduler is None and not multiprocessing.current_process().daemon
-        return Crew(self._backend, self.cores) if local else None
+        return ProcessPool(self.cores) if local else None
 
     def analysing(self) -> contextlib.AbstractContextManager[None]:
         """Meanwhile, a large analysis is spread over the workers."""
         if self.scheduler is not None:
-            return Crew(self._backend, _MOST_BLOCKS_SENT).employed()
-        crew = self.local_crew()
-        return crew.employed() if crew and self.cores > 1 else contextlib.nullcontext()
+            return spreading_over(self._pool(), _MOST_BLOCKS_SENT)
+        pool = self.local_pool() if self.cores > 1 else None
+        return spreading_over(pool, self.cores) if pool else contextlib.nullcontext()
 
-    def _backend(self) -> Backend:
+    def _pool(self) -> Pool:
         if self.scheduler is None:
-            daemonic = multiprocessing.current_process().daemon
-            return InProcess() if daemonic else LocalPool(self.cores)
+            return self.local_pool() or OneThread()
         from experiments.running.cluster import Cluster
 
         return Cluster(self.scheduler)
 
-    def _fill(self, plan: Plan, folder: Folder, backend: Backend) -> None:
+    def _fill(self, plan: Plan, folder: Folder, pool: Pool) -> None:
         now = {number for cell, number in folder.numbers.items() if plan.games(cell)}
         for (number, _), line in zip(folder.inventory.damaged, folder.damage(), strict=True):
             log.warning(line)
@@ -109,15 +108,16 @@ class Runner:
         kept = f" ({stored:,} already there)" if stored else ""
         log.info("%d games to play, %d stored", backlog.games, stored)
         self.say(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
-        bar, in_flight = ProgressBar(backlog.games, self.progress), 0
-        watch = Watch(backend.delays, bar.say)
-        ended: list[tuple[Chunk, Done | Failed]] = []
+        bar = ProgressBar(backlog.games, self.progress)
+        notices = Notices(pool.delays, bar.say)
+        playing: dict[Future, Chunk] = {}
         try:
-            while backlog or in_flight or ended:
+            while backlog or playing:
+                ended = [(playing.pop(future), future.result()) for future in pool.wait(playing)]
                 # Workers get their next chunk first, so that none waits for the disk.
-                while backlog and in_flight < backend.slots:
-                    backend.submit(backlog.take(backend.cores))
-                    in_flight += 1
+                while backlog and len(playing) < pool.slots:
+                    chunk = backlog.take(pool.cores)
+                    playing[pool.submit(chunk)] = chunk
                 for chunk, outcome in ended:
                     if isinstance(outcome, Done):
                         number = folder.numbers[chunk.cell]
@@ -125,13 +125,11 @@ class Runner:
                         backlog.finish(chunk, outcome)
                     else:
                         backlog.retry(chunk, outcome)
-                bar.update(backlog.played, backlog.seconds_left() / backend.cores)
-                ended = backend.collect(0.25) if in_flight else []
-                in_flight -= len(ended)
-                watch.check()
+                bar.update(backlog.played, backlog.seconds_left() / pool.cores)
+                notices.check()
         except BaseException as error:
             if not isinstance(error, Exception):  # Ctrl-C
-                watch.interrupted()
+                notices.interrupted()
             raise
         finally:
             bar.close(backlog.played)

@@ -8,10 +8,10 @@ from agents.spec import AgentSpec
 from experiments.design.model import Cell
 from experiments.design.plan import Plan, other_seed
 from experiments.errors import RunError
-from experiments.running.backend import Failed
 from experiments.running.chunk import Chunk, Done
+from experiments.running.delays import watched
+from experiments.running.pool import Failed
 from experiments.running.warm import warm
-from experiments.running.watch import watched
 from experiments.storage.files import ACTIONS
 from sim.rules import Rules
 from sim.sizes import usual_decisions
@@ -22,7 +22,7 @@ _TRIAL_SECONDS = 0.15
 def _trial(chunk: Chunk) -> tuple[Chunk, Done]:
     """Play a growing chunk until it is long enough to time."""
     while True:
-        done = watched(chunk.attempt)
+        done = watched(chunk)
         if isinstance(done, Failed):
             raise RunError(done.cause)
         if done.seconds > _TRIAL_SECONDS or chunk.games >= 16_384:

@@ -1,6 +1,5 @@
 """Compiling once, before any game is played, and only the agents that will play."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Iterable
 from enum import IntEnum
@@ -17,8 +16,9 @@ from agents.selfplay.loop import decision_key
 from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
-from experiments.running.errands import Crew
-from experiments.running.watch import watched
+from experiments.running.delays import watched
+from experiments.running.pool import Pool
+from experiments.running.spreading import spread, spreading_over
 from sim import Game, Rules
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
@@ -64,11 +64,11 @@ class Need(IntEnum):
 
 
 def warm(
-    agents: Iterable[str] = (), need: Need = Need.STEPPING, crew: Crew | None = None
+    agents: Iterable[str] = (), need: Need = Need.STEPPING, pool: Pool | None = None
 ) -> dict[str, str]:
     """Load the kernels of the engine and these built-in agents. Returns their fingerprints.
 
-    A `crew` on this machine compiles several at once, and takes the compiler's memory away with it.
+    A `pool` on this machine compiles several at once, and takes the compiler's memory away with it.
     """
     if INTERPRETED:
         return {}  # nothing is compiled, and the probe games would take minutes
@@ -78,10 +78,10 @@ def warm(
         _load_engine(need)
         return {name: fingerprint(name) for name in names}
 
-    if crew and CACHE and (lacking := [*filter(_is_lacking, _parts(names, need))]):
+    if pool and CACHE and (lacking := [*filter(_is_lacking, _parts(names, need))]):
         _announce()
-        with contextlib.closing(crew):
-            list(crew.results(lacking))
+        with spreading_over(pool, pool.cores):
+            list(spread(lacking, worth_it=True))
     return compiling(load)
 
 

@@ -4,6 +4,7 @@ They live in this process, unless a test must kill one or keep something from it
 """
 
 import io
+import itertools
 import pickle
 import shutil
 import socket
@@ -11,9 +12,9 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import dask
 import pytest
@@ -27,7 +28,7 @@ from agents.learned.weights_file import shipped, weights_bytes
 from experiments.analysis import lengths, scan
 from experiments.analysis.block import Block
 from experiments.design.model import Cell
-from experiments.running import backlog, remote, watch
+from experiments.running import backlog, delays, remote
 from experiments.running import cluster as backend
 from experiments.running.runner import Runner
 from sim import InputError
@@ -39,9 +40,11 @@ run = partial(experiments.run, games=200, agents="random", progress=False)
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(backend, "_LOOK_SECONDS", 0.1)
+    monkeypatch.setattr(backend, "_LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(backend, "CONNECT_SECONDS", 100)
+    monkeypatch.setattr(backend, "_BOTS_ANSWER_SECONDS", 100)
     monkeypatch.setattr(backlog, "BLOCK", 20)
-    monkeypatch.setattr(watch, "NOTICE_SECONDS", 0.2)
+    monkeypatch.setattr(delays, "NOTICE_SECONDS", 0.05)
 
 
 @pytest.fixture
@@ -148,15 +151,15 @@ def test_a_bot_whose_files_are_gone_plays_as_it_does_here_though_a_worker_is_kil
 
     def meddling(self, chunk):
         shutil.rmtree("bots", ignore_errors=True)
-        submit(self, chunk)
-        in_flight.append(len(self._futures))
+        future = submit(self, chunk)
+        in_flight.append(len(self._sent))
         if list(Path("remote/games").glob("0*")) and worker.poll() is None:
             worker.kill()
             worker.wait()
             cluster.scale(1)
+        return future
 
     monkeypatch.setattr(backend.Cluster, "submit", meddling)
-    monkeypatch.setattr(backend, "_ANSWER_SECONDS", 5)
     with dask.config.set({"distributed.adaptive.target-duration": "1ms"}):
         run(out="remote", scheduler=client, **request)
     assert_same_tables("remote", "local")
@@ -174,7 +177,7 @@ def test_weights_reach_a_worker_that_cannot_read_their_file(cluster, client, mon
 
     def without_the_file(self, chunk):
         Path("my.weights").unlink(missing_ok=True)
-        submit(self, chunk)
+        return submit(self, chunk)
 
     monkeypatch.setattr(backend.Cluster, "submit", without_the_file)
     add_threads(cluster, 1)
@@ -218,14 +221,14 @@ def test_a_lost_scheduler_ends_the_run(launch, monkeypatch):
     wait_for(Path(file).exists)
     with Client(scheduler_file=file, set_as_default=False) as client:
         address = client.scheduler.address
-    monkeypatch.setattr(backend.Cluster, "submit", lambda *a: (submit(*a), scheduler.kill()))
+    monkeypatch.setattr(backend.Cluster, "submit", lambda *a: (submit(*a), scheduler.kill())[0])
     monkeypatch.setattr(backend, "_ANSWER_SECONDS", 2)
     with pytest.raises(experiments.RunError, match="lost the Dask scheduler"):
         run(scheduler=address)
 
 
 def test_a_cluster_without_workers(cluster, monkeypatch):
-    monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 0)
     with pytest.raises(experiments.RunError, match="no worker"):
         run(scheduler=cluster.scheduler_address)
 
@@ -259,8 +262,8 @@ def test_paused_workers_are_not_present(cluster, in_background, hears):
 def test_a_paused_workers_chunks_go_to_another(cluster, in_background, monkeypatch):
     (worker,) = add_threads(cluster, 1)
     cluster.sync(cluster.scheduler.extensions["stealing"].stop)
-    go, attempt = threading.Event(), remote.attempt_with_log
-    monkeypatch.setattr(remote, "attempt_with_log", lambda chunk: go.wait(100) and attempt(chunk))
+    go, attempt = threading.Event(), remote.attempt
+    monkeypatch.setattr(remote, "attempt", lambda chunk: go.wait(100) and attempt(chunk))
     results = in_background()
     wait_for(lambda: worker.state.ready)
     set_status(cluster, worker, Status.paused)
@@ -271,23 +274,28 @@ def test_a_paused_workers_chunks_go_to_another(cluster, in_background, monkeypat
 
 @pytest.mark.slow
 def test_an_adaptive_cluster_grows(cluster, in_background, monkeypatch):
-    """Chunks last a tenth of the target here, and two fifths of it by default."""
+    """Chunks last an eighth of the target here, so a thread is shown sixteen."""
 
-    def slowly(chunk):
-        grown.wait(0.1)
-        done, records = attempt(chunk)
-        return replace(done, seconds=0.1), records
+    def held_after_the_first(chunk):
+        if chunk.first > 1:
+            grown.wait()
+        return chunk()
 
-    grown, attempt = threading.Event(), remote.attempt_with_log
-    monkeypatch.setattr(remote, "attempt_with_log", slowly)
+    grown = threading.Event()
+    monkeypatch.setattr(remote, "attempt", held_after_the_first)
+    clock = SimpleNamespace(perf_counter=itertools.count(step=0.125).__next__)
+    monkeypatch.setattr(remote, "time", clock)
     monkeypatch.setattr(backlog, "BLOCK", 1)
     with dask.config.set({"distributed.adaptive.target-duration": "1s"}):
-        adaptive = cluster.adapt(minimum=0, maximum=4, interval="100ms")
-        results = in_background(games=120, record=0)
-        wait_for(lambda: len(cluster.scheduler.workers) == 4 or results.done())
-        workers = len(cluster.scheduler.workers)
-        grown.set()
-        assert len(results.result(100).games) == 120 and workers == 4
+        adaptive = cluster.adapt(minimum=0, maximum=1, interval="50ms")
+        results = in_background(games=30, record=0)
+        try:
+            wait_for(lambda: len(cluster.scheduler.tasks) >= 16)
+            adaptive = cluster.adapt(minimum=0, maximum=4, interval="50ms")
+            wait_for(lambda: len(cluster.scheduler.workers) == 4)
+        finally:
+            grown.set()
+        assert len(results.result(100).games) == 30
         adaptive.stop()
 
 

@@ -1,23 +1,24 @@
 """Real processes, stopped in every way."""
 
+import contextlib
 import os
 import resource
 import signal
-import subprocess
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
 from forked import Command, caid
-from helpers import CAID, assert_same_tables, wait_for
+from helpers import assert_same_tables, wait_for
 
 import experiments
-from experiments.running import backlog
+from experiments.running import backlog, warm
 from experiments.running.chunk import Chunk
-from experiments.running.warm import warm
 from experiments.storage import files
 from sim import Game
+from sim.kernels.cache import MAY_COMPILE, NotCompiled
 
 GAMES = 6_000
 LONG = ["run", "--games", GAMES, "--set", "super_joker=true", "--workers", 2, "--out", "out"]
@@ -39,7 +40,7 @@ def undisturbed(tmp_path_factory):
 @pytest.fixture(scope="module", autouse=True)
 def loaded():
     """Here, once, rather than in every command that is forked."""
-    warm(["greedy", "ismcts"])
+    warm.warm(["greedy", "ismcts"])
 
 
 def running(processes):
@@ -66,7 +67,7 @@ def chunks():
 
 def hang_once_at(game):
     """Holds the run open however fast the machine is. The worker that hangs leaves its id."""
-    attempt = Chunk.attempt
+    attempt = Chunk.__call__
 
     def hanging(chunk):
         if chunk.first <= game <= chunk.last and not Path("hung").exists():
@@ -75,7 +76,7 @@ def hang_once_at(game):
             signal.pause()
         return attempt(chunk)
 
-    return lambda: setattr(Chunk, "attempt", hanging)
+    return lambda: setattr(Chunk, "__call__", hanging)
 
 
 @pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
@@ -88,17 +89,22 @@ def test_ctrl_c_stops_a_search_and_says_how_to_resume(method):
     assert "To resume" in errors and "--out out" in errors and "Traceback" not in errors
 
 
-@pytest.mark.slow
-def test_ctrl_c_stops_the_compiler():
-    environment = os.environ | {"CAID_CACHE_DIR": "cold"}
-    with subprocess.Popen([*CAID, "run"], env=environment, stderr=subprocess.PIPE) as process:
-        try:
-            assert b"Compiling" in process.stderr.readline()
-            process.send_signal(signal.SIGINT)
-            process.communicate(timeout=100)
-        finally:
-            process.kill()
-    assert process.returncode == 130 and not list(Path("cold").rglob("loop.play_games*"))
+@pytest.mark.parametrize("has_a_cache", [True, False], ids=["in a worker", "in the caller"])
+def test_ctrl_c_stops_the_compiler(has_a_cache, monkeypatch):
+    def compile_for_ever():
+        if not MAY_COMPILE.get():
+            raise NotCompiled
+        while True:
+            with contextlib.suppress(KeyboardInterrupt):  # as numba's callbacks do
+                Path("compiling").touch()
+                signal.pause()
+
+    monkeypatch.setattr(warm, "_go_over_a_game", compile_for_ever)
+    monkeypatch.setattr(warm, "CACHE", has_a_cache)
+    with Command("study", "--agents", "random", "--games", 8) as command:
+        wait_for(Path("compiling").exists)
+        command.press_ctrl_c()
+        assert command.wait().returncode == 130 and "Traceback" not in command.stderr
 
 
 def test_workers_leave_when_the_parent_is_killed():
@@ -160,6 +166,20 @@ def test_a_killed_workers_chunk_is_played_again(undisturbed):
         os.kill(int(Path("hung").read_text()), signal.SIGKILL)
         assert command.wait().returncode == 0
     assert "killed by signal 9" in Path("out/run.log").read_text()
+    assert_same_tables("out", undisturbed)
+
+
+def test_a_worker_that_is_killed_halfway_through_its_result_holds_up_no_other(undisturbed):
+    def send_half_and_die(pipe, data, *rest):
+        if os.getpid() != os.getsid(0) and len(data) > 10_000 and not Path("died").exists():
+            Path("died").touch()
+            send(pipe, data[: len(data) // 2])
+            os.kill(os.getpid(), signal.SIGKILL)
+        send(pipe, data, *rest)
+
+    send = Connection._send
+    done = caid(*LONG, before=lambda: setattr(Connection, "_send", send_half_and_die))
+    assert done.returncode == 0 and "killed by signal 9" in Path("out/run.log").read_text()
     assert_same_tables("out", undisturbed)
 
 

@@ -15,25 +15,10 @@ from forked import caid
 from helpers import assert_same_tables
 
 import experiments
-from experiments.running import backlog, interrupts, local
+from experiments.running import interrupts
 from experiments.storage import files
 
 run = partial(experiments.run, games=20, agents="random", progress=False)
-
-
-@pytest.mark.slow
-def test_more_workers_than_windows_can_wait_on(monkeypatch):
-    def wait(pipes, timeout):
-        if len(pipes) > 61:
-            raise ValueError("need at most 63 handles")
-        waited.append(len(pipes))
-        return real(pipes, timeout)
-
-    real, waited = local.wait, []
-    monkeypatch.setattr(local, "wait", wait)
-    monkeypatch.setattr(backlog, "BLOCK", 1)
-    assert list(run(games=64, workers=64, record=0).games["game"]) == list(range(1, 65))
-    assert max(waited) >= 60
 
 
 @pytest.mark.slow

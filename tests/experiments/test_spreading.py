@@ -17,7 +17,7 @@ from experiments.analysis import scan
 from experiments.analysis.estimator import GapMoments, Moments
 from experiments.analysis.metrics import Sample
 from experiments.analysis.summing import Part, Summing
-from experiments.running import errands, local
+from experiments.running import local
 from experiments.running.runner import Runner
 from experiments.running.spreading import spread
 from sim import InputError, Rules
@@ -25,7 +25,7 @@ from sim.standings import Elections, round_standings
 
 
 def after(name, number):
-    """Waits for that errand, if any, to have ended."""
+    """Waits for that task, if any, to have ended."""
     while name and not Path(name).exists():
         time.sleep(0.01)
     Path(str(number)).touch()
@@ -59,12 +59,12 @@ def test_a_report_is_the_same_to_the_byte_for_any_number_of_workers(studied, mon
         names = ("effects.csv", "summary.csv", "scorecard.csv", "verdict.json")
         return [Path(str(workers), name).read_bytes() for name in names]
 
-    sent, submit = [], local.LocalPool.submit
-    monkeypatch.setattr(local.LocalPool, "submit", lambda *e: sent.append(e[1]) or submit(*e))
+    sent, submit = [], local.ProcessPool.submit
+    monkeypatch.setattr(local.ProcessPool, "submit", lambda *e: sent.append(e[1]) or submit(*e))
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
     monkeypatch.setattr(scan, "BLOCK", 700)
     assert report(1) == report(3)
-    assert len(sent) > 9 and all(isinstance(each, errands.Errand) for each in sent)
+    assert len(sent) > 9 and any(isinstance(each, Summing) for each in sent)
 
 
 def test_a_script_that_only_reports_starts_no_process(studied, monkeypatch):

@@ -1,14 +1,15 @@
 """A bot that never answers is named, wherever it is played."""
 
 import re
+import threading
 from pathlib import Path
 
 import pytest
 from forked import Command
 from helpers import wait_for
 
-from experiments.running import progress, runner, watch
-from experiments.running.in_process import InProcess
+from agents.bots import ON_DECISION
+from experiments.running import delays, progress, runner
 from sim import Game
 
 NOTICE = "for bot loop.py:Loop in game 1 (round 1, movement, decision 1, seat 1 to act)"
@@ -25,15 +26,15 @@ def looping(body, *words, **options):
 
 
 def in_process():
-    runner.LocalPool = lambda _: InProcess()
+    runner.Runner.local_pool = lambda _: None
 
 
 @pytest.mark.parametrize(
     ("body", "before"), [(SLEEPS, None), (HOLDS_THE_GIL, None), (SLEEPS, in_process)]
 )
 def test_a_notice_names_it_and_so_does_ctrl_c(body, before, monkeypatch):
-    monkeypatch.setattr(watch, "NOTICE_SECONDS", 0.2)
-    monkeypatch.setattr(watch, "LAST_WORD_SECONDS", 0.2)
+    monkeypatch.setattr(delays, "NOTICE_SECONDS", 0.2)
+    monkeypatch.setattr(delays, "INTERRUPTED_SECONDS", 0.2)
     with looping(body, "run", "--agents", "loop.py:Loop", before=before) as command:
         wait_for(lambda: NOTICE in command.stderr)
         command.press_ctrl_c()
@@ -48,12 +49,32 @@ def test_a_notice_names_it_and_so_does_ctrl_c(body, before, monkeypatch):
 )
 def test_ctrl_c_names_it_before_any_notice(words, monkeypatch):
     """A tournament first times each agent, in the parent."""
-    monkeypatch.setattr(watch, "NOTICE_SECONDS", 1e9)
-    monkeypatch.setattr(watch, "LAST_WORD_SECONDS", 0.0)
+    monkeypatch.setattr(delays, "NOTICE_SECONDS", 1e9)
+    monkeypatch.setattr(delays, "INTERRUPTED_SECONDS", 0.0)
     with looping(SLEEPS, *words) as command:
         wait_for(Path("stuck").exists)
         command.press_ctrl_c()
         assert command.wait().returncode == 130 and command.stderr.count(NOTICE) == 1
+
+
+def test_ctrl_c_names_a_bot_that_is_stuck_before_its_thread_is_known_to_have_started(
+    monkeypatch, capsys
+):
+    def bot():
+        ON_DECISION.get()("the bot")
+        deciding.set()
+
+    def start_slowly(thread):
+        start(thread)
+        deciding.wait()
+        raise KeyboardInterrupt
+
+    start, deciding = threading.Thread.start, threading.Event()
+    monkeypatch.setattr(delays, "INTERRUPTED_SECONDS", 0.0)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(threading.Thread, "start", start_slowly)
+        delays.watched(bot)
+    assert "for the bot" in capsys.readouterr().err
 
 
 @pytest.fixture
@@ -66,17 +87,17 @@ def clock(monkeypatch):
 
     made = Clock()
     monkeypatch.setattr(progress, "time", made)
-    monkeypatch.setattr(watch, "time", made)
+    monkeypatch.setattr(delays, "time", made)
     return made
 
 
 def test_notices_thin_out_and_a_bot_that_answers_gets_none(clock):
-    desk, said = watch.Desk(), []
-    watcher = watch.Watch(desk.delays, said.append)
+    decision, said = delays.Decision(), []
+    notices = delays.Notices(decision.delays, said.append)
     for clock.now in range(400):
         if clock.now <= 200 and clock.now % 5 == 0:
-            desk.note("the bot")
-        watcher.check()
+            decision.note("the bot")
+        notices.check()
     assert [re.search(r"Waiting (.*?) for", line)[1] for line in said] == [
         *("10 s", "30 s", "70 s", "2 min")
     ]

@@ -14,7 +14,7 @@ from experiments.running.logs import log
 T = TypeVar("T")
 
 NOTICE_SECONDS = 10.0
-LAST_WORD_SECONDS = 1.0  # a decision this old is named when the run is interrupted
+INTERRUPTED_SECONDS = 1.0  # a decision this old is named when the run is interrupted
 _TEXT_BYTES = 1000
 
 
@@ -27,7 +27,7 @@ class Delay(NamedTuple):
         return f"Waiting {duration(self.seconds)} for {self.what}. {self.advice}"
 
 
-class Desk(ctypes.Structure):
+class Decision(ctypes.Structure):
     """The decision that a bot is making.
 
     It is plain memory, which a parent can share and read even if the bot never releases the GIL.
@@ -45,7 +45,7 @@ class Desk(ctypes.Structure):
         return [Delay(time.monotonic() - self.since, who, advice)] if who else []
 
 
-class Watch:
+class Notices:
     """Tells of the longest delay, at doubling intervals so that a slow bot is no nuisance."""
 
     def __init__(self, delays: Callable[[], Iterable[Delay]], say: Callable[[str], None]) -> None:
@@ -58,7 +58,7 @@ class Watch:
             self._quiet_until = time.monotonic() + self._interval
 
     def interrupted(self) -> None:
-        self._tell(LAST_WORD_SECONDS)
+        self._tell(INTERRUPTED_SECONDS)
 
     def _tell(self, seconds: float) -> bool:
         delay = max(self._delays(), default=None)
@@ -69,12 +69,11 @@ class Watch:
         return True
 
 
-def in_thread(work: Callable[[], T], desk: Desk) -> Future[T]:
+def in_thread(work: Callable[[], T]) -> Future[T]:
     """A daemon thread, since the work may never end and the process must still be able to."""
     future: Future[T] = Future()
 
     def guarded() -> None:
-        ON_DECISION.set(desk.note)
         try:
             future.set_result(work())
         except BaseException as error:
@@ -86,12 +85,18 @@ def in_thread(work: Callable[[], T], desk: Desk) -> Future[T]:
 
 def watched(work: Callable[[], T]) -> T:
     """Play games in this process, answering Ctrl-C and naming a bot that does not answer."""
-    desk = Desk()
-    future, watch = in_thread(work, desk), Watch(desk.delays, tell)
+    decision = Decision()
+    notices = Notices(decision.delays, tell)
+
+    def noting_decisions() -> T:
+        ON_DECISION.set(decision.note)
+        return work()
+
     try:
+        future = in_thread(noting_decisions)  # it may be stuck before this line has returned
         while not wait([future], 0.1).done:
-            watch.check()
+            notices.check()
     except BaseException:
-        watch.interrupted()
+        notices.interrupted()
         raise
     return future.result()
