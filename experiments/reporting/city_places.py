@@ -61,46 +61,33 @@ def _packed(values: np.ndarray, apart: np.ndarray) -> np.ndarray:
 
 
 def _laid_out(board: Board) -> np.ndarray:
-    """On a honeycomb that is narrow enough for names, with short roads that seldom cross."""
-    count, pairs = len(board.districts), neighbours(board)
+    """networkx's shape, fitted to a honeycomb that is narrow enough for names."""
+    import networkx  # slow to import, and a board with coordinates seldom needs it
+
+    count, roads = len(board.districts), np.array(neighbours(board), int).reshape(-1, 2)
     columns = 2 if count <= 4 else 3 if count <= 12 else 4 if count <= 20 else 6
     rows = math.ceil(count / columns) + (count > 4)  # the spare cells let a shape through
     row, column = np.divmod(np.arange(rows * columns), columns)
     cells = np.column_stack([column, row + column % 2 / 2 * (count > 2)])
-    if not pairs:
-        return cells[:count]
     lengths = (((cells[:, None] - cells) * (math.sqrt(0.75), 1)) ** 2).sum(axis=2)
-    joined = np.zeros_like(lengths)
-    for i, j in pairs:
-        joined[i, j] = joined[j, i] = 1
+    graph = networkx.empty_graph(count)
+    graph.add_edges_from(roads.tolist())
+    joined = np.pad(networkx.to_numpy_array(graph), (0, len(cells) - count))
+    shape = np.array([complex(*place) for place in networkx.kamada_kawai_layout(graph).values()])
+    tries = []
+    for angle in np.linspace(0, 2 * math.pi, _STARTS, endpoint=False):
+        turned = (shape * np.exp(1j * angle)).round(3)
+        # Fill the rows from the top, and each from the left.
+        rank = turned.imag.argsort(kind="stable").argsort()
+        start = np.lexsort((turned.real, rank // columns)).argsort()
+        tries.append(_shortened(np.r_[start, count : len(cells)], joined, lengths))
 
     def fault(chosen: np.ndarray) -> tuple[float, float]:
-        roads = np.array(pairs)
-        length = lengths[chosen[roads[:, 0]], chosen[roads[:, 1]]].sum()
-        crossings = _crossings(cells[chosen[roads]])
-        return round(length + _CROSSING * crossings, 6), np.ptp(cells[chosen[:count], 1])
+        ends = chosen[roads]
+        cost = lengths[*ends.T].sum() + _CROSSING * _crossings(cells[ends])
+        return round(cost, 6), np.ptp(cells[chosen[:count], 1])
 
-    shape, tries = _shape(count, pairs), []
-    for angle in np.linspace(0, 2 * math.pi, _STARTS, endpoint=False):
-        turned = shape * np.exp(1j * angle)
-        # Fill the rows from the top, and each from the left.
-        rank = turned.imag.round(3).argsort(kind="stable").argsort()
-        start = np.lexsort((turned.real.round(3), rank // columns)).argsort()
-        tries.append(_shortened(np.r_[start, count : len(cells)], joined, lengths))
     return cells[min(tries, key=fault)[:count]]
-
-
-def _shape(count: int, pairs: list[tuple[int, int]]) -> np.ndarray:
-    """The districts as complex numbers, about as far apart as the roads make them."""
-    import networkx
-
-    graph = networkx.empty_graph(count)
-    graph.add_edges_from(pairs)
-    steps = dict(networkx.shortest_path_length(graph))
-    apart = max(max(row.values()) for row in steps.values()) / 2 + 1  # for unconnected districts
-    distances = {a: {b: steps[a].get(b, apart) for b in graph} for a in graph}
-    placed = networkx.kamada_kawai_layout(graph, dist=distances)
-    return np.array([complex(*placed[i]) for i in range(count)])
 
 
 def _shortened(chosen: np.ndarray, joined: np.ndarray, lengths: np.ndarray) -> np.ndarray:
