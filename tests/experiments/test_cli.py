@@ -88,8 +88,9 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
 @pytest.mark.slow
 def test_bench_gives_ratios_to_the_peer(monkeypatch):
     monkeypatch.setattr(benchmarks.measure, "_ROUNDS", 1)
-    monkeypatch.setattr(benchmarks.engine, "_hearts", lambda: lambda: 1000)
-    monkeypatch.setattr(benchmarks.stepping, "_hearts", lambda: lambda: 1000)
+    for module in (benchmarks.engine, benchmarks.stepping):
+        monkeypatch.setattr(module, "HAS_PEER", True)
+        monkeypatch.setattr(module, "_hearts", lambda: 1000)
     table = benchmarks.bench(quick=True).set_index("measure")
     stepped = table[table["against"] == benchmarks.stepping.STEPPED_PEER]
     assert len(stepped) == 4 and list(stepped["ratio"]) == pytest.approx(

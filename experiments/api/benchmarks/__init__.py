@@ -19,14 +19,22 @@ PEER_NOTE = (
 
 def bench(*, quick: bool = False, memory: bool = False) -> pd.DataFrame:
     """The measures of `caid bench`. Rates are for one core unless they say otherwise."""
-    warm(["greedy", "ismcts", "learned", *["montecarlo"] * (not quick)])
-    tell("Timing the engine.")
-    rows, stages = list(engine.engine()), [stepping.stepping]
+    warm(["greedy", "ismcts", "learned"])
+    if not engine.HAS_PEER:
+        tell("OpenSpiel is not installed, so there is no peer. Install the `bench` extra for it.")
+    stages = [stepping.stepping]
     if not quick:
-        stages += [commands.whole_runs, *[commands.scaling] * (available_cores() > 1)]
-        stages += [commands.start_up, commands.default_study, commands.large_report]
+        warm(["montecarlo"])  # so that the timed study compiles nothing
+        stages += [commands.whole_runs, commands.start_up]
+        stages += [commands.default_study, commands.large_report]
+        if available_cores() > 1:
+            stages.append(commands.scaling)
+    if memory:
+        stages.append(commands.memory)
+    tell("Timing the engine.")
+    rows = list(engine.engine())
     with tempfile.TemporaryDirectory(prefix="caid-bench-") as scratch:
-        for stage in [*stages, *[commands.memory] * memory]:
+        for stage in stages:
             tell(f"Measuring {stage.__name__.replace('_', ' ')}.")
             rows += stage(Path(scratch))
     return pd.DataFrame(rows)

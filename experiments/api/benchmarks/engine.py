@@ -1,82 +1,58 @@
 """The compiled engine and agents, on one core."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from importlib.util import find_spec
 
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
-from experiments.api.benchmarks.measure import RATE, Measure, median_rates
-from experiments.console import tell
+from experiments.api.benchmarks.measure import Measure, rate, side_by_side
 from experiments.storage.files import BLOCK
 from sim import Rules
 
-PEER = "the peer"
 BOTH = Rules(opinion=True, super_joker=True)
+DECISIONS = "million decisions/s"
+ONE_SEARCHER = "ismcts,greedy,greedy,greedy"
+HAS_PEER = find_spec("pyspiel") is not None
 _HEARTS_CHANCE_MOVES = 53  # the direction of passing, and the deal
 
 
-def _hearts() -> Callable[[], int] | None:
-    try:
-        import pyspiel
-    except ImportError:
-        tell("OpenSpiel is not installed, so there is no peer. Install the `bench` extra for it.")
-        return None
-    game = pyspiel.load_game("hearts")
+def _hearts() -> float:
+    import pyspiel
+
+    game, decisions = pyspiel.load_game("hearts"), 0
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
-
-    def work() -> int:
-        decisions = 0
-        for seed in range(10_000):
-            state = game.new_initial_state()
-            pyspiel.evaluate_bots(state, bots, seed)
-            decisions += state.move_number() - _HEARTS_CHANCE_MOVES
-        return decisions
-
-    return work
+    for seed in range(10_000):
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, seed)
+        decisions += state.move_number() - _HEARTS_CHANCE_MOVES
+    return decisions / 1e6
 
 
-def self_play(agent: str, rules: Rules, games: int, chunks: int = 1) -> Callable[[], int]:
-    table = Lineup.parse(agent).seated(rules.players)
-    return lambda: sum(
-        int(play(rules, table, 0, 1 + i * games, games).outcomes["decisions_in"].sum())
-        for i in range(chunks)
-    )
+def self_play(lineup: str, rules: Rules, games: int) -> float:
+    """Play in blocks, as a run does. Returns the millions of decisions made."""
+    table, decisions = Lineup.parse(lineup).seated(rules.players), 0
+    for done in range(0, games, BLOCK):
+        played = play(rules, table, 0, done + 1, min(BLOCK, games - done))
+        decisions += int(played.outcomes["decisions_in"].sum())
+    return decisions / 1e6
+
+
+def _games(lineup: str, games: int) -> int:
+    """For agents that do not make the same number of decisions in a game."""
+    self_play(lineup, BOTH, games)
+    return games
 
 
 def engine() -> Iterator[Measure]:
     ours = {
-        "random play": (self_play("random", Rules(), BLOCK, 4), "12 x"),
-        "random play, both options": (self_play("random", BOTH, BLOCK, 3), "12 x"),
-        "greedy self-play": (self_play("greedy", Rules(), 8000), "1 x"),
-        "greedy self-play, both options": (self_play("greedy", BOTH, 5000), "1 x"),
+        "random play": (partial(self_play, "random", Rules(), 80_000), "12 x"),
+        "random play, both options": (partial(self_play, "random", BOTH, 60_000), "12 x"),
+        "greedy self-play": (partial(self_play, "greedy", Rules(), 8000), "1 x"),
+        "greedy self-play, both options": (partial(self_play, "greedy", BOTH, 5000), "1 x"),
     }
-    peer = _hearts()
-    rates = median_rates(
-        {name: work for name, (work, _) in ours.items()} | ({PEER: peer} if peer else {})
-    )
-    if peer:
-        yield Measure(PEER, rates[PEER], RATE)
-    for name, (_, target) in ours.items():
-        yield (
-            Measure(name, rates[name], RATE, rates[name] / rates[PEER], PEER, target)
-            if peer
-            else Measure(name, rates[name], RATE)
-        )
-    start = time.perf_counter()
-    self_play("ismcts,greedy,greedy,greedy", BOTH, 16)()
-    yield Measure(
-        "ismcts against three greedy", 16 / (time.perf_counter() - start), "games/s", target="3"
-    )
-    yield _learned()
-
-
-def _learned() -> Measure:
-    """In games, since the two do not make the same number of decisions in one."""
-
-    def in_games(agent: str, games: int) -> Callable[[], int]:
-        work = self_play(agent, BOTH, games)
-        return lambda: games if work() else 0
-
-    rates = median_rates({"learned": in_games("learned", 300), "greedy": in_games("greedy", 4000)})
-    name, ratio = "learned self-play, both options", rates["learned"] / rates["greedy"]
-    return Measure(name, rates["learned"] * 1e6, "games/s", ratio, "greedy", "0.07 x")
+    yield from side_by_side(DECISIONS, "the peer", _hearts if HAS_PEER else None, ours)
+    searching = rate(partial(_games, ONE_SEARCHER, 16))
+    yield Measure("ismcts against three greedy", searching, "games/s", target="3")
+    learned = {"learned self-play, both options": (partial(_games, "learned", 300), "0.07 x")}
+    yield from side_by_side("games/s", "greedy", partial(_games, "greedy", 4000), learned)
