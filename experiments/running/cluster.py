@@ -18,7 +18,7 @@ from experiments.running import remote
 from experiments.running.chunk import Chunk
 from experiments.running.delays import Delay
 from experiments.running.logs import relay
-from experiments.running.pool import Failed, Pool, Task
+from experiments.running.pool import WAIT_SECONDS, Failed, Pool, Task
 from experiments.running.remote import SAME_RELEASE, release
 from sim.errors import InputError
 
@@ -180,8 +180,10 @@ class Cluster(Pool):
     def wait(self, futures: Collection[Future]) -> Collection[Future]:
         if time.monotonic() - self._looked_at > _LOOK_SECONDS:
             self._look()
-        ended = [future for future in futures if self._sent[future][1].done()]
-        if not ended:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while not (ended := [future for future in futures if self._sent[future][1].done()]):
+            if not futures or time.monotonic() > deadline:
+                break
             time.sleep(0.01)
         # A few at a time, so that a deep queue's results are not all held at once.
         ended = ended[: 2 * self.cores]

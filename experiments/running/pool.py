@@ -8,6 +8,8 @@ from typing import Any
 
 from experiments.running.delays import Delay
 
+WAIT_SECONDS = 0.25
+
 # A task that reads files also has a method `portable`, which returns it with their bytes.
 Task = Callable[[], Any]
 
@@ -35,7 +37,7 @@ class Pool(ABC):
 
     def wait(self, futures: Collection[Future]) -> Collection[Future]:
         """Those that have ended. It waits for one briefly, so that the caller can show progress."""
-        return wait(futures, 0.25, FIRST_COMPLETED).done
+        return wait(futures, WAIT_SECONDS, FIRST_COMPLETED).done
 
     @abstractmethod
     def delays(self) -> list[Delay]:

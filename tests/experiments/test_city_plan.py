@@ -9,6 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from experiments.reporting.city import vignette_map
+from experiments.reporting.city_places import places
 from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.content import Table
 from sim import Board, District, Rules
@@ -51,6 +52,10 @@ def test_no_box_hides_another_or_a_road(name):
             along = np.concatenate([np.linspace(a, b, 100) for a, b in itertools.pairwise(road)])
             others = np.delete(plan.places, pair, axis=0)
             assert (abs(along[:, None] - others).max(axis=2) > BOX / 2).all()
+
+
+def test_a_board_is_laid_out_the_same_way_each_time():
+    assert np.array_equal(places(city(18)), places(city(18)))
 
 
 def test_a_designers_places_keep_their_order_with_y_upwards():

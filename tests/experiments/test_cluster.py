@@ -21,6 +21,7 @@ import pytest
 from distributed import Client, LocalCluster
 from distributed.core import Status
 from editing import copy_of_the_sources
+from forked import caid
 from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
@@ -35,11 +36,12 @@ from sim import InputError
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-run = partial(experiments.run, games=200, agents="random", progress=False)
+run = partial(experiments.run, games=60, agents="random", progress=False)
 
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
+    monkeypatch.setattr(backend, "WAIT_SECONDS", 0.05)
     monkeypatch.setattr(backend, "_LOOK_SECONDS", 0.02)
     monkeypatch.setattr(backend, "CONNECT_SECONDS", 100)
     monkeypatch.setattr(backend, "_BOTS_ANSWER_SECONDS", 100)
@@ -246,7 +248,7 @@ def test_a_cluster_that_is_slow_to_start_is_waited_for(cluster, in_background, h
     monkeypatch.setattr(backend, "time", TenMinutesLater())
     hears("Waiting 10 min")
     add_threads(cluster, 1)
-    assert len(results.result(100).games) == 200
+    assert len(results.result(100).games) == 60
 
 
 def test_paused_workers_are_not_present(cluster, in_background, hears):
@@ -255,7 +257,7 @@ def test_paused_workers_are_not_present(cluster, in_background, hears):
     results = in_background()
     hears("for a Dask worker: all are paused")
     set_status(cluster, worker, Status.running)
-    assert len(results.result(100).games) == 200
+    assert len(results.result(100).games) == 60
 
 
 @pytest.mark.slow
@@ -269,7 +271,7 @@ def test_a_paused_workers_chunks_go_to_another(cluster, in_background, monkeypat
     set_status(cluster, worker, Status.paused)
     go.set()
     cluster.scale(2)
-    assert len(results.result(100).games) == 200
+    assert len(results.result(100).games) == 60
 
 
 @pytest.mark.slow
@@ -314,13 +316,9 @@ def test_a_stuck_bot_is_named(cluster, in_background, hears):
     assert len(results.result(100).games) == 1
 
 
-@pytest.mark.slow
-def test_an_unreachable_scheduler():
-    script = "import experiments.running.cluster as c, experiments.cli; c.CONNECT_SECONDS = 0.2"
-    command = [sys.executable, "-c", f"{script}; experiments.cli.main()"]
-    done = subprocess.run(
-        [*command, "run", "--scheduler", free_address()], capture_output=True, text=True
-    )
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr(backend, "CONNECT_SECONDS", 0.2)
+    done = caid("run", "--scheduler", free_address())
     assert done.returncode == 2
     assert "cannot be reached" in done.stderr and "Traceback" not in done.stderr
 

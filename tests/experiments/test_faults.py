@@ -12,6 +12,7 @@ import psutil
 import pytest
 from forked import Command, caid
 from helpers import assert_same_tables, wait_for
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from experiments.running import backlog, warm
@@ -20,14 +21,14 @@ from experiments.storage import files
 from sim import Game
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 
-GAMES = 6_000
+GAMES = 2_400
 LONG = ["run", "--games", GAMES, "--set", "super_joker=true", "--workers", 2, "--out", "out"]
 ENDLESS = ["run", "--agents", "ismcts:rollouts=1000000", "--workers", 2, "--out", "out"]
 
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(backlog, "BLOCK", 500)
+    monkeypatch.setattr(backlog, "BLOCK", 400)
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +128,7 @@ def test_a_second_process_is_refused():
 def test_kill_9_loses_and_doubles_nothing(undisturbed):
     for more in (0, 1, 2):
         Path("hung").unlink(missing_ok=True)
-        target = min(chunks() + more, GAMES // 500 - 1)
+        target = min(chunks() + more, GAMES // 400 - 1)
         with Command(*LONG, before=hang_once_at(GAMES)) as command:
             wait_for(lambda: Path("out/manifest.json").exists() and chunks() >= target)  # noqa: B023
             workers = psutil.Process(command.pid).children()

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import zlib
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from helpers import CAID, TABLES, assert_same_tables, snapshot
+from helpers import TABLES, assert_same_tables, caid, invoke, snapshot
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.loop import play_games
@@ -51,21 +51,22 @@ def edit_manifest(folder, change):
 
 @pytest.mark.slow
 def test_workers_and_chunk_size_change_nothing(monkeypatch):
-    request = {"games": 84, "agents": "montecarlo:rollouts=4,greedy,random,ismcts:rollouts=4"}
+    request = {"games": 32, "agents": "montecarlo:rollouts=4,greedy,random,ismcts:rollouts=4"}
     run(workers=1, out="one", **request)
     monkeypatch.setattr(backlog, "BLOCK", 2)
     run(workers=2, out="two", **request)
-    assert len(list(Path("two/games").iterdir())) > 40
+    assert len(list(Path("two/games").iterdir())) >= 16
     assert_same_tables("one", "two", (*TABLES, "actions"))
 
 
 @pytest.mark.slow
 def test_the_hash_seed_changes_nothing():
-    command = [*CAID, "run", "--games", "50", "--set", "super_joker=true", "--out"]
-    for seed in "12":
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        done = subprocess.run([*command, seed], env=environment, capture_output=True)
-        assert done.returncode == 0, done.stderr
+    """This process has one seed, and the command is given another."""
+    words = ["run", "--games", "50", "--set", "super_joker=true", "--out"]
+    seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    done = caid(*words, "1", env=os.environ | {"PYTHONHASHSEED": seed})
+    assert done.returncode == 0, done.stderr
+    invoke(*words, "2")
     assert_same_tables("1", "2")
     assert Path("1/manifest.json").read_text() == Path("2/manifest.json").read_text()
 

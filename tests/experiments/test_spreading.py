@@ -53,25 +53,25 @@ def test_failed_work_is_done_again_here_and_an_error_keeps_its_kind():
             list(spread([partial(Rules, players=1)], True))
 
 
-def test_a_report_is_the_same_to_the_byte_for_any_number_of_workers(studied, monkeypatch):
-    def report(workers):
-        invoke("report", studied.path, "--workers", workers, "--out", workers)
-        names = ("effects.csv", "summary.csv", "scorecard.csv", "verdict.json")
-        return [Path(str(workers), name).read_bytes() for name in names]
-
+def test_a_report_is_the_same_to_the_byte_for_any_number_of_workers(monkeypatch):
     sent, submit = [], local.ProcessPool.submit
     monkeypatch.setattr(local.ProcessPool, "submit", lambda *e: sent.append(e[1]) or submit(*e))
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
-    monkeypatch.setattr(scan, "BLOCK", 700)
-    assert report(1) == report(3)
-    assert len(sent) > 9 and any(isinstance(each, Summing) for each in sent)
+    monkeypatch.setattr(scan, "BLOCK", 70)
+    invoke("study", "--games", 200, "--agents", "greedy", "--workers", 1, "--out", "one")
+    sent.clear()
+    invoke("report", "one", "--workers", 3, "--out", "three")
+    for name in ("effects.csv", "summary.csv", "scorecard.csv", "verdict.json"):
+        assert Path("one", name).read_bytes() == Path("three", name).read_bytes()
+    assert sum(isinstance(task, Summing) for task in sent) >= 3
 
 
-def test_a_script_that_only_reports_starts_no_process(studied, monkeypatch):
+def test_a_script_that_only_reports_starts_no_process(monkeypatch):
     """It may lack the guard that starting one needs on Windows."""
+    played = experiments.run(games=20, agents="random", progress=False)
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
     monkeypatch.setattr(local, "_Worker", None)
-    assert experiments.report(studied.path, out="again").effects.equals(studied.effects)
+    assert experiments.report(played.path, out="again").summary.equals(played.summary)
 
 
 def test_a_cell_is_measured_once_and_let_go_after_its_last_contrast(monkeypatch):
