@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 from cities import city
+from experiments.reporting.verdict import showing
 from helpers import elections
 from playwright.sync_api import expect, sync_playwright
 from small_studies import no_workbooks
 
 import experiments
-from experiments.reporting.verdict import showing
 from sim import Board, District, Rules, Turn
 
 CHROMIUM = next(
