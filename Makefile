@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := build/installed
 
-.PHONY: study test quick checked manual lint bench lab docs transcripts
+.PHONY: study test quick checked manual lint bench lab docs words transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -39,6 +39,13 @@ bench: .venv/has-bench
 
 lab: .venv/has-notebooks .venv/has-tune
 	$(BIN)/jupyter lab notebooks
+
+# Collects the messages, and adds any new ones to each language's file.
+words: .venv/has-core
+	$(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k plural:1,2 --no-location \
+		--omit-header --sort-by-file -o .venv/messages.pot sim agents experiments
+	for file in experiments/words/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
+		-o $$file -l $$(basename $$file .po) -N --ignore-obsolete -w 100; done
 
 # Rewrites the tables of settings in docs/ from their declarations.
 docs: .venv/has-core

@@ -21,6 +21,7 @@ from agents.runtime.layout import agent_dtype
 from agents.runtime.weights import WeightArray
 from agents.scripted import judgement, policy, tables
 from agents.search import ismcts, montecarlo
+from sim.messages import later
 from sim.settings import Settings
 
 
@@ -53,28 +54,33 @@ def _style(name: str, about: str) -> Registration:
 
 REGISTRY = {
     "random": Registration(
-        None, NoOptions(), "takes any legal action", 1, 0.05, reads_history=False
+        None, NoOptions(), later("takes any legal action"), 1, 0.05, reads_history=False
     ),
-    "greedy": _style("greedy", "follows a tuned script that looks one step ahead"),
-    "builder": _style("builder", "follows a script that builds for later rounds"),
-    "spoiler": _style("spoiler", "follows a script that attacks the leader"),
-    "bluffer": _style("bluffer", "follows a script that hides its party"),
-    "novice": _style("novice", "follows a script but often errs"),
+    "greedy": _style("greedy", later("follows a tuned script that looks one step ahead")),
+    "builder": _style("builder", later("follows a script that builds for later rounds")),
+    "spoiler": _style("spoiler", later("follows a script that attacks the leader")),
+    "bluffer": _style("bluffer", later("follows a script that hides its party")),
+    "novice": _style("novice", later("follows a script but often errs")),
     "montecarlo": Registration(
         montecarlo.choose,
         MonteCarloOptions(),
-        "tries its best moves out before choosing",
+        later("tries its best moves out before choosing"),
         2,
         4.5,
         GREEDY,
     ),
     "ismcts": Registration(
-        ismcts.choose, IsmctsOptions(), "searches a tree of moves and replies", 2, 5.0, GREEDY
+        ismcts.choose,
+        IsmctsOptions(),
+        later("searches a tree of moves and replies"),
+        2,
+        5.0,
+        GREEDY,
     ),
     "learned": Registration(
         learned.choose,
         LearnedOptions(),
-        "is a small network that taught itself by playing",
+        later("is a small network that taught itself by playing"),
         2,
         6.0,
         replace(LEARNED, evaluator=None),

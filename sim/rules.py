@@ -10,6 +10,7 @@ from sim.board import Board
 from sim.errors import InputError, shown, unknown
 from sim.files.board_file import default_board, load_board
 from sim.limits import MAX_CARDS, MAX_PARTIES, MAX_SUPPLY, MAX_VALUE
+from sim.messages import later
 from sim.settings import Settings, number, setting
 from sim.text import clean_name, fold
 
@@ -42,21 +43,39 @@ def _word(meaning: str, given: bool = False, **flags: str | None) -> Any:
     )
 
 
-def _pace(default: float, each: str) -> Any:
-    return number(default, 0.0, 86400.0, f"Seconds for each {each}")
+_PARTIES = (
+    later("Elves"),
+    later("Dwarves"),
+    later("Orcs"),
+    later("Goblins"),
+    later("Trolls"),
+    later("Humans"),
+)
+
+
+def _pace(default: float, meaning: str) -> Any:
+    return number(default, 0.0, 86400.0, meaning)
 
 
 class Seconds(Settings):
     """The assumed paces that turn a game's counts into estimated minutes."""
 
-    setup: float = _pace(300.0, "game")
-    round: float = _pace(30.0, "round")
-    movement: float = _pace(15.0, "decision in the movement phase, other than a step")
-    step: float = _pace(4.0, "carry, stop or place")
-    card: float = _pace(8.0, "decision in an election")
-    super_joker: float = _pace(10.0, "Super Joker played, on top of its decisions")
-    count: float = _pace(30.0, "election with a candidate")
-    opinion: float = _pace(5.0, "election with a candidate, when opinion is on")
+    setup: float = _pace(300.0, later("Seconds for each game"))
+    round: float = _pace(30.0, later("Seconds for each round"))
+    movement: float = _pace(
+        15.0, later("Seconds for each decision in the movement phase, other than a step")
+    )
+    step: float = _pace(4.0, later("Seconds for each carry, stop or place"))
+    card: float = _pace(
+        8.0, later("Seconds for each decision in an election, but for an idle pass")
+    )
+    super_joker: float = _pace(
+        10.0, later("Seconds for each Super Joker played, on top of its decisions")
+    )
+    count: float = _pace(30.0, later("Seconds for each election with a candidate"))
+    opinion: float = _pace(
+        5.0, later("Seconds for each election with a candidate, when opinion is on")
+    )
 
 
 class Rules(Settings):
@@ -107,7 +126,7 @@ class Rules(Settings):
         pack=packers.board,
     )
     parties: tuple[StrictStr, ...] = setting(
-        ("Elves", "Dwarves", "Orcs", "Goblins", "Trolls", "Humans"),
+        _PARTIES,
         "The parties; only their number and the Elves are given",
         f"a list of 2 to {MAX_PARTIES} names",
         pack=packers.parties,

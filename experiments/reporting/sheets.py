@@ -14,11 +14,22 @@ WORKBOOK_ROWS = 8_000  # more are slow to write, and of no use to scroll through
 _BULKY = "district_hold_rate"
 
 
+def _text_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if pd.api.types.is_string_dtype(table[name].dropna())]
+
+
 def csv_parts(parts: Parts) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8  # without it, Excel garbles accents
+    """Excel garbles accents without a byte-order mark. Plain ASCII is spared it, for scripts."""
+    texts = (
+        text for t in parts() for name in _text_columns(t) for text in t[name].dropna().unique()
+    )
+    if not all(text.isascii() for text in texts):
+        yield codecs.BOM_UTF8
     for i, table in enumerate(parts()):
-        text = [name for name in table if pd.api.types.is_string_dtype(table[name])]
-        guarded = table.assign(**{name: table[name].map(guard_cell) for name in text})
+        cells = {
+            name: table[name].map(guard_cell, na_action="ignore") for name in _text_columns(table)
+        }
+        guarded = table.assign(**cells)
         yield guarded.to_csv(index=False, header=i == 0, lineterminator="\n").encode()
 
 

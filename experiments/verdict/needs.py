@@ -9,7 +9,8 @@ from experiments.plan.lineups import NOVICE
 from experiments.plan.model import Outline
 from experiments.verdict.twins import Twins
 
-_FEWEST = 120  # games of an arm, unless the version itself has fewer
+# The fewest games of an arm and of each of its variants, unless the version itself has fewer.
+_FEWEST, _FEWEST_EACH = 120, 80
 
 
 class Needs:
@@ -29,8 +30,9 @@ class Needs:
 
     def games(self, arm: str, share: float, own_games: int) -> dict[str, int]:
         """For each variant of an arm, where its version plays `own_games`."""
-        total = max(share * own_games, min(_FEWEST, own_games))
-        return self.outline.each(math.ceil(total / len(self.outline.members(arm))), arm)
+        variants = len(self.outline.members(arm))
+        total = max(share * own_games, min(max(_FEWEST, _FEWEST_EACH * variants), own_games))
+        return self.outline.each(math.ceil(total / variants), arm)
 
 
 def among_beginners(table: Lineup, players: int) -> Lineup:
