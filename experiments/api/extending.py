@@ -82,7 +82,7 @@ def extend(
         runner.play(more, companions.path)
     write_choices(folder.path, choices)
     results = results_of(folder)
-    runner.say("Analysing the games.")
+    runner.tell("Analysing the games.")
     if plan and (follow_up := results._reading.study.follow_up):
         follow_up(results._reading, plan, runner)
     with runner.analysing():

@@ -150,7 +150,7 @@ def study(
     folder = runner.play(plan, out, choices)
     play_companions(folder, plan, _versions(kind, plan), runner)
     results = results_of(folder)
-    runner.say("Analysing the games.")
+    runner.tell("Analysing the games.")
     with runner.analysing():
         _ = results._reading.evidence
     if kind.follow_up and not quick:

@@ -68,7 +68,7 @@ class Found:
 
 def _diagnose(request: Request, bench: Bench, path: Path) -> Judged:
     """A problem that is missed here is never searched for, so a suspect gets a longer look."""
-    bench.runner.say("Step 1 of 3: finding the problems.")
+    bench.runner.tell("Step 1 of 3: finding the problems.")
     for name, (purpose, length) in _LOOKS.items():
         tables = [(lineup, length * games) for lineup, games in request.searching]
         (seen,) = bench.play({"start": request.start}, tables, purpose, path / name)
@@ -89,7 +89,7 @@ def _aims(request: Request, seen: Judged) -> list[str]:
 def _search(
     request: Request, seen: Judged, aims: list[str], bench: Bench, path: Path
 ) -> tuple[EditSearch, list[Trial]]:
-    bench.runner.say("Step 2 of 3: trying changes alone, then together, then the best at length.")
+    bench.runner.tell("Step 2 of 3: trying changes alone, then together, then the best at length.")
     use = seen.figures.get(USE.key)
     mainstay = use.lead.best if use and use.lead.rates else None
     edits = [edit for edit in request.edits if not edit.drops(mainstay)]
@@ -112,7 +112,7 @@ def _search(
 def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:
     """The starting rules get the same adaptation and the same deals as each version."""
     runner, ((lead, games), *others) = bench.runner, request.confirming
-    runner.say(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
+    runner.tell(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
     if request.train_games:
         weights = path / "adapted" / f"{name}.weights"
         train(

@@ -48,7 +48,7 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
         lineup: min(max(n // 10, _FEWEST_GAMES), _PILOT_GAMES) for lineup, n in usual.items()
     }
     games = {cell: pilot_games[cell.lineup] for cell in design.games}
-    runner.say("Playing a pilot on other seeds, to size the run.")
+    runner.tell("Playing a pilot on other seeds, to size the run.")
     with tempfile.TemporaryDirectory(prefix="caid-pilot-") as scratch:
         pilot = plan.changed(seed=other_seed(design.seed, 1), games=games, record=0)
         _, table = analyse(
@@ -68,7 +68,7 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
         capped = f", capped at {needed[lineup]:,} (--max-games raises the cap)" * (
             needed[lineup] < wanted
         )
-        runner.say(f"{lineup} needs about {wanted:,} games a variant{capped}.")
+        runner.tell(f"{lineup} needs about {wanted:,} games a variant{capped}.")
     outline = replace(design.outline, notes=design.outline.notes | {"precision": precision})
     return plan.changed(outline=outline, games={cell: needed[cell.lineup] for cell in design.games})
 

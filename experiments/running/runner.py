@@ -54,7 +54,7 @@ class Runner:
     def cores(self) -> int:
         return self.workers or available_cores()
 
-    def say(self, message: str) -> None:
+    def tell(self, message: str) -> None:
         if self.progress:
             tell(message)
 
@@ -107,7 +107,7 @@ class Runner:
         backlog, stored = Backlog(plan, folder), sum(folder.stored().values())
         kept = f" ({stored:,} already there)" if stored else ""
         log.info("%d games to play, %d stored", backlog.games, stored)
-        self.say(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
+        self.tell(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
         bar = ProgressBar(backlog.games, self.progress)
         notices = Notices(pool.delays, bar.say)
         playing: dict[Future, Chunk] = {}

@@ -163,7 +163,7 @@ def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
     suspects = {name for each in assumed.topics.values() for name in _reversed(reading, each)}
     if not suspects or table not in plan.lineups:
         return
-    runner.say("Playing the seeming reversals again, on fresh seeds.")
+    runner.tell("Playing the seeming reversals again, on fresh seeds.")
     variants = {name: rules for name, rules in design.outline.variants.items() if name in suspects}
     cells = [Cell(name, table) for name in variants]
     again = replace(

@@ -28,7 +28,7 @@ from sim.rules import Rules
 
 DISTRICT, LAYOUTS = "district_hold_rate", 20
 _KINDS = {"even": even_layout, "lopsided": lopsided_layout}
-_SIGNS = {"plus": 1, "minus": -1}
+_SIGNS = {"plus": "+1", "minus": "-1"}
 _LOOKS = 4  # for each sign, the district and the backer
 
 
@@ -43,7 +43,7 @@ def propose(rules: Rules) -> Proposal:
     for name in board.names:
         for word, sign in _SIGNS.items():
             # With no other vignette the parties are alike, so the first stands for them all.
-            alone = board.with_vignettes({name: (rules.parties[0], sign)})
+            alone = board.with_vignettes({name: (rules.parties[0], int(sign))})
             outline.add(f"{word}_{name}", on.replace(board=alone), "base")
     for word in _SIGNS:
         outline.groups[f"any_{word}"] = [f"{word}_{name}" for name in board.names]
@@ -72,7 +72,7 @@ def _answers(reading: Reading) -> Iterator[Section]:
     say, analysis, backers = reading.say, reading.analysis, []
     party = analysis.outline.rules("base").parties[0]
     for word, sign in _SIGNS.items():
-        what = say("With one {sign}, its backer's chance of winning", sign=f"{sign:+}")
+        what = say("With one {sign}, its backer's chance of winning", sign=sign)
         effect = analysis.effect(analysis.main_table, f"any_{word}", parties.WINS, party)
         backers.append(effect_said(say, what, effect, _LOOKS))
     districts = pull(say, analysis, "any_plus", "any_minus", _LOOKS)
@@ -102,7 +102,7 @@ def _districts(say: Words, analysis: Analysis) -> Section:
         if apart.low > 0:
             sentence = say("A +1 does more in {a} than in {b}.", a=apart.best, b=apart.worst)
     series = {
-        f"{sign:+}": {name: point(row) for name, row in _by_district(analysis, word).items()}
+        sign: {name: point(row) for name, row in _by_district(analysis, word).items()}
         for word, sign in _SIGNS.items()
     }
     caption = say("How a vignette changes its party's chance of holding the district")

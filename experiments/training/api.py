@@ -87,7 +87,7 @@ def train(
     warn_of_settings([resolved, resolved.replace(super_joker=True)])
     if os.path.lexists(path):
         about = _finished(path, course)
-        runner.say(f"{path} is already trained.")
+        runner.tell(f"{path} is already trained.")
     else:
         with writing_to(path.parent), _locked(path):
             about = _train(course, path, runner, _command(course, request))
@@ -160,7 +160,7 @@ def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str
     checkpoint.save(saved, course, progress)  # a name that is too long fails now
     done = progress.step * STEP_GAMES
     resumed = f", resuming after {done:,}" if done else ""
-    runner.say(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
+    runner.tell(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
     _learn(course, progress, runner, saved)
     checkpoint.save(saved, course, progress)
     earlier = course.start.weights.about.get("commands", []) if course.start.weights else []

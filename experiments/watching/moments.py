@@ -42,13 +42,13 @@ def _seats(say: Words, chosen: Sequence[bool]) -> str:
 
 def _result(say: Words, game: Game) -> str:
     winners = [share > 0 for share in game.wins]
-    seats, points = _seats(say, winners), max(game.points)
+    seats, score = _seats(say, winners), _points(say, max(game.points))
     return say.plural(
         "The winner is {seats}, with {score}.",
         "The game has {count} winners, {seats}, with {score}.",
         sum(winners),
         seats=seats,
-        score=_points(say, points),
+        score=score,
     )
 
 

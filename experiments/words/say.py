@@ -58,8 +58,8 @@ def languages() -> list[str]:
 def _translations(language: str) -> NullTranslations:
     if language == ENGLISH:
         return NullTranslations()
-    compiled = io.BytesIO()
-    write_mo(compiled, read_po(io.BytesIO((LOCALES / f"{language}.po").read_bytes())))
+    compiled, text = io.BytesIO(), (LOCALES / f"{language}.po").read_text(encoding="utf-8")
+    write_mo(compiled, read_po(io.StringIO(text), locale=language))
     return Translations(io.BytesIO(compiled.getvalue()))
 
 
