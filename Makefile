@@ -45,7 +45,7 @@ words: .venv/has-core
 	$(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k plural:1,2 --no-location \
 		--omit-header --sort-by-file -o .venv/messages.pot sim agents experiments
 	for file in experiments/words/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
-		-o $$file -l $$(basename $$file .po) -N --omit-header --ignore-obsolete -w 100; done
+		-o $$file -l $$(basename $$file .po) -N --ignore-pot-creation-date --ignore-obsolete -w 100; done
 
 # Rewrites the tables of settings in docs/ from their declarations.
 docs: .venv/has-core

@@ -22,7 +22,9 @@ _MOST_CHARTED, _MOST_TABLES = 16, 6
 
 
 def entry_text(say: Words, entry: Entry) -> str:
-    return entry.check.amount(say, short=True) if entry.check else ""
+    if not entry.check:
+        return ""
+    return say(entry.check.figure.in_grid, n=entry.check.amount(say, short=True))
 
 
 def entry_mark(say: Words, entry: Entry) -> str:
@@ -83,7 +85,8 @@ def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
         table: {label: point(row, lead.unit.scale) for label, row in picture.rows.items()}
         for table, picture in pictures.items()
     }
-    return forest(figure.key, lead.caption, series, axis(say, lead.unit), line=lead.line)
+    line = lead.line and lead.unit.scale * lead.line
+    return forest(figure.key, lead.caption, series, axis(say, lead.unit), line=line)
 
 
 def _opinions(say: Words, check: Check) -> str:

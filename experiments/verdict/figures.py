@@ -51,6 +51,7 @@ class Figure:
     at_least: bool = False  # more is better
     metric: str = ""  # if it is this metric's own level, so that versions compare game by game
     names_best: bool = False  # tables must also agree on which of its rates is the highest
+    in_grid: str = "{n}"  # tells it from its topic's other figures
 
     def number(self, say: Words, value: float, threshold: float | None = None) -> str:
         """Near its threshold it gets a decimal, so that it is seen to be on one side."""

@@ -59,7 +59,7 @@ def _translations(language: str) -> NullTranslations:
     if language == ENGLISH:
         return NullTranslations()
     compiled, text = io.BytesIO(), (LOCALES / f"{language}.po").read_text(encoding="utf-8")
-    write_mo(compiled, read_po(io.StringIO(text), locale=language))
+    write_mo(compiled, read_po(io.StringIO(text)))
     return Translations(io.BytesIO(compiled.getvalue()))
 
 

@@ -53,6 +53,7 @@ STRENGTH = Figure(
     0.02,
     _strength_picture,
     names_best=True,  # nobody can weaken the strongest effect until it is known
+    in_grid=later("gap {n}"),
 )
 USE = Figure(
     "effect_use",
@@ -62,6 +63,7 @@ USE = Figure(
     0.01,
     _use_picture,
     at_least=True,
+    in_grid=later("rarest {n}"),
 )
 
 

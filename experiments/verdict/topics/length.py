@@ -33,8 +33,24 @@ def _picture(say: Words, rules: Rules, added: Measure, threshold: float | None) 
 
 
 # The rulebook's page says that the options add 10 or 15 minutes.
-ADDED = Figure("added_minutes", later("the time added"), Unit.MINUTES, 15, 0.5, _picture)
-WHOLE = Figure("minutes", later("the length of a game"), Unit.MINUTES, None, 1, metric="minutes")
+ADDED = Figure(
+    "added_minutes",
+    later("the time added"),
+    Unit.MINUTES,
+    15,
+    0.5,
+    _picture,
+    in_grid=later("adds {n}"),
+)
+WHOLE = Figure(
+    "minutes",
+    later("the length of a game"),
+    Unit.MINUTES,
+    None,
+    1,
+    metric="minutes",
+    in_grid=later("lasts {n}"),
+)
 
 
 def _added(analysis: Analysis, lineup: str, variant: str, reference: str) -> Measure | None:
