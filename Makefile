@@ -21,7 +21,7 @@ checked: .venv/has-test
 # pip builds the wheel and installs it apart, so that a file or a dependency left out of it shows.
 manual:
 	test -d $(INSTALLED) || $(PYTHON) -m venv $(INSTALLED)
-	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl,tune]'
+	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl]'
 	PYTHONPATH= $(INSTALLED)/bin/python tests/run_manual.py $(ARGS)
 
 # Rewrites the stored games of the built-in agents. Read their diff before you commit it.

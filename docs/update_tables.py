@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from experiments.stats.thresholds import Thresholds
-
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
+from experiments.verdict.thresholds import Thresholds
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 from sim.settings import Settings
@@ -23,12 +22,11 @@ def _code(value: object) -> str:
 
 
 def _rules(given: bool) -> Rows:
-    yield ["Setting", "Meaning", "Default", "Allowed", *["Plausible too"] * (not given)]
+    yield ["Setting", "Meaning", "Default" if given else "Our guess, then other plausible values"]
     for key, about in Rules.about().items():
         if about.given == given and key != "seconds":
-            default = _UNSET.get(key) or _code(getattr(Rules(), key))
-            plausible = [", ".join(map(_code, about.plausible))] * (not given)
-            yield [f"`{key}`", about.meaning, default, about.allowed, *plausible]
+            values = [_UNSET.get(key) or _code(getattr(Rules(), key)), *map(_code, about.plausible)]
+            yield [f"`{key}`", about.meaning, ", ".join(values)]
 
 
 def _options(defaults: Settings) -> Rows:

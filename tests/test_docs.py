@@ -51,6 +51,6 @@ def test_the_example_board_loads():
 
 
 def test_the_checklist_covers_every_assumed_setting():
-    text = (ROOT / "docs/real-game.md").read_text()
+    text = (ROOT / "docs/rules.md").read_text()
     assumed = {key for key, about in Rules.about().items() if not about.given}
-    assert {key for key in assumed if f"`{key}`" not in text} == {"board", "seconds"}
+    assert {key for key in assumed if f"| `{key}`" not in text} == {"seconds"}
