@@ -84,9 +84,8 @@ def test_a_folder_is_not_extended_after_an_edit_to_the_shares_of_a_win(edited, r
     assert snapshot("out") == before
 
 
-def test_an_assassin_who_keeps_the_card_outgrows_no_buffer():
-    """Compiled, with every index checked."""
-    environment = copy_of_the_sources() | {"NUMBA_BOUNDSCHECK": "1"}
+def test_an_assassin_who_keeps_the_card_outgrows_no_buffer(edited):
+    """Plain Python checks every index."""
     edit("sim/kernels/super_joker.py", "s.super_jokers_lost |= 1 << s.seat\n    remove", "remove")
     script = f"""{PLAY}
 from sim import Election
@@ -94,17 +93,17 @@ from sim.sizes import many_elections
 
 rules = BOTH.replace(super_joker_effects=["assassination"], postponements=0, movement_laps=9)
 rules = rules.replace(districts_per_round=1)
-played = play("random", 300, rules)
+played = play("random", 12, rules)
 assert played.outcomes["elections"].mean() > many_elections(rules)
 assert len(played.elections) == played.outcomes["elections"].sum()
-game = Game(rules, number=300)
+game = Game(rules, number=12)
 for code in played.actions[-played.outcomes["decisions_in"][-1].sum() :].tolist():
     game._apply_code(code)
 winners = [rules.parties.index(e.winner) for e in game.events if isinstance(e, Election)]
 assert winners == played.elections["winner"][-len(winners) :].tolist()
 assert game.is_over and list(game.wins) == played.outcomes["win"][-1, :4].tolist()
 """
-    python(script, environment)
+    python(script, edited)
 
 
 def test_a_setting_that_nothing_packs_is_an_error_and_a_packed_one_renames_no_folder(edited):

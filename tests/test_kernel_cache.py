@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 from editing import copy_of_the_sources, edit, python
-from helpers import caid
 
 from sim.kernels.cache import cache_folder
 
@@ -52,8 +51,15 @@ def test_it_runs_with_no_writable_cache_and_writes_nothing_into_the_install():
     Path("file").touch()
     environment = copy_of_the_sources() | {"CAID_CACHE_DIR": "file/cache"}
     before = sorted(Path("copy").rglob("*"))
-    done = caid("run", "--games", 10, "--agents", "random", env=environment)
-    assert done.returncode == 0 and "CAID_CACHE_DIR" in done.stderr
+    Path("tiny.py").write_text(TINY)
+    script = """
+import tiny
+from experiments.running import warm
+warm.tell = print
+print(*warm.compiling(tiny.answer))
+"""
+    notice, answer = python(script, environment).splitlines()
+    assert "CAID_CACHE_DIR" in notice and answer == "3 0"
     assert sorted(Path("copy").rglob("*")) == before
 
 

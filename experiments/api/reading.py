@@ -22,7 +22,7 @@ from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
 from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.watching import telling
+from experiments.watching import narration
 from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
 from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
 from sim import Game, InputError
@@ -102,7 +102,7 @@ def replay(
     """The events of `caid replay --json`, for a recorded game or a range such as "1-300"."""
     games = (each for each, _, _ in _games(path, game, variant, lineup))
     return pd.DataFrame(
-        {"game": each.number} | event for each in games for event in telling.json_events(each)
+        {"game": each.number} | event for each in games for event in narration.json_events(each)
     )
 
 
@@ -111,10 +111,10 @@ def replay_lines(
 ) -> Iterator[str]:
     for each, cell, folder in _games(path, game, variant, lineup):
         if as_json:
-            yield from map(json.dumps, telling.json_events(each))
+            yield from map(json.dumps, narration.json_events(each))
         else:
             title = f"Game {each.number} of variant {cell.variant}, lineup {cell.lineup}"
-            yield from telling.transcript(each, title, seat_labels(folder, cell, each.number))
+            yield from narration.transcript(each, title, seat_labels(folder, cell, each.number))
 
 
 def watch(

@@ -163,7 +163,7 @@ class Results:
     def _write_report(self, out: Path | None = None) -> None:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
         from experiments.reporting.page import write_report
-        from experiments.watching.telling_games import games_to_watch
+        from experiments.watching.linked_games import games_to_watch
 
         self._out, reading = out or self.path, self._reading
         watched = reading.study.watched(reading) if reading.study.watched else reading.analysis

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
-from experiments.watching.telling import event_lines
+from experiments.watching.narration import event_lines
 from sim import Game, IllegalActionError, InputError, Rules
 from sim.limits import MAX_SEED, MAX_VALUE
 from sim.observations import all_actions

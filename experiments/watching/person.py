@@ -13,7 +13,7 @@ from agents.spec import AgentSpec
 from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
-from experiments.watching import telling
+from experiments.watching import narration
 from sim import Action, Election, Game, Rules, Turn, View
 from sim.board import vignette_label
 from sim.text import fold
@@ -47,14 +47,14 @@ def _show_map(view: View) -> None:
     has_points = any(district.points != 1 for district in view.rules.board.districts)
     for district in view.rules.board.districts:
         name = district.name
-        row = [name, status.get(name, ""), telling.crowd(militants[name])]
+        row = [name, status.get(name, ""), narration.crowd(militants[name])]
         if vignettes:
             row.append(vignette_label(*vignettes[name]) if name in vignettes else "")
         rows.append([*row, *[f"x{district.points}"] * has_points, ", ".join(district.neighbours)])
     header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes)]
     header += [*["Points"] * has_points, "Neighbours"]
     print_table(Table("", header, rows))
-    _say(f"Reserves: {telling.crowd(view.reserves)}")
+    _say(f"Reserves: {narration.crowd(view.reserves)}")
     for seat, (main, ally) in view.goals.items():
         if seat != view.seat:
             _say(f"Seat {seat}: {main}, ally {ally}")
@@ -77,7 +77,7 @@ def _show_position(view: View) -> None:
         vignette = view.rules.board.vignettes.get(view.district) if view.rules.opinion else None
         opinion = f"; vignette {vignette_label(*vignette)}" if vignette else ""
         what = "Election in" if view.phase == "election" else "Carrying from"
-        _say(f"{what} {view.district}: {telling.crowd(view.militants[view.district])}{opinion}.")
+        _say(f"{what} {view.district}: {narration.crowd(view.militants[view.district])}{opinion}.")
 
 
 def _label(field: str, value: str | int) -> str:
@@ -137,7 +137,7 @@ def _catch_up(view: View, told: int) -> int:
         if isinstance(event, Turn) and event.seat != view.seat and view.rules.card_faces == "down":
             # Told as it was seen, even if the count has since turned the card up.
             event = Turn(event.seat, replace(event.action, value=None))
-        for line in telling.event_lines(event):
+        for line in narration.event_lines(event):
             _say(line)
         if isinstance(event, Election):  # the cards are turned up
             shown = []
@@ -193,4 +193,4 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
     labels = [
         specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)
     ]
-    _say("\n" + "\n".join([*telling.seat_lines(game, labels), telling.ending(game)]))
+    _say("\n" + "\n".join([*narration.seat_lines(game, labels), narration.ending(game)]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from agents.selfplay.lineup import lineup_label, seatings, split_agents
+from experiments.plan.lineups import ranked
 from experiments.plan.model import Cell
 from experiments.storage import ranges
 from experiments.storage.audit import recorded, recorded_actions, replay_mismatch
@@ -15,14 +16,14 @@ from sim.rules import ENGINE_VERSION
 
 
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
-    """By default the baseline, and `greedy` or else the first lineup."""
+    """By default the baseline, at the report's main table."""
     design = folder.design
     variant = design.outline.members(design.outline.baseline)[0] if variant is None else variant
     if variant not in design.outline.variants:
         raise InputError(f"--variant: {unknown('variant', variant, design.outline.variants)}")
     lineups = [cell.lineup for cell in design.games if cell.variant == variant]
     if lineup is None:
-        return Cell(variant, "greedy" if "greedy" in lineups else lineups[0])
+        return Cell(variant, ranked(design, lineups)[0])
     label = lineup_label([name.strip() for name in split_agents(lineup)])
     if label not in lineups:
         raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, lineups))}")

@@ -10,7 +10,7 @@ from experiments.plan.model import Cell
 from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
-from experiments.watching import telling
+from experiments.watching import narration
 from experiments.watching.moments import Moment
 from experiments.watching.stored import replayed, seat_labels
 from sim import Announcement, Election, Game, LateAnnouncement, Turn
@@ -57,7 +57,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
 
     yield frame("setup", "The deal")
     for event in game.events:
-        text = telling.headline(event)
+        text = narration.headline(event)
         if isinstance(event, Announcement):
             agenda, round_ = [names.index(name) for name in event.districts], event.round
             yield frame("round", text)
@@ -86,7 +86,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             yield frame(
                 "election", text, focus=[district], lines=[str(each) for each in event.candidates]
             )
-    yield frame("end", telling.ending(game), points=game.points)
+    yield frame("end", narration.ending(game), points=game.points)
 
 
 def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
@@ -103,7 +103,7 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
     return {
         "title": f"{cell.variant} ({cell.lineup})",
         "parties": parties,
-        "seats": telling.seat_lines(game, seat_labels(folder, cell, number)),
+        "seats": narration.seat_lines(game, seat_labels(folder, cell, number)),
         "box": BOX,
         "size": plan.size.round(3).tolist(),
         "roads": [

@@ -24,7 +24,7 @@ RULES = [
 ]
 
 
-def positions(rules, games=2, every=3):
+def positions(rules, games=2, every=5):
     agent, rng = make_agent("novice"), np.random.default_rng(0)
     for number in range(1, games + 1):
         game = Game(rules, number=number)

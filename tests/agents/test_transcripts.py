@@ -10,7 +10,7 @@ from helpers import BOTH, ROOT
 from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
-from experiments.watching.telling import transcript
+from experiments.watching.narration import transcript
 from sim import Game
 from sim.rules import ENGINE_VERSION
 

@@ -6,7 +6,7 @@ from experiments.reporting.catalogue import Words
 import experiments
 from experiments.plan.model import Cell
 from experiments.stats.block import Block
-from experiments.watching.telling_games import telling_games
+from experiments.watching.linked_games import pick_games
 from sim import Election
 
 
@@ -21,9 +21,7 @@ def told(tmp_path_factory):
         out=tmp_path_factory.mktemp("told") / "out",
         progress=False,
     )
-    picks = telling_games(
-        Block.of(results._folder, Cell("run", "greedy"), 3, 120, results._seconds)
-    )
+    picks = pick_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, results._seconds))
 
     def tell(kind):
         game = results.game(3 + picks[kind].place)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from helpers import invoke
@@ -42,6 +43,12 @@ def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     )
 
 
+def test_the_default_lineup_is_the_reports_main_table():
+    Path("study.toml").write_text('agents = ["greedy", "learned"]\n[sweep]\nmax_rounds = [1, 2]')
+    results = experiments.study("study.toml", games=2, progress=False)
+    assert "Seat 1 (learned)" in invoke("replay", results.path).stdout
+
+
 def test_text_spells_out_the_sums(studied):
     text = invoke("replay", studied.path, "--game", 7, "--variant", "opinion").stdout
     assert text.startswith("Game 7 of variant opinion, lineup greedy") and " + 1) x " in text
@@ -67,7 +74,7 @@ def test_bad_requests(studied, arguments, message):
 
 
 def test_the_linked_games_are_what_the_links_say(studied):
-    from experiments.watching.telling_games import games_to_watch
+    from experiments.watching.linked_games import games_to_watch
 
     (section,), _ = games_to_watch(studied._analysis)
     number = {address: int(text.split()[-1].strip(")")) for text, address in section.links}

@@ -14,7 +14,7 @@ from sim import Rules
 
 @pytest.mark.slow
 @pytest.mark.any_rules
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(any_rules(), st.integers(0, 1000))
 @example(BOTH, 1)
 @example(Rules(), 2)

@@ -59,7 +59,7 @@ def _turned(
     }
 
 
-def telling_games(block: Block) -> dict[str, Pick]:
+def pick_games(block: Block) -> dict[str, Pick]:
     """A game for each of KINDS that the block has."""
     decisions = block.games("decisions")
     winner, removed = map(block.elections, ("winner", "assassinated_in"))
@@ -100,7 +100,7 @@ def games_to_watch(
     )
     links, pages = list[tuple[str, str]](), {}
     try:
-        for kind, pick in telling_games(block).items():
+        for kind, pick in pick_games(block).items():
             number = first + pick.place
             (game,) = replayed(folder, cell, number, number)
             text = say(KINDS[kind], number=str(number))
