@@ -35,6 +35,7 @@ SMALL = {"--games": 8, "--train-games": 96, "--trials": 2, "--rollouts": "2,4", 
 SMALL_FOR = {
     "extend": {"--games": 16},
     "rebalance": {"--games": 30, "--train-games": 0},
+    "tune": {"--games": 30},
     "play": {"--seed": 1},
     # A whole game of their searchers takes many seconds.
     "exploit": {"--games": 4, "--set": "max_rounds=1"},
@@ -86,13 +87,13 @@ def supply_the_readers_files(words, folder, study):
     for flag, word in itertools.pairwise(words):
         if flag == "--out" or words[0] != "caid" or (folder / word).exists():
             continue
-        if flag == "--rules":
+        if flag == "--rules" and "/" not in word:
             run(["caid", "rules", "--out", word], folder)
         elif flag == "--playtests":
             sheet = pd.read_csv(ROOT / "docs/examples/made_up_playtests.csv")
             write = sheet.to_excel if word.endswith(".xlsx") else sheet.to_csv
             write(folder / word, index=False)
-        elif word.startswith("results/"):
+        elif re.fullmatch(r"results/[\w-]+", word):
             shutil.copytree(study, folder / word)
 
 
