@@ -89,10 +89,16 @@ class _Worker:
         far_end.close()
         self.busy = self.ended = False
 
-    def do(self, task: Task) -> Any:
-        """The task's outcome, once all that it logged is written."""
-        with contextlib.suppress(EOFError, OSError):
+    def submit(self, task: Task) -> Future:
+        self.busy = True
+        # Not from the thread: pickling there would wait for a module that the caller is importing.
+        with contextlib.suppress(OSError):  # it has died, which its outcome will say
             self._pipe.send(task)
+        return in_thread(self._outcome)
+
+    def _outcome(self) -> Any:
+        """It is returned once all that the task logged is written."""
+        with contextlib.suppress(EOFError, OSError):
             while self._process.is_alive() or self._pipe.poll():
                 if not self._pipe.poll(_GRACE_SECONDS):
                     continue
@@ -130,9 +136,7 @@ class ProcessPool(Pool):
         if all(worker.busy for worker in self._workers):
             with shielding_children(self._method):
                 self._workers.append(_Worker(self._method))
-        worker = next(worker for worker in self._workers if not worker.busy)
-        worker.busy = True
-        return in_thread(lambda: worker.do(task))
+        return next(worker for worker in self._workers if not worker.busy).submit(task)
 
     def delays(self) -> list[Delay]:
         living = [worker for worker in self._workers if not worker.ended]

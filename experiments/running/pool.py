@@ -1,12 +1,16 @@
 """What has workers, here or on a cluster, and what it is given."""
 
+import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
-from experiments.running.delays import Delay
+from experiments.console import tell
+from experiments.running.delays import Delay, Notices
+from experiments.running.spreading import SPREADER
 
 WAIT_SECONDS = 0.25
 
@@ -46,3 +50,35 @@ class Pool(ABC):
     @abstractmethod
     def close(self) -> None:
         """Stop at once, whatever is under way."""
+
+    @contextlib.contextmanager
+    def lent(self, most: int) -> Iterator[None]:
+        """Meanwhile, `spread` uses this pool, which is then closed."""
+        token = SPREADER.set(lambda tasks: self.results(tasks, most))
+        try:
+            yield
+        finally:
+            SPREADER.reset(token)
+            self.close()
+
+    def results(self, tasks: Iterable[Task], most: int) -> Iterator[Any]:
+        """In order, with at most so many tasks out at once.
+
+        One that fails is done again in this process, which then succeeds or says why not.
+        """
+        waiting, notices = iter(tasks), Notices(self.delays, tell)
+        sent: deque[tuple[Task, Future]] = deque()
+        while True:
+            under_way = [future for _, future in sent if not future.done()]
+            room = min(self.slots, most)
+            # Results wait for a slow one before them, but not without limit.
+            if len(under_way) < room and len(sent) < 4 * room and (task := next(waiting, None)):
+                sent.append((task, self.submit(task)))
+            elif not sent:
+                return
+            elif sent[0][1].done():
+                task, future = sent.popleft()
+                yield task() if isinstance(future.result(), Failed) else future.result()
+            else:
+                self.wait(under_way)
+                notices.check()

@@ -19,7 +19,6 @@ from experiments.running.local import OneThread, ProcessPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.pool import Pool
 from experiments.running.progress import ProgressBar
-from experiments.running.spreading import spreading_over
 from experiments.running.warm import Need, warm
 from experiments.storage import manifest
 from experiments.storage.agent_files import keep_agent_files
@@ -87,9 +86,9 @@ class Runner:
     def analysing(self) -> contextlib.AbstractContextManager[None]:
         """Meanwhile, a large analysis is spread over the workers."""
         if self.scheduler is not None:
-            return spreading_over(self._pool(), _MOST_BLOCKS_SENT)
+            return self._pool().lent(_MOST_BLOCKS_SENT)
         pool = self.local_pool() if self.cores > 1 else None
-        return spreading_over(pool, self.cores) if pool else contextlib.nullcontext()
+        return pool.lent(self.cores) if pool else contextlib.nullcontext()
 
     def _pool(self) -> Pool:
         if self.scheduler is None:

@@ -1,5 +1,6 @@
 """Compiling once, before any game is played, and only the agents that will play."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable
 from enum import IntEnum
@@ -18,7 +19,6 @@ from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
 from experiments.running.delays import watched
 from experiments.running.pool import Pool
-from experiments.running.spreading import spread, spreading_over
 from sim import Game, Rules
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
@@ -80,8 +80,8 @@ def warm(
 
     if pool and CACHE and (lacking := [*filter(_is_lacking, _parts(names, need))]):
         _announce()
-        with spreading_over(pool, pool.cores):
-            list(spread(lacking, worth_it=True))
+        with contextlib.closing(pool):
+            list(pool.results(lacking, pool.cores))
     return compiling(load)
 
 
