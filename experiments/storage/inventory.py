@@ -180,8 +180,10 @@ def _every(listing: _Listing) -> Iterator[_Found]:
 def _drop_strangers(listing: _Listing, own: Sequence[str | None], inventory: Inventory) -> None:
     for tables in listing.values():
         for found in tables.values():
-            inventory.foreign += [each.path for each in found if each.stamp not in own]
-            found[:] = [each for each in found if each.stamp in own]
+            # A damaged file has no stamp that can be read, which does not make it a stranger.
+            strangers = [each for each in found if each.sound and each.stamp not in own]
+            inventory.foreign += [each.path for each in strangers]
+            found[:] = [each for each in found if each not in strangers]
 
 
 def _sort_out(
