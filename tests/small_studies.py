@@ -6,8 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import experiments
-from experiments.plan import scenarios
 from experiments.reporting import page
+from experiments.studies import scenarios
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
 
@@ -30,8 +30,7 @@ def charts_drawn_but_not_saved(monkeypatch):
 
 def few_scenarios(patch):
     few = {"districts_per_round": [12], "turn_order": ["lot"]}
-    patch.setattr(scenarios, "JOINT_SAMPLES", 1)
-    patch.setattr(scenarios, "MIXED_SAMPLES", 0)
+    patch.setattr(scenarios, "MIXES", 1)
     patch.setattr(scenarios, "plausible_values", lambda _: few)
 
 
