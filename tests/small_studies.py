@@ -1,5 +1,6 @@
 """Fixtures that keep the tests of reports quick. A test file imports those that it wants."""
 
+import contextlib
 import functools
 
 import pytest
@@ -21,9 +22,17 @@ def no_workbooks(patch):
     patch.setattr(page, "workbook", lambda *_: b"")
 
 
+@contextlib.contextmanager
+def unsaved_charts():
+    """Saving charts and workbooks takes most of a small study's time. Their files are empty."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(page, "render", _draw_only)
+        no_workbooks(patch)
+        yield patch
+
+
 @pytest.fixture(autouse=True)
 def charts_drawn_but_not_saved(monkeypatch):
-    """Saving charts and workbooks takes most of a small study's time. Their files are empty."""
     monkeypatch.setattr(page, "render", _draw_only)
     no_workbooks(monkeypatch)
 
@@ -36,9 +45,7 @@ def few_scenarios(patch):
 
 @functools.cache
 def _played(folder, name):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", _draw_only)
-        no_workbooks(patch)
+    with unsaved_charts() as patch:
         few_scenarios(patch)
         return experiments.study(
             name, games=GAMES[name], agents="greedy", record=0, out=folder / name, progress=False

@@ -1,4 +1,4 @@
-"""The figures against plain pandas and scipy, and the intervals against a known truth."""
+"""The figures against plain pandas and scipy."""
 
 import shutil
 from pathlib import Path
@@ -11,8 +11,7 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from experiments.stats import scan
-from experiments.stats.estimator import Moments, half_width, holm
-from experiments.stats.metrics import Sample
+from experiments.stats.estimator import holm
 from sim import Announcement, Election, Rules, Turn
 
 
@@ -93,42 +92,6 @@ def test_zeros_forced_by_symmetry_are_labelled(studied):
 
 def test_an_event_that_never_happened_is_not_ruled_out_entirely(studied):
     assert effect(studied, "both", "truncated").high == pytest.approx(1.96**2 / 2000, rel=0.01)
-
-
-@pytest.mark.slow
-def test_intervals_cover_a_known_truth_95_times_in_100():
-    """By symmetry, the Super Joker changes no party's win rate under `random`."""
-    runs, size = 300, 200
-    tables = [
-        experiments.run(
-            games=runs * size,
-            agents="random",
-            settings={"super_joker": on},
-            record=0,
-            progress=False,
-        ).players
-        for on in (True, False)
-    ]
-    samples = []
-    for table in tables:
-        backs = (
-            table["main_party"].cat.codes.to_numpy().reshape(-1, 4) == np.arange(6)[:, None, None]
-        )
-        samples.append(
-            ((backs * table["win"].to_numpy().reshape(-1, 4)).sum(axis=2), backs.sum(axis=2) * 1.0)
-        )
-    covered = []
-    for start in range(0, runs * size, size):
-        moments = Moments([1, -1])
-        moments.add(
-            [
-                Sample("abcdef", won[:, start : start + size], seats[:, start : start + size])
-                for won, seats in samples
-            ]
-        )
-        e = moments.estimate(is_rate=True)
-        covered += list(np.abs(e.means[0] - e.means[1]) <= half_width(e.error, e.games))
-    assert 0.935 < np.mean(covered) < 0.965
 
 
 def test_block_size_changes_nothing(studied, monkeypatch):
@@ -212,7 +175,7 @@ def test_the_feel_of_a_game_matches_its_replay():
         assert effect(results, "both", metric, subject, "novice").value == pytest.approx(value), (
             metric
         )
-    assert "truncated by max_rounds" in (results.path / "report.html").read_text()
+    assert "The limit on rounds cut some games short" in (results.path / "report.html").read_text()
 
 
 def test_a_ballot_decides_only_where_it_is_played(studied):

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 from cities import city
-from experiments.reporting.verdict import showing
 from helpers import elections
 from playwright.sync_api import expect, sync_playwright
-from small_studies import no_workbooks
+from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
+from experiments.reporting.page import VERDICT, html
 from sim import Board, District, Rules, Turn
 
 CHROMIUM = next(
@@ -53,15 +53,43 @@ def visit(browser):
     assert not problems
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-@pytest.mark.parametrize("name", ["report.html", "verdict.html", "replays/typical.html"])
-def test_pages_fit_the_screen(visit, studied, name, width):
-    page = visit(studied.path / name, width)
+CLIPPED = """[...document.querySelectorAll('.scroll, .grid td, .grid th')]
+    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.textContent)"""
+
+
+def assert_fits(page):
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    hidden = "[...document.querySelectorAll('.scroll')].filter(t => t.scrollWidth > t.clientWidth)"
-    assert page.evaluate(f"{hidden}.length") == 0
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(CLIPPED) == []
+
+
+@pytest.mark.parametrize("name", ["report.html", "verdict.html", "replays/typical.html"])
+def test_the_default_studys_pages_fit_the_screen(visit, studied, name):
+    page = visit(studied.path / name)
+    assert_fits(page)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_shipped_study_fits_and_answers_on_a_phones_first_screen(visit, shipped, name):
+    page = visit(shipped(name).path / "report.html", 360)
+    for sentences in shipped(name)._reading.answers[0].paragraphs:
+        box = page.get_by_text(sentences).bounding_box()
+        assert box["y"] + box["height"] < 640
+    assert_fits(page)
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_a_comparison_of_folders_with_long_names_fits(visit, lang):
+    names = ["W" * 60, "a long name " * 8 + "indeed"]
+    for name, points in zip(names, (1, 0), strict=True):
+        settings = {"super_joker": True, "ally_points": points}
+        experiments.run(games=300, settings=settings, record=0, out=name, workers=1, progress=False)
+    experiments.compare(*names, out="both", lang=lang)
+    assert_fits(visit("both/report.html"))
 
 
 def test_the_whole_verdict_is_on_the_first_screen(visit, studied):
@@ -85,23 +113,21 @@ def test_a_verdict_prints_on_one_sheet_however_wordy(visit, studied, monkeypatch
     wordy = experiments.study(games=3, agents="novice", rules=rules, out=out, progress=False)
     for results, lang in itertools.product((studied, wordy), ("en", "fr")):
         asked = experiments.load(results.path, lang=lang)
-        asked._analysis = results._analysis
-        Path("verdict.html").write_bytes(showing.page(asked._verdict))
-        page = visit("verdict.html", 360)
+        asked._reading.analysis = results._reading.analysis
+        Path(VERDICT).write_text(html(asked._reading.report(), VERDICT), encoding="utf-8")
+        page = visit(VERDICT, 360)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert page.evaluate(OVERFLOWS) == [] and page.locator("svg b").count() == 0
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
-def test_a_study_opens_with_its_answer_and_no_table_is_clipped_in_print(visit, monkeypatch):
-    monkeypatch.setattr("experiments.reporting.page.render", lambda say, chart: (b"", b""))
-    no_workbooks(monkeypatch)
+def test_a_study_file_opens_with_its_grid_and_no_table_is_clipped_in_print(visit):
     Path("s.toml").write_text("[grid]\nsuper_joker = [true]\nsuper_move_militants = [1, 2]\n")
     results = experiments.study("s.toml", games=40, agents="greedy", record=0, progress=False)
     page = visit(results.path / "report.html", 703)  # as wide as A4 inside its margins
-    assert page.locator("h3").first.bounding_box()["y"] < 600
-    page.click(".verdict-folded summary")
+    assert page.locator(".grid").first.bounding_box()["y"] < 600
+    page.click("details.report > summary")
     expect(page.locator(".verdict section")).to_have_count(6)
     page.emulate_media(media="print")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")

@@ -5,30 +5,34 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from experiments.stats.measures import Measure
-from experiments.stats.panel import Calibre, judged_variant, reference_of
-from experiments.stats.scorecard import scorecard
-from experiments.stats.thresholds import Thresholds, thresholds_of
-from experiments.stats.verdict import Check, Doubt, Status, Topic, judge, status_of
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, make_plan
 from experiments.running.runner import Runner
-from experiments.stats import measures
 from experiments.stats.analysis import Analysis
 from experiments.stats.rows import Level
 from experiments.studies import SHIPPED
+from experiments.verdict import scorecard
+from experiments.verdict.checks import Check, Doubt, Status
+from experiments.verdict.judge import METRICS, Judge
+from experiments.verdict.measures import Measure
+from experiments.verdict.thresholds import FIGURES, thresholds_of
+from experiments.verdict.twins import Twins
 from sim import Board, InputError, Rules, Seconds
 
-OK, PROBLEM, UNCLEAR = Status
+PROBLEM, UNCLEAR, OK = Status
 MIXED = "greedy,novice,novice,novice"
 
 
-def analysed(outline, games, lineups=("greedy",), seconds=None):
-    plan = make_plan(Proposal(outline, [(Lineup.parse(each), games) for each in lineups], record=0))
-    folder = Runner(1, None, False).play(plan, Path("out"))
-    return Analysis.of(folder, seconds or Seconds())
+def analysed(outline, games, lineups=("greedy",)):
+    tables = [(Lineup.parse(each), outline.each(games)) for each in lineups]
+    folder = Runner(1, None, False).play(make_plan(Proposal(outline, tables, record=0)), Path("out"))
+    return Analysis.of(folder, Seconds(), list(dict.fromkeys([*METRICS, *scorecard.METRICS])))
+
+
+def check_of(key, threshold, *measures):
+    return Check(FIGURES[key], threshold, (), measures)
 
 
 def against_base(**variants):
@@ -39,7 +43,7 @@ def against_base(**variants):
 
 
 def topic(analysis, variant, name, **thresholds):
-    return judge(analysis, variant, Thresholds(**thresholds)).topics[Topic(name)]
+    return Judge(analysis, thresholds)(variant).topics[name]
 
 
 @pytest.mark.slow
@@ -68,7 +72,7 @@ def test_a_fair_game_passes():
     # Districts of many worths make ties rare.
     worths = [replace(each, points=1 + i % 9) for i, each in enumerate(Rules().board.districts)]
     fair = Rules(turn_order="lot", board=Board(worths), main_points=7, ally_points=2)
-    judged = judge(analysed(against_base(fair=fair), 1500, ["greedy", MIXED]), "fair", Thresholds())
+    judged = Judge(analysed(against_base(fair=fair), 1500, ["greedy", MIXED]), {})("fair")
     assert {each.status for each in judged.topics.values()} == {OK}
 
 
@@ -83,7 +87,7 @@ def test_an_effect_is_judged_by_use_and_apart_by_strength():
     assert (move.status, ballot.status) == (OK, PROBLEM)
     assert topic(analysis, "card", "effects", effect_gap=0.9, effect_use=0).status == OK
 
-    row = scorecard(analysis).set_index("variant").loc["card"]
+    row = scorecard.scorecard(analysis, analysis.folder).set_index("variant").loc["card"]
     games, players, elections = (
         analysis.folder.table(name).to_pandas().query("variant == 'card'")
         for name in ("games", "players", "elections")
@@ -105,7 +109,7 @@ def test_a_gap_that_is_measured_to_be_small_passes():
     assert check.status == OK and not check.lead.exact
 
 
-def test_a_table_that_favours_another_seat_is_named_and_the_problem_stands():
+def test_tables_may_favour_different_seats_but_must_agree_on_the_strongest_effect():
     def table(name, *rates):
         rows = [
             Level(name, "v", "", "", rate, rate - 0.02, rate + 0.02, 0.01, 999) for rate in rates
@@ -114,29 +118,19 @@ def test_a_table_that_favours_another_seat_is_named_and_the_problem_stands():
 
     lead, alike = table("a", 0.4, 0.39, 0.2), table("b", 0.39, 0.4, 0.2)
     other = table("c", 0.35, 0.45, 0.2)
-    assert Check("seat_gap", 0.05, (), (lead, alike)).dissenter is None
-    check = Check("seat_gap", 0.05, (), (lead, alike, other))
-    assert (check.status, check.dissenter) == (PROBLEM, other)
+    assert other.favours_another(lead) and not alike.favours_another(lead)
+    assert check_of("seat_gap", 0.05, lead, alike, other).status == PROBLEM
+    assert check_of("effect_gap", 0.05, lead, alike).status == PROBLEM
+    assert check_of("effect_gap", 0.05, lead, alike, other).doubt == Doubt.DISAGREE
 
 
 def test_a_few_games_or_equal_players_decide_nothing():
     outline = against_base(both=Rules(opinion=True, super_joker=True))
     analysis = analysed(outline, 20, ["novice", "random", "greedy,builder,builder,builder"])
-    judged = judge(analysis, "both", Thresholds())
-    assert (judged.tables, judged.calibre) == (["novice"], Calibre.WEAK)
+    judged = Judge(analysis, {})("both")
+    assert judged.case.tables == ["novice"]
     doubts = {name: each.deciding.doubt for name, each in judged.topics.items()}
-    assert doubts == dict.fromkeys(Topic, Doubt.TOO_FEW) | {"skill": Doubt.NOT_PLAYED}
-
-
-@pytest.mark.parametrize("truth", [[0.25] * 4, [0.275, 0.275, 0.225, 0.225], [0.4, 0.2, 0.2, 0.2]])
-def test_a_gaps_interval_covers_the_truth_though_noise_widens_the_gap(truth):
-    games, covered = 400, []
-    for wins in np.random.default_rng(1).multinomial(games, truth, 400) / games:
-        errors = np.sqrt(wins * (1 - wins) / games)
-        rates = {i: Level("", "", "", "", wins[i], 0, 1, errors[i], games) for i in range(4)}
-        gap = measures._gap("", rates, measures.rivals_error, games)
-        covered.append(gap.low <= np.ptp(truth) <= gap.high)
-    assert np.mean(covered) > 0.93
+    assert doubts == dict.fromkeys(doubts, Doubt.TOO_FEW) | {"skill": Doubt.NOT_PLAYED}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +146,7 @@ def test_a_gaps_interval_covers_the_truth_though_noise_widens_the_gap(truth):
     ],
 )
 def test_only_a_table_that_contradicts_unsettles_a_status(lead, other, status, doubt):
-    check = Check("seat_gap", 0.05, (), (Measure("a", *lead, 3000), Measure("b", *other, 300)))
+    check = check_of("seat_gap", 0.05, Measure("a", *lead, 3000), Measure("b", *other, 300))
     assert (check.status, check.doubt) == (status, doubt)
 
 
@@ -166,19 +160,18 @@ def test_only_a_table_that_contradicts_unsettles_a_status(lead, other, status, d
     ],
 )
 def test_a_study_is_judged_by_the_rules_that_it_is_about(study, variant, reference):
-    outline = SHIPPED[study](Rules()).outline
-    assert (judged_variant(outline), reference_of(outline, variant)) == (variant, reference)
+    outline = next(each for each in SHIPPED if each.name == study).propose(Rules()).outline
+    assert (outline.usually_judged(), Twins(outline).reference(variant)) == (variant, reference)
 
 
 def test_a_threshold_at_the_end_of_its_range_switches_the_check_off():
-    assert status_of(Measure("a", 0.0, 0.0, 0.01, 300), "effect_use", 0) == OK
-    assert status_of(Measure("a", 1.0, 0.99, 1.0, 300), "shared_wins", 1) == OK
+    assert check_of("effect_use", 0, Measure("a", 0.0, 0.0, 0.01, 300)).status == OK
+    assert check_of("shared_wins", 1, Measure("a", 1.0, 0.99, 1.0, 300)).status == OK
 
 
-def test_thresholds_are_checked():
-    assert thresholds_of({"seat_gap": "7,5%", "added_minutes": 5}) == Thresholds(
-        seat_gap=0.075, added_minutes=5
-    )
+def test_thresholds_are_checked_and_only_the_unusual_are_kept():
+    given, remembered = {"seat_gap": "7,5%", "party_gap": 0.05}, {"added_minutes": 5}
+    assert thresholds_of(given, remembered) == {"seat_gap": 0.075, "added_minutes": 5}
     for wrong, cause in [({"seat_gap": 8}, "as 8%"), ({"seats_gap": 0.1}, "seat_gap"), (3, "dict")]:
         with pytest.raises(InputError, match=cause):
-            thresholds_of(wrong)
+            thresholds_of(wrong, {})

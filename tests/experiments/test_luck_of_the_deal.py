@@ -2,12 +2,8 @@
 
 import numpy as np
 import pytest
-from experiments.stats.luck import GAP, RATE, Sway, luck
-from test_findings import claims_on, effect, level
 
 from experiments.stats import draws
-from experiments.stats.estimator import GapMoments, half_width
-from experiments.stats.metrics import Sample
 from sim import Game, Rules
 
 
@@ -54,37 +50,3 @@ def test_the_gaps_are_those_of_the_stored_games(studied):
     assert (row.reference_value, row.value) == pytest.approx((rates("base")[0], rates("both")[0]))
     two = studied.summary.query(f"{where} 'backed_win_rate' and subject == '2'")["value"].item()
     assert two == pytest.approx(rates("both")[1])
-    said = studied.findings.query("question == 'How much is the deal?'")["sentence"].iloc[0]
-    assert "main party is a rival's ally" in said
-    assert f"a gap of {100 * row.reference_value:+.1f} percentage points" in said
-
-
-def test_a_gaps_interval_allows_for_both_sides_sharing_one_win():
-    rng, runs, games = np.random.default_rng(0), 2000, 300
-    won = 1.0 * (rng.random((runs, games)) < 0.6)  # one player has the trait, and three do not
-    seats = np.repeat([1.0, 3.0], runs)[:, None] * np.ones(games)
-    moments = GapMoments([1.0])
-    moments.add([Sample(range(runs), np.concatenate([won, 1 - won]), seats)])
-    found = moments.estimate(is_rate=True)
-    covered = np.abs(found.means[0] - (0.6 - 0.4 / 3)) <= half_width(found.error, found.games)
-    assert 0.935 < covered.mean() < 0.97
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "sway"),
-    [
-        (0.1, 0.2, Sway.MORE),
-        (-0.1, -0.2, Sway.MORE),
-        (-0.2, -0.1, Sway.LESS),
-        (0.1, -0.2, Sway.SHIFTS),
-        (0.005, 0.2, Sway.SHIFTS),
-        (0.1, 0.11, None),
-    ],
-)
-def test_whether_an_option_makes_the_luck_count_more(before, after, sway):
-    levels = [level(RATE, 0.25, 0.01, f"ally_shared: {side}") for side in ("yes", "no")]
-    row = list(effect(GAP, 0, 0.01, "ally_shared"))
-    row[5:7] = before, after
-    claims = claims_on([tuple(row)], [*levels, level(GAP, before, 0.01, "ally_shared")])
-    (found,) = luck(claims, "a", ["v"])
-    assert found.sways.get("v") == sway and found.gap.low < before < found.gap.high

@@ -1,13 +1,13 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
-from experiments.reporting.catalogue import Words
+from experiments.words.say import Words
 
 import experiments
 from experiments.plan.model import Cell
 from experiments.stats.block import Block
 from experiments.watching.telling_games import telling_games
-from sim import Election
+from sim import Election, Seconds
 
 
 @pytest.fixture(scope="module")
@@ -21,9 +21,7 @@ def told(tmp_path_factory):
         out=tmp_path_factory.mktemp("told") / "out",
         progress=False,
     )
-    picks = telling_games(
-        Block.of(results._folder, Cell("run", "greedy"), 3, 120, results._seconds)
-    )
+    picks = telling_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, Seconds()))
 
     def tell(kind):
         game = results.game(3 + picks[kind].place)

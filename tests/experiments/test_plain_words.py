@@ -1,76 +1,59 @@
-"""Reports are for a designer: an answer first, no code names, and one meaning for a word."""
+"""Reports are for a designer: an answer first, no code names, and no statistician's terms."""
 
 import re
 
 import pytest
-from matplotlib.figure import Figure
-from matplotlib.text import Text
+from pages import chart_texts, page, text_of
 from small_studies import GAMES, shipped  # noqa: F401
 
-from experiments.reporting import catalogue
-from experiments.reporting.catalogue import Words, read_language
-from experiments.reporting.content import pieces
-from experiments.reporting.names import variant_name
 from experiments.studies import SHIPPED
+from experiments.words.say import Words
 from sim import Rules
 
-pytestmark = pytest.mark.slow
+CODE_NAME = re.compile(r"\w*(?:\w_\w|@|=)\w*")
+JARGON = re.compile(
+    r"\b(?:interval|confidence|significan|p-value|standard error|variance|bonferroni|holm|paired"
+    r"|sampling|symmetry|baseline|lineup|metric|ruled out|nan\b)",
+    re.IGNORECASE,
+)
+# The last column of the rules in force is what to write in a rules file.
+SETTING = re.compile(r'<td data-label="In a rules file">[^<]*</td>')
 
 
-def drawn(chart):
-    chart.draw(figure := Figure())
-    return figure
+def assert_plain(results):
+    text = text_of(SETTING.sub("", page(results.path)), skipped=["code"])
+    text = " ".join([text, *chart_texts(results._reading.report())])
+    assert not CODE_NAME.findall(text) and not JARGON.findall(text)
 
 
-def charts_of(results):
-    return {chart.name: chart for each in results._content.sections for chart in each.charts}
+def test_the_default_report_is_in_plain_words(studied):
+    assert_plain(studied)
 
 
-def words_of(results):
-    """All but commands and the cells of tables."""
-    content = results._content
-    texts = [text for each in content.answers for text in (each.question, *each.sentences)]
-    for section in content.sections:
-        texts += [section.title, *section.paragraphs, *(chart.caption for chart in section.charts)]
-        texts += [text for table in section.tables for text in (table.caption, *table.header)]
-        texts += [t.get_text() for chart in section.charts for t in drawn(chart).findobj(Text)]
-    return [piece for text in texts for piece in pieces(text)[::2]]
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
-def test_a_study_opens_with_its_answer_and_uses_no_code_name(name, shipped):
+def test_a_shipped_study_opens_with_its_answer_in_plain_words(name, shipped):
     results = shipped(name)
-    opening = results._content.answers[0]
-    assert opening.question == "In short" and 2 <= len(opening.sentences) == opening.brief <= 4
-    assert not re.search("interval|ruled out", " ".join(opening.sentences))
-    assert not [text for text in words_of(results) if re.search(r"\w_\w|\b(base|both)$", text)]
+    report = results._reading.report()
+    opening = " ".join([report.title, *report.answers[0].paragraphs])
+    assert text_of(page(results.path)).startswith(opening) and 8 < len(opening.split()) < 120
+    assert_plain(results)
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_every_shipped_variant_has_a_name_in_words(name):
-    outline = SHIPPED[name](Rules()).outline
-    names = {variant_name(Words(), outline, arm) for arm in (*outline.variants, *outline.groups)}
-    assert "no option" in " ".join(names) and not re.search("[_@=]", " ".join(names))
+@pytest.mark.parametrize("study", [s for s in SHIPPED if s.versions], ids=lambda study: study.name)
+def test_every_shipped_version_has_a_name_of_its_own_in_words(study):
+    listed = study.versions(Words(), study.propose(Rules()).outline)
+    assert len({each.label for each in listed}) == len(listed)
+    assert not CODE_NAME.findall(" ".join(f"{each.label} {each.about}" for each in listed))
 
 
-def test_the_super_joker_study_keeps_use_apart_from_strength(shipped):
-    _, strength, rest, use = shipped("super-joker")._content.answers[0].sentences
-    assert "the Super Move is too strong" in strength
-    assert re.search("the Super Recruit.* the assassination are idle", rest)
-    assert "a game sees" in use
+@pytest.mark.slow
+def test_the_super_joker_study_says_which_effect_is_missed(shipped):
+    answer = shipped("super-joker").findings["sentence"][0]
+    assert re.search("winning rises from .* Without the Super Move, that chance falls", answer)
+    assert re.search("Taking away .*the Super Recruit.* makes no clear difference", answer)
 
 
-def test_charts_that_are_compared_share_a_scale(shipped):
-    sizes, vignettes = charts_of(shipped("table-size")), charts_of(shipped("vignettes"))
-    first, second = (drawn(sizes[name]).axes[0] for name in ("seats-base", "seats-both"))
-    assert first.get_ylim() == pytest.approx(second.get_ylim())
-    first, second = (drawn(vignettes[name]).axes[0] for name in ("districts", "backers"))
-    assert first.get_xlim() == pytest.approx(second.get_xlim())
-
-
-def test_points_are_the_score_unless_they_are_called_percentage_points():
-    about_the_score = ("rule.", "answer.", "moment.", "rebalance.rule", "change.")
-    for message in read_language(catalogue.LOCALES / "en"):
-        key, text = message.id[0] if message.pluralizable else message.id, str(message.string)
-        if not key.startswith(about_the_score):
-            assert not re.search(r"(?<!ercentage )(?<!victory )(?<!{)\bpoints\b", text), key
+@pytest.mark.slow
+def test_districts_that_the_games_cannot_tell_apart_are_not_ranked(shipped):
+    assert "cannot tell the districts apart" in " ".join(shipped("vignettes").findings["sentence"])

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 from helpers import invoke
+from pages import page
 
 import experiments
 from sim import InputError
@@ -67,10 +69,8 @@ def test_bad_requests(studied, arguments, message):
 
 
 def test_the_linked_games_are_what_the_links_say(studied):
-    from experiments.watching.telling_games import games_to_watch
-
-    (section,), _ = games_to_watch(studied._analysis)
-    number = {address: int(text.split()[-1].strip(")")) for text, address in section.links}
+    links = re.findall(r'href="(replays/[^"]*)">[^<]*game (\d+)', page(studied.path))
+    number = {address: int(game) for address, game in links}
     games = studied.games.query(
         "variant == 'both' and lineup == 'greedy' and game <= 300"
     ).set_index("game")

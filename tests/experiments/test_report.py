@@ -1,60 +1,63 @@
+"""The report's files, its length, and what it says of the games behind it."""
+
 import csv
-import html
 import pickle
 import re
-import shlex
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
-from small_studies import no_workbooks
+from pages import chart_texts, page, page_text
+from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
 from experiments.reporting import charts
-from experiments.reporting.catalogue import Words
+from experiments.reporting.page import _with_commands
+from experiments.reporting.terminal import show
+from experiments.words.say import Words, paragraph
 from sim import Board, District, InputError, Rules
 
 NASTY = ["<b>x</b>", "$x$", "[red]", "=1+1", r"$\frac$", "</script><script>window.pwned=1</script>"]
 
 
-def page_text(folder):
-    page = re.sub(
-        r"<style>.*?</style>", "", (Path(folder) / "report.html").read_text(), flags=re.DOTALL
-    )
-    return html.unescape(re.sub(r"<[^>]*>", "", page))
+def printed(results, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    results._print()
+    return capsys.readouterr().out.splitlines()
 
 
-def test_the_report_answers_from_the_data(studied):
-    text = page_text(studied.path)
-    added = studied.effects.query("variant == 'both' and metric == 'minutes'").set_index("lineup")[
-        "difference"
-    ]
-    for lineup in ("greedy", "novice"):
-        assert re.search(
-            rf"With {lineup} players and both options, .*decisions\. .* "
-            rf"\+{added[lineup]:.1f} minutes",
-            text,
-        )
-    assert text.index("reconstruction") < text.index("How much longer")
-    for phrase in (
-        "10 or 15 minutes",
-        "sampling only",
-        "assumed handling time",
-        "zero by symmetry",
-        "does not mean that vignettes do nothing",
-        "skill or luck",
-        "Assumed paces",
-    ):
-        assert phrase in text
+def test_the_default_report_is_short(studied, capsys, monkeypatch):
+    shown = page_text(studied.path, unfolded=False).split()
+    assert 300 < len(shown) < len(page_text(studied.path).split())
+    assert len(shown) + len(" ".join(chart_texts(studied._reading.report())).split()) < 2000
+    lines = printed(studied, capsys, monkeypatch)
+    assert len(lines) <= 35 and lines[-1] == f"Report: {studied.path / 'report.html'}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
+def test_a_shipped_study_is_short(name, shipped, capsys, monkeypatch):
+    assert len(page_text(shipped(name).path, unfolded=False).split()) < 2000
+    assert len(printed(shipped(name), capsys, monkeypatch)) <= 35
+
+
+def test_a_count_of_games_is_that_of_the_games_played(studied):
+    text, games = page_text(studied.path), studied.games
+    assert "2,000 games by greedy bots" in text
+    counts = games.groupby("lineup", observed=True).size()
+    assert f"Games played greedy {counts['greedy']:,} novice {counts['novice']:,}" in text
+    alone = games.query("lineup == 'greedy' and variant.str.startswith('one_only_')")
+    for figure, count in {"strength between effects": len(alone), "between parties": 2000}.items():
+        assert re.search(rf"{figure} greedy [^A-Z]* {count:,} ", text)
 
 
 def test_the_report_stands_alone_and_its_charts_are_files_too(studied):
-    page = (studied.path / "report.html").read_text()
-    assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)"', page))
-    assert page.count("<img") == len(list(studied.path.glob("charts/*.png"))) > 8
-    links = re.findall(r'href="([^"#]+)"', page)
+    markup = page(studied.path)
+    assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)"', markup))
+    assert markup.count("<img") == len(list(studied.path.glob("charts/*.png"))) > 6
+    links = re.findall(r'href="([^"#]+)"', markup)
     assert len(links) == 4 and all((studied.path / link).exists() for link in links)
 
 
@@ -68,25 +71,13 @@ def test_effects_csv_has_the_fixed_columns(studied):
     assert list(stored["difference"]) == pytest.approx(list(studied.effects["difference"]))
 
 
-@pytest.mark.parametrize("games", [pytest.param(1, marks=pytest.mark.slow), 2, 12])
-def test_too_few_games_claim_nothing_and_give_a_command(games, request):
-    if games > 1:  # one game, which gives no intervals, is the hard case for charts
-        request.getfixturevalue("no_charts")
-    results = experiments.study(
-        games=games, agents="greedy", settings={"players": 3}, progress=False
-    )
-    text = " ".join(results.findings["sentence"])
-    assert not re.search(r"rises|falls|ruled out|changes (by|for)|\bnan\b", text)
-    command = shlex.split(re.search(r"`(caid [^`]*)`", text)[1])
-    assert command[:6] == ["caid", "study", "--set", "players=3", "--agents", "greedy"]
-    assert "5,000" in invoke(*command[1:], "--dry-run").stdout
-
-
-def test_nothing_detected_comes_with_a_bound(studied):
-    assert re.search(
-        r"no change in game length is detected, and one of more than [\d.]+ minutes is ruled out",
-        page_text(studied.path),
-    )
+@pytest.mark.slow
+@pytest.mark.parametrize("games", [1, 12])
+def test_too_few_games_claim_nothing_and_give_a_command(games):
+    results = experiments.study(games=games, agents="greedy", record=0, workers=1, progress=False)
+    assert not re.search(r"rises|falls|\bnan\b|\binf\b|\? (%|p|m)", page_text(results.path))
+    assert set(results.verdict["status"]) == {"unclear"} and results.verdict["command"].all()
+    assert results.versions["change"].isna().all()
 
 
 def test_results_that_have_been_read_can_be_pickled(studied):
@@ -107,14 +98,8 @@ def test_the_users_matplotlib_settings_neither_leak_in_nor_change():
         assert matplotlib.rcParams.copy() == theirs and theirs["text.usetex"]
 
 
-@pytest.fixture
-def no_charts(monkeypatch):
-    monkeypatch.setattr("experiments.reporting.page.render", lambda say, chart: (b"", b""))
-    no_workbooks(monkeypatch)
-
-
 @pytest.mark.slow
-def test_other_paces_need_no_games(studied, no_charts):
+def test_other_paces_need_no_games(studied):
     def minutes(results, column):
         return results.effects.query(
             "lineup == 'greedy' and variant == 'both' and metric == 'minutes'"
@@ -139,21 +124,42 @@ def test_names_stay_text_everywhere():
     board = Board(
         District(name, (NASTY[i - 1],), name, (1, -1)[i % 2]) for i, name in enumerate(NASTY)
     )
-    results = experiments.study(
-        games=60,
-        agents="greedy",
-        rules=Rules(parties=NASTY, board=board),
-        out="out",
-        progress=False,
-    )
-    pages = [path.read_text() for path in Path("out").rglob("*.html")]
-    for page in (*pages, results._repr_html_(), results.game(1)._repr_html_()):
-        assert "<b>x" not in page and "<script>window" not in page
+    rules = Rules(parties=NASTY, board=board)
+    results = experiments.study(games=40, agents="greedy", rules=rules, out="out", progress=False)
+    pages = [path.read_text(encoding="utf-8") for path in Path("out").rglob("*.html")]
+    for each in (*pages, results._repr_html_(), results.game(1)._repr_html_()):
+        assert "<b>x" not in each and "<script>window" not in each
     assert all(name in page_text("out") for name in NASTY)
-    assert "<!-- $x$ -->" in Path("out/charts/parties.svg").read_text()
-    cells = {
-        cell for row in csv.reader(Path("out/effects.csv").read_text().splitlines()) for cell in row
-    }
+    drawn = (chart for each in results._reading.report().sections for chart in each.charts)
+    parties = next(chart for chart in drawn if chart.name == "party_gap")
+    assert b"<!-- $x$ -->" in charts.render(Words(), parties)[0]
+    cells = {cell for row in csv.reader(page("out", "effects.csv").splitlines()) for cell in row}
     assert "'=1+1" in cells and not any(cell.startswith("=") for cell in cells)
-    for output in (invoke("replay", "out").stdout, invoke("compare", "out", "out").stdout):
-        assert all(name in output for name in NASTY)
+    replayed = invoke("replay", "out").stdout
+    assert all(name in replayed for name in NASTY)
+
+
+@pytest.mark.slow
+def test_the_names_of_versions_and_folders_stay_text():
+    names, title = ["<b>x", "[red]", "=1+1", "{version} `caid run`"], "<i>{title} `x`"
+    variants = "".join(f"[variants.'{name}']\nally_points = 0\n" for name in names)
+    Path("s.toml").write_text(f"title = '{title}'\n{variants}")
+    arguments = "--games", 200, "--agents", "greedy", "--record", 0, "--workers", 1
+    told = invoke("study", "s.toml", *arguments, "--out", "[red]{a}").stdout
+    compared = invoke("compare", "[red]{a}", "[red]{a}", "--out", "c").stdout
+    assert title in page_text("[red]{a}") and "[red]{a}" in compared
+    for text in (" ".join(told.split()), page_text("[red]{a}"), page_text("c")):
+        assert all(name in text for name in names)
+    assert not re.search("<b>x|<i>|<code>(x|caid run)<", page("[red]{a}") + page("c"))
+    assert "'=1+1" in set(pd.read_csv("[red]{a}/versions.csv")["variant"])
+
+
+def test_a_name_is_neither_a_format_nor_a_command(capsys):
+    say, name, command = Words(), "{0} {count} %s `caid <b>`", "caid run --set 'board=a`b.csv'"
+    text = paragraph(say("The {party} lose.", party=name), say("Run `{c}`", c=command))
+    assert _with_commands(text) == (
+        "The {0} {count} %s `caid &lt;b&gt;` lose. Run "
+        "<code>caid run --set &#39;board=a`b.csv&#39;</code>"
+    )
+    show(text)
+    assert capsys.readouterr().out.splitlines() == [f"The {name} lose. Run", f"  {command}"]

@@ -9,26 +9,19 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from experiments.reporting.catalogue import read_language
-from experiments.stats.scorecard import FIGURES
 from helpers import ROOT, caid, invoke, snapshot
-from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
+from pages import page, page_text, text_of
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
-from experiments.reporting import catalogue
-from experiments.studies import assumption, sensitivity
+from experiments.verdict import wording
+from experiments.verdict.scorecard import FIGURES
+from experiments.words.rule_sentences import QUESTIONS
 from sim import Board, District, InputError, Rules
 
 TOPICS = ["length", "seats", "parties", "effects", "ties", "skill"]
 QUIET = {"record": 0, "workers": 1, "progress": False}
-
-
-def text_of(markup):
-    return html.unescape(re.sub(r"<style>[^<]*</style>|<[^>]*>", " ", markup))
-
-
-def page(folder, name="verdict.html"):
-    return (Path(folder) / name).read_text(encoding="utf-8")
+RING = Board(District(f"d{i}", (f"d{(i + 1) % 5}",), "Orcs", 1) for i in range(5))
 
 
 def by_topic(results):
@@ -42,15 +35,19 @@ def follow(command, *more):
     return Path(re.search(r"^Report: (.*)", done.stdout, re.MULTILINE)[1]).parent
 
 
-def stop_at_the_brief(brief, *_):
-    raise LookupError(brief)  # the search itself would play for minutes
+def stop_at_the_request(request, *_):
+    raise LookupError(request)  # the search itself would play for minutes
+
+
+def is_settled(line):
+    return line["status"] != "unclear" or "right at the limit" in line["text"]
 
 
 def test_one_verdict_opens_the_report_the_terminal_and_a_notebook(studied, capsys):
     found = json.loads(page(studied.path, "verdict.json"))
     assert [each["topic"] for each in found] == TOPICS
     studied._print()
-    pages = (page(studied.path), page(studied.path, "report.html"), studied._repr_html_())
+    pages = (page(studied.path, "verdict.html"), page(studied.path), studied._repr_html_())
     for text in (*map(text_of, pages), capsys.readouterr().out):
         text = " ".join(text.split()).partition("How much longer")[0]
         assert all(each["text"] in text for each in found) and text.count("reconstruction") == 1
@@ -73,60 +70,48 @@ def test_the_scorecard_has_every_variant_of_every_lineup(studied):
 
 def test_a_designers_thresholds_decide_and_are_stated(studied):
     asked = experiments.load(studied.path, thresholds={"seat_gap": "40%", "added_minutes": 2.5})
-    asked._analysis = studied._analysis
+    asked._reading.analysis = studied._reading.analysis
     before, after = by_topic(studied), by_topic(asked)
     assert list(before["status"][:2]) == ["ok", "problem"] == list(after["status"][1::-1])
-    assert "2.5 minutes" in after["notes"]["length"] and "of 40 perc" in after["notes"]["seats"]
-
-
-def test_french_has_every_message_that_the_verdict_uses():
-    def shapes(language):
-        return {
-            key: (m.pluralizable, set(re.findall(r"\{\w+\}|`", str(m.string))))
-            for m in read_language(catalogue.LOCALES / language)
-            if (key := m.id[0] if m.pluralizable else m.id).startswith(("verdict.", "ask."))
-        }
-
-    assert shapes("fr") == shapes("en")
-
-
-def test_the_french_verdict_stands_above_english_statistics(studied):
-    french = experiments.load(studied.path, lang="fr")
-    french._analysis = studied._analysis
-    french._write_report(Path("fr"))
-    text = re.sub(r"<code>.*?</code>", "", page("fr"))
-    assert '<html lang="fr">' in text and list(french.verdict["value"]) == list(
-        studied.verdict["value"]
-    )
-    text = text_of(text)
-    assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Partis", "2\u202f000"))
-    assert re.search(r"\d,\d\xa0%", text) and not re.search(r"\d\.\d|\d%|\b(the|and|of)\b", text)
-    report, english = page("fr", "report.html"), page(studied.path, "report.html")
-    assert '<html lang="en">' in report and re.search('<article [^>]*lang="fr"', report)
-    answers = re.compile("<h2>The answers.*<nav>", re.DOTALL)
-    assert answers.search(report)[0] == answers.search(english)[0]
+    assert "at most 2.5 minutes" in after["notes"]["length"]
+    assert "at most 40 percentage points" in after["notes"]["seats"]
 
 
 @pytest.mark.slow
-def test_every_suggested_command_runs_and_settles_its_topic(monkeypatch):
-    ring = Board(District(f"d{i}", (f"d{(i + 1) % 5}",), "Orcs", 1) for i in range(5))
-    rules = Rules(board=ring, players=3, super_joker=True)
+def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
+    rules = Rules(board=RING, players=3, super_joker=True)
     experiments.run(games=60, rules=rules, out="a run", **QUIET)
     found = by_topic(experiments.report("a run", thresholds={"seat_gap": 0.3}))
-    assert list(found["doubt"][["length", "seats", "skill"]]) == [
-        *("not_played", "too_few", "not_played")
-    ]
+    assert list(found["doubt"][["length", "skill"]]) == ["not_played", "not_played"]
+    assert found["command"]["length"] == found["command"]["skill"]
+    again = experiments.load(follow(found["command"]["length"], "--games", 300))
+    lines = by_topic(again)
+    assert list(lines["status"][["length", "skill"]]) == ["ok", "ok"]
+    assert again.rules[lines["variant"]["length"]] == rules and lines["threshold"]["seats"] == 0.3
+
     cure = html.unescape(re.search("<code>(caid rebalance.*?)</code>", page("a run"))[1])
-    monkeypatch.setattr("experiments.api.rebalancing._rebalance", stop_at_the_brief)
+    monkeypatch.setattr("experiments.rebalancing.api._rebalanced", stop_at_the_request)
     with pytest.raises(LookupError) as stopped:
         follow(cure)
-    brief = stopped.value.args[0]
-    assert (brief.start, brief.thresholds.seat_gap) == (rules, 0.3)
-    for topic, command in found["command"].dropna().items():
-        folder = follow(command, *["--games", 300] * ("extend" not in command))
-        again = {each["topic"]: each for each in json.loads(page(folder, "verdict.json"))}[topic]
-        assert again["status"] != "unclear", command
-        assert experiments.load(folder).rules[again["variant"]] == rules
+    request = stopped.value.args[0]
+    assert (request.space.start, request.choices.threshold) == (rules, {"seat_gap": 0.3})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("games", [12, 150])
+def test_a_command_that_is_offered_to_settle_a_topic_settles_it(games):
+    """Each limit is put near the truth, which is the hardest to settle."""
+    Path("s.toml").write_text("[variants.both]\nopinion = true\nsuper_joker = true\n")
+    rules = Rules(board=RING, players=2, super_joker_effects=["move", "ballot"])
+    first = experiments.study("s.toml", games=games, agents="greedy", rules=rules, **QUIET)
+    other = experiments.study("s.toml", games=2000, agents="greedy", rules=rules, seed=1, **QUIET)
+    near = {row.measure: round(row.value, 3) for row in other.verdict.itertuples()}
+    offers = by_topic(experiments.report(first.path, thresholds=near)).query("doubt == 'too_few'")
+    assert len(offers["command"].dropna()) >= 5
+    for topic, command in offers["command"].dropna().items():
+        assert f"{offers['games_needed'][topic]:,.0f} would settle it" in offers["text"][topic]
+        lines = json.loads(page(follow(command), "verdict.json"))
+        assert is_settled(lines[TOPICS.index(topic)]), command
 
 
 @pytest.mark.slow
@@ -136,7 +121,7 @@ def test_tables_that_disagree_are_named_and_one_alone_can_be_extended():
     between = first.effects.query("metric == 'minutes'")["difference"].mean()
     length = by_topic(experiments.load("s", thresholds={"added_minutes": between})).loc["length"]
     assert (length["status"], length["doubt"]) == ("unclear", "disagree")
-    assert re.search("minutes for the greedy bots, but .* for the spoiler bots", length["text"])
+    assert re.search("minutes for greedy, but .* for spoiler", length["text"])
     assert experiments.load(follow(length["command"], "--games", 4)).standings.shape[0] == 2
 
     Path("s.toml").unlink()
@@ -160,9 +145,9 @@ def test_a_released_folder_gets_a_verdict_that_claims_nothing_from_six_games():
 def test_a_folder_with_no_games_yet_is_unclear_throughout():
     Path("new").mkdir()
     shutil.copy(ROOT / "tests/released/format-1/folder/manifest.json", "new")
-    document = json.loads(invoke("report", "new", "--json", "--lang", "fr").stdout)
+    document = json.loads(invoke("report", "new", "--json").stdout)
     assert [each["status"] for each in document["verdict"]] == ["unclear"] * len(TOPICS)
-    assert "Il manque des parties" in page("new") and not document["scorecard"]
+    assert "No game has been played" in page_text("new") and not document["scorecard"]
 
 
 @pytest.mark.slow
@@ -185,22 +170,10 @@ def test_a_wrong_request_is_refused_before_any_game(wrong):
     assert not Path("out").exists()
 
 
-def test_the_weightiest_assumption_is_one_that_still_stands(monkeypatch):
-    monkeypatch.setattr(assumption, "RECORD", Path("record.json"))
-    assumption.RECORD.write_text('{"ranked": ["card_laps", "supply"]}')
+def test_the_guess_to_check_first_is_one_that_still_stands(monkeypatch):
+    assert set(json.loads(wording.RANKING.read_bytes())) <= set(QUESTIONS)
+    monkeypatch.setattr(wording, "RANKING", Path("ranking.json"))
+    wording.RANKING.write_text('["card_laps", "supply"]')
     for name, settings, asked in [("a", {}, "turns each"), ("b", {"card_laps": 1}, "in the box")]:
         results = experiments.run(games=2, settings=settings, out=name, **QUIET)
-        assert re.search(f"{asked}.*an earlier study", results._repr_html_())
-
-
-@pytest.mark.slow
-def test_a_sensitivity_study_ranks_its_own_assumptions_and_can_renew_the_record(
-    shipped, monkeypatch
-):
-    results = shipped("sensitivity")
-    first = sensitivity.find(results._analysis).priorities[0].key
-    assert assumption.weightiest(results._analysis, "both") == (first, True)
-    assert "In this study, the guess" in page(results.path)
-    monkeypatch.setattr(assumption, "RECORD", Path("record.json"))
-    assumption.record(results.path)
-    assert json.loads(assumption.RECORD.read_text())["ranked"][0] == first
+        assert re.search(f"to check first is [^.]*{asked}", results._repr_html_())
