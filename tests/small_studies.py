@@ -1,13 +1,14 @@
 """Fixtures that keep the tests of reports quick. A test file imports those that it wants."""
 
+import contextlib
 import functools
 
 import pytest
 from matplotlib.figure import Figure
 
 import experiments
-from experiments.plan import scenarios
 from experiments.reporting import page
+from experiments.studies import scenarios
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
 
@@ -21,25 +22,30 @@ def no_workbooks(patch):
     patch.setattr(page, "workbook", lambda *_: b"")
 
 
+@contextlib.contextmanager
+def unsaved_charts():
+    """Saving charts and workbooks takes most of a small study's time. Their files are empty."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(page, "render", _draw_only)
+        no_workbooks(patch)
+        yield patch
+
+
 @pytest.fixture(autouse=True)
 def charts_drawn_but_not_saved(monkeypatch):
-    """Saving charts and workbooks takes most of a small study's time. Their files are empty."""
     monkeypatch.setattr(page, "render", _draw_only)
     no_workbooks(monkeypatch)
 
 
 def few_scenarios(patch):
     few = {"districts_per_round": [12], "turn_order": ["lot"]}
-    patch.setattr(scenarios, "JOINT_SAMPLES", 1)
-    patch.setattr(scenarios, "MIXED_SAMPLES", 0)
+    patch.setattr(scenarios, "MIXES", 1)
     patch.setattr(scenarios, "plausible_values", lambda _: few)
 
 
 @functools.cache
 def _played(folder, name):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", _draw_only)
-        no_workbooks(patch)
+    with unsaved_charts() as patch:
         few_scenarios(patch)
         return experiments.study(
             name, games=GAMES[name], agents="greedy", record=0, out=folder / name, progress=False
