@@ -1,0 +1,1 @@
+"""A results folder, read: its tables, its verdict and its report."""

@@ -1,0 +1,54 @@
+"""Playing the games that a verdict on each version needs, and that its study lacks."""
+
+from dataclasses import replace
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.lineups import competent_agents, ranked
+from experiments.plan.model import WORTH_ONLY, Cell
+from experiments.plan.plan import Plan, identities
+from experiments.storage.companions import COMPANIONS
+from experiments.running.runner import Runner
+from experiments.storage.folder import Folder
+from experiments.verdict.needs import Needs, among_beginners
+from experiments.verdict.topics import TOPICS
+
+MOST_VERSIONS = 100  # a larger sweep is for screening, and would take twice as long
+
+
+def companions(plan: Plan, versions: list[str]) -> Plan | None:
+    """They are played by each version's main table."""
+    design, needs = plan.design, Needs(plan.design.outline)
+    if len(versions) > MOST_VERSIONS:
+        return None
+    lineups = ranked(design, plan.lineups)
+    main = {v: next((t for t in lineups if plan.games(Cell(v, t))), None) for v in versions}
+    for version in filter(main.get, versions):
+        for need in filter(None, (topic.needs for topic in TOPICS)):
+            need(needs, version)
+    games: dict[Cell, int] = {}
+    tables: dict[str, Lineup] = {}
+
+    def ask(table: Lineup, arm: str, version: str, share: float) -> None:
+        counts = needs.games(arm, share, plan.games(Cell(version, str(main[version]))))
+        cells = {Cell(variant, table.label): count for variant, count in counts.items()}
+        if not cells.keys() <= design.games.keys():
+            games.update(cells)
+            tables[table.label] = table
+
+    for arm, (version, share) in needs.arms.items():
+        ask(plan.lineups[str(main[version])], arm, version, share)
+    for version, share in needs.among_beginners.items():
+        table = plan.lineups[str(main[version])]
+        if table.is_uniform and competent_agents(design, table.label):
+            players = design.outline.rules(version).players
+            ask(among_beginners(table, players), version, version, share)
+    notes = {key: note for key, note in needs.outline.notes.items() if key == WORTH_ONLY}
+    outline = replace(needs.outline, kind=COMPANIONS, notes=notes)
+    more = replace(design, outline=outline, lineups=identities(tables), games=games, record=0)
+    return Plan(more, tables) if games else None
+
+
+def play_companions(folder: Folder, plan: Plan, versions: list[str], runner: Runner) -> None:
+    if more := companions(plan, versions):
+        runner.say("Playing the further games that a verdict on each version needs.")
+        runner.play(more, folder.path / COMPANIONS)
