@@ -8,7 +8,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import typer
-from helpers import snapshot
+from helpers import invoke, snapshot
+from printed import page_text
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import agents
 import experiments
@@ -51,24 +53,46 @@ def test_nothing_public_has_gone():
 def test_stored_files_open_whole(source):
     shutil.copytree(source, "old")
     results = experiments.report("old/folder", out="again")
-    assert not results._warnings()
+    (warning,) = results.warnings
+    assert "Their minutes still include that time" in warning and warning in page_text("again")
     assert results.rules["base"] == sim.load_rules("old/rules.toml")
     assert results.rules["base"].board == sim.load_board("old/board.csv")
     assert list(experiments.dry_run("old/study.toml")["variant"]) == list(results.rules)
     for table in ("games", "players", "elections", "super_jokers"):
         stored = pd.read_parquet(f"old/folder/{table}")
         assert len(stored) and getattr(results, table)[stored.columns].equals(stored)
-    keys = ["variant", "metric", "subject"]
+    keys = ["lineup", "variant", "reference", "metric", "subject"]
     then = pd.read_csv("old/folder/effects.csv", keep_default_na=False).set_index(keys)
     now = results.effects.set_index(keys).loc[then.index]
     assert list(now["difference"]) == pytest.approx(list(then["difference"]))
-    points = results.players.query("variant == 'card' and game == 2")["points"]
-    assert list(results.game(2, variant="card").points) == list(points)
+    for (variant, lineup), seats in results.players.query("game == 2").groupby(["variant", "lineup"]):
+        assert list(results.game(2, variant=variant, lineup=lineup).points) == list(seats["points"])
+    events = invoke("replay", "old/folder", "--game", "1-6", "--json").stdout.splitlines()
+    assert [json.loads(line)["event"] for line in events].count("end") == 6
+    assert experiments.report("old/folder").effects.equals(results.effects)
 
 
-def test_a_folder_of_an_earlier_agent_is_not_added_to():
+@pytest.mark.slow
+def test_beside_an_old_folder_a_new_one_is_charged_its_idle_passes_too():
     shutil.copytree(RELEASED / "format-1", "old")
+    new = experiments.study("old/study.toml", out="new", progress=False)
+    effects = experiments.compare("old/folder", "new")
+    games = new.games.query("variant == 'base'")
+    charged = games["minutes"] + games["idle_passes"] * new.rules["base"].seconds.card / 60
+    compared = effects.query("variant == 'base' and metric == 'minutes'")["value"].item()
+    assert compared == pytest.approx(charged.mean()) and games["idle_passes"].any()
+    assert any("earlier release" in each for each in effects.attrs["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("sample", "lineup"),
+    [("format-1", "greedy,random,novice"), ("format-1-with-learned", "greedy")],
+)
+def test_a_folder_of_an_earlier_agent_is_not_added_to(sample, lineup):
+    shutil.copytree(RELEASED / sample, "old")
     before = snapshot("old")
     with pytest.raises(sim.InputError, match="another version of an agent"):
         experiments.study("old/study.toml", games=9, out="old/folder", progress=False)
+    with pytest.raises(sim.InputError, match="^old.folder: .*another version of an agent"):
+        experiments.extend("old/folder", lineup, 9, progress=False)
     assert snapshot("old") == before

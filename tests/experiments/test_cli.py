@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import caid, invoke
 
-from experiments.api import benchmarks
+from experiments import benchmarks
 from sim import InputError
 
 

@@ -11,7 +11,7 @@ from helpers import TABLES, assert_same_tables, snapshot
 
 import experiments
 from experiments.running import backlog, chunk
-from experiments.storage import tidy
+from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.folder import Folder
 from sim import InputWarning, Rules
 
@@ -66,7 +66,7 @@ def test_two_folders_cut_differently(whole, size, other, games, stamped):
     assert experiments.replay("out", "24-29").equals(experiments.replay(whole.path, "24-29"))
     assert snapshot("out") == before
     assert_resumes_clean(whole)
-    assert not Path("out", tidy.SET_ASIDE).exists()
+    assert not Path("out", SET_ASIDE).exists()
 
 
 @pytest.mark.parametrize("name", ["{} (1)", "{} - Copy", "{} copy 2", "Copie de {}"])
@@ -163,7 +163,7 @@ def test_a_crash_at_any_step_of_tidying_loses_no_game(whole, monkeypatch):
             patch.setattr(Path, "unlink", crashing(Path.unlink, steps, allowed))
             patch.setattr(Path, "replace", crashing(Path.replace, steps, allowed))
             try:
-                tidy.tidy(Path("out"), Folder("out").inventory)
+                deduplicate(Path("out"), Folder("out").inventory)
                 break
             except KeyboardInterrupt:
                 pass

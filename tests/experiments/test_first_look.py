@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from experiments.stats.cautions import Provisional, Unfinished, folder_cautions
 from helpers import assert_same_tables, invoke
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
@@ -14,13 +13,13 @@ from experiments.plan.first_look import first_look
 from experiments.plan.plan import make_plan
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import difference, experiment_hash
-from experiments.studies import SHIPPED
+from experiments.studies import SHIPPED, options
 from sim import InputError, Rules
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_it_is_the_same_experiment_and_learned_leads_it(name):
-    full = make_plan(SHIPPED[name](Rules()))
+@pytest.mark.parametrize("study", SHIPPED, ids=lambda study: study.name)
+def test_it_is_the_same_experiment_and_learned_leads_it(study):
+    full = make_plan(study.propose(Rules()))
     quick = first_look(full)
     assert difference(quick.design, full.design) is None
     assert experiment_hash(quick.design) == experiment_hash(full.design)
@@ -30,7 +29,7 @@ def test_it_is_the_same_experiment_and_learned_leads_it(name):
 
 
 def test_a_searcher_plays_if_nobody_else_would():
-    plan = first_look(make_plan(SHIPPED["options"](Rules()), [Lineup.parse("montecarlo")]))
+    plan = first_look(make_plan(options.propose(Rules()), [Lineup.parse("montecarlo")]))
     assert all(map(plan.games, plan.design.games))
 
 
@@ -43,6 +42,10 @@ def test_a_searcher_plays_the_variants_that_nobody_else_would():
     assert set(quick["variant"]) == set(full["variant"]) and len(set(quick["lineup"])) == 2
 
 
+def cautions():
+    return " ".join(experiments.load("out").warnings)
+
+
 def looked_at(*lineups, games):
     Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
     words = ["study", "s.toml", "--games", games, "--workers", 1, "--out", "out"]
@@ -52,12 +55,14 @@ def looked_at(*lineups, games):
 @pytest.mark.slow
 def test_it_is_extended_only_as_far_as_asked_and_says_when_it_was_cut_short():
     invoke(*looked_at("random", games=2000), "--quick")
-    assert folder_cautions(Folder("out")) == [Provisional(1000, 4000)]
+    assert "first look, from 1,000 of the study's 4,000 games" in cautions()
+    assert "unfinished" not in cautions()
     experiments.extend("out", "random", 600, variants=["card"], workers=1)
     assert list(Folder("out").stored().values()) == [500, 600]
     for path in Path("out").glob("*/00000-*.parquet"):
         path.unlink()
-    assert folder_cautions(Folder("out")) == [Unfinished(400, 1000), Provisional(600, 4000)]
+    assert "unfinished: 400 of 1,000 games are missing" in cautions()
+    assert "first look, from 600 of" in cautions()
 
 
 @pytest.mark.slow
@@ -69,7 +74,7 @@ def test_it_does_not_claim_to_mend_a_table_that_waits():
         invoke(*words, "--quick").stderr.split()
     )
     invoke(*words)
-    assert folder_cautions(Folder("out")) == []
+    assert cautions() == ""
 
 
 @pytest.mark.slow
@@ -78,21 +83,22 @@ def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder
     words = ["study", "s.toml", "--agents", "greedy", "--games", 500, "--workers", 1]
     said = " ".join(invoke(*words, "--quick").stdout.split())
     (folder,) = Path("results").iterdir()
-    assert "(provisional)" in said and "250 of the study's 1,000 games" in said
+    assert "250 of the study's 1,000 games" in said
     assert "unfinished" not in said and "caid extend" not in said
     verdict = json.loads((folder / "verdict.json").read_text())
     assert all(each["provisional"] for each in verdict)
-    assert any("The full study may settle it" in each["text"] for each in verdict)
-    experiments.report(folder, lang="fr")
-    assert "(provisoire)" in (folder / "verdict.html").read_text(encoding="utf-8")
+    assert any("the full study plays more" in each["text"] for each in verdict)
+    experiments.report(folder, lang="fr", out="french")
+    assert "(provisoire)" in Path("french/verdict.html").read_text(encoding="utf-8")
 
     files = {path: path.read_bytes() for path in folder.rglob("*.parquet")}
     for more in ([], ["--quick"]):
-        assert "provisional" not in invoke(*words, *more).stdout
+        assert "first look" not in invoke(*words, *more).stdout
         assert "provisional" not in (folder / "verdict.html").read_text(encoding="utf-8")
     assert all(path.read_bytes() == data for path, data in files.items())
     invoke(*words, "--out", "at-once")
     assert_same_tables(folder, "at-once")
+    assert_same_tables(folder / "companions", "at-once/companions")
 
 
 def test_a_dry_run_shows_its_games_and_a_precision_is_refused():

@@ -3,7 +3,7 @@
 import pytest
 
 import experiments
-from experiments.api import game_tables
+from experiments.results import game_tables
 from sim import Announcement, Game, InputError, Turn
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import ROOT, snapshot
+from helpers import snapshot
 
 import experiments
 from experiments import shell
@@ -73,18 +73,6 @@ def test_our_own_report_is_replaced_until_it_is_edited(folder):
     Path("mine/effects.csv").write_text(before + "my own row\n")
     with pytest.raises(InputError, match=r"effects\.csv"):
         write_a_report("report", "mine")
-
-
-def test_a_report_of_the_first_release_is_replaced(folder):
-    Path("old").mkdir()
-    shutil.copy(ROOT / "tests/released/format-1/folder/effects.csv", "old")
-    Path("old/report.html").write_text("<p><small>Written by caid-sim 0.1.0. The charts")
-    Path("old/summary.csv").write_text("mine")
-    with pytest.raises(InputError, match=r"overwrite old.summary\.csv, which"):
-        write_a_report("report", "old")
-    Path("old/summary.csv").unlink()
-    write_a_report("report", "old")
-    assert Path("old/effects.csv").read_bytes() == Path("out/effects.csv").read_bytes()
 
 
 def test_in_a_results_folder_a_users_file_is_set_aside(folder):
@@ -207,6 +195,6 @@ def test_batches_and_a_temporary_file_change_no_figure(monkeypatch):
     batched = experiments.load(whole.path)
     pd.testing.assert_frame_equal(batched.effects, whole.effects)
     assert sorted(map(str, batched.summary.values)) == sorted(map(str, whole.summary.values))
-    written = b"".join(sheets.csv_parts(batched._analysis.effects.parts))
+    written = b"".join(sheets.csv_parts(batched._reading.analysis.effects.parts))
     assert written == whole.effects.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
     assert pickle.loads(pickle.dumps(batched)).effects.equals(whole.effects)

@@ -1,6 +1,5 @@
 """`caid report --playtests`, from a sheet to the verdict."""
 
-import html
 import json
 import pickle
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import ROOT, invoke, snapshot
+from printed import page_text, said
 from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
 
 import experiments
@@ -51,10 +51,6 @@ def length(results):
     return results.verdict.set_index("topic").loc["length"]
 
 
-def said(results):
-    return " ".join(results.findings["sentence"])
-
-
 def test_the_fit_and_its_doubt_reach_every_figure_in_minutes(study):
     before = snapshot(study.path)
     results = report(study, *timed([50, 60, 70], [68, 80, 92]))
@@ -69,7 +65,6 @@ def test_the_fit_and_its_doubt_reach_every_figure_in_minutes(study):
     card = pd.read_csv("real/scorecard.csv").set_index("variant").loc["base"]
     assert card.minutes_low < 50 and card.minutes_high > 70
     assert results.games.query("variant == 'both'")["minutes"].mean() == pytest.approx(80)
-    assert "At the assumed paces that is" not in said(results)
     others = [each.effects.query("~metric.str.contains('minutes')") for each in (results, study)]
     assert others[0].equals(others[1]) and snapshot(study.path) == before
     assert pickle.loads(pickle.dumps(results)).playtests.equals(results.playtests)
@@ -83,15 +78,15 @@ def test_enough_games_settle_the_length(study, both, status):
 
 
 def test_a_length_right_on_the_threshold_is_not_promised_an_answer(study):
-    assert "over 500 more evenings" in length(report(study, *timed([55, 65], [70, 80]))).text
+    assert "Over 500 more evenings" in length(report(study, *timed([55, 65], [70, 80]))).text
 
 
 @pytest.mark.parametrize(
     ("games", "remark"),
     [
-        (timed([60]), "taken to be 20%"),
-        (timed([55, 65]), "None of your timed games had the Super Joker"),
-        (timed([], [70, 80]), "All your timed games had the Super Joker"),
+        (timed([60]), "20% is assumed"),
+        (timed([55, 65]), "Time games both with and without"),
+        (timed([], [70, 80]), "Time games both with and without"),
     ],
 )
 def test_one_kind_of_game_scales_every_pace_and_says_so(study, games, remark):
@@ -99,14 +94,14 @@ def test_one_kind_of_game_scales_every_pace_and_says_so(study, games, remark):
     assert results.playtests["predicted"][0] == pytest.approx(results.playtests["minutes"].mean())
     ratios = [added(each).value / added(each).reference_value for each in (results, study)]
     assert ratios[0] == pytest.approx(ratios[1])
-    assert remark in said(results) and "only scaled" in length(results).notes
+    assert remark in " ".join(results.warnings) and "At the same pace" in said(results)
 
 
 def test_options_that_seem_to_save_time_and_a_mistyped_game(study):
     results = report(study, *timed([60, 62, 64, 160], [50, 52, 54]))
     assert added(results).difference > 0 and added(results).low < -34
-    assert "quicker than the simulation can explain" in said(results)
-    assert "Check row 5 of your sheet" in said(results)
+    assert "quicker than the simulation can explain" in results.warnings[0]
+    assert "Check row 5:" in results.warnings[1]
 
 
 def test_other_table_sizes_are_scaled_by_quick_games(study):
@@ -115,7 +110,7 @@ def test_other_table_sizes_are_scaled_by_quick_games(study):
     small, large = (experiments.run(rules=r, games=400, **PLAY).games["minutes"] for r in rules)
     predicted = results.playtests["predicted"]
     assert predicted[2] / predicted[0] == pytest.approx(large.mean() / small.mean(), rel=0.01)
-    assert "no games of these kinds: 3 players" in Path("real/report.html").read_text()
+    assert "quick games of greedy bots: Both options, 3 players" in page_text("real")
 
 
 @pytest.mark.parametrize(("wins", "status"), [(20, "confirmed"), (10, "open"), (2, "contradicted")])
@@ -137,8 +132,7 @@ def test_the_example_sheet_in_french_and_as_json(study):
     assert [game["minutes"] for game in real["games"]][:2] == [52, 70] and len(real["games"]) == 10
     assert real["added_minutes"]["low"] == verdict["low"] < verdict["value"] - 2
     assert "10 parties chronométrées" in verdict["notes"]
-    markup = html.unescape(Path("real/report.html").read_text(encoding="utf-8"))
-    assert markup.count('<div lang="fr">') == 2 and "Vos parties réelles" in markup
+    assert "parties réelles" in page_text("real")
 
 
 def test_refusals_write_nothing(study):

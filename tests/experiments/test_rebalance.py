@@ -10,26 +10,27 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from experiments.reporting.catalogue import Words
-from experiments.reporting.rule_changes import changes
-from experiments.reporting.studies import rebalance as report
-from experiments.stats.cures import Health, Outcome, Rebalancing, Standing, Terms
-from experiments.stats.measures import Measure
-from experiments.stats.verdict import Check
-from experiments.tuning.edits import KEYS, Edit, applied, kept_keys, single_edits
-from experiments.tuning.examination import examination
-from experiments.tuning.layouts import layout_edits
-from experiments.tuning.mender import Mender
-from experiments.tuning.search import Bench
-from experiments.tuning.space import Space
 from helpers import EXAMPLES
+from printed import page_text
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.api import rebalancing
+from experiments.rebalancing import api, report, steps
+from experiments.rebalancing.bench import Bench, _proposal
+from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
+from experiments.rebalancing.edit_search import EditSearch
+from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
+from experiments.rebalancing.layouts import layout_edits
+from experiments.rebalancing.space import Space
 from experiments.reporting import page
 from experiments.running.runner import Runner
-from experiments.stats import cures
+from experiments.verdict.changes import Change
+from experiments.verdict.checks import Check
+from experiments.verdict.grid import Row, Version
+from experiments.verdict.measures import Measure
+from experiments.verdict.thresholds import FIGURES
+from experiments.words.rules import new_rules
+from experiments.words.say import Words
 from sim import InputError, Rules, load_rules
 
 BOTH = Rules(opinion=True, super_joker=True)
@@ -69,22 +70,16 @@ def planted(tmp_path_factory):
     return experiments.rebalance(**PLANTED, out=tmp_path_factory.mktemp("planted") / "out")
 
 
-def said(answers):
-    return " ".join(text for answer in answers for text in (answer.question, *answer.sentences))
-
-
 @pytest.mark.slow
 def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
     start = BOTH.replace(**PLANTED["settings"])
     assert planted.versions == {1: start.replace(super_joker_seats=None)}
     assert planted.recommended == 1
     assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
-    text = said(planted._answers)
-    assert "Playtest version 1 first. It cures uneven seats." in text
-    assert "The game has uneven seats. Seat 1 wins" in text
-    markup = (planted.path / "report.html").read_text(encoding="utf-8")
-    words = re.sub(r"<style>.*</style>|<code>.*?</code>|<[^>]*>", " ", markup, flags=re.DOTALL)
-    assert not re.findall(r"\w+_\w+|\.weights", words)
+    text = page_text(planted.path, commands=False)
+    assert "Playtest version 1 first." in text and "It cures the gap between seats." in text
+    assert not re.findall(r"\w+_\w+|\.weights", text)
+    assert set(pd.read_csv(planted.path / "versions.csv")["variant"]) == {"start", "version-1"}
     assert pickle.loads(pickle.dumps(planted))._repr_html_() == planted._repr_html_()
 
 
@@ -126,38 +121,41 @@ def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
 @pytest.mark.parametrize(
     ("change", "sentence"),
     [
-        ({"keep": all_but("tie_break")}, "Nothing helps enough"),
-        ({"thresholds": LENIENT | {"seat_gap": 1}}, "there is nothing to cure"),
+        ({"keep": all_but("tie_break")}, "changes tried cures a problem"),
+        ({"thresholds": LENIENT | {"seat_gap": 1}}, "no problem was found"),
     ],
 )
 def test_it_says_when_nothing_helps_and_when_nothing_is_wrong(change, sentence):
     found = experiments.rebalance(**PLANTED | {"train_games": 0} | change)
     assert (found.versions, found.recommended) == ({}, None)
-    assert sentence in said(found._answers) and not list(found.path.glob("version-*"))
+    assert sentence in page_text(found.path) and not list(found.path.glob("version-*"))
 
 
 @pytest.mark.parametrize(("gaps", "looks"), [([0.02], 1), ([0.2], 1), ([0.055, 0.07], 2)])
-def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks, monkeypatch):
+def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks):
     asked, seen = [], iter(gaps)
-    monkeypatch.setattr(rebalancing, "_examine", lambda *_: health(party_gap=next(seen)))
-    brief = SimpleNamespace(start=BOTH, searching_tables=[("learned", 10)])
-    bench = SimpleNamespace(runner=Runner(progress=False), play=lambda *each: asked.append(each))
-    found = rebalancing._diagnose(brief, bench, Path())
-    assert [tables for _, tables, *_ in asked] == [[("learned", 40)], [("learned", 160)]][:looks]
-    assert found.problems == ["party_gap"] * (gaps[-1] > 0.06)
+
+    def play(versions, tables, *_):
+        asked.append(tables)
+        return [judged(party_gap=next(seen))]
+
+    request = SimpleNamespace(start=BOTH, searching=[("learned", 10)], aim=None)
+    found = steps._diagnose(request, SimpleNamespace(runner=Runner(progress=False), play=play), Path())
+    assert asked == [[("learned", 40)], [("learned", 160)]][:looks]
+    assert problems(found) == ["party_gap"] * (gaps[-1] > 0.06)
 
 
 @pytest.mark.slow
 def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
     space = Space(Rules(opinion=True, board=EXAMPLES / "four_plus_ones.csv"), ["Docks"], {})
-    bench = Bench(Runner(1, progress=False), 0, "rebalance", cures.METRICS, examination)
-    edits = layout_edits(space, bench, 50, Path("layouts"))
+    bench = Bench(Runner(1, progress=False), 0, {})
+    edits = layout_edits(space, bench, 16, 600, Path("layouts"))
     assert edits
     for edit in edits:
         vignettes = edit.value.vignettes
         assert list(vignettes.values()).count(("Elves", 1)) < 4
         assert vignettes["Banks"] == vignettes["Docks"] == ("Elves", 1)
-    files = rebalancing._files({1: space.rules.replace(board=edits[0].value)})
+    files = api._files({1: space.rules.replace(board=edits[0].value)})
     Path("version-1").mkdir()
     for name, data in files.items():
         Path(name).write_bytes(data)
@@ -170,34 +168,46 @@ LIMITS = {"seat_gap": 0.05, "party_gap": 0.05, "shared_wins": 0.1, "added_minute
 SOUND = {"seat_gap": 0.01, "party_gap": 0.01, "shared_wins": 0.05, "added_minutes": 10}
 
 
-def health(rules=BOTH, plays=20.0, worth=0.2, **figures):
+def judged(rules=BOTH, plays=20.0, worth=0.2, **figures):
     """A figure is one value, or one for each of two tables. Every interval is 0.01 each way."""
     checks = {}
-    for name, values in (SOUND | figures).items():
+    for key, values in (SOUND | figures).items():
         tables = zip(("learned", "greedy"), np.broadcast_to(values, 2), strict=True)
         found = tuple(Measure(who, v, v - 0.01, v + 0.01, 5000) for who, v in tables)
-        checks[name] = Check(name, LIMITS[name], ("x",), found)
-    return Health(rules, checks, 45.0, plays, worth)
+        checks[key] = Check(FIGURES[key], LIMITS[key], ("x",), found)
+    holder = Measure("learned", 0, 0, 0.01, 5000, {"move": SimpleNamespace(value=0.25 + worth)})
+    checks["effect_gap"] = Check(FIGURES["effect_gap"], 0.1, ("x",), (holder,))
+    analysis = SimpleNamespace(level=lambda *_: SimpleNamespace(value=plays / 4))
+    case = SimpleNamespace(rules=rules, variant="x", tables=["learned"], analysis=analysis)
+    return SimpleNamespace(case=case, figures=checks)
 
 
 def offered(game, most_edits=3, strict_minutes=False):
     """What the search offers, if `game` gives the figures of any rules."""
     start = game(BOTH)
-    edits = single_edits(BOTH, set(), {})
-    mender = Mender(
-        start, start.problems, edits, most_edits, strict_minutes, lambda d, i: game(d[int(i)])
-    )
-    while designs := mender.propose():
-        mender.learn(designs)
-    finalists = mender.leaders()
-    return [{e.key: e.value for e in each.edits} for each in mender.versions(finalists, finalists)]
+    search = EditSearch(start, problems(start), single_edits(BOTH, set(), {}), strict_minutes)
+    raced = search.run(lambda versions, *_: list(map(game, versions)), most_edits)
+    return [{edit.key: edit.value for edit in each.edits} for each in search.offers(raced)]
+
+
+def offer(start, after, expected=("seat_gap",), number=1):
+    """Every figure that differs at the leading table has clearly changed."""
+    moves = {key: Change(check, after.figures[key]) for key, check in start.figures.items()}
+    about = new_rules(Words(), start.case.rules, after.case.rules)
+    row = Row(Version("", "", after, start, about), {k: c for k, c in moves.items() if c.size > 1})
+    return Offer(number, start, row, {*problems(start), *expected}, expected, True)
+
+
+def advice(*offers):
+    found = SimpleNamespace(start=offers[0].start, aims=offers[0].aims, offers=offers)
+    return " ".join(report.advice(Words(), found))
 
 
 def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
     def game(rules):
         seats = 0.01 if rules.turn_order == "lot" or rules.super_joker_uses else 0.2
         ties = 0.05 if rules.win_tie_break == "militants" else 0.3
-        return health(rules, seat_gap=seats, shared_wins=ties)
+        return judged(rules, seat_gap=seats, shared_wins=ties)
 
     offers = offered(game)
     assert [len(each) for each in offers] == [1, 2, 2]
@@ -211,7 +221,7 @@ def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
 def test_it_finds_two_changes_that_only_cure_together():
     def game(rules):
         halves = (rules.turn_order == "snake") + (rules.super_move_range == 1)
-        return health(rules, seat_gap=[0.2, 0.1, 0.03][halves])
+        return judged(rules, seat_gap=[0.2, 0.1, 0.03][halves])
 
     assert offered(game) == [{"turn_order": "snake", "super_move_range": 1}]
 
@@ -223,74 +233,59 @@ def test_it_finds_two_changes_that_only_cure_together():
 )
 def test_a_cure_that_guts_the_card_or_does_other_harm_is_not_offered(harm):
     def game(rules, harm):
-        return health(rules, **harm) if rules.super_joker_uses == 2 else health(rules, seat_gap=0.2)
+        return judged(rules, **harm) if rules.super_joker_uses == 2 else judged(rules, seat_gap=0.2)
 
     assert offered(lambda rules: game(rules, {}), strict_minutes=True) == [{"super_joker_uses": 2}]
     assert offered(lambda rules: game(rules, harm), strict_minutes=True) == []
 
 
 @pytest.mark.parametrize(
-    ("after", "outcome", "standing", "sentence"),
+    ("after", "outcome", "standing"),
     [
-        ({}, Outcome.CURED, Standing.CONFIRMED, "Cured: the gap between seats goes from 20.0 to"),
-        ({"seat_gap": 0.12}, Outcome.FAILED, Standing.FAILED, "The cure failed"),
-        ({"seat_gap": (0.01, 0.2)}, Outcome.FAILED, Standing.FAILED, "greedy players it is 20.0"),
-        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.UNSETTLED, "No cure is confirmed"),
-        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.UNSETTLED, "may still be"),
-        ({"shared_wins": (0.05, 0.3)}, Outcome.CURED, Standing.HARMFUL, "A new problem"),
-        ({"plays": 2.0}, Outcome.CURED, Standing.GUTTED, "guts the Super Joker"),
-        ({"added_minutes": 16}, Outcome.CURED, Standing.TOO_LONG, "over your limit"),
+        ({}, Outcome.CURED, Standing.CONFIRMED),
+        ({"seat_gap": 0.12}, Outcome.FAILED, Standing.FAILED),
+        ({"seat_gap": (0.01, 0.2)}, Outcome.FAILED, Standing.FAILED),
+        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.UNSETTLED),
+        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.UNSETTLED),
+        ({"shared_wins": (0.05, 0.3)}, Outcome.CURED, Standing.HARMFUL),
+        ({"plays": 2.0}, Outcome.CURED, Standing.GUTTED),
+        ({"added_minutes": 16}, Outcome.CURED, Standing.TOO_LONG),
     ],
 )
-def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, standing, sentence):
-    start, changed = health(seat_gap=0.2), health(BOTH.replace(turn_order="snake"), **after)
-    version = cures.confirmed(1, start, changed, ["seat_gap"], ["seat_gap"], True)
-    assert (version.results["seat_gap"].outcome, version.standing) == (outcome, standing)
-    found = Rebalancing(start, [version], ["seat_gap"], 1, {})
-    assert (found.recommended is version) == (standing == Standing.CONFIRMED)
-    text = told(found)
-    assert sentence in text
-    assert ("No version can be recommended" in text) == (standing != Standing.CONFIRMED)
-
-
-def told(found):
-    say = Words()
-    say.players = lambda lineup: say("name.players", agent=lineup)
-    return said(report.describe(say, found, Terms("learned", 0, 3, []), [], Path()).answers)
+def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, standing):
+    version = offer(judged(seat_gap=0.2), judged(BOTH.replace(turn_order="snake"), **after))
+    assert (version.outcomes["seat_gap"], version.standing) == (outcome, standing)
+    assert (recommended([version]) is version) == (standing == Standing.CONFIRMED)
+    assert ("none is recommended" in advice(version)) == (standing != Standing.CONFIRMED)
 
 
 def test_the_advice_names_what_its_version_makes_worse():
-    start = health(seat_gap=0.2, shared_wins=0.3)
-    changed = health(BOTH.replace(turn_order="lot"), shared_wins=0.4)
-    version = cures.confirmed(1, start, changed, start.problems, ["seat_gap"], False)
-    found = Rebalancing(start, [version], start.problems, 1, {"shared_wins": None})
-    assert "It cures uneven seats. The price is that it worsens frequent shared" in told(found)
-    assert "drawn by lot. This replaces a rule that is only our assumption" in told(found)
-
-
-def test_a_change_whose_cure_is_not_borne_out_does_not_win_the_advice():
-    start, lot = health(seat_gap=0.2, shared_wins=0.3), BOTH.replace(turn_order="lot")
-    aims, more = start.problems, lot.replace(win_tie_break="militants")
-    versions = [
-        cures.confirmed(1, start, health(more, shared_wins=0.105), aims, aims, False),
-        cures.confirmed(2, start, health(lot, shared_wins=0.35), aims, ["seat_gap"], False),
-    ]
-    text = told(Rebalancing(start, versions, aims, 2, {}))
-    assert "Playtest version 2 first" in text and "Version 1 comes closest, at 10.5%" in text
+    start = judged(seat_gap=0.2, shared_wins=0.3)
+    text = advice(offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=0.4)))
+    assert "It cures the gap between seats. It worsens the rate of shared wins." in text
+    assert "by lot" in text and "That replaces a guess of ours" in text
 
 
 @pytest.mark.parametrize(
-    ("before", "standing", "sentence"),
+    ("change", "ties", "expected"),
     [
-        (0.045, Standing.FAILED, "so no cure is claimed"),
-        ((0.045, 0.2), Standing.CONFIRMED, "With greedy players, the gap between seats is 20.0"),
+        ({"win_tie_break": "militants"}, 0.105, ["seat_gap", "shared_wins"]),
+        ({"super_move_militants": 2}, 0.38, ["seat_gap"]),
+        ({"super_move_militants": 2}, 0.3, ["seat_gap"]),
     ],
 )
-def test_a_cure_is_claimed_only_if_the_confirmation_sees_the_problem(before, standing, sentence):
-    start = health(seat_gap=before)
-    version = cures.confirmed(1, start, health(), ["seat_gap"], ["seat_gap"], False)
-    assert version.standing == standing
-    assert sentence in told(Rebalancing(start, [version], ["seat_gap"], 1, {}))
+def test_a_further_change_that_cures_nothing_does_not_win_the_advice(change, ties, expected):
+    start, lot = judged(seat_gap=0.2, shared_wins=0.3), BOTH.replace(turn_order="lot")
+    more = offer(start, judged(lot.replace(**change), shared_wins=ties), expected)
+    alone = offer(start, judged(lot, shared_wins=0.3), number=2)
+    assert "Playtest version 2 first" in advice(more, alone)
+
+
+@pytest.mark.parametrize(
+    ("before", "standing"), [(0.045, Standing.FAILED), ((0.045, 0.2), Standing.CONFIRMED)]
+)
+def test_a_cure_is_claimed_only_if_the_confirmation_sees_the_problem(before, standing):
+    assert offer(judged(seat_gap=before), judged()).standing == standing
 
 
 # ---- The changes, and the request ----
@@ -311,19 +306,18 @@ def test_no_edit_is_kept_idle_or_the_end_of_an_option():
     assert applied(BOTH, [no_ballot, Edit("super_ballot_value", 4, "up")]) is None
 
 
-def test_a_change_is_worded_with_the_source_of_the_rule_that_it_replaces():
+def test_a_version_is_worded_by_its_changes_alone():
     board = BOTH.board.with_vignettes(BOTH.board.vignettes | {"Docks": ("Orcs", 1)})
     version = BOTH.replace(turn_order="lot", super_move_militants=2, board=board)
-    vignette, order, move = changes(Words(), BOTH, version)
-    assert "Docks has the vignette Orcs +1, in place of Dwarves +1." in vignette
-    assert "drawn by lot" in order and "our assumption" in order and "our assumption" in vignette
-    assert "at most 2 militants" in move and "printed on the rulebook's surviving page" in move
+    text = new_rules(Words(), BOTH, version)
+    assert "Docks gets the vignette Orcs +1." in text and text.count(".") == 3
+    assert "by lot" in text and "at most 2 militants" in text
 
 
 def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
     designs = {"a": BOTH, "b": BOTH.replace(super_ballot_value=5)}
-    outline = examination(designs, [(Lineup.parse("greedy"), 100)]).outline
-    assert [name for name in outline.groups if name.startswith("b")] == ["b_only_ballot"]
+    outline = _proposal(designs, [(Lineup.parse("greedy"), 100)], FIGURES).outline
+    assert [name for name in outline.groups if name.startswith("b")] == ["b only ballot"]
 
 
 @pytest.mark.parametrize(
@@ -336,6 +330,8 @@ def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
         ({"max_added_minutes": float("nan")}, "--max-added-minutes must be"),
         ({"max_added_minutes": 8, "thresholds": {"added_minutes": 9}}, "differ"),
         ({"thresholds": {"seat_gap": 8}}, "0.08"),
+        ({"path": "nowhere"}, "not a results folder"),
+        ({"timed": [55]}, "name its folder"),
         ({"max_changes": 0}, "--max-changes"),
         ({"second_agents": "learned"}, "other than learned"),
         ({"second_agents": "novice"}, "errs on purpose"),

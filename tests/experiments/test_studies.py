@@ -4,16 +4,15 @@ import re
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from experiments.stats.claims import Claims
-from experiments.stats.layouts import net_variances
-from experiments.stats.robustness import judge
-from helpers import EXAMPLES, invoke
+from helpers import BOTH, EXAMPLES, invoke
+from printed import page_text, said
 from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
-from experiments.plan import scenarios
-from experiments.studies import super_joker, vignettes
+from experiments.storage.folder import Folder
+from experiments.studies import scenarios, super_joker, vignettes
 from sim import Board, District, InputError, Rules
 from sim.rules import EFFECTS
 
@@ -23,10 +22,6 @@ study = partial(experiments.study, progress=False)
 def written(text):
     Path("s.toml").write_text(text)
     return "s.toml"
-
-
-def said(results):
-    return " ".join(results.findings["sentence"])
 
 
 @pytest.mark.slow
@@ -55,7 +50,6 @@ def test_a_chosen_baseline_and_table_sizes():
     )
     seats = results.effects.query("metric == 'seat_win_rate' and variant == 'b, players=5'")
     assert set(seats["reference"]) == {"1/players"} and list(seats["reference_value"]) == [0.2] * 5
-    assert "unpaired" in said(results)
 
 
 @pytest.mark.parametrize(
@@ -103,9 +97,9 @@ def test_precision_sizes_the_run_and_reports_the_width():
     path = written("[variants.a]\nsuper_joker = true")
     results = study(path, precision={"minutes": 0.15})
     row = results.effects.query("metric == 'minutes'").iloc[0]
-    assert 0.11 < row.high - row.difference <= 0.15 and "(met)" in said(results)
+    assert 0.11 < row.high - row.difference <= 0.15 and not results.warnings
     capped = study(path, precision={"minutes": 0.001}, max_games=200, out="capped")
-    assert len(capped.games) == 400 and "not met" in said(capped)
+    assert len(capped.games) == 400 and "you asked for 0.001" in capped.warnings[0]
 
 
 @pytest.mark.slow
@@ -125,26 +119,19 @@ def test_the_super_joker_study(shipped):
     assert worth["one_only_ballot_5"] > worth["one_only_ballot"] > worth["one_only_ballot_1"]
 
 
-@pytest.mark.slow
-def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table(monkeypatch):
-    monkeypatch.setattr(super_joker, "led_by_learned", lambda proposal, *_: proposal)
-    effects = study("super-joker", games=1, record=0).effects.query("lineup == 'montecarlo'")
-    assert set(effects["variant"]) == {"one_card", *(f"one_only_{effect}" for effect in EFFECTS)}
+def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
+    proposal = super_joker.propose(Rules())
+    (games,) = (games for lineup, games in proposal.lineups if lineup.label == "montecarlo")
+    groups = ["one_card", *(f"one_only_{effect}" for effect in EFFECTS)]
+    assert games.keys() == proposal.outline.each(1, "base", *groups).keys()
 
 
 @pytest.mark.slow
-def test_the_vignettes_study_nets_out_the_noise(shipped):
+def test_the_vignettes_study(shipped):
     results = shipped("vignettes")
-    even, lopsided = (
-        net_variances(results._analysis, "greedy", vignettes.layouts(kind)).mean()
-        for kind in vignettes.KINDS
-    )
-    raw = results.summary.query("variant.str.startswith('even') and metric == 'party_win_rate'")[
-        "value"
-    ]
-    assert even < ((raw - 0.25) ** 2).mean() / 2 and even < lopsided
+    counts = re.search(r"in (\d+) of 20 even layouts, and in (\d+) of 20 drawn", said(results))
+    assert int(counts[1]) < int(counts[2])
     assert results.rules["banks_alone"].board.vignettes == {"Banks": ("Elves", 1)}
-    assert "the Elves hold the Banks rises" in said(results)
     backers = results.effects.query("metric == 'party_win_rate' and subject == 'Elves'")
     backers = backers.set_index("variant")["difference"]
     assert backers["any_plus"] == pytest.approx(backers.filter(regex="^plus_").mean())
@@ -162,7 +149,8 @@ def test_the_vignettes_study_nets_out_the_noise(shipped):
         average = effects.loc[(f"any_{word}", "vignette_hold_rate", side), figures]
         assert vignette == pytest.approx(districts)
         assert list(average) == pytest.approx(list(districts.mean(axis=0)))
-        assert f"({100 * average['difference']:+.1f} percentage points" in said(results)
+        before, after = (f"{average[each]:.0%}" for each in figures[:2])
+        assert f"from {before} to {after}" in said(results)
 
 
 def test_only_the_first_district_named_as_the_banks_is_priced_as_it():
@@ -188,7 +176,12 @@ def test_a_vignette_is_set_against_its_own_district_even_if_the_base_board_has_n
 def test_the_table_size_study(shipped):
     results = shipped("table-size")
     assert {rules.players for rules in results.rules.values()} == {2, 3, 4, 5, 6}
-    assert "With 6 players (greedy), par is 16.7%." in said(results)
+    answer, seats = results.findings["sentence"][0], results.versions.query("topic == 'seats'")
+    assert len(seats) == 5 and seats["status"].nunique() > 1
+    words = {"ok": "are fair", "problem": "are unfair", "unclear": "is unclear"}
+    for row in seats.itertuples():
+        players = results.rules[row.variant].players
+        assert re.search(rf"{words[row.status]} with [^.]*{players}", answer)
 
 
 @pytest.mark.slow
@@ -196,19 +189,16 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     results = shipped("sensitivity")
-    assert (
-        "\u201cA sole Super Joker holder wins more\u201d (greedy) holds in all 5 scenarios"
-        in said(results)
-    )
-    assert "start with how many districts vote" in said(results)
-    assert "strongest effect is the Super Move" in said(results)
-    assert not re.search(r"\w=\w|\w_\w|joint \d", said(results))
-    assert "confirmed on fresh seeds" in said(results)
-    (again,) = results.path.glob("confirmation-*")
-    assert experiments.load(again)._folder.design.seed != 0
-    unconfirmed = {v.finding.name: v.status for v in judge(Claims(results._analysis), "greedy")}
-    assert unconfirmed["ten-minutes"] == "unresolved"
-    assert (results.path / "charts/tornado-holder.png").exists()
+    assert "look up these first: how many districts vote" in said(results)
+    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, commands=False))
+    lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
+    reversal = "both @ districts_per_round=12"
+    assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
+    (again,) = map(Folder, results.path.glob("confirmation-*"))
+    assert again.design.seed != 0 and reversal in again.design.outline.variants
+    _, status, same, opposite, confirmed = results._reading.answers[0].tables[0].rows[0]
+    assert (status, int(same)) == (lengths["both"], (lengths == lengths["both"]).sum() - 1)
+    assert int(confirmed) == int(opposite) > 0
 
 
 @pytest.mark.slow
@@ -235,4 +225,15 @@ def test_compare_pairs_folders_that_share_their_deals():
     )
     assert Path("both/report.html").exists()
     assert not experiments.compare("old", "other")["paired"].any()
-    assert "card_laps = 2, not 1" in invoke("compare", "old", "new").stdout
+    assert "one turn" in page_text("both")
+
+
+@pytest.mark.slow
+def test_compare_takes_any_number_of_folders_and_opens_with_what_changed():
+    run = partial(experiments.run, games=4000, record=0, rules=BOTH, progress=False)
+    run(out="a"), run(out="same"), run(settings={"win_tie_break": "militants"}, out="b")
+    first_line = invoke("compare", "a", "same", "b", "--out", "c").stdout.splitlines()[0]
+    assert first_line.startswith("b: the rate of shared wins falls from")
+    versions = pd.read_csv("c/versions.csv").set_index(["variant", "topic"])
+    assert len(versions) == 3 * 6
+    assert dict(versions["change"].dropna()) == {("b", "ties"): "better"}

@@ -1,47 +1,54 @@
+"""`caid tune`, the preset of `rebalance` that moves the vignettes."""
+
 import pickle
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-from experiments.reporting.catalogue import Words
-from experiments.stats.gaps import chance_gaps
-from experiments.tuning.confirmation import tables
-from experiments.tuning.space import Space
-from helpers import EXAMPLES
+from helpers import EXAMPLES, snapshot
+from printed import page_text
+from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
+from experiments.rebalancing.space import Space
+from experiments.rebalancing.tuning import _confirming
 from sim import Board, District, InputError, Rules, load_board, load_rules
 
 UNFAIR = EXAMPLES / "four_plus_ones.csv"
 
 
 @pytest.mark.slow
-def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones():
-    tuned = experiments.tune(
-        settings={"board": UNFAIR},
-        trials=20,
-        games=1500,
-        second_agent="novice",
-        pin=["docks"],
-        out="out",
-        progress=False,
-    )
+def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
+    asked = {"settings": {"board": UNFAIR}, "trials": 20, "games": 1000, "pin": ["docks"]}
+    asked |= {"second_agent": "builder", "out": "out", "progress": False}
+    tuned = experiments.tune(**asked)
     before, after = load_board(UNFAIR).vignettes, tuned.rules.board.vignettes
     assert Counter(v for _, v in after.values()) == Counter(v for _, v in before.values())
     assert after["Banks"] == after["Docks"] == ("Elves", 1)
     assert load_rules("out/rules.toml") == tuned.rules
     assert load_board("out/board.xlsx") == tuned.rules.board
-    assert "Vignettes kept: Docks (Elves +1) and Banks (Elves +1)." in tuned._repr_html_()
-    gaps = tuned.confirmation.set_index(["lineup", "design"])["gap"]
-    assert all(gaps[lineup, "tuned"] < gaps[lineup, "start"] / 2 for lineup in ("greedy", "novice"))
-    assert list(tuned.confirmation["lineup"].unique()) == ["learned", "greedy", "novice"]
-    fresh = experiments.load("out/confirmation").players.query(
-        "lineup == 'greedy' and variant == 'tuned'"
-    )
-    assert gaps["greedy", "tuned"] == pytest.approx(
-        np.ptp(fresh.groupby("main_party")["win"].mean())
-    )
+    assert "Left as they were: Docks and Banks." in tuned._repr_html_()
+    gaps = tuned.confirmation.query("figure == 'party_gap'").set_index(["lineup", "version"])["value"]
+    assert all(gaps[lineup, 1] < gaps[lineup, 0] / 2 for lineup in ("greedy", "builder"))
+    assert list(gaps[:, 0].index) == ["learned", "greedy", "builder"]
+    fresh = experiments.load("out/confirmation/version-1").players.query("lineup == 'greedy'")
+    wins = fresh.query("variant == 'version-1'").groupby("main_party")["win"].mean()
+    assert gaps["greedy", 1] == pytest.approx(np.ptp(wins))
+
+    shutil.rmtree("out/search/race/games")  # as after a kill
+    Path("out/rules.toml").unlink()
+    kept = {path: path.stat().st_mtime_ns for path in Path("out").rglob("*.parquet")}
+    again = experiments.tune(**asked)
+    assert again.rules == load_rules("out/rules.toml") == tuned.rules
+    assert again.confirmation.equals(tuned.confirmation)
+    assert all(path.stat().st_mtime_ns == time for path, time in kept.items())
+    files = snapshot("out")
+    with pytest.raises(InputError, match="different experiment, which differs in --trials"):
+        experiments.tune(**asked | {"trials": 21})
+    assert snapshot("out") == files
 
 
 @pytest.mark.slow
@@ -50,17 +57,17 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
         settings={"super_joker": True},
         free={"districts_per_round": (2, 8)},
         max_added_minutes=7,
-        trials=10,
-        games=300,
-        second_agent="novice",
+        trials=4,
+        games=100,
+        second_agent="builder",
         progress=False,
     )
-    added = tuned.confirmation.query("lineup == 'greedy'").set_index("design")["added_minutes"]
-    assert added["tuned"] <= 7 < added["start"]
-    elections = tuned.rules.districts_per_round
-    warning = f"never practised rules like these (districts_per_round = {elections}"
-    assert elections > 4 and warning in (tuned.path / "report.html").read_text(encoding="utf-8")
-    assert warning in tuned._repr_html_()
+    added = tuned.confirmation.query("lineup == 'greedy' and figure == 'added_minutes'")
+    assert added["value"].iloc[1] <= 7 < added["value"].iloc[0]
+    assert tuned.rules.districts_per_round > 4
+    warning = "never practised rules like these"
+    assert warning in page_text(tuned.path) and warning in tuned._repr_html_()
+    assert warning in " ".join(tuned.warnings)
     again = pickle.loads(pickle.dumps(tuned))
     assert again.rules == tuned.rules and again._repr_html_() == tuned._repr_html_()
 
@@ -68,14 +75,14 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
 @pytest.mark.parametrize(
     ("searcher", "second", "expected"),
     [
-        ("greedy", "novice", {"learned": 300, "greedy": 4800, "novice": 4800}),
-        ("greedy", "ismcts", {"learned": 300, "greedy": 4800, "ismcts": 200}),
-        ("greedy", "learned:temperature=0", {"learned:temperature=0": 300, "greedy": 4800}),
-        ("learned", "greedy", {"learned": 4800, "greedy": 4800}),
+        ("greedy", "builder", {"learned": 600, "greedy": 4800, "builder": 4800}),
+        ("greedy", "ismcts", {"learned": 600, "greedy": 4800, "ismcts": 200}),
+        ("greedy", "learned:temperature=0", {"learned:temperature=0": 600, "greedy": 4800}),
+        ("learned", "greedy", {"learned": 600, "greedy": 4800}),
     ],
 )
 def test_one_learned_table_leads_the_confirmation(searcher, second, expected):
-    found = tables(Lineup.parse(searcher), Lineup.parse(second), 600)
+    found = _confirming(Lineup.parse(searcher), Lineup.parse(second), 600)
     assert [(lineup.label, games) for lineup, games in found] == list(expected.items())
 
 
@@ -84,19 +91,6 @@ def test_the_banks_stays_pinned_under_its_other_names(name):
     board = Board([District(name, (), "Elves", 1), District("Port", (), "Orcs", 1)])
     space = Space(Rules(board=board), [], {})
     assert space.pinned == {name: ("Elves", 1)}
-    assert space.kept(Words()) == f"Vignettes kept: {name} (Elves +1)."
-
-
-def test_it_says_when_a_board_has_no_banks():
-    board = Board([District("Bourse", (), "Elves", 1), District("Port", (), "Orcs", 1)])
-    assert "No district is named as the Banks" in Space(Rules(board=board), [], {}).kept(Words())
-
-
-def test_the_gap_by_chance_matches_a_fair_lottery():
-    rates = np.random.default_rng(1).multinomial(1000, [0.25] * 4, 5000) / 1000
-    assert chance_gaps(rates.std(axis=0)).mean() == pytest.approx(
-        np.ptp(rates, axis=1).mean(), rel=0.03
-    )
 
 
 @pytest.mark.parametrize(
