@@ -146,7 +146,9 @@ print(error("random", Rules(hand=[], joker_value=0)))
 
 
 def test_the_worked_edit_in_the_manual(edited):
-    (diff,) = re.findall(r"```diff\n(.*?)```", (ROOT / "docs/editing-rules.md").read_text(), re.DOTALL)
+    (diff,) = re.findall(
+        r"```diff\n(.*?)```", (ROOT / "docs/editing-rules.md").read_text(), re.DOTALL
+    )
     for part in diff.split("--- ")[1:]:
         name, *lines = part.splitlines()
         assert name.startswith("sim/") or name == "tests/reference.py"

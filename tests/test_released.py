@@ -65,7 +65,9 @@ def test_stored_files_open_whole(source):
     then = pd.read_csv("old/folder/effects.csv", keep_default_na=False).set_index(keys)
     now = results.effects.set_index(keys).loc[then.index]
     assert list(now["difference"]) == pytest.approx(list(then["difference"]))
-    for (variant, lineup), seats in results.players.query("game == 2").groupby(["variant", "lineup"]):
+    for (variant, lineup), seats in results.players.query("game == 2").groupby(
+        ["variant", "lineup"]
+    ):
         assert list(results.game(2, variant=variant, lineup=lineup).points) == list(seats["points"])
     events = invoke("replay", "old/folder", "--game", "1-6", "--json").stdout.splitlines()
     assert [json.loads(line)["event"] for line in events].count("end") == 6

@@ -56,10 +56,7 @@ def run(
     """
     request, runner = RulesRequest(rules, settings), Runner(workers, scheduler, progress)
     proposal = single_run.propose(request.resolved())
-    command = ["caid", "run", *request.words()]
-    plan = make_plan(
-        proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record, command=command
-    )
+    plan = make_plan(proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record)
     choices = for_plan(plan, request, folder_for(plan, out))
     return results_of(runner.play(replace(plan, reported=False), out, choices))
 
@@ -94,10 +91,7 @@ def _study_plan(
             f"--set {key}: every variant of this study sets {key} itself, so this would change "
             "nothing. Leave it out, or use `caid run` or a study file."
         )
-    command = ["caid", "study", *([str(name)] if name else []), *request.words()]
-    return make_plan(
-        proposal, parse_lineups(agents), games=games, seed=seed, record=record, command=command
-    )
+    return make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
 
 
 @noted_warnings()
@@ -203,8 +197,7 @@ def tournament(
     request, runner = RulesRequest(rules, settings), Runner(workers, scheduler, progress)
     entrants, resolved = [parse_agent(name) for name in split_agents(agents)], request.resolved()
     proposal = tournaments.propose(resolved, entrants, rollouts)
-    command = ["caid", "tournament", *request.words()]
-    plan = make_plan(proposal, games=games, seed=seed, record=record, command=command)
+    plan = make_plan(proposal, games=games, seed=seed, record=record)
     if out is not None:
         check_usable(Path(out), plan.design)
     warm(plan.built_in, pool=runner.local_pool())

@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from experiments.cli import designing, exploiting, learning, playing, reading, rebalancing
+from experiments.cli import designing, learning, playing, reading, rebalancing
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -38,7 +38,7 @@ for command in (
     learning.train,
     designing.play,
     playing.tournament,
-    exploiting.exploit,
+    playing.exploit,
     playing.bench,
 ):
     app.command()(command)

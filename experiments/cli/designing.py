@@ -13,7 +13,7 @@ from experiments.shell import command_line
 
 def rules(
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     write_board: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write the board in force, as .xlsx or .csv, to edit."),
@@ -30,7 +30,7 @@ def rules(
     from sim.files.paths import user_path, write_new
     from sim.files.rules_file import rules_toml
 
-    resolved = RulesRequest(rules, flags.settings(assignments)).resolved()
+    resolved = RulesRequest(rules, flags.settings(settings)).resolved()
     warn_of_settings([resolved, resolved.replace(super_joker=True)])  # as a study would use them
     board = user_path(write_board).absolute() if write_board else None
     text = rules_toml(resolved, board.as_posix() if board else None)
@@ -55,7 +55,7 @@ def play(
     ] = "greedy",
     seat: Annotated[int, Option(metavar="N", help="Your seat.")] = 1,
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     seed: Annotated[int | None, Option(metavar="S", help="The deal (default: a new one).")] = None,
 ) -> None:
     """Play a game yourself, in the terminal."""
@@ -71,7 +71,7 @@ def play(
     from sim.limits import MAX_SEED
 
     resolved, lineup = (
-        RulesRequest(rules, flags.settings(assignments)).resolved(),
+        RulesRequest(rules, flags.settings(settings)).resolved(),
         Lineup.parse(agents),
     )
     seat, others = whole_number("--seat", seat, 1, resolved.players), resolved.players - 1

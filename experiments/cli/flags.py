@@ -1,6 +1,7 @@
 """The flags that commands share, and the parsing of their text."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -86,24 +87,30 @@ def thresholds(assignments: list[str] | None) -> dict[str, Any]:
     return parse_settings(assignments or [], "--threshold")
 
 
-def numbers(flag: str, text: str | None) -> list[Any]:
-    """A list such as 55,62,48. The callee checks the ranges."""
-    from sim.errors import InputError
+def _precision(assignments: list[str]) -> dict[str, Any]:
+    from sim.files.rules_file import parse_settings
+
+    return parse_settings(assignments, "--precision")
+
+
+def _rollouts(text: str) -> list[Any]:
+    """The callee checks each."""
     from sim.files.rules_file import parse_value
 
-    values = [parse_value(part.strip()) for part in text.split(",")] if text is not None else []
-    if not all(type(value) in (int, float) for value in values):
-        raise InputError(f"{flag} {text}: give numbers separated by commas.")
-    return values
+    return [parse_value(part.strip()) for part in text.split(",")]
 
 
-def timed(text: str | None) -> list[float]:
+def _ranges(texts: list[str]) -> dict[str, tuple[int, int]]:
+    from experiments.rebalancing.space import parse_ranges
+
+    return parse_ranges(texts)
+
+
+def _timed(text: str) -> list[float]:
     """A list such as 55,62,48 or 52,5;1h02. Semicolons leave the comma free for decimals."""
     from sim.errors import InputError
     from sim.files.playtest_cells import length
 
-    if text is None:
-        return []
     if re.fullmatch(r"\s*\d+,(\d|25|50|75)\s*", text):
         raise InputError(
             f"--timed {text}: that could be one game or two. Write {text.replace(',', '.')} for "
@@ -115,3 +122,23 @@ def timed(text: str | None) -> list[float]:
         ]
     except InputError as error:
         raise InputError(f"--timed {text}: {error}") from None
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "settings": settings,
+    "thresholds": thresholds,
+    "precision": _precision,
+    "rollouts": _rollouts,
+    "free": _ranges,
+    "timed": _timed,
+}
+
+
+def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
+    """A command's parameters, parsed, for the function of the same name and keywords.
+
+    Those that were not given are left to its defaults. Call it first, with `locals()`.
+    """
+    given = {name: value for name, value in parameters.items() if value is not None}
+    given.pop("as_json", None)
+    return {name: _PARSERS[name](v) if name in _PARSERS else v for name, v in given.items()}

@@ -16,7 +16,7 @@ def train(
         Path, Option(metavar="FILE", help="The weights file to write. The same command resumes.")
     ],
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     start: Annotated[
         str,
         Option("--from", metavar="AGENT", help="Start from its weights, or by copying its play."),
@@ -39,17 +39,7 @@ def train(
     workers: Annotated[int | None, Option(metavar="N", help="Cores to use (default: all).")] = None,
 ) -> None:
     """Teach the agent `learned` your own rules."""
-    trained = experiments.train(
-        rules,
-        out=out,
-        settings=flags.settings(assignments),
-        start=start,
-        against=against,
-        scope=scope,
-        games=games,
-        seed=seed,
-        workers=workers,
-    )
+    trained = experiments.train(**flags.keywords(locals()))
     last = trained.curve.iloc[-1]
     if last.low > trained.par:
         verdict = "so it is the better player"

@@ -1,5 +1,6 @@
 """Commands that play many games."""
 
+import inspect
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -30,7 +31,7 @@ def study(
         list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")
     ] = None,
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     precision: Annotated[
         list[str] | None,
         Option(
@@ -50,89 +51,55 @@ def study(
     lang: flags.Lang = None,
     playtests: flags.Playtests = None,
     timed: flags.Timed = None,
-    threshold: flags.Threshold = None,
+    thresholds: flags.Threshold = None,
     judge: flags.Judge = None,
     as_json: flags.Json = False,
 ) -> None:
     """Compare variants of the rules, and write a verdict and a report."""
-    from sim.errors import InputError
-    from sim.files.rules_file import parse_settings
-
-    settings, widths = flags.settings(assignments), parse_settings(precision or [], "--precision")
-    if dry_run and widths:
-        raise InputError("--dry-run plays no pilot, so it cannot size --precision. Give --games.")
-    if dry_run:
-        from experiments.running.runner import Runner
-
-        cores = Runner(workers).cores
-        cells = experiments.dry_run(
-            name,
-            games=games,
-            agents=agents,
-            rules=rules,
-            settings=settings,
-            record=record,
-            seed=seed,
-            quick=quick,
-        )
-        return print(cells.to_json(orient="records")) if as_json else _print_cells(cells, cores)
+    given = flags.keywords(locals())
+    if given.pop("dry_run"):
+        return _dry_run(given, as_json)
     with stdout_kept_for(as_json):
-        results = experiments.study(
-            name,
-            games=games,
-            agents=agents,
-            rules=rules,
-            settings=settings,
-            precision=widths,
-            max_games=max_games,
-            record=record,
-            seed=seed,
-            workers=workers,
-            scheduler=scheduler,
-            out=out,
-            lang=lang,
-            playtests=playtests,
-            timed=flags.timed(timed),
-            thresholds=flags.thresholds(threshold),
-            judge=judge,
-            quick=quick,
-        )
+        results = experiments.study(**given)
     return print_report(results, as_json)
 
 
+def _dry_run(given: dict[str, Any], as_json: bool) -> None:
+    from experiments.running.runner import Runner
+    from sim.errors import InputError
+
+    if "precision" in given:
+        raise InputError("--dry-run plays no pilot, so it cannot size --precision. Give --games.")
+    cores = Runner(given.get("workers")).cores
+    taken = inspect.signature(experiments.dry_run).parameters
+    cells = experiments.dry_run(**{name: given[name] for name in given if name in taken})
+    if as_json:
+        print(cells.to_json(orient="records"))
+    else:
+        _print_cells(cells, cores)
+
+
 def extend(
-    folder: flags.Folder,
+    path: flags.Folder,
     agents: Annotated[str, Option(metavar="LINEUP", help="One of the folder's lineups.")],
     games: Annotated[int, Option(metavar="N", help="Games to have in all, in each variant.")],
-    variant: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Only this variant or group. Repeatable.")
+    variants: Annotated[
+        list[str] | None, Option("--variant", metavar="NAME", help="Only this one. Repeatable.")
     ] = None,
-    assignments: flags.Paces = None,
+    settings: flags.Paces = None,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     lang: flags.Lang = None,
     playtests: flags.Playtests = None,
     timed: flags.Timed = None,
-    threshold: flags.Threshold = None,
+    thresholds: flags.Threshold = None,
     judge: flags.Judge = None,
     as_json: flags.Json = False,
 ) -> None:
     """Add games to a folder for one lineup, and write its verdict and report again."""
+    given = flags.keywords(locals())
     with stdout_kept_for(as_json):
-        results = experiments.extend(
-            folder,
-            agents,
-            games,
-            variants=variant or (),
-            settings=flags.settings(assignments),
-            workers=workers,
-            scheduler=scheduler,
-            lang=lang,
-            playtests=playtests,
-            timed=flags.timed(timed),
-            thresholds=flags.thresholds(threshold),
-            judge=judge,
-        )
+        results = experiments.extend(**given)
     print_report(results, as_json)
 
 
@@ -170,7 +137,7 @@ def run(
         list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Default: greedy.")
     ] = None,
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     record: flags.Record = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
@@ -179,23 +146,15 @@ def run(
     as_json: flags.Json = False,
 ) -> None:
     """Play one batch under one set of rules, with a summary."""
+    given = flags.keywords(locals())
     from experiments.running.runner import Runner
     from sim.errors import InputError
 
     if len(agents or ()) > 1:
         raise InputError("--agents: `caid run` plays one lineup. `caid study` takes several.")
+    given["agents"] = agents[0] if agents else "greedy"
     with stdout_kept_for(as_json):
-        results = experiments.run(
-            games=games,
-            agents=agents[0] if agents else "greedy",
-            rules=rules,
-            settings=flags.settings(assignments),
-            record=record,
-            seed=seed,
-            workers=workers,
-            scheduler=scheduler,
-            out=out,
-        )
+        results = experiments.run(**given)
     with Runner(workers, scheduler).analysing():
         if as_json:
             print(results._json())
@@ -212,6 +171,11 @@ def _print_summary(reading: Any) -> None:
     print_report(Report(reading.say, "", reading.sections, warnings=reading.warnings), reading.told)
 
 
+def _with_one_list(given: dict[str, Any]) -> dict[str, Any]:
+    """--agents given twice adds to the list, rather than replacing it unseen."""
+    return given | {"agents": ",".join(given["agents"])} if "agents" in given else given
+
+
 def tournament(
     agents: Annotated[
         list[str] | None,
@@ -226,7 +190,7 @@ def tournament(
         Option(metavar="N,N,...", help="Budgets at which to chart the searching agents."),
     ] = None,
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     record: flags.Record = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
@@ -234,19 +198,38 @@ def tournament(
     out: flags.Out = None,
 ) -> None:
     """Rank agents against each other."""
-    results = experiments.tournament(
-        *([",".join(agents)] if agents else []),
-        games=games,
-        rollouts=flags.numbers("--rollouts", rollouts),
-        rules=rules,
-        settings=flags.settings(assignments),
-        record=record,
-        seed=seed,
-        workers=workers,
-        scheduler=scheduler,
-        out=out,
-    )
+    given = _with_one_list(flags.keywords(locals()))
+    results = experiments.tournament(**given)
     print_report(results)
+
+
+def exploit(
+    agents: Annotated[
+        list[str] | None,
+        Option(metavar="AGENT", help="The agent that fills the table (default: learned)."),
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(
+            metavar="N", help="Games for each challenger (usually 4,800). Searchers play fewer."
+        ),
+    ] = None,
+    train_games: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Games that the best response trains for (default: 10 times --games; 0 for none).",
+        ),
+    ] = None,
+    rules: flags.RulesFile = None,
+    settings: flags.Set = None,
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    scheduler: flags.Scheduler = None,
+    out: flags.Out = None,
+) -> None:
+    """Look for a broken strategy: send challengers against a table."""
+    print_report(experiments.exploit(**_with_one_list(flags.keywords(locals()))))
 
 
 def bench(

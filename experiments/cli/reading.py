@@ -12,11 +12,11 @@ from experiments.console import plain
 
 
 def report(
-    folder: flags.Folder,
+    path: flags.Folder,
     rules: Annotated[
         Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")
     ] = None,
-    assignments: flags.Paces = None,
+    settings: flags.Paces = None,
     timed: flags.Timed = None,
     playtests: flags.Playtests = None,
     forget: Annotated[
@@ -32,35 +32,21 @@ def report(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     lang: flags.Lang = None,
-    threshold: flags.Threshold = None,
+    thresholds: flags.Threshold = None,
     judge: flags.Judge = None,
     as_json: flags.Json = False,
 ) -> None:
     """Rebuild the verdict and the report from stored games."""
+    given = flags.keywords(locals())
     from experiments.running.local import available_cores
 
-    if workers is None and scheduler is None:
-        workers = available_cores()
-    settings, minutes = flags.settings(assignments), flags.timed(timed)
-    results = experiments.report(
-        folder,
-        rules=rules,
-        settings=settings,
-        timed=minutes,
-        out=out,
-        lang=lang,
-        thresholds=flags.thresholds(threshold),
-        judge=judge,
-        playtests=playtests,
-        forget=forget or (),
-        workers=workers,
-        scheduler=scheduler,
-    )
-    print_report(results, as_json)
+    if scheduler is None:
+        given.setdefault("workers", available_cores())
+    print_report(experiments.report(**given), as_json)
 
 
 def replay(
-    folder: flags.Folder,
+    path: flags.Folder,
     game: Annotated[
         str, Option(metavar="K", help="A game's number, or a range such as 1-300.")
     ] = "1",
@@ -69,7 +55,7 @@ def replay(
         Option(metavar="NAME", help="Default: the baseline. --html takes it twice."),
     ] = None,
     lineup: Annotated[
-        str | None, Option(metavar="LABEL", help="Default: greedy, or the first.")
+        str | None, Option(metavar="LABEL", help="Default: the report's main table.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
     html: Annotated[
@@ -83,12 +69,12 @@ def replay(
     if html is not None and as_json:
         raise InputError("choose --json or --html, not both.")
     if html is not None:
-        page = experiments.watch(folder, game, html, variants=variant or (), lineup=lineup)
+        page = experiments.watch(path, game, html, variants=variant or (), lineup=lineup)
         print(plain(f"Page: {page}"))
         return
     if len(variant or ()) > 1:
         raise InputError("--variant: only --html shows two variants.")
-    for line in replay_lines(folder, game, variant[0] if variant else None, lineup, as_json):
+    for line in replay_lines(path, game, variant[0] if variant else None, lineup, as_json):
         print(plain(line))
 
 
@@ -100,14 +86,14 @@ def compare(
         Path | None, Option(metavar="DIR", help="Also write a report and its tables here.")
     ] = None,
     lang: flags.Lang = None,
-    threshold: flags.Threshold = None,
+    thresholds: flags.Threshold = None,
 ) -> None:
     """Set results folders side by side."""
     from experiments.api.comparing import compared
     from experiments.reporting import terminal
     from experiments.results.choosing import Flags
 
-    _, written = compared(folders, out, Flags(lang, flags.thresholds(threshold)))
+    _, written = compared(folders, out, Flags(lang, flags.thresholds(thresholds)))
     terminal.print_report(written)
     if out is not None:
         terminal.print_place(written.say, out / "report.html")

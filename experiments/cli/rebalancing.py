@@ -9,7 +9,7 @@ from experiments.cli import flags
 
 
 def rebalance(
-    folder: Annotated[
+    path: Annotated[
         str | None,
         Argument(
             metavar="[DIR]", help="Start from this results folder's rules, table and settings."
@@ -46,16 +46,17 @@ def rebalance(
         str | None,
         Option(metavar="AGENT", help="Who searches (default: the folder's, or learned)."),
     ] = None,
-    second_agent: Annotated[
+    second_agents: Annotated[
         list[str] | None,
         Option(
+            "--second-agent",
             metavar="AGENT",
             help="Another, which must bear out each cure. Repeatable (default: another training "
             "of learned, and greedy).",
         ),
     ] = None,
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
     out: flags.Out = None,
@@ -64,31 +65,7 @@ def rebalance(
     timed: flags.Timed = None,
 ) -> None:
     """Find the smallest changes to the rules that cure the verdict's problems."""
-    from experiments.rebalancing.api import SECOND_AGENTS
-    from experiments.rebalancing.space import parse_ranges
-
-    found = experiments.rebalance(
-        folder,
-        max_added_minutes=max_added_minutes,
-        max_changes=max_changes,
-        keep=keep or (),
-        pin=pin or (),
-        free=parse_ranges(free or []),
-        thresholds=flags.thresholds(thresholds),
-        games=games,
-        train_games=train_games,
-        agents=agents,
-        second_agents=second_agent or SECOND_AGENTS,
-        rules=rules,
-        settings=flags.settings(assignments),
-        seed=seed,
-        workers=workers,
-        out=out,
-        lang=lang,
-        playtests=playtests,
-        timed=flags.timed(timed),
-    )
-    print(found._text, end="")
+    print(experiments.rebalance(**flags.keywords(locals()))._text, end="")
 
 
 def tune(
@@ -110,27 +87,10 @@ def tune(
         str, Option(metavar="AGENT", help="Another, to confirm the result.")
     ] = "montecarlo:rollouts=16",
     rules: flags.RulesFile = None,
-    assignments: flags.Set = None,
+    settings: flags.Set = None,
     seed: flags.Seed = None,
     workers: flags.Workers = None,
     out: flags.Out = None,
 ) -> None:
     """Search for a fairer layout of the vignettes."""
-    from experiments.rebalancing.space import parse_ranges
-
-    tuned = experiments.tune(
-        aim=aim,
-        max_added_minutes=max_added_minutes,
-        free=parse_ranges(free or []),
-        pin=pin or (),
-        trials=trials,
-        games=games,
-        agents=agents,
-        second_agent=second_agent,
-        rules=rules,
-        settings=flags.settings(assignments),
-        seed=seed,
-        workers=workers,
-        out=out,
-    )
-    print(tuned._text, end="")
+    print(experiments.tune(**flags.keywords(locals()))._text, end="")

@@ -116,7 +116,6 @@ class Design:
     games: dict[Cell, int]  # asked for. A cell's place here is its number in file names.
     record: int
     seconds: Seconds
-    command: list[str]  # that started it, but for --agents, --games and --out
     engine_version: int
     probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
     format_version: int = FORMAT_VERSION

@@ -93,7 +93,6 @@ def make_plan(
     games: int | None = None,
     seed: int | None = None,
     record: int | None = None,
-    command: Sequence[str] = (),
 ) -> Plan:
     outline = proposal.outline
     if games is not None:
@@ -124,7 +123,6 @@ def make_plan(
         cells,
         whole_number("--record", proposal.record if record is None else record, 0, MAX_GAME),
         outline.rules(outline.baseline).seconds,
-        list(command) if seed is None else [*command, "--seed", str(seed)],
         ENGINE_VERSION,
     )
     warn_of_settings(outline.variants.values())

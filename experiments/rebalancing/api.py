@@ -23,8 +23,7 @@ from experiments.rebalancing.space import Space
 from experiments.rebalancing.steps import search_and_confirm
 from experiments.reporting.content import Section
 from experiments.results.choosing import Flags
-from experiments.results.reading import Reading
-from experiments.results.study import Study
+from experiments.results.reading import paces_of
 from experiments.running.runner import PathLike, Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.agent_files import address
@@ -65,7 +64,7 @@ def _start(rules: RulesRequest, flags: Flags) -> tuple[Rules, Choices]:
     folder = Folder(rules.source.path)
     choices = replace(read_choices(folder.path, folder.design), seconds=start.seconds)
     choices = flags.over(choices, folder.design.outline)
-    return start.replace(seconds=Reading.of(folder, Study("", ""), choices).seconds), choices
+    return start.replace(seconds=paces_of(folder, choices)), choices
 
 
 def _main_table(rules: RulesRequest) -> str:

@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from agents.selfplay.lineup import listed
-from experiments.playtests.lengths import Setup, check_setups
-from experiments.verdict.thresholds import ThresholdsLike, thresholds_of
-from experiments.results.reading import Reading
-from experiments.results.study import Study
 from experiments.plan.model import Outline
 from experiments.plan.plan import Plan
-from experiments.words.say import languages
+from experiments.playtests.lengths import Setup, check_setups
+from experiments.results.reading import paces_of
 from experiments.running.runner import PathLike
 from experiments.storage import manifest
 from experiments.storage.choices import Choices, PlaytestLog, read_choices
 from experiments.storage.folder import Folder
 from experiments.storage.request import RulesRequest
+from experiments.verdict.thresholds import ThresholdsLike, thresholds_of
+from experiments.words.say import languages
 from sim import InputError, Rules, Seconds
 from sim.errors import noted_warnings, shown, unknown
 from sim.files.playtest_file import Playtest, load_playtests
@@ -136,4 +135,4 @@ def _inherited(source: Folder, outline: Outline) -> Choices:
     was, now = (each.rules(each.baseline) for each in (source.design.outline, outline))
     if Setup.covers(was, now):
         return choices
-    return replace(choices, seconds=Reading.of(source, Study("", "")).seconds, playtests=None)
+    return replace(choices, seconds=paces_of(source, choices), playtests=None)

@@ -6,8 +6,8 @@ from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import competent_agents, ranked
 from experiments.plan.model import WORTH_ONLY, Cell
 from experiments.plan.plan import Plan, identities
-from experiments.storage.companions import COMPANIONS
 from experiments.running.runner import Runner
+from experiments.storage.companions import COMPANIONS
 from experiments.storage.folder import Folder
 from experiments.verdict.needs import Needs, among_beginners
 from experiments.verdict.topics import TOPICS
@@ -50,5 +50,5 @@ def companions(plan: Plan, versions: list[str]) -> Plan | None:
 
 def play_companions(folder: Folder, plan: Plan, versions: list[str], runner: Runner) -> None:
     if more := companions(plan, versions):
-        runner.say("Playing the further games that a verdict on each version needs.")
+        runner.tell("Playing the further games that a verdict on each version needs.")
         runner.play(more, folder.path / COMPANIONS)

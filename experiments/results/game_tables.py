@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from experiments.plan.model import Cell
 from experiments.stats.block import Block
 from experiments.stats.draws import DEALT_AT_ONCE
 from experiments.stats.scan import block_size
-from experiments.plan.model import Cell
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
 from experiments.storage.folder import Folder

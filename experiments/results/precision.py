@@ -5,13 +5,13 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 
+from experiments.plan.plan import Plan, other_seed
 from experiments.reporting.content import Section
-from experiments.words.say import Words
+from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.stats.effects import analyse
 from experiments.stats.metrics import METRICS
-from experiments.plan.plan import Plan, other_seed
-from experiments.running.runner import Runner
+from experiments.words.say import Words
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_GAME
 

@@ -17,7 +17,7 @@ from experiments.storage.folder import Folder
 from experiments.verdict import cautions, scorecard
 from experiments.verdict.commands import Commands
 from experiments.verdict.grid import Grid, Version
-from experiments.verdict.judge import METRICS, Judge, Judged
+from experiments.verdict.judge import METRICS, Judge
 from experiments.verdict.wording import Verdict, worded
 from experiments.words.say import Words
 from sim.advice import settings_warnings
@@ -104,7 +104,9 @@ class Reading:
         judge, commands = self.judge, self.commands
         return Grid(
             [
-                Version(name, label, judge(name), judge(against) if against else None, about, commands)
+                Version(
+                    name, label, judge(name), judge(against) if against else None, about, commands
+                )
                 for name, label, against, about in listed
             ]
         )
@@ -172,3 +174,8 @@ class Reading:
             self.warnings,
             folds_verdict=bool(self.answers) and (study.compares or not study.judges),
         )
+
+
+def paces_of(folder: Folder, choices: Choices) -> Seconds:
+    """Fitted to the playtests, if there are any."""
+    return Reading.of(folder, Study("", ""), choices).seconds

@@ -83,7 +83,6 @@ def to_json(design: Design, stored: Mapping[Cell, int]) -> Iterator[bytes]:
         "package_version": package_version(),
         "kind": outline.kind,
         "title": outline.title,
-        "command": design.command,
         "record": design.record,
         "seconds": dict(design.seconds),
         "cells": [
@@ -169,7 +168,6 @@ def _design(manifest: dict[str, Any]) -> Design:
         games,
         manifest["record"],
         seconds,
-        manifest["command"],
         experiment["engine_version"],
         experiment["probes"],
         format_version=manifest["format_version"],

@@ -1,12 +1,12 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
-from experiments.words.say import Words
+from experiments.watching.telling_games import telling_games
 
 import experiments
 from experiments.plan.model import Cell
 from experiments.stats.block import Block
-from experiments.watching.telling_games import telling_games
+from experiments.words.say import Words
 from sim import Election, Seconds
 
 

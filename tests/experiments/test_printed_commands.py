@@ -107,7 +107,9 @@ def test_a_folder_never_runs_a_bot_unasked():
 def test_the_games_that_it_asks_for_settle_the_question():
     Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
     experiments.study("s.toml", agents="greedy", games=40, record=0, out="g", progress=False)
-    asking = [each for each in json.loads(Path("g/verdict.json").read_text()) if each["games_needed"]]
+    asking = [
+        each for each in json.loads(Path("g/verdict.json").read_text()) if each["games_needed"]
+    ]
     assert asking
     for topic in asking:
         run_printed(topic["command"])

@@ -140,7 +140,9 @@ def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks):
         return [judged(party_gap=next(seen))]
 
     request = SimpleNamespace(start=BOTH, searching=[("learned", 10)], aim=None)
-    found = steps._diagnose(request, SimpleNamespace(runner=Runner(progress=False), play=play), Path())
+    found = steps._diagnose(
+        request, SimpleNamespace(runner=Runner(progress=False), play=play), Path()
+    )
     assert asked == [[("learned", 40)], [("learned", 160)]][:looks]
     assert problems(found) == ["party_gap"] * (gaps[-1] > 0.06)
 

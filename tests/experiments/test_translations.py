@@ -12,6 +12,10 @@ from string import Formatter
 
 import pytest
 from babel.messages.pofile import write_po
+from experiments.reporting.catalogue import Words, read_language
+from experiments.reporting.verdict.model import Request
+from experiments.tuning import confirmation
+from experiments.tuning.goal import Goal
 from helpers import ROOT
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -27,13 +31,9 @@ from experiments.reporting import (
     page,
     studies,
 )
-from experiments.reporting.catalogue import Words, read_language
 from experiments.reporting.content import Answer, Chart, paragraph
 from experiments.reporting.terminal import commands_html, print_answers
-from experiments.reporting.verdict.model import Request
 from experiments.studies import exploit
-from experiments.tuning import confirmation
-from experiments.tuning.goal import Goal
 from sim import Rules, Seconds
 from sim.files.rules_file import toml_value
 

@@ -31,7 +31,9 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
     assert load_rules("out/rules.toml") == tuned.rules
     assert load_board("out/board.xlsx") == tuned.rules.board
     assert "Left as they were: Docks and Banks." in tuned._repr_html_()
-    gaps = tuned.confirmation.query("figure == 'party_gap'").set_index(["lineup", "version"])["value"]
+    gaps = tuned.confirmation.query("figure == 'party_gap'").set_index(["lineup", "version"])[
+        "value"
+    ]
     assert all(gaps[lineup, 1] < gaps[lineup, 0] / 2 for lineup in ("greedy", "builder"))
     assert list(gaps[:, 0].index) == ["learned", "greedy", "builder"]
     fresh = experiments.load("out/confirmation/version-1").players.query("lineup == 'greedy'")
