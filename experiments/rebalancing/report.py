@@ -135,7 +135,7 @@ def _method(say: Words, request: Request, found: Found) -> Section:
     rows = [
         [
             row.version.label,
-            capital(say(check.figure.name)),
+            capital(check.name(say)),
             table_name(say, row.version.judged.case.analysis.design, each.lineup),
             range_of(say, check, each.low, each.high),
         ]

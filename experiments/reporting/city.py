@@ -138,7 +138,7 @@ def vignette_map(
         sheet = named or _numbered(plan, figures)
         canvas.set_layout_engine("none")
         axes = canvas.add_axes((0, 0, 1, 1))  # whose units are inches
-        _draw_boxes(axes, sheet, [colormaps["RdBu"](0.5 + 0.25 * x / largest) for x in values])
+        _draw_boxes(axes, sheet, [colormaps["RdBu"](0.5 + 0.17 * x / largest) for x in values])
         height = sheet.height if named else _draw_key(axes, board.names, sheet.height + 2 * _LINE)
         canvas.set_size_inches(WIDTH, height)
         axes.set(xlim=(0, WIDTH), ylim=(height, 0))

@@ -101,7 +101,7 @@ def _opinions(say: Words, check: Check) -> str:
     return say(
         "Across {count} kinds of bot, {figure} is {range}.",
         count=len(values),
-        figure=say(check.figure.name),
+        figure=check.name(say),
         range=range_of(say, check, min(values), max(values)),
     )
 
@@ -113,7 +113,7 @@ def _figures_table(say: Words, judgement: Judgement) -> list[Table]:
             judged = check.threshold is not None
             rows.append(
                 [
-                    capital(say(check.figure.name)),
+                    capital(check.name(say)),
                     table_name(say, analysis.design, each.lineup),
                     check.amount(say, each.estimate),
                     range_of(say, check, each.low, each.high) if each.trusted else "",

@@ -29,7 +29,7 @@ def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
         figure = say("the strongest effect")
         a, b = (str(say(EFFECTS[each.best])) for each in check.dispute)
     else:
-        figure = say(check.figure.name)
+        figure = check.name(say)
         a, b = (check.amount(say, each.value) for each in check.dispute)
     return say(
         "The bots disagree on {figure}: {a} for {one}, but {b} for {another}.",

@@ -40,6 +40,10 @@ class Check:
     def lead(self) -> Measure:
         return self.measures[0]
 
+    def name(self, say: Words) -> str:
+        named = self.figure.subject_name
+        return named(say, self.subject) if named else say(self.figure.name)
+
     def amount(self, say: Words, value: float | None = None, short: bool = False) -> str:
         """By default, of the leading table's figure."""
         value = self.lead.estimate if value is None else value

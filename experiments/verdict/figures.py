@@ -37,7 +37,8 @@ class Picture(NamedTuple):
     line: float | None
 
     def text(self, say: Words, row: Level) -> str:
-        return self.unit.written(say, say.number(self.unit.scale * row.value), short=True)
+        digits = 1 if self.unit == Unit.MINUTES else None
+        return self.unit.written(say, say.number(self.unit.scale * row.value, digits), short=True)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Figure:
     metric: str = ""  # if it is this metric's own level, so that versions compare game by game
     names_best: bool = False  # tables must also agree on which of its rates is the highest
     in_grid: str = "{n}"  # tells it from its topic's other figures
+    subject_name: Callable[[Words, str], str] | None = None  # if it has a check for each subject
 
     def number(self, say: Words, value: float, threshold: float | None = None) -> str:
         """Near its threshold it gets a decimal, so that it is seen to be on one side."""

@@ -76,7 +76,7 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
             continue
         yield say(
             "Allowing for chance, {figure} is {range}; it should be {limit}.",
-            figure=say(check.figure.name),
+            figure=check.name(say),
             range=range_of(say, check, check.lead.low, check.lead.high),
             limit=limit(say, check),
         )

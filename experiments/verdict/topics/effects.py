@@ -45,6 +45,10 @@ def _use_picture(say: Words, rules: Rules, use: Measure, threshold: float | None
     return Picture(caption, _labelled(say, use), Unit.PERCENT, threshold)
 
 
+def _use_name(say: Words, effect: str) -> str:
+    return say("the share of plays for {effect}", effect=say(EFFECTS[effect]))
+
+
 STRENGTH = Figure(
     "effect_gap",
     later("the gap in strength between effects"),
@@ -64,6 +68,7 @@ USE = Figure(
     _use_picture,
     at_least=True,
     in_grid=later("rarest {n}"),
+    subject_name=_use_name,
 )
 
 
