@@ -1,11 +1,11 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
-from experiments.watching.telling_games import telling_games
 
 import experiments
 from experiments.plan.model import Cell
 from experiments.stats.block import Block
+from experiments.watching.linked_games import pick_games
 from experiments.words.say import Words
 from sim import Election, Seconds
 
@@ -21,7 +21,7 @@ def told(tmp_path_factory):
         out=tmp_path_factory.mktemp("told") / "out",
         progress=False,
     )
-    picks = telling_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, Seconds()))
+    picks = pick_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, Seconds()))
 
     def tell(kind):
         game = results.game(3 + picks[kind].place)

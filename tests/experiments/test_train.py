@@ -110,7 +110,7 @@ def test_the_command_writes_weights_and_a_curve_and_a_folder_records_them(tmp_pa
 
 @pytest.mark.parametrize("start", ["random", "learned"])
 def test_a_habit_is_copied_first(start):
-    course = Course(CARDS, "rules", parse_agent(f"{start}:habit=never_negative"), None, 6000, 0)
+    course = Course(CARDS, "rules", parse_agent(f"{start}:habit=never_negative"), None, 10_000, 0)
     progress = Progress.at_start(course)
 
     def negative_share():
