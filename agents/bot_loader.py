@@ -71,7 +71,7 @@ class Package:
             copyreg.pickle(kind, self._reduce_instance)
 
     def _reduce_instance(self, instance: object) -> Any:
-        make, arguments, *state = instance.__reduce_ex__(4)
+        make, arguments, *state = tuple(instance.__reduce_ex__(4))
         # The package is unpickled first, so that the class and the state can then be found.
         return _rebuild, (self, make, arguments), *state
 
