@@ -27,7 +27,9 @@ MIXED = "greedy,novice,novice,novice"
 
 def analysed(outline, games, lineups=("greedy",)):
     tables = [(Lineup.parse(each), outline.each(games)) for each in lineups]
-    folder = Runner(1, None, False).play(make_plan(Proposal(outline, tables, record=0)), Path("out"))
+    folder = Runner(1, None, False).play(
+        make_plan(Proposal(outline, tables, record=0)), Path("out")
+    )
     return Analysis.of(folder, Seconds(), list(dict.fromkeys([*METRICS, *scorecard.METRICS])))
 
 

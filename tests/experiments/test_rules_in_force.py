@@ -79,7 +79,9 @@ def test_a_comparison_gives_the_rules_of_both_sides():
     for goals in ("open", "secret"):
         experiments.run(games=4, settings={"goals": goals}, record=0, out=goals, progress=False)
     experiments.compare("open", "secret", out="both")
-    assert re.search(r"secret Each .* are secret\..*rules of “open”.*Everyone knows", page_text("both"))
+    assert re.search(
+        r"secret Each .* are secret\..*rules of “open”.*Everyone knows", page_text("both")
+    )
 
 
 def test_only_what_is_alike_is_said_to_be():
