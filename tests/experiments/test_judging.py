@@ -58,7 +58,7 @@ def test_planted_faults_are_found_and_their_culprits_named():
         parties=Rules(opinion=True, board=rigged),
         ties=Rules(main_points=0, ally_points=0),
         skill=Rules(movement_laps=0, card_laps=0),
-        length=Rules(movement_laps=6),
+        length=Rules(movement_laps=8),
     )
     analysis = analysed(outline, 600, ["greedy", MIXED])
     found = {name: topic(analysis, name, name) for name in list(outline.variants)[1:]}

@@ -1,7 +1,7 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
-from experiments.watching.telling_games import telling_games
+from experiments.watching.linked_games import pick_games
 
 import experiments
 from experiments.plan.model import Cell
@@ -21,7 +21,7 @@ def told(tmp_path_factory):
         out=tmp_path_factory.mktemp("told") / "out",
         progress=False,
     )
-    picks = telling_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, Seconds()))
+    picks = pick_games(Block.of(results._folder, Cell("run", "greedy"), 3, 120, Seconds()))
 
     def tell(kind):
         game = results.game(3 + picks[kind].place)

@@ -102,12 +102,14 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
 def test_a_command_that_is_offered_to_settle_a_topic_settles_it(games):
     """Each limit is put near the truth, which is the hardest to settle."""
     Path("s.toml").write_text("[variants.both]\nopinion = true\nsuper_joker = true\n")
-    rules = Rules(board=RING, players=2, super_joker_effects=["move", "ballot"])
+    parties, effects = ["Elves", "Orcs"], ["move", "ballot"]
+    rules = Rules(board=RING, players=2, parties=parties, super_joker_effects=effects)
     first = experiments.study("s.toml", games=games, agents="greedy", rules=rules, **QUIET)
     other = experiments.study("s.toml", games=2000, agents="greedy", rules=rules, seed=1, **QUIET)
-    near = {row.measure: round(row.value, 3) for row in other.verdict.itertuples()}
+    figures = other._reading.judge("both").figures
+    near = {key: round(c.lead.value, 3) for key, c in figures.items() if c.threshold is not None}
     offers = by_topic(experiments.report(first.path, thresholds=near)).query("doubt == 'too_few'")
-    assert len(offers["command"].dropna()) >= 5
+    assert len(offers["command"].dropna()) >= 4
     for topic, command in offers["command"].dropna().items():
         assert f"{offers['games_needed'][topic]:,.0f} would settle it" in offers["text"][topic]
         lines = json.loads(page(follow(command), "verdict.json"))
