@@ -1,29 +1,20 @@
-"""What a folder's pages say, and the commands that they offer."""
+"""What a folder's report answers, and the commands that it offers."""
 
 import html
 import re
 import shlex
-from pathlib import Path
 
 from helpers import invoke
+from pages import page
 
 
 def said(results):
     return " ".join(results.findings["sentence"])
 
 
-def page_text(folder, name="report.html", commands=True):
-    markup = Path(folder, name).read_text(encoding="utf-8")
-    if not commands:
-        markup = re.sub(r"<code>.*?</code>", " ", markup)
-    words = re.sub(r"<style>.*?</style>|<[^>]*>", " ", markup, flags=re.DOTALL)
-    return " ".join(html.unescape(words).split())
-
-
 def commands(folder, name=""):
     """Every one that the report prints, or those of one name."""
-    markup = Path(folder, "report.html").read_text(encoding="utf-8")
-    found = re.findall(rf"<code>(caid {name}.*?)</code>", markup)
+    found = re.findall(rf"<code>(caid {name}.*?)</code>", page(folder))
     return list(dict.fromkeys(map(html.unescape, found)))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import typer
 from helpers import invoke, snapshot
-from printed import page_text
+from pages import page_text
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import agents

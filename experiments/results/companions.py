@@ -50,5 +50,5 @@ def companions(plan: Plan, versions: list[str]) -> Plan | None:
 
 def play_companions(folder: Folder, plan: Plan, versions: list[str], runner: Runner) -> None:
     if more := companions(plan, versions):
-        runner.say("Playing the further games that a verdict on each version needs.")
+        runner.tell("Playing the further games that a verdict on each version needs.")
         runner.play(more, folder.path / COMPANIONS)

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import ROOT, invoke, snapshot
-from printed import page_text, said
+from pages import page_text
+from printed import said
 from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
 
 import experiments

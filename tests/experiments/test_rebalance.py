@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import EXAMPLES
-from printed import page_text
+from pages import page_text
 
 import experiments
 from agents.selfplay.lineup import Lineup
@@ -76,7 +76,7 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
     assert planted.versions == {1: start.replace(super_joker_seats=None)}
     assert planted.recommended == 1
     assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
-    text = page_text(planted.path, commands=False)
+    text = page_text(planted.path, skipped=["code"])
     assert "Playtest version 1 first." in text and "It cures the gap between seats." in text
     assert not re.findall(r"\w+_\w+|\.weights", text)
     assert set(pd.read_csv(planted.path / "versions.csv")["variant"]) == {"start", "version-1"}

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from helpers import invoke, snapshot
-from printed import commands, page_text, run_printed, said
+from pages import page_text
+from printed import commands, run_printed, said
 from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
 
 import experiments

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import BOTH, EXAMPLES, invoke
-from printed import page_text, said
+from pages import page_text
+from printed import said
 from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
@@ -190,7 +191,7 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     results = shipped("sensitivity")
     assert "look up these first: how many districts vote" in said(results)
-    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, commands=False))
+    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"]))
     lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
     reversal = "both @ districts_per_round=12"
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}

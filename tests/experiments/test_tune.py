@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import EXAMPLES, snapshot
-from printed import page_text
+from pages import page_text
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
