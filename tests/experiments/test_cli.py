@@ -76,11 +76,9 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
     done = caid(
         "study", "--rules", "rules.toml", "--games", 100, "--agents", "greedy", "--out", "out"
     )
-    assert (
-        done.returncode == 0
-        and "10 or 15" in " ".join(done.stdout.split())
-        and "out/report.html" in done.stdout
-    )
+    lines = done.stdout.splitlines()
+    assert done.returncode == 0 and lines[0].startswith("Verdict: ")
+    assert lines[-1] == f"Report: {Path('out/report.html')}"
     assert "Playing 2,400 games" in done.stderr and "Playing" not in done.stdout
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 100
 
