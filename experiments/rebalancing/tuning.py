@@ -10,14 +10,16 @@ from experiments.rebalancing import report
 from experiments.rebalancing.cures import is_too_long
 from experiments.rebalancing.edits import KEYS
 from experiments.rebalancing.folder import claimed_folder
-from experiments.rebalancing.request import Request, afforded, limited, table
+from experiments.rebalancing.request import Request, afforded, limited
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.steps import Found, search_and_confirm
+from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Section
 from experiments.running.runner import PathLike, Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
 from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
+from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
 from sim import InputError, Rules
 from sim.errors import noted_warnings, unknown, whole_number
@@ -52,6 +54,19 @@ def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
         else say("No district is called the Banks, so every vignette was free to move."),
         say("The result is in rules.toml, board.csv and board.xlsx, beside this report."),
     )
+
+
+def _win_rates(say: Words, found: Found) -> Section:
+    series = {
+        row.version.label: {
+            party: point(rate)
+            for party, rate in row.version.judged.figures[GAP.key].lead.rates.items()
+        }
+        for row in found.grid.rows
+    }
+    caption, fair = say("Games won (dashes: a fair share)"), 100 / found.start.case.rules.players
+    charts = forest("win-rates", caption, series, say("Percent"), line=fair)
+    return Section(say("Each party, before and after"), charts=charts)
 
 
 def _confirming(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Lineup, int]]:
@@ -96,7 +111,7 @@ def tune(
     if not (space.values or space.free):
         raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
     games = whole_number("--games", games, FEWEST_GAMES, 10**7)
-    searcher, second = table("--agents", agents), table("--second-agent", second_agent)
+    searcher, second = Lineup.parse(agents), Lineup.parse(second_agent)
     if searcher.label == second.label:
         raise InputError(f"--second-agent must differ from --agents, which is {second.label} too.")
     request = Request(
@@ -120,4 +135,9 @@ def tune(
         files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
         files["rules.toml"] = rules_toml(best, "board.csv").encode()
         answer = Section(say("A fairer board"), list(_answer(say, request, found)))
-        return Tuned(**vars(report.write(say, request, found, path, answer, [], files)), rules=best)
+        return Tuned(
+            **vars(
+                report.write(say, request, found, path, answer, [_win_rates(say, found)], files)
+            ),
+            rules=best,
+        )

@@ -75,7 +75,7 @@ def _map(reading: Reading) -> Chart:
         "How much more often (blue) or less often (red) each vignette's party holds its district, "
         "in percentage points. “?” marks no clear change."
     )
-    return vignette_map("vignette-map", caption, board, changes)
+    return vignette_map("city", caption, board, changes)
 
 
 def _sections(reading: Reading) -> Iterator[Section]:

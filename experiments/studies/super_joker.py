@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal
-from experiments.reporting.charts import Point, curves, point
-from experiments.reporting.content import Section
+from experiments.reporting.charts import Point, Series, curves, forest, point
+from experiments.reporting.content import Chart, Section
 from experiments.reporting.sections import grid_section
 from experiments.results.reading import Reading
 from experiments.results.study import Listed, Study
@@ -70,6 +70,20 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
     ]
 
 
+def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
+    def wins(group: str) -> Point | None:
+        return point(analysis.level(analysis.main_table, group, WORTH))
+
+    labels = {effect: str(say(label)) for effect, label in names.EFFECT_LABELS.items()}
+    series: Series = {
+        say("With only this effect"): {labels[e]: wins(f"one_only_{e}") for e in EFFECTS},
+        say("With all the others"): {labels[e]: wins(f"one_without_{e}") for e in EFFECTS},
+    }
+    caption = say("Wins with the only card (dashes: a fair share)")
+    fair = 100 / analysis.outline.rules("base").players
+    return forest("worth", caption, series, say("Percent"), line=fair)
+
+
 def _answers(reading: Reading) -> Iterator[Section]:
     say, analysis, missed, spared = reading.say, reading.analysis, [], []
     for effect, name in names.EFFECTS.items():
@@ -82,7 +96,8 @@ def _answers(reading: Reading) -> Iterator[Section]:
     if spared:
         effects = say.one_of(spared)
         missed.append(say("Taking away {effects} makes no clear difference.", effects=effects))
-    yield Section("", [paragraph(card_worth(say, analysis, "one_card", _LOOKS), *missed)])
+    worth = card_worth(say, analysis, "one_card", _LOOKS)
+    yield Section("", [paragraph(worth, *missed)], charts=_worth_chart(say, analysis))
 
 
 def _sections(reading: Reading) -> Iterator[Section]:

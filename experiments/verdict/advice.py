@@ -26,7 +26,7 @@ def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
         table_name(say, judgement.case.analysis.design, m.lineup) for m in check.dispute
     )
     if check.says(first) == check.says(other):
-        figure = say("the strongest effect")
+        figure: str = say("the strongest effect")
         a, b = (str(say(EFFECTS[each.best])) for each in check.dispute)
     else:
         figure = check.name(say)

@@ -1,7 +1,6 @@
 """What a linked replay says of its game, against the stored tables."""
 
 import pytest
-from experiments.watching.linked_games import pick_games
 
 import experiments
 from experiments.plan.model import Cell
