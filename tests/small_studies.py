@@ -37,6 +37,15 @@ def charts_drawn_but_not_saved(monkeypatch):
     no_workbooks(monkeypatch)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_charts():
+    """For a file that writes many reports, and looks at none of their charts."""
+    with unsaved_charts() as patch:
+        for module in ("reporting.page", "training.curve"):
+            patch.setattr(f"experiments.{module}.render", lambda *_: (b"", b""))
+        yield
+
+
 def few_scenarios(patch):
     few = {"districts_per_round": [12], "turn_order": ["lot"]}
     patch.setattr(scenarios, "MIXES", 1)

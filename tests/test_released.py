@@ -10,7 +10,7 @@ import pytest
 import typer
 from helpers import invoke, snapshot
 from pages import page_text
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import agents
 import experiments

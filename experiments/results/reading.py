@@ -58,10 +58,12 @@ class Reading:
         return self.choices.judged(self.folder.design.outline)
 
     @cached_property
+    def companions(self) -> Folder | None:
+        return companions_of(self.folder)
+
+    @cached_property
     def whole(self) -> Folder:
-        """With its companions, if it has any."""
-        companions = companions_of(self.folder)
-        return Joined(self.folder, companions) if companions else self.folder
+        return Joined(self.folder, self.companions) if self.companions else self.folder
 
     @cached_property
     def playtests(self) -> Playtests | None:
@@ -145,6 +147,7 @@ class Reading:
         say, folder, log = self.say, self.folder, self.choices.playtests
         found = [
             *cautions.of_folder(say, folder),
+            *(cautions.of_folder(say, self.companions) if self.companions else ()),
             *cautions.of_truncation(say, self.analysis),
             *cautions.of_practice(say, folder, self.commands),
             *(log.warnings if log else ()),

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import assert_same_tables, snapshot
 from printed import commands, run_printed
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.storage.folder import Folder

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import assert_same_tables, invoke
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup

@@ -9,10 +9,9 @@ import pytest
 from helpers import ROOT, invoke, snapshot
 from pages import page_text
 from printed import said
-from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
-from experiments.reporting import page
 from sim import InputError
 
 pytestmark = pytest.mark.slow
@@ -24,10 +23,7 @@ PLAY = {"agents": "greedy", "record": 0, "workers": 1, "progress": False}
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("playtests")
     (folder / "s.toml").write_text("[variants.both]\nopinion = true\nsuper_joker = true\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", lambda *_: (b"", b""))
-        no_workbooks(patch)
-        return experiments.study(folder / "s.toml", games=1000, out=folder / "out", **PLAY)
+    return experiments.study(folder / "s.toml", games=1000, out=folder / "out", **PLAY)
 
 
 def report(study, *games, **options):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import EXAMPLES, ROOT
 from printed import commands, run_printed
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.rebalancing.edits import KEYS
@@ -66,8 +66,7 @@ def first_agents(folder):
         ("sub/my_bot.py:MyBot", "./-g", {"extend", "rebalance"}),
     ],
 )
-def test_those_of_a_study(agent, out, names, monkeypatch):
-    monkeypatch.setattr("experiments.training.curve.render", lambda *_: (b"", b""))
+def test_those_of_a_study(agent, out, names):
     results = study(agent, out)
     own, rules, asked = first_agents(out)[0], results.rules["a, b"], Commands(Folder(out))
     assert rules == load_rules("r.toml").replace(opinion=True)

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from helpers import EXAMPLES
 from pages import page_text
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
@@ -22,7 +23,6 @@ from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.reporting import page
 from experiments.running.runner import Runner
 from experiments.verdict.changes import Change
 from experiments.verdict.checks import Check
@@ -55,14 +55,6 @@ PLANTED = {
     "workers": 1,
     "progress": False,
 }
-
-
-@pytest.fixture(scope="module", autouse=True)
-def no_pictures():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", lambda say, chart: (b"", b""))
-        patch.setattr("experiments.training.curve.render", lambda say, chart: (b"", b""))
-        yield
 
 
 @pytest.fixture(scope="module")

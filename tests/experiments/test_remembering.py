@@ -8,11 +8,10 @@ import pytest
 from helpers import invoke, snapshot
 from pages import page_text
 from printed import commands, run_printed, said
-from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.rebalancing.edits import KEYS
-from experiments.reporting import page
 from sim import Election, Game, InputError, InputWarning, Rules, Turn, load_rules
 
 pytestmark = pytest.mark.slow
@@ -49,10 +48,7 @@ def template(tmp_path_factory):
     root = tmp_path_factory.mktemp("remembering")
     (root / "s.toml").write_text(STUDY)
     (root / "slow.csv").write_text(SLOW_TABLE)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", lambda *_: (b"", b""))
-        no_workbooks(patch)
-        experiments.study(root / "s.toml", out=root / "g", **PLAY)
+    experiments.study(root / "s.toml", out=root / "g", **PLAY)
     return root
 
 
