@@ -95,6 +95,6 @@ def test_a_folder_of_an_earlier_agent_is_not_added_to(sample, lineup):
     before = snapshot("old")
     with pytest.raises(sim.InputError, match="another version of an agent"):
         experiments.study("old/study.toml", games=9, out="old/folder", progress=False)
-    with pytest.raises(sim.InputError, match="^old.folder: .*another version of an agent"):
+    with pytest.raises(sim.InputError, match=r"^old.folder: .*another version of an agent"):
         experiments.extend("old/folder", lineup, 9, progress=False)
     assert snapshot("old") == before

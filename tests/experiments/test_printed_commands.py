@@ -48,7 +48,7 @@ def study(agent, out):
         "s.toml",
         agents=agent,
         games=30,
-        thresholds={"added_minutes": 0},  # so that there is a problem to rebalance
+        thresholds={"skill_edge": 1},  # so that there is a problem to rebalance
         out=out,
         workers=1,
         progress=False,

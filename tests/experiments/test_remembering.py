@@ -162,7 +162,7 @@ def test_a_rebalancing_starts_from_it():
     start = found.confirmation.query("version == 0").set_index("figure")
     assert set(start.loc["shared_wins", "threshold"]) == {0.9}
     assert 'lang="fr"' in Path("r/report.html").read_text(encoding="utf-8")
-    assert list(experiments.load("r/diagnosis").games["lineup"].unique())[0] == "greedy"
+    assert experiments.load("r/diagnosis").games["lineup"][0] == "greedy"
     fitted = experiments.load("g")._reading.seconds
     played = experiments.load("r/confirmation/start").rules["start"]
     assert played == Rules(super_joker=True, seconds=fitted)
