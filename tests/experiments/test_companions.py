@@ -56,7 +56,7 @@ def test_they_are_missed_and_resumed():
 
 
 def test_the_printed_commands_extend_them():
-    study()
+    study(thresholds={"skill_edge": 0.3})  # which is too near to call
     before = further()
     for command in commands("g", "extend"):
         run_printed(command, "--games", 48)

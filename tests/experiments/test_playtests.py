@@ -129,7 +129,7 @@ def test_the_example_sheet_in_french_and_as_json(study):
     assert [game["minutes"] for game in real["games"]][:2] == [52, 70] and len(real["games"]) == 10
     assert real["added_minutes"]["low"] == verdict["low"] < verdict["value"] - 2
     assert "10 parties chronométrées" in verdict["notes"]
-    assert "parties réelles" in page_text("real")
+    assert "vos vraies parties" in page_text("real")
 
 
 def test_refusals_write_nothing(study):

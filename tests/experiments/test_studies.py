@@ -130,8 +130,10 @@ def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
 @pytest.mark.slow
 def test_the_vignettes_study(shipped):
     results = shipped("vignettes")
-    counts = re.search(r"in (\d+) of 20 even layouts, and in (\d+) of 20 drawn", said(results))
-    assert int(counts[1]) < int(counts[2])
+    wins = results.summary.query("metric == 'party_win_rate'")
+    spread = wins.groupby("variant")["value"].var()
+    assert spread.filter(like="even_").mean() < spread.filter(like="lopsided_").mean()
+    assert "a problem in 0 of 20 even layouts" in said(results)
     assert results.rules["banks_alone"].board.vignettes == {"Banks": ("Elves", 1)}
     backers = results.effects.query("metric == 'party_win_rate' and subject == 'Elves'")
     backers = backers.set_index("variant")["difference"]
