@@ -113,8 +113,8 @@ def check_usable(path: Path, design: Design) -> Design | None:
     stored = manifest.read(path)
     if reason := manifest.difference(stored, design):
         raise InputError(
-            f"--out {path}: holds a different experiment: {reason}. Nothing was changed, and "
-            "`caid report` still reads it. Name another folder."
+            f"{path}: holds a different experiment: {reason}. Nothing was changed, and "
+            "`caid report` still reads it. Play the new games into another folder."
         )
     return stored
 

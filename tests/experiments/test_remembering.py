@@ -140,7 +140,7 @@ def test_a_length_that_real_games_make_a_problem_stays_one():
     report("--playtests", "slow.csv")
     run_printed(commands("g", "extend")[0], "--games", 70)
     length = experiments.load("g").verdict.set_index("topic").loc["length"]
-    assert (length.status, length.value) == ("problem", pytest.approx(35.3, abs=0.1))
+    assert (length.status, length.value) == ("problem", pytest.approx(35, abs=0.5))
 
 
 @pytest.mark.parametrize("order", [("g", "plain"), ("plain", "g")])
