@@ -53,11 +53,12 @@ def test_nothing_public_has_gone():
 def test_stored_files_open_whole(source):
     shutil.copytree(source, "old")
     results = experiments.report("old/folder", out="again")
-    (warning,) = results.warnings
+    warning, *others = results.warnings
     assert "Their minutes still include that time" in warning and warning in page_text("again")
+    assert all("unlike bots" in each for each in others)
     assert results.rules["base"] == sim.load_rules("old/rules.toml")
     assert results.rules["base"].board == sim.load_board("old/board.csv")
-    assert list(experiments.dry_run("old/study.toml")["variant"]) == list(results.rules)
+    assert list(experiments.dry_run("old/study.toml")["variant"].unique()) == list(results.rules)
     for table in ("games", "players", "elections", "super_jokers"):
         stored = pd.read_parquet(f"old/folder/{table}")
         assert len(stored) and getattr(results, table)[stored.columns].equals(stored)
@@ -77,7 +78,8 @@ def test_stored_files_open_whole(source):
 @pytest.mark.slow
 def test_beside_an_old_folder_a_new_one_is_charged_its_idle_passes_too():
     shutil.copytree(RELEASED / "format-1", "old")
-    new = experiments.study("old/study.toml", out="new", progress=False)
+    sparse = {"starting_militants": 1}  # so that some elections have one candidate
+    new = experiments.study("old/study.toml", settings=sparse, out="new", progress=False)
     effects = experiments.compare("old/folder", "new")
     games = new.games.query("variant == 'base'")
     charged = games["minutes"] + games["idle_passes"] * new.rules["base"].seconds.card / 60

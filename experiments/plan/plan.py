@@ -40,7 +40,7 @@ class Plan:
     def games(self, cell: Cell) -> int:
         if cell.lineup not in self.lineups:  # `caid extend` brings only one
             return 0
-        return self.design.games[cell] if self.first_look is None else self.first_look.get(cell, 0)
+        return (self.design.games if self.first_look is None else self.first_look).get(cell, 0)
 
     @property
     def built_in(self) -> list[str]:

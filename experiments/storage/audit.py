@@ -60,10 +60,10 @@ def check_extendable(folder: Folder, plan: Plan) -> None:
     for cell, mismatch in _samples(folder, plan):
         if mismatch:
             raise InputError(
-                f"--out {folder.path}: holds a different experiment: game {mismatch.game} of "
+                f"{folder.path}: holds a different experiment: game {mismatch.game} of "
                 f"variant {cell.variant}, lineup {cell.lineup}, now comes out differently "
                 f"({mismatch.what}), so the engine or an agent has changed. Nothing was changed, "
-                "and `caid report` still reads it. Name another folder."
+                "and `caid report` still reads it. Play the new games into another folder."
             )
 
 

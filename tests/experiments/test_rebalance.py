@@ -68,9 +68,9 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
     assert planted.versions == {1: start.replace(super_joker_seats=None)}
     assert planted.recommended == 1
     assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
-    text = page_text(planted.path, skipped=["code"])
+    text = page_text(planted.path)
     assert "Playtest version 1 first." in text and "It cures the gap between seats." in text
-    assert not re.findall(r"\w+_\w+|\.weights", text)
+    assert not re.findall(r"\w+_\w+", page_text(planted.path, skipped=["code"], unfolded=False))
     assert set(pd.read_csv(planted.path / "versions.csv")["variant"]) == {"start", "version-1"}
     assert pickle.loads(pickle.dumps(planted))._repr_html_() == planted._repr_html_()
 

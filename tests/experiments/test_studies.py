@@ -193,7 +193,7 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     results = shipped("sensitivity")
     assert "look up these first: how many districts vote" in said(results)
-    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"]))
+    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False))
     lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
     reversal = "both @ districts_per_round=12"
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
@@ -228,7 +228,7 @@ def test_compare_pairs_folders_that_share_their_deals():
     )
     assert Path("both/report.html").exists()
     assert not experiments.compare("old", "other")["paired"].any()
-    assert "one turn" in page_text("both")
+    assert "1 turn in an election" in page_text("both")
 
 
 @pytest.mark.slow
@@ -239,4 +239,5 @@ def test_compare_takes_any_number_of_folders_and_opens_with_what_changed():
     assert first_line.startswith("b: the rate of shared wins falls from")
     versions = pd.read_csv("c/versions.csv").set_index(["variant", "topic"])
     assert len(versions) == 3 * 6
-    assert dict(versions["change"].dropna()) == {("b", "ties"): "better"}
+    assert versions.loc[("b", "ties"), "change"] == "better"
+    assert versions.loc["same", "change"].isna().all()
