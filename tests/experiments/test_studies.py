@@ -193,7 +193,9 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     results = shipped("sensitivity")
     assert "look up these first: how many districts vote" in said(results)
-    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False))
+    assert not re.search(
+        r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False)
+    )
     lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
     reversal = "both @ districts_per_round=12"
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
