@@ -40,7 +40,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
     wins = fresh.query("variant == 'version-1'").groupby("main_party")["win"].mean()
     assert gaps["greedy", 1] == pytest.approx(np.ptp(wins))
 
-    shutil.rmtree("out/search/race/games")  # as after a kill
+    shutil.rmtree("out/search/race")  # as after a kill
     Path("out/rules.toml").unlink()
     kept = {path: path.stat().st_mtime_ns for path in Path("out").rglob("*.parquet")}
     again = experiments.tune(**asked)
