@@ -104,7 +104,8 @@ def test_a_folder_never_runs_a_bot_unasked():
 
 
 def test_the_games_that_it_asks_for_settle_the_question():
-    Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
+    card = 'super_joker = true\nsuper_joker_effects = ["move", "ballot"]\n'
+    Path("s.toml").write_text(f"players = 3\n[variants.card]\n{card}")
     experiments.study("s.toml", agents="greedy", games=40, record=0, out="g", progress=False)
     asking = [
         each for each in json.loads(Path("g/verdict.json").read_text()) if each["games_needed"]
