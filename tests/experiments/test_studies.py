@@ -9,7 +9,7 @@ import pytest
 from helpers import BOTH, EXAMPLES, invoke
 from pages import page_text
 from printed import said
-from small_studies import charts_drawn_but_not_saved, shipped  # noqa: F401
+from small_studies import charts_drawn_but_not_saved, few_scenarios, shipped  # noqa: F401
 
 import experiments
 from experiments.storage.folder import Folder
@@ -188,10 +188,12 @@ def test_the_table_size_study(shipped):
 
 
 @pytest.mark.slow
-def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
+def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
-    results = shipped("sensitivity")
+    few_scenarios(monkeypatch)
+    limit = {"added_minutes": 7}  # the options add 10, but 5 when every district votes at once
+    results = study("sensitivity", games=100, agents="greedy", record=0, thresholds=limit)
     assert "look up these first: how many districts vote" in said(results)
     assert not re.search(
         r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False)
