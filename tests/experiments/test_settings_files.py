@@ -1,6 +1,5 @@
 """Rules files, study files and `--set`, as people who are no programmers write them."""
 
-import json
 import tomllib
 from pathlib import Path
 
@@ -180,8 +179,7 @@ def test_numpy_values_in_files_and_requests():
     assert repr(district) == repr(District("A", ("B",), "Elves", 1, 2.0))
     settings = {"players": np.int64(3), "hand": np.array([1, 2]), "opinion": np.True_}
     experiments.run(games=3, agents="random", settings=settings, out="out", progress=False)
-    command = json.loads(Path("out/manifest.json").read_text())["command"]
-    assert {"players=3", "hand=[1, 2]", "opinion=true"} <= set(command)
+    assert experiments.load("out").rules["run"] == Rules(players=3, hand=[1, 2], opinion=True)
 
 
 def test_one_pace_is_laid_over_the_others():
