@@ -119,7 +119,7 @@ def for_plan(plan: Plan, request: RulesRequest, out: Path, has_file: bool = Fals
     if source := request.source:
         inherited, usual = vars(_inherited(Folder(source.path), design.outline)), vars(Choices())
         told = {key: value for key, value in inherited.items() if value != usual[key]}
-        choices = replace(choices, **told | {"judge": choices.judge})
+        choices = replace(replace(choices, **told), judge=choices.judge)
     elif has_file or request.rules is not None:
         filed = {key: pace for key, pace in design.seconds if key not in given}
         before = dict(Seconds()) | choices.file_seconds
