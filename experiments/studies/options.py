@@ -16,7 +16,7 @@ from experiments.studies.super_joker import card_worth
 from experiments.studies.vignettes import DISTRICT, pull
 from experiments.verdict.changes import is_clear
 from experiments.verdict.figures import Unit
-from experiments.words.names import OPTIONS
+from experiments.words.names import OPTIONS, party_label
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
@@ -62,8 +62,10 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
 def _map(reading: Reading) -> Chart:
     """Only the direction of a change is coloured, since the districts are too close to rank."""
     say, analysis, changes = reading.say, reading.analysis, {}
-    board = analysis.outline.rules("opinion").board
-    for district, (party, _) in board.vignettes.items():
+    rules = analysis.outline.rules("opinion")
+    board, labelled = rules.board, {}
+    for district, (party, opinion) in board.vignettes.items():
+        labelled[district] = party_label(say, rules, party), opinion
         subject = district_subject(district, party)
         row = analysis.effect(analysis.main_table, "opinion", DISTRICT, subject)
         if row and is_clear(row, len(board.vignettes)):
@@ -75,7 +77,7 @@ def _map(reading: Reading) -> Chart:
         "How much more often (blue) or less often (red) each vignette's party holds its district, "
         "in percentage points. “?” marks no clear change."
     )
-    return vignette_map("city", caption, board, changes)
+    return vignette_map("city", caption, board.with_vignettes(labelled), changes)
 
 
 def _sections(reading: Reading) -> Iterator[Section]:

@@ -11,7 +11,7 @@ from experiments.results.study import BRIEF, Study
 from experiments.stats.metrics import METRICS
 from experiments.stats.rows import Level
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.words.names import EFFECT_LABELS, table_name
+from experiments.words.names import EFFECT_LABELS, party_label, table_name
 from experiments.words.say import Words
 from sim.messages import later
 from sim.rules import Rules
@@ -33,11 +33,12 @@ def propose(rules: Rules) -> Proposal:
     return Proposal(outline, [(Lineup.parse("greedy"), outline.each(10_000))])
 
 
-def _row(say: Words, row: Level) -> list[str]:
+def _row(say: Words, rules: Rules, row: Level) -> list[str]:
     write = say.percent if METRICS[row.metric].is_rate else say.number
     value, low, high = (write(each, 1) for each in (row.value, row.low, row.high))
+    subject = party_label(say, rules, row.subject) if row.subject in rules.parties else row.subject
     return [
-        say(_ROWS[row.metric], subject=row.subject),
+        say(_ROWS[row.metric], subject=subject),
         value,
         say("{low} to {high}", low=low, high=high),
     ]
@@ -45,9 +46,13 @@ def _row(say: Words, row: Level) -> list[str]:
 
 def _sections(reading: Reading) -> Iterator[Section]:
     say, analysis, lineup = reading.say, reading.analysis, reading.analysis.main_table
-    has_card = analysis.outline.rules("run").holders
-    metrics = [each for each in _ROWS if has_card or each not in SUPER_JOKER_COLUMNS]
-    rows = [_row(say, row) for each in metrics for row in analysis.level_rows(lineup, "run", each)]
+    rules = analysis.outline.rules("run")
+    metrics = [each for each in _ROWS if rules.holders or each not in SUPER_JOKER_COLUMNS]
+    rows = [
+        _row(say, rules, row)
+        for each in metrics
+        for row in analysis.level_rows(lineup, "run", each)
+    ]
     caption = say(
         "{n} games by {table} bots",
         n=sum(analysis.played(lineup, ["run"])),

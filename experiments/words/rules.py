@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from experiments.plan.layouts import POINTS
 from experiments.words.in_force import KEYS, value_of
-from experiments.words.names import EFFECTS
+from experiments.words.names import EFFECTS, party_label
 from experiments.words.rule_sentences import SENTENCES
 from experiments.words.say import Words, paragraph
 from sim.board import Board, vignette_label
@@ -54,7 +54,8 @@ def rule(say: Words, rules: Rules, key: str) -> str:
         case "board":
             return _board(say, value)
         case "parties":
-            return say("The parties are {names}.", names=say.all_of(value))
+            names = say.all_of(party_label(say, rules, party) for party in value)
+            return say("The parties are {names}.", names=names)
         case "hand" if value:
             cards = say.all_of(say.number(card, 0, card != 0) for card in value)
             return say("Each player's hand is {cards}.", cards=cards)
@@ -70,12 +71,12 @@ def rule(say: Words, rules: Rules, key: str) -> str:
     return say(SENTENCES.get(f"{key}={value}".lower()) or SENTENCES[key], count=value)
 
 
-def _vignettes(say: Words, before: Board, after: Board) -> Iterator[str]:
-    for district in after.names:
-        if (now := after.vignettes.get(district)) == before.vignettes.get(district):
+def _vignettes(say: Words, before: Board, after: Rules) -> Iterator[str]:
+    for district in after.board.names:
+        if (now := after.board.vignettes.get(district)) == before.vignettes.get(district):
             continue
         if now:
-            label = vignette_label(*now)
+            label = vignette_label(party_label(say, after, now[0]), now[1])
             yield say("{district} gets the vignette {label}.", district=district, label=label)
         else:
             yield say("{district} loses its vignette.", district=district)
@@ -89,7 +90,7 @@ def new_rules(say: Words, before: Rules, after: Rules) -> str:
     """What a player who knows `before` would have to be told."""
     return paragraph(
         *(
-            paragraph(*_vignettes(say, before.board, after.board))
+            paragraph(*_vignettes(say, before.board, after))
             if key == "board" and _same_map(before.board, after.board)
             else rule(say, after, key)
             for key in changed_keys(before, after)

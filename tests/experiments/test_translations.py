@@ -108,7 +108,7 @@ def test_a_language_has_its_own_plurals_numbers_and_lists():
     counts, points = (0, 1, 1200), ("{count} point", "{count} points")
     assert [english.plural(*points, n) for n in counts] == ["0 points", "1 point", "1,200 points"]
     assert [french.plural(*points, n).split()[-1] for n in counts] == ["point", "point", "points"]
-    assert (french.whole(1200), french.percent(0.012)) == ("1\u202f200", "1,2\xa0%")
+    assert (french.whole(1200), french.percent(0.012)) == ("1\u202f200", "1,2\u202f%")
     assert (english.number(-0.04, 1, True), french.number(2.26, 1, True)) == ("+0.0", "+2,3")
     assert (english.all_of("abc"), french.one_of("abc")) == ("a, b and c", "a, b ou c")
     chart = Chart("c", "", lambda figure: figure.subplots().set(xticks=[0.5], yticks=[]))
@@ -127,7 +127,7 @@ def test_the_french_report_is_french_throughout(studied):
     text = text_of(SETTING.sub("", markup), skipped=["code"])
     assert '<html lang="fr">' in markup
     assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Partis", "2\u202f000"))
-    assert re.search(r"\d,\d\xa0%", text) and not re.findall(r"\d\.\d|\d%|\b(?:the|and|of)\b", text)
+    assert re.search(r"\d,\d\s%", text) and not re.findall(r"\d\.\d|\d%|\b(?:the|and|of)\b", text)
 
 
 @pytest.fixture

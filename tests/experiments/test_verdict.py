@@ -94,7 +94,7 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
     with pytest.raises(LookupError) as stopped:
         follow(cure)
     request = stopped.value.args[0]
-    assert (request.space.start, request.choices.threshold) == (rules, {"seat_gap": 0.3})
+    assert (request.space.rules, request.choices.threshold) == (rules, {"seat_gap": 0.3})
 
 
 @pytest.mark.slow
