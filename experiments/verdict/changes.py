@@ -31,6 +31,8 @@ def effect_said(say: Words, what: str, effect: Effect | None, looks: int) -> str
     a, b = say.percent(effect.reference_value), say.percent(effect.value)
     if not is_clear(effect, looks):
         return say("{what} shows no clear change ({a}, then {b}).", what=what, a=a, b=b)
+    if a == b:
+        a, b = say.percent(effect.reference_value, 1), say.percent(effect.value, 1)
     if effect.difference > 0:
         return say("{what} rises from {a} to {b}.", what=what, a=a, b=b)
     return say("{what} falls from {a} to {b}.", what=what, a=a, b=b)
@@ -67,10 +69,12 @@ class Change:
         return abs(self.difference) / self.after.figure.step
 
     def said(self, say: Words) -> str:
-        figure, after = say(self.after.figure.name), self.after.amount(say)
-        before = self.before.amount(say)
-        if self.after.figure.unit != Unit.PERCENT:
-            before = self.before.figure.number(say, self.before.lead.estimate)
+        figure, unit = say(self.after.figure.name), self.after.figure.unit
+        checks = self.before, self.after
+        a, b = (each.figure.number(say, each.lead.estimate, each.threshold) for each in checks)
+        if a == b:
+            a, b = (say.number(unit.scale * each.lead.estimate, 1) for each in checks)
+        before, after = unit.written(say, a) if unit == Unit.PERCENT else a, unit.written(say, b)
         if self.difference > 0:
             return say("{figure} rises from {a} to {b}", figure=figure, a=before, b=after)
         return say("{figure} falls from {a} to {b}", figure=figure, a=before, b=after)

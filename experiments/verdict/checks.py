@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from experiments.verdict.figures import Figure
+from experiments.verdict.figures import Figure, Unit
 from experiments.verdict.measures import Measure
 from experiments.words.say import Words
 from sim.limits import MAX_GAME
@@ -12,6 +12,7 @@ from sim.messages import later
 
 _SPARE = 1.3  # times the games that should be enough, since an interval's width is itself estimated
 _WIDEST = 4.0  # an interval of a rate is at most this wide, over the root of its games
+_WIDEST_MINUTES = 100.0  # and of a length: five times what the default rules give
 
 
 class Status(StrEnum):
@@ -113,7 +114,8 @@ class Check:
         if lead.trusted and scale * width < 100:
             games = lead.games * (width / 2 / self.figure.step) ** 2
         else:
-            games = (_WIDEST * 100 / scale / 2 / self.figure.step) ** 2
+            widest = _WIDEST_MINUTES if self.figure.unit == Unit.MINUTES else _WIDEST
+            games = (widest / 2 / self.figure.step) ** 2
         games = max(_SPARE * games, 2 * lead.games)
         step = 10 ** max(int(math.log10(games)) - 1, 0)  # two digits, for a person to read
         return min(math.ceil(games / step) * step, MAX_GAME)

@@ -171,6 +171,11 @@ def test_a_threshold_at_the_end_of_its_range_switches_the_check_off():
     assert check_of("shared_wins", 1, Measure("a", 1.0, 0.99, 1.0, 300)).status == OK
 
 
+def test_a_handful_of_games_asks_for_no_absurd_number():
+    for key in ("added_minutes", "seat_gap", "shared_wins"):
+        assert 5_000 < check_of(key, 0.1, Measure("a", 0.1, 0, 1, 12)).games_needed < 60_000
+
+
 def test_thresholds_are_checked_and_only_the_unusual_are_kept():
     given, remembered = {"seat_gap": "7,5%", "party_gap": 0.05}, {"added_minutes": 5}
     assert thresholds_of(given, remembered) == {"seat_gap": 0.075, "added_minutes": 5}

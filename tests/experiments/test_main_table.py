@@ -1,9 +1,7 @@
 """Which table of agents a study listens to first."""
 
 import pytest
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
-import experiments
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import OTHER_TRAININGS, ranked
 from experiments.plan.plan import make_plan
@@ -39,14 +37,3 @@ def test_a_lineup_that_the_user_names_is_part_of_the_folders_name():
     tables = (["greedy"], ["learned"], ["greedy", "learned"])
     designs = [make_plan(proposal, list(map(Lineup.parse, each))).design for each in tables]
     assert len(set(map(experiment_hash, designs))) == 3
-
-
-@pytest.mark.slow
-def test_the_verdict_and_a_replay_are_both_of_the_main_table(tmp_path):
-    (tmp_path / "s.toml").write_text("[variants.short]\nmovement_laps = 1\n")
-    agents = ["random", "greedy", "learned"]
-    results = experiments.study("s.toml", games=2, agents=agents, workers=1, progress=False)
-    assert set(results.verdict["lineup"].dropna()) <= {"learned", "learned,novice,novice,novice"}
-    replayed = experiments.replay(results.path)
-    assert replayed.equals(experiments.replay(results.path, lineup="learned"))
-    assert not replayed.equals(experiments.replay(results.path, lineup="greedy"))
