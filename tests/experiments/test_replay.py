@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import invoke
-from pages import page
+from printed import page
 
 import experiments
 from sim import InputError
