@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
-from printed import page, page_text
+from pages import page, page_text
 from small_studies import charts_drawn_but_not_saved, shipped, unsaved_charts  # noqa: F401
 
 import experiments

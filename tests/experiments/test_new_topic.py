@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import HUNG_SECONDS
-from printed import page, page_text
+from pages import page, page_text
 
 # The rest of the package is imported only once the topic is listed, so this runs apart.
 SCRIPT = """

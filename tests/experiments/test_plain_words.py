@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from printed import chart_texts, page, text_of
+from pages import chart_texts, page, text_of
 from small_studies import GAMES, shipped  # noqa: F401
 
 from experiments.studies import SHIPPED
@@ -21,7 +21,7 @@ SETTING = re.compile(r'<td data-label="In a rules file">[^<]*</td>')
 
 
 def assert_plain(results):
-    text = text_of(SETTING.sub("", page(results.path)), commands=False)
+    text = text_of(SETTING.sub("", page(results.path)), skipped=["code"])
     text = " ".join([text, *chart_texts(results._reading.report())])
     assert not CODE_NAME.findall(text) and not JARGON.findall(text)
 

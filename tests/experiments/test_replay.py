@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import invoke
-from printed import page
+from pages import page
 
 import experiments
 from sim import InputError

@@ -9,7 +9,7 @@ import matplotlib
 import pandas as pd
 import pytest
 from helpers import invoke, snapshot
-from printed import chart_texts, page, page_text
+from pages import chart_texts, page, page_text
 from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import pytest
-from printed import page_text
+from pages import page_text
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments

@@ -13,7 +13,7 @@ from babel.messages import Catalog
 from babel.messages.frontend import CommandLineInterface
 from babel.messages.pofile import read_po, write_po
 from helpers import ROOT
-from printed import chart_texts, text_of
+from pages import chart_texts, text_of
 from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
@@ -124,7 +124,7 @@ def report_in(language, results):
 
 def test_the_french_report_is_french_throughout(studied):
     markup = html(report_in("fr", studied), REPORT, images={}, version="")
-    text = text_of(SETTING.sub("", markup), commands=False)
+    text = text_of(SETTING.sub("", markup), skipped=["code"])
     assert '<html lang="fr">' in markup
     assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Partis", "2\u202f000"))
     assert re.search(r"\d,\d\s%", text) and not re.findall(r"\d\.\d|\d%|\b(?:the|and|of)\b", text)
@@ -149,7 +149,7 @@ def english_left(report, capsys, *names):
     printed = re.sub(r"(?m)^ *(caid|--agents) .*", "", capsys.readouterr().out)
     markup = SETTING.sub("", html(report, REPORT, images={}, version=""))
     labels = re.findall(r'(?:title|data-label|aria-label)="([^"]*)"', markup)
-    text = " ".join([text_of(markup, commands=False), *labels, *chart_texts(report), printed])
+    text = " ".join([text_of(markup, skipped=["code"]), *labels, *chart_texts(report), printed])
     names = [*names, *Rules().board.names, "greedy novice random montecarlo rollouts ok X"]
     assert text.count("\u03be") > 500
     return set(re.findall("[A-Za-z]+", text)) - set(re.findall("[A-Za-z]+", " ".join(names)))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import ROOT, caid, invoke, snapshot
-from printed import page, page_text, text_of
+from pages import page, page_text, text_of
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
