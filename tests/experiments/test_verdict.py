@@ -1,9 +1,7 @@
 """The verdict's files, words and commands. Its statuses are tested in test_judging.py."""
 
-import html
 import json
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -11,6 +9,7 @@ import pandas as pd
 import pytest
 from helpers import ROOT, caid, invoke, snapshot
 from pages import page, page_text, text_of
+from printed import commands, run_printed
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
@@ -30,8 +29,7 @@ def by_topic(results):
 
 def follow(command, *more):
     """Run a suggested command, and return the folder whose verdict it writes."""
-    done = invoke(*shlex.split(command)[1:], "--workers", 1, *more)
-    assert done.exit_code == 0, done.output
+    done = run_printed(command, *more)
     return Path(re.search(r"^Report: (.*)", done.stdout, re.MULTILINE)[1]).parent
 
 
@@ -89,7 +87,7 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
     assert list(lines["status"][["length", "skill"]]) == ["ok", "ok"]
     assert again.rules[lines["variant"]["length"]] == rules and lines["threshold"]["seats"] == 0.3
 
-    cure = html.unescape(re.search("<code>(caid rebalance.*?)</code>", page("a run"))[1])
+    (cure,) = commands("a run", "rebalance")
     monkeypatch.setattr("experiments.rebalancing.api._rebalanced", stop_at_the_request)
     with pytest.raises(LookupError) as stopped:
         follow(cure)
