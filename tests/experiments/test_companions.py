@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import assert_same_tables, snapshot
 from printed import commands, run_printed
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.storage.folder import Folder
@@ -56,7 +56,7 @@ def test_they_are_missed_and_resumed():
 
 
 def test_the_printed_commands_extend_them():
-    study()
+    study(thresholds={"skill_edge": 0.3})  # which is too near to call
     before = further()
     for command in commands("g", "extend"):
         run_printed(command, "--games", 48)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import EXAMPLES, ROOT
 from printed import commands, run_printed
-from small_studies import charts_drawn_but_not_saved  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.rebalancing.edits import KEYS
@@ -48,7 +48,7 @@ def study(agent, out):
         "s.toml",
         agents=agent,
         games=30,
-        thresholds={"added_minutes": 0},  # so that there is a problem to rebalance
+        thresholds={"skill_edge": 1},  # so that there is a problem to rebalance
         out=out,
         workers=1,
         progress=False,
@@ -66,8 +66,7 @@ def first_agents(folder):
         ("sub/my_bot.py:MyBot", "./-g", {"extend", "rebalance"}),
     ],
 )
-def test_those_of_a_study(agent, out, names, monkeypatch):
-    monkeypatch.setattr("experiments.training.curve.render", lambda *_: (b"", b""))
+def test_those_of_a_study(agent, out, names):
     results = study(agent, out)
     own, rules, asked = first_agents(out)[0], results.rules["a, b"], Commands(Folder(out))
     assert rules == load_rules("r.toml").replace(opinion=True)
@@ -105,7 +104,8 @@ def test_a_folder_never_runs_a_bot_unasked():
 
 
 def test_the_games_that_it_asks_for_settle_the_question():
-    Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
+    card = 'super_joker = true\nsuper_joker_effects = ["move", "ballot"]\n'
+    Path("s.toml").write_text(f"players = 3\n[variants.card]\n{card}")
     experiments.study("s.toml", agents="greedy", games=40, record=0, out="g", progress=False)
     asking = [
         each for each in json.loads(Path("g/verdict.json").read_text()) if each["games_needed"]

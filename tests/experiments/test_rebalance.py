@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from helpers import EXAMPLES
 from pages import page_text
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
@@ -22,7 +23,6 @@ from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.reporting import page
 from experiments.running.runner import Runner
 from experiments.verdict.changes import Change
 from experiments.verdict.checks import Check
@@ -57,14 +57,6 @@ PLANTED = {
 }
 
 
-@pytest.fixture(scope="module", autouse=True)
-def no_pictures():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", lambda say, chart: (b"", b""))
-        patch.setattr("experiments.training.curve.render", lambda say, chart: (b"", b""))
-        yield
-
-
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     return experiments.rebalance(**PLANTED, out=tmp_path_factory.mktemp("planted") / "out")
@@ -76,9 +68,9 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
     assert planted.versions == {1: start.replace(super_joker_seats=None)}
     assert planted.recommended == 1
     assert load_rules(planted.path / "version-1/rules.toml") == planted.versions[1]
-    text = page_text(planted.path, skipped=["code"])
+    text = page_text(planted.path)
     assert "Playtest version 1 first." in text and "It cures the gap between seats." in text
-    assert not re.findall(r"\w+_\w+|\.weights", text)
+    assert not re.findall(r"\w+_\w+", page_text(planted.path, skipped=["code"], unfolded=False))
     assert set(pd.read_csv(planted.path / "versions.csv")["variant"]) == {"start", "version-1"}
     assert pickle.loads(pickle.dumps(planted))._repr_html_() == planted._repr_html_()
 

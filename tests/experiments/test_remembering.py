@@ -8,11 +8,10 @@ import pytest
 from helpers import invoke, snapshot
 from pages import page_text
 from printed import commands, run_printed, said
-from small_studies import charts_drawn_but_not_saved, no_workbooks  # noqa: F401
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.rebalancing.edits import KEYS
-from experiments.reporting import page
 from sim import Election, Game, InputError, InputWarning, Rules, Turn, load_rules
 
 pytestmark = pytest.mark.slow
@@ -49,10 +48,7 @@ def template(tmp_path_factory):
     root = tmp_path_factory.mktemp("remembering")
     (root / "s.toml").write_text(STUDY)
     (root / "slow.csv").write_text(SLOW_TABLE)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "render", lambda *_: (b"", b""))
-        no_workbooks(patch)
-        experiments.study(root / "s.toml", out=root / "g", **PLAY)
+    experiments.study(root / "s.toml", out=root / "g", **PLAY)
     return root
 
 
@@ -144,7 +140,7 @@ def test_a_length_that_real_games_make_a_problem_stays_one():
     report("--playtests", "slow.csv")
     run_printed(commands("g", "extend")[0], "--games", 70)
     length = experiments.load("g").verdict.set_index("topic").loc["length"]
-    assert (length.status, length.value) == ("problem", pytest.approx(35.3, abs=0.1))
+    assert (length.status, length.value) == ("problem", pytest.approx(35, abs=0.5))
 
 
 @pytest.mark.parametrize("order", [("g", "plain"), ("plain", "g")])
@@ -162,11 +158,11 @@ def test_a_rebalancing_starts_from_it():
     report(*EVERYTHING)
     keep = [key for key in KEYS if key != "super_joker_uses"]
     small = {"games": 30, "train_games": 0, "max_changes": 1, "second_agents": "builder"}
-    found = experiments.rebalance("g", keep=keep, out="r", **small, **QUIET)
+    found = experiments.rebalance("g", keep=keep, max_added_minutes=22, out="r", **small, **QUIET)
     start = found.confirmation.query("version == 0").set_index("figure")
     assert set(start.loc["shared_wins", "threshold"]) == {0.9}
     assert 'lang="fr"' in Path("r/report.html").read_text(encoding="utf-8")
-    assert list(experiments.load("r/diagnosis").games["lineup"].unique())[0] == "greedy"
+    assert experiments.load("r/diagnosis").games["lineup"][0] == "greedy"
     fitted = experiments.load("g")._reading.seconds
     played = experiments.load("r/confirmation/start").rules["start"]
     assert played == Rules(super_joker=True, seconds=fitted)

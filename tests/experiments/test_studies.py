@@ -130,8 +130,10 @@ def test_the_super_joker_study_takes_a_second_opinion_from_a_searching_table():
 @pytest.mark.slow
 def test_the_vignettes_study(shipped):
     results = shipped("vignettes")
-    counts = re.search(r"in (\d+) of 20 even layouts, and in (\d+) of 20 drawn", said(results))
-    assert int(counts[1]) < int(counts[2])
+    wins = results.summary.query("metric == 'party_win_rate'")
+    spread = wins.groupby("variant")["value"].var()
+    assert spread.filter(like="even_").mean() < spread.filter(like="lopsided_").mean()
+    assert "a problem in 0 of 20 even layouts" in said(results)
     assert results.rules["banks_alone"].board.vignettes == {"Banks": ("Elves", 1)}
     backers = results.effects.query("metric == 'party_win_rate' and subject == 'Elves'")
     backers = backers.set_index("variant")["difference"]
@@ -191,7 +193,9 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(shipped):
     assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
     results = shipped("sensitivity")
     assert "look up these first: how many districts vote" in said(results)
-    assert not re.search(r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"]))
+    assert not re.search(
+        r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False)
+    )
     lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
     reversal = "both @ districts_per_round=12"
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
@@ -226,7 +230,7 @@ def test_compare_pairs_folders_that_share_their_deals():
     )
     assert Path("both/report.html").exists()
     assert not experiments.compare("old", "other")["paired"].any()
-    assert "one turn" in page_text("both")
+    assert "1 turn in an election" in page_text("both")
 
 
 @pytest.mark.slow
@@ -237,4 +241,5 @@ def test_compare_takes_any_number_of_folders_and_opens_with_what_changed():
     assert first_line.startswith("b: the rate of shared wins falls from")
     versions = pd.read_csv("c/versions.csv").set_index(["variant", "topic"])
     assert len(versions) == 3 * 6
-    assert dict(versions["change"].dropna()) == {("b", "ties"): "better"}
+    assert versions.loc[("b", "ties"), "change"] == "better"
+    assert versions.loc["same", "change"].isna().all()
