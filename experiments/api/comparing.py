@@ -93,7 +93,7 @@ def _versions(say: Words, readings: Sequence[Reading]) -> Iterator[Version]:
             name = f"{reading.folder.path}:{variant}" if variant else str(reading.folder.path)
             label = f"{reading.folder.path}: {reading.listed[variant].label}" if variant else name
             if reading is first:
-                yield Version(name, label, reference, None, say("The reference"), first.commands)
+                yield Version(name, label, reference, commands=first.commands)
                 continue
             judged = own_judge(variant or reading.variant)
             about = new_rules(say, reference.case.rules, judged.case.rules)

@@ -47,9 +47,10 @@ def _grid_table(say: Words, grid: Grid) -> Table:
             f"{_SIGNS[each.judgement.status]} {entry_text(say, each)} {entry_mark(say, each)}"
             for each in row.entries
         )
-        rows.append([textwrap.shorten(row.version.label, 44) or "...", *map(str.strip, cells)])
+        label = textwrap.shorten(row.version.label, 44, placeholder="...")
+        rows.append([label if row.version.reference else f"{label} *", *map(str.strip, cells)])
     header = ["", *(say(each.judgement.topic.title) for each in grid.rows[0].entries)]
-    key = say("X: a problem. ?: unclear. pts: percentage points. The report explains each figure.")
+    key = say("X: a problem. ?: unclear. *: the reference. pts: percentage points.")
     if len(rows) < len(grid.rows):
         key = paragraph(key, say("versions.csv has all {n} versions.", n=len(grid.rows)))
     return Table(key, header, rows)

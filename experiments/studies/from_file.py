@@ -17,7 +17,7 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
     for name in names:
         against = references.get(name)
         if against is None or against in outline.groups:
-            listed.append(Listed(name, name, None, say("The reference")))
+            listed.append(Listed(name, name))
             continue
         about = new_rules(say, outline.rules(against), outline.rules(name))
         if against != outline.baseline:
