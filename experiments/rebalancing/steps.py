@@ -22,6 +22,7 @@ from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties
 from experiments.verdict.topics.effects import USE
 from experiments.verdict.topics.length import ADDED
+from experiments.words.names import ADAPTED
 from experiments.words.rules import new_rules
 from experiments.words.say import Words
 from sim.rules import Rules
@@ -114,7 +115,7 @@ def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path
     runner, ((lead, games), *others) = bench.runner, request.confirming
     runner.tell(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
     if request.train_games:
-        weights = path / "adapted" / f"{name}.weights"
+        weights = path / "adapted" / name / ADAPTED
         train(
             rules,
             out=weights,

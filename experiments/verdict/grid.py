@@ -1,7 +1,7 @@
 """Several versions, each judged on every topic and set against its reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -89,6 +89,8 @@ class Grid:
 
 def _record(row: Row, entry: Entry) -> dict[str, object]:
     check, lead = entry.check, entry.check.lead if entry.check else None
+    if lead and lead.exact:
+        lead = replace(lead, value=0.0, high=0.0)
     change = entry.change and ("better" if entry.change.is_better else "worse")
     return {
         "variant": row.version.name,

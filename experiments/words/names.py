@@ -7,6 +7,7 @@ from experiments.words.say import Words
 from sim.messages import later
 from sim.rules import Rules
 
+ADAPTED = "adapted.weights"  # the file of weights that we had practise some rules
 EFFECTS = {
     "move": later("the Super Move"),
     "recruit": later("the Super Recruit"),
@@ -36,7 +37,7 @@ def agent_name(say: Words, label: str) -> str:
     if found := re.fullmatch(r"learned:training=(\d+)", label):
         return say("learned (training {number})", number=found[1])
     if found := re.fullmatch(r"learned:weights=([^:]+)", label):
-        return f"learned ({found[1]})"
+        return say("learned (after practice)") if found[1] == ADAPTED else f"learned ({found[1]})"
     return label
 
 
