@@ -92,18 +92,23 @@ class Offer:
 
     def _outcome(self, key: str) -> Outcome:
         before, after = self.start.figures[key], self.judged.figures[key]
+        change = self.row.changes.get(key)
+        is_worse = change is not None and not change.is_better
         if not needs_cure(before, key in self.aims):
             # Both list the same kinds of table, in the same order.
             tables = zip(before.measures, after.measures, strict=False)
-            is_new = any(now in after.ailing and before.passes(was) for was, now in tables)
-            return Outcome.BROKEN if is_new else Outcome.FINE
+            if any(now in after.ailing and before.passes(was) for was, now in tables):
+                return Outcome.BROKEN
+            return Outcome.WORSE if is_worse else Outcome.FINE
         if after.status == Status.OK and all(map(after.passes, after.measures)):
             return Outcome.CURED
-        if key in self.expected:
-            return Outcome.FAILED if after.ailing else Outcome.UNSETTLED
-        if change := self.row.changes.get(key):
-            return Outcome.EASED if change.is_better else Outcome.WORSE
-        return Outcome.UNSETTLED if after.passes(after.lead) else Outcome.REMAINS
+        if key in self.expected and after.ailing:
+            return Outcome.FAILED
+        if key in self.expected or after.passes(after.lead):
+            return Outcome.UNSETTLED
+        if change:
+            return Outcome.WORSE if is_worse else Outcome.EASED
+        return Outcome.REMAINS
 
     @cached_property
     def outcomes(self) -> dict[str, Outcome]:

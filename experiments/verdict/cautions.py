@@ -13,6 +13,7 @@ from experiments.verdict.commands import Commands
 from experiments.verdict.topic import Case
 from experiments.words.names import agent_name
 from experiments.words.say import Words
+from sim.files.rules_file import toml_value
 
 
 def _missing(folder: Folder) -> int:
@@ -79,11 +80,12 @@ def of_practice(say: Words, folder: Folder, commands: Commands) -> Iterator[str]
             if known and (far := unfamiliar(design.outline.variants[variant], known)):
                 farthest.append((far, label, variant))
     if farthest:
-        _, label, variant = max(farthest, key=lambda each: len(each[0]))
+        far, label, variant = max(farthest, key=lambda each: len(each[0]))
         command, weights = commands.train(variant, label)
         yield say(
-            "The {agent} bots never practised rules like these, and may play them badly. Teach "
-            "them with `{command}` and then play with `--agents learned:weights={weights}`",
+            "The {agent} bots never practised rules like these ({rules}), and may play them badly. "
+            "Teach them with `{command}` and then play with `--agents learned:weights={weights}`",
+            rules=say.all_of(f"{key} = {toml_value(value)}" for key, value in far.items()),
             agent=agent_name(say, label),
             command=command,
             weights=weights,

@@ -86,13 +86,16 @@ def changed_keys(before: Rules, after: Rules) -> list[str]:
     return [key for key in KEYS if value_of(before, key) != value_of(after, key)]
 
 
+def _new_rule(say: Words, before: Rules, after: Rules, key: str) -> str:
+    if key == "board" and _same_map(before.board, after.board):
+        return paragraph(*_vignettes(say, before.board, after))
+    was, now = before.super_joker_effects, after.super_joker_effects
+    if key == "super_joker_effects" and set(now) < set(was):
+        lost = say.one_of(say(EFFECTS[each]) for each in was if each not in now)
+        return say("A Super Joker can no longer be played for {effects}.", effects=lost)
+    return rule(say, after, key)
+
+
 def new_rules(say: Words, before: Rules, after: Rules) -> str:
     """What a player who knows `before` would have to be told."""
-    return paragraph(
-        *(
-            paragraph(*_vignettes(say, before.board, after))
-            if key == "board" and _same_map(before.board, after.board)
-            else rule(say, after, key)
-            for key in changed_keys(before, after)
-        )
-    )
+    return paragraph(*(_new_rule(say, before, after, key) for key in changed_keys(before, after)))

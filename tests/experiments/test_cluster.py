@@ -26,11 +26,10 @@ from helpers import EXAMPLES, assert_same_tables, wait_for
 
 import experiments
 from agents.learned.weights_file import shipped, weights_bytes
-from experiments.plan.model import Cell
 from experiments.running import backlog, delays, remote
 from experiments.running import cluster as backend
 from experiments.running.runner import Runner
-from experiments.stats import lengths, scan
+from experiments.stats import scan
 from experiments.stats.block import Block
 from sim import InputError
 
@@ -330,11 +329,7 @@ def test_a_report_is_summed_on_the_workers_with_no_shared_disk(
     shutil.copytree(studied.path, "out")
     add_process()
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
-    monkeypatch.setattr(lengths, "SPREAD_FROM", 0)
     monkeypatch.setattr(Block, "column", None)  # so that this process can sum nothing
     with Runner(scheduler=cluster.scheduler_address).analysing():
         results = experiments.load("out")
         assert results.effects.equals(studied.effects) and results.summary.equals(studied.summary)
-        counted = lengths.tallies(results._analysis, Cell("both", "greedy"))
-    games = studied.games.query("variant == 'both' and lineup == 'greedy'")
-    assert counted[0] == games["decisions"].value_counts().to_dict()

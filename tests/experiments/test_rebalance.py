@@ -79,11 +79,13 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
 def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(planted):
     gaps = planted.confirmation.query("figure == 'seat_gap'").set_index(["version", "lineup"])
     for number, name in enumerate(["start", "version-1"]):
-        lineup = f"learned:weights={name}.weights"
+        lineup = "learned:weights=adapted.weights"
         assert list(gaps.loc[number].index) == [lineup, "builder"]
         players = experiments.load(planted.path / "confirmation" / name).players
         wins = players.query("lineup == @lineup and variant == @name").groupby("seat")["win"].mean()
         assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
+    assert len({path.read_bytes() for path in planted.path.glob("adapted/*/adapted.weights")}) == 2
+    assert ".weights" not in (planted.path / "report.html").read_text()
     seeds = {
         path.parent: json.loads(path.read_text())["experiment"]["seed"]
         for path in planted.path.rglob("manifest.json")

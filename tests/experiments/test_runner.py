@@ -168,7 +168,7 @@ def test_a_damaged_chunk_is_named_and_played_again(table, harm, capsys, played):
     if harm == "delete":
         victim.unlink()
     if harm != "delete" or table not in ("games", "actions"):  # those just look unplayed
-        assert victim.name[:27] in " ".join(experiments.load("out")._warnings())
+        assert victim.name[:27] in " ".join(experiments.load("out").warnings)
     run(games=40, out="out")
     assert harm == "delete" or victim.name in capsys.readouterr().err
     assert_same_tables("out", whole, (*TABLES, "actions"))

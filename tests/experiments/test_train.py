@@ -233,7 +233,8 @@ def test_every_variant_that_prices_the_card_is_practised():
 
 def test_a_report_warns_of_rules_that_the_weights_never_met_until_they_are_trained():
     flags = ("--games", 4, "--set", "max_rounds=1", "--set", "players=2")
-    (warning,) = (line for line in lines("run", "--agents", "learned", *flags) if "practis" in line)
+    printed = " ".join(" ".join(lines("run", "--agents", "learned", *flags)).split())
+    _, warning = printed.split("never practised")
     assert "max_rounds = 1" in warning and "players =" not in warning
     suggested = shlex.split(re.search(r"caid (train .*?mine.weights)", warning)[1])
     invoke(*suggested, "--games", 96)
