@@ -259,7 +259,7 @@ def test_the_advice_names_what_its_version_makes_worse():
     start = judged(seat_gap=0.2, shared_wins=0.3)
     text = advice(offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=0.4)))
     assert "It cures the gap between seats. It worsens the rate of shared wins." in text
-    assert "by lot" in text and "That replaces a guess of ours" in text
+    assert "by lot" in text and "a rule that we guessed" in text
 
 
 @pytest.mark.parametrize(
