@@ -15,6 +15,7 @@ from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import BEYOND, legal_action
+from sim.kernels.super_joker import plays_super_joker
 
 HABITS = ("never_recruit", "never_negative", "never_help_ally", "super_joker_at_once")
 NEVER_RECRUIT, NEVER_NEGATIVE, NEVER_HELP_ALLY, SUPER_JOKER_AT_ONCE = range(len(HABITS))
@@ -51,7 +52,7 @@ def _breaks(s: Record, r: Record, habit: int, action: int) -> bool:
         return _value(r, action) < 0
     if habit == NEVER_HELP_ALLY:
         return _helps_ally(s, r, action)
-    return has(s.super_jokers, s.seat) and kinds.effect_of(action) == kinds.NO_EFFECT
+    return has(s.super_jokers, s.seat) and not plays_super_joker(action)
 
 
 @kernel

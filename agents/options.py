@@ -68,6 +68,13 @@ class AllWeights(Weights):
     muster: float = number(0.08, 0.0, 50.0, "Worth of a militant that may break a tie on points")
     limited_move: float = number(0.6, 0.0, 50.0, "Trust in a Super Move that carries only some")
     thrift: float = number(6.0, 0.0, 50.0, "Worth of a use of the Super Joker that is kept")
+    stinginess: float = number(3.0, 0.0, 50.0, "Weight of the points that an effect costs")
+    resting: float = number(2.0, 0.0, 50.0, "Worth of the card for each round that it would rest")
+    bonus: float = number(0.3, 0.0, 50.0, "Care for the bonus of the largest party")
+    keep_drawn: float = number(0.025, 0.0, 50.0, "Worth of a drawn card kept for a later election")
+    keep_best: float = number(0.04, 0.0, 50.0, "Worth of a strong one kept for the next round")
+    stamina: float = number(0.9, 0.0, 50.0, "Share of a hand that is played before its pass")
+    own_stamina: float = number(0.1, 0.0, 50.0, "The same, of its own hand")
 
 
 STYLES = {

@@ -7,7 +7,7 @@ from sim.actions import Action
 from sim.batch import Batch
 from sim.board import Board, District
 from sim.errors import IllegalActionError, InputError, InputWarning
-from sim.events import Announcement, Candidate, Election, LateAnnouncement, Turn
+from sim.events import Announcement, Candidate, Draw, Election, LateAnnouncement, Turn
 from sim.files.board_file import load_board, save_board
 from sim.files.rules_file import load_rules
 from sim.game import Game
@@ -21,6 +21,7 @@ __all__ = [
     "Board",
     "Candidate",
     "District",
+    "Draw",
     "Election",
     "Game",
     "IllegalActionError",

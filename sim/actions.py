@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from sim.errors import IllegalActionError
 from sim.kernels import kinds
+from sim.kernels.super_joker import KINDS
 from sim.limits import MAX_VALUE
 from sim.rules import Rules
 
-_WORDS = {kind.name: kind.words for kind in kinds.KINDS.values()}
+_WORDS = {kind.name: kind.words for kind in KINDS.values()}
 _CODES = 1 << 17  # see `kinds.encode`
 _decode = getattr(kinds.decode, "py_func", kinds.decode)
 
@@ -73,7 +74,7 @@ class Codebook(dict[int, Action]):
         kind, *numbers = _decode(code)
         fields: dict[str, Any] = {}
         try:
-            name, holds = kinds.KINDS[kind].name, kinds.KINDS[kind].fields
+            name, holds = KINDS[kind].name, KINDS[kind].fields
             for field, number in zip(holds, numbers, strict=True):
                 if field == "value":
                     fields[field] = number - MAX_VALUE

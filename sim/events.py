@@ -22,6 +22,14 @@ class LateAnnouncement:
 
 
 @dataclass(frozen=True)
+class Draw:
+    """A seat draws these cards from the shared pile, in order. Another seat sees None for each."""
+
+    seat: int
+    cards: tuple[int | None, ...]
+
+
+@dataclass(frozen=True)
 class Turn:
     """A seat takes an action."""
 
@@ -55,6 +63,7 @@ class Election:
     winner: str | None
     postponed: bool
     too_low: bool = field(default=False, compare=False)  # no candidate scored enough to win
+    decided_by: str | None = field(default=None, compare=False)  # "score", "militants" or "lot"
 
 
-Event = Announcement | LateAnnouncement | Turn | Election
+Event = Announcement | LateAnnouncement | Draw | Turn | Election

@@ -10,8 +10,9 @@ class EngineError(RuntimeError):
 
 
 _MESSAGES = {
-    layout.UNKNOWN_KIND: "an action is of a kind that the engine does not know. Give it a row in "
-    "sim/kernels/kinds.py, a handler in rounds.py and an index in mask.py",
+    layout.UNKNOWN_KIND: "an action is of a kind that the engine does not know. Declare it in "
+    "sim/kernels/effects, or give it a row in kinds.py, a handler in rounds.py and an index in "
+    "mask.py",
     layout.NO_ACTION: "a player has no legal action. The rules in sim/kernels must leave one",
     layout.ILLEGAL_ACTION: "an agent chose an illegal action. Put each restriction in the sets "
     "that sim/kernels exports, such as `recruitable`, which the agents read",

@@ -10,7 +10,7 @@ from sim.actions import Action, codebook
 from sim.batch import checked_rules, dealt
 from sim.calls import direct
 from sim.errors import IllegalActionError, whole_number
-from sim.events import Announcement, Candidate, Election, Event, LateAnnouncement, Turn
+from sim.events import Announcement, Candidate, Draw, Election, Event, LateAnnouncement, Turn
 from sim.faults import fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
@@ -37,6 +37,13 @@ def _face_down(seat: int, party: str) -> Turn:
     return Turn(seat, Action("card", party))
 
 
+def _decided_by(candidates: tuple[Candidate, ...], leaders: int) -> str:
+    if leaders.bit_count() > 1:
+        return "lot"
+    scores = [candidate.score for candidate in candidates]
+    return "militants" if scores.count(max(scores)) > 1 else "score"
+
+
 class Game:
     """Game `number` of a seed, as the referee sees it. Players get `view(seat)`."""
 
@@ -50,6 +57,7 @@ class Game:
         self._tally = layout.records(TALLY)
         self._events: list[Event] = []
         self._face_down: dict[int, Turn] = {}  # by their place in the events, as others see them
+        self._draws: dict[int, Draw] = {}  # likewise
         self._make_scratch()
         self._play_on()
 
@@ -129,11 +137,12 @@ class Game:
         if len(self._told) < len(self._turns):
             self._make_scratch()
         seen, told = self._seen, self._told
-        events = self._events.copy() if self._face_down else self._events
+        hidden = self._face_down | self._draws if self._draws else self._face_down
+        events = self._events.copy() if hidden else self._events
         decisions = _show(self._state, self._packed, self._turns, seat - 1, seen, told)
-        for place, turn in self._face_down.items():
-            if turn.seat != seat:
-                events[place] = turn
+        for place, event in hidden.items():
+            if event.seat != seat:
+                events[place] = event
         return View(self.rules, seat, seen.tobytes(), told[:decisions].tobytes(), tuple(events))
 
     def copy(self) -> "Game":
@@ -142,7 +151,7 @@ class Game:
         vars(twin).update(vars(self))
         twin._state, twin._turns = copied(self._state), copied(self._turns)
         twin._tally, twin._events = copied(self._tally), list(self._events)
-        twin._face_down = dict(self._face_down)
+        twin._face_down, twin._draws = dict(self._face_down), dict(self._draws)
         twin._make_scratch()
         return twin
 
@@ -222,6 +231,15 @@ class Game:
             elif not self.is_over:
                 number, starter = self._now["round_number"][0], field(state, "starter") + 1
                 self._events.append(Announcement(number, self._agenda(size), starter))
+                self._note_draws(starter)
+
+    def _note_draws(self, starter: int) -> None:
+        players = self.rules.players
+        for place in range(players if self.rules.card_deck else 0):
+            seat, pile = (starter - 1 + place) % players, self._state["pile"]
+            if cards := row(pile, "drawn")[seat][: row(pile, "draws")[seat]]:
+                self._draws[len(self._events)] = Draw(seat + 1, (None,) * len(cards))
+                self._events.append(Draw(seat + 1, tuple(cards)))
 
     def _agenda(self, size: int) -> tuple[str, ...]:
         districts = self.rules.board.districts
@@ -232,7 +250,7 @@ class Game:
         district, sums = self._now["district"][0], np.zeros((2, layout.P), np.int64)
         standing, leaders = _sums(state, self._packed, sums[0], sums[1])
         totals, scores = sums.tolist()
-        vignettes = self._packed["opinion"][0, district].tolist()
+        vignettes = state["vignettes"]["opinion"][0, district].tolist()
         militants = state["militants"][0, district].tolist()
         candidates = tuple(
             Candidate(party, totals[i], vignettes[i], militants[i], scores[i])
@@ -247,6 +265,7 @@ class Game:
             None if winner == layout.NOBODY else parties[winner],
             postponed=bool(field(state, "in_deck") >> district & 1),
             too_low=bool(standing and not leaders),
+            decided_by=None if winner == layout.NOBODY else _decided_by(candidates, leaders),
         )
 
     def _position(self) -> str:

@@ -2,7 +2,9 @@
 
 MAX_DISTRICTS = 32
 MAX_PARTIES = 8
-MAX_CARDS = 12
+MAX_CARDS = 12  # in a hand
+MAX_CARD_DECK = 200
+MAX_EFFECTS = 7  # of the Super Joker
 MAX_VALUE = 9  # of a card or a vignette, either side of zero
 MAX_SUPPLY = 99
 MAX_NAME = 80

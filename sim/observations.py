@@ -1,14 +1,15 @@
 """Positions as vectors and actions as indices, for programs that learn."""
 
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim.actions import Action
-from sim.kernels import entries
+from sim.kernels import entries, mask
 from sim.kernels.layout import Array
+from sim.kernels.super_joker import KINDS
 from sim.rules import Rules
 
 
@@ -17,7 +18,9 @@ def all_actions(rules: Rules) -> tuple[Action, ...]:
     parties, districts = rules.parties, rules.board.names
     roads = [(d.name, to) for d in rules.board.districts for to in d.neighbours]
     return (
-        *(Action(kind) for kind in ("pass", "stop", "super_recruit")),
+        Action("pass"),
+        Action("stop"),
+        *(Action(KINDS[kind].name) for kind in mask.PLAIN),
         *(Action("move", party, origin, to) for party, (origin, to) in product(parties, roads)),
         *(
             Action(kind, party, to=to)
@@ -25,12 +28,17 @@ def all_actions(rules: Rules) -> tuple[Action, ...]:
         ),
         *(
             Action("card", party, value=value)
-            for party, value in product(parties, sorted(set(rules.hand)))
+            for party, value in product(parties, rules.card_values)
         ),
-        *(Action(kind, party) for kind, party in product(("joker", "super_ballot"), parties)),
-        *(Action("super_move", origin=origin) for origin in districts),
-        *(Action("assassinate", district=district) for district in districts),
+        *(Action("joker", party) for party in parties),
+        *(_aimed(kind, party) for kind, party in product(mask.ON_PARTIES, parties)),
+        *(_aimed(kind, district) for kind, district in product(mask.ON_DISTRICTS, districts)),
     )
+
+
+def _aimed(kind: int, target: str) -> Action:
+    fields: dict[str, Any] = {field: target for field in KINDS[kind].fields if field}
+    return Action(KINDS[kind].name, **fields)
 
 
 def observed(

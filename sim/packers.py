@@ -1,4 +1,4 @@
-"""The ways in which a setting reaches the kernels. `sim.rules` names one beside each setting.
+"""The ways in which a setting reaches the kernels. `sim.declared` names one beside each setting.
 
 A packer is given the RULES record, the `Rules` and its setting's key.
 """
@@ -6,10 +6,12 @@ A packer is given the RULES record, the `Rules` and its setting's key.
 from typing import Any
 
 from sim.faults import EngineError
-from sim.kernels.kinds import EFFECT_KINDS
+from sim.kernels.effects import EFFECTS
 from sim.kernels.layout import Record
 from sim.limits import MAX_VALUE
 from sim.settings import Packer
+
+_PLACES = {effect.name: place for place, effect in enumerate(EFFECTS)}
 
 
 def _put(r: Record, key: str, field: str, value: int) -> None:
@@ -26,21 +28,21 @@ def as_it_is(r: Record, rules: Any, key: str) -> None:
     value = getattr(rules, key)
     if not isinstance(value, int):
         raise EngineError(
-            f"the setting {key} is not a whole number, so its declaration in sim/rules.py must "
+            f"the setting {key} is not a whole number, so its declaration in sim/declared must "
             "say how to `pack` it."
         )
     _put(r, key, key, value)
 
 
-def flags(**fields: str | None) -> Packer:
+def flags(fields: dict[str, str | None]) -> Packer:
     """Each word turns on the field that it names. The word that needs none names None."""
 
     def pack(r: Record, rules: Any, key: str) -> None:
         word = getattr(rules, key)
         if word not in fields:
             raise EngineError(
-                f"the setting {key} = {word!r} would change nothing. Add the word to its `flags` "
-                "in sim/rules.py."
+                f"the setting {key} = {word!r} would change nothing. Add the word to its "
+                "declaration in sim/declared."
             )
         for field in filter(None, fields.values()):
             _put(r, key, field, field == fields[word])
@@ -48,9 +50,13 @@ def flags(**fields: str | None) -> Packer:
     return pack
 
 
-def turns(field: str) -> Packer:
-    """Laps, as the turns that they make."""
-    return lambda r, rules, key: _put(r, key, field, getattr(rules, key) * rules.players)
+def movement_turns(r: Record, rules: Any, key: str) -> None:
+    r.movement_turns = rules.movement_laps * rules.players
+
+
+def card_turns(r: Record, rules: Any, key: str) -> None:
+    """Until all pass, only one turn each is certain."""
+    r.card_turns = rules.players * (1 if rules.voting == "until_pass" else rules.card_laps)
 
 
 def not_a_rule(r: Record, rules: Any, key: str) -> None:
@@ -66,15 +72,25 @@ def holders(r: Record, rules: Any, key: str) -> None:
 
 
 def effects(r: Record, rules: Any, key: str) -> None:
-    r.super_joker_effects = sum(1 << EFFECT_KINDS[effect] for effect in rules.super_joker_effects)
+    r.super_joker_effects = sum(1 << _PLACES[name] for name in rules.super_joker_effects)
 
 
-def hand(r: Record, rules: Any, key: str) -> None:
-    r.full_hand = (1 << len(rules.hand)) - 1
-    r.distinct_cards = sum(1 << rules.hand.index(value) for value in set(rules.hand))
-    for slot, card in enumerate(rules.hand):
-        r.card_value[slot] = card
-        r.slots_of_value[card + MAX_VALUE] |= 1 << slot
+def dial(r: Record, rules: Any, key: str) -> None:
+    _, effect, field = key.split(".")
+    r[field][_PLACES[effect]] = getattr(rules, key)
+
+
+def cards(r: Record, rules: Any, key: str) -> None:
+    r.ranks, r.shared_pile = len(rules.card_values), bool(rules.card_deck)
+    copies = [rules.cards.count(value) for value in rules.card_values]
+    for rank, value in enumerate(rules.card_values):
+        r.card_value[rank], r.rank_of[value + MAX_VALUE] = value, rank
+    if r.shared_pile:
+        r.card_deck[: r.ranks] = copies
+        return
+    hands = r.first_hands
+    hands.copies[: rules.players, : r.ranks] = copies
+    hands.ranks[: rules.players], hands.count[: rules.players] = (1 << len(copies)) - 1, sum(copies)
 
 
 def _neighbours(rules: Any) -> list[list[int]]:
@@ -102,4 +118,4 @@ def super_move_range(r: Record, rules: Any, key: str) -> None:
 def vignettes(r: Record, rules: Any, key: str) -> None:
     for i, district in enumerate(rules.board.districts):
         if rules.opinion and district.party is not None:
-            r.opinion[i, rules.parties.index(district.party)] = district.opinion
+            r.vignettes.opinion[i, rules.parties.index(district.party)] = district.opinion

@@ -4,6 +4,7 @@ import functools
 import hashlib
 
 from sim.advice import idle_settings
+from sim.declared.causes import has_voting
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.packers import as_it_is
@@ -20,8 +21,9 @@ def deal_key(rules: Rules) -> int:
 @functools.lru_cache(maxsize=256)
 def without_idle_settings(rules: Rules) -> Rules:
     """The same game, as agents are told it, so that a setting with no effect cannot sway them."""
-    while idle := idle_settings(rules):
-        rules = rules.replace(**{key: Rules.model_fields[key].default for key in idle})
+    # One at a time, since two settings may each be idle only thanks to the other.
+    while key := next(iter(idle_settings(rules)), None):
+        rules = rules.replace(**{key: Rules.model_fields[key].default})
     return rules
 
 
@@ -30,24 +32,19 @@ def without_idle_pieces(state: Array, plain: Rules) -> Array:
     state = copied(state)
     if not plain.super_joker:
         state["super_jokers"] = 0
-    if not plain.card_laps:  # nothing is ever played, so every hand is as it was dealt
-        for field in ("hand", "known_hand"):
-            state[field][:, : plain.players] = (1 << len(plain.hand)) - 1
+    if not any(dials.uses for dials in plain.effect.values()):
+        state["effects_spent"] = 0
+    if not has_voting(plain):  # nothing is ever played, so every hand is as it was dealt
+        state["hands"] = state["opening_hands"] = _pack(plain)["first_hands"]
+        state["pile"] = layout.records(layout.PILE)
         state["jokers"] = (1 << plain.players) - 1 if plain.joker_value else 0
     return state
-
-
-def _needs_long_observation(rules: Rules) -> bool:
-    """Whether any setting is in force that an observation's first parts cannot show."""
-    later = (getattr(rules, key) != Rules.model_fields[key].default for key in Rules._later_keys())
-    return any(later) or any(district.points != 1 for district in rules.board.districts)
 
 
 @functools.lru_cache(maxsize=256)
 def _pack(rules: Rules) -> Array:
     packed = layout.records(layout.RULES)
     packed[0].deal_key = deal_key(rules)
-    packed[0].long_observation = _needs_long_observation(rules)
     for key, about in rules.about().items():
         (about.pack or as_it_is)(packed[0], rules, key)
     return packed

@@ -1,9 +1,10 @@
 """Declaring a setting once, and checking a group of them with messages that name the fix."""
 
+import functools
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -13,32 +14,57 @@ from sim.values import plain_value
 Packer = Callable[[Any, Any, str], None]  # see sim.packers
 
 
+OTHER = None  # in `says`, any value that has no sentence of its own
+
+
+class Cause(NamedTuple):
+    """Something that leaves a setting with no effect."""
+
+    holds: Callable[[Any], object]  # of the rules
+    reason: str
+
+
 @dataclass(frozen=True)
 class About:
     """What is known of a setting besides its default."""
 
     meaning: str
     allowed: str
-    given: bool = False  # whether the rulebook's page states the default
-    plausible: tuple[Any, ...] = ()  # other values that the real game might well have
     bounds: tuple[float, float] | None = None
-    pack: Packer | None = None  # how a rule reaches the kernels, if not as it is
+    # The rest is for rules.
+    given: bool = False  # whether the rulebook's page states the default
+    says: Mapping[Any, str] = field(default_factory=dict)  # by value, as a rulebook would put it
+    effect: str = ""  # the words for {effect} in those
+    question: str = ""  # what to look up in the rulebook
+    idle: tuple[Cause, ...] = ()
+    plausible: tuple[Any, ...] = ()  # other values that the real game might well have
+    tried: tuple[Any, ...] = ()  # values that a designer might try
+    steps: tuple[int, ...] = ()  # the same, as changes to the value in force
+    is_limit: bool = False  # 0 stands for none
+    pack: Packer | None = None  # how it reaches the kernels, if not as it is
+
+    def other_values(self, now: Any, plausible: bool = False) -> list[Any]:
+        """Those that a designer might try instead of this one, and the plausible ones if wanted."""
+        low, high = self.bounds or (0, 0)
+        stepped = (now + step for step in self.steps if low <= now + step <= high)
+        values = (*self.tried, *stepped, *(self.plausible if plausible else ()))
+        return [value for value in dict.fromkeys(values) if value != now]
 
 
 def setting(default: Any, meaning: str, allowed: str, **about: Any) -> Any:
-    field: Any = Field(default)
-    field.metadata.append(About(meaning, allowed, **about))
-    return field
+    declared: Any = Field(default)
+    declared.metadata.append(About(meaning, allowed, **about))
+    return declared
 
 
 def number(default: float, low: float, high: float, meaning: str, **about: Any) -> Any:
-    field: Any = Field(default, ge=low, le=high, strict=True)
+    declared: Any = Field(default, ge=low, le=high, strict=True)
     whole = isinstance(low, int)
     allowed = (
         f"a whole number from {low} to {high}" if whole else f"a number from {low:g} to {high:g}"
     )
-    field.metadata.append(About(meaning, allowed, bounds=(low, high), **about))
-    return field
+    declared.metadata.append(About(meaning, allowed, bounds=(low, high), **about))
+    return declared
 
 
 class Settings(BaseModel):
@@ -54,11 +80,12 @@ class Settings(BaseModel):
             raise InputError(self._explain(error, values)) from None
 
     @classmethod
+    @functools.cache
     def about(cls) -> dict[str, About]:
         """Each setting's meaning, range and source."""
         return {
-            key: next(item for item in field.metadata if isinstance(item, About))
-            for key, field in cls.model_fields.items()
+            key: next(item for item in declared.metadata if isinstance(item, About))
+            for key, declared in cls.model_fields.items()
         }
 
     def replace(self, /, **changes: Any) -> Self:

@@ -24,13 +24,14 @@ def standings(states: Array, packed: Array) -> Standings:
 
 
 def supposed_standings(
-    rules: Rules, holders: ArrayLike, mains: ArrayLike, allies: ArrayLike
+    rules: Rules, holders: ArrayLike, mains: ArrayLike, allies: ArrayLike, paid: ArrayLike = 0
 ) -> Standings:
     """If these parties, or NOBODY, held the districts of a city with no militants.
 
     Parties go by their index. `holders` is [game, district], and the others [game, seat].
     """
-    cities = tuple(np.array(each, np.int8, order="C") for each in (holders, mains, allies))
+    paid = np.broadcast_to(paid, np.shape(mains))
+    cities = tuple(np.array(each, np.int16, order="C") for each in (holders, mains, allies, paid))
     points, shares = np.empty(cities[1].shape, np.int64), np.empty(cities[1].shape)
     entries.supposed_standings(_scratch(), pack(rules), cities, points, shares)  # type: ignore[arg-type]
     return points, shares
@@ -49,7 +50,10 @@ class Elections(NamedTuple):
 def round_standings(
     rules: Rules, rounds: int, mains: ArrayLike, allies: ArrayLike, elections: Elections
 ) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
-    """The last holders, as [district, game], and the points, as [round - 1, seat, game]."""
+    """The last holders, as [district, game], and the points before costs.
+
+    Those are laid out as [round - 1, seat, game].
+    """
     goals = tuple(np.array(each, np.int8, order="C") for each in (mains, allies))
     counts, *columns = map(_read_only, elections)
     if counts.min(initial=0) < 0 or any(len(each) != counts.sum() for each in columns):

@@ -2,13 +2,14 @@
 
 from functools import cached_property
 from html import escape
+from typing import Any
 
 from sim.board import vignette_label
 from sim.events import Event, Turn
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.records import field, restored, row
-from sim.rules import Rules
+from sim.rules import EFFECTS, Rules
 
 _PHASES = {
     layout.MOVEMENT: "movement",
@@ -57,8 +58,25 @@ class View:
 
     @property
     def hand(self) -> tuple[int, ...]:
-        held = row(self._state, "hand")[self.seat - 1]
-        return tuple(card for slot, card in enumerate(self.rules.hand) if held >> slot & 1)
+        return self._cards(row(self._state["hands"], "copies")[self.seat - 1])
+
+    @property
+    def hand_sizes(self) -> dict[int, int]:
+        return self._by_seat(row(self._state["hands"], "count"))
+
+    @property
+    def pile_size(self) -> int:
+        """The cards left in the shared pile."""
+        return field(self._state["pile"], "count")
+
+    @property
+    def discards(self) -> tuple[int, ...]:
+        return self._cards(row(self._state["pile"], "discards"))
+
+    @property
+    def passed(self) -> tuple[int, ...]:
+        """The seats that are out of an election that goes on until all pass."""
+        return self._seats(field(self._state, "passed")) if self.phase == "election" else ()
 
     @property
     def round(self) -> int:
@@ -80,7 +98,7 @@ class View:
 
     @property
     def turns_left(self) -> int:
-        """Turns left in this movement phase or election, counting the current one."""
+        """The fewest turns left in this movement phase or election, counting the current one."""
         return 0 if self.phase == "over" else field(self._state, "turns_left")
 
     @property
@@ -132,7 +150,36 @@ class View:
     @property
     def super_jokers_played(self) -> dict[int, int]:
         """How many times each seat has played its Super Joker in this game."""
-        return dict(enumerate(row(self._state, "super_jokers_played")[: self.rules.players], 1))
+        return self._by_seat(row(self._state, "super_jokers_played"))
+
+    @property
+    def effects_played(self) -> dict[int, dict[str, int]]:
+        """The same, for each effect."""
+        counts = row(self._state, "effects_played")
+        return self._by_seat([dict(zip(EFFECTS, each, strict=False)) for each in counts])
+
+    @property
+    def paid(self) -> dict[int, int]:
+        """The points that each seat's effects have cost it."""
+        return self._by_seat(row(self._state, "paid"))
+
+    @property
+    def super_jokers_back_in(self) -> dict[int, int]:
+        """For each seat whose Super Joker is away but not lost, the round that brings it back."""
+        lost = self._seats(field(self._state, "super_jokers_lost"))
+        rounds = self._by_seat(row(self._state, "back_in"))
+        return {seat: n for seat, n in rounds.items() if n > self.round and seat not in lost}
+
+    @property
+    def vignettes(self) -> dict[str, tuple[str, int]]:
+        """The party and the value of each one that is in play."""
+        opinions = row(self._state["vignettes"], "opinion")
+        return {
+            name: (party, value)
+            for name, values in zip(self.rules.board.names, opinions, strict=False)
+            for party, value in zip(self.rules.parties, values, strict=False)
+            if value
+        }
 
     @property
     def table(self) -> tuple[Turn, ...]:
@@ -144,6 +191,13 @@ class View:
             if event.action.kind in ("card", "joker", "super_ballot"):
                 played.append(event)
         return tuple(reversed(played))
+
+    def _cards(self, copies: list[int]) -> tuple[int, ...]:
+        counted = zip(self.rules.card_values, copies, strict=False)
+        return tuple(value for value, count in counted for _ in range(count))
+
+    def _by_seat(self, values: list[Any]) -> dict[int, Any]:
+        return dict(enumerate(values[: self.rules.players], 1))
 
     def _deck(self) -> tuple[str, ...]:
         deck, top = row(self._state, "deck"), field(self._state, "deck_top")
@@ -168,7 +222,7 @@ class View:
 
     def _city_html(self, caption: str) -> str:
         rules, militants, held = self.rules, self.militants, self.representatives
-        vignettes = rules.board.vignettes if rules.opinion else {}
+        vignettes = self.vignettes
         rows = [["District", "Vignette", *rules.parties, "Representative"]]
         for name in rules.board.names:
             vignette = vignette_label(*vignettes[name]) if name in vignettes else ""

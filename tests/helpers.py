@@ -116,3 +116,13 @@ def wait_for(condition, seconds=HUNG_SECONDS):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return found
+
+
+def other_readings():
+    """A change for each value worth trying of each setting that leaves the deal alone."""
+    return [
+        {key: value}
+        for key, about in Rules.about().items()
+        if key not in ("players", "starting_militants")
+        for value in about.other_values(getattr(BOTH, key), plausible=True)
+    ]

@@ -6,24 +6,28 @@ from collections import Counter
 import pytest
 from helpers import elections
 
-from sim import Action, Announcement, Game, LateAnnouncement
+from sim import Action, Announcement, Draw, Game, LateAnnouncement
 from sim.batch import dealt
 from sim.packing import pack
 from sim.sizes import many_decisions, many_elections
 
 
 class Reference:
-    """It takes the deal from outside, and asks `lot` for a final tie and `starter` for a seat."""
+    """It takes the deal from outside, and asks `lot`, `starter` and `next_card` for the luck."""
 
-    def __init__(self, rules, secret_parties, militants, deck, lot, starter):
+    def __init__(self, rules, secret_parties, militants, deck, lot, starter, next_card):
         self.rules, self.secret_parties, self.deck = rules, secret_parties, list(deck)
-        self.lot, self.starter = lot, starter
+        self.lot, self.starter, self.next_card = lot, starter, next_card
+        self.pile, self.discards, self.draws = Counter(dict(rules.card_deck)), Counter(), []
+        self.played, self.paid, self.back_in = Counter(), Counter(), Counter()
+        self.vignettes = dict(rules.board.vignettes) if rules.opinion else {}
         self.uses, self.announcements, self.table = Counter(), [], []
         self.city = {district: Counter(crowd) for district, crowd in militants.items()}
         self.reserve = dict.fromkeys(rules.parties, rules.supply - rules.starting_militants)
         self.neighbours = {d.name: d.neighbours for d in rules.board.districts}
         self.held, self.postponed, self.lost, self.counts = {}, Counter(), set(), []
         self.seats = range(1, rules.players + 1)
+        self.hands = {seat: [] for seat in self.seats}
 
     def play(self):
         """Yields (seat, legal actions), and is sent the action taken."""
@@ -35,10 +39,15 @@ class Reference:
             self.order = [(first - 1 + i) % rules.players + 1 for i in range(rules.players)]
             self.agenda = self.turn_up() if rules.announce == "before_movement" else []
             self.announcements.append((first, self.agenda[:]))
-            self.hands = {seat: list(rules.hand) for seat in self.seats}
+            self.round = number + 1
+            if rules.card_deck:
+                self.draw()
+            else:
+                self.hands = {seat: list(rules.hand) for seat in self.seats}
             self.jokers = set(self.seats if rules.joker_value else ())
             seats = self.seats if rules.super_joker_seats is None else rules.super_joker_seats
             self.super_jokers = set(seats if rules.super_joker else ()) - self.lost
+            self.super_jokers -= {seat for seat in seats if self.back_in[seat] > self.round}
             for seat in self.turns(rules.movement_laps):
                 yield from self.movement_turn(seat)
             if rules.announce == "after_movement":
@@ -54,6 +63,20 @@ class Reference:
         districts, self.deck = self.deck[:count], self.deck[count:]
         return districts
 
+    def draw(self):
+        for seat in self.order:
+            cards = []
+            while len(self.hands[seat] + cards) < self.rules.hand_size:
+                if not self.pile.total():
+                    self.pile, self.discards = self.discards, Counter()
+                if not self.pile.total():
+                    break
+                cards.append(self.next_card(len(self.draws), len(cards)))
+                assert self.pile[cards[-1]] > 0
+                self.pile[cards[-1]] -= 1
+            self.hands[seat] += cards
+            self.draws += [Draw(seat, tuple(cards))] if cards else []
+
     def turns(self, laps):
         for lap in range(laps):
             backwards = self.rules.turn_order == "snake" and lap % 2
@@ -63,7 +86,10 @@ class Reference:
         most = max(Counter(self.held.values()).values(), default=0)
         return not self.deck or 0 < self.rules.majority <= most
 
-    def use_super_joker(self, seat):
+    def use_super_joker(self, seat, effect):
+        self.played[seat, effect] += 1
+        self.paid[seat] += self.rules.effect[effect].cost
+        self.back_in[seat] = self.round + 1 + self.rules.effect[effect].rest
         self.super_jokers.remove(seat)
         self.uses[seat] += 1
         if self.uses[seat] == self.rules.super_joker_uses:
@@ -72,23 +98,25 @@ class Reference:
     def parties_in(self, district):
         return [party for party in self.rules.parties if self.city[district][party]]
 
+    def movable(self, district):
+        is_last = self.city[district].total() == 1 and district in self.agenda
+        return [] if is_last and self.rules.last_militant == "stays" else self.parties_in(district)
+
     def can_use(self, seat, effect):
+        if 0 < self.rules.effect[effect].uses <= self.played[seat, effect]:
+            return False
         return seat in self.super_jokers and effect in self.rules.super_joker_effects
 
     def movement_turn(self, seat):
         legal = [Action("pass")]
         for district in self.city:
-            for party in self.parties_in(district):
+            for party in self.movable(district):
                 legal += [Action("move", party, district, to) for to in self.neighbours[district]]
             parties = {"beside": self.parties_in(district), "anywhere": self.reserve, "none": []}
             for party in parties[self.rules.recruiting]:
                 if self.reserve[party]:
                     legal.append(Action("recruit", party, to=district))
-            if (
-                self.can_use(seat, "move")
-                and self.parties_in(district)
-                and self.neighbours[district]
-            ):
+            if self.can_use(seat, "move") and self.movable(district) and self.neighbours[district]:
                 legal.append(Action("super_move", origin=district))
             if self.can_use(seat, "assassination") and district in self.held:
                 legal.append(Action("assassinate", district=district))
@@ -102,17 +130,12 @@ class Reference:
         elif action.kind == "recruit":
             self.recruit(action.party, action.to)
         elif action.kind != "pass":
-            self.use_super_joker(seat)
             if action.kind == "super_move":
                 yield from self.super_move(seat, action.origin)
             elif action.kind == "super_recruit":
                 yield from self.super_recruit(seat)
-            else:
-                del self.held[action.district]
-                self.lost.add(seat)
-                (self.deck if self.rules.re_election == "deck" else self.agenda).append(
-                    action.district
-                )
+            elif action.kind == "assassinate":
+                self.assassinate(seat, action.district)
             if not self.rules.super_joker_takes_turn:
                 yield from self.movement_turn(seat)
 
@@ -124,7 +147,16 @@ class Reference:
         self.reserve[party] -= 1
         self.city[to][party] += 1
 
+    def assassinate(self, seat, district):
+        self.use_super_joker(seat, "assassination")
+        victim = self.held.pop(district)
+        dismissed = min(self.rules.assassination_militants, self.city[district][victim])
+        self.city[district][victim] -= dismissed
+        self.reserve[victim] += dismissed
+        (self.deck if self.rules.re_election == "deck" else self.agenda).append(district)
+
     def super_move(self, seat, origin):
+        self.use_super_joker(seat, "move")
         reach = {origin}
         for _ in range(self.rules.super_move_range):
             reach = reach.union(*(self.neighbours[district] for district in reach))
@@ -134,7 +166,7 @@ class Reference:
     def carry(self, seat, origin, reach, limit, may_stop=False, one_party=False):
         allowed = self.rules.parties
         for _ in range(limit):
-            parties = [party for party in self.parties_in(origin) if party in allowed]
+            parties = [party for party in self.movable(origin) if party in allowed]
             if not parties:
                 return
             carries = [Action("carry", party, to=to) for party in parties for to in reach]
@@ -145,6 +177,7 @@ class Reference:
             may_stop, allowed = True, [action.party] if one_party else allowed
 
     def super_recruit(self, seat):
+        self.use_super_joker(seat, "recruit")
         for _ in range(self.rules.super_recruit_count):
             if legal := [
                 Action("place", p, to=to) for p, n in self.reserve.items() if n for to in self.city
@@ -167,30 +200,38 @@ class Reference:
             self.jokers.remove(seat)
             totals[action.party] += self.rules.joker_value
         elif action.kind == "super_ballot":
-            self.use_super_joker(seat)
+            self.use_super_joker(seat, "ballot")
             totals[action.party] += self.rules.super_ballot_value
             if not self.rules.super_joker_takes_turn:
                 yield from self.card_turn(seat, totals)
+        else:
+            self.passed.add(seat)
 
     def election(self, district):
         rules, militants = self.rules, self.city[district]
         totals = dict.fromkeys(self.parties_in(district), 0)
-        for seat in self.turns(rules.card_laps if totals else 0):
-            yield from self.card_turn(seat, totals)
+        self.passed, until_pass = set(), rules.voting == "until_pass"
+        laps = 100 if until_pass else rules.card_laps  # no hand lasts for 100
+        for seat in self.turns(laps if totals else 0):
+            if not (until_pass and seat in self.passed):
+                yield from self.card_turn(seat, totals)
+        if rules.card_deck:
+            self.discards += Counter(value for _, value in self.table)
         self.table = []
         if rules.joker_return == "election":
             self.jokers = set(self.seats if rules.joker_value else ())
-        if rules.cards_return == "election":
+        if rules.cards_return == "election" and not rules.card_deck:
             self.hands = {seat: list(rules.hand) for seat in self.seats}
-        vignette = rules.board.district(district)
-        if rules.opinion and vignette.party in totals:
-            totals[vignette.party] += vignette.opinion
+        party, opinion = self.vignettes.get(district, (None, 0))
+        if party in totals:
+            totals[party] += opinion
         if rules.negative_totals == "zero":
             totals = {party: max(total, 0) for party, total in totals.items()}
         scores = {party: total * militants[party] for party, total in totals.items()}
         tied = [party for party in scores if scores[party] == max(scores.values())]
         if rules.winning_score == "positive":
             tied = [party for party in tied if scores[party] > 0]
+        decided_by = "score" if len(tied) == 1 else "militants"
         if rules.tie_break == "militants":
             tied = [party for party in tied if militants[party] == max(militants[p] for p in tied)]
         if len(tied) == 1:
@@ -199,23 +240,32 @@ class Reference:
             self.postponed[district] += 1
             self.deck.append(district)
         elif tied:
-            self.held[district] = self.lot(len(self.counts), tied)
-        self.counts.append((district, scores, self.held.get(district)))
+            self.held[district], decided_by = self.lot(len(self.counts), tied), "lot"
+        winner = self.held.get(district)
+        self.counts.append((district, scores, winner, decided_by if winner else None))
 
     def points(self):
         rules, seats = self.rules, Counter()
         for district, party in self.held.items():
             seats[party] += rules.board.district(district).points
+        heads = Counter(self.held.values())
         return [
-            rules.main_points * seats[main] + rules.ally_points * seats[ally]
-            for main, ally in self.secret_parties
+            rules.main_points * seats[main]
+            + rules.ally_points * seats[ally]
+            + rules.majority_bonus * all(heads[main] > heads[p] for p in rules.parties if p != main)
+            - self.paid[seat]
+            for seat, (main, ally) in enumerate(self.secret_parties, 1)
         ]
 
     def wins(self):
-        militants = sum(self.city.values(), Counter())
-        breaks_ties = self.rules.win_tie_break == "militants"
+        tie_breaker = {
+            "none": Counter(),
+            "militants": sum(self.city.values(), Counter()),
+            # `held` is in the order of election.
+            "latest": Counter({party: i for i, party in enumerate(self.held.values(), 1)}),
+        }[self.rules.win_tie_break]
         ranks = [
-            (points, militants[main] if breaks_ties else 0)
+            (points, tie_breaker[main])
             for points, (main, _) in zip(self.points(), self.secret_parties, strict=True)
         ]
         return tuple((rank == max(ranks)) / ranks.count(max(ranks)) for rank in ranks)
@@ -229,6 +279,10 @@ class Reference:
         )
 
 
+def draws(game):
+    return [event for event in game.events if isinstance(event, Draw)]
+
+
 def reference_for(game):
     rules, s = game.rules, dealt(pack(game.rules), game.seed, game.number, 1)[0]
     deck = [rules.board.names[i] for i in s.deck[: s.deck_size]]
@@ -240,7 +294,10 @@ def reference_for(game):
     def starter(number):
         return [event.starter for event in game.events if isinstance(event, Announcement)][number]
 
-    return Reference(rules, game.secret_parties, game.militants, deck, lot, starter)
+    def next_card(draw, card):
+        return draws(game)[draw].cards[card]
+
+    return Reference(rules, game.secret_parties, game.militants, deck, lot, starter, next_card)
 
 
 def play_beside_the_reference(rules, seed):
@@ -256,6 +313,15 @@ def play_beside_the_reference(rules, seed):
         assert view.militants == {name: dict(+crowd) for name, crowd in reference.city.items()}
         cards = [turn.action.value for turn in view.table if turn.action.kind == "card"]
         assert (view.goals, cards) == reference.seen_by(seat)
+        assert (list(view.hand), view.vignettes) == (
+            sorted(reference.hands[seat]),
+            reference.vignettes,
+        )
+        assert view.hand_sizes == {each: len(hand) for each, hand in reference.hands.items()}
+        assert view.pile_size == reference.pile.total()
+        assert Counter(view.discards) == reference.discards
+        assert set(view.super_jokers) == reference.super_jokers
+        assert list(game.points) == reference.points()
         on_board = sum(map(Counter, view.militants.values()), Counter())
         assert all(
             on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
@@ -269,9 +335,10 @@ def play_beside_the_reference(rules, seed):
     with pytest.raises(StopIteration):
         script.send(action)
     counts = [
-        (e.district, {c.party: c.score for c in e.candidates}, e.winner) for e in elections(game)
+        (e.district, {c.party: c.score for c in e.candidates}, e.winner, e.decided_by)
+        for e in elections(game)
     ]
-    assert counts == reference.counts
+    assert (counts, draws(game)) == (reference.counts, reference.draws)
     assert len(counts) <= many_elections(rules)
     assert (list(game.points), game.wins) == (reference.points(), reference.wins())
     assert game.truncated != reference.has_ended()

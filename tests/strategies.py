@@ -37,6 +37,8 @@ def declared(key):
         return st.sampled_from(get_args(field.annotation))
     assert about.bounds, f"`any_rules` needs to be told how to draw {key}"
     low, high = about.bounds
+    if key.endswith(".rest"):
+        return st.sampled_from([field.default, 0, 1, 2, high])
     return st.just(field.default) | small(low, min(field.default + 3, high), high)
 
 
@@ -44,6 +46,7 @@ def declared(key):
 def any_rules(draw):
     parties = list("ABCDEFGH"[: draw(st.integers(2, 8))])
     players, supply = draw(st.integers(2, len(parties))), draw(declared("supply"))
+    cards = st.tuples(st.integers(-2, 2) | st.integers(-9, 9), small(1, 6, 40))
     settings = {
         "parties": parties,
         "players": players,
@@ -51,6 +54,7 @@ def any_rules(draw):
         "starting_militants": supply - draw(st.integers(0, supply)),
         "board": draw(any_board(parties)),
         "hand": draw(st.lists(st.integers(-2, 2) | st.integers(-9, 9), max_size=12)),
+        "card_deck": draw(st.just([]) | st.lists(cards, max_size=5)),
         "super_joker": draw(st.integers(0, 3)) < 3,
         "super_joker_effects": draw(st.just(EFFECTS) | st.lists(st.sampled_from(EFFECTS))),
         "super_joker_seats": draw(st.none() | st.lists(st.integers(1, players))),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from editing import INTERPRETED, copy_of_the_sources, edit, python
-from helpers import ROOT, caid, snapshot
+from helpers import caid, snapshot
 
 import experiments
 
@@ -84,9 +84,14 @@ def test_a_folder_is_not_extended_after_an_edit_to_the_shares_of_a_win(edited, r
     assert snapshot("out") == before
 
 
-def test_an_assassin_who_keeps_the_card_outgrows_no_buffer(edited):
+def test_more_elections_than_foreseen_outgrow_no_buffer(edited):
     """Plain Python checks every index."""
-    edit("sim/kernels/super_joker.py", "s.super_jokers_lost |= 1 << s.seat\n    remove", "remove")
+    edit(
+        "sim/kernels/effects/assassination.py",
+        "    unseat(",
+        "    s.back_in[s.seat] = 0\n    unseat(",
+    )
+    edit("sim/kernels/holding.py", "r.rest[effect] == FOR_GOOD", "False")
     script = f"""{PLAY}
 from sim import Election
 from sim.sizes import many_elections
@@ -116,9 +121,9 @@ print(error("random", Rules(max_rounds=1)), experiment_hash(make_plan(propose(Ru
 """
     before = python(script, edited)
     edit(
-        "sim/rules.py",
-        "    seconds: Seconds =",
-        '    toll: int = number(0, 0, 9, "A toll")\n    seconds: Seconds =',
+        "sim/declared/ending.py",
+        "    majority: int =",
+        '    toll: int = number(0, 0, 9, "A toll")\n    majority: int =',
     )
     assert "the setting toll would change nothing" in python(script, edited)
     edit("sim/kernels/layout.py", '("supply", "i4"),', '("supply", "i4"), ("toll", "i4"),')
@@ -132,7 +137,7 @@ print(error("random", Rules(max_rounds=1)), experiment_hash(make_plan(propose(Ru
         ("turns", "return True", "return False", "no legal action"),
         ("election", "s.agenda_done += 1", "add_to_agenda(s, district)", "more than 32 elections"),
         ("pieces", "s.deck_size += 1", "s.deck_size += 4", "more than 32 cards"),
-        ("rounds", "s.turns_left -= 1", "pass", "not over after"),
+        ("rounds", "s.turns_left -= 1\n    if s.turns_left == 0", "if False", "not over after"),
     ],
 )
 def test_a_broken_rule_is_named(edited, name, old, new, message):
@@ -145,25 +150,21 @@ print(error("random", Rules(hand=[], joker_value=0)))
     assert re.match(f"game 1, .*{message}", python(script, edited))
 
 
-def test_the_worked_edit_in_the_manual(edited):
-    (diff,) = re.findall(
-        r"```diff\n(.*?)```", (ROOT / "docs/editing-rules.md").read_text(), re.DOTALL
+def test_agents_and_standings_follow_a_restriction_and_a_bonus(edited):
+    """Nobody recruits beside a Representative, and the Docks give their main backer 3 more."""
+    edit(
+        "sim/kernels/movement.py",
+        "no_recruiting:",
+        "no_recruiting or s.representative[district] >= 0:",
     )
-    for part in diff.split("--- ")[1:]:
-        name, *lines = part.splitlines()
-        assert name.startswith("sim/") or name == "tests/reference.py"
-        edit(name, *("\n".join(line[1:] for line in lines if line[0] == sign) for sign in "-+"))
+    edit("sim/kernels/scoring.py", "- s.paid[seat]", "+ 3 * held.share[0, s.main[seat]]")
     script = f"""{PLAY}
 from collections import Counter
-from reference import play_beside_the_reference
 import experiments
 from agents import make_agent
 from experiments.stats.block import Block
 from experiments.plan.model import Cell
 from helpers import stage
-
-for seed in range(2):
-    play_beside_the_reference(BOTH, seed)
 
 # Stored points, replays and standings. Every action of these games is checked too.
 results = experiments.run(games=6, agents="greedy,builder,builder,random", progress=False)

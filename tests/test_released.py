@@ -45,7 +45,8 @@ def public_api():
 def test_nothing_public_has_gone():
     now = public_api()
     for name, parameters in json.loads((RELEASED / "api.json").read_text()).items():
-        assert [each for each in now[name] if each in parameters] == parameters, name
+        order = sorted if name == "sim.Rules" else list  # it takes only keywords
+        assert order(each for each in now[name] if each in parameters) == order(parameters), name
 
 
 @pytest.mark.slow

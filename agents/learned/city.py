@@ -1,22 +1,18 @@
 """The policy's inputs about the districts and the militants in them."""
 
-from agents.learned import network
+from agents.learned import named, network
 from agents.learned.lanes import write
 from agents.learned.moment import in_play, may_yet_be_played
 from agents.learned.situation import locate_militants, strength
-from sim.kernels import kinds
+from sim.kernels import kinds, super_joker
 from sim.kernels.bits import first, has, size
 from sim.kernels.carrying import carriable, carries_left, carry_targets
+from sim.kernels.effects.move import super_move_limit, super_move_targets
+from sim.kernels.effects.recruit import placeable
+from sim.kernels.holding import may_play
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import CARRYING, MOVEMENT, NOBODY, PLACING, Record
 from sim.kernels.movement import movable, move_targets, recruitable
-from sim.kernels.super_joker import (
-    may_play,
-    may_super_recruit,
-    placeable,
-    super_move_limit,
-    super_move_targets,
-)
 
 
 @inlined
@@ -45,7 +41,7 @@ def _gain(s: Record, r: Record, seen: Record, district: int, party: int, change:
     """In a district's expected utility, if a party has so many more militants there."""
     militants = max(s.militants[district, party] + change, 0)
     more = (
-        strength(r, seen.pull[party], district, party, militants) - seen.strength[district, party]
+        strength(s, seen.pull[party], district, party, militants) - seen.strength[district, party]
     )
     value = (seen.useful[district] + more * seen.utility[party]) / (seen.total[district] + more)
     return value - seen.value[district]
@@ -98,27 +94,27 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
         elsewhere = _best_arrival(s, r, seen, targets & order.to_vote, party, leaving)
     one_more = _gain(s, r, seen, district, party, 1)
     far = super_move_targets(s, r, district) * in_play(r, kinds.SUPER_MOVE)
-    inputs = (
-        militants / 2.0,
-        militants == 0,
-        militants == 1,
-        (militants - most) / 2.0,
-        1.0 * (militants > most) - 1.0 * (militants + 1 < most),
-        militants == most,
-        r.opinion[district, party] / a.typical_card,
-        3.0 * share,
-        s.representative[district] == party,
-        order.soon[district],
-        weight,
-        2.0 * (seen.utility[party] - seen.value[district]),
-        8.0 * one_more * weight,
-        8.0 * one_fewer * weight,
-        5.0 * all_gone * weight,
-        5.0 * _gain(s, r, seen, district, party, group) * weight,
-        5.0 * elsewhere,
-        size(move_targets(s, r, district) & seen.occupied[party]) / 2.0,
-        size(far & seen.crowded[party]),
-        4.0 * one_more,
+    inputs = named.Pair(
+        militants=militants / 2.0,
+        is_absent=militants == 0,
+        is_single=militants == 1,
+        lead=(militants - most) / 2.0,
+        is_ahead=1.0 * (militants > most) - 1.0 * (militants + 1 < most),
+        is_level=militants == most,
+        vignette=s.vignettes.opinion[district, party] / a.typical_card,
+        share=3.0 * share,
+        is_holder=s.representative[district] == party,
+        soon=order.soon[district],
+        weight=weight,
+        edge=2.0 * (seen.utility[party] - seen.value[district]),
+        one_more=8.0 * one_more * weight,
+        one_fewer=8.0 * one_fewer * weight,
+        all_gone=5.0 * all_gone * weight,
+        group_more=5.0 * _gain(s, r, seen, district, party, group) * weight,
+        elsewhere=5.0 * elsewhere,
+        near=size(move_targets(s, r, district) & seen.occupied[party]) / 2.0,
+        far=size(far & seen.crowded[party]),
+        one_more_unweighted=4.0 * one_more,
     )
     write(net.cells, network.PAIR_IN, row, inputs)
 
@@ -129,23 +125,23 @@ def _write_district(s: Record, r: Record, a: Record, pad: Record, district: int)
     near, far = move_targets(s, r, district), super_move_targets(s, r, district)
     far *= in_play(r, kinds.SUPER_MOVE)
     announced, held = has(s.announced, district), 0.0 if holder == NOBODY else seen.utility[holder]
-    inputs = (
-        order.soon[district],
-        announced and s.agenda[s.agenda_done] == district,
-        announced and s.agenda[s.agenda_size - 1] == district,
-        has(order.to_vote, district),
-        has(order.to_vote & ~order.unseen & ~s.announced, district),
-        holder != NOBODY,
-        a.district_worth[district] - 1.0,
-        s.postponed[district] >= r.postponements,
-        size(s.present[district]) / 2.0 - 1.0,
-        seen.first[district] / 2.0 - 1.0,
-        2.0 * seen.value[district],
-        2.0 * held,
-        2.0 * (seen.value[district] - held) * (holder != NOBODY),
-        size(near & s.announced),
-        size(near & order.to_vote) / 2.0,
-        size(far & s.announced) / 2.0,
+    inputs = named.District(
+        soon=order.soon[district],
+        votes_first=announced & (s.agenda[s.agenda_done] == district),
+        votes_last=announced & (s.agenda[s.agenda_size - 1] == district),
+        to_vote=has(order.to_vote, district),
+        under_deck=has(order.to_vote & ~order.unseen & ~s.announced, district),
+        is_held=holder != NOBODY,
+        worth=a.district_worth[district] - 1.0,
+        no_postponing=s.postponed[district] >= r.postponements,
+        parties=size(s.present[district]) / 2.0 - 1.0,
+        most=seen.first[district] / 2.0 - 1.0,
+        value=2.0 * seen.value[district],
+        held_value=2.0 * held,
+        upset=2.0 * (seen.value[district] - held) * (holder != NOBODY),
+        near_announced=size(near & s.announced),
+        near_to_vote=size(near & order.to_vote) / 2.0,
+        far_announced=size(far & s.announced) / 2.0,
     )
     write(pad.net.cells, network.DISTRICT_IN, pad.net.rows[network.DISTRICTS], inputs)
     pad.net.rows[network.DISTRICTS] += 1
@@ -164,7 +160,7 @@ def _find_scored(s: Record, r: Record, seen: Record) -> None:
             seen.scored[district] = carriable(s, r) * has(seen.concerned, district)
         else:
             seen.scored[district] |= s.present[district] | recruitable(s, r, district)
-            if may_super_recruit(s, r) and has(s.announced, district):
+            if super_joker.targets(s, r, kinds.SUPER_RECRUIT) and has(s.announced, district):
                 seen.scored[district] |= placeable(s, r)
             targets = move_targets(s, r, district)
             while targets:

@@ -2,7 +2,7 @@
 
 import math
 
-from agents.learned import network
+from agents.learned import named, network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
 from agents.learned.moment import (
@@ -15,10 +15,10 @@ from agents.learned.moment import (
 from agents.learned.outlook import foresee_city, foresee_count, write_true_parties
 from agents.runtime.maths import exp, rough_log2
 from sim.kernels.bits import has
+from sim.kernels.holding import rounds_of_rest, uses_left
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import ELECTION, GAME_OVER, Array, Record
-from sim.kernels.scoring import real_holdings, share_win, tie_breaker
-from sim.kernels.super_joker import uses_left
+from sim.kernels.scoring import lead, real_holdings, share_win, tie_breaker
 
 _LEAST_SPREAD = 0.01  # squared; it keeps a sure thing finite
 
@@ -29,7 +29,7 @@ def _expect_points(s: Record, r: Record, a: Record, critique: Record, voting: in
     for party in range(r.parties):
         critique.square[party] = 0.0
     for seat in range(r.players):
-        critique.mean[seat] = 0.0
+        critique.mean[seat] = -s.paid[seat] / a.points_unit
     for district in range(r.districts):
         worth = a.district_worth[district] * (district != voting)
         for party in range(r.parties):
@@ -89,23 +89,29 @@ def _rough_chances(r: Record, a: Record, critique: Record, voting: int) -> None:
 def _write_contest(s: Record, r: Record, pad: Record) -> None:
     net, critique, order, row = pad.net, pad.critique, pad.order, 0
     for seat in range(r.players):
-        own = (
-            3.0 * critique.rough[seat] - 1.0,
-            rough_log2(critique.rough[seat]) / 4.0 + 1.0,
-            s.seat == seat,
-            order.turns[seat] + (s.seat == seat),
-            order.last == seat,
-            position(s, r, seat, 0),
-            position(s, r, seat, 1) * (order.rounds_left > 0),
-            position(s, r, seat, order.rounds_left),
-            has(s.jokers, seat),
-            has(s.super_jokers, seat),
-            has(keepers(s, r), seat) * min(order.rounds_left + 0.0, uses_left(s, r, seat)) / 2.0,
-            3.0 * pad.reading.main[seat, s.main[seat]] - 1.0,
-            3.0 * pad.reading.ally[seat, s.ally[seat]] - 1.0,
-            has(critique.strangers, seat),
-            has(critique.scripted, seat),
-            has(keepers(s, r), seat),
+        own = named.Seat(
+            chance=3.0 * critique.rough[seat] - 1.0,
+            log_chance=rough_log2(critique.rough[seat]) / 4.0 + 1.0,
+            acts=s.seat == seat,
+            turns=order.turns[seat] + (s.seat == seat),
+            is_last=order.last == seat,
+            position=position(s, r, seat, 0),
+            next_position=position(s, r, seat, 1) * (order.rounds_left > 0),
+            last_position=position(s, r, seat, order.rounds_left),
+            joker=has(s.jokers, seat),
+            super_joker=has(s.super_jokers, seat),
+            plays_left=has(keepers(s, r), seat)
+            * min(order.rounds_left + 0.0, uses_left(s, r, seat))
+            / 2.0,
+            main_is_seen=3.0 * pad.reading.main[seat, s.main[seat]] - 1.0,
+            ally_is_seen=3.0 * pad.reading.ally[seat, s.ally[seat]] - 1.0,
+            is_stranger=has(critique.strangers, seat),
+            is_scripted=has(critique.scripted, seat),
+            keeps_card=has(keepers(s, r), seat),
+            rest=has(keepers(s, r), seat) * rounds_of_rest(s, seat),
+            bonus_lead=r.majority_bonus
+            * min(max(lead(s.representatives, r, s.main[seat]), -3.0), 2.0)
+            / 4.0,
         )
         write(net.cells, network.SEAT_IN, seat, own)
         for rival in range(r.players):
@@ -114,17 +120,17 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
                     critique.mean[seat] - critique.mean[rival],
                     critique.spread[seat, rival],
                 )
-                duel = (
-                    4.0 * critique.ahead[seat, rival] - 2.0,
-                    gap / spread / 2.0,
-                    gap / 1.5,
-                    spread - 1.0,
-                    (critique.points[seat] - critique.points[rival]) / 1.5,
-                    s.ally[seat] == s.main[rival],
-                    s.main[seat] == s.ally[rival],
-                    s.ally[seat] == s.ally[rival],
-                    (tie_breaker(s, r, seat) - tie_breaker(s, r, rival)) / 2.0,
-                    3.0 * critique.rough[rival] - 1.0,
+                duel = named.Duel(
+                    ahead=4.0 * critique.ahead[seat, rival] - 2.0,
+                    gap_in_spreads=gap / spread / 2.0,
+                    gap=gap / 1.5,
+                    spread=spread - 1.0,
+                    points=(critique.points[seat] - critique.points[rival]) / 1.5,
+                    allied_to_rival=s.ally[seat] == s.main[rival],
+                    rival_is_allied=s.main[seat] == s.ally[rival],
+                    same_ally=s.ally[seat] == s.ally[rival],
+                    tie_break=(tie_breaker(s, r, seat) - tie_breaker(s, r, rival)) / 2.0,
+                    rival_chance=3.0 * critique.rough[rival] - 1.0,
                 )
                 write(net.cells, network.DUEL_IN, row, duel)
                 net.parent[network.TO_SEAT, row], net.parent[network.TO_RIVAL, row] = seat, rival

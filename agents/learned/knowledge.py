@@ -12,6 +12,7 @@ _MEASURED_APART = {
     "board",
     "parties",
     "hand",
+    "card_deck",
     "seconds",
     "super_joker_effects",
     "super_joker_seats",
@@ -21,15 +22,18 @@ _MEASURED_APART = {
 def measures(rules: Rules) -> dict[str, Any]:
     """A number or a word for each setting that can sway a game."""
     districts, left_out = rules.board.districts, {*_MEASURED_APART, *idle_settings(rules)}
-    return {key: value for key, value in rules if key not in left_out} | {
+    found = {key: value for key, value in rules if key not in left_out}
+    if rules.card_deck:
+        found["card_deck"] = len(rules.cards)
+    return found | {
         "districts": len(districts),
         "neighbours": round(sum(len(each.neighbours) for each in districts) / len(districts)),
         "vignette": max(abs(each.opinion) for each in districts) * rules.opinion,
         "district_points": max(each.points for each in districts),
         "parties": len(rules.parties),
-        "cards": len(rules.hand),
-        "highest_card": max(rules.hand, default=0),
-        "lowest_card": min(rules.hand, default=0),
+        "cards": rules.hand_size if rules.card_deck else len(rules.hand),
+        "highest_card": max(rules.cards, default=0),
+        "lowest_card": min(rules.cards, default=0),
     }
 
 

@@ -51,11 +51,20 @@ class Matrix(NamedTuple):
     is_output: bool
 
 
+class Block(NamedTuple):
+    """A run of weights: a layer's biases, or those for one layer that it reads."""
+
+    height: int
+    width: int
+    inputs: Any = None  # the named tuple that its rows stand for, if it reads inputs
+
+
 class Plan:
     def __init__(self, most_rows: list[int]) -> None:
         self._most_rows = most_rows
         self.steps: list[Step] = []
-        self._inputs: set[Layer] = set()
+        self._inputs: dict[Layer, Any] = {}
+        self.blocks: list[Block] = []
         self._part_begins = 0
         self.matrices: list[Matrix] = []
         self.cells = self.weights = 0
@@ -70,8 +79,9 @@ class Plan:
     def _step(self, operation: int, layer: Layer, **fields: int) -> None:
         self.steps.append(Step(operation, **layer._asdict() | fields))
 
-    def input(self, rows: int, width: int) -> Layer:
-        self._inputs.add(layer := self._new(rows, width, CLIP))
+    def input(self, rows: int, names: Any) -> Layer:
+        layer = self._new(rows, len(names._fields), CLIP)
+        self._inputs[layer] = names
         return layer
 
     def layer(
@@ -90,6 +100,7 @@ class Plan:
         layer = self._new(rows, width, BIAS, weights=self.weights)
         height = 1 + sum(source.width for source in sources)
         self.matrices.append(Matrix(self.weights, height, width, False))
+        self.blocks.append(Block(1, width))
         self.weights += width
         for share, link in shares:
             self._step(SPREAD, layer, source=share.at, link=link)
@@ -103,6 +114,7 @@ class Plan:
                 rectified=rectified and source == sources[-1],
                 from_input=source in self._inputs,
             )
+            self.blocks.append(Block(source.width, width, self._inputs.get(source)))
             self.weights += source.width * width
         return layer
 

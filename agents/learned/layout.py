@@ -1,8 +1,8 @@
 """The parts of `pad` that `learned` works in."""
 
 from agents.learned.network import CELLS, FACTORS, LINKS, MOST_ROWS
-from agents.runtime.records import MAX_OFFERS, record
-from sim.kernels.layout import D, P
+from agents.runtime.records import MAX_OFFERS
+from sim.kernels.layout import D, P, record
 
 READING_CLUES = 21
 NO_READER = -1

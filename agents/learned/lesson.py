@@ -14,16 +14,15 @@ from agents.learned.policy import is_idle, work_out_odds
 from agents.learned.reading import ALLY_ROLE, MAIN_ROLE, catch_up, guess
 from agents.runtime.guide import score_actions
 from agents.runtime.jit import entry
-from agents.runtime.records import record
-from sim.kernels import kinds
 from sim.kernels.bits import has
-from sim.kernels.chance import AGENTS_STREAM, draw, fraction, game_key
+from sim.kernels.chance import LESSON_STREAM, draw, fraction, game_key
 from sim.kernels.deal import deal
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.knowledge import remember
-from sim.kernels.layout import CARRYING, ELECTION, PLACING, Array, D, P, Record
+from sim.kernels.layout import CARRYING, ELECTION, PLACING, Array, D, P, Record, record
 from sim.kernels.rounds import apply, is_automatic, proceed
 from sim.kernels.scoring import real_holdings, share_win
+from sim.kernels.super_joker import plays_super_joker
 
 # How to learn, and some scratch.
 LESSON = record(
@@ -114,14 +113,14 @@ def _teach_policy(
     effects = 0
     for kind in range(len(lesson.count)):
         if lesson.count[kind]:
-            effects += kinds.effect_of(kind) != kinds.NO_EFFECT
+            effects += plays_super_joker(kind)
             lesson.count[kind] = math.log(lesson.count[kind])
             mean += lesson.chance[kind] * lesson.count[kind]
     for i in range(offers.count):
         kind = offers.action[i] & 15
         slope = gain * (odds[i] - (offers.action[i] == taken))
         slope += lesson.variety * odds[i] * (offers.score[i] + lesson.count[kind] - mean)
-        is_effect = kinds.effect_of(kind) != kinds.NO_EFFECT
+        is_effect = plays_super_joker(kind)
         slope += lesson.practice * odds[i] * (effects - is_effect / lesson.chance[kind])
         for summand in range(2 * (is_effect or abs(slope) > _NEGLIGIBLE * abs(gain))):
             slopes[pad.net.summands[i, summand]] += weight * slope
@@ -167,7 +166,7 @@ def learn_from(
             lesson.holder[district] = s.representative[district]
 
         _start(s, r, pad, seed, first_game + i)
-        key = draw(game_key(r.deal_key, seed, first_game + i), AGENTS_STREAM + 1)
+        key = draw(game_key(r.deal_key, seed, first_game + i), LESSON_STREAM)
         for t in range(len(actions)):
             here, ticket = positions[t], draw(key, t)
             if not is_idle(s, r) and fraction(draw(ticket, 0)) < _CRITIC_SAMPLE:
@@ -189,7 +188,8 @@ def learn_from(
             gain = _TELLING if lesson.imitating else here.worth[s.seat] - here.value[s.seat]
             sample = min(_LEAST_SAMPLE + abs(gain) / _TELLING, 1.0)
             is_pupil = has(game.pupils, s.seat) and not is_idle(s, r)
-            if is_pupil and fraction(draw(ticket, 1)) < sample:
+            is_scored = not has(a.unscored, actions[t] & 15)
+            if is_pupil and is_scored and fraction(draw(ticket, 1)) < sample:
                 catch_up(s, r, a, weights, pad, history)
                 score_actions(s, r, a, weights, pad)
                 head = network.VOTING if s.phase == ELECTION else network.MOVING

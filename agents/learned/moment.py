@@ -2,6 +2,7 @@
 
 import math
 
+from agents.learned import named
 from agents.learned.lanes import write
 from agents.learned.layers import Layer
 from sim.kernels import kinds
@@ -12,13 +13,13 @@ from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, PLACING, D, P, Record
 from sim.kernels.scoring import rounds_left
-from sim.kernels.turns import next_seat
+from sim.kernels.turns import goes_on_until_all_pass, next_seat, next_voter
 
 
 @inlined
 def in_play(r: Record, effect: int) -> bool:
     """Whether anyone is dealt a card with this effect. If not, its dials must not sway a game."""
-    return r.super_joker_seats != 0 and has(r.super_joker_effects, effect)
+    return r.super_joker_seats != 0 and has(r.super_joker_effects, effect - kinds.FIRST_EFFECT)
 
 
 @inlined
@@ -29,7 +30,7 @@ def keepers(s: Record, r: Record) -> int:
 
 @inlined
 def may_yet_be_played(s: Record, r: Record, effect: int) -> bool:
-    return keepers(s, r) != 0 and has(r.super_joker_effects, effect)
+    return keepers(s, r) != 0 and has(r.super_joker_effects, effect - kinds.FIRST_EFFECT)
 
 
 @inlined
@@ -43,13 +44,22 @@ def position(s: Record, r: Record, seat: int, rounds_on: int) -> float:
     return 2.0 * place / (r.players - 1) - 1.0
 
 
+@inlined
+def near_majority(r: Record, representatives: int) -> float:
+    return 2.0 / (1.0 + max(r.majority - representatives, 0)) if r.majority else 0.0
+
+
 @kernel
 def work_out_order(s: Record, r: Record, order: Record) -> None:
     for seat in range(P):
         order.turns[seat] = order.wait[seat] = 0.0
     order.last, lap = s.seat, 1.0 / r.players
+    turn = s.turn + 0
     for turns_left in range(s.turns_left, 1, -1):
-        order.last = next_seat(s, r, order.last, turns_left)
+        if goes_on_until_all_pass(s, r):
+            turn, order.last = next_voter(s, r, turn)
+        else:
+            order.last = next_seat(s, r, order.last, turns_left)
         if order.turns[order.last] == 0.0:
             order.wait[order.last] = (s.turns_left - turns_left + 1) * lap
         order.turns[order.last] += 1.0
@@ -62,40 +72,64 @@ def work_out_order(s: Record, r: Record, order: Record) -> None:
         order.soon[district] = 1.0 if has(s.announced, district) else chance * has(coming, district)
 
 
+@inlined
+def _cost(r: Record, a: Record, effect: int) -> float:
+    return in_play(r, effect) * r.cost[effect - kinds.FIRST_EFFECT] / a.points_unit
+
+
+@inlined
+def _rest(r: Record, effect: int) -> float:
+    return in_play(r, effect) * min(r.rest[effect - kinds.FIRST_EFFECT], 4) / 2.0
+
+
 @kernel
 def write_rules(r: Record, a: Record, net: Record, layer: Layer) -> None:
     moves, kills = in_play(r, kinds.SUPER_MOVE), in_play(r, kinds.ASSASSINATE)
     recruits, ballots = in_play(r, kinds.SUPER_RECRUIT), in_play(r, kinds.SUPER_BALLOT)
     has_card, lap = moves or kills or recruits or ballots, 1.0 / r.players
-    inputs = (
-        8.0 * lap - 2.0,
-        (r.parties - r.players) / 2.0 - 1.0,
-        r.movement_turns * lap / 2.0 - 1.0,
-        r.card_turns * lap / 2.0 - 1.0,
-        r.joker_value / a.typical_card - 1.5,
-        2.0 * (a.ally_worth[0] - a.main_worth[0]) / a.points_unit + 1.0,
-        moves,
-        recruits,
-        ballots,
-        kills,
-        recruits * (r.super_recruit_count - 2) / 2.0,
-        ballots * (r.super_ballot_value / a.typical_card - 2.25) / 2.0,
-        2.0 / r.super_move_militants if moves and r.super_move_militants else 0.0,
-        moves and r.super_move_one_party,
-        has_card and not r.super_joker_takes_turn,
-        kills and r.re_election_in_deck,
-        r.cards_stay_out,
-        r.floor_totals,
-        not r.militants_break_ties,
-        r.announce_late,
-        1.0 * r.recruit_anywhere - r.no_recruiting,
-        r.open_goals,
-        r.cards_face_up,
-        r.joker_returns_at_once,
-        r.positive_scores_only,
-        r.snake_order,
-        r.militants_break_shared_wins,
-        1.0 - 1.0 / r.militants_per_move,
+    inputs = named.Rules(
+        few_players=8.0 * lap - 2.0,
+        spare_parties=(r.parties - r.players) / 2.0 - 1.0,
+        movement_laps=r.movement_turns * lap / 2.0 - 1.0,
+        card_laps=r.card_turns * lap / 2.0 - 1.0,
+        joker_value=r.joker_value / a.typical_card - 1.5,
+        ally_points=2.0 * (a.ally_worth[0] - a.main_worth[0]) / a.points_unit + 1.0,
+        has_move=moves,
+        has_recruit=recruits,
+        has_ballot=ballots,
+        has_assassination=kills,
+        recruit_count=recruits * (r.super_recruit_count - 2) / 2.0,
+        ballot_value=ballots * (r.super_ballot_value / a.typical_card - 2.25) / 2.0,
+        move_limit=moves * (r.super_move_militants > 0) * 2.0 / max(r.super_move_militants, 1),
+        move_one_party=moves & r.super_move_one_party,
+        card_is_free=has_card & (not r.super_joker_takes_turn),
+        re_election_in_deck=kills & r.re_election_in_deck,
+        cards_stay_out=r.cards_stay_out,
+        floor_totals=r.floor_totals,
+        no_tie_break=not r.militants_break_ties,
+        announce_late=r.announce_late,
+        recruiting=1.0 * r.recruit_anywhere - r.no_recruiting,
+        open_goals=r.open_goals,
+        cards_face_up=r.cards_face_up,
+        joker_returns=r.joker_returns_at_once,
+        positive_scores=r.positive_scores_only,
+        snake_order=r.snake_order,
+        militants_break_wins=r.militants_break_shared_wins,
+        militants_per_move=1.0 - 1.0 / r.militants_per_move,
+        drawn_hand=r.shared_pile * r.hand_size / 6.0,
+        until_pass=r.until_pass,
+        last_militant_stays=r.last_militant_stays,
+        majority_bonus=r.majority_bonus / a.points_unit,
+        latest_breaks_wins=r.latest_breaks_shared_wins,
+        dismissed=kills * min(r.assassination_militants, 4) / 2.0,
+        move_cost=_cost(r, a, kinds.SUPER_MOVE),
+        recruit_cost=_cost(r, a, kinds.SUPER_RECRUIT),
+        ballot_cost=_cost(r, a, kinds.SUPER_BALLOT),
+        assassination_cost=_cost(r, a, kinds.ASSASSINATE),
+        move_rest=_rest(r, kinds.SUPER_MOVE),
+        recruit_rest=_rest(r, kinds.SUPER_RECRUIT),
+        ballot_rest=_rest(r, kinds.SUPER_BALLOT),
+        assassination_rest=_rest(r, kinds.ASSASSINATE) - kills * 2.0,
     )
     write(net.cells, layer, 0, inputs)
 
@@ -107,26 +141,27 @@ def write_moment(s: Record, r: Record, a: Record, pad: Record, layer: Layer) -> 
     most = 0
     for party in range(r.parties):
         most = max(most, s.representatives[party])
-    inputs = (
-        voting,
-        s.phase == MOVEMENT,
-        carrying,
-        carrying and s.is_super_move,
-        s.phase == PLACING,
-        min(s.steps, 4) * carrying / 2.0,
-        steps_left == 1,
-        s.turns_left == 1,
-        (s.turns_left - 1) / r.players,
-        (s.agenda_size - s.agenda_done) / 3.0,
-        s.agenda_size - s.agenda_done == 1,
-        order.rounds_left == 0,
-        order.rounds_left == 1,
-        math.sqrt(size(order.to_vote)) / 2.0,
-        2.0 / (1.0 + size(order.to_vote)),
-        size(candidates(s, r, s.district)) / 3.0 if voting else 0.0,
-        a.district_worth[s.district] - 1.0 if voting else 0.0,
-        voting and s.postponed[s.district] >= r.postponements,
-        2.0 / (1.0 + max(r.majority - most, 0)) if r.majority else 0.0,
-        s.deck_size % r.districts_per_round == 0,  # one postponement would add a round
+    inputs = named.Moment(
+        voting=voting,
+        moving=s.phase == MOVEMENT,
+        carrying=carrying,
+        super_move=carrying & s.is_super_move,
+        placing=s.phase == PLACING,
+        carried=min(s.steps, 4) * carrying / 2.0,
+        last_step=steps_left == 1,
+        last_turn=s.turns_left == 1,
+        laps_left=(s.turns_left - 1) / r.players,
+        elections_left=(s.agenda_size - s.agenda_done) / 3.0,
+        last_election=s.agenda_size - s.agenda_done == 1,
+        last_round=order.rounds_left == 0,
+        next_to_last_round=order.rounds_left == 1,
+        to_vote=math.sqrt(size(order.to_vote)) / 2.0,
+        few_to_vote=2.0 / (1.0 + size(order.to_vote)),
+        candidates=voting * size(candidates(s, r, s.district)) / 3.0,
+        district_worth=voting * (a.district_worth[s.district] - 1.0),
+        no_postponing=voting & (s.postponed[s.district] >= r.postponements),
+        near_majority=near_majority(r, most),
+        full_last_round=s.deck_size % r.districts_per_round
+        == 0,  # one postponement would add a round
     )
     write(pad.net.cells, layer, 0, inputs)

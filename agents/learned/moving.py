@@ -7,6 +7,7 @@ from agents.learned.offering import offer_sum
 from sim.kernels import kinds, super_joker
 from sim.kernels.bits import first, has
 from sim.kernels.carrying import carriable, carry_targets, may_stop
+from sim.kernels.effects.recruit import place_targets, placeable
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import CARRYING, MOVEMENT, Array, Record
 from sim.kernels.movement import movable, move_targets, recruitable
@@ -49,8 +50,8 @@ def _offer_recruits(pad: Record, kind: int, district: int, parties: int) -> None
 
 @inlined
 def _offer_super_jokers(s: Record, r: Record, pad: Record) -> None:
-    origins = super_joker.super_move_origins(s, r)
-    victims = super_joker.assassination_targets(s, r)
+    origins = super_joker.targets(s, r, kinds.SUPER_MOVE)
+    victims = super_joker.targets(s, r, kinds.ASSASSINATE)
     for district in range(r.districts):
         if has(origins, district):
             action = kinds.encode(kinds.SUPER_MOVE, 0, district, 0)
@@ -60,7 +61,7 @@ def _offer_super_jokers(s: Record, r: Record, pad: Record) -> None:
             action = kinds.encode(kinds.ASSASSINATE, s.representative[district], 0, district)
             target = cell(network.TARGET_OUT, district, kinds.ASSASSINATE)
             offer_sum(pad, action, target, _of_kind(kinds.ASSASSINATE))
-    if super_joker.may_super_recruit(s, r):
+    if super_joker.targets(s, r, kinds.SUPER_RECRUIT):
         own = _of_kind(kinds.SUPER_RECRUIT)
         offer_sum(pad, kinds.SUPER_RECRUIT, own, own)
 
@@ -86,5 +87,5 @@ def offer_movements(s: Record, r: Record, a: Record, weights: Array, pad: Record
             offer_sum(pad, kinds.STOP, _of_kind(kinds.STOP), _of_kind(kinds.STOP))
     else:
         for district in range(r.districts):
-            parties = super_joker.placeable(s, r) * has(super_joker.place_targets(s, r), district)
+            parties = placeable(s, r) * has(place_targets(s, r), district)
             _offer_recruits(pad, kinds.PLACE, district, parties)

@@ -1,6 +1,6 @@
 """The critic's first half: who will hold each district at the end, given all the secrets."""
 
-from agents.learned import network
+from agents.learned import named, network
 from agents.learned.forward import forward, output
 from agents.learned.lanes import write
 from agents.learned.moment import in_play, keepers, may_yet_be_played, position
@@ -10,11 +10,11 @@ from agents.learned.voting import best_rival, most_rival_militants, rank, sign
 from agents.runtime.maths import exp
 from sim.kernels import kinds
 from sim.kernels.bits import has, size
+from sim.kernels.effects.move import super_move_targets
 from sim.kernels.election import candidates, card_total
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import CARRYING, NOBODY, Array, Record
 from sim.kernels.movement import move_targets
-from sim.kernels.super_joker import super_move_targets
 
 
 @kernel
@@ -28,7 +28,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             critique.standing[s.representative[district]] += a.district_worth[district]
     top = 0.0
     for seat in range(r.players):
-        critique.points[seat] = 0.0
+        critique.points[seat] = -s.paid[seat] * unit
         for party in range(r.parties):
             main, ally = party == s.main[seat], party == s.ally[seat]
             pays = (main * a.main_worth[party] + ally * a.ally_worth[party]) * unit
@@ -47,29 +47,29 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             )
             has_last += pays * (order.last == seat)
         led, seat = boss >= 0, max(boss, 0)
-        inputs = (
-            led,
-            led and s.seat == seat,
-            led * (order.turns[seat] + (s.seat == seat)),
-            led and order.last == seat,
-            led and has(s.jokers, seat),
-            led and has(s.super_jokers, seat),
-            led and has(keepers(s, r), seat),
-            led * position(s, r, seat, 0),
-            led * position(s, r, seat, order.rounds_left),
-            led * (critique.points[seat] - top),
-            led * 2.0 * pad.reading.main[seat, party],
-            led and has(critique.strangers, seat),
-            led and has(critique.scripted, seat),
-            led * cards_worth(r, a, s.hand[seat], 1) / 2.0,
-            allies,
-            turns,
-            jokers,
-            cards,
-            has_last,
-            2.0 * critique.pays[s.seat, party],
-            (critique.standing[party] - top) / 2.0 + 1.0,
-            min(s.reserve[party], 8) / 4.0 - 1.0,
+        inputs = named.TrueParty(
+            is_led=led,
+            acts=led & (s.seat == seat),
+            turns=led * (order.turns[seat] + (s.seat == seat)),
+            is_last=led & (order.last == seat),
+            joker=led & has(s.jokers, seat),
+            super_joker=led & has(s.super_jokers, seat),
+            keeps_card=led & has(keepers(s, r), seat),
+            position=led * position(s, r, seat, 0),
+            last_position=led * position(s, r, seat, order.rounds_left),
+            points=led * (critique.points[seat] - top),
+            seen_as_main=led * 2.0 * pad.reading.main[seat, party],
+            is_stranger=led & has(critique.strangers, seat),
+            is_scripted=led & has(critique.scripted, seat),
+            positive_cards=led * cards_worth(r, a, s.hands, seat, 1) / 2.0,
+            allies=allies,
+            ally_turns=turns,
+            ally_jokers=jokers,
+            ally_super_jokers=cards,
+            ally_is_last=has_last,
+            pays=2.0 * critique.pays[s.seat, party],
+            standing=(critique.standing[party] - top) / 2.0 + 1.0,
+            reserve=min(s.reserve[party], 8) / 4.0 - 1.0,
         )
         write(pad.net.cells, network.TRUE_PARTY_IN, party, inputs)
 
@@ -90,7 +90,7 @@ def _share_out(r: Record, pad: Record, district: int, layer: Record, first_row: 
 def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     totals, card, district = pad.ballot.known, 1.0 / a.typical_card, s.district
     for party in range(r.parties):
-        totals[party] = card_total(s, party) + r.opinion[district, party]
+        totals[party] = card_total(s, party) + s.vignettes.opinion[district, party]
     for party in range(r.parties):
         stands, militants = has(candidates(s, r, district), party), s.militants[district, party]
         most = most_rival_militants(s, r, district, party)
@@ -98,21 +98,21 @@ def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) 
         laid, scale = 0, 0.5 * card / max(militants, most, 1)
         for seat in range(r.players):
             laid += s.face_down[seat, party]
-        inputs = (
-            stands,
-            militants / 2.0,
-            3.0 * (militants - most) / max(militants + most, 1),
-            sign(militants - most),
-            r.opinion[district, party] * card,
-            totals[party] * card / 2.0,
-            s.face_up_total[party] * card / 2.0,
-            laid / 2.0,
-            lead * scale,
-            sign(lead),
-            stands and lead == 0.0,
-            4.0 * lead * scale / s.turns_left,
-            sign(lead + militants * a.typical_card) * stands,
-            sign(lead - most * a.typical_card) * stands,
+        inputs = named.Count(
+            stands=stands,
+            militants=militants / 2.0,
+            militant_lead=3.0 * (militants - most) / max(militants + most, 1),
+            has_most=sign(militants - most),
+            vignette=s.vignettes.opinion[district, party] * card,
+            total=totals[party] * card / 2.0,
+            face_up=s.face_up_total[party] * card / 2.0,
+            laid=laid / 2.0,
+            lead=lead * scale,
+            is_ahead=sign(lead),
+            is_level=stands and lead == 0.0,
+            lead_per_turn=4.0 * lead * scale / s.turns_left,
+            within_a_card=sign(lead + militants * a.typical_card) * stands,
+            safe_from_a_card=sign(lead - most * a.typical_card) * stands,
         )
         write(pad.net.cells, network.COUNT_IN, party, inputs)
     forward(pad.net, weights, network.COUNTING)
@@ -137,23 +137,25 @@ def _write_outlook(s: Record, r: Record, a: Record, pad: Record, district: int, 
         lead = militants - (second if militants == most else most)
         share = militants * militants * seen.pull[party] * scale
         pad.net.parent[network.TO_PARTY, row + party] = party
-        inputs = (
-            militants / 2.0,
-            militants == 0,
-            lead / 2.0,
-            sign(lead),
-            share,
-            share * soon,
-            r.opinion[district, party] / a.typical_card,
-            2.0 * (s.representative[district] == party),
-            is_open,
-            soon,
-            soon * (militants == 0),
-            size(near & seen.occupied[party]) / 2.0,
-            size(far & seen.crowded[party]),
-            is_origin * (2.0 * pays[s.seat, party] - 1.0),
-            s.militants[s.district, party] * pays[s.seat, party] if is_target else 0.0,
-            (total - share / scale) * scale * (s.representative[district] == party),
+        inputs = named.Outlook(
+            militants=militants / 2.0,
+            is_absent=militants == 0,
+            lead=lead / 2.0,
+            is_ahead=sign(lead),
+            share=share,
+            share_soon=share * soon,
+            vignette=s.vignettes.opinion[district, party] / a.typical_card,
+            is_holder=2.0 * (s.representative[district] == party),
+            to_vote=is_open,
+            soon=soon,
+            absent_soon=soon * (militants == 0),
+            near=size(near & seen.occupied[party]) / 2.0,
+            far=size(far & seen.crowded[party]),
+            being_carried=is_origin * (2.0 * pays[s.seat, party] - 1.0),
+            may_arrive=is_target * s.militants[s.district, party] * pays[s.seat, party],
+            threat_to_holder=(total - share / scale)
+            * scale
+            * (s.representative[district] == party),
         )
         write(pad.net.cells, network.OUTLOOK_IN, row + party, inputs)
 

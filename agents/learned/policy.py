@@ -7,6 +7,7 @@ from agents.learned import network
 from agents.learned.forward import forward
 from agents.learned.moment import work_out_order, write_moment, write_rules
 from agents.learned.moving import offer_movements
+from agents.learned.offering import charge_costs
 from agents.learned.reading import catch_up
 from agents.learned.situation import size_up
 from agents.learned.trunk import write_trunk
@@ -15,6 +16,7 @@ from agents.runtime.guide import LEVEL, offer, score_actions
 from agents.runtime.jit import call_at
 from agents.runtime.maths import exp
 from agents.scripted.appraisal import is_contested
+from sim.kernels.bits import has
 from sim.kernels.chance import fraction
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
@@ -50,6 +52,8 @@ def score(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
         offer_plays(s, r, a, weights, pad, s.seat)
     else:
         offer_movements(s, r, a, weights, pad)
+    if has(s.super_jokers, s.seat):
+        charge_costs(r, a, pad.offers)
     return 0
 
 

@@ -15,8 +15,8 @@ _BALANCINGS = 3
 
 
 @inlined
-def strength(r: Record, pull: float, district: int, party: int, militants: int) -> float:
-    return militants * militants * pull * rough_exp2(0.75 * r.opinion[district, party])
+def strength(s: Record, pull: float, district: int, party: int, militants: int) -> float:
+    return militants * militants * pull * rough_exp2(0.75 * s.vignettes.opinion[district, party])
 
 
 @inlined
@@ -95,7 +95,7 @@ def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
             party, parties = first(parties), parties & parties - 1
             militants = s.militants[district, party]
             seen.strength[district, party] = strength(
-                r, seen.pull[party], district, party, militants
+                s, seen.pull[party], district, party, militants
             )
             seen.total[district] += seen.strength[district, party]
         parties, scale = s.present[district] * is_open, 1.0 / seen.total[district]
@@ -119,7 +119,8 @@ def size_up(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
         for party in range(r.parties):
             points += pays(a, seen, seat, party) * seen.standing[party]
             outlook += pays(a, seen, seat, party) * seen.projected[party]
-        seen.points[seat], seen.outlook[seat] = points * unit, outlook * unit
+        seen.points[seat] = (points - s.paid[seat]) * unit
+        seen.outlook[seat] = (outlook - s.paid[seat]) * unit
     for seat in range(r.players):
         seen.danger[seat] = rough_exp2((seen.outlook[seat] - seen.outlook[me]) * sharpness)
         rivals += seen.danger[seat] * (seat != me)

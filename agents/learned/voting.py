@@ -2,7 +2,7 @@
 
 import math
 
-from agents.learned import network
+from agents.learned import named, network
 from agents.learned.forward import cell, forward
 from agents.learned.lanes import write
 from agents.learned.offering import offer_sum
@@ -15,6 +15,7 @@ from sim.kernels.election import (
     candidates,
     play_of,
     playable,
+    score,
     value_of,
 )
 from sim.kernels.jit import inlined, kernel
@@ -29,8 +30,7 @@ _NO_RIVAL = -99.0
 def rank(s: Record, r: Record, party: int, total: float) -> float:
     """A party's score for a total that may be only a guess, and a little for the tie-break."""
     militants = s.militants[s.district, party]
-    floored = max(total, 0.0) if r.floor_totals else total
-    return (floored + 0.01 * r.militants_break_ties) * militants
+    return score(r, total, militants) + 0.01 * r.militants_break_ties * militants
 
 
 @kernel
@@ -70,7 +70,7 @@ def _forecast(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
                 laid, unknown = laid + cards * (0.3 + liking), unknown + cards
                 to_come += pad.order.turns[seat] * liking * (seat != me)
             known = s.face_up_total[party] + s.face_down_total[me, party]
-            ballot.known[party] = known + r.opinion[s.district, party]
+            ballot.known[party] = known + s.vignettes.opinion[s.district, party]
             ballot.likely[party] = ballot.known[party] + laid * a.typical_card
             ballot.final[party] = ballot.likely[party] + to_come * a.typical_card
             most = max(most, s.militants[s.district, party])
@@ -107,27 +107,27 @@ def _write_candidate(
     likely_bar = best_rival(s, r, ballot.likely, party)
     final_bar = best_rival(s, r, ballot.final, party)
     net.parent[network.TO_PARTY, row] = party
-    candidate = (
-        militants / 2.0 - 1.0,
-        3.0 * (militants - most) / (militants + most),
-        sign(militants - most),
-        r.opinion[s.district, party] * card,
-        s.face_up_total[party] * card / 2.0,
-        s.face_down_total[me, party] * card,
-        s.face_down[me, party],
-        laid,
-        by_mains,
-        by_allies,
-        known * card / 2.0,
-        likely * card / 2.0,
-        (final - likely) * card,
-        (rank(s, r, party, known) - known_bar) * scale,
-        (rank(s, r, party, likely) - likely_bar) * scale,
-        (rank(s, r, party, final) - final_bar) * scale,
-        sign(rank(s, r, party, known) - known_bar),
-        3.0 * chance - 1.0,
-        2.0 * edge,
-        8.0 * edge * chance * (1.0 - chance),
+    candidate = named.Candidate(
+        militants=militants / 2.0 - 1.0,
+        militant_lead=3.0 * (militants - most) / (militants + most),
+        has_most=sign(militants - most),
+        vignette=s.vignettes.opinion[s.district, party] * card,
+        face_up=s.face_up_total[party] * card / 2.0,
+        own_total=s.face_down_total[me, party] * card,
+        own_cards=s.face_down[me, party],
+        laid=laid,
+        by_mains=by_mains,
+        by_allies=by_allies,
+        known=known * card / 2.0,
+        likely=likely * card / 2.0,
+        to_come=(final - likely) * card,
+        known_lead=(rank(s, r, party, known) - known_bar) * scale,
+        likely_lead=(rank(s, r, party, likely) - likely_bar) * scale,
+        final_lead=(rank(s, r, party, final) - final_bar) * scale,
+        is_ahead=sign(rank(s, r, party, known) - known_bar),
+        chance=3.0 * chance - 1.0,
+        edge=2.0 * edge,
+        stake=8.0 * edge * chance * (1.0 - chance),
     )
     write(net.cells, network.CANDIDATE_IN, row, candidate)
     pieces = playable(s, r)
@@ -138,21 +138,21 @@ def _write_candidate(
         odds = rough_exp2(rank(s, r, party, final + value) / ballot.blur)
         gain = odds / (odds + rivals) - chance
         net.parent[network.TO_CANDIDATE, play] = row
-        inputs = (
-            value * card,
-            value < 0,
-            piece == THE_JOKER,
-            piece == THE_SUPER_BALLOT,
-            piece >= FIRST_CARD and value > a.typical_card,
-            value * militants * scale * 2.0,
-            (rank(s, r, party, known + value) - known_bar) * scale,
-            (rank(s, r, party, likely + value) - likely_bar) * scale,
-            (rank(s, r, party, final + value) - final_bar) * scale,
-            sign(rank(s, r, party, known + value) - known_bar),
-            sign(rank(s, r, party, likely + value) - likely_bar),
-            4.0 * gain,
-            8.0 * gain * edge,
-            value * card * edge,
+        inputs = named.Play(
+            value=value * card,
+            is_negative=value < 0,
+            is_joker=piece == THE_JOKER,
+            is_ballot=piece == THE_SUPER_BALLOT,
+            is_high=piece >= FIRST_CARD and value > a.typical_card,
+            score=value * militants * scale * 2.0,
+            known_lead=(rank(s, r, party, known + value) - known_bar) * scale,
+            likely_lead=(rank(s, r, party, likely + value) - likely_bar) * scale,
+            final_lead=(rank(s, r, party, final + value) - final_bar) * scale,
+            known_ahead=sign(rank(s, r, party, known + value) - known_bar),
+            likely_ahead=sign(rank(s, r, party, likely + value) - likely_bar),
+            gain=4.0 * gain,
+            useful_gain=8.0 * gain * edge,
+            useful_value=value * card * edge,
         )
         write(net.cells, network.PLAY_IN, play, inputs)
         play += 1

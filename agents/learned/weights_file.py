@@ -1,5 +1,6 @@
 """Weights on disk: a zip of a JSON note and half-precision numbers. Reading one runs nothing."""
 
+import contextlib
 import functools
 import hashlib
 import io
@@ -12,13 +13,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.learned.network import STEPS, WEIGHTS
+from agents.learned.by_name import INPUTS, compact, spread_out
+from agents.learned.network import BLOCKS
 from agents.runtime.weights import WeightArray
 from sim.errors import InputError, InputWarning
 from sim.rules import ENGINE_VERSION
 
-FORMAT = "caid weights 1"
-NETWORK = hashlib.sha256(repr([tuple(map(int, step)) for step in STEPS]).encode()).hexdigest()[:12]
+FORMAT = "caid weights 2"
+# It leaves out how many inputs there are.
+_SHAPE = [(each.inputs.__name__ if each.inputs else each.height, each.width) for each in BLOCKS]
+NETWORK = hashlib.sha256(repr(_SHAPE).encode()).hexdigest()[:12]
+_FORMAT_1 = ("caid weights 1", "6e8c5662bed6")  # with its network, whose inputs it did not name
+_FORMAT_1_INPUTS = Path(__file__).with_name("format_1_inputs.json")
 SHIPPED = Path(__file__).with_name("shipped")  # 1.weights and so on, each from that seed
 TRAININGS = len(list(SHIPPED.glob("*.weights")))
 _NOTE, _NUMBERS = "about.json", "weights.f16"
@@ -29,11 +35,12 @@ _ADVICE = "Name a file that `caid train --out` wrote."
 
 def weights_bytes(values: NDArray[np.float32], about: dict[str, Any]) -> bytes:
     """The same weights always give the same bytes."""
-    note = json.dumps({"format": FORMAT, "network": NETWORK, **about}, indent=1)
+    numbers, inputs = compact(values)
+    note = json.dumps(about | {"format": FORMAT, "network": NETWORK, "inputs": inputs}, indent=1)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_NOTE), note)
-        archive.writestr(zipfile.ZipInfo(_NUMBERS), values.astype(_STORED).tobytes())
+        archive.writestr(zipfile.ZipInfo(_NUMBERS), numbers.astype(_STORED).tobytes())
     return data.getvalue()
 
 
@@ -58,22 +65,33 @@ def _is_range(met: Any) -> bool:
     return len(kinds) == 1 and all(isinstance(each, str | int) for each in met)
 
 
+def _fits(about: dict[str, Any]) -> bool:
+    """Whether this network has the same layers, and every input that the file names."""
+    inputs = about.get("inputs")
+    if (about["format"], about.get("network")) != (FORMAT, NETWORK) or not isinstance(inputs, dict):
+        return False
+    return all(set(str(inputs.get(key)).split()) <= set(INPUTS[key].split()) for key in INPUTS)
+
+
 def read_weights(path: Path) -> WeightArray:
     about, numbers = _parts(path)
     if not isinstance(about, dict) or not str(about.get("format")).startswith("caid weights"):
         raise InputError(f"{path}: is not a weights file. {_ADVICE}")
-    if (about["format"], about.get("network")) != (FORMAT, NETWORK):
+    if (about["format"], about.get("network")) == _FORMAT_1:
+        inputs = json.loads(_FORMAT_1_INPUTS.read_bytes())
+        about |= {"format": FORMAT, "network": NETWORK, "inputs": inputs}
+    if not _fits(about):
         raise InputError(
             f"{path}: is for another network than this version of caid has. Use the version "
             "that wrote it, or train again."
         )
     known = about.get("known")
     is_whole = isinstance(known, dict) and all(map(_is_range, known.values()))
-    is_whole &= isinstance(about.get("commands", []), list)
-    if is_whole and len(numbers) == WEIGHTS * _STORED.itemsize:
-        values = np.frombuffer(numbers, _STORED)
-        if np.isfinite(values).all():
-            return WeightArray.of(values, about)
+    if is_whole and isinstance(about.get("commands", []), list):
+        with contextlib.suppress(ValueError):  # too few numbers, or too many
+            values = spread_out(np.frombuffer(numbers, _STORED), about.pop("inputs"))
+            if np.isfinite(values).all():
+                return WeightArray.of(values, about)
     raise InputError(f"{path}: is damaged. Copy it again, or train again.")
 
 

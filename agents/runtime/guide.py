@@ -7,12 +7,15 @@ from agents.runtime.jit import call_at
 from agents.runtime.records import MAX_OFFERS
 from sim.kernels.chance import below
 from sim.kernels.jit import inlined, kernel
+from sim.kernels.kinds import ASSASSINATE
 from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import legal_action
 from sim.rules import Rules
 from sim.settings import Settings
 
 LEVEL = 1e-9  # scores this close are equal
+# The kinds of action that the built-in scorers know. `look_ahead` scores any other.
+SCORED_KINDS = (2 << ASSASSINATE) - 1
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Guide:
     prepare: Callable[[Record, Rules], None]  # fills in the tables of `a`
     # Takes the history too, and leaves in `pad.reading` the guesses that the other two use.
     reader: Callable[..., int] | None = None
+    score_unit: float = 1.0  # what a Representative of the main party is worth in its scores
 
 
 @inlined
@@ -45,6 +49,13 @@ def _offer_all(s: Record, r: Record, offers: Record) -> None:
         offer(offers, action, 0.0)
 
 
+@kernel
+def _offer_trials(pad: Record) -> None:
+    best = pad.offers.best
+    for i in range(pad.trials.count):
+        offer(pad.offers, pad.trials.action[i], best + pad.trials.score[i])
+
+
 @inlined
 def score_actions(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     """Fill `pad.offers`. If the scorer likes nothing that is legal, all that is legal is level."""
@@ -52,6 +63,8 @@ def score_actions(s: Record, r: Record, a: Record, weights: Array, pad: Record) 
     call_at(a.scorer, (s, r, a, weights, pad))
     if pad.offers.count == 0:
         _offer_all(s, r, pad.offers)
+    elif pad.trials.count and s.decisions == pad.trials_at:
+        _offer_trials(pad)
 
 
 @inlined

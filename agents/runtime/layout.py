@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.learned.layout import BALLOT, CRITIQUE, NET, ORDER, READING, SITUATION
-from agents.runtime.records import MAX_OFFERS, aligned, record
-from sim.kernels.layout import HOLDINGS, STATE, Array, D, P, records
+from agents.runtime.records import MAX_OFFERS, aligned
+from sim.kernels.layout import HOLDINGS, RANKS, STATE, Array, D, P, record, records
 from sim.settings import Settings
 
 MAX_WIDTH = 32  # actions that a search considers at one node
@@ -57,7 +57,7 @@ FORECAST = record(
 )
 # An unfinished game, as the script's evaluator sees it.
 JUDGEMENT = record(
-    ("held", np.dtype((np.record, HOLDINGS))),
+    ("held", HOLDINGS),
     ("pull", "f8", P),  # [party]
     ("strength", "f8", P),  # [party]: in one district
     ("lead", "f8", P),  # [seat]: expected points, in main Representatives
@@ -68,7 +68,8 @@ BELIEFS = record(
     ("clues", "f8", (P, P, CLUES)),  # [seat, party, kind]
     ("main_odds", "f8", (P, P)),  # [seat, party]
     ("ally_odds", "f8", (P, P)),
-    ("lottery", "f8", 16),  # the weights of one draw
+    ("lottery", "f8", RANKS),  # the weights of one draw
+    ("held", "u1", RANKS),  # the unseen cards that are in hands, and not in the shared pile
 )
 # The actions that a search spends its rollouts on, best first.
 SHORTLIST = record(
@@ -88,12 +89,14 @@ PAD = record(
     ("forecast", FORECAST),
     ("judgement", JUDGEMENT),
     ("beliefs", BELIEFS),
+    ("trials_at", "i8"),  # the decision that `trials` are for
     ("shortlist", SHORTLIST),
     ("result", "f8", P),  # [seat]: an evaluator's answer, a share of the win
     ("path", "i4", MAX_DEPTH),  # the edges from the root of the tree
-    ("seen", np.dtype((np.record, STATE))),  # the game with its secrets erased
-    ("world", np.dtype((np.record, STATE))),  # a sample of the full state
+    ("seen", STATE),  # the game with its secrets erased
+    ("world", STATE),  # a sample of the full state
     ("offers", OFFERS),
+    ("trials", OFFERS),  # actions that no scorer knows, each with its lead over the best offer
 )
 
 # An action in the search tree, which also stands for the node that it leads to.
@@ -134,10 +137,14 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("district_worth", "f8", D),  # against the average district
         ("districts_differ", "i8"),
         ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
-        ("vignette_pull", "f8", (D, P)),  # [district, party]
+        ("effect_worth", "f8", 16),  # [kind]: the same, for one effect
+        ("vignette_pull", "f8", 32),  # indexed by a vignette's value & 31
         ("power", "f8", 256),  # indexed by militants
         ("own_policy", "i8"),  # what `policy` would be, where a habit stands in front of it
         ("habit", "i8"),  # its place in HABITS
+        ("unscored", "i8"),  # the set of kinds of action that its scorer does not know
+        ("policy_after_trials", "i8"),  # what `policy` would be, if there were none
+        ("score_unit", "f8"),  # see `Guide`
     )
 
 

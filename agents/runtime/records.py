@@ -1,6 +1,4 @@
-"""Declaring and allocating the records that agent kernels work in."""
-
-from typing import Any
+"""Allocating the records that agent kernels work in."""
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,10 +7,6 @@ from sim.kernels.layout import Array, D, P
 
 MAX_OFFERS = D * (P * (D + 1) + 2) + 2  # as many movement actions as codes can tell apart
 CACHE_LINE = 64
-
-
-def record(*fields: tuple[Any, ...]) -> np.dtype:
-    return np.dtype((np.record, np.dtype(list(fields), align=True)))
 
 
 def aligned(dtype: DTypeLike, count: int) -> Array:

@@ -1,4 +1,4 @@
-"""An array of numbers that a policy plays with, such as a network's."""
+"""The weights that a policy plays with."""
 
 import functools
 import hashlib
@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from agents.learned.by_name import compact
 
 _STORED = np.dtype("<f4")
 
@@ -28,4 +30,4 @@ class WeightArray:
 
     @functools.cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()[:16]
+        return hashlib.sha256(compact(self.values)[0].tobytes()).hexdigest()[:16]

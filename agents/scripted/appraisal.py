@@ -5,7 +5,7 @@ district's value is the expected utility of its winner, weighted by how soon it 
 Here `city` is the pad's APPRAISAL.
 """
 
-from agents.scripted.readings import race_for_majority, read_open_goals, votes_now
+from agents.scripted.readings import race_for_bonus, race_for_majority, read_open_goals, votes_now
 from sim.kernels.announcing import may_come_up
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import candidates
@@ -61,6 +61,8 @@ def appraise_parties(s: Record, r: Record, a: Record, city: Record) -> None:
         read_open_goals(s, r, a, city)
     if r.majority:
         race_for_majority(s, r, a, city)
+    if r.majority_bonus:
+        race_for_bonus(s, r, a, city)
 
 
 @inlined
@@ -69,9 +71,9 @@ def _power(a: Record, militants: int) -> float:
 
 
 @inlined
-def strength(a: Record, pull: float, district: int, party: int, n: int) -> float:
+def strength(s: Record, a: Record, pull: float, district: int, party: int, n: int) -> float:
     """The strength of n militants of a party in a district."""
-    return _power(a, n) * pull * a.vignette_pull[district, party]
+    return _power(a, n) * pull * a.vignette_pull[s.vignettes.opinion[district, party] & 31]
 
 
 @inlined
@@ -83,7 +85,7 @@ def doubt(s: Record, a: Record) -> float:
 def appraise_district(s: Record, r: Record, a: Record, city: Record, district: int) -> None:
     total, useful = doubt(s, a), 0.0
     for party in range(r.parties):
-        own = strength(a, city.pull[party], district, party, s.militants[district, party])
+        own = strength(s, a, city.pull[party], district, party, s.militants[district, party])
         total += own
         useful += own * city.utility[party]
     city.strength[district], city.useful_strength[district] = total, useful
@@ -111,20 +113,26 @@ def appraise_city(s: Record, r: Record, a: Record, city: Record) -> None:
 
 
 @inlined
-def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: int, n: int) -> float:
-    """The value of n more militants of a party in a district; n may be negative."""
+def value_with(s: Record, a: Record, city: Record, district: int, party: int, n: int) -> float:
+    """A district's value with n more militants of a party; n may be negative."""
     now = s.militants[district, party]
-    one = strength(a, city.pull[party], district, party, 1)
+    one = strength(s, a, city.pull[party], district, party, 1)
     more = (_power(a, now + n) - _power(a, now)) * one
     useful = city.useful_strength[district] + more * city.utility[party]
-    total = max(city.strength[district] + more, 1e-9)
-    return city.weight[district] * (useful / total - city.value[district])
+    return useful / max(city.strength[district] + more, 1e-9)
+
+
+@inlined
+def gain(s: Record, r: Record, a: Record, city: Record, district: int, party: int, n: int) -> float:
+    """From those militants, weighted by how soon the district votes."""
+    value = value_with(s, a, city, district, party, n)
+    return city.weight[district] * (value - city.value[district])
 
 
 @inlined
 def value_alone(s: Record, r: Record, a: Record, city: Record, district: int, party: int) -> float:
     """A district's weighted value if every other party left it."""
-    alone = strength(a, city.pull[party], district, party, s.militants[district, party])
+    alone = strength(s, a, city.pull[party], district, party, s.militants[district, party])
     return city.weight[district] * city.utility[party] * alone / (alone + doubt(s, a))
 
 

@@ -4,10 +4,10 @@ from agents.runtime.guide import offer
 from agents.scripted.appraisal import exposure, gain, own_parties, value_alone
 from sim.kernels.bits import first, has
 from sim.kernels.carrying import carriable, carries_left, carry_targets, may_stop
+from sim.kernels.effects.move import super_move_limit, super_move_targets
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import CARRY, MOVE, STOP, decode, encode
 from sim.kernels.layout import Record
-from sim.kernels.super_joker import super_move_limit, super_move_targets
 
 
 @kernel

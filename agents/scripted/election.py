@@ -5,7 +5,7 @@ import math
 from agents.runtime.guide import offer
 from agents.runtime.maths import rough_exp2
 from agents.scripted.appraisal import edge, exposure, own_parties, stake
-from agents.scripted.readings import thrift
+from agents.scripted.readings import price
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import (
     THE_JOKER,
@@ -17,7 +17,7 @@ from sim.kernels.election import (
     value_of,
 )
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import PASS, encode
+from sim.kernels.kinds import PASS, SUPER_BALLOT, encode
 from sim.kernels.layout import P, Record
 from sim.kernels.turns import may_pass, own_turns_to_come
 
@@ -34,11 +34,24 @@ def _rank(r: Record, forecast: Record, party: int, value: int) -> float:
 
 
 @inlined
+def _turns_to_come(s: Record, r: Record, a: Record) -> tuple[float, float]:
+    """Its own, and the others'. Until all pass, a guess at the cards that will yet be played."""
+    if not r.until_pass:
+        own = own_turns_to_come(s, r)
+        return float(own), float(s.turns_left - 1 - own)
+    others = 0.0
+    for seat in range(r.players):
+        if seat != s.seat and not has(s.passed, seat):
+            others += a.stamina * (s.hands.count[seat] + has(s.jokers, seat))
+    return a.own_stamina * max(s.hands.count[s.seat] + has(s.jokers, s.seat) - 1, 0), others
+
+
+@inlined
 def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, float]:
     """Guess each candidate's final total. Returns the top rank, and how sharply ranks matter."""
     parties = standing = candidates(s, r, s.district)
-    forecast, own, own_turns = pad.forecast, own_parties(s, r, a), own_turns_to_come(s, r)
-    other_turns = s.turns_left - 1 - own_turns
+    forecast, own = pad.forecast, own_parties(s, r, a)
+    own_turns, other_turns = _turns_to_come(s, r, a)
     to_come = other_turns / size(standing)
     unknown, militants, top = other_turns, 0, -1e9
     while parties:
@@ -47,7 +60,7 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
         hidden = -s.face_down[s.seat, party]
         for seat in range(P):
             hidden += s.face_down[seat, party]
-        known = r.opinion[s.district, party] + s.face_up_total[party]
+        known = s.vignettes.opinion[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
         guessed = a.guess * hidden + (a.crowd + a.backing * pad.appraisal.backed[party]) * to_come
         guessed += a.follow_up * own_turns * has(own, party)
@@ -70,7 +83,12 @@ def _cost(s: Record, r: Record, a: Record, city: Record, piece: int, later: floa
     if piece == THE_JOKER:
         return 0.0 if r.joker_returns_at_once else a.keep_joker * later * edge(a, value)
     if piece == THE_SUPER_BALLOT:
-        return a.keep_ballot * later * edge(a, value) + thrift(s, r, a, city)
+        return a.keep_ballot * later * edge(a, value) + price(s, r, a, city, SUPER_BALLOT)
+    if r.shared_pile:  # a card that is kept for the next round only saves drawing a typical one
+        strength = abs(value) / a.typical_card
+        return a.keep_drawn * later * strength + a.keep_best * max(strength - 1.0, 0.0) * (
+            s.deck_size > 0
+        )
     return r.cards_stay_out * a.keep_card * later * abs(value) / a.typical_card
 
 

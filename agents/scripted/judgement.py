@@ -5,10 +5,10 @@ import math
 from agents.runtime.maths import rough_exp2
 from agents.scripted.appraisal import strength
 from sim.kernels.bits import first, has, size
-from sim.kernels.jit import inlined
+from sim.kernels.holding import rounds_of_rest, uses_left
+from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import GAME_OVER, Array, Record
 from sim.kernels.scoring import hold, points, real_holdings, share_win, tie_breaker
-from sim.kernels.super_joker import uses_left
 
 _MAIN_BACKING, _ALLY_BACKING = 2.0, 0.8  # strength that a player lends their parties
 _OPENNESS = 2.0  # strength left to chance in a district that has yet to be announced
@@ -30,30 +30,40 @@ def _add_expected_holdings(w: Record, r: Record, a: Record, guess: Record, to_vo
         total = _OPENNESS
         for party in range(r.parties):
             militants = w.militants[district, party]
-            guess.strength[party] = strength(a, guess.pull[party], district, party, militants)
+            guess.strength[party] = strength(w, a, guess.pull[party], district, party, militants)
             total += guess.strength[party]
         for party in range(r.parties):
             hold(guess.held, r, district, party, guess.strength[party] / total)
 
 
-def judge(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
-    guess, over = pad.judgement, w.phase == GAME_OVER
+@kernel
+def expect_points(w: Record, r: Record, a: Record, guess: Record) -> None:
+    """Fill `guess.lead`."""
     real_holdings(guess.held, w, r)
-    share_win(guess.held, w, r, pad.result)
-    to_vote = 0 if over else w.announced | w.in_deck
+    to_vote = 0 if w.phase == GAME_OVER else w.announced | w.in_deck
     _add_expected_holdings(w, r, a, guess, to_vote)
-    card_worth = a.card_worth * size(to_vote) / r.districts_per_round
-    top = 0.0
     for seat in range(r.players):
         expected = points(guess.held, w, r, seat) / a.points_unit
-        card = min(card_worth, a.card_worth * uses_left(w, r, seat)) * has(w.super_jokers, seat)
+        rounds = max(size(to_vote) / r.districts_per_round - rounds_of_rest(w, seat), 0.0)
+        rounds = min(rounds, uses_left(w, r, seat))
+        card = a.card_worth * rounds * has(r.super_joker_seats & ~w.super_jokers_lost, seat)
         guess.lead[seat] = expected + card + _TIE_BREAKER * tie_breaker(w, r, seat)
+
+
+def judge(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
+    guess, over = pad.judgement, w.phase == GAME_OVER
+    if over:
+        real_holdings(guess.held, w, r)
+        share_win(guess.held, w, r, pad.result)
+    expect_points(w, r, a, guess)
+    to_vote, top = 0 if over else w.announced | w.in_deck, -math.inf
+    for seat in range(r.players):
         top = max(top, guess.lead[seat])
     sharpness, total = 1.0 / (_SPREAD * math.sqrt(size(to_vote) + 2.0)), 0.0
     for seat in range(r.players):
         guess.odds[seat] = rough_exp2((guess.lead[seat] - top) * sharpness)
         total += guess.odds[seat]
-    estimated = _MARGIN if over else 1.0
     for seat in range(r.players):
-        pad.result[seat] += estimated * (guess.odds[seat] / total - pad.result[seat])
+        odds = guess.odds[seat] / total
+        pad.result[seat] = pad.result[seat] + _MARGIN * (odds - pad.result[seat]) if over else odds
     return 0

@@ -5,10 +5,11 @@ import math
 from agents.runtime.maths import rough_exp2
 from sim.kernels.bits import first, has, size
 from sim.kernels.election import candidates
+from sim.kernels.holding import effect_uses_left, effects_left, uses_left
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import Record
-from sim.kernels.scoring import rounds_left
-from sim.kernels.super_joker import uses_left
+from sim.kernels.kinds import FIRST_EFFECT
+from sim.kernels.layout import FOR_GOOD, Record
+from sim.kernels.scoring import lead, rounds_left
 
 
 @inlined
@@ -68,14 +69,47 @@ def race_for_majority(s: Record, r: Record, a: Record, city: Record) -> None:
     city.goes_on *= 1.0 - min(a.haste * min(ends * ends, 1.0), 1.0)
 
 
+@kernel
+def race_for_bonus(s: Record, r: Record, a: Record, city: Record) -> None:
+    """A win counts for more, or against, the nearer its party is to taking or losing the lead."""
+    main, doubt = s.main[s.seat], 1.0 + size(s.announced | s.in_deck) / r.parties
+    prize = a.bonus * r.majority_bonus / a.points_unit / doubt
+    own = rough_exp2(-abs(lead(s.representatives, r, main)) / doubt)
+    for party in range(r.parties):
+        if party == main:
+            city.utility[party] += prize * own
+        else:
+            nearness = rough_exp2(min(lead(s.representatives, r, party), 0.0))
+            city.utility[party] -= 0.5 * prize * nearness * (own + city.backed[party]) / 2.0
+
+
 @inlined
-def thrift(s: Record, r: Record, a: Record, city: Record) -> float:
-    """The cost of playing a Super Joker that will not last for every round to come."""
-    if not r.super_joker_uses:
-        return 0.0
-    uses = uses_left(s, r, s.seat)
-    shortage = max(rounds_left(s, r) + 1 - uses, 0) / max(uses, 1)
-    return a.thrift * a.card_worth * math.sqrt(shortage) * city.goes_on
+def _shortage(s: Record, r: Record, uses: int) -> float:
+    return math.sqrt(max(rounds_left(s, r) + 1 - uses, 0) / max(uses, 1))
+
+
+@kernel
+def _price(s: Record, r: Record, a: Record, city: Record, kind: int) -> float:
+    effect, uses = kind - FIRST_EFFECT, uses_left(s, r, s.seat)
+    # A use that is spent now cannot be had at a better moment.
+    own_uses = effect_uses_left(s, r, s.seat, kind)
+    kept = a.thrift * a.card_worth * _shortage(s, r, uses)
+    kept = max(kept, a.thrift * a.effect_worth[kind] * _shortage(s, r, own_uses))
+    rounds_lost = min(r.rest[effect], rounds_left(s, r), uses - 1)
+    if r.rest[effect] == FOR_GOOD:
+        has_others = effects_left(s, r, s.seat) != 1 << kind
+        kept += a.keep_super_joker * rounds_lost * (1.0 if has_others else 0.5)
+    else:
+        kept += a.resting * a.card_worth * rounds_lost
+    return a.stinginess * r.cost[effect] / a.points_unit + kept * city.goes_on
+
+
+@inlined
+def price(s: Record, r: Record, a: Record, city: Record, kind: int) -> float:
+    """Of playing an effect: its points, its use and the rounds without the card."""
+    effect = kind - FIRST_EFFECT
+    is_free = not (r.super_joker_uses | r.uses[effect] | r.cost[effect] | r.rest[effect])
+    return 0.0 if is_free else _price(s, r, a, city, kind)
 
 
 @inlined

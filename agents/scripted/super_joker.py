@@ -9,13 +9,20 @@ from agents.scripted.appraisal import (
     own_parties,
     stake,
     value_alone,
+    value_with,
 )
 from agents.scripted.carrying import is_limited, limited_super_move_plan
-from agents.scripted.readings import muster, thrift
+from agents.scripted.readings import muster, price
+from sim.kernels import super_joker
 from sim.kernels.bits import first, has, size
+from sim.kernels.effects.assassination import militants_dismissed
+from sim.kernels.effects.move import super_move_targets
+from sim.kernels.effects.recruit import place_targets, placeable
+from sim.kernels.holding import may_play
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import (
     ASSASSINATE,
+    FIRST_EFFECT,
     PLACE,
     SUPER_BALLOT,
     SUPER_MOVE,
@@ -23,17 +30,7 @@ from sim.kernels.kinds import (
     encode,
 )
 from sim.kernels.layout import Record
-from sim.kernels.scoring import is_last_round, rounds_left
-from sim.kernels.super_joker import (
-    assassination_targets,
-    may_play,
-    may_super_recruit,
-    place_targets,
-    placeable,
-    super_move_origins,
-    super_move_targets,
-    uses_left,
-)
+from sim.kernels.scoring import is_last_round
 from sim.kernels.turns import own_turns_to_come, seats_to_come
 
 
@@ -49,6 +46,16 @@ def _best_gain(
     return best
 
 
+@kernel
+def _least_harm(s: Record, r: Record, a: Record, city: Record, origin: int) -> float:
+    """The value of a district that cannot be emptied, with the best party to leave behind."""
+    best, parties = -1e9, s.present[origin]
+    while parties:
+        party, parties = first(parties), parties & parties - 1
+        best = max(best, min(value_alone(s, r, a, city, origin, party), 0.0))
+    return best
+
+
 @inlined
 def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int) -> float:
     """Empty the district, but for at most one own party, and send the rest of them to vote."""
@@ -56,6 +63,8 @@ def _super_move_plan(s: Record, r: Record, a: Record, city: Record, origin: int)
         return limited_super_move_plan(s, r, a, city, origin)
     targets = super_move_targets(s, r, origin) & city.voting
     sent = staying = 0.0
+    if r.last_militant_stays and has(s.announced, origin):
+        staying = _least_harm(s, r, a, city, origin)
     parties = s.present[origin] & own_parties(s, r, a)
     while parties:
         party = first(parties)
@@ -90,18 +99,21 @@ def _super_recruit_plan(s: Record, r: Record, a: Record, city: Record) -> float:
 def _offer_assassinations(
     s: Record, r: Record, a: Record, city: Record, offers: Record, start: float
 ) -> None:
-    uses_lost = min(rounds_left(s, r), uses_left(s, r, s.seat) - 1) * city.goes_on
-    other_uses = r.super_joker_effects != 1 << ASSASSINATE
-    start -= a.keep_super_joker * uses_lost * (1.0 if other_uses else 0.5)
+    start -= price(s, r, a, city, ASSASSINATE)
     votes_again = not r.re_election_in_deck or not is_last_round(s, r)
-    districts = assassination_targets(s, r)
+    districts = super_joker.targets(s, r, ASSASSINATE)
     while districts:
         district = first(districts)
         districts &= districts - 1
         victim = s.representative[district]
         if victim != s.main[s.seat]:
             appraise_district(s, r, a, city, district)
-            plan = votes_again * city.value[district] - city.utility[victim]
+            value = city.value[district]
+            if r.assassination_militants:
+                value = value_with(
+                    s, a, city, district, victim, -militants_dismissed(s, r, district)
+                )
+            plan = votes_again * value - city.utility[victim]
             plan *= a.district_worth[district]
             offer(offers, encode(ASSASSINATE, victim, 0, district), start + a.assassination * plan)
 
@@ -111,25 +123,29 @@ def offer_super_jokers(s: Record, r: Record, a: Record, city: Record, offers: Re
     """Call after the ordinary movements have been offered."""
     # If the card takes no turn, the best ordinary action is still to be had afterwards.
     start = 0.0 if r.super_joker_takes_turn else max(offers.best, 0.0)
-    start -= thrift(s, r, a, city)
     unopposed = r.super_joker_seats & ~s.super_jokers_lost == 1 << s.seat
     waiting = a.patience * (own_turns_to_come(s, r) > 0)
     if may_play(s, r, SUPER_BALLOT) and r.card_turns:
         ballot = a.save_for_ballot * (1.0 + a.free_ballot * unopposed)
-        start -= ballot * edge(a, r.super_ballot_value) * stake(s, r, a, city, city.voting)
+        ballot *= edge(a, r.super_ballot_value) * stake(s, r, a, city, city.voting)
+        start -= max(
+            ballot - a.stinginess * r.cost[SUPER_BALLOT - FIRST_EFFECT] / a.points_unit, 0.0
+        )
     if may_play(s, r, SUPER_MOVE):
         answers = size(seats_to_come(s, r) & s.super_jokers)
         trust = a.super_move * (1.0 + a.free_move * unopposed) / (1.0 + a.answered * answers)
-        origins = super_move_origins(s, r)
+        origins = super_joker.targets(s, r, SUPER_MOVE)
+        net = start - waiting - price(s, r, a, city, SUPER_MOVE)
         while origins:
             origin = first(origins)
             origins &= origins - 1
             if has(city.voting, origin) or s.present[origin] & own_parties(s, r, a):
                 plan = _super_move_plan(s, r, a, city, origin)
-                offer(offers, encode(SUPER_MOVE, 0, origin, 0), start - waiting + trust * plan)
-    if may_super_recruit(s, r):
+                offer(offers, encode(SUPER_MOVE, 0, origin, 0), net + trust * plan)
+    if super_joker.targets(s, r, SUPER_RECRUIT):
         # Recruits gain nothing from coming late, so only a Super Move is worth waiting for.
         plan = a.super_recruit * _super_recruit_plan(s, r, a, city)
+        plan -= price(s, r, a, city, SUPER_RECRUIT)
         offer(offers, SUPER_RECRUIT, start - waiting * may_play(s, r, SUPER_MOVE) + plan)
     if may_play(s, r, ASSASSINATE):
         _offer_assassinations(s, r, a, city, offers, start - waiting)

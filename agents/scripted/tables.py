@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
+from sim.kernels.kinds import FIRST_EFFECT
 from sim.kernels.layout import NOBODY, Record
 from sim.limits import MAX_VALUE
-from sim.packing import pack
 from sim.rules import Rules
 from sim.standings import supposed_standings
 
@@ -34,23 +34,26 @@ def _worths(rules: Rules) -> np.ndarray:
     return points[..., :-1] - points[..., -1:]
 
 
-def prepare_worths(a: Record, rules: Rules) -> None:
-    """What Representatives and cards are worth, whoever plays."""
-    worths = _worths(rules)
+def _prepare_worths(a: Record, rules: Rules) -> None:
+    """What Representatives and cards are worth."""
+    worths = _worths(rules.replace(majority_bonus=0) if rules.majority_bonus else rules)
     _, parties, districts = worths.shape
     a.main_worth[:parties], a.ally_worth[:parties] = by_party = worths.mean(axis=2)
     a.points_unit = np.abs(by_party).max() or 1.0
     by_district = np.abs(worths).sum(axis=(0, 1))
     a.districts_differ = len(set(by_district)) > 1
     a.district_worth[:districts] = by_district / by_district.mean() if a.districts_differ else 1.0
-    positive = [card for card in rules.hand if card > 0] or [1]
+    positive = [card for card in rules.cards if card > 0] or [1]
     a.typical_card = sum(positive) / len(positive)
 
 
 def prepare(a: Record, rules: Rules) -> None:
-    prepare_worths(a, rules)
-    a.card_worth = max((CARD_WORTH[effect] for effect in rules.super_joker_effects), default=0.0)
+    _prepare_worths(a, rules)
+    for kind, (name, dials) in enumerate(rules.effect.items(), FIRST_EFFECT):
+        worth = CARD_WORTH.get(name, 0.0) * (name in rules.super_joker_effects)
+        a.effect_worth[kind] = worth / (1.0 + 2.0 * dials.cost / a.points_unit)
+    a.card_worth = a.effect_worth.max()
+    values = np.arange(-MAX_VALUE, MAX_VALUE + 1)
     # Single precision hides last-digit differences between platforms' maths libraries.
-    pulls = [math.exp(a.vignette * value) for value in range(-MAX_VALUE, MAX_VALUE + 1)]
-    a.vignette_pull[:] = np.array(pulls, np.float32)[pack(rules)[0].opinion + MAX_VALUE]
+    a.vignette_pull[values] = np.array([math.exp(a.vignette * v) for v in values], np.float32)
     a.power[:] = (np.arange(len(a.power)) ** a.numbers).astype(np.float32)

@@ -4,13 +4,14 @@ from agents.runtime.jit import call_at
 from agents.runtime.maths import rough_exp2
 from agents.search.inference import infer_parties
 from sim.kernels.bits import has
+from sim.kernels.cards import add_card, pick
 from sim.kernels.chance import draw, fraction
+from sim.kernels.copying import copy_record
 from sim.kernels.election import lay_card
 from sim.kernels.jit import kernel
 from sim.kernels.knowledge import hide
 from sim.kernels.layout import Array, Key, Record
 from sim.kernels.pieces import shuffle_unseen
-from sim.limits import MAX_CARDS
 
 _ATTEMPTS = 8
 _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's own parties
@@ -19,7 +20,7 @@ _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's 
 @kernel
 def look(s: Record, r: Record, a: Record, weights: Array, pad: Record, history: Array) -> None:
     """Put the acting seat's view in the pad. A search reads `s` no further."""
-    pad.seen = s
+    copy_record(pad.seen, s)
     hide(pad.seen, r, s.seat)
     if not a.reader:
         infer_parties(pad.seen, r, a, history, pad.beliefs)
@@ -71,26 +72,56 @@ def _sample_parties(w: Record, r: Record, beliefs: Record, key: Key) -> None:
 
 
 @kernel
+def _sample_hands(w: Record, r: Record, held: Array, key: Key) -> None:
+    """Share the unseen cards out between the shared pile and the others' hands.
+
+    A card that was not among the discards when they were last shuffled can only be in a hand.
+    """
+    pile, in_hands, in_pile = w.pile, 0, 0
+    for rank in range(r.ranks):
+        unseen = pile.cards[rank]
+        pile.cards[rank] = min(unseen, pile.at_most[w.seat, rank])
+        held[rank] = unseen - pile.cards[rank]
+        in_hands, in_pile = in_hands + held[rank], in_pile + pile.cards[rank]
+    for left in range(in_pile, pile.count, -1):
+        key = draw(key, 0)
+        held[pick(pile.cards, left, key)] += 1
+        in_hands += 1
+    for seat in range(r.players):
+        count = w.hands.count[seat] + 0
+        for party in range(r.parties):
+            count += w.face_down[seat, party]
+        for _ in range(count * (seat != w.seat)):
+            key = draw(key, 0)
+            rank, in_hands = pick(held, in_hands, key), in_hands - 1
+            add_card(w.hands, seat, rank)
+            add_card(w.opening_hands, seat, rank)
+    pile.chance = draw(key, 1)
+
+
+@kernel
 def _sample_cards(w: Record, r: Record, a: Record, beliefs: Record, key: Key) -> None:
     for seat in range(r.players):
         for party in range(r.parties):
             for _ in range(w.face_down[seat, party] * (seat != w.seat)):
                 own = party == w.main[seat] or party == w.ally[seat]
                 lean = a.infer * (_CARD_LEAN if own else -_CARD_LEAN) / a.typical_card
-                for slot in range(MAX_CARDS):
-                    odds = rough_exp2(lean * r.card_value[slot])
-                    beliefs.lottery[slot] = odds * has(w.hand[seat], slot)
+                for rank in range(r.ranks):
+                    odds = rough_exp2(lean * r.card_value[rank])
+                    beliefs.lottery[rank] = odds * w.hands.copies[seat, rank]
                 key = draw(key, 0)
-                lay_card(w, r, seat, party, r.card_value[_lottery(beliefs, MAX_CARDS, key)])
+                lay_card(w, r, seat, party, r.card_value[_lottery(beliefs, r.ranks, key)])
 
 
 @kernel
 def sample_world(r: Record, a: Record, pad: Record, key: Key) -> None:
     """Make the pad's world: its view, with all that the view lacks filled in."""
-    pad.world = pad.seen
+    copy_record(pad.world, pad.seen)
     w = pad.world
     if not r.open_goals:
         _sample_parties(w, r, pad.beliefs, draw(key, 0))
+    if r.shared_pile:
+        _sample_hands(w, r, pad.beliefs.held, draw(key, -1))
     _sample_cards(w, r, a, pad.beliefs, draw(key, 1))
     shuffle_unseen(w, draw(key, 2))
     w.chance = draw(key, 3)

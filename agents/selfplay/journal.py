@@ -3,9 +3,10 @@
 import numpy as np
 
 from sim.kernels.bits import has, size
+from sim.kernels.effects import EFFECTS
 from sim.kernels.election import candidates, leaders
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import ASSASSINATE, EFFECT_KINDS, PASS, decode, effect_of
+from sim.kernels.kinds import ASSASSINATE, FIRST_EFFECT, PASS, decode
 from sim.kernels.layout import COUNT, ELECTION, Array, P, Record
 from sim.kernels.rounds import is_automatic, proceed
 from sim.kernels.scoring import has_ended, score_game
@@ -14,7 +15,7 @@ OUTCOME = np.dtype(
     [
         ("win", "f8", P),
         ("decisions_in", "i4", COUNT),  # by phase
-        ("super_jokers", "i4", len(EFFECT_KINDS)),  # by effect
+        ("super_jokers", "i4", len(EFFECTS)),  # by effect
         ("points", "i4", P),
         ("elections", "i4"),
         ("counted_elections", "i4"),  # those with a candidate
@@ -58,7 +59,7 @@ def note_super_joker(
     if played >= len(rows):
         return False
     row = rows[played]
-    row.round_number, row.seat, row.effect = s.round_number, s.seat + 1, effect_of(action)
+    row.round_number, row.seat, row.effect = s.round_number, s.seat + 1, kind - FIRST_EFFECT
     outcome.super_jokers[row.effect] += 1
     for last in range(outcome.elections - 1 if kind == ASSASSINATE else -1, -1, -1):
         if elections[last].district == district:
@@ -95,7 +96,7 @@ def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) ->
         row.number, row.round_number, row.district = outcome.elections, s.round_number, s.district
         vignette = ballot = False
         for party in range(P):
-            vignette |= (r.opinion[s.district, party] != 0) & has(parties, party)
+            vignette |= (s.vignettes.opinion[s.district, party] != 0) & has(parties, party)
             ballot |= s.ballots[party] != 0
         actual = leaders(s, r, True, True) if vignette or ballot else 0
         row.vignette_decided = vignette and _another_result(actual, leaders(s, r, False, True))

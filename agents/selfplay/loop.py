@@ -14,10 +14,10 @@ from agents.selfplay.journal import (
 )
 from sim.kernels.chance import AGENTS_STREAM, draw, game_key
 from sim.kernels.deal import deal
-from sim.kernels.kinds import NO_EFFECT, effect_of
 from sim.kernels.knowledge import remember
 from sim.kernels.layout import GAME_OVER, ILLEGAL_ACTION, NO_ACTION, Array, Key
 from sim.kernels.rounds import act, is_automatic, is_legal
+from sim.kernels.super_joker import plays_super_joker
 
 # Why the loop stopped: it is done, the game has a fault, or the array of this name is full.
 DONE, FAULT, HISTORY, ELECTIONS, SUPER_JOKERS, ACTIONS = range(6)
@@ -86,7 +86,7 @@ def play_games(
                 break
             outcome.decisions_in[s.phase] += 1
             outcome.idle_passes += is_idle_pass(s, r, action)
-            plays_card = effect_of(action) != NO_EFFECT
+            plays_card = plays_super_joker(action)
             if plays_card and not note_super_joker(s, action, outcome, elections, super_jokers):
                 return SUPER_JOKERS
             act(s, r, action)

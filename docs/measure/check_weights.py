@@ -19,6 +19,8 @@ GAMES = 12_000
 MULTIPLES = (0.0, 0.5, 1.0, 2.0)
 _OPEN = [BOTH.replace(goals="open"), Rules(goals="open")]
 _MAJORITY = [BOTH.replace(majority=3), Rules(majority=2)]
+_PILE = Rules(card_deck=[[-1, 14], [1, 22], [2, 12]])
+_UNTIL_PASS = [_PILE.replace(voting="until_pass")]
 RULES = {
     "convoy": [BOTH.replace(militants_per_move=99), Rules(militants_per_move=2)],
     "rivalry": _OPEN,
@@ -28,6 +30,13 @@ RULES = {
     "muster": [BOTH.replace(win_tie_break="militants"), Rules(win_tie_break="militants")],
     "limited_move": [BOTH.replace(super_move_militants=2), BOTH.replace(super_move_parties="one")],
     "thrift": [BOTH.replace(super_joker_uses=1), BOTH.replace(super_joker_uses=2)],
+    "stinginess": [BOTH.replace(effect={"move": {"cost": 1}})],
+    "resting": [BOTH.replace(effect={name: {"rest": 1} for name in BOTH.effect})],
+    "bonus": [Rules(majority_bonus=3)],
+    "keep_drawn": [_PILE.replace(hand_size=3), *_UNTIL_PASS],
+    "keep_best": [_PILE, *_UNTIL_PASS],
+    "stamina": _UNTIL_PASS,
+    "own_stamina": _UNTIL_PASS,
 }
 
 

@@ -12,6 +12,7 @@ from agents.selfplay.lineup import Lineup
 from experiments.plan.model import DEFAULT_RECORD, Outline
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
+from sim.declared.dials import flattened
 from sim.errors import InputError, unknown
 from sim.files.board_file import load_board
 from sim.files.paths import user_path
@@ -59,6 +60,7 @@ def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
     path = user_path(path)
     raw = read_toml(path)
     try:
+        raw = _with_flat_dials(raw)
         _check_places(raw)
         file = StudyFile(**raw)
         if isinstance(file.rules, str):
@@ -68,6 +70,18 @@ def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
         return _proposal(file, path, [*under, common, *over])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _with_flat_dials(raw: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads `effect.move.cost = 1` as a table in a table."""
+
+    def flat(table: Any) -> Any:
+        return flattened(table) if isinstance(table, dict) else table
+
+    raw = {key: flat(each) if key in ("sweep", "grid") else each for key, each in flat(raw).items()}
+    if isinstance(variants := raw.get("variants"), dict):
+        raw["variants"] = {name: flat(table) for name, table in variants.items()}
+    return raw
 
 
 def _check_places(raw: dict[str, Any]) -> None:

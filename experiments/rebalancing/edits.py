@@ -3,30 +3,21 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from sim.advice import contradictions, idle_settings
 from sim.errors import InputError, unknown
-from sim.rules import EFFECTS, Rules
+from sim.rules import CARD_KEYS, EFFECTS, Rules
 
-# No step guts the card: a move of one militant, or a card played once, is hardly a Super Joker.
-_STEPS = {
-    "super_move_range": (-1, 1),
-    "super_recruit_count": (-1, 1, 2),
-    "super_ballot_value": (-1, 1, 2, 3),
-}
-_CAPS = {"super_move_militants": (2, 3, 0), "super_joker_uses": (2, 3, 0)}
-_WORDS = ("turn_order", "win_tie_break", "tie_break", "super_move_parties", "re_election")
 _FEWEST_EFFECTS, _MOST_FREED_VALUES = 3, 5
-KEYS = (
-    *(*_WORDS, *_CAPS, *_STEPS),
-    *("super_joker_effects", "super_joker_takes_turn", "super_joker_seats", "board"),
-)
+_TRIED = {key: about for key, about in Rules.about().items() if about.tried or about.steps}
+KEYS = (*_TRIED, "super_joker_effects", "super_joker_seats", "board")
 # Other names that --keep takes.
 _GROUPS = {
-    "super_joker": [key for key in KEYS if key.startswith("super_") or key == "re_election"],
+    "super_joker": [key for key in KEYS if key in CARD_KEYS],
+    "effect": [key for key in KEYS if key.startswith("effect.")],
     "vignettes": ["board"],
     "opinion": ["board"],
 }
@@ -76,18 +67,21 @@ def applied(start: Rules, edits: Iterable[Edit]) -> Rules | None:
     return None if set(contradictions(rules)) - set(contradictions(start)) else rules
 
 
-def _numbers(start: Rules, free: Mapping[str, tuple[int, int]]) -> Iterator[Edit]:
-    values = {key: [getattr(start, key) + step for step in steps] for key, steps in _STEPS.items()}
-    values |= {key: list(caps) for key, caps in _CAPS.items()}
+def _edit(start: Rules, key: str, value: Any) -> Edit:
+    about = Rules.about()[key]
+    if not about.bounds:
+        return Edit(key, value, f"{key} {value}")
+    now, other = (n or np.inf if about.is_limit else n for n in (getattr(start, key), value))
+    size = 1.0 if about.tried else min(1.0 + 0.1 * (abs(other - now) - 1), 2.0)
+    return Edit(key, value, f"{key} {'up' if other > now else 'down'}", size)
+
+
+def _values(start: Rules, free: Mapping[str, tuple[int, int]]) -> Iterator[Edit]:
+    values = {key: about.other_values(getattr(start, key)) for key, about in _TRIED.items()}
     for key, (low, high) in free.items():
         spread = np.linspace(low, high, _MOST_FREED_VALUES).round()
         values[key] = sorted({int(value) for value in spread})
-    for key, tried in values.items():
-        # For a cap, 0 is no limit at all.
-        now, *others = (n or np.inf if key in _CAPS else n for n in (getattr(start, key), *tried))
-        for value, other in zip(tried, others, strict=True):
-            size = 1.0 if key in _CAPS else 1.0 + 0.1 * (abs(other - now) - 1)
-            yield Edit(key, value, f"{key} {'up' if other > now else 'down'}", min(size, 2.0))
+    return (_edit(start, key, value) for key, tried in values.items() for value in tried)
 
 
 def _effects(start: Rules) -> Iterator[Edit]:
@@ -100,16 +94,10 @@ def _effects(start: Rules) -> Iterator[Edit]:
 
 def single_edits(start: Rules, kept: set[str], free: Mapping[str, tuple[int, int]]) -> list[Edit]:
     """All but the layouts of the vignettes, which depend on games."""
-    words = [
-        Edit(key, word, f"{key} {word}")
-        for key in _WORDS
-        for word in get_args(Rules.model_fields[key].annotation)
-    ]
-    turn = Edit("super_joker_takes_turn", not start.super_joker_takes_turn, "turn")
     seats = [Edit("super_joker_seats", None, "seats")] * (0 < len(start.holders) < start.players)
     return [
         edit
-        for edit in (*words, *_numbers(start, free), *_effects(start), turn, *seats)
+        for edit in (*_values(start, free), *_effects(start), *seats)
         if edit.key not in kept
         and edit.value != getattr(start, edit.key)
         and applied(start, [edit])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sim.board import is_the_banks
 from sim.errors import InputError, unknown, whole_number
-from sim.rules import Rules
+from sim.rules import CARD_KEYS, Rules
 
 Layout = tuple[tuple[int, int], ...]  # for each movable vignette: its district and its party
 
@@ -15,7 +15,7 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
     for text in texts:
         if not (
             match := re.fullmatch(
-                r"\s*(\w+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*", text
+                r"\s*([\w.]+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*", text
             )
         ):
             raise InputError(f"--free {text}: write KEY=LOW..HIGH, as in super_ballot_value=1..5.")
@@ -62,7 +62,7 @@ class Space:
                 whole_number(f"--free {key}: the low end", low, least, most),
                 most,
             )
-            if key.startswith("super_") and not self.rules.super_joker:
+            if key in CARD_KEYS and not self.rules.super_joker:
                 raise InputError(f"--free {key} changes nothing without --set super_joker=true.")
         most_militants = self.free.get("starting_militants", (0, self.rules.starting_militants))[1]
         if most_militants > self.free.get("supply", (self.rules.supply,))[0]:

@@ -3,10 +3,9 @@
 from agents.registry import REGISTRY
 from experiments.reporting.content import Section, Table
 from experiments.stats.analysis import Analysis
-from experiments.words.in_force import KEYS, source_of
+from experiments.words.in_force import in_force, source_of
 from experiments.words.names import table_name
-from experiments.words.rule_sentences import FIXED
-from experiments.words.rules import rule
+from experiments.words.rules import FIXED, rule
 from experiments.words.say import Words, paragraph
 from sim.files.rules_file import toml_value
 from sim.rules import Rules, Seconds
@@ -34,11 +33,11 @@ def _agents(say: Words, analysis: Analysis) -> str:
 def background(say: Words, analysis: Analysis, variant: str, label: str = "") -> Section:
     """With the rules of one variant, which `label` names if there are several."""
     rules, design = analysis.outline.rules(variant), analysis.design
-    in_force = [
+    stated = [
         [rule(say, rules, key), say(source_of(rules, key)), _in_the_file(rules, key)]
-        for key in KEYS
+        for key in in_force(rules)
     ]
-    in_force += [[say(each), say("Our assumption"), ""] for each in FIXED]
+    stated += [[say(each), say("Our assumption"), ""] for each in FIXED]
     paces = [
         [say(about.meaning), say.significant(getattr(analysis.seconds, key)), f"seconds.{key}"]
         for key, about in Seconds.about().items()
@@ -56,7 +55,7 @@ def background(say: Words, analysis: Analysis, variant: str, label: str = "") ->
         say("Who played, and by what rules"),
         [paragraph(say("The players are bots."), _agents(say, analysis))],
         tables=[
-            Table(caption, [say("Rule"), say("Source"), setting], in_force),
+            Table(caption, [say("Rule"), say("Source"), setting], stated),
             Table(say("The paces behind the minutes"), ["", say("Seconds"), setting], paces),
             Table(say("The games"), [say("Bots"), say("Games played")], games),
         ],

@@ -80,7 +80,21 @@ class Block:
     def _by_round(self) -> tuple[np.ndarray, np.ndarray]:
         elections = Elections(self.games("elections"), *map(self.elections, Elections._fields[1:]))
         mains, allies = self.players("main_party").T, self.players("ally_party").T
-        return round_standings(self.rules, self.games("rounds").max(), mains, allies, elections)
+        rounds = self.games("rounds").max()
+        holders, points = round_standings(self.rules, rounds, mains, allies, elections)
+        return holders, points - self._paid
+
+    @cached_property
+    def _paid(self) -> np.ndarray:
+        """For effects, by the end of each round, as [round - 1, seat, game]."""
+        costs = np.array([dials.cost for dials in self.rules.effect.values()], np.int32)
+        paid = np.zeros((self.games("rounds").max(), self.rules.players, self.size), np.int32)
+        if not costs.any():
+            return paid
+        names = ("round", "seat", "game", "effect")
+        round_, seat, game, effect = (self.column("super_jokers", name) for name in names)
+        paid[round_ - 1, seat - 1, game - self.first] = costs[effect]
+        return paid.cumsum(axis=0, dtype=np.int32)
 
     @property
     def holders(self) -> np.ndarray:
@@ -118,7 +132,9 @@ class Block:
     def scored(self, holders: np.ndarray, games: np.ndarray | slice = slice(None)) -> Standings:
         """Points and wins, as [seat, game], if these games had those holders."""
         mains, allies = (self.players(each)[:, games].T for each in ("main_party", "ally_party"))
-        points, wins = supposed_standings(self.rules, holders.T, mains, allies)
+        points, wins = supposed_standings(
+            self.rules, holders.T, mains, allies, self._paid[-1][:, games].T
+        )
         return points.T, wins.T
 
 
@@ -134,5 +150,5 @@ _READ_TOGETHER = {
         "vignette_decided",
         "ballot_decided",
     ],
-    "super_jokers": ["game", "round", "effect"],
+    "super_jokers": ["game", "round", "seat", "effect"],
 }

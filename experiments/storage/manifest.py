@@ -15,8 +15,14 @@ from sim.rules import Rules, Seconds
 
 MANIFEST = "manifest.json"
 
-# The keys that format 1 began with: see `_stored`.
-_FIRST_RULES = Rules.model_fields.keys() - Rules._later_keys()
+# The keys that format 1 began with. Stamps depend on them, so never add any: see `_stored`.
+_FIRST_RULES = {
+    *("opinion", "super_joker", "super_joker_effects", "super_joker_seats", "super_move_range"),
+    *("super_recruit_count", "super_ballot_value", "super_joker_takes_turn", "re_election"),
+    *("parties", "players", "starting_militants", "supply", "districts_per_round"),
+    *("movement_laps", "card_laps", "hand", "joker_value", "cards_return", "negative_totals"),
+    *("tie_break", "postponements", "max_rounds", "main_points", "ally_points"),
+}
 _FIRST_COLUMNS = {"name", "neighbours", "party", "opinion", "x", "y"}
 _KEYS = {
     *("format_version", "package_version", "kind", "title", "command", "record", "seconds"),

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from sim.kernels.effects import EFFECTS
 from sim.rules import Seconds
 
-SUPER_JOKER_COLUMNS = ("super_moves", "super_recruits", "super_ballots", "assassinations")
+SUPER_JOKER_COLUMNS = tuple(effect.column for effect in EFFECTS)
 OTHER_COUNTS = (
     "movement_decisions",
     "step_decisions",

@@ -8,6 +8,7 @@ from experiments.plan.lineups import LEARNED, OTHER_TRAININGS
 from experiments.plan.model import WORTH_ONLY, Outline
 from experiments.plan.plan import Games
 from experiments.verdict.topics.effects import rival_effects
+from experiments.verdict.twins import PRICED_WITH_OPINION
 from sim.rules import Rules
 
 SWITCHES = {"opinion", "super_joker"}
@@ -28,7 +29,7 @@ def add_effects_alone(
     outline: Outline, rules: Rules, prefix: str, suffix: str = "", reference: str | None = None
 ) -> list[str]:
     """A sole holder of each effect alone, against one of each other effect. Returns the groups."""
-    rules = rules.replace(opinion=False, super_joker=True, super_joker_seats=None)
+    rules = rules.replace(opinion=PRICED_WITH_OPINION, super_joker=True, super_joker_seats=None)
     groups = {prefix + effect + suffix: effect for effect in rival_effects(rules)}
     for group, effect in groups.items():
         outline.add_sole_holder(group, rules.replace(super_joker_effects=[effect]), reference)

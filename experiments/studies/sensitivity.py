@@ -17,8 +17,7 @@ from experiments.studies.scenarios import AS_ASSUMED, HINTED, is_single, scenari
 from experiments.verdict.checks import Status
 from experiments.verdict.grid import Row
 from experiments.verdict.topic import Judgement
-from experiments.words.rule_sentences import QUESTIONS
-from experiments.words.rules import new_rules
+from experiments.words.rules import QUESTIONS, new_rules
 from experiments.words.say import Words, capital
 from sim.messages import later
 from sim.rules import Rules

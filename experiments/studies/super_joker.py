@@ -14,6 +14,7 @@ from experiments.stats.analysis import Analysis
 from experiments.studies.common import lineups
 from experiments.verdict.changes import effect_said, is_clear
 from experiments.verdict.topics.effects import WORTH
+from experiments.verdict.twins import PRICED_WITH_OPINION
 from experiments.words import names
 from experiments.words.say import Words, paragraph
 from sim.messages import later
@@ -26,6 +27,7 @@ _LOOKS = 1 + len(EFFECTS)
 def propose(rules: Rules) -> Proposal:
     outline = Outline("super-joker", STUDY.title)
     full = rules.replace(super_joker=True, super_joker_seats=None, super_joker_effects=EFFECTS)
+    full = full.replace(opinion=rules.opinion or PRICED_WITH_OPINION)
     outline.add("base", full.replace(super_joker=False))
 
     def price(name: str, priced: Rules, against: str | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from agents.learned.by_name import INPUTS
 from agents.learned.weights_file import NETWORK, engine_of
 from experiments.storage.files import write_files
 from experiments.training.optimiser import Optimiser
@@ -38,7 +39,7 @@ def _course_name(course: Course) -> str:
     # With the options on too, since a variant may turn them on.
     packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
     rules = [each[field].tolist() for each in packed for field in each.dtype.names]
-    parts = (NETWORK, rules, course.scope, agents, course.games, course.seed)
+    parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 

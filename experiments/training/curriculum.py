@@ -2,7 +2,7 @@
 
 import contextlib
 import random
-from typing import Any, Literal
+from typing import Literal
 
 from experiments.plan.layouts import other_maps, uneven_points
 from sim.board import Board, District
@@ -11,16 +11,12 @@ from sim.limits import MAX_PARTIES
 from sim.rules import EFFECTS, Rules
 
 Scope = Literal["rules", "variants", "any"]
-# The designer's dials, which have no plausible values since the page gives them.
-_DIALS: dict[str, tuple[Any, ...]] = {
-    "super_move_range": (1, 3),
-    "super_recruit_count": (1, 3, 4),
-    "super_ballot_value": (1, 2, 4, 5, 6),
-    "super_move_militants": (1, 2, 3),
-    "super_move_parties": ("one",),
-    "super_joker_uses": (1, 2, 3),
+# For each setting: the other readings of it, and what a designer might try.
+_OTHERS = {
+    key: values
+    for key, about in Rules.about().items()
+    if (values := about.other_values(Rules.model_fields[key].default, plausible=True))
 }
-_OTHERS = {key: about.plausible for key, about in Rules.about().items() if about.plausible} | _DIALS
 
 
 def _options(rules: Rules, rng: random.Random) -> Rules:

@@ -4,15 +4,15 @@ import functools
 from collections.abc import Hashable
 
 from experiments.plan.model import Outline, options_on
-from sim.advice import idle_settings
 from sim.board import Board
-from sim.rules import Rules
+from sim.kernels.effects import EFFECTS
+from sim.packing import without_idle_settings
+from sim.rules import CARD_KEYS, Rules
 
-_OPTION_KEYS = [
-    key for key in Rules.model_fields if key.startswith(("opinion", "re_election", "super_"))
-]
-_BASE_KEYS = [key for key in Rules.model_fields if key not in (*_OPTION_KEYS, "board", "seconds")]
-_CARD_KEYS = [key for key in _OPTION_KEYS if key not in ("opinion", "super_joker_seats")]
+_BASE_KEYS = [k for k in Rules.model_fields if k not in (*CARD_KEYS, "opinion", "board", "seconds")]
+_CARD_KEYS = [key for key in CARD_KEYS if key != "super_joker_seats"]
+# Whether effects are priced with the vignettes in play.
+PRICED_WITH_OPINION = any(effect.needs_opinion for effect in EFFECTS)
 
 
 @functools.lru_cache(maxsize=64)
@@ -25,15 +25,12 @@ def base_game(rules: Rules) -> Hashable:
     return _bare(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
 
 
-def without_idle(rules: Rules) -> Rules:
-    """The same game, with each setting that can have no effect at its default."""
-    return rules.replace(**{key: Rules.model_fields[key].default for key in idle_settings(rules)})
-
-
 def effect_alone(rules: Rules, effect: str) -> Rules:
     """Another effect's dials make no difference to this one alone."""
-    return without_idle(
-        rules.replace(opinion=False, super_joker_seats=None, super_joker_effects=[effect])
+    return without_idle_settings(
+        rules.replace(
+            opinion=PRICED_WITH_OPINION, super_joker_seats=None, super_joker_effects=[effect]
+        )
     )
 
 

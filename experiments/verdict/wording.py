@@ -11,11 +11,10 @@ from experiments.verdict.commands import Commands
 from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
 from experiments.verdict.topic import Case, Judgement
-from experiments.words.in_force import KEYS, Source, source_of
+from experiments.words.in_force import KEYS, Source, in_force, source_of
 from experiments.words.names import options_of, table_name
-from experiments.words.rule_sentences import QUESTIONS
+from experiments.words.rules import QUESTIONS
 from experiments.words.say import Words, paragraph
-from sim.advice import idle_settings
 from sim.messages import later
 
 # The assumed rules that matter most, as the sensitivity study ranks them under the default rules.
@@ -136,9 +135,9 @@ def reconstruction(say: Words) -> str:
 
 def _first_guess(say: Words, case: Case) -> str:
     """A rule that the designer has set is no longer our assumption, and is passed over."""
-    idle = idle_settings(case.rules)
+    stated = in_force(case.rules)
     for key in json.loads(RANKING.read_bytes()):
-        if source_of(case.rules, key) == Source.ASSUMED and key not in idle:
+        if source_of(case.rules, key) == Source.ASSUMED and key in stated:
             return say("The guess to check first is {question}.", question=say(QUESTIONS[key]))
     return ""
 

@@ -1,10 +1,23 @@
 """A finished game as JSON events, or as text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sim import Announcement, Election, Game, LateAnnouncement, Turn
+from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.events import Event
+
+_HOW: dict[str | None, str] = {
+    "militants": ", who have more militants on a tied score",
+    "lot": ", drawn by lot after a tie",
+}
+_TIE_BREAKS = {
+    "militants": "The main parties' militants broke the tie.",
+    "latest": "The most recently elected Representative broke the tie.",
+}
+
+
+def cards(values: Iterable[int | None]) -> str:
+    return ", ".join(f"{value:+}" for value in values)
 
 
 def opening_militants(game: Game) -> dict[str, dict[str, int]]:
@@ -32,6 +45,8 @@ def json_events(game: Game) -> Iterator[dict[str, Any]]:
             }
         elif isinstance(event, LateAnnouncement):
             yield {"event": "announce", "districts": list(event.districts)}
+        elif isinstance(event, Draw):
+            yield {"event": "draw", "seat": event.seat, "cards": list(event.cards)}
         elif isinstance(event, Turn):
             yield {"event": "action", "seat": event.seat, **event.action.as_dict()}
         else:
@@ -41,6 +56,7 @@ def json_events(game: Game) -> Iterator[dict[str, Any]]:
                 "district": event.district,
                 "scores": scores,
                 "winner": event.winner,
+                "decided_by": event.decided_by,
             }
     yield {
         "event": "end",
@@ -59,8 +75,12 @@ def headline(event: Event) -> str:
         return f"Announced: elections in {', '.join(event.districts)}"
     if isinstance(event, Turn):
         return f"Seat {event.seat}: {event.action}"
+    if isinstance(event, Draw):
+        if None in event.cards:
+            return f"Seat {event.seat} draws {len(event.cards)} card{'s' * (len(event.cards) > 1)}"
+        return f"Seat {event.seat} draws {cards(event.cards)}"
     if event.winner is not None:
-        return f"{event.district} elects the {event.winner}"
+        return f"{event.district} elects the {event.winner}{_HOW.get(event.decided_by, '')}"
     reason = "is tied" if event.candidates else "has no candidate"
     if event.too_low:
         reason = "has no score above 0"
@@ -82,8 +102,13 @@ def ending(game: Game) -> str:
     )
     sentences = [f"{who}. Points: {', '.join(map(str, game.points))}."]
     if game.points.count(max(game.points)) > len(winners):
-        sentences.append("The main parties' militants broke the tie.")
+        sentences.append(_TIE_BREAKS[game.rules.win_tie_break])
     view = game.view(1)
+    if any(view.paid.values()):
+        sentences.append(f"Effects had cost: {', '.join(map(str, view.paid.values()))}.")
+    if game.rules.majority_bonus:
+        bonus = game.rules.majority_bonus
+        sentences.append(f"A main party with most Representatives, alone, scores {bonus} on top.")
     if game.truncated:
         sentences.append("The game was truncated.")
     elif game.rules.majority and (view.unannounced or view.under_deck):

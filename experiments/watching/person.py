@@ -1,5 +1,6 @@
 """A person at the table. All that they are shown comes from their seat's view."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,11 +15,15 @@ from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
 from experiments.watching import narration
+from experiments.words.names import EFFECTS
+from experiments.words.rules import new_rules
+from experiments.words.say import Words
 from sim import Action, Election, Game, Rules, Turn, View
 from sim.board import vignette_label
 from sim.text import fold
 
 HINT_AGENT = "ismcts:rollouts=3000"
+_USUAL = Rules()
 _STEPS = {
     "kind": "Action",
     "party": "Which party",
@@ -39,7 +44,7 @@ def _say(text: str = "") -> None:
 
 
 def _show_map(view: View) -> None:
-    vignettes = view.rules.board.vignettes if view.rules.opinion else {}
+    vignettes = view.vignettes
     status = {name: f"vote {i}" for i, name in enumerate(view.agenda, 1)}
     status |= dict.fromkeys(view.under_deck, "under the deck")
     status |= {name: f"held by {party}" for name, party in view.representatives.items()}
@@ -55,9 +60,29 @@ def _show_map(view: View) -> None:
     header += [*["Points"] * has_points, "Neighbours"]
     print_table(Table("", header, rows))
     _say(f"Reserves: {narration.crowd(view.reserves)}")
+    if view.discards:
+        counts = Counter(view.discards).items()
+        _say("Discards: " + ", ".join(f"{copies} of {value:+}" for value, copies in counts))
     for seat, (main, ally) in view.goals.items():
         if seat != view.seat:
             _say(f"Seat {seat}: {main}, ally {ally}")
+
+
+def _notes(view: View) -> Iterator[str]:
+    """What only some rules make worth knowing."""
+    if view.rules.card_deck:
+        sizes = ", ".join(map(str, view.hand_sizes.values()))
+        yield f"Cards in hand, by seat: {sizes}. In the pile: {view.pile_size}."
+    if view.passed:
+        yield f"Seats that have passed: {', '.join(map(str, view.passed))}."
+    if view.paid[view.seat]:
+        yield f"Points that you have paid: {view.paid[view.seat]}."
+    if (back := view.super_jokers_back_in.get(view.seat, 0)) and view.rules.effect != _USUAL.effect:
+        yield f"Your Super Joker comes back in round {back}."
+    for name, dials in view.rules.effect.items():
+        if dials.uses and view.seat in view.super_jokers:
+            left = dials.uses - view.effects_played[view.seat][name]
+            yield f"Uses of {EFFECTS[name]} left: {left}."
 
 
 def _show_position(view: View) -> None:
@@ -73,8 +98,10 @@ def _show_position(view: View) -> None:
             f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: "
             f"{', '.join(cards) or 'nothing'}."
         )
+        if notes := " ".join(_notes(view)):
+            _say(notes)
     if view.district:
-        vignette = view.rules.board.vignettes.get(view.district) if view.rules.opinion else None
+        vignette = view.vignettes.get(view.district)
         opinion = f"; vignette {vignette_label(*vignette)}" if vignette else ""
         what = "Election in" if view.phase == "election" else "Carrying from"
         _say(f"{what} {view.district}: {narration.crowd(view.militants[view.district])}{opinion}.")
@@ -149,17 +176,6 @@ def _catch_up(view: View, told: int) -> int:
     return len(view.history)
 
 
-def _other_goals(rules: Rules) -> Iterator[str]:
-    if any(district.points != 1 for district in rules.board.districts):
-        yield "A district's points, shown on the map, multiply what it scores."
-    if rules.winning_score == "positive":
-        yield "Only a score above 0 can win an election."
-    if rules.majority:
-        yield f"The game ends after a round that leaves a party with {rules.majority} districts."
-    if rules.win_tie_break == "militants":
-        yield "Among players level on points, the main party with most militants wins."
-
-
 def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> None:
     """`opponents` take the other seats, in order."""
     seats = [each for each in range(1, game.rules.players + 1) if each != seat]
@@ -174,8 +190,8 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         f"militants there.\nEach district won scores you {game.rules.main_points} for your main "
         f"party, or {game.rules.ally_points} for your ally.\n{_HELP}"
     )
-    for line in _other_goals(game.rules):
-        _say(line)
+    if unusual := new_rules(Words("en"), _USUAL, game.rules):
+        _say(unusual)
     told = 0
     try:
         while game.seat is not None:

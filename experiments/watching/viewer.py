@@ -13,12 +13,12 @@ from experiments.storage.folder import Folder
 from experiments.watching import narration
 from experiments.watching.moments import Moment
 from experiments.watching.stored import replayed, seat_labels
-from sim import Announcement, Election, Game, LateAnnouncement, Turn
-from sim.kernels.kinds import KINDS
+from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
+from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key
 from sim.standings import supposed_standings
 
-_EFFECTS = [kind.name for kind in KINDS.values() if kind.effect]
+_EFFECTS = {effect.kind.name: effect.name for effect in EFFECTS}
 _STEPS = ("carry", "stop", "place")
 
 
@@ -35,7 +35,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
     """The city after each event. `cities` has the militants, by the number of turns taken."""
     names, parties = game.rules.board.names, game.rules.parties
     held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
-    cards, kind = list[str](), "action"
+    cards, kind, paid = list[str](), "action", [0] * game.rules.players
     mains, allies = ([parties.index(pair[i]) for pair in game.secret_parties] for i in (0, 1))
 
     def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
@@ -44,7 +44,9 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             "held": list(held),
             "agenda": list(agenda),
         }
-        city["points"] = supposed_standings(game.rules, [held], [mains], [allies])[0][0].tolist()
+        city["points"] = supposed_standings(game.rules, [held], [mains], [allies], paid)[0][
+            0
+        ].tolist()
         return {
             "kind": kind,
             "text": text,
@@ -64,11 +66,15 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
         elif isinstance(event, LateAnnouncement):
             agenda = [names.index(name) for name in event.districts] + agenda
             yield frame("announce", text)
+        elif isinstance(event, Draw):
+            yield frame("action", text, seat=event.seat)
         elif isinstance(event, Turn):
             action, turns = event.action, turns + 1
             focus = [
                 names.index(name) for name in (action.origin, action.to, action.district) if name
             ]
+            if action.kind in _EFFECTS:
+                paid[event.seat - 1] += game.rules.effect[_EFFECTS[action.kind]].cost
             if action.kind == "assassinate":
                 held[focus[0]] = -1
                 agenda += focus * (game.rules.re_election == "same_round")

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from experiments.plan.layouts import POINTS
+from sim.advice import why_idle
 from sim.messages import later
 from sim.rules import Rules
 
@@ -34,3 +35,17 @@ def source_of(rules: Rules, key: str) -> Source:
     if key != POINTS and _ABOUT[key].given:
         return Source.GIVEN if usual else Source.CHANGED
     return Source.ASSUMED if usual else Source.REPLACED
+
+
+def in_force(rules: Rules) -> list[str]:
+    """The keys worth stating: not one that another overrides, nor a dial that nobody turned."""
+    return [
+        key
+        for key in KEYS
+        if key in (*_OPTIONS, POINTS)
+        or not (why_idle(rules, key) or (_ABOUT[key].effect and _is_untouched(rules, key)))
+    ]
+
+
+def _is_untouched(rules: Rules, key: str) -> bool:
+    return value_of(rules, key) == value_of(_USUAL, key) == 0

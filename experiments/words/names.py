@@ -4,22 +4,13 @@ import re
 
 from experiments.plan.model import Design
 from experiments.words.say import Words
+from sim.kernels import effects
 from sim.messages import later
 from sim.rules import Rules
 
 ADAPTED = "adapted.weights"  # the file of weights that we had practise some rules
-EFFECTS = {
-    "move": later("the Super Move"),
-    "recruit": later("the Super Recruit"),
-    "ballot": later("the Super Ballot"),
-    "assassination": later("the assassination"),
-}
-EFFECT_LABELS = {
-    "move": later("Super Move"),
-    "recruit": later("Super Recruit"),
-    "ballot": later("Super Ballot"),
-    "assassination": later("Assassination"),
-}
+EFFECTS = {effect.name: effect.noun for effect in effects.EFFECTS}
+EFFECT_LABELS = {effect.name: effect.label for effect in effects.EFFECTS}
 # By the name of the default study's variant that has these options.
 OPTIONS = {
     "base": later("No option"),

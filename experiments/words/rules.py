@@ -5,11 +5,42 @@ from collections.abc import Iterator
 from experiments.plan.layouts import POINTS
 from experiments.words.in_force import KEYS, value_of
 from experiments.words.names import EFFECTS, party_label
-from experiments.words.rule_sentences import SENTENCES
 from experiments.words.say import Words, paragraph
 from sim.board import Board, vignette_label
 from sim.files.board_file import default_board
+from sim.messages import later
 from sim.rules import Rules
+from sim.settings import OTHER
+
+# What no setting varies. Each is worded to be true whatever the settings are.
+FIXED = (
+    later("Each player draws a main party, all different, and an ally from the other parties."),
+    later("Militants are dealt from a bag round the districts, and stay after an election."),
+    later(
+        "Districts vote in the order of a shuffled deck, in rounds of movement and then elections."
+    ),
+    later(
+        "A movement turn is a single action or a pass. An ordinary move goes to neighbouring "
+        "districts, and a Representative closes no district."
+    ),
+    later(
+        "Only parties with a militant in the district are candidates, and none but the "
+        "highest score can win."
+    ),
+    later(
+        "Everyone sees on which party a card is played, and Jokers and Super Ballots are "
+        "played face up."
+    ),
+    later(
+        "A postponed election goes under the deck. A tie for the win that cannot be postponed"
+        " is drawn by lot."
+    ),
+    later("The game ends at the latest when the deck is empty."),
+)
+# What to look up in the rulebook.
+QUESTIONS = {key: about.question for key, about in Rules.about().items() if about.question} | {
+    POINTS: later("whether some districts are worth more than others")
+}
 
 
 def _same_map(a: Board, b: Board) -> bool:
@@ -61,6 +92,14 @@ def rule(say: Words, rules: Rules, key: str) -> str:
             return say("Each player's hand is {cards}.", cards=cards)
         case "hand":
             return say("Players have no ordinary cards.")
+        case "card_deck" if value:
+            cards = say.all_of(
+                say("{count} worth {card}", count=copies, card=say.number(card, 0, card != 0))
+                for card, copies in value
+            )
+            return say("Cards are drawn from one shared pile: {cards}.", cards=cards)
+        case "card_deck":
+            return say("Each player has their own cards, and nobody draws any.")
         case "super_joker_seats":
             return _holders(say, value)
         case "super_joker_effects" if value:
@@ -68,7 +107,9 @@ def rule(say: Words, rules: Rules, key: str) -> str:
             return say("A Super Joker may be played for {effects}.", effects=effects)
         case "super_joker_effects":
             return say("A Super Joker has no effect to be played for.")
-    return say(SENTENCES.get(f"{key}={value}".lower()) or SENTENCES[key], count=value)
+    about = Rules.about()[key]
+    effect = say(about.effect) if about.effect else ""
+    return say(about.says.get(value) or about.says[OTHER], count=value, effect=effect)
 
 
 def _vignettes(say: Words, before: Board, after: Rules) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from sim.declared.dials import TABLE, flattened
 from sim.errors import InputError, InputWarning, shown
 from sim.files.board_file import default_board
 from sim.files.paths import user_path
@@ -45,6 +46,14 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     """A file's settings, with their board's path taken from that file's folder."""
+    settings = flattened(settings)
+    for key in settings:
+        table, _, inner = key.rpartition(".")
+        if key.startswith(f"{TABLE}.") and inner in Rules.model_fields:
+            raise InputError(
+                f"{inner} is under [{table}], which takes only uses, cost and rest. "
+                f"Move {inner} above [{table}]."
+            )
     paces = settings.get("seconds")
     for key, value in paces.items() if isinstance(paces, dict) else ():
         # `opinion` is both a rule and a pace.
@@ -100,7 +109,7 @@ def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     values["seconds"] = dict(values["seconds"])
     source: dict[str, str] = {}
     for name, settings in layers:
-        for key, value in settings.items():
+        for key, value in flattened(settings).items():
             if not isinstance(key, str):
                 raise InputError(f"a setting's name is text, such as 'players', not {shown(key)}.")
             value = dict(value) if isinstance(value, Seconds) else plain_value(value)
@@ -134,9 +143,13 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
     values["board"] = board_path
     examples = {"board": "my_board.csv", "super_joker_seats": list(range(1, rules.players + 1))}
     lines = [_HEADER]
+    table = ""
     for key, about in Rules.about().items():
+        own_table, _, name = key.rpartition(".")
+        if own_table not in (table, ""):
+            lines.append(f"[{(table := own_table)}]")
         if key != "seconds":
-            lines += _entry(key, about, values[key], examples.get(key))
+            lines += _entry(name, about, values[key], examples.get(key))
     lines.append("[seconds]")
     for key, about in Seconds.about().items():
         lines += _entry(key, about, getattr(rules.seconds, key), None)

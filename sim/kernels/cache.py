@@ -14,7 +14,8 @@ import platformdirs
 from numba.core.caching import FunctionCache, NullCache
 
 # All that a kernel may import. An import contract holds them to it.
-KERNEL_SOURCES = (Path(__file__).parent, Path(__file__).parent.with_name("limits.py"))
+_KERNELS = Path(__file__).parent
+KERNEL_SOURCES = (_KERNELS, _KERNELS.with_name("limits.py"), _KERNELS.with_name("messages.py"))
 
 
 def source_digest(*sources: Path) -> str:

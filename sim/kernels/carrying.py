@@ -4,12 +4,12 @@ See `movement` for the three sorts of function.
 """
 
 from sim.kernels.bits import nth, size
+from sim.kernels.effects.move import super_move_limit, super_move_targets
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import CARRY, STOP, decode, encode
 from sim.kernels.layout import MOVEMENT, Record
 from sim.kernels.movement import movable, move_targets
-from sim.kernels.pieces import move_militant
-from sim.kernels.super_joker import super_move_limit, super_move_targets
+from sim.kernels.pieces import free_to_leave, move_militant
 
 
 @inlined
@@ -18,8 +18,8 @@ def carriable(s: Record, r: Record) -> int:
     if not s.is_super_move:
         return movable(s, r, s.district)
     if r.super_move_one_party and s.steps:
-        return s.present[s.district] & 1 << s.last_carried
-    return s.present[s.district]
+        return free_to_leave(s, r, s.district) & 1 << s.last_carried
+    return free_to_leave(s, r, s.district)
 
 
 @inlined

@@ -1,11 +1,22 @@
 """Set-up: secret parties, militants from the bag and the deck of districts."""
 
 from sim.kernels.bits import nth, size
-from sim.kernels.chance import BAG_STREAM, DECK_STREAM, LOTS_STREAM, PARTIES_STREAM, below, draw
+from sim.kernels.cards import set_up_pile
+from sim.kernels.chance import (
+    BAG_STREAM,
+    DECK_STREAM,
+    LOTS_STREAM,
+    PARTIES_STREAM,
+    PILE_STREAM,
+    below,
+    draw,
+)
+from sim.kernels.copying import copy_record
 from sim.kernels.election import clear_table
 from sim.kernels.jit import kernel
 from sim.kernels.layout import NO_FAULT, NOBODY, ROUND_OVER, D, Key, P, Record
 from sim.kernels.pieces import add_militant, put_under_deck, shuffle_unseen
+from sim.limits import MAX_EFFECTS
 
 
 @kernel
@@ -46,9 +57,18 @@ def deal(s: Record, r: Record, key: Key) -> None:
         for party in range(P):
             s.militants[district, party] = 0
     for party in range(P):
-        s.representatives[party] = s.super_jokers_played[party] = 0
+        s.representatives[party] = 0
+    for seat in range(P):
+        s.super_jokers_played[seat] = s.effects_spent[seat] = s.back_in[seat] = s.paid[seat] = 0
+        for effect in range(MAX_EFFECTS):
+            s.effects_played[seat, effect] = 0
+    copy_record(s.vignettes, r.vignettes)
+    copy_record(s.hands, r.first_hands)
+    copy_record(s.opening_hands, r.first_hands)
+    if r.shared_pile:
+        set_up_pile(s.pile, r, draw(key, PILE_STREAM))
     s.announced = s.in_deck = s.represented = s.super_jokers_lost = 0
-    s.round_number = s.decisions = s.deck_top = s.deck_size = 0
+    s.round_number = s.decisions = s.deck_top = s.deck_size = s.elected = 0
     s.fault = NO_FAULT
     clear_table(s)
     _draw_parties(s, r, draw(key, PARTIES_STREAM))

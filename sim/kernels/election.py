@@ -4,18 +4,18 @@ See `movement` for what the sets, the `nth_...` function and the handlers are.
 """
 
 from sim.kernels.bits import first, has, nth, size
+from sim.kernels.cards import hands_after_count, take_card
 from sim.kernels.chance import below, draw
+from sim.kernels.holding import may_play
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import JOKER, PASS, SUPER_BALLOT, card_action, card_value, decode, encode
 from sim.kernels.layout import NOBODY, P, Record
 from sim.kernels.pieces import elect, put_under_deck
-from sim.kernels.super_joker import may_play
 from sim.kernels.turns import may_pass
-from sim.limits import MAX_VALUE
 
-# The members of `playable`. The cards follow, each at its slot in the sorted hand.
+# The members of `playable`. The cards follow, by rank.
 THE_JOKER, THE_SUPER_BALLOT, FIRST_CARD = range(3)
-_SCORE = 128  # in a rank, one point of score outweighs any number of militants
+_SCORE = 128  # in the count, one point of score outweighs any number of militants
 
 
 @inlined
@@ -29,7 +29,7 @@ def playable(s: Record, r: Record) -> int:
     return (
         has(s.jokers, s.seat) << THE_JOKER
         | may_play(s, r, SUPER_BALLOT) << THE_SUPER_BALLOT
-        | (s.hand[s.seat] & r.distinct_cards) << FIRST_CARD
+        | s.hands.ranks[s.seat] << FIRST_CARD
     )
 
 
@@ -64,26 +64,18 @@ def nth_election_play(s: Record, r: Record, n: int) -> int:
 
 
 @inlined
-def _take_card(s: Record, r: Record, seat: int, value: int) -> None:
-    slots = r.slots_of_value[value + MAX_VALUE]
-    held = s.hand[seat] & slots
-    # Equal cards leave from the last slot, so the first is held as long as any of them is.
-    s.hand[seat] = s.hand[seat] & ~slots | held >> 1 & slots
-
-
-@inlined
 def lay_card(s: Record, r: Record, seat: int, party: int, value: int) -> None:
     """Take a card from a hand and add its value to the seat's face-down total on a party."""
-    _take_card(s, r, seat, value)
+    take_card(s, r, seat, value)
     s.face_down_total[seat, party] += value
 
 
 @inlined
 def play_card(s: Record, r: Record, action: int) -> bool:
     _, party, _, _ = decode(action)
+    s.hands.count[s.seat] -= 1
     if r.cards_face_up:
-        _take_card(s, r, s.seat, card_value(action))
-        s.known_hand[s.seat] = s.hand[s.seat]
+        take_card(s, r, s.seat, card_value(action))
         s.face_up_total[party] += card_value(action)
     else:
         lay_card(s, r, s.seat, party, card_value(action))
@@ -109,7 +101,7 @@ def card_total(s: Record, party: int) -> int:
 
 
 @inlined
-def score(r: Record, total: int, militants: int) -> int:
+def score(r: Record, total: float, militants: float) -> float:
     """A party's score, from its total of cards and vignette."""
     return (max(total, 0) if r.floor_totals else total) * militants
 
@@ -125,12 +117,12 @@ def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int
     while parties:
         party = first(parties)
         parties &= parties - 1
-        total = card_total(s, party) + with_opinion * r.opinion[s.district, party]
+        total = card_total(s, party) + with_opinion * s.vignettes.opinion[s.district, party]
         total -= (not with_ballots) * s.ballots[party] * r.super_ballot_value
         militants = s.militants[s.district, party]
-        rank = score(r, total, militants) * _SCORE + r.militants_break_ties * militants
-        level = level * (rank <= best) | (rank >= best) << party
-        best = max(best, rank)
+        merit = int(score(r, total, militants)) * _SCORE + r.militants_break_ties * militants
+        level = level * (merit <= best) | (merit >= best) << party
+        best = max(best, merit)
     return 0 if r.positive_scores_only and best < _SCORE else level
 
 
@@ -170,5 +162,4 @@ def count(s: Record, r: Record) -> None:
     clear_table(s)
     if r.joker_returns_at_once:
         return_jokers(s, r)
-    for seat in range(P):
-        s.hand[seat] = s.known_hand[seat] = s.hand[seat] if r.cards_stay_out else r.full_hand
+    hands_after_count(s, r)

@@ -2,6 +2,7 @@
 
 from sim.kernels import election, knowledge, mask, observation, rounds, scoring
 from sim.kernels.chance import game_key
+from sim.kernels.copying import copy_record
 from sim.kernels.deal import deal
 from sim.kernels.jit import entry
 from sim.kernels.layout import GAME_OVER, NOBODY, Array, P
@@ -76,7 +77,7 @@ def sums(states: Array, rules: Array, totals: Array, scores: Array) -> tuple[int
     s, r = states[0], rules[0]
     for party in range(r.parties):
         totals[party] = election.card_total(s, party)
-        total = totals[party] + r.opinion[s.district, party]
+        total = totals[party] + s.vignettes.opinion[s.district, party]
         scores[party] = election.score(r, total, s.militants[s.district, party])
     return election.candidates(s, r, s.district), election.leaders(s, r, True, True)
 
@@ -96,13 +97,13 @@ def standings(states: Array, rules: Array, held: Array, points: Array, shares: A
 def supposed_standings(
     scratch: tuple[Array, Array],
     rules: Array,
-    cities: tuple[Array, Array, Array],
+    cities: tuple[Array, Array, Array, Array],
     points: Array,
     shares: Array,
 ) -> None:
-    """`standings` for games of which only the holders, main parties and allies are known."""
+    """`standings` for games of which only the holders, the goals and the costs paid are known."""
     s, held, r = scratch[0][0], scratch[1][0], rules[0]
-    holders, mains, allies = cities
+    holders, mains, allies, paid = cities
     for i in range(len(holders)):
         s.represented = 0
         for party in range(P):
@@ -111,8 +112,10 @@ def supposed_standings(
             s.representative[district] = NOBODY
             if holders[i, district] != NOBODY:
                 elect(s, district, holders[i, district])
+                s.elected = s.elected_as[district] = 0  # their order is not known
         for seat in range(r.players):
             s.main[seat], s.ally[seat] = mains[i, seat], allies[i, seat]
+            s.paid[seat] = paid[i, seat]
         scoring.score_game(held, s, r, points[i], shares[i])
 
 
@@ -159,7 +162,7 @@ def round_standings(
 @entry
 def show(states: Array, rules: Array, history: Array, viewer: int, seen: Array, told: Array) -> int:
     """Copy what a viewer knows of a game and of its history. Returns the history's length."""
-    seen[0] = states[0]
+    copy_record(seen[0], states[0])
     knowledge.hide(seen[0], rules[0], viewer)
     knowledge.retell(history, states[0], rules[0], viewer, told)
     return states[0].decisions

@@ -1,12 +1,10 @@
 """The kinds of action, and how an action is packed into one number.
 
 Results folders store these numbers, so a kind keeps its code for good. `rounds.act` has each
-kind's handler.
+kind's handler. The kinds that play the Super Joker are declared in `effects`.
 """
 
 from typing import NamedTuple
-
-import numpy as np
 
 from sim.kernels.jit import inlined
 from sim.limits import MAX_VALUE
@@ -17,13 +15,13 @@ class Kind(NamedTuple):
     # The fields of an `Action` that the code's party, origin and target stand for.
     fields: tuple[str | None, str | None, str | None]
     words: str
-    effect: str | None = None  # the Super Joker's effect, if this kind plays the card
 
 
 PASS, MOVE, RECRUIT, CARD, JOKER, CARRY, STOP, PLACE = range(8)
-SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(8, 12)
+FIRST_EFFECT = 8  # an effect's kind is this plus its place in EFFECTS
+SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(FIRST_EFFECT, FIRST_EFFECT + 4)
 
-KINDS = {
+ORDINARY_KINDS = {
     PASS: Kind("pass", (None, None, None), "pass"),
     MOVE: Kind("move", ("party", "origin", "to"), "move one of the {party} from {origin} to {to}"),
     RECRUIT: Kind("recruit", ("party", None, "to"), "recruit one of the {party} in {to}"),
@@ -32,23 +30,7 @@ KINDS = {
     CARRY: Kind("carry", ("party", None, "to"), "carry one of the {party} to {to}"),
     STOP: Kind("stop", (None, None, None), "stop carrying"),
     PLACE: Kind("place", ("party", None, "to"), "place one of the {party} in {to}"),
-    SUPER_MOVE: Kind("super_move", (None, "origin", None), "Super Move from {origin}", "move"),
-    SUPER_RECRUIT: Kind("super_recruit", (None, None, None), "Super Recruit", "recruit"),
-    SUPER_BALLOT: Kind(
-        "super_ballot", ("party", None, None), "Super Ballot on the {party}", "ballot"
-    ),
-    ASSASSINATE: Kind(
-        "assassinate",
-        (None, None, "district"),
-        "assassinate the Representative of {district}",
-        "assassination",
-    ),
 }
-
-EFFECT_KINDS = {kind.effect: code for code, kind in KINDS.items() if kind.effect}
-NO_EFFECT = -1
-_EFFECT_OF = np.full(16, NO_EFFECT, np.int64)
-_EFFECT_OF[list(EFFECT_KINDS.values())] = range(len(EFFECT_KINDS))
 
 HIDDEN_VALUE = 31 << 7  # set in a card's code where the viewer cannot see its value
 
@@ -72,9 +54,3 @@ def card_action(party: int, value: int) -> int:
 @inlined
 def card_value(action: int) -> int:
     return decode(action)[2] - MAX_VALUE
-
-
-@inlined
-def effect_of(action: int) -> int:
-    """The place in `EFFECT_KINDS` of the effect that an action plays, or NO_EFFECT."""
-    return int(_EFFECT_OF[action & 15])

@@ -6,6 +6,7 @@ from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import CARD, HIDDEN_VALUE, decode
 from sim.kernels.layout import ELECTION, NOBODY, Array, P, Record
+from sim.limits import MAX_CARDS
 
 
 @inlined
@@ -29,17 +30,42 @@ def retell(history: Array, s: Record, r: Record, viewer: int, told: Array) -> No
             told[i].action |= HIDDEN_VALUE
 
 
+@inlined
+def _take_back_face_down(s: Record, r: Record, seat: int) -> None:
+    """Only how many lie on each party is left."""
+    if r.cards_face_up:
+        return
+    s.hands.ranks[seat] = s.opening_hands.ranks[seat]
+    for rank in range(r.ranks):
+        s.hands.copies[seat, rank] = s.opening_hands.copies[seat, rank]
+    for party in range(P):
+        s.face_down_total[seat, party] = 0
+
+
+@inlined
+def _hide_drawn_hand(s: Record, r: Record, seat: int) -> None:
+    """Its unseen cards join those of the pile, and only the ones that lie face up stay its own."""
+    s.hands.ranks[seat] = s.opening_hands.ranks[seat] = 0
+    for rank in range(r.ranks):
+        unseen = s.hands.copies[seat, rank]
+        s.pile.cards[rank] += unseen
+        s.opening_hands.copies[seat, rank] -= unseen
+        s.hands.copies[seat, rank] = s.pile.at_most[seat, rank] = 0
+    for i in range(MAX_CARDS):
+        s.pile.drawn[seat, i] = 0
+
+
 @kernel
 def hide(s: Record, r: Record, viewer: int) -> None:
     """Erase from a copy of a game all that `viewer` cannot see."""
-    s.chance = 0
+    s.chance = s.pile.chance = 0
     for seat in range(r.players):
         if seat != viewer:
             if not r.open_goals:
                 s.main[seat] = s.ally[seat] = NOBODY
-            s.hand[seat] = s.known_hand[seat]
-            for party in range(P):
-                s.face_down_total[seat, party] = 0
+            _take_back_face_down(s, r, seat)
+            if r.shared_pile:
+                _hide_drawn_hand(s, r, seat)
     unseen = 0  # which districts they are is known by elimination; their order is not
     for i in range(s.deck_unseen):
         unseen |= 1 << s.deck[s.deck_top + i]

@@ -4,54 +4,66 @@ The list has every action that the pieces allow, whether or not the options are 
 depend on its order.
 """
 
+import numpy as np
+
 from sim.kernels import kinds
 from sim.kernels.bits import has, size
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import UNKNOWN_KIND, Array, Record
 from sim.kernels.rounds import BEYOND, legal_action
+from sim.kernels.super_joker import AIM, END_OF_KINDS, NOTHING, PARTY, plays_super_joker, target_of
 from sim.limits import MAX_VALUE
 
 NO_INDEX = -1
+# The kinds of effect that name nothing, a party and a district. Each group has its own section.
+_EFFECTS = range(kinds.FIRST_EFFECT, END_OF_KINDS)
+PLAIN = [kind for kind in _EFFECTS if AIM[kind] == NOTHING]
+ON_PARTIES = [kind for kind in _EFFECTS if AIM[kind] == PARTY]
+ON_DISTRICTS = [kind for kind in _EFFECTS if AIM[kind] > PARTY]
+_COUNTS = (len(PLAIN), len(ON_PARTIES), len(ON_DISTRICTS))
+_PLACE = np.zeros(END_OF_KINDS, np.int64)  # by kind, within its group
+for _group in (PLAIN, ON_PARTIES, ON_DISTRICTS):
+    _PLACE[_group] = range(len(_group))
 
 
 @inlined
 def _sections(r: Record) -> tuple[int, int, int, int, int]:
-    """Where the moves, recruits, cards, Jokers and Super Moves begin."""
-    moves = 3
+    """Where the moves, recruits, cards, Jokers and effects on districts begin."""
+    moves = 2 + _COUNTS[0]
     recruits = moves + r.parties * r.first_road[r.districts]
     cards = recruits + 3 * r.parties * r.districts
-    jokers = cards + r.parties * size(r.distinct_cards)
-    return moves, recruits, cards, jokers, jokers + 2 * r.parties
+    jokers = cards + r.parties * r.ranks
+    return moves, recruits, cards, jokers, jokers + (1 + _COUNTS[1]) * r.parties
 
 
 @inlined
 def index_count(r: Record) -> int:
-    return _sections(r)[4] + 2 * r.districts
+    return _sections(r)[4] + _COUNTS[2] * r.districts
 
 
 @inlined
 def index_of(r: Record, action: int) -> int:
     kind, party, origin, target = kinds.decode(action)
-    moves, recruits, cards, jokers, super_moves = _sections(r)
+    moves, recruits, cards, jokers, on_districts = _sections(r)
     if kind == kinds.MOVE and has(r.neighbours[origin], target):
         road = r.first_road[origin] + size(r.neighbours[origin] & (1 << target) - 1)
         return moves + party * r.first_road[r.districts] + road
     if kind == kinds.CARD:
-        slots = r.slots_of_value[kinds.card_value(action) + MAX_VALUE]
-        lower = size(r.distinct_cards & (slots & -slots) - 1)
-        return cards + party * size(r.distinct_cards) + lower
+        return cards + party * r.ranks + r.rank_of[kinds.card_value(action) + MAX_VALUE]
     if kind == kinds.RECRUIT or kind == kinds.CARRY or kind == kinds.PLACE:
         section = (kind == kinds.CARRY) + 2 * (kind == kinds.PLACE)
         return recruits + (section * r.parties + party) * r.districts + target
-    if kind == kinds.JOKER or kind == kinds.SUPER_BALLOT:
-        return jokers + (kind == kinds.SUPER_BALLOT) * r.parties + party
-    if kind == kinds.SUPER_MOVE:
-        return super_moves + origin
-    if kind == kinds.ASSASSINATE:
-        return super_moves + r.districts + target
-    if kind == kinds.PASS or kind == kinds.STOP or kind == kinds.SUPER_RECRUIT:
-        return (kind == kinds.STOP) + 2 * (kind == kinds.SUPER_RECRUIT)
-    return NO_INDEX
+    if kind == kinds.JOKER:
+        return jokers + party
+    if kind == kinds.PASS or kind == kinds.STOP:
+        return int(kind == kinds.STOP)
+    if not plays_super_joker(action):
+        return NO_INDEX
+    if AIM[kind] == NOTHING:
+        return 2 + _PLACE[kind]
+    if AIM[kind] == PARTY:
+        return jokers + (1 + _PLACE[kind]) * r.parties + party
+    return on_districts + _PLACE[kind] * r.districts + target_of(action)
 
 
 @kernel

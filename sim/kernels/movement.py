@@ -11,14 +11,14 @@ from sim.kernels.bits import nth, size
 from sim.kernels.jit import inlined
 from sim.kernels.kinds import MOVE, PASS, RECRUIT, decode, encode
 from sim.kernels.layout import CARRYING, Record
-from sim.kernels.pieces import move_militant, recruit_militant
+from sim.kernels.pieces import free_to_leave, move_militant, recruit_militant
 from sim.kernels.turns import may_pass
 
 
 @inlined
 def movable(s: Record, r: Record, origin: int) -> int:
     """The parties that may be moved out of a district."""
-    return s.present[origin]
+    return free_to_leave(s, r, origin)
 
 
 @inlined

@@ -1,14 +1,17 @@
 """A seat's view as a vector of plain counts and flags. docs/python.md lists its parts.
 
-Trained models depend on this encoding, so a later rule adds its parts at the end, and only when
-it is in force.
+Trained models depend on this encoding, so a later rule adds its parts at the end. Its length
+depends only on the board, the parties, the players and the cards' values.
 """
 
 import numpy as np
 
 from sim.kernels import kinds
-from sim.kernels.bits import first, has, size
+from sim.kernels.bits import has
+from sim.kernels.cards import known_hands
 from sim.kernels.carrying import carriable
+from sim.kernels.effects import EFFECTS
+from sim.kernels.holding import rounds_of_rest
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
     CARRYING,
@@ -21,7 +24,7 @@ from sim.kernels.layout import (
     P,
     Record,
 )
-from sim.limits import MAX_VALUE
+from sim.kernels.turns import goes_on_until_all_pass
 
 _TALLIED = (
     kinds.MOVE,
@@ -34,6 +37,7 @@ _TALLIED = (
 )
 _VALUES = len(_TALLIED)  # the last column sums the cards' values
 _COLUMNS = _VALUES + 1
+_EFFECTS = len(EFFECTS)
 _COLUMN_OF = np.full(16, -1, np.int64)
 _COLUMN_OF[list(_TALLIED)] = range(len(_TALLIED))
 
@@ -73,10 +77,14 @@ def add_to_tally(tally: Record, s: Record, action: int) -> None:
 
 @inlined
 def observation_size(r: Record) -> int:
-    players = 7 + 5 * r.players + 3 * r.parties + size(r.distinct_cards)
+    players = 7 + 5 * r.players + 3 * r.parties + r.ranks
+    city = r.districts * (3 * r.parties + 5)
     tallies = 2 * r.players * r.parties * _COLUMNS
     readings = 2 + r.parties + r.players * (2 + 2 * r.parties) + r.districts
-    return players + r.districts * (3 * r.parties + 5) + tallies + readings * r.long_observation
+    cards = r.players * (2 + r.ranks) + 2 + 2 * r.ranks
+    return (
+        players + city + tallies + readings + cards + 1 + r.players * (2 + _EFFECTS) + r.districts
+    )
 
 
 @inlined
@@ -95,12 +103,9 @@ def _observe_players(s: Record, r: Record, viewer: int, out: Array) -> int:
         out[at], out[at + 1] = party == s.main[viewer], party == s.ally[viewer]
         out[at + 2] = s.reserve[party]
         at += 3
-    slots = r.distinct_cards
-    while slots:
-        out[at] = size(s.hand[viewer] & r.slots_of_value[r.card_value[first(slots)] + MAX_VALUE])
-        slots &= slots - 1
-        at += 1
-    return at
+    for rank in range(r.ranks):
+        out[at + rank] = s.hands.copies[viewer, rank]
+    return at + r.ranks
 
 
 @inlined
@@ -112,7 +117,7 @@ def _observe_city(s: Record, r: Record, out: Array, at: int) -> int:
         for party in range(r.parties):
             militants[party] = s.militants[district, party]
             holder[party] = s.representative[district] == party
-            opinion[party] = r.opinion[district, party]
+            opinion[party] = s.vignettes.opinion[district, party]
         at += r.parties
     return at + 2 * pairs
 
@@ -153,7 +158,7 @@ def _observe_tally(s: Record, r: Record, tally: Record, viewer: int, out: Array,
 
 
 @inlined
-def _observe_readings(s: Record, r: Record, viewer: int, out: Array, at: int) -> None:
+def _observe_readings(s: Record, r: Record, viewer: int, out: Array, at: int) -> int:
     carrying = s.phase == CARRYING
     out[at], out[at + 1] = carrying and s.is_super_move, s.steps if carrying else 0
     at += 2
@@ -169,6 +174,39 @@ def _observe_readings(s: Record, r: Record, viewer: int, out: Array, at: int) ->
             at += 2
     for district in range(r.districts):
         out[at + district] = r.district_points[district]
+    return at + r.districts
+
+
+@inlined
+def _observe_cards(s: Record, r: Record, viewer: int, out: Array, at: int) -> int:
+    is_open = goes_on_until_all_pass(s, r)
+    # Without a pile, what is gone from the first hand; with one, from this election's.
+    before = s.opening_hands if r.shared_pile else r.first_hands
+    for seat in range(r.players):
+        out[at], out[at + 1] = s.hands.count[seat], is_open and has(s.passed, seat)
+        now = s.hands if seat == viewer else known_hands(s, r)
+        for rank in range(r.ranks):
+            out[at + 2 + rank] = before.copies[seat, rank] - now.copies[seat, rank]
+        at += 2 + r.ranks
+    out[at], out[at + 1] = s.turn if is_open else 0, s.pile.count
+    at += 2
+    for rank in range(r.ranks):
+        out[at], out[at + 1] = s.pile.discards[rank], s.pile.at_most[viewer, rank]
+        at += 2
+    return at
+
+
+@inlined
+def _observe_effects(s: Record, r: Record, out: Array, at: int) -> int:
+    out[at] = s.steps if s.phase == PLACING else 0
+    at += 1
+    for seat in range(r.players):
+        is_lost = has(s.super_jokers_lost, seat)
+        out[at], out[at + 1] = s.paid[seat], 0 if is_lost else rounds_of_rest(s, seat)
+        for effect in range(_EFFECTS):
+            out[at + 2 + effect] = s.effects_played[seat, effect]
+        at += 2 + _EFFECTS
+    return at
 
 
 @kernel
@@ -178,5 +216,8 @@ def observe(s: Record, r: Record, tally: Record, viewer: int, out: Array) -> Non
     at = _observe_city(s, r, out, at)
     at = _observe_votes(s, r, out, at)
     at = _observe_tally(s, r, tally, viewer, out, at)
-    if r.long_observation:
-        _observe_readings(s, r, viewer, out, at)
+    at = _observe_readings(s, r, viewer, out, at)
+    at = _observe_cards(s, r, viewer, out, at)
+    at = _observe_effects(s, r, out, at)
+    for district in range(r.districts):
+        out[at + district] = s.elected_as[district] * has(s.represented, district)

@@ -1,5 +1,6 @@
 """Moving pawns and cards about, with the sets that mirror them kept in step."""
 
+from sim.kernels.bits import first, has, size
 from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import AGENDA_FULL, DECK_FULL, NOBODY, D, Key, Record
@@ -9,6 +10,15 @@ from sim.kernels.layout import AGENDA_FULL, DECK_FULL, NOBODY, D, Key, Record
 def add_militant(s: Record, district: int, party: int) -> None:
     s.militants[district, party] += 1
     s.present[district] |= 1 << party
+
+
+@inlined
+def free_to_leave(s: Record, r: Record, district: int) -> int:
+    """The parties of which a militant may be taken to another district."""
+    parties = s.present[district]
+    if r.last_militant_stays and has(s.announced, district) and size(parties) == 1:
+        return parties * (s.militants[district, first(parties)] > 1)
+    return parties
 
 
 @inlined
@@ -26,14 +36,25 @@ def recruit_militant(s: Record, party: int, district: int) -> None:
 
 
 @inlined
+def dismiss_militants(s: Record, party: int, district: int, count: int) -> None:
+    """Back to their reserve."""
+    s.militants[district, party] -= count
+    s.present[district] &= ~((s.militants[district, party] == 0) << party)
+    s.reserve[party] += count
+    s.in_reserve |= (count > 0) << party
+
+
+@inlined
 def elect(s: Record, district: int, party: int) -> None:
+    s.elected += 1
+    s.elected_as[district] = s.elected
     s.representative[district] = party
     s.representatives[party] += 1
     s.represented |= 1 << district
 
 
 @inlined
-def remove_representative(s: Record, district: int) -> None:
+def unseat(s: Record, district: int) -> None:
     s.representatives[s.representative[district]] -= 1
     s.representative[district] = NOBODY
     s.represented &= ~(1 << district)

@@ -3,6 +3,9 @@
 from sim.kernels import carrying, election, kinds, movement, super_joker, turns
 from sim.kernels.announcing import announce
 from sim.kernels.bits import has
+from sim.kernels.cards import hands_for_round
+from sim.kernels.effects.recruit import nth_place, place
+from sim.kernels.holding import return_super_jokers
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
     ANNOUNCING,
@@ -15,7 +18,6 @@ from sim.kernels.layout import (
     PLACING,
     ROUND_OVER,
     UNKNOWN_KIND,
-    P,
     Record,
 )
 from sim.kernels.scoring import has_ended, is_last_round
@@ -27,16 +29,19 @@ BEYOND = 1 << 30  # more actions than any position has
 def nth_legal(s: Record, r: Record, n: int) -> int:
     """The n-th legal action. Counting and picking share this one walk, and no list is built."""
     if s.phase == ELECTION:
-        return election.nth_election_play(s, r, n)
+        action = election.nth_election_play(s, r, n)
+        if super_joker.IN_ELECTION and action < 0 and has(s.super_jokers, s.seat):
+            return super_joker.nth_effect(s, r, super_joker.IN_ELECTION, ~action)
+        return action
     if s.phase == MOVEMENT:
         action = movement.nth_movement(s, r, n)
         if action < 0 and has(s.super_jokers, s.seat):
-            return super_joker.nth_super_joker(s, r, ~action)
+            return super_joker.nth_effect(s, r, super_joker.IN_MOVEMENT, ~action)
         return action
     if s.phase == CARRYING:
         return carrying.nth_carry(s, r, n)
     if s.phase == PLACING:
-        return super_joker.nth_place(s, r, n)
+        return nth_place(s, r, n)
     return ~n
 
 
@@ -66,7 +71,7 @@ def _open_next_election(s: Record, r: Record) -> None:
         s.phase = ROUND_OVER
         return
     s.district = s.agenda[s.agenda_done]
-    s.seat, s.turns_left = s.starter, r.card_turns
+    s.seat, s.turns_left, s.turn, s.passed = s.starter, r.card_turns, 0, 0
     s.phase = ELECTION if election.candidates(s, r, s.district) and r.card_turns else COUNT
 
 
@@ -78,8 +83,23 @@ def _end_movement(s: Record, r: Record) -> None:
         _open_next_election(s, r)
 
 
+@kernel
+def _end_open_turn(s: Record, r: Record, action: int) -> None:
+    """In an election that goes on until all have passed."""
+    if action == kinds.PASS:
+        s.passed |= 1 << s.seat
+        s.turns_left -= 1
+    if s.turns_left:
+        s.turn, s.seat = turns.next_voter(s, r, s.turn)
+    else:
+        s.phase = COUNT
+
+
 @inlined
-def _end_turn(s: Record, r: Record) -> None:
+def _end_turn(s: Record, r: Record, action: int) -> None:
+    if turns.goes_on_until_all_pass(s, r):
+        _end_open_turn(s, r, action)
+        return
     s.seat = turns.next_seat(s, r, s.seat, s.turns_left)
     s.turns_left -= 1
     if s.turns_left == 0:
@@ -95,11 +115,10 @@ def _begin_round(s: Record, r: Record) -> None:
     s.agenda_size = s.agenda_done = 0
     if not r.announce_late:
         announce(s, r)
-    for seat in range(P):
-        s.hand[seat] = s.known_hand[seat] = r.full_hand
-    election.return_jokers(s, r)
-    s.super_jokers = r.super_joker_seats & ~s.super_jokers_lost
     s.seat = s.starter = turns.starter(s, r)
+    hands_for_round(s, r)
+    election.return_jokers(s, r)
+    return_super_jokers(s, r)
     s.phase, s.turns_left = MOVEMENT, r.movement_turns
     if s.turns_left == 0:
         _end_movement(s, r)
@@ -119,20 +138,14 @@ def _handle(s: Record, r: Record, action: int) -> bool:
         return movement.recruit(s, r, action)
     if kind == kinds.PASS:
         return True
-    if kind == kinds.SUPER_BALLOT:
-        return super_joker.super_ballot(s, r, action)
+    if super_joker.plays_super_joker(action):
+        return super_joker.play_effect(s, r, action)
     if kind == kinds.CARRY:
         return carrying.carry(s, r, action)
     if kind == kinds.STOP:
         return carrying.stop(s, r, action)
-    if kind == kinds.SUPER_MOVE:
-        return super_joker.super_move(s, r, action)
     if kind == kinds.PLACE:
-        return super_joker.place(s, r, action)
-    if kind == kinds.SUPER_RECRUIT:
-        return super_joker.super_recruit(s, r, action)
-    if kind == kinds.ASSASSINATE:
-        return super_joker.assassinate(s, r, action)
+        return place(s, r, action)
     s.fault = UNKNOWN_KIND if action >= 0 else NO_ACTION
     return False
 
@@ -142,7 +155,7 @@ def act(s: Record, r: Record, action: int) -> None:
     """Take a legal action, stopping before any count or new round that follows."""
     s.decisions += 1
     if _handle(s, r, action):
-        _end_turn(s, r)
+        _end_turn(s, r, action)
 
 
 @inlined

@@ -6,7 +6,7 @@ from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, P, Record
 
-_POINT = 1024  # in a rank, one point outweighs any tie-breaker
+_POINT = 1 << 16  # one point outweighs any tie-breaker
 
 
 @inlined
@@ -35,13 +35,14 @@ def rounds_left(s: Record, r: Record) -> int:
 def hold(held: Record, r: Record, district: int, party: int, chance: float) -> None:
     """Add to some HOLDINGS a party's chance of having a district."""
     held.share[district, party] += chance
+    held.heads[party] += chance
     held.representatives[party] += chance * r.district_points[district]
 
 
 @inlined
 def hold_nothing(held: Record, r: Record) -> None:
     for party in range(P):
-        held.representatives[party] = 0.0
+        held.representatives[party] = held.heads[party] = 0.0
     for district in range(r.districts):
         for party in range(P):
             held.share[district, party] = 0.0
@@ -58,20 +59,35 @@ def real_holdings(held: Record, s: Record, r: Record) -> None:
         hold(held, r, district, s.representative[district], 1.0)
 
 
+@kernel
+def lead(heads: Array, r: Record, party: int) -> float:
+    """How many more Representatives a party has than the best of the others."""
+    most = 0.0
+    for rival in range(r.parties):
+        most = max(most, heads[rival] * (rival != party))
+    return heads[party] - most
+
+
 @inlined
 def points(held: Record, s: Record, r: Record, seat: int) -> float:
     """A seat's points for these HOLDINGS. Results, standings and agents all ask here."""
     main, ally = held.representatives[s.main[seat]], held.representatives[s.ally[seat]]
-    return r.main_points * main + r.ally_points * ally
+    total = r.main_points * main + r.ally_points * ally - s.paid[seat]
+    if r.majority_bonus:  # all or nothing, unless the holdings are only expected
+        total += r.majority_bonus * min(max(lead(held.heads, r, s.main[seat]), 0.0), 1.0)
+    return total
 
 
 @inlined
 def tie_breaker(s: Record, r: Record, seat: int) -> int:
     """What ranks the players who are level on points."""
-    militants = 0
+    merit, main = 0, s.main[seat]
     for district in range(r.districts if r.militants_break_shared_wins else 0):
-        militants += s.militants[district, s.main[seat]]
-    return militants
+        merit += s.militants[district, main]
+    for district in range(r.districts if r.latest_breaks_shared_wins else 0):
+        if s.representative[district] == main:
+            merit = max(merit, s.elected_as[district])
+    return merit
 
 
 @kernel

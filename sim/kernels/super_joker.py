@@ -1,163 +1,92 @@
-"""The Super Joker's four effects; a Super Move goes on in `carrying`.
+"""Listing and playing whatever effects are declared. Here an effect goes by its kind of action."""
 
-See `movement` for the three sorts of function.
-"""
+from collections.abc import Callable
+from typing import Any
 
-from sim.kernels.bits import has, nth, size
+import numpy as np
+
+from sim.kernels.bits import first, nth, size
+from sim.kernels.effects import EFFECTS
+from sim.kernels.holding import effects_left, may_play, play_the_card
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import (
-    ASSASSINATE,
-    PLACE,
-    SUPER_MOVE,
-    SUPER_RECRUIT,
-    decode,
-    encode,
+from sim.kernels.kinds import FIRST_EFFECT, ORDINARY_KINDS, SUPER_BALLOT, decode, encode
+from sim.kernels.layout import ELECTION, MOVEMENT, Record
+
+_BY_KIND = dict(enumerate(EFFECTS, FIRST_EFFECT))
+KINDS = ORDINARY_KINDS | {kind: effect.kind for kind, effect in _BY_KIND.items()}
+END_OF_KINDS = FIRST_EFFECT + len(EFFECTS)
+# The sets of kinds that `nth_effect` walks.
+IN_MOVEMENT, IN_ELECTION = (
+    sum(1 << kind for kind, effect in _BY_KIND.items() if effect.phase == phase)
+    & ~(1 << SUPER_BALLOT)
+    for phase in (MOVEMENT, ELECTION)
 )
-from sim.kernels.layout import CARRYING, MOVEMENT, PLACING, Record
-from sim.kernels.pieces import (
-    add_to_agenda,
-    put_under_deck,
-    recruit_militant,
-    remove_representative,
-)
-
-_NO_LIMIT = 1 << 20
+# By kind: which field of its code holds an effect's target.
+NOTHING, PARTY, ORIGIN, TARGET = range(4)
+AIM = np.zeros(END_OF_KINDS, np.int64)
+for _kind, _effect in _BY_KIND.items():
+    AIM[_kind] = max(aim * bool(field) for aim, field in enumerate(_effect.kind.fields, PARTY))
 
 
-@inlined
-def uses_left(s: Record, r: Record, seat: int) -> int:
-    """How many more times a seat may play a card that it has not lost."""
-    return (r.super_joker_uses or _NO_LIMIT) - s.super_jokers_played[seat]
+def _by_kind(part: str, kind: int = FIRST_EFFECT) -> Callable[..., Any]:
+    """A kernel that calls this part of the wanted effect. Numba cannot index functions."""
+    own = getattr(_BY_KIND[kind], part)
+    others = _by_kind(part, kind + 1) if kind + 1 < END_OF_KINDS else None
+
+    def call(wanted: int, arguments: tuple[Any, ...]) -> Any:
+        return own(*arguments) if wanted == kind else others(wanted, arguments)  # type: ignore[misc]
+
+    def call_last(wanted: int, arguments: tuple[Any, ...]) -> Any:
+        return own(*arguments)
+
+    chosen = call if others else call_last
+    chosen.__qualname__ = f"{part}_from_{kind}"  # cached kernels link by name
+    return inlined(chosen)
 
 
-@inlined
-def may_play(s: Record, r: Record, effect: int) -> bool:
-    """Whether the seat to act holds the card and this effect is allowed."""
-    return has(s.super_jokers, s.seat) & has(r.super_joker_effects, effect)
-
-
-@inlined
-def super_move_targets(s: Record, r: Record, origin: int) -> int:
-    return r.super_move_targets[origin]
+_targets, _handler = _by_kind("targets"), _by_kind("handler")
 
 
 @inlined
-def super_move_origins(s: Record, r: Record) -> int:
-    origins = 0
-    for district in range(r.districts if may_play(s, r, SUPER_MOVE) else 0):
-        has_targets = super_move_targets(s, r, district) != 0
-        origins |= ((s.present[district] != 0) & has_targets) << district
-    return origins
+def plays_super_joker(action: int) -> bool:
+    return FIRST_EFFECT <= action & 15 < END_OF_KINDS
 
 
 @inlined
-def super_move_limit(r: Record) -> int:
-    """The most militants that it may carry."""
-    return r.super_move_militants or _NO_LIMIT
+def targets(s: Record, r: Record, kind: int) -> int:
+    """The set that the seat to act may play an effect on, in that effect's phase."""
+    return _targets(kind, (s, r)) if may_play(s, r, kind) else 0
 
 
 @inlined
-def placeable(s: Record, r: Record) -> int:
-    """The parties that a Super Recruit may place."""
-    return s.in_reserve
+def effect_action(s: Record, kind: int, target: int) -> int:
+    aim = AIM[kind]
+    if aim == TARGET:  # with its Representative's party, which is then a clue in the history
+        return encode(kind, max(s.representative[target], 0), 0, target)
+    return encode(kind, target * (aim == PARTY), target * (aim == ORIGIN), 0)
 
 
 @inlined
-def place_targets(s: Record, r: Record) -> int:
-    return (1 << r.districts) - 1
-
-
-@inlined
-def may_super_recruit(s: Record, r: Record) -> bool:
-    return may_play(s, r, SUPER_RECRUIT) and placeable(s, r) != 0 and place_targets(s, r) != 0
-
-
-@inlined
-def assassination_targets(s: Record, r: Record) -> int:
-    return s.represented if may_play(s, r, ASSASSINATE) else 0
+def target_of(action: int) -> int:
+    kind, party, origin, target = decode(action)
+    return party if AIM[kind] == PARTY else origin | target
 
 
 @kernel
-def nth_super_joker(s: Record, r: Record, n: int) -> int:
-    """The effects played in the movement phase."""
-    origins, victims = super_move_origins(s, r), assassination_targets(s, r)
-    if n < size(origins):
-        return encode(SUPER_MOVE, 0, nth(origins, n), 0)
-    n -= size(origins)
-    if may_super_recruit(s, r):
-        if n == 0:
-            return SUPER_RECRUIT
-        n -= 1
-    if n < size(victims):
-        district = nth(victims, n)
-        return encode(ASSASSINATE, s.representative[district], 0, district)
-    return ~(n - size(victims))
-
-
-@kernel
-def nth_place(s: Record, r: Record, n: int) -> int:
-    parties, targets = placeable(s, r), place_targets(s, r)
-    places = size(parties) * size(targets)
-    if n >= places:
-        return ~(n - places)
-    target, party = divmod(n, size(parties))
-    return encode(PLACE, nth(parties, party), 0, nth(targets, target))
+def nth_effect(s: Record, r: Record, kinds: int, n: int) -> int:
+    """For a seat that holds the card."""
+    kinds &= effects_left(s, r, s.seat)
+    while kinds:
+        kind, kinds = first(kinds), kinds & kinds - 1
+        choices = _targets(kind, (s, r))
+        if n < size(choices):
+            return effect_action(s, kind, nth(choices, n))
+        n -= size(choices)
+    return ~n
 
 
 @inlined
-def _play_the_card(s: Record, r: Record) -> None:
-    s.super_jokers &= ~(1 << s.seat)
-    s.super_jokers_played[s.seat] += 1
-    if uses_left(s, r, s.seat) == 0:
-        s.super_jokers_lost |= 1 << s.seat
-
-
-@inlined
-def _end_effect(s: Record, r: Record) -> bool:
-    s.phase = MOVEMENT
-    return r.super_joker_takes_turn
-
-
-@inlined
-def super_ballot(s: Record, r: Record, action: int) -> bool:
-    _, party, _, _ = decode(action)
-    _play_the_card(s, r)
-    s.face_up_total[party] += r.super_ballot_value
-    s.ballots[party] += 1
-    return r.super_joker_takes_turn
-
-
-@inlined
-def super_move(s: Record, r: Record, action: int) -> bool:
-    _, _, origin, _ = decode(action)
-    _play_the_card(s, r)
-    s.phase, s.district, s.steps, s.is_super_move = CARRYING, origin, 0, True
-    return False
-
-
-@inlined
-def super_recruit(s: Record, r: Record, action: int) -> bool:
-    _play_the_card(s, r)
-    s.phase, s.steps = PLACING, r.super_recruit_count
-    return False
-
-
-@inlined
-def place(s: Record, r: Record, action: int) -> bool:
-    _, party, _, district = decode(action)
-    recruit_militant(s, party, district)
-    s.steps -= 1
-    return (s.steps == 0 or placeable(s, r) == 0) and _end_effect(s, r)
-
-
-@inlined
-def assassinate(s: Record, r: Record, action: int) -> bool:
-    _, _, _, district = decode(action)
-    _play_the_card(s, r)
-    s.super_jokers_lost |= 1 << s.seat
-    remove_representative(s, district)
-    if r.re_election_in_deck:
-        put_under_deck(s, district)
-    else:
-        add_to_agenda(s, district)
-    return _end_effect(s, r)
+def play_effect(s: Record, r: Record, action: int) -> bool:
+    kind, _, _, _ = decode(action)
+    play_the_card(s, r, kind)
+    return _handler(kind, (s, r, target_of(action))) and r.super_joker_takes_turn

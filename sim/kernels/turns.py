@@ -1,7 +1,8 @@
 """Whose turn it is, within a movement phase or an election."""
 
+from sim.kernels.bits import has
 from sim.kernels.chance import below, draw
-from sim.kernels.jit import inlined
+from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import ELECTION, Record
 
 
@@ -27,6 +28,25 @@ def next_seat(s: Record, r: Record, seat: int, turns_left: int) -> int:
 
 
 @inlined
+def goes_on_until_all_pass(s: Record, r: Record) -> bool:
+    """`turns_left` is then the number of seats that have yet to pass."""
+    return r.until_pass and s.phase == ELECTION
+
+
+@kernel
+def next_voter(s: Record, r: Record, turn: int) -> tuple[int, int]:
+    """The first turn after this one of a seat that has not passed, and that seat."""
+    while True:
+        turn += 1
+        lap, place = divmod(turn, r.players)
+        if r.snake_order and lap % 2:
+            place = r.players - 1 - place
+        seat = (s.starter + place) % r.players
+        if not has(s.passed, seat):
+            return turn, seat
+
+
+@inlined
 def own_turns_to_come(s: Record, r: Record) -> int:
     """For the seat to act, after this turn. In any order, a lap is one turn each."""
     return (s.turns_left - 1) // r.players
@@ -34,7 +54,7 @@ def own_turns_to_come(s: Record, r: Record) -> int:
 
 @inlined
 def seats_to_come(s: Record, r: Record) -> int:
-    """The set of other seats that have a turn after this one."""
+    """The set of other seats that have a turn after this one, in a movement phase."""
     seat, others = s.seat, 0
     for turns_left in range(s.turns_left, 1, -1):
         seat = next_seat(s, r, seat, turns_left)

@@ -31,6 +31,10 @@ CASES = [
     (Rules(movement_laps=0), {"announce": "after_movement", "militants_per_move": 3}),
     (Rules(card_laps=0), {"hand": [9], "joker_value": 0, "card_faces": "up"}),
     (Rules(super_joker_effects=[]), {"super_joker": True, "super_joker_takes_turn": False}),
+    (Rules(card_laps=0), {"card_deck": [[1, 30], [4, 9]], "hand_size": 2}),
+    (Rules(card_deck=[[1, 30], [4, 9]]), {"hand": [9], "cards_return": "round"}),
+    (Rules(voting="until_pass"), {"card_laps": 0, "hand_size": 2, "effect.move.cost": 3}),
+    (BOTH.replace(super_joker_uses=1), {"effect.move.rest": 2, "effect.recruit.uses": 1}),
 ]
 
 

@@ -86,7 +86,7 @@ def reordered(game, parties, districts):
 
     def renamed(code):
         kind, party, origin, target = code & 15, code >> 4 & 7, code >> 7 & 31, code >> 12
-        fields = kinds.KINDS[kind].fields
+        fields = KINDS[kind].fields
         party = parties[party] if fields[0] or kind == kinds.ASSASSINATE else 0
         origin = districts[origin] if fields[1] == "origin" or kind == kinds.CARRY else origin
         return int(kind | party << 4 | origin << 7 | (districts[target] if fields[2] else 0) << 12)

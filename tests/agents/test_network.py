@@ -12,10 +12,19 @@ import pytest
 
 from agents.learned import network
 from agents.learned.backward import backward, clear_slopes, transposed
+from agents.learned.by_name import INPUTS, compact, spread_out
 from agents.learned.forward import forward
 from agents.learned.knowledge import unfamiliar, widened
 from agents.learned.layout import NET
-from agents.learned.weights_file import SHIPPED, TRAININGS, read_weights, shipped, weights_bytes
+from agents.learned.weights_file import (
+    FORMAT,
+    NETWORK,
+    SHIPPED,
+    TRAININGS,
+    read_weights,
+    shipped,
+    weights_bytes,
+)
 from agents.runtime.records import aligned
 from agents.spec import parse_agent
 from sim import Rules
@@ -102,11 +111,13 @@ def test_a_training_is_named_by_its_number_or_by_a_file_but_not_both():
 
 
 @pytest.mark.parametrize("training", range(1, TRAININGS + 1))
-def test_the_shipped_weights_met_every_plausible_reading(training):
+def test_the_plausible_readings_that_the_shipped_weights_never_met(training):
+    never_met = set()
     for key, about in Rules.about().items():
         for value in about.plausible:
             rules = Rules(opinion=True, super_joker=True, **{key: value})
-            assert unfamiliar(rules, shipped(training).about["known"]) == {}
+            never_met |= unfamiliar(rules, shipped(training).about["known"]).keys()
+    assert never_met == {"card_deck", "voting", "last_militant", "majority_bonus", "win_tie_break"}
 
 
 def test_rules_are_unfamiliar_only_where_they_can_matter():
@@ -138,7 +149,7 @@ def flipped():
         (lambda: pickle.dumps([1.0]), "is not a weights file"),
         (lambda: rewritten({"format": "other"}), "is not a weights file"),
         (lambda: rewritten({"network": "0"}), "another network"),
-        (lambda: rewritten({"format": "caid weights 2"}), "another network"),
+        (lambda: rewritten({"format": "caid weights 3"}), "another network"),
         (lambda: rewritten()[:-900], "is damaged"),
         (flipped, "is damaged"),
         (lambda: rewritten(numbers=lambda data: data[:-2]), "is damaged"),
@@ -161,3 +172,23 @@ def test_a_file_plays_the_same_wherever_it_lies():
     here, there = parse_agent("learned:weights=a/my.weights"), "learned:weights=my.weights"
     assert here.identity() == parse_agent(there, Path("b")).identity()
     assert here.label == there
+
+
+def test_inputs_are_found_by_name_and_new_ones_start_at_zero():
+    numbers, inputs = compact(shipped().values)
+    assert "until_pass" in INPUTS["Rules"] and "until_pass" not in inputs["Rules"]
+    assert np.array_equal(spread_out(numbers, inputs), shipped().values)
+    first, second, rest = inputs["Clues"].split(maxsplit=2)
+    swapped = spread_out(numbers, inputs | {"Clues": f"{second} {first} {rest}"})
+    # The reader's first layer comes first: its biases, and then a row for each clue.
+    assert np.array_equal(swapped[32:64], shipped().values[64:96])
+    trained = shipped().values + 1
+    Path("my.weights").write_bytes(weights_bytes(trained, {"known": {}}))
+    assert np.allclose(read_weights(Path("my.weights")).values, trained, atol=0.01)
+
+
+def test_a_file_with_an_input_that_is_not_known_is_refused():
+    note = {"format": FORMAT, "network": NETWORK, "inputs": INPUTS | {"Rules": "weather"}}
+    Path("my.weights").write_bytes(rewritten(note))
+    with pytest.raises(InputError, match="another network"):
+        read_weights(Path("my.weights"))

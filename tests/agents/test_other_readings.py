@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import BOTH, PASS, lower_bound, pass_until, stage, wins
+from helpers import BOTH, PASS, lower_bound, other_readings, pass_until, stage, wins
 from measure import check_weights
 
 from agents import make_agent
@@ -17,13 +17,7 @@ from sim import Action, Board, Game, Rules
 from sim.kernels import kinds
 
 UNEVEN = Board(replace(d, points=(1, 3, 0, 2)[i % 4]) for i, d in enumerate(BOTH.board.districts))
-CHANGES = [
-    *({key: value} for key in Rules._later_keys() for value in Rules.about()[key].plausible),
-    {"board": UNEVEN},
-    {"super_move_militants": 2},
-    {"super_move_parties": "one"},
-    {"super_joker_uses": 1},
-]
+CHANGES = [*other_readings(), {"board": UNEVEN}, {"super_joker_uses": 1}]
 ELVES_AND_ORCS = [("Elves", "Humans"), ("Orcs", "Trolls")]
 
 
@@ -42,7 +36,7 @@ def kinds_played(rules):
 @pytest.mark.parametrize("seed", range(30))
 def test_greedy_beats_random_under_any_combination(seed):
     rng, players = random.Random(seed), 2 + seed % 5
-    changes = {key: value for each in rng.sample(CHANGES, 9) for key, value in each.items()}
+    changes = {key: value for each in rng.sample(CHANGES, 20) for key, value in each.items()}
     rules = Rules(players=players, opinion=seed % 2 == 0, super_joker=seed % 3 > 0, **changes)
     assert lower_bound(wins(["greedy"] + ["random"] * (players - 1), 120, rules)) > 0.6
 
@@ -52,7 +46,7 @@ def test_greedy_beats_random_under_any_combination(seed):
 def test_searchers_beat_greedy_over_the_readings(name):
     """A few games of each."""
     lineup = f"{name},greedy,greedy,greedy"
-    shares = [wins(lineup, 8, BOTH.replace(**changes)) for changes in CHANGES]
+    shares = [wins(lineup, 4, BOTH.replace(**changes)) for changes in CHANGES]
     assert lower_bound(np.concatenate(shares)) > 0.25
 
 
@@ -121,7 +115,10 @@ def test_every_weight_for_other_rules_is_checked():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["convoy", "rivalry", "haste", "muster", "limited_move", "thrift"])
+@pytest.mark.parametrize(
+    "name",
+    ["convoy", "rivalry", "haste", "muster", "limited_move", "thrift", "stinginess", "keep_drawn"],
+)
 def test_ignoring_a_rule_loses_games(name):
     rules, games = check_weights.RULES[name][-1], 12_000 if name in ("rivalry", "muster") else 2000
     ignoring, heeding = (

@@ -12,8 +12,7 @@ import experiments
 from experiments.plan.layouts import uneven_points
 from experiments.studies.scenarios import plausible_values
 from experiments.words.in_force import KEYS, Source, source_of
-from experiments.words.rule_sentences import QUESTIONS
-from experiments.words.rules import new_rules, rule
+from experiments.words.rules import QUESTIONS, new_rules, rule
 from experiments.words.say import Words
 from sim import Rules
 

@@ -15,7 +15,7 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 import experiments
 from experiments.verdict import wording
 from experiments.verdict.scorecard import FIGURES
-from experiments.words.rule_sentences import QUESTIONS
+from experiments.words.rules import QUESTIONS
 from sim import Board, District, InputError, Rules
 
 TOPICS = ["length", "seats", "parties", "effects", "ties", "skill"]

@@ -2,16 +2,16 @@
 
 import warnings
 
+import numpy as np
 import pytest
 from helpers import BOTH, invoke
 from hypothesis import given, settings
 from strategies import any_rules
 
 import experiments
-from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
-from sim import InputWarning, Rules
+from sim import Batch, InputWarning, Rules
 from sim.advice import contradictions, idle_settings
+from sim.packing import without_idle_settings
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,17 @@ from sim.advice import contradictions, idle_settings
             {"recruiting": "none", "win_tie_break": "militants", "super_joker": False},
             ["win_tie_break"],
         ),
+        ({"recruiting": "none", "win_tie_break": "latest", "super_joker": False}, []),
+        ({"supply": 6, "win_tie_break": "militants", "assassination_militants": 1}, []),
+        ({"hand_size": 3}, ["hand_size"]),
+        ({"card_deck": [[1, 9]], "hand": [], "cards_return": "round"}, ["hand", "cards_return"]),
+        ({"card_deck": [[1, 9]], "hand": [], "card_faces": "up"}, ["hand"]),
+        ({"voting": "until_pass", "card_laps": 0, "joker_value": 3}, ["card_laps"]),
+        ({"last_militant": "stays", "announce": "after_movement"}, []),
+        ({"effect.assassination.uses": 1}, ["effect.assassination.uses"]),
+        ({"effect.assassination.uses": 1, "effect.assassination.rest": 0}, []),
+        ({"effect.move.rest": 2, "super_joker_uses": 1}, ["effect.move.rest"]),
+        ({"effect.move.cost": 2, "super_joker_effects": ["ballot"]}, ["effect.move.cost"]),
     ],
 )
 def test_idle_settings(changes, idle):
@@ -44,13 +55,17 @@ def test_idle_settings(changes, idle):
 @given(any_rules())
 def test_what_is_called_idle_changes_no_game(rules):
     def games(rules):
-        played = play(rules, Lineup.parse("random").seated(rules.players), 0, 1, 4, record=True)
-        return played.actions.tolist(), played.outcomes["win"].tolist()
+        """In a Batch, since a table of agents is never told the idle settings."""
+        batch, rng, steps = Batch(rules, games=4), np.random.default_rng(0), []
+        while not batch.is_over.all():
+            steps.append(legal := batch.legal_actions())
+            batch.step(legal[range(4), (rng.random(4) * (legal >= 0).sum(axis=1)).astype(int)])
+        return [each.tolist() for each in steps], batch.wins.tolist()
 
+    played = games(rules)
+    assert games(without_idle_settings(rules)) == played
     for key in idle_settings(rules):
-        # These two are idle only in the company of what made them so.
-        if key not in ("super_joker_seats", "super_joker_effects") or not rules.super_joker:
-            assert games(rules.replace(**{key: getattr(Rules(), key)})) == games(rules), key
+        assert games(rules.replace(**{key: getattr(Rules(), key)})) == played, key
 
 
 @pytest.mark.parametrize(

@@ -57,3 +57,39 @@ def test_random_play_matches_the_known_figures(options, rounds, count, decisions
             ["super_moves", "super_recruits", "super_ballots", "assassinations"]
         ].mean()
         assert list(uses) == pytest.approx([2.461, 0.216, 10.32, 1.023], rel=0.005, abs=0.008)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "means", "shared"),
+    [
+        (
+            {"card_deck": [[-1, 14], [1, 22], [2, 12]], "voting": "until_pass"},
+            (4.947, 14.725, 237.29),
+            0.213,
+        ),
+        (
+            {"last_militant": "stays", "majority_bonus": 3, "win_tie_break": "latest"},
+            (4.643, 13.909, 153.13),
+            0.0,
+        ),
+        (
+            {
+                "effect": {"move": {"cost": 1}, "ballot": {"uses": 2}, "recruit": {"rest": 1}},
+                "effect.assassination.rest": 1,
+                "assassination_militants": 2,
+            },
+            (4.893, 14.582, 155.06),
+            0.190,
+        ),
+    ],
+)
+def test_so_it_does_with_a_pile_another_ending_or_another_card(changes, means, shared):
+    """The known figures are from 20,000 games."""
+    results = experiments.run(
+        games=40_000, agents="random", rules=BOTH.replace(**changes), record=0, progress=False
+    )
+    counts = results.games[["rounds", "elections", "decisions"]]
+    assert (abs(counts.mean() - means) < 4 * counts.std() * np.sqrt(1 / 40_000 + 1 / 20_000)).all()
+    winners = results.players.query("win > 0").groupby("game").size()
+    assert (winners > 1).mean() == pytest.approx(shared, abs=0.012)

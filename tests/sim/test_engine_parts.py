@@ -10,8 +10,8 @@ from helpers import BOTH, ROOT, stage
 from sim import Action, Game, Rules, packers
 from sim.faults import EngineError
 from sim.kernels import entries, kinds, layout
+from sim.kernels.super_joker import KINDS
 from sim.packing import pack
-from sim.rules import EFFECTS
 from sim.settings import setting
 from sim.standings import supposed_standings
 
@@ -50,8 +50,8 @@ def test_some_kernel_reads_every_field_of_the_rules():
     ("packer", "message"),
     [
         (None, "not a whole number"),
-        (packers.flags(calm=None), "weather = 'storm' would change nothing"),
-        (packers.flags(storm="stormy"), "no field stormy"),
+        (packers.flags({"calm": None}), "weather = 'storm' would change nothing"),
+        (packers.flags({"storm": "stormy"}), "no field stormy"),
     ],
 )
 def test_a_word_is_never_packed_as_nothing(packer, message):
@@ -63,22 +63,23 @@ def test_a_word_is_never_packed_as_nothing(packer, message):
 
 
 def test_the_stored_codes_stay():
-    assert {code: kind.name for code, kind in kinds.KINDS.items()} == dict(
+    assert {code: kind.name for code, kind in KINDS.items()} == dict(
         enumerate(
             "pass move recruit card joker carry stop place "  # noqa: SIM905
             "super_move super_recruit super_ballot assassinate".split()
         )
     )
-    assert tuple(kinds.EFFECT_KINDS) == EFFECTS
+    named = (kinds.SUPER_MOVE, kinds.SUPER_RECRUIT, kinds.SUPER_BALLOT, kinds.ASSASSINATE)
+    assert named == (8, 9, 10, 11)
 
 
 @pytest.mark.parametrize("kind", range(16))
 def test_each_kind_has_a_handler_and_only_an_effect_spends_the_card(kind):
     game = stage({"Docks": {"Elves": 2}}, held={"Docks": "Elves"}, super_joker=True)
     entries.act(game._state, game._packed, game._turns, game._tally, kind)
-    known = kinds.KINDS.get(kind)
+    known = KINDS.get(kind)
     assert game._s.fault == (layout.NO_FAULT if known else layout.UNKNOWN_KIND)
-    assert game._s.super_jokers == (0b10 if known and known.effect else 0b11)
+    assert game._s.super_jokers == (0b10 if known and kind >= kinds.FIRST_EFFECT else 0b11)
 
 
 def test_a_games_history_grows():

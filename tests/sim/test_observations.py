@@ -1,14 +1,25 @@
 """The observation and the mask, against what a `View` says."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import BOTH, PASS, pass_until, stage
+from helpers import BOTH, PASS, other_readings, pass_until, stage
 from hypothesis import example, given, settings
 from strategies import any_rules
 
-from sim import Action, Batch, Election, Game, IllegalActionError, InputError, Rules, Turn
+from sim import (
+    Action,
+    Announcement,
+    Batch,
+    Draw,
+    Election,
+    Game,
+    IllegalActionError,
+    InputError,
+    Turn,
+)
 from sim.observations import all_actions
 
 PHASES = ("movement", "super_move", "super_recruit", "election", "over")
@@ -37,7 +48,13 @@ def _readings(view):
         carried += [turn.action.party] * (turn.action.kind != "super_move")
         if turn.action.kind != "carry":
             break
-    parties = view.militants[view.district] if carrying else ()
+    parties = view.militants[view.district] if carrying else {}
+    if (
+        rules.last_militant == "stays"
+        and view.district in view.agenda
+        and sum(parties.values()) == 1
+    ):
+        parties = {}
     if view.phase == "super_move" and rules.super_move_parties == "one":
         parties = carried or parties
     return [
@@ -51,6 +68,72 @@ def _readings(view):
     ]
 
 
+def _spent(view):
+    """The cards seen to leave each hand since it was last whole, or drawn."""
+    rules, spent = view.rules, Counter()
+    stay_out = rules.cards_return == "round" and not rules.card_deck
+    for event in view.history:
+        if isinstance(event, Announcement if stay_out else Election):
+            spent.clear()
+        elif isinstance(event, Turn):
+            spent[event.seat, event.action.value] += 1
+    return spent
+
+
+def _may_be_in_the_pile(view):
+    """The cards last shuffled into it, less this seat's draws since."""
+    shuffled, discards, table = Counter(view.rules.cards if view.rules.card_deck else ()), [], []
+    left = shuffled.total()
+    for event in view.history if view.rules.card_deck else ():
+        if isinstance(event, Turn) and event.action.kind == "card":
+            table.append(event.action.value)
+        elif isinstance(event, Election):
+            discards, table = discards + table, []
+        for card in event.cards if isinstance(event, Draw) else ():
+            if not left:
+                shuffled, left, discards = Counter(discards), len(discards), []
+            shuffled[card] -= 1
+            left -= 1
+    return shuffled
+
+
+def _turn(view):
+    """Its place in the laps of an election that goes on until all pass, skipped turns included."""
+    if view.phase != "election" or view.rules.voting == "laps":
+        return 0
+    return view._state["turn"][0]
+
+
+def _cards(view):
+    values, spent, possible = view.rules.card_values, _spent(view), _may_be_in_the_pile(view)
+    return [
+        [
+            [size, seat in view.passed, *(spent[seat, value] for value in values)]
+            for seat, size in view.hand_sizes.items()
+        ],
+        [_turn(view), view.pile_size],
+        [[view.discards.count(value), possible[value]] for value in values],
+    ]
+
+
+def _effects(view):
+    to_place = view.rules.super_recruit_count * (view.phase == "super_recruit")
+    for turn in reversed(view.history if to_place else ()):
+        if turn.action.kind != "place":
+            break
+        to_place -= 1
+    won = [each.district for each in view.history if isinstance(each, Election) and each.winner]
+    order, back = {name: i for i, name in enumerate(won, 1)}, view.super_jokers_back_in
+    return [
+        [to_place],
+        [
+            [view.paid[seat], max(back.get(seat, 0) - view.round - 1, 0), *played.values()]
+            for seat, played in view.effects_played.items()
+        ],
+        [order[name] if name in view.representatives else 0 for name in view.rules.board.names],
+    ]
+
+
 def observation(view):
     """Plain counts and flags, in the order written here."""
     rules, parties, districts = view.rules, view.rules.parties, view.rules.board.names
@@ -59,12 +142,9 @@ def observation(view):
     postponed = [
         each.district for each in view.history if isinstance(each, Election) and each.postponed
     ]
-    assassins = {
-        each.seat
-        for each in view.history
-        if isinstance(each, Turn) and each.action.kind == "assassinate"
-    }
-    assassins |= {s for s, n in view.super_jokers_played.items() if 0 < rules.super_joker_uses <= n}
+    lost = {s for s, n in view.super_jokers_played.items() if 0 < rules.super_joker_uses <= n}
+    for seat, played in view.effects_played.items():
+        lost |= {seat for name, n in played.items() if n and rules.effect[name].rest == 99}
     parts = [
         [view.round, view.turns_left],
         [{"move": "super_move"}.get(view.phase, view.phase) == phase for phase in PHASES],
@@ -74,12 +154,12 @@ def observation(view):
                 seat == view.to_act,
                 seat in view.jokers,
                 seat in view.super_jokers,
-                seat in assassins,
+                seat in lost,
             ]
             for seat in seats
         ],
         [[party == view.main, party == view.ally, view.reserves[party]] for party in parties],
-        [view.hand.count(value) for value in sorted(set(rules.hand))],
+        [view.hand.count(value) for value in rules.card_values],
         [[militants[name].get(party, 0) for party in parties] for name in districts],
         [[held.get(name) == party for party in parties] for name in districts],
         [
@@ -97,9 +177,7 @@ def observation(view):
         _tally(view, view.table),
         _tally(view, view.history),
     ]
-    first_release = rules.replace(**{key: getattr(Rules(), key) for key in Rules._later_keys()})
-    if rules != first_release or {district.points for district in rules.board.districts} != {1}:
-        parts += _readings(view)
+    parts += [*_readings(view), *_cards(view), *_effects(view)]
     return np.concatenate([np.asarray(part, np.float32).ravel() for part in parts])
 
 
@@ -123,11 +201,19 @@ def test_they_hold_what_the_view_and_the_legal_actions_do(rules):
         game.apply(rng.choice([each for each in legal if each.kind == kind]))
 
 
+def test_no_reading_changes_a_size_but_by_its_cards_or_players():
+    sizes = Game()._sizes
+    for change in other_readings():
+        rules = BOTH.replace(**change)
+        assert (Game(rules)._sizes == sizes) == (rules.card_values == [-1, 1, 2]), change
+
+
 def test_the_default_sizes_and_a_face_down_card():
-    assert (Game()._observation(1).shape, Game()._action_mask().shape) == ((708,), (549,))
+    assert (Game()._observation(1).shape, Game()._action_mask().shape) == ((849,), (549,))
     game = pass_until(stage({"Banks": {"Elves": 1}}, deck=["Docks"]), "election")
     game.apply(Action("card", "Elves", value=2))
-    first_tally = slice(-2 * 6 * 8, -2 * 6 * 8 + 8)  # of the whole game: seat 1, the Elves
+    start = 38 + 12 * (3 * 6 + 5) + 2 * 6 * 8
+    first_tally = slice(start, start + 8)  # of the whole game: seat 1, the Elves
     assert game._observation(1)[first_tally].tolist() == [0, 0, 1, 0, 0, 0, 0, 2]
     assert game._observation(2)[first_tally].tolist() == [0, 0, 1, 0, 0, 0, 0, 0]
     for _ in range(3):

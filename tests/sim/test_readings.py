@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from helpers import BOTH, PASS, elections, finish_election, pass_until, stage
+from helpers import BOTH, PASS, elections, finish_election, other_readings, pass_until, stage
 
 from sim import Action, Announcement, Board, Game, LateAnnouncement, Rules
 
@@ -20,11 +20,9 @@ def carry(party):
     return Action("carry", party, to="Market")
 
 
-@pytest.mark.parametrize("key", Rules._later_keys())
-def test_no_reading_changes_the_deal(key):
-    about = Rules.about()[key]
-    value = about.plausible[0] if about.plausible else "one" if "parties" in key else 1
-    usual, other = (Game(rules, seed=4) for rules in (BOTH, BOTH.replace(**{key: value})))
+@pytest.mark.parametrize("change", other_readings(), ids=str)
+def test_no_reading_changes_the_deal(change):
+    usual, other = (Game(rules, seed=4) for rules in (BOTH, BOTH.replace(**change)))
     assert (other.secret_parties, other.militants) == (usual.secret_parties, usual.militants)
     first_votes = [elections(pass_until(game, "over"))[0].district for game in (usual, other)]
     assert first_votes[0] == first_votes[1]

@@ -1,0 +1,64 @@
+"""What makes several settings idle. Each function takes the `Rules`."""
+
+from typing import Any
+
+from sim.kernels.effects import EFFECTS
+from sim.kernels.layout import ELECTION
+from sim.settings import Cause
+
+
+def has_voting(rules: Any) -> bool:
+    return rules.voting == "until_pass" or rules.card_laps > 0
+
+
+def playable_effects(rules: Any) -> list[str]:
+    return [
+        effect.name
+        for effect in EFFECTS
+        if rules.holders
+        and effect.name in rules.super_joker_effects
+        and (has_voting(rules) if effect.phase == ELECTION else rules.movement_laps)
+        and (rules.opinion or not effect.needs_opinion)
+    ]
+
+
+def adds_elections(rules: Any) -> bool:
+    """To the round that is under way."""
+    return "assassination" in playable_effects(rules) and rules.re_election == "same_round"
+
+
+def dismisses(rules: Any) -> bool:
+    """Whether militants can go back to a reserve."""
+    return "assassination" in playable_effects(rules) and rules.assassination_militants > 0
+
+
+def keeps_parties_level(rules: Any) -> bool:
+    """In militants."""
+    recruits = rules.recruiting != "none" and rules.movement_laps
+    recruits = recruits or "recruit" in playable_effects(rules)
+    return not dismisses(rules) and (rules.supply == rules.starting_militants or not recruits)
+
+
+def unplayable(effect: str) -> Cause:
+    reason = f'the effect "{effect}" cannot be played'
+    return Cause(lambda rules: effect not in playable_effects(rules), reason)
+
+
+OPTION_OFF = Cause(lambda rules: not rules.super_joker, "super_joker is off")
+NO_HOLDER = Cause(lambda rules: not rules.holders, "no seat has a Super Joker")
+NO_CARD = (OPTION_OFF, NO_HOLDER)
+NO_EFFECT = Cause(
+    lambda rules: not playable_effects(rules), "none of super_joker_effects can be played"
+)
+NO_MOVEMENT = Cause(lambda rules: not rules.movement_laps, "movement_laps is 0")
+NO_VOTING = Cause(lambda rules: not has_voting(rules), "card_laps is 0")
+NO_HAND = Cause(lambda rules: not rules.card_values, "hand is empty")
+DRAWN_HANDS = Cause(lambda rules: rules.card_deck, "hands are drawn from the card_deck")
+NO_RESERVE = Cause(
+    lambda rules: rules.supply == rules.starting_militants and not dismisses(rules),
+    "supply leaves no reserve",
+)
+ONE_ELECTION = Cause(
+    lambda rules: rules.districts_per_round == 1 and not adds_elections(rules),
+    "a round has only one election",
+)

@@ -1,0 +1,201 @@
+"""Our guesses at the city, the players and the movement phase."""
+
+import os
+from typing import Any, Literal
+
+from pydantic import StrictStr, field_validator
+
+from sim import packers
+from sim.board import Board
+from sim.declared.causes import NO_MOVEMENT, NO_RESERVE, adds_elections
+from sim.declared.forms import Word, choice
+from sim.errors import InputError, shown
+from sim.files.board_file import default_board, load_board
+from sim.limits import MAX_PARTIES, MAX_SUPPLY
+from sim.messages import later
+from sim.settings import OTHER, Cause, Settings, number, setting
+from sim.text import clean_name, fold
+
+_PARTIES = (
+    later("Elves"),
+    later("Dwarves"),
+    later("Orcs"),
+    later("Goblins"),
+    later("Trolls"),
+    later("Humans"),
+)
+
+
+def _snakes_nowhere(rules: Any) -> bool:
+    has_second_lap = max(rules.movement_laps, rules.card_laps) > 1 or rules.voting == "until_pass"
+    return rules.turn_order == "snake" and not has_second_lap
+
+
+class City(Settings):
+    board: Board = setting(
+        default_board(),
+        "The map and its vignettes; only the Banks and its Elves +1 are given",
+        "the path of a CSV or .xlsx file",
+        question=later("what the map looks like"),
+        pack=packers.board,
+    )
+    parties: tuple[StrictStr, ...] = setting(
+        _PARTIES,
+        "The parties; only their number and the Elves are given",
+        f"a list of 2 to {MAX_PARTIES} names",
+        pack=packers.parties,
+    )
+    players: int = number(
+        4,
+        2,
+        MAX_PARTIES,
+        "Players, at most one for each party",
+        says={OTHER: later("There are {count} players.")},
+        question=later("how many people play"),
+        plausible=(3, 5),
+    )
+    starting_militants: int = number(
+        6,
+        0,
+        MAX_SUPPLY,
+        "Militants of each party dealt at set-up",
+        says={
+            1: later("Each party starts with 1 militant on the board."),
+            OTHER: later("Each party starts with {count} militants on the board."),
+        },
+        question=later("how many militants start on the board"),
+        plausible=(4, 9),
+    )
+    supply: int = number(
+        12,
+        0,
+        MAX_SUPPLY,
+        "Militants of each party in the box",
+        says={
+            1: later("Each party has 1 militant in the box."),
+            OTHER: later("Each party has {count} militants in the box."),
+        },
+        question=later("how many militants are in the box"),
+        plausible=(9, 18),
+    )
+    districts_per_round: int = number(
+        3,
+        1,
+        32,
+        "Elections announced each round",
+        says={
+            1: later("Each round turns up 1 district to vote."),
+            OTHER: later("Each round turns up {count} districts to vote, or all that are left."),
+        },
+        question=later("how many districts vote in a round"),
+        plausible=(2, 4),
+    )
+    announce: Literal["before_movement", "after_movement"] = choice(
+        "When a round's districts are turned up",
+        {
+            "before_movement": Word(
+                later("A round's districts are turned up before the movement phase.")
+            ),
+            "after_movement": Word(
+                later("A round's districts are turned up only after the movement phase."),
+                "announce_late",
+            ),
+        },
+        question=later("whether players know which districts will vote before they move"),
+        idle=(NO_MOVEMENT,),
+    )
+    turn_order: Literal["rotate", "snake", "lot"] = choice(
+        "The starter moves on each round; or every second lap also runs backwards; or the "
+        "starter is drawn by lot",
+        {
+            "rotate": Word(
+                later("The next seat starts each round, and turns always go the same way round.")
+            ),
+            "snake": Word(
+                later(
+                    "The next seat starts each round, and every second lap of turns runs backwards."
+                ),
+                "snake_order",
+            ),
+            "lot": Word(later("Each round's starting seat is drawn by lot."), "starter_by_lot"),
+        },
+        try_all=True,
+        question=later("who starts, and whether the order ever reverses"),
+        idle=(Cause(_snakes_nowhere, "no phase has a second lap"),),
+    )
+    movement_laps: int = number(
+        2,
+        0,
+        9,
+        "Turns for each player in a movement phase",
+        says={
+            1: later("Each player has 1 turn in a movement phase."),
+            OTHER: later("Each player has {count} turns in a movement phase."),
+        },
+        question=later("how many movement turns each player has"),
+        plausible=(1, 4),
+        pack=packers.movement_turns,
+    )
+    militants_per_move: int = number(
+        1,
+        1,
+        99,
+        "Militants that one move may take out of a district",
+        says={
+            1: later("An ordinary move takes 1 militant."),
+            OTHER: later("An ordinary move takes up to {count} militants out of one district."),
+            99: later(
+                "An ordinary move takes any number of militants out of one district, up to 99."
+            ),
+        },
+        question=later("how many militants one move can take"),
+        idle=(NO_MOVEMENT,),
+        plausible=(2, 99),
+    )
+    last_militant: Literal["free", "stays"] = choice(
+        "Whether the last militant may be taken out of a district that is due to vote",
+        {
+            "free": Word(later("A district that is due to vote may be emptied of its militants.")),
+            "stays": Word(
+                later("The last militant cannot leave a district that is due to vote."),
+                "last_militant_stays",
+            ),
+        },
+        question=later("whether a district that is due to vote may be emptied"),
+        idle=(
+            NO_MOVEMENT,
+            Cause(
+                lambda rules: rules.announce == "after_movement" and not adds_elections(rules),
+                "no district is due to vote during a movement phase",
+            ),
+        ),
+    )
+    recruiting: Literal["beside", "anywhere", "none"] = choice(
+        "A recruit goes beside a militant of its party, or anywhere, or is not allowed",
+        {
+            "beside": Word(
+                later("An ordinary recruit goes where its party already has a militant.")
+            ),
+            "anywhere": Word(
+                later("An ordinary recruit may go into any district."), "recruit_anywhere"
+            ),
+            "none": Word(later("There is no ordinary recruiting."), "no_recruiting"),
+        },
+        question=later("whether a player can recruit, and where"),
+        idle=(NO_MOVEMENT, NO_RESERVE),
+    )
+
+    @field_validator("board", mode="before")
+    @classmethod
+    def _read_board(cls, board: Any) -> Any:
+        return load_board(board) if isinstance(board, str | os.PathLike) else board
+
+    @field_validator("parties")
+    @classmethod
+    def _clean_parties(cls, parties: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(clean_name(party, "parties: a party") for party in parties)
+        if not 2 <= len(names) <= MAX_PARTIES or len(set(map(fold, names))) < len(names):
+            raise InputError(
+                f"parties must be 2 to {MAX_PARTIES} different names, not {shown(names)}."
+            )
+        return names

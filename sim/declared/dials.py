@@ -1,0 +1,105 @@
+"""The three dials that every effect has. Their keys hold dots, as in `effect.move.cost`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pydantic import create_model
+
+from sim import packers
+from sim.declared.causes import NO_CARD, unplayable
+from sim.declared.forms import limit
+from sim.kernels.effects import EFFECTS
+from sim.kernels.effects.effect import Effect
+from sim.kernels.layout import FOR_GOOD
+from sim.messages import later
+from sim.settings import OTHER, Cause, Settings, number
+
+TABLE = "effect"
+
+
+class EffectDials(NamedTuple):
+    uses: int
+    cost: int
+    rest: int
+
+
+def _declare(effect: Effect) -> dict[str, Any]:
+    def own(rules: Any) -> EffectDials:
+        return rules.effect[effect.name]
+
+    def ends_first(rules: Any) -> bool:
+        uses = own(rules).uses
+        return uses > 0 and uses >= min(rules.super_joker_uses or FOR_GOOD, rules.max_rounds)
+
+    common = {"effect": effect.noun, "pack": packers.dial}
+    idle = (*NO_CARD, unplayable(effect.name))
+    uses = limit(
+        "Times that a holder may play this effect in a game",
+        says={
+            0: later("There is no limit on how often a holder plays {effect}."),
+            1: later("A holder may play {effect} only once in a game."),
+            OTHER: later("A holder may play {effect} {count} times in a game."),
+        },
+        idle=(
+            *idle,
+            Cause(lambda rules: own(rules).rest == FOR_GOOD, "the effect loses the card"),
+            Cause(ends_first, "super_joker_uses or max_rounds is no higher"),
+        ),
+        tried=(1, 2, 0),
+        **common,
+    )
+    cost = number(
+        0,
+        0,
+        9,
+        "Points that each play of this effect costs",
+        given=True,
+        says={
+            0: later("Playing {effect} costs nothing."),
+            1: later("Playing {effect} costs 1 point each time."),
+            OTHER: later("Playing {effect} costs {count} points each time."),
+        },
+        idle=idle,
+        steps=(-1, 1),
+        **common,
+    )
+    rest = number(
+        effect.rest,
+        0,
+        FOR_GOOD,
+        f"Rounds that the card sits out after this effect; {FOR_GOOD} for good",
+        given=True,
+        says={
+            0: later("After {effect}, the Super Joker comes back in the next round."),
+            1: later("After {effect}, the Super Joker sits out the next round."),
+            OTHER: later("After {effect}, the Super Joker sits out the next {count} rounds."),
+            FOR_GOOD: later("After {effect}, the Super Joker is lost for good."),
+        },
+        idle=(*idle, Cause(lambda rules: rules.super_joker_uses == 1, "super_joker_uses is 1")),
+        tried=(1, effect.rest),
+        **common,
+    )
+    dials = zip(EffectDials._fields, (uses, cost, rest), strict=True)
+    return {f"{TABLE}.{effect.name}.{dial}": (int, declared) for dial, declared in dials}
+
+
+if TYPE_CHECKING:
+
+    class Dials(Settings): ...
+
+else:
+    _fields = {key: field for effect in EFFECTS for key, field in _declare(effect).items()}
+    Dials = create_model("Dials", __base__=Settings, **_fields)
+
+
+def flattened(settings: Mapping[Any, Any]) -> dict[Any, Any]:
+    """With tables such as [effect.move] as keys such as `effect.move.cost`."""
+    flat: dict[Any, Any] = {}
+    for key, value in settings.items():
+        value = value._asdict() if isinstance(value, EffectDials) else value
+        parts = str(key).split(".")
+        if parts[0] == TABLE and len(parts) < 3 and isinstance(value, Mapping):
+            flat |= flattened({f"{key}.{inner}": each for inner, each in value.items()})
+        else:
+            flat[key] = value
+    return flat

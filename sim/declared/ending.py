@@ -1,0 +1,124 @@
+"""Our guesses at the goals, the end and the score."""
+
+from typing import Literal
+
+from sim.declared.causes import keeps_parties_level
+from sim.declared.forms import Word, choice
+from sim.messages import later
+from sim.settings import OTHER, Cause, Settings, number
+
+
+class Ending(Settings):
+    goals: Literal["secret", "open"] = choice(
+        "Whether main parties and allies are secret",
+        {
+            "secret": Word(later("Each player's main party and ally are secret.")),
+            "open": Word(later("Everyone knows each player's main party and ally."), "open_goals"),
+        },
+        question=later("whether everyone knows whom each player backs"),
+    )
+    max_rounds: int = number(
+        12,
+        1,
+        99,
+        "Rounds after which a game is truncated",
+        says={
+            1: later("A game is cut short after 1 round."),
+            OTHER: later("A game is cut short after {count} rounds."),
+        },
+        question=later("whether there is a last round"),
+        plausible=(4, 20),
+    )
+    majority: int = number(
+        0,
+        0,
+        32,
+        "Representatives of one party that end the game after their round; 0 for no such end",
+        says={
+            0: later("No majority of Representatives ends the game early."),
+            1: later("The game also ends after a round that leaves a party with 1 Representative."),
+            OTHER: later(
+                "The game also ends after a round that leaves a party with {count} Representatives."
+            ),
+        },
+        question=later("whether a party's majority ends the game"),
+        idle=(
+            Cause(
+                lambda rules: rules.majority >= len(rules.board.districts),
+                "the board has no more districts than that",
+            ),
+        ),
+        plausible=(4, 6),
+    )
+    main_points: int = number(
+        2,
+        0,
+        9,
+        "Points for each Representative of the main party",
+        says={
+            1: later("A Representative of a player's main party scores 1 point."),
+            OTHER: later("A Representative of a player's main party scores {count} points."),
+        },
+        question=later("what the main party's Representatives score"),
+        plausible=(1, 3),
+    )
+    ally_points: int = number(
+        1,
+        0,
+        9,
+        "Points for each Representative of the ally",
+        says={
+            0: later("Allies score nothing."),
+            1: later("A Representative of a player's ally scores 1 point."),
+            OTHER: later("A Representative of a player's ally scores {count} points."),
+        },
+        question=later("whether there are allies, and what they score"),
+        plausible=(0, 2),
+    )
+    majority_bonus: int = number(
+        0,
+        0,
+        9,
+        "Points on top for a main party that has more Representatives than every other party",
+        says={
+            0: later("There is no bonus for the party with most Representatives."),
+            1: later(
+                "A main party with more Representatives than every other party scores 1 more point."
+            ),
+            OTHER: later(
+                "A main party with more Representatives than every other party scores {count} "
+                "more points."
+            ),
+        },
+        question=later("whether the party with most Representatives earns a bonus"),
+        plausible=(3,),
+    )
+    win_tie_break: Literal["none", "militants", "latest"] = choice(
+        "Players level on points share the win; or the main party with most militants wins; or "
+        "the one elected last",
+        {
+            "none": Word(later("Players level on points share the win.")),
+            "militants": Word(
+                later(
+                    "Among players level on points, those whose main party has most militants on "
+                    "the board win."
+                ),
+                "militants_break_shared_wins",
+            ),
+            "latest": Word(
+                later(
+                    "Among players level on points, the one whose main party has the most "
+                    "recently elected Representative wins."
+                ),
+                "latest_breaks_shared_wins",
+            ),
+        },
+        try_all=True,
+        question=later("what settles a tie between players"),
+        idle=(
+            Cause(
+                lambda rules: rules.win_tie_break == "militants" and keeps_parties_level(rules),
+                "nobody can recruit, so every party has as many militants",
+            ),
+        ),
+    )

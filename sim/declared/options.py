@@ -1,0 +1,214 @@
+"""The two optional rules."""
+
+from typing import Any, Literal
+
+from pydantic import StrictBool, StrictInt, field_validator
+
+from sim import packers
+from sim.declared.causes import (
+    NO_CARD,
+    NO_EFFECT,
+    NO_HOLDER,
+    NO_RESERVE,
+    OPTION_OFF,
+    playable_effects,
+    unplayable,
+)
+from sim.declared.forms import Word, choice, flag, limit
+from sim.errors import InputError, unknown
+from sim.kernels import effects
+from sim.kernels.layout import FOR_GOOD
+from sim.messages import later
+from sim.settings import OTHER, Cause, Settings, number, setting
+
+EFFECTS = tuple(effect.name for effect in effects.EFFECTS)
+
+
+def _is_lost_at_once(rules: Any) -> bool:
+    return all(rules.effect[name].rest == FOR_GOOD for name in playable_effects(rules))
+
+
+class Options(Settings):
+    opinion: StrictBool = flag(
+        False,
+        "Play with the public-opinion vignettes",
+        given=True,
+        says={
+            False: later("The public-opinion vignettes are not in play."),
+            True: later("The public-opinion vignettes are in play."),
+        },
+        idle=(Cause(lambda rules: not rules.board.vignettes, "the board has no vignette"),),
+        pack=packers.vignettes,
+    )
+    super_joker: StrictBool = flag(
+        False,
+        "Play with the Super Joker",
+        given=True,
+        says={
+            False: later("The Super Joker is not in play."),
+            True: later("The Super Joker is in play."),
+        },
+        idle=(NO_HOLDER, NO_EFFECT),
+        pack=packers.holders,
+    )
+    super_joker_effects: tuple[str, ...] = setting(
+        EFFECTS,
+        "The effects that the Super Joker may be played for",
+        "a list of any of " + ", ".join(f'"{name}"' for name in EFFECTS),
+        given=True,
+        idle=NO_CARD,
+        pack=packers.effects,
+    )
+    super_joker_seats: tuple[StrictInt, ...] | None = setting(
+        None,
+        "The seats that get a Super Joker; every seat if left out",
+        "a list of seats, from 1 to players",
+        given=True,
+        idle=(OPTION_OFF,),
+        pack=packers.holders,
+    )
+    super_move_range: int = number(
+        2,
+        1,
+        9,
+        "How many districts away a Super Move reaches",
+        given=True,
+        says={
+            1: later("A Super Move reaches 1 district away."),
+            OTHER: later("A Super Move reaches up to {count} districts away."),
+        },
+        idle=(*NO_CARD, unplayable("move")),
+        steps=(-1, 1),
+        pack=packers.super_move_range,
+    )
+    super_recruit_count: int = number(
+        2,
+        1,
+        9,
+        "Militants that a Super Recruit places",
+        given=True,
+        says={
+            1: later("A Super Recruit places 1 militant."),
+            OTHER: later("A Super Recruit places {count} militants."),
+        },
+        idle=(*NO_CARD, unplayable("recruit"), NO_RESERVE),
+        steps=(-1, 1, 2),
+    )
+    super_ballot_value: int = number(
+        3,
+        1,
+        9,
+        "What a Super Ballot is worth",
+        given=True,
+        says={OTHER: later("A Super Ballot is worth {count}.")},
+        idle=(*NO_CARD, unplayable("ballot")),
+        steps=(-1, 1, 2, 3),
+    )
+    super_joker_takes_turn: StrictBool = flag(
+        True,
+        "Playing the Super Joker uses up the player's turn",
+        says={
+            True: later("Playing a Super Joker uses up the turn."),
+            False: later("After playing a Super Joker, the player still takes the turn."),
+        },
+        question=later("whether the Super Joker uses up the turn"),
+        idle=(*NO_CARD, NO_EFFECT),
+        plausible=(False,),
+        tried=(True, False),
+    )
+    re_election: Literal["same_round", "deck"] = choice(
+        "After an assassination the district votes this round, or goes under the deck",
+        {
+            "same_round": Word(
+                later("After an assassination, the district votes again in the same round.")
+            ),
+            "deck": Word(
+                later("After an assassination, the district goes under the deck."),
+                "re_election_in_deck",
+            ),
+        },
+        try_all=True,
+        question=later("when a district votes again after an assassination"),
+        idle=(*NO_CARD, unplayable("assassination")),
+    )
+    # Nothing that is `tried` guts the card: a move of one militant is hardly a Super Move.
+    super_move_militants: int = limit(
+        "The most militants that a Super Move carries",
+        says={
+            0: later("A Super Move carries any number of militants."),
+            1: later("A Super Move carries at most 1 militant."),
+            OTHER: later("A Super Move carries at most {count} militants."),
+        },
+        idle=(
+            *NO_CARD,
+            unplayable("move"),
+            Cause(
+                lambda rules: rules.super_move_militants >= rules.supply * len(rules.parties),
+                "the game has no more militants than that",
+            ),
+        ),
+        tried=(2, 3, 0),
+    )
+    super_move_parties: Literal["any", "one"] = choice(
+        "A Super Move carries any parties, or only one",
+        {
+            "any": Word(later("A Super Move may carry several parties.")),
+            "one": Word(later("A Super Move carries only one party."), "super_move_one_party"),
+        },
+        try_all=True,
+        given=True,
+        idle=(
+            *NO_CARD,
+            unplayable("move"),
+            Cause(lambda rules: rules.super_move_militants == 1, "super_move_militants is 1"),
+        ),
+    )
+    super_joker_uses: int = limit(
+        "Times that a Super Joker may be played in a game",
+        says={
+            0: later("A Super Joker can be played once in every round in which it is held."),
+            1: later("A holder loses the Super Joker after playing it 1 time."),
+            OTHER: later("A holder loses the Super Joker after playing it {count} times."),
+        },
+        idle=(
+            *NO_CARD,
+            NO_EFFECT,
+            Cause(
+                lambda rules: rules.super_joker_uses >= rules.max_rounds,
+                "the card is played once a round, and max_rounds is no higher",
+            ),
+            Cause(_is_lost_at_once, "every effect loses the card"),
+        ),
+        tried=(2, 3, 0),
+    )
+    assassination_militants: int = number(
+        0,
+        0,
+        99,
+        "Militants of the victim's party there that an assassination sends back to their reserve",
+        given=True,
+        says={
+            0: later("An assassination removes no militant."),
+            1: later("An assassination also removes 1 militant of the victim's party there."),
+            OTHER: later(
+                "An assassination also removes up to {count} militants of the victim's party there."
+            ),
+        },
+        idle=(*NO_CARD, unplayable("assassination")),
+        tried=(2, 0),
+    )
+
+    @field_validator("super_joker_seats")
+    @classmethod
+    def _sort_seats(cls, seats: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        return None if seats is None else tuple(sorted(set(seats)))
+
+    @field_validator("super_joker_effects", mode="before")
+    @classmethod
+    def _sort_effects(cls, names: Any) -> Any:
+        if not isinstance(names, list | tuple | set | frozenset):
+            return names
+        for name in names:
+            if name not in EFFECTS:
+                raise InputError(f"super_joker_effects: {unknown('effect', name, EFFECTS)}")
+        return tuple(name for name in EFFECTS if name in names)
