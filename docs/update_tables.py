@@ -7,6 +7,7 @@ from pathlib import Path
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
 from experiments.verdict.thresholds import Thresholds
 from sim import Rules, Seconds
+from sim.declared.dials import EffectDials
 from sim.files.rules_file import toml_value
 from sim.settings import Settings
 
@@ -24,9 +25,15 @@ def _code(value: object) -> str:
 def _rules(given: bool) -> Rows:
     yield ["Setting", "Meaning", "Default" if given else "Our guess, then other plausible values"]
     for key, about in Rules.about().items():
-        if about.given == given and key != "seconds":
+        if about.given == given and key != "seconds" and not about.effect:
             values = [_UNSET.get(key) or _code(getattr(Rules(), key)), *map(_code, about.plausible)]
             yield [f"`{key}`", about.meaning, ", ".join(values)]
+
+
+def _dials() -> Rows:
+    yield ["Setting", "Meaning"]
+    for dial in EffectDials._fields:
+        yield [f"`effect.NAME.{dial}`", Rules.about()[f"effect.move.{dial}"].meaning]
 
 
 def _options(defaults: Settings) -> Rows:
@@ -46,6 +53,7 @@ def _table(name: str) -> str:
     header, *rows = {
         "given": _rules(given=True),
         "assumed": _rules(given=False),
+        "dials": _dials(),
         "paces": _options(Seconds()),
         "thresholds": _options(Thresholds()),
         "styles": _styles(),

@@ -20,6 +20,7 @@ from agents.spec import parse_agent
 from sim import Board, Game, Rules
 from sim.errors import InputError
 from sim.kernels import kinds
+from sim.kernels.super_joker import KINDS
 
 pytestmark = pytest.mark.slow
 
