@@ -7,7 +7,7 @@ It shares `forward`'s steps and its product, so there is no second copy of the n
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.learned.forward import NO_FLOOR, multiply, not_zero
+from agents.learned.products import NO_FLOOR, multiply
 from agents.learned.lanes import LANES, add, add_product, if_above, load, load_one, same, store
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Part
 from agents.learned.network import STEP_TABLE, STEPS
@@ -55,24 +55,6 @@ def _follow_link_back(net: Record, slopes: Array, step: Record, rows: int) -> No
                 store(slopes, at + parent, add_product(slope, same(-1.0), won))
 
 
-@inlined
-def _add_to_gradient(cells: Array, slopes: Array, gradient: Array, step: Record, rows: int) -> None:
-    width, depth, matrix = step.width, step.source_width, step.weights
-    for row in range(rows):
-        at, own = step.source + row * depth, step.at + row * width
-        used = not_zero(cells, at, depth) if not_zero(slopes, own, width) else 0
-        for column in range(0, width, 2 * LANES):
-            low, high, left = load(slopes, own + column), load(slopes, own + column + LANES), used
-            while left:
-                k, left = first(left), left & left - 1
-                factor, to = load_one(cells, at + k), matrix + column + k * width
-                store(gradient, to, add_product(load(gradient, to), factor, low))
-                if width > LANES:
-                    store(
-                        gradient, to + LANES, add_product(load(gradient, to + LANES), factor, high)
-                    )
-
-
 @kernel
 def backward(net: Record, slopes: Array, turned: Array, gradient: Array, part: Part) -> None:
     """Add to `gradient`. `turned` is the `transposed` weights."""
@@ -84,10 +66,11 @@ def backward(net: Record, slopes: Array, turned: Array, gradient: Array, part: P
             for to in range(at, at + rows * width * step.rectified, LANES):
                 passed = if_above(load(cells, to), zero, same(1.0), zero)
                 store(slopes, to, add_product(zero, passed, load(slopes, to)))
-            _add_to_gradient(cells, slopes, gradient, step, rows)
+            read, shape = (step.source, 1, depth), (depth, rows, width)
+            multiply((gradient, cells, slopes), step.weights, read, at, shape, NO_FLOOR)
             if not step.from_input:
-                shape = (rows, width, depth)
-                multiply(slopes, step.source, at, turned, step.weights, shape, NO_FLOOR)
+                arrays, shape = (slopes, slopes, turned), (rows, width, depth)
+                multiply(arrays, step.source, (at, width, 1), step.weights, shape, NO_FLOOR)
         elif step.operation == BIAS:
             for column in range(0, width, LANES):
                 total = load(gradient, step.weights + column)

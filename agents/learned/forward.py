@@ -16,12 +16,10 @@ from agents.learned.lanes import (
 )
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Layer, Part
 from agents.learned.network import STEP_TABLE
-from sim.kernels.bits import first
+from agents.learned.products import NO_FLOOR, multiply
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Record
 
-Shape = tuple[int, int, int]  # rows, and the widths that they are read and written at
-NO_FLOOR = -3e38
 _LIMIT = 4.0  # on any input, so that unheard-of rules give odd play and not absurd play
 
 
@@ -38,43 +36,6 @@ def output(net: Record, layer: Layer, row: int, column: int) -> float:
 @inlined
 def _store_above(out: Array, at: int, lanes: Array, floor: Array) -> None:
     store(out, at, if_above(lanes, floor, lanes, floor))
-
-
-@inlined
-def not_zero(cells: Array, at: int, width: int) -> int:
-    """The set of a row's columns that are not zero. Most are, and cost nothing."""
-    columns = 0
-    for column in range(0, width, LANES):
-        columns |= lanes_not_zero(load(cells, at + column)) << column
-    return columns & (2 << width - 1) - 1
-
-
-@inlined
-def multiply(
-    cells: Array, to: int, at: int, weights: Array, matrix: int, shape: Shape, floor: float
-) -> None:
-    """Add the rows `at`, times a matrix, to the rows `to`. No result goes under `floor`."""
-    (rows, depth, width), lowest = shape, same(floor)
-    for _ in range(rows):
-        used = not_zero(cells, at, depth)
-        for column in range(0, width, 2 * LANES):
-            low, left = load(cells, to + column), used
-            if width == LANES:
-                while left:
-                    k, left = first(left), left & left - 1
-                    low = add_product(
-                        low, load_one(cells, at + k), load(weights, matrix + k * LANES)
-                    )
-            else:
-                high = load(cells, to + column + LANES)
-                while left:
-                    k, left = first(left), left & left - 1
-                    factor, line = load_one(cells, at + k), matrix + column + k * width
-                    low = add_product(low, factor, load(weights, line))
-                    high = add_product(high, factor, load(weights, line + LANES))
-                _store_above(cells, to + column + LANES, high, lowest)
-            _store_above(cells, to + column, low, lowest)
-        to, at = to + width, at + depth
 
 
 @inlined
@@ -108,7 +69,8 @@ def forward(net: Record, weights: Array, part: Part) -> None:
         rows, at, width = net.rows[step.rows], step.at, step.width
         if step.operation == LINEAR:
             shape, floor = (rows, step.source_width, width), 0.0 if step.rectified else NO_FLOOR
-            multiply(cells, at, step.source, weights, step.weights, shape, floor)
+            source = (step.source, step.source_width, 1)
+            multiply((cells, cells, weights), at, source, step.weights, shape, floor)
         elif step.operation == BIAS:
             for column in range(0, width, LANES):
                 bias = load(weights, step.weights + column)

@@ -1,7 +1,7 @@
 """Sixteen single-precision numbers, worked on at once.
 
-Each lane is rounded after every product and every sum, so the bits are the same whether a
-processor takes the lanes together or one by one.
+A fused product and sum is exactly rounded, so the bits are the same on every processor, whether it
+takes the lanes together or one by one.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from numba.extending import intrinsic, models, register_model
 from sim.kernels.jit import in_python
 
 LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
 
@@ -28,13 +28,13 @@ class _Lanes(types.Type):
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, VECTOR)
 
 
 _lanes = _Lanes()
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, count: int) -> Any:
+def address(context: Any, builder: Any, kind: Any, array: Any, at: Any, count: int) -> Any:
     fields = context.make_array(kind)(context, builder, array)
     for index in (at, builder.add(at, at.type(count - 1))) if numba.config.BOUNDSCHECK else ():
         cgutils.do_boundscheck(context, builder, index, fields.nitems)
@@ -42,13 +42,19 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, count: 
 
 
 def _vector_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    address = _address(context, builder, signature.args[0], values[0], values[1], LANES)
-    return builder.bitcast(address, _VECTOR.as_pointer())
+    place = address(context, builder, signature.args[0], values[0], values[1], LANES)
+    return builder.bitcast(place, VECTOR.as_pointer())
 
 
-def _in_every_lane(builder: Any, value: Any) -> Any:
-    one = builder.insert_element(_VECTOR(ir.Undefined), value, _INDEX(0))
+def in_every_lane(builder: Any, value: Any) -> Any:
+    one = builder.insert_element(VECTOR(ir.Undefined), value, _INDEX(0))
     return builder.shuffle_vector(one, one, ir.VectorType(_INDEX, LANES)(None))
+
+
+def fused(builder: Any, total: Any, x: Any, y: Any) -> Any:
+    kind = ir.FunctionType(VECTOR, [VECTOR] * 3)
+    fma = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{LANES}f32")
+    return builder.call(fma, (x, y, total))
 
 
 @in_python(lambda array, at: array[at : at + LANES]._data.copy())
@@ -76,8 +82,8 @@ def load_one(_context: Any, array: Any, _at: Any) -> Any:
     """One number of an array, in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature.args[0], values[0], values[1], 1)
-        return _in_every_lane(builder, builder.load(address))
+        place = address(context, builder, signature.args[0], values[0], values[1], 1)
+        return in_every_lane(builder, builder.load(place))
 
     return _lanes(array, types.int64), generate
 
@@ -86,7 +92,7 @@ def load_one(_context: Any, array: Any, _at: Any) -> Any:
 @intrinsic
 def same(_context: Any, _value: Any) -> Any:
     """A number in every lane."""
-    return _lanes(types.float32), lambda _c, builder, _s, values: _in_every_lane(builder, values[0])
+    return _lanes(types.float32), lambda _c, builder, _s, values: in_every_lane(builder, values[0])
 
 
 @in_python(lambda x, y: x + y)
@@ -95,13 +101,10 @@ def add(_context: Any, _x: Any, _y: Any) -> Any:
     return _lanes(_lanes, _lanes), lambda _c, builder, _s, values: builder.fadd(*values)
 
 
-@in_python(lambda total, x, y: total + x * y)
+@in_python(lambda total, x, y: np.float32(total + np.float64(x) * y))
 @intrinsic
 def add_product(_context: Any, _total: Any, _x: Any, _y: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.fadd(values[0], builder.fmul(values[1], values[2]))
-
-    return _lanes(_lanes, _lanes, _lanes), generate
+    return _lanes(_lanes, _lanes, _lanes), lambda _c, builder, _s, values: fused(builder, *values)
 
 
 @in_python(np.maximum)
@@ -111,7 +114,7 @@ def larger(_context: Any, _x: Any, _y: Any) -> Any:
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         x, y = (builder.bitcast(value, ir.VectorType(_INDEX, LANES)) for value in values)
-        return builder.bitcast(builder.select(builder.icmp_signed(">", x, y), x, y), _VECTOR)
+        return builder.bitcast(builder.select(builder.icmp_signed(">", x, y), x, y), VECTOR)
 
     return _lanes(_lanes, _lanes), generate
 
@@ -131,7 +134,7 @@ def lanes_not_zero(_context: Any, _x: Any) -> Any:
     """As a set."""
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        flags = builder.fcmp_unordered("!=", values[0], _VECTOR(None))
+        flags = builder.fcmp_unordered("!=", values[0], VECTOR(None))
         return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(_lanes), generate
@@ -151,10 +154,10 @@ def write(_context: Any, cells: Any, layer: Any, _row: Any, numbers: Any) -> Any
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         start = builder.mul(values[2], values[2].type(len(numbers)))
         start = builder.add(start, builder.extract_value(values[1], 0))
-        address = _address(context, builder, cells, values[0], start, len(numbers))
+        place = address(context, builder, cells, values[0], start, len(numbers))
         for i, kind in enumerate(numbers):
             number = context.cast(builder, builder.extract_value(values[3], i), kind, types.float32)
-            builder.store(number, builder.gep(address, [_INDEX(i)]))
+            builder.store(number, builder.gep(place, [_INDEX(i)]))
         return context.get_dummy_value()
 
     return types.none(cells, layer, types.int64, numbers), generate

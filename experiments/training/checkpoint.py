@@ -38,7 +38,7 @@ def _course_name(course: Course) -> str:
     agents = [agent and agent.identity() for agent in (course.start, course.against)]
     # With the options on too, since a variant may turn them on.
     packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
-    rules = [each[field].tolist() for each in packed for field in each.dtype.names]
+    rules = [each.tobytes().hex() for each in packed]
     parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 

@@ -1,0 +1,118 @@
+"""Products of matrices, a block of rows at a time, so that the sums stay in registers.
+
+Every sum runs in one order, with one rounding for each term, whatever the size of its block.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from agents.learned.lanes import LANES, VECTOR, address, fused, in_every_lane
+from sim.kernels.jit import in_python, inlined
+from sim.kernels.layout import Array
+
+NO_FLOOR = -3e38
+# Where a matrix starts in an array, and the steps to its next row and its next column.
+Strides = tuple[int, int, int]
+Shape = tuple[int, int, int]  # the result's rows, the terms of each sum, and the result's columns
+
+
+def _block(rows: int, vectors: int) -> Any:
+    """The function that adds `x` times `w` to a block of `out` of this size."""
+
+    def plainly(arrays: Any, to: Strides, at: Strides, by: Strides, terms: int, floor: float) -> None:
+        (out, x, w), row, column = map(np.asarray, arrays), *np.ogrid[:rows, : vectors * LANES]
+        place = to[0] + row * to[1] + column
+        for k in range(terms):
+            factor = x[at[0] + row * at[1] + k * at[2]].astype(np.float64)
+            out[place] += factor * w[by[0] + k * by[1] + column]
+        out[place] = np.maximum(out[place], floor)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arrays, to, at, by = (cgutils.unpack_tuple(builder, each) for each in values[:4])
+
+        def place(array: int, start: Any, step: Any, times: Any, count: int) -> Any:
+            times = start.type(times) if isinstance(times, int) else times
+            index = builder.add(start, builder.mul(step, times))
+            return address(context, builder, signature.args[0][array], arrays[array], index, count)
+
+        def vectors_at(array: int, strides: Any, row: Any) -> list[Any]:
+            first = place(array, strides[0], strides[1], row, vectors * LANES)
+            first = builder.bitcast(first, VECTOR.as_pointer())
+            return [builder.gep(first, [strides[0].type(i)]) for i in range(vectors)]
+
+        results = [vectors_at(0, to, row) for row in range(rows)]
+        sums = [
+            [cgutils.alloca_once_value(builder, builder.load(each, align=4)) for each in row]
+            for row in results
+        ]
+        with cgutils.for_range(builder, values[4]) as term:
+            line = [builder.load(each, align=4) for each in vectors_at(2, by, term.index)]
+            start = builder.add(at[0], builder.mul(at[2], term.index))
+            for row in range(rows):
+                factor = in_every_lane(builder, builder.load(place(1, start, at[1], row, 1)))
+                for total, weights in zip(sums[row], line, strict=True):
+                    builder.store(fused(builder, builder.load(total), factor, weights), total)
+        floor = in_every_lane(builder, values[5])
+        for row in range(rows):
+            for total, result in zip(map(builder.load, sums[row]), results[row], strict=True):
+                above = builder.fcmp_ordered(">", total, floor)
+                builder.store(builder.select(above, total, floor), result, align=4)
+        return context.get_dummy_value()
+
+    @in_python(plainly)
+    @intrinsic
+    def block(_c: Any, arrays: Any, _to: Any, _at: Any, _by: Any, _terms: Any, _floor: Any) -> Any:
+        strides = types.UniTuple(types.int64, 3)
+        return types.none(arrays, strides, strides, strides, types.int64, types.float32), generate
+
+    return block
+
+
+_SIX_BY_ONE, _ONE_BY_ONE = _block(6, 1), _block(1, 1)
+_THREE_BY_ONE = _block(3, 1)
+_SIX_BY_TWO, _FOUR_BY_TWO, _THREE_BY_TWO, _TWO_BY_TWO, _ONE_BY_TWO = (
+    _block(rows, 2) for rows in (6, 4, 3, 2, 1)
+)
+
+
+@inlined
+def multiply(
+    arrays: tuple[Array, Array, Array], to: int, at: Strides, by: int, shape: Shape, floor: float
+) -> None:
+    """Add the matrix `at` times the matrix `by` to the matrix `to`, each in its own array.
+
+    No result goes under `floor`.
+    """
+    (rows, terms, width), row = shape, 0
+    while row < rows:
+        left, x = rows - row, (at[0] + row * at[1], at[1], at[2])
+        if width == LANES:
+            out, w = (to + row * width, width, 1), (by, width, 1)
+            if left >= 6:
+                _SIX_BY_ONE(arrays, out, x, w, terms, floor)
+                row += 6
+            elif left >= 3:
+                _THREE_BY_ONE(arrays, out, x, w, terms, floor)
+                row += 3
+            else:
+                _ONE_BY_ONE(arrays, out, x, w, terms, floor)
+                row += 1
+            continue
+        count = left if left <= 4 else 3 if left == 5 else 4 if left <= 8 and left != 6 else 6
+        for column in range(0, width, 2 * LANES):
+            out, w = (to + row * width + column, width, 1), (by + column, width, 1)
+            if count == 6:
+                _SIX_BY_TWO(arrays, out, x, w, terms, floor)
+            elif count == 4:
+                _FOUR_BY_TWO(arrays, out, x, w, terms, floor)
+            elif count == 3:
+                _THREE_BY_TWO(arrays, out, x, w, terms, floor)
+            elif count == 2:
+                _TWO_BY_TWO(arrays, out, x, w, terms, floor)
+            else:
+                _ONE_BY_TWO(arrays, out, x, w, terms, floor)
+        row += count
