@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from pydantic import StrictStr
+from pydantic import StrictStr, field_validator
 
+from agents.learned.nudges import parse_nudges
 from agents.learned.weights_file import TRAININGS
 from sim.settings import Settings, number, setting
 
@@ -99,6 +100,14 @@ class LearnedOptions(Network):
     temperature: float = number(
         0.5, 0.0, 10.0, "1 plays each action with its trained odds; 0 always plays the likeliest"
     )
+    nudge: StrictStr = setting(
+        "", "Biases on kinds of action, with spaces between", "text such as recruit.main@1+3"
+    )
+
+    @field_validator("nudge")
+    @classmethod
+    def _read_nudges(cls, text: str) -> str:
+        return " ".join(map(str, parse_nudges(text)))
 
 
 def _rollouts(default: int) -> int:

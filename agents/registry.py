@@ -82,8 +82,8 @@ REGISTRY = {
         learned.choose,
         LearnedOptions(),
         later("is a small network that taught itself by playing"),
-        2,
-        6.0,
+        3,
+        5.0,
         replace(LEARNED, evaluator=None),
         _shipped,
     ),
@@ -91,7 +91,12 @@ REGISTRY = {
 # What `policy=learned` makes of a searcher.
 ON_LEARNED = {
     name: replace(
-        REGISTRY[name], defaults=defaults, microseconds=30.0, guide=LEARNED, weights=_shipped
+        REGISTRY[name],
+        defaults=defaults,
+        version=3,
+        microseconds=25.0,
+        guide=LEARNED,
+        weights=_shipped,
     )
     for name, defaults in (
         ("montecarlo", LearnedMonteCarloOptions()),

@@ -1,13 +1,15 @@
 """Naming an agent: `name` or `file.py:Class`, then any `:key=value` options."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
 from agents.habits import HABITS
+from agents.learned.nudges import Nudge
 from agents.learned.weights_file import read_weights, warn_of_another_engine
 from agents.registry import ON_LEARNED, REGISTRY, Registration
 from agents.runtime.weights import WeightArray
@@ -40,6 +42,18 @@ class AgentSpec:
         return f"{self.name}:policy=learned" if hasattr(self.options, "policy") else self.name
 
     @property
+    def nudge(self) -> str:
+        return getattr(self.options, "nudge", "")
+
+    def nudged(self, nudges: Iterable[Nudge]) -> "AgentSpec":
+        """Of `learned`."""
+        assert self.options
+        options = self.options.replace(nudge=" ".join(map(str, [self.nudge, *nudges])))
+        usual = self.registration.defaults
+        given = {key: value for key, value in sorted(options) if value != getattr(usual, key)}
+        return replace(self, label=_label(self.name, given, self.habit), options=options)
+
+    @property
     def registration(self) -> Registration:
         return (REGISTRY if self.kind == self.name else ON_LEARNED)[self.name]
 
@@ -52,10 +66,7 @@ class AgentSpec:
             version, options = self.registration.version, dict(self.options or ())
             options |= {"habit": self.habit} if self.habit else {}
         identity = {"label": self.label, "name": self.name, "options": options, "version": version}
-        if not self.weights:
-            return identity
-        # What the weights know is kept with them, so that a folder can warn of it on its own.
-        return identity | {"weights": self.weights.digest, "known": self.weights.about.get("known")}
+        return identity | {"weights": self.weights.digest} if self.weights else identity
 
     def fallbacks(self) -> set[str]:
         """The built-in agents that a bot names, in its code or its options, and so may call."""
@@ -126,8 +137,9 @@ def _options(assignments: list[str]) -> dict[str, Any]:
     return dict(sorted(options.items()))
 
 
-def _label(name: str, options: dict[str, Any]) -> str:
+def _label(name: str, options: dict[str, Any], habit: str | None = None) -> str:
     shown = {k: quoted(v) if isinstance(v, str) else toml_value(v) for k, v in options.items()}
+    shown |= {"habit": habit} if habit else {}
     return name + "".join(f":{key}={value}" for key, value in shown.items())
 
 
@@ -173,8 +185,7 @@ def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> Ag
         warn_of_another_engine(path, weights)
     else:
         weights = registration.weights(options) if registration.weights else None
-    label = _label(name, {key: getattr(options, key) for key in given})
-    label += f":habit={habit}" if habit else ""
+    label = _label(name, {key: getattr(options, key) for key in given}, habit)
     return AgentSpec(label, name, options, None, weights, habit)
 
 

@@ -62,7 +62,7 @@ def stage(militants, agenda=("Banks",), deck=(), held=None, parties=(), **settin
     rules = Rules(**{"players": 2, "starting_militants": 0, "movement_laps": 1} | settings)
     game = Game(rules.replace(starting_militants=1, supply=99, movement_laps=1))
     fresh = Game(rules)
-    fresh._state[:], fresh._events = game._state, []
+    fresh._state[:], fresh._events, fresh._draws = game._state, [], {}
     game, s, names = fresh, fresh._s, rules.board.names
     s.militants[:] = s.present[:] = 0
     for district, crowd in militants.items():

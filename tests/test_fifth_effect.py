@@ -17,6 +17,7 @@ from agents import make_agent
 from helpers import BOTH, stage, wins
 from reference import play_beside_the_reference
 from sim import Batch
+from sim.board import Board, District
 from sim.observations import all_actions
 
 for seed in range(5):
@@ -27,6 +28,7 @@ def choices(name, main, **settings):
     "The Banks, with its Elves +1, is the last election, and seat 1 can do nothing else about it."
     game = stage(
         {"Banks": {"Elves": 2, "Orcs": 2}},
+        board=Board([District("Banks", (), "Elves", 1), District("Docks")]),
         parties=[(main, "Trolls"), ("Orcs" if main == "Elves" else "Elves", "Humans")],
         opinion=True, super_joker=True, super_joker_effects=["rumour"], goals="open",
         super_joker_takes_turn=True, recruiting="none", **settings,

@@ -7,12 +7,11 @@ It shares `forward`'s steps and its product, so there is no second copy of the n
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.learned.products import NO_FLOOR, multiply
-from agents.learned.lanes import LANES, add, add_product, if_above, load, load_one, same, store
+from agents.learned.lanes import LANES, add, add_product, if_above, load, same, store
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Part
 from agents.learned.network import STEP_TABLE, STEPS
+from agents.learned.products import NO_FLOOR, multiply
 from agents.runtime.records import aligned
-from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Record
 
@@ -64,8 +63,7 @@ def backward(net: Record, slopes: Array, turned: Array, gradient: Array, part: P
         rows, at, width, depth = net.rows[step.rows], step.at, step.width, step.source_width
         if step.operation == LINEAR:
             for to in range(at, at + rows * width * step.rectified, LANES):
-                passed = if_above(load(cells, to), zero, same(1.0), zero)
-                store(slopes, to, add_product(zero, passed, load(slopes, to)))
+                store(slopes, to, if_above(load(cells, to), zero, load(slopes, to), zero))
             read, shape = (step.source, 1, depth), (depth, rows, width)
             multiply((gradient, cells, slopes), step.weights, read, at, shape, NO_FLOOR)
             if not step.from_input:

@@ -3,7 +3,7 @@
 from agents.learned import named, network
 from agents.learned.lanes import write
 from agents.learned.moment import in_play, may_yet_be_played
-from agents.learned.situation import locate_militants, strength
+from agents.learned.situation import locate_militants
 from sim.kernels import kinds, super_joker
 from sim.kernels.bits import first, has, size
 from sim.kernels.carrying import carriable, carries_left, carry_targets
@@ -23,38 +23,31 @@ def _weigh_districts(s: Record, r: Record, a: Record, pad: Record) -> None:
         weight = 0.5 + 0.5 * order.soon[district]
         if not has(order.to_vote, district):
             weight = reopened * has(s.represented, district)
-        seen.weight[district], seen.useful[district] = weight * a.district_worth[district], 0.0
-        for party in range(r.parties):
-            if not has(s.present[district], party):
-                seen.strength[district, party] = 0.0
-            seen.useful[district] += seen.strength[district, party] * seen.utility[party]
-        seen.value[district] = seen.useful[district] / seen.total[district]
-        seen.first[district] = seen.second[district] = seen.scored[district] = 0
+        seen.weight[district] = weight * a.district_worth[district]
+        useful, most, second = 0.0, 0, 0
         for party in range(r.parties):
             militants = s.militants[district, party]
-            seen.second[district] = max(seen.second[district], min(seen.first[district], militants))
-            seen.first[district] = max(seen.first[district], militants)
+            useful += militants * militants * seen.might[district, party] * seen.utility[party]
+            second, most = max(second, min(most, militants)), max(most, militants)
+        seen.value[district], seen.scored[district] = useful / seen.total[district], 0
+        seen.first[district], seen.second[district] = most, second
 
 
 @inlined
-def _gain(s: Record, r: Record, seen: Record, district: int, party: int, change: int) -> float:
+def _gain(s: Record, seen: Record, district: int, party: int, change: int) -> float:
     """In a district's expected utility, if a party has so many more militants there."""
-    militants = max(s.militants[district, party] + change, 0)
-    more = (
-        strength(s, seen.pull[party], district, party, militants) - seen.strength[district, party]
-    )
-    value = (seen.useful[district] + more * seen.utility[party]) / (seen.total[district] + more)
-    return value - seen.value[district]
+    before = s.militants[district, party]
+    after = max(before + change, 0)
+    more = (after * after - before * before) * seen.might[district, party]
+    return more * (seen.utility[party] - seen.value[district]) / (seen.total[district] + more)
 
 
 @inlined
-def _best_arrival(
-    s: Record, r: Record, seen: Record, targets: int, party: int, group: int
-) -> float:
+def _best_arrival(s: Record, seen: Record, targets: int, party: int, group: int) -> float:
     best = 0.0
     while targets:
         target, targets = first(targets), targets & targets - 1
-        best = max(best, _gain(s, r, seen, target, party, group) * seen.weight[target])
+        best = max(best, _gain(s, seen, target, party, group) * seen.weight[target])
     return best
 
 
@@ -70,7 +63,7 @@ def _group_move(s: Record, r: Record, district: int) -> tuple[int, int]:
     return 0, 0
 
 
-@kernel
+@inlined
 def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, party: int) -> None:
     net, seen, order = pad.net, pad.situation, pad.order
     row, home = net.rows[network.PAIRS], size(seen.concerned & (1 << district) - 1)
@@ -80,7 +73,7 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
     militants, weight = s.militants[district, party], seen.weight[district]
     most = seen.second[district] if militants == seen.first[district] else seen.first[district]
     net.parent[network.TO_HOME, row] = home if militants else -1
-    share = seen.strength[district, party] / seen.total[district]
+    share = militants * militants * seen.might[district, party] / seen.total[district]
     # What could follow the first to arrive.
     group = s.steps if s.phase == PLACING else 2
     if s.phase == CARRYING and district != s.district:
@@ -89,10 +82,10 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
     if militants:
         targets, limit = _group_move(s, r, district)
         leaving = min(militants, limit) if targets else militants
-        one_fewer = _gain(s, r, seen, district, party, -1)
-        all_gone = _gain(s, r, seen, district, party, -leaving)
-        elsewhere = _best_arrival(s, r, seen, targets & order.to_vote, party, leaving)
-    one_more = _gain(s, r, seen, district, party, 1)
+        one_fewer = _gain(s, seen, district, party, -1)
+        all_gone = _gain(s, seen, district, party, -leaving)
+        elsewhere = _best_arrival(s, seen, targets & order.to_vote, party, leaving)
+    one_more = _gain(s, seen, district, party, 1)
     far = super_move_targets(s, r, district) * in_play(r, kinds.SUPER_MOVE)
     inputs = named.Pair(
         militants=militants / 2.0,
@@ -110,7 +103,7 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
         one_more=8.0 * one_more * weight,
         one_fewer=8.0 * one_fewer * weight,
         all_gone=5.0 * all_gone * weight,
-        group_more=5.0 * _gain(s, r, seen, district, party, group) * weight,
+        group_more=5.0 * _gain(s, seen, district, party, group) * weight,
         elsewhere=5.0 * elsewhere,
         near=size(move_targets(s, r, district) & seen.occupied[party]) / 2.0,
         far=size(far & seen.crowded[party]),

@@ -7,12 +7,11 @@ from agents.learned.lanes import (
     add,
     add_product,
     if_above,
-    lanes_not_zero,
     larger,
     load,
-    load_one,
     same,
     store,
+    times,
 )
 from agents.learned.layers import BIAS, CLEAR, CLIP, LINEAR, SPREAD, SUM, Layer, Part
 from agents.learned.network import STEP_TABLE
@@ -40,24 +39,27 @@ def _store_above(out: Array, at: int, lanes: Array, floor: Array) -> None:
 
 @inlined
 def _follow_link(net: Record, step: Record, rows: int) -> None:
-    cells, at, source, width, link = net.cells, step.at, step.source, step.width, step.link
-    for column in range(0, width, LANES):
-        if step.operation == SPREAD:
-            for row in range(rows):
-                to, parent = at + row * width + column, source + net.parent[link, row] * width
-                store(cells, to, add(load(cells, to), load(cells, parent + column)))
-        elif step.operation == SUM:
-            for row in range(rows):
-                to = at + net.parent[link, row] * width + column
-                child = load(cells, source + row * width + column)
-                factor = same(net.factor[step.factor, row])
-                store(cells, to, add_product(load(cells, to), factor, child))
-        else:
-            for row in range(rows):
-                to = at + net.parent[link, row] * width + column
-                if net.parent[link, row] >= 0:
-                    child = load(cells, source + row * width + column)
-                    store(cells, to, larger(load(cells, to), child))
+    cells, at, source, width = net.cells, step.at, step.source, step.width
+    parents, factors = net.parent[step.link], net.factor[step.factor]
+    if step.operation == SPREAD:
+        for row in range(rows):
+            to, parent = at + row * width, source + parents[row] * width
+            for column in range(0, width, LANES):
+                total = add(load(cells, to + column), load(cells, parent + column))
+                store(cells, to + column, total)
+    elif step.operation == SUM:
+        for row in range(rows):
+            to, child, factor = at + parents[row] * width, source + row * width, same(factors[row])
+            for column in range(0, width, LANES):
+                total = add_product(load(cells, to + column), factor, load(cells, child + column))
+                store(cells, to + column, total)
+    else:
+        for row in range(rows):
+            # An orphan counts as zero, which is quicker than a branch that cannot be foreseen.
+            to, counts = at + max(parents[row], 0) * width, same(parents[row] >= 0)
+            for column in range(0, width, LANES):
+                child = times(load(cells, source + row * width + column), counts)
+                store(cells, to + column, larger(load(cells, to + column), child))
 
 
 @kernel

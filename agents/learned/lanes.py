@@ -76,18 +76,6 @@ def store(_context: Any, array: Any, _at: Any, _value: Any) -> Any:
     return types.none(array, types.int64, _lanes), generate
 
 
-@in_python(lambda array, at: np.float32(array[at]))
-@intrinsic
-def load_one(_context: Any, array: Any, _at: Any) -> Any:
-    """One number of an array, in every lane."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        place = address(context, builder, signature.args[0], values[0], values[1], 1)
-        return in_every_lane(builder, builder.load(place))
-
-    return _lanes(array, types.int64), generate
-
-
 @in_python(np.float32)
 @intrinsic
 def same(_context: Any, _value: Any) -> Any:
@@ -99,6 +87,12 @@ def same(_context: Any, _value: Any) -> Any:
 @intrinsic
 def add(_context: Any, _x: Any, _y: Any) -> Any:
     return _lanes(_lanes, _lanes), lambda _c, builder, _s, values: builder.fadd(*values)
+
+
+@in_python(lambda x, y: x * y)
+@intrinsic
+def times(_context: Any, _x: Any, _y: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda _c, builder, _s, values: builder.fmul(*values)
 
 
 @in_python(lambda total, x, y: np.float32(total + np.float64(x) * y))
@@ -126,18 +120,6 @@ def if_above(_context: Any, _x: Any, _bar: Any, _then: Any, _otherwise: Any) -> 
         return builder.select(builder.fcmp_ordered(">", values[0], values[1]), *values[2:])
 
     return _lanes(_lanes, _lanes, _lanes, _lanes), generate
-
-
-@in_python(lambda x: sum(1 << int(lane) for lane in np.flatnonzero(x)))
-@intrinsic
-def lanes_not_zero(_context: Any, _x: Any) -> Any:
-    """As a set."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        flags = builder.fcmp_unordered("!=", values[0], VECTOR(None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
-
-    return types.int64(_lanes), generate
 
 
 def _write(cells: Any, layer: Any, row: int, values: tuple[float, ...]) -> None:

@@ -49,9 +49,8 @@ SITUATION = record(
     ("points", "f8", P),  # [seat]
     ("outlook", "f8", P),  # [seat]: expected points at the end
     ("danger", "f8", P),  # [seat]: its chance of winning
-    ("strength", "f8", (D, P)),
+    ("might", "f8", (D, P)),  # [district, party]: times its militants squared, its strength
     ("total", "f8", D),  # [district]: of the strengths
-    ("useful", "f8", D),  # [district]: of the strengths, each times its utility
     ("value", "f8", D),  # [district]: the expected utility of its winner
     ("weight", "f8", D),  # [district]: its worth, by how soon it votes
     ("first", "i8", D),  # [district]: the most militants that a party has there

@@ -149,14 +149,14 @@ def learn_from(
         _start(s, r, pad, seed, first_game + i)
         election = -1
         for t in range(len(actions)):
-            # The critic cannot tell what a half-made turn is worth.
+            # The critic cannot tell what a half-made turn is worth, so its start stands for it.
             positions[t].is_passed_over = is_idle(s, r) or s.phase in (CARRYING, PLACING)
-            if not is_idle(s, r):
+            if not positions[t].is_passed_over:
                 catch_up(s, r, a, weights, pad, history)
                 criticise(s, r, a, weights, pad, election != s.face_down_since)
                 election = s.face_down_since if s.phase == ELECTION else -1
-                for seat in range(r.players):
-                    positions[t].value[seat] = pad.result[seat]
+            for seat in range(r.players):
+                positions[t].value[seat] = pad.result[seat]
             remember(history, s, r, actions[t])
             apply(s, r, actions[t])
         real_holdings(pad.judgement.held, s, r)

@@ -7,6 +7,7 @@ from agents.learned import network
 from agents.learned.forward import forward
 from agents.learned.moment import work_out_order, write_moment, write_rules
 from agents.learned.moving import offer_movements
+from agents.learned.nudges import nudge
 from agents.learned.offering import charge_costs
 from agents.learned.reading import catch_up
 from agents.learned.situation import size_up
@@ -81,6 +82,8 @@ def choose(
 ) -> int:
     call_at(a.reader, (s, r, a, weights, pad, history))
     score_actions(s, r, a, weights, pad)
+    if a.is_nudged:
+        nudge(s, r, a, pad.offers)
     ticket, drawn = work_out_odds(pad, a.temperature) * fraction(key), 0
     while drawn < pad.offers.count - 1 and ticket >= pad.net.odds[drawn]:
         ticket -= pad.net.odds[drawn]

@@ -23,8 +23,11 @@ Shape = tuple[int, int, int]  # the result's rows, the terms of each sum, and th
 def _block(rows: int, vectors: int) -> Any:
     """The function that adds `x` times `w` to a block of `out` of this size."""
 
-    def plainly(arrays: Any, to: Strides, at: Strides, by: Strides, terms: int, floor: float) -> None:
-        (out, x, w), row, column = map(np.asarray, arrays), *np.ogrid[:rows, : vectors * LANES]
+    def plainly(
+        arrays: Any, to: Strides, at: Strides, by: Strides, terms: int, floor: float
+    ) -> None:
+        out, x, w = (each._data for each in arrays)
+        row, column = np.ogrid[:rows, : vectors * LANES]
         place = to[0] + row * to[1] + column
         for k in range(terms):
             factor = x[at[0] + row * at[1] + k * at[2]].astype(np.float64)
@@ -72,11 +75,19 @@ def _block(rows: int, vectors: int) -> Any:
     return block
 
 
-_SIX_BY_ONE, _ONE_BY_ONE = _block(6, 1), _block(1, 1)
-_THREE_BY_ONE = _block(3, 1)
-_SIX_BY_TWO, _FOUR_BY_TWO, _THREE_BY_TWO, _TWO_BY_TWO, _ONE_BY_TWO = (
-    _block(rows, 2) for rows in (6, 4, 3, 2, 1)
-)
+_SIX_ROWS, _FOUR_ROWS, _THREE_ROWS, _ONE_ROW = (_block(rows, 2) for rows in (6, 4, 3, 1))
+_SIX_NARROW_ROWS, _THREE_NARROW_ROWS, _ONE_NARROW_ROW = (_block(rows, 1) for rows in (6, 3, 1))
+_TWO_ROWS = _block(2, 2)
+
+
+@inlined
+def _rows_at_once(left: int, width: int) -> int:
+    """A small block waits on its own sums, so none is left over that need not be."""
+    if width == LANES:
+        return 6 if left >= 6 else 3 if left >= 3 else 1
+    if left == 5:
+        return 3
+    return 4 if left == 7 or left == 8 else min(left, 6)
 
 
 @inlined
@@ -89,30 +100,24 @@ def multiply(
     """
     (rows, terms, width), row = shape, 0
     while row < rows:
-        left, x = rows - row, (at[0] + row * at[1], at[1], at[2])
-        if width == LANES:
-            out, w = (to + row * width, width, 1), (by, width, 1)
-            if left >= 6:
-                _SIX_BY_ONE(arrays, out, x, w, terms, floor)
-                row += 6
-            elif left >= 3:
-                _THREE_BY_ONE(arrays, out, x, w, terms, floor)
-                row += 3
-            else:
-                _ONE_BY_ONE(arrays, out, x, w, terms, floor)
-                row += 1
-            continue
-        count = left if left <= 4 else 3 if left == 5 else 4 if left <= 8 and left != 6 else 6
+        count, x = _rows_at_once(rows - row, width), (at[0] + row * at[1], at[1], at[2])
         for column in range(0, width, 2 * LANES):
             out, w = (to + row * width + column, width, 1), (by + column, width, 1)
-            if count == 6:
-                _SIX_BY_TWO(arrays, out, x, w, terms, floor)
+            if width == LANES:
+                if count == 6:
+                    _SIX_NARROW_ROWS(arrays, out, x, w, terms, floor)
+                elif count == 3:
+                    _THREE_NARROW_ROWS(arrays, out, x, w, terms, floor)
+                else:
+                    _ONE_NARROW_ROW(arrays, out, x, w, terms, floor)
+            elif count == 6:
+                _SIX_ROWS(arrays, out, x, w, terms, floor)
             elif count == 4:
-                _FOUR_BY_TWO(arrays, out, x, w, terms, floor)
+                _FOUR_ROWS(arrays, out, x, w, terms, floor)
             elif count == 3:
-                _THREE_BY_TWO(arrays, out, x, w, terms, floor)
+                _THREE_ROWS(arrays, out, x, w, terms, floor)
             elif count == 2:
-                _TWO_BY_TWO(arrays, out, x, w, terms, floor)
+                _TWO_ROWS(arrays, out, x, w, terms, floor)
             else:
-                _ONE_BY_TWO(arrays, out, x, w, terms, floor)
+                _ONE_ROW(arrays, out, x, w, terms, floor)
         row += count

@@ -6,17 +6,12 @@ They are inputs, which training may trust or ignore. None of their constants is 
 import math
 
 from agents.runtime.maths import rough_exp2
-from sim.kernels.bits import first, has, size
+from sim.kernels.bits import has, size
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import ELECTION, NOBODY, P, Record
 
 VACANCY = 0.5  # the strength of whoever may yet come to a district
 _BALANCINGS = 3
-
-
-@inlined
-def strength(s: Record, pull: float, district: int, party: int, militants: int) -> float:
-    return militants * militants * pull * rough_exp2(0.75 * s.vignettes.opinion[district, party])
 
 
 @inlined
@@ -75,7 +70,7 @@ def pays(a: Record, seen: Record, seat: int, party: int) -> float:
 @inlined
 def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
     seen, order = pad.situation, pad.order
-    for party in range(r.parties):
+    for party in range(P):  # loops of a fixed length are done several steps at once
         backing = 0.0
         for seat in range(r.players):
             backing += pays(a, seen, seat, party)
@@ -90,19 +85,15 @@ def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
         is_open = has(order.to_vote, district)
         if s.phase == ELECTION and not is_open:
             continue
-        seen.total[district], parties = VACANCY, s.present[district] + 0
-        while parties:
-            party, parties = first(parties), parties & parties - 1
-            militants = s.militants[district, party]
-            seen.strength[district, party] = strength(
-                s, seen.pull[party], district, party, militants
-            )
-            seen.total[district] += seen.strength[district, party]
-        parties, scale = s.present[district] * is_open, 1.0 / seen.total[district]
+        total = VACANCY
+        for party in range(P):
+            vignette = rough_exp2(0.75 * s.vignettes.opinion[district, party])
+            seen.might[district, party] = seen.pull[party] * vignette
+            total += s.militants[district, party] ** 2 * seen.might[district, party]
+        seen.total[district], scale = total, is_open / total
         later = order.soon[district] * (s.phase != ELECTION or district != s.district)
-        while parties:
-            party, parties = first(parties), parties & parties - 1
-            share = seen.strength[district, party] * scale
+        for party in range(P):
+            share = s.militants[district, party] ** 2 * seen.might[district, party] * scale
             seen.projected[party] += worth * share
             seen.this_round[party] += worth * share * later
             seen.at_stake[party] += worth * share * (1.0 - share) * later

@@ -60,11 +60,6 @@ def _parts(path: Path) -> tuple[Any, bytes]:
         raise InputError(f"{path}: is damaged. Copy it again, or train again.") from None
 
 
-def _is_range(met: Any) -> bool:
-    kinds = {isinstance(each, str) for each in met} if isinstance(met, list) else set()
-    return len(kinds) == 1 and all(isinstance(each, str | int) for each in met)
-
-
 def _fits(about: dict[str, Any]) -> bool:
     """Whether this network has the same layers, and every input that the file names."""
     inputs = about.get("inputs")
@@ -85,9 +80,7 @@ def read_weights(path: Path) -> WeightArray:
             f"{path}: is for another network than this version of caid has. Use the version "
             "that wrote it, or train again."
         )
-    known = about.get("known")
-    is_whole = isinstance(known, dict) and all(map(_is_range, known.values()))
-    if is_whole and isinstance(about.get("commands", []), list):
+    if isinstance(about.get("commands", []), list):
         with contextlib.suppress(ValueError):  # too few numbers, or too many
             values = spread_out(np.frombuffer(numbers, _STORED), about.pop("inputs"))
             if np.isfinite(values).all():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agents.learned import nudges
 from agents.learned.layout import BALLOT, CRITIQUE, NET, ORDER, READING, SITUATION
 from agents.runtime.records import MAX_OFFERS, aligned
 from sim.kernels.layout import HOLDINGS, RANKS, STATE, Array, D, P, record, records
@@ -142,6 +143,8 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("power", "f8", 256),  # indexed by militants
         ("own_policy", "i8"),  # what `policy` would be, where a habit stands in front of it
         ("habit", "i8"),  # its place in HABITS
+        ("is_nudged", "i8"),
+        ("nudges", "f4", nudges.SHAPE),
         ("unscored", "i8"),  # the set of kinds of action that its scorer does not know
         ("policy_after_trials", "i8"),  # what `policy` would be, if there were none
         ("score_unit", "f8"),  # see `Guide`

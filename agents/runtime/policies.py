@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from agents import habits, look_ahead
+from agents.learned.nudges import nudge_table
 from agents.random_play import random_action
 from agents.registry import AGENT
 from agents.runtime.guide import SCORED_KINDS, score_actions
@@ -68,6 +69,8 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
     if spec.habit:
         a.own_policy, a.policy = a.policy, address_of(habits.choose, _CHOOSE)
         a.habit = habits.HABITS.index(spec.habit)
+    if spec.nudge:
+        a.is_nudged, a.nudges = True, nudge_table(spec.nudge)
     a.reads_history = registration.reads_history
     if guide:
         guide.prepare(a, rules)

@@ -66,6 +66,14 @@ def play(
     return play_again(rules, labels, seed, first, actions, record)
 
 
+def lone_wins(
+    rules: Rules, challenger: AgentSpec, table: AgentSpec, seed: int, first: int, games: int
+) -> Array:
+    """One agent's share of each game, alone at a table of another."""
+    played = play(rules, (challenger, *[table] * (rules.players - 1)), seed, first, games)
+    return played.outcomes["win"][:, : rules.players][played.seatings == 0]
+
+
 def play_again(
     rules: Rules,
     labels: Sequence[str],

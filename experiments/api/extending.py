@@ -9,6 +9,7 @@ from experiments.api.kinds import results_of
 from experiments.plan.first_look import PROVISIONAL
 from experiments.plan.model import Cell, Design
 from experiments.plan.plan import Plan, identities
+from experiments.results.challenging import play_checks
 from experiments.results.choosing import Flags, with_paces
 from experiments.results.results import Results
 from experiments.running.runner import PathLike, Runner
@@ -17,6 +18,7 @@ from experiments.storage.companions import Joined, companions_of
 from experiments.storage.folder import Folder
 from experiments.storage.request import LineupLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
+from experiments.verdict.topics.effects import USE
 from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.limits import MAX_GAME
 
@@ -82,6 +84,10 @@ def extend(
         runner.play(more, companions.path)
     write_choices(folder.path, choices)
     results = results_of(folder)
+    if plan and (study := results._reading.study).judges:
+        judged = study.judged(design.outline, choices.judged(design.outline))
+        judged += [cell.variant for cell in cells if variants and cell.variant not in judged]
+        play_checks(folder, plan, judged, runner, choices.threshold.get(USE.key, USE.limit))
     runner.tell("Analysing the games.")
     if plan and (follow_up := results._reading.study.follow_up):
         follow_up(results._reading, plan, runner)

@@ -12,8 +12,11 @@ from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.api.kinds import reading_of, results_of
 from experiments.plan.first_look import first_look
+from experiments.plan.lineups import LEARNED
 from experiments.plan.plan import Plan, make_plan
+from experiments.plan.practice import is_proved
 from experiments.plan.study_file import read_study
+from experiments.results.challenging import play_checks
 from experiments.results.choosing import Flags, for_plan
 from experiments.results.companions import companions, play_companions
 from experiments.results.precision import check_precision, sized
@@ -27,10 +30,18 @@ from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Set
 from experiments.studies import SHIPPED, from_file, single_run
 from experiments.tournaments import tables as tournaments
 from experiments.tournaments.study import Tournament
+from experiments.training.adapting import (
+    adapted,
+    has_practised,
+    most_practice,
+    without_other_trainings,
+)
 from experiments.verdict.thresholds import ThresholdsLike
+from experiments.verdict.topics.effects import USE
 from experiments.words.say import Words
-from sim.errors import InputError, noted_warnings, unknown
+from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.files.paths import user_path
+from sim.limits import MAX_GAME
 
 _SHIPPED = {each.name: each for each in SHIPPED}
 
@@ -58,7 +69,10 @@ def run(
     proposal = single_run.propose(request.resolved())
     plan = make_plan(proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record)
     choices = for_plan(plan, request, folder_for(plan, out))
-    return results_of(runner.play(replace(plan, reported=False), out, choices))
+    plan = replace(plan, reported=False)
+    folder = runner.play(plan, out, choices)
+    play_checks(folder, plan, list(plan.design.outline.variants), replace(runner, progress=False))
+    return results_of(folder)
 
 
 def _study(name: PathLike | None) -> Study:
@@ -70,6 +84,17 @@ def _versions(study: Study, plan: Plan) -> list[str]:
     if not (study.compares and study.versions):
         return []
     return [each.variant for each in study.versions(Words(), plan.design.outline)]
+
+
+def _practised(study: Study, plan: Plan, adapt: int | None, judge: str | None) -> list[str]:
+    """The versions that `learned` is to practise, if it is to practise at all."""
+    outline, has_pupil = plan.design.outline, LEARNED in plan.lineups
+    if adapt is not None and whole_number("--adapt", adapt, 0, MAX_GAME // 2) and not has_pupil:
+        raise InputError("--adapt: only a table of learned practises. Leave it or --agents out.")
+    versions = _versions(study, plan) or [outline.usually_judged()]
+    versions = list(dict.fromkeys([*versions, *filter(None, [judge])]))
+    is_new = not all(is_proved(outline.variants[name]) for name in versions)
+    return versions if adapt or (adapt is None and plan.adapts and has_pupil and is_new) else []
 
 
 def _study_plan(
@@ -116,12 +141,14 @@ def study(
     quick: bool = False,
     playtests: PathLike | None = None,
     timed: Sequence[float] = (),
+    adapt: int | None = None,
 ) -> Results:
     """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
 
     `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
     `precision` maps metrics to half-widths. `quick` plays only the first games, for a
-    provisional verdict. See `run` and `report` for the rest.
+    provisional verdict. Under changed rules `learned` practises first, for at most `adapt` games,
+    unless `agents` are named. See `run` and `report` for the rest.
     """
     runner, precision = (
         Runner(workers, scheduler, progress),
@@ -133,16 +160,21 @@ def study(
         raise InputError("--quick plays a few games, and --precision all that it takes. Drop one.")
     request = RulesRequest(rules, settings)
     plan = _study_plan(name, request, agents, games, seed, record)
-    plan = first_look(plan) if quick else plan
-    kind = _study(name)
-    choices = for_plan(plan, request, folder_for(plan, out), has_file=kind is from_file.STUDY)
+    kind, path = _study(name), folder_for(plan, out)
+    choices = for_plan(plan, request, path, has_file=kind is from_file.STUDY)
     choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, plan.design.outline)
+    if practised := _practised(kind, plan, adapt, choices.judge):
+        plan = without_other_trainings(plan)
+        if not quick or has_practised(path):
+            plan = adapted(plan, parse_agent(LEARNED), practised, adapt, path, runner)
+    plan = first_look(plan) if quick else plan
     if precision:
-        if out is not None:
-            check_usable(user_path(out), plan.design)
+        check_usable(path, plan.design)
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
-    folder = runner.play(plan, out, choices)
+    folder = runner.play(plan, path, choices)
     play_companions(folder, plan, _versions(kind, plan), runner)
+    judged = kind.judged(plan.design.outline, choices.judged(plan.design.outline))
+    play_checks(folder, plan, judged, runner, choices.threshold.get(USE.key, USE.limit))
     results = results_of(folder)
     runner.tell("Analysing the games.")
     with runner.analysing():
@@ -164,17 +196,23 @@ def dry_run(
     record: int | None = None,
     seed: int | None = None,
     quick: bool = False,
+    adapt: int | None = None,
 ) -> pd.DataFrame:
     """A study's cells, with estimated `core_seconds` and `megabytes`. Nothing is stored.
 
     `attrs["companions"]` has those two and `games`, for the further games that its verdicts need.
+    `attrs["practice"]` has the most games that `learned` would practise first.
     """
     with bots_not_run():
         plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
+    practised = _practised(_study(name), plan, adapt, None)
+    plan = without_other_trainings(plan) if practised else plan
+    practice = most_practice(plan, parse_agent(LEARNED), practised, adapt) if practised else 0
     plan = first_look(plan) if quick else plan
     cells, more = sizing.estimate(plan), companions(plan, _versions(_study(name), plan))
     totals = (sizing.estimate(more) if more else cells[:0])[["games", "core_seconds", "megabytes"]]
     cells.attrs["companions"] = totals.sum().to_dict()
+    cells.attrs["practice"] = 0 if quick else practice
     return cells
 
 

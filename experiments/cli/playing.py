@@ -30,6 +30,10 @@ def study(
     agents: Annotated[
         list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")
     ] = None,
+    adapt: Annotated[
+        int | None,
+        Option(metavar="N", help="The most games that learned may practise first; 0 for none."),
+    ] = None,
     rules: flags.RulesFile = None,
     settings: flags.Set = None,
     precision: Annotated[
@@ -125,6 +129,8 @@ def _print_cells(cells: Any, cores: int) -> None:
     games, seconds, megabytes = (cells[column].sum() + total for column, total in more.items())
     if more["games"]:
         print(f"A verdict on each version takes {more['games']:,.0f} further games.")
+    if practice := cells.attrs["practice"]:
+        print(f"First, learned practises for up to {practice:,} games, which are not counted here.")
     print(
         f"\n{games:,.0f} games: about {duration(seconds / cores)} of play with {cores} workers, "
         f"and {megabytes:,.1f} MB of disk."

@@ -39,7 +39,7 @@ def rebalance(
         int | None,
         Option(
             metavar="N",
-            help="Games in which learned adapts to each version (default: 4 times --games).",
+            help="The most games that learned practises each version (default: 40 times --games).",
         ),
     ] = None,
     agents: Annotated[

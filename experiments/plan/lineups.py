@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from agents.learned.weights_file import TRAININGS
 from experiments.plan.model import Design
+from experiments.plan.practice import practices
 
 LEARNED, GREEDY, NOVICE, RANDOM = "learned", "greedy", "novice", "random"
 OTHER_TRAININGS = [f"{LEARNED}:training={number}" for number in range(2, TRAININGS + 1)]
@@ -24,7 +25,8 @@ def is_mixed(design: Design, lineup: str) -> bool:
 
 
 def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
-    """The main table comes first: `learned` if it is among them, or else `greedy`."""
+    """The main table comes first: `learned`, after its latest practice, or else `greedy`."""
+    practised = {each.agent: number for number, each in enumerate(practices(design.outline), 1)}
 
     def rank(lineup: str) -> tuple[int, ...]:
         agents, able = design.lineups[lineup], competent_agents(design, lineup)
@@ -33,6 +35,7 @@ def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
             sum(agent["label"] not in able for agent in agents),
             lineup == RANDOM,
             agents[0]["name"] != LEARNED,
+            -practised.get(lineup, 0),
             lineup in OTHER_TRAININGS,
             lineup != GREEDY,
         )

@@ -11,6 +11,7 @@ from sim.rules import Rules, Seconds
 FORMAT_VERSION = 2  # of a results folder. Format 1 has no count of idle passes.
 DEFAULT_RECORD = 20_000
 MAX_CELLS = 10_000
+MOST_VERSIONS = 120  # a larger sweep is for screening, and gets only the games that it asks for
 # A note of an outline: the arms that are there only for a holder's win rate. A study may have
 # hundreds, and every other figure of theirs would only cost time and rows.
 WORTH_ONLY = "worth_only"

@@ -26,6 +26,7 @@ class Proposal:
     seed: int = 0
     record: int = DEFAULT_RECORD
     fixed_games: int | None = None  # holds for lineups from --agents too
+    names_agents: bool = False  # the user chose its lineups
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Plan:
     design: Design
     lineups: dict[str, Lineup]
     first_look: Mapping[Cell, int] | None = None  # the games to play now, if not the design's
+    adapts: bool = False  # nobody named its agents, so `learned` may practise first
     reported: bool = True  # a report follows, so its kernels are compiled with the others
 
     def games(self, cell: Cell) -> int:
@@ -126,7 +128,7 @@ def make_plan(
         ENGINE_VERSION,
     )
     warn_of_settings(outline.variants.values())
-    return Plan(design, by_label)
+    return Plan(design, by_label, adapts=not (lineups or proposal.names_agents))
 
 
 def other_seed(seed: int, purpose: int) -> int:

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt, StrictStr
 
-from agents.selfplay.lineup import Lineup
-from experiments.plan.model import DEFAULT_RECORD, Outline
+from agents.selfplay.lineup import Lineup, listed
+from experiments.plan.lineups import GREEDY, LEARNED
+from experiments.plan.model import DEFAULT_RECORD, MOST_VERSIONS, Outline
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
 from sim.declared.dials import flattened
@@ -23,7 +24,7 @@ from sim.rules import Rules
 from sim.settings import Settings, number, setting
 from sim.text import clean_name
 
-GAMES = 20_000
+GAMES, _LEARNED_GAMES = 20_000, 6_000
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
 _VARIED = (*Rules.model_fields, "reference", "sole_holder")
 _LISTS = "a table of settings, each with a list of values"
@@ -39,8 +40,8 @@ class StudyFile(Settings):
     )
     seed: int = number(0, 0, MAX_SEED, "The seed")
     record: int = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
-    agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] = setting(
-        "greedy",
+    agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] | None = setting(
+        None,
         "The lineups",
         'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]',
     )
@@ -144,7 +145,7 @@ def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
-    lineups = [file.agents] if isinstance(file.agents, str) else file.agents
+    lineups = listed(GREEDY if file.agents is None else file.agents)
     sizes = [file.players] if isinstance(file.players, int) else list(dict.fromkeys(file.players))
     grid = math.prod(map(len, file.grid.values())) if file.grid else 0
     check_cells(
@@ -169,7 +170,11 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
     parsed = [Lineup.parse(names, path.parent) for names in lineups]
     games = [(each, outline.each(file.games or default_games(each, GAMES))) for each in parsed]
-    return Proposal(outline, games, overrides, file.seed, file.record, fixed_games=file.games)
+    names_agents = file.agents is not None
+    if not names_agents and len(outline.ungrouped()) <= MOST_VERSIONS:
+        learned = min(file.games or _LEARNED_GAMES, _LEARNED_GAMES)
+        games.insert(0, (Lineup.parse(LEARNED), outline.each(learned)))
+    return Proposal(outline, games, overrides, file.seed, file.record, file.games, names_agents)
 
 
 def _outline(

@@ -8,7 +8,6 @@ from agents.selfplay.lineup import listed, split_agents
 from experiments.plan.lineups import (
     GREEDY,
     LEARNED,
-    OTHER_TRAININGS,
     competent_agents,
     is_mixed,
     ranked,
@@ -40,7 +39,7 @@ from sim.limits import MAX_SEED
 from sim.rules import Rules
 from sim.values import plain_value
 
-SECOND_AGENTS = (*OTHER_TRAININGS[:1], GREEDY)
+SECOND_AGENTS = (GREEDY,)
 _MOST_CHANGES, _LAYOUTS = 6, 16
 
 
@@ -165,9 +164,8 @@ def rebalance(
         max_changes=whole_number("--max-changes", max_changes, 1, _MOST_CHANGES),
         searching=[(each, games) for each in (searcher, *scripts)],
         layouts=(_LAYOUTS, 12 * games),
-        pupil=pupil,
         train_games=whole_number(
-            "--train-games", 4 * games if train_games is None else train_games, 0, 10**7
+            "--train-games", 40 * games if train_games is None else train_games, 0, 10**7
         ),
         confirming=[(lead, 6 * games), *others],
         seed=whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED),

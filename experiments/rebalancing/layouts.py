@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from agents.selfplay.lineup import Lineup
-from experiments.rebalancing.bench import Bench
 from experiments.rebalancing.edits import Edit
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.vignette_model import VignetteModel
+from experiments.results.bench import Bench
 
 _PURPOSE = 4
 _PRICES = (0.015, 0.005, 0.0015)  # what changing a vignette must take off the parties' gap

@@ -16,11 +16,14 @@ from experiments.reporting.content import Report, Section, Table
 from experiments.reporting.page import REPORT, html, write_report
 from experiments.reporting.sections import version_sections
 from experiments.reporting.terminal import print_place, print_report
+from experiments.reporting.trust import trust_section
 from experiments.shell import command_line
 from experiments.verdict import cautions
-from experiments.verdict.checks import Status
+from experiments.verdict.checks import Doubt, Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
 from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.topic import Case
+from experiments.verdict.trust import Challenge
 from experiments.verdict.wording import range_of
 from experiments.words.in_force import Source, source_of
 from experiments.words.names import table_name
@@ -148,9 +151,7 @@ def _method(say: Words, request: Request, found: Found) -> Section:
         say(
             "The search tried {n} versions. The figures above are from other games.", n=found.tried
         ),
-        say("The leading bots practised each version for {n} games first.", n=request.train_games)
-        if request.train_games
-        else say("The bots did not practise each version first."),
+        "" if request.train_games else say("The bots did not practise each version first."),
     ]
     table = Table(say("What each kind of bot finds"), header, rows)
     return Section(say("How was it found?"), [paragraph(*sentences)], tables=[table])
@@ -160,8 +161,15 @@ def _warnings(say: Words, request: Request, found: Found) -> Iterator[str]:
     for analysis in (row.version.judged.case.analysis for row in found.grid.rows):
         yield from cautions.of_folder(say, analysis.folder)
         yield from cautions.of_truncation(say, analysis)
-        if not request.train_games:
-            yield from cautions.of_practice(say, analysis.folder, Commands(analysis.folder))
+    for label, case in _cases(found).items():
+        if request.train_games == 0 and case.distrust != Doubt.WEAK_TABLE:
+            continue  # the page already says that the bots did not practise
+        for text in cautions.of_tables(say, {label: case}, Commands(case.analysis.folder)):
+            yield paragraph(say("{folder}:", folder=label), text)
+
+
+def _cases(found: Found) -> dict[str, Case]:
+    return {row.version.label: row.version.judged.case for row in found.grid.rows}
 
 
 def write(
@@ -179,12 +187,18 @@ def write(
     closing = [
         *version_sections(say, found.grid),
         _method(say, request, found),
+        *trust_section(say, _cases(found)),
         background(say, found.start.case.analysis, "start", say("Your rules")),
     ]
     answers = [Section("", answer.paragraphs, found.grid)]
     report = Report(say, answer.title, answers, None, [*sections, *closing], warnings)
     figures = found.frame()
-    tables = {"confirmation": lambda: [figures], "versions": lambda: [found.grid.frame()]}
+    challenges = [each for case in _cases(found).values() for each in case.trust.challenges()]
+    tables = {
+        "confirmation": lambda: [figures],
+        "versions": lambda: [found.grid.frame()],
+        "checks": lambda: [pd.DataFrame(challenges, columns=Challenge._fields)],
+    }
     write_report(path, report, files, tables)
     opening = html(report, "opening.html", images={})
     with contextlib.redirect_stdout(io.StringIO()) as text:

@@ -6,9 +6,9 @@ from typing import Any
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import NOVICE, RANDOM
-from experiments.rebalancing.bench import Tables
 from experiments.rebalancing.edits import Edit, single_edits
 from experiments.rebalancing.space import Space
+from experiments.results.bench import Tables
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
 from experiments.storage.request import LineupLike
@@ -27,7 +27,7 @@ def _cost(lineup: Lineup) -> float:
 
 def is_quick(lineup: Lineup) -> bool:
     """A script, which is tens of times cheaper than `learned`."""
-    return _cost(lineup) < 5
+    return _cost(lineup) < 2
 
 
 def afforded(lineup: Lineup, quick: int, learned: int, slow: int) -> tuple[Lineup, int]:
@@ -46,9 +46,8 @@ class Request:
     max_changes: int
     searching: Tables
     layouts: tuple[int, int]  # how many are sampled, and the games of each
-    pupil: str  # the agent that leads the confirmation,
-    train_games: int  # after adapting to each version for so many games
-    confirming: Tables  # the pupil first
+    train_games: int  # the most that the leading table practises each version,
+    confirming: Tables  # of these
     seed: int
     aim: str | None = None  # a figure to make smallest, instead of problems to cure
 

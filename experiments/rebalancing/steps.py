@@ -7,22 +7,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from agents.selfplay.lineup import Lineup
-from agents.spec import parse_agent
-from experiments.rebalancing.bench import Bench
 from experiments.rebalancing.cures import Offer, is_too_long, problems
 from experiments.rebalancing.edit_search import EditSearch, Trial
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
+from experiments.results.bench import Bench
 from experiments.running.runner import Runner
-from experiments.training.api import train
-from experiments.training.trainer import TRAINING_SEED
+from experiments.training.adapting import adapted
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties
 from experiments.verdict.topics.effects import USE
 from experiments.verdict.topics.length import ADDED
-from experiments.words.names import ADAPTED
 from experiments.words.rules import new_rules
 from experiments.words.say import Words
 from sim.rules import Rules
@@ -91,7 +87,7 @@ def _search(
     request: Request, seen: Judged, aims: list[str], bench: Bench, path: Path
 ) -> tuple[EditSearch, list[Trial]]:
     bench.runner.tell("Step 2 of 3: trying changes alone, then together, then the best at length.")
-    use = seen.figures.get(USE.key)
+    use, bench = seen.figures.get(USE.key), replace(bench, checks=False)
     mainstay = use.lead.best if use and use.lead.rates else None
     edits = [edit for edit in request.edits if not edit.drops(mainstay)]
     if request.may_move_vignettes and (request.aim or parties.GAP.key in aims):
@@ -112,26 +108,17 @@ def _search(
 
 def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:
     """The starting rules get the same adaptation and the same deals as each version."""
-    runner, ((lead, games), *others) = bench.runner, request.confirming
-    runner.tell(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
-    if request.train_games:
-        weights = path / "adapted" / name / ADAPTED
-        train(
-            rules,
-            out=weights,
-            start=request.pupil,
-            games=request.train_games,
-            seed=request.seed % TRAINING_SEED,
-            workers=runner.workers,
-            progress=runner.progress,
-        )
-        lead = Lineup((parse_agent(f"learned:weights={weights.name}", weights.parent),))
+    bench.runner.tell(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
     out = path / "confirmation" / name
-    return bench.play({name: rules}, [(lead, games), *others], _CONFIRMATION, out)[0]
+    plan = bench.plan({name: rules}, request.confirming, _CONFIRMATION)
+    if request.train_games:
+        pupil = request.confirming[0][0].agents[0]
+        plan = adapted(plan, pupil, [name], request.train_games, out, bench.runner)
+    return bench.judge(plan, [name], out)[0]
 
 
 def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path) -> Found:
-    bench = searching = Bench(runner, request.seed, request.choices.threshold)
+    bench = searching = Bench(runner, request.seed, request.choices.threshold, checks=True)
     if request.aim:  # against a threshold of 0, every gain counts
         thresholds = {**bench.thresholds, request.aim: 0.0}
         searching = Bench(runner, request.seed, thresholds, (ADDED.key, request.aim))

@@ -43,6 +43,16 @@ def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
     if not found.offers:
         yield say("Nothing that was tried does better, so the files hold your own rules.")
     else:
+        before, after = (
+            each.figures.get(request.aim or "") for each in (found.start, last.version.judged)
+        )
+        if before and after:
+            yield say(
+                "On fresh games, {figure} goes from {a} to {b}.",
+                figure=before.name(say),
+                a=before.amount(say),
+                b=after.amount(say),
+            )
         yield last.version.about
         yield from found.grid.lines(say)
     if request.strict_minutes and is_too_long(last.version.judged):
@@ -122,7 +132,6 @@ def tune(
         max_changes=1 + len(space.free),
         searching=[(searcher, games)],
         layouts=(whole_number("--trials", trials, 1, 10_000), games),
-        pupil=LEARNED,
         train_games=0,
         confirming=_confirming(searcher, second, games),
         seed=whole_number("--seed", seed or 0, 0, MAX_SEED),

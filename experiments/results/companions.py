@@ -4,15 +4,13 @@ from dataclasses import replace
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import competent_agents, ranked
-from experiments.plan.model import WORTH_ONLY, Cell, Design
+from experiments.plan.model import MOST_VERSIONS, WORTH_ONLY, Cell, Design
 from experiments.plan.plan import Plan, identities
 from experiments.running.runner import Runner
 from experiments.storage.companions import COMPANIONS, companions_of
 from experiments.storage.folder import Folder
 from experiments.verdict.needs import Needs, among_beginners
 from experiments.verdict.topics import TOPICS
-
-MOST_VERSIONS = 100  # a larger sweep is for screening, and would take twice as long
 
 
 def companions(plan: Plan, versions: list[str]) -> Plan | None:
@@ -48,7 +46,7 @@ def companions(plan: Plan, versions: list[str]) -> Plan | None:
     return Plan(more, tables) if games else None
 
 
-def _with_earlier(plan: Plan, earlier: Design) -> Plan:
+def with_earlier(plan: Plan, earlier: Design) -> Plan:
     """A study that has grown may need other games, and a folder never drops any."""
     design, outline = plan.design, plan.design.outline
     spare = {k: v for k, v in earlier.outline.variants.items() if k not in outline.variants}
@@ -62,6 +60,6 @@ def _with_earlier(plan: Plan, earlier: Design) -> Plan:
 def play_companions(folder: Folder, plan: Plan, versions: list[str], runner: Runner) -> None:
     if more := companions(plan, versions):
         if earlier := companions_of(folder):
-            more = _with_earlier(more, earlier.design)
+            more = with_earlier(more, earlier.design)
         runner.tell("Playing the further games that a verdict on each version needs.")
         runner.play(more, folder.path / COMPANIONS)

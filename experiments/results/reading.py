@@ -8,6 +8,7 @@ from experiments.playtests.section import playtests_section
 from experiments.reporting.background import background
 from experiments.reporting.content import Report, Section
 from experiments.reporting.sections import grid_section, topic_sections, version_sections
+from experiments.reporting.trust import trust_section
 from experiments.results.precision import precision_section
 from experiments.results.study import Listed, Study
 from experiments.stats.analysis import Analysis
@@ -18,6 +19,7 @@ from experiments.verdict import cautions, scorecard
 from experiments.verdict.commands import Commands
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import METRICS, Judge
+from experiments.verdict.topic import Case
 from experiments.verdict.wording import Verdict, worded
 from experiments.words.say import Words
 from sim.advice import settings_warnings
@@ -113,6 +115,14 @@ class Reading:
             ]
         )
 
+    @cached_property
+    def cases(self) -> dict[str, Case]:
+        """The versions that are given a status, by label. The judged one comes first."""
+        labels = {each.variant: each.label for each in self.listed.values()}
+        labels = {self.variant: labels.get(self.variant, self.variant)} | labels
+        judge = Judge(self.analysis, self.choices.threshold)
+        return {label: judge(variant).case for variant, label in labels.items()}
+
     @property
     def _label(self) -> str:
         listed = self.listed.get(self.variant)
@@ -149,14 +159,14 @@ class Reading:
             *cautions.of_folder(say, folder),
             *(cautions.of_folder(say, self.companions) if self.companions else ()),
             *cautions.of_truncation(say, self.analysis),
-            *cautions.of_practice(say, folder, self.commands),
+            *(cautions.of_tables(say, self.cases, self.commands) if self.study.judges else ()),
             *(log.warnings if log else ()),
             *(text for section in (*self.answers, *self.sections) for text in section.warnings),
             *settings_warnings(folder.design.outline.variants.values()),
             *self.told,
         ]
         if self.study.judges:
-            found += cautions.of_players(say, Judge(self.analysis, {})(self.variant).case)
+            found += cautions.of_players(say, next(iter(self.cases.values())))
         return list(dict.fromkeys(found))
 
     def report(self, *more: Section) -> Report:
@@ -173,7 +183,7 @@ class Reading:
             say(study.title) if study.title else self.folder.design.outline.title,
             self.answers,
             self.verdict,
-            [*early, *topics, *later, *more, closing],
+            [*early, *topics, *later, *more, *trust_section(say, self.cases), closing],
             self.warnings,
             folds_verdict=bool(self.answers) and (study.compares or not study.judges),
         )

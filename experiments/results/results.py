@@ -17,6 +17,7 @@ from experiments.stats.row_table import RowTable
 from experiments.storage.minutes import minutes
 from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
+from experiments.verdict.trust import Challenge
 from experiments.watching.stored import parse_games, pick_cell, replayed
 from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
@@ -76,6 +77,11 @@ class Results:
     def versions(self) -> pd.DataFrame:
         """A row for each `variant` and `topic`, with its `status`, as in versions.csv."""
         return self._reading.grid.frame()
+
+    @property
+    def checks(self) -> pd.DataFrame:
+        """Each `challenger`'s `win`, alone at a judged table, as in checks.csv."""
+        return pd.DataFrame(self._reading.judge.trust.challenges(), columns=Challenge._fields)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -158,6 +164,7 @@ class Results:
             "effects": analysis.effects.parts,
             "summary": analysis.levels.parts,
             "versions": lambda: [self.versions],
+            "checks": lambda: [self.checks],
         }
 
     def _write_report(self, out: Path | None = None) -> None:
@@ -200,6 +207,7 @@ class Results:
             "verdict": records(self._reading.verdict),
             "scorecard": rows(self.scorecard),
             "versions": rows(self.versions),
+            "checks": rows(self.checks),
             "findings": rows(self.findings),
             "summary": brief(analysis.levels),
             "effects": brief(analysis.effects),

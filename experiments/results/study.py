@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from experiments.results.reading import Reading
 
 BRIEF = tuple(name for name, metric in METRICS.items() if metric.brief)
+_FEW_VARIANTS = 24  # each of so few may be asked for with --judge
 
 
 class Listed(NamedTuple):
@@ -44,3 +45,9 @@ class Study:
     compares: bool = False
     judges: bool = True  # if not, its tables say little of the game's fairness
     metrics: Sequence[str] = tuple(METRICS)
+
+    def judged(self, outline: Outline, first: str) -> list[str]:
+        """The variants that its report gives a status, starting with that of the verdict."""
+        listed = [each.variant for each in self.versions(Words(), outline)] if self.versions else []
+        few = outline.ungrouped() if len(outline.ungrouped()) <= _FEW_VARIANTS else []
+        return list(dict.fromkeys([first, *listed, *few]))

@@ -38,6 +38,10 @@ class ProgressBar:
         self._task = self._bar.add_task("", total=1.0)
         self._bar.start()
 
+    def advance(self, played: int) -> None:
+        """Where every game takes about as long."""
+        self.update(played, (time.monotonic() - self._start) / played * (self._games - played))
+
     def update(self, played: int, seconds_left: float) -> None:
         now = time.monotonic()
         if played > self._played:

@@ -11,15 +11,20 @@ from typing import Any
 from agents.learned.weights_file import weights_bytes
 from agents.selfplay.lineup import lineup_label
 from agents.spec import quoted
+from experiments.plan.model import Design
 from experiments.plan.plan import Plan
+from experiments.plan.practice import practices
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 
 BOTS = "bots.json"
 
 
-def _weights_path(folder: Path, identity: dict[str, Any]) -> Path | None:
+def _weights_path(folder: Path, design: Design, identity: dict[str, Any]) -> Path | None:
+    """Those that the study adapted lie beside its report."""
     name = Path(identity["options"].get("weights", "")).name if "weights" in identity else ""
+    if any(each.agent == identity["label"] for each in practices(design.outline)):
+        return folder / name
     return folder / "weights" / identity["weights"][:8] / name if name else None
 
 
@@ -38,13 +43,13 @@ def keep_agent_files(folder: Path, plan: Plan) -> None:
             same_drive = file.anchor == folder.resolve().anchor
             bots[agent.label] = os.path.relpath(file, folder.resolve()) if same_drive else str(file)
             files[folder / BOTS] = json.dumps(bots, indent=1).encode()
-        elif agent.weights and (path := _weights_path(folder, agent.identity())):
+        elif agent.weights and (path := _weights_path(folder, plan.design, agent.identity())):
             files[path] = weights_bytes(agent.weights.values, agent.weights.about)
     with writing_to(folder):
         write_files(files)
 
 
-def address(folder: Folder, label: str, weights_only: bool = False) -> str:
+def address(folder: Folder, label: str) -> str:
     """What --agents takes for this agent of the folder, from the current directory."""
     agents = (agent for lineup in folder.design.lineups.values() for agent in lineup)
     identity = next((agent for agent in agents if agent["label"] == label), None)
@@ -54,12 +59,9 @@ def address(folder: Folder, label: str, weights_only: bool = False) -> str:
         file = (folder.path.resolve() / bot).resolve()
         near = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
         return label.replace(file.name, str(near), 1) if file.is_file() else label
-    path, training = _weights_path(folder.path, identity), identity["options"].get("training", 1)
-    if path is None:
-        shipped = f"learned:training={training}" if training > 1 else "learned"
-        return shipped if weights_only else label
+    if (path := _weights_path(folder.path, folder.design, identity)) is None:
+        return label
     named = f"weights={quoted(path.name)}"
-    label = f"learned:{named}" if weights_only else label
     return label.replace(named, f"weights={quoted(str(path))}") if path.is_file() else label
 
 

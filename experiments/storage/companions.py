@@ -4,6 +4,7 @@ They have a folder of their own inside the study's, so that its tables hold only
 """
 
 from dataclasses import replace
+from pathlib import Path
 
 from experiments.plan.model import Cell
 from experiments.storage.folder import Folder
@@ -11,7 +12,7 @@ from experiments.storage.inventory import ChunkFile
 from experiments.storage.manifest import MANIFEST
 from experiments.storage.ranges import Ranges
 
-COMPANIONS = "companions"
+COMPANIONS, CHECKS = "companions", "checks"
 
 
 class Joined(Folder):
@@ -39,6 +40,9 @@ class Joined(Folder):
         return self._homes[cell].files(table, cell, first, last)
 
 
-def companions_of(folder: Folder) -> Folder | None:
-    path = folder.path / COMPANIONS
+def inner_folder(path: Path) -> Folder | None:
     return Folder(path) if (path / MANIFEST).is_file() else None
+
+
+def companions_of(folder: Folder) -> Folder | None:
+    return inner_folder(folder.path / COMPANIONS)

@@ -12,6 +12,7 @@ import filelock
 import pyarrow as pa
 
 from experiments.plan.model import Cell, Design
+from experiments.plan.practice import PRACTICE
 from experiments.storage import manifest, ranges
 from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.files import check_writable, write_files, writing_to
@@ -99,7 +100,9 @@ def check_empty(path: Path) -> None:
     path = user_path(path)
     with writing_to(path):
         check_no_file_in_the_way(path)
-        if any(not each.name.startswith(".") for each in path.glob("*")):
+        names = [each.name for each in path.glob("*")]
+        # Practice comes before the first game, and so before the manifest.
+        if any(not name.startswith(".") and name != PRACTICE for name in names):
             raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
 
 

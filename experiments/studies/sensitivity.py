@@ -6,6 +6,7 @@ from dataclasses import replace
 from experiments.plan.model import Cell, Outline
 from experiments.plan.plan import Plan, Proposal, other_seed
 from experiments.reporting.content import Section, Table
+from experiments.results.challenging import play_checks
 from experiments.results.companions import play_companions
 from experiments.results.reading import Reading
 from experiments.results.study import Listed, Study
@@ -127,11 +128,12 @@ def _survival(reading: Reading) -> Iterator[list[str]]:
     for name, assumed in reading.judge("both").topics.items():
         same = sum(row.version.judged.topics[name].status == assumed.status for row in others)
         opposite = _reversed(reading, assumed)
+        unclear = len(others) - same - len(opposite)
         confirmed = sum(
             again(variant, name) == reading.judge(variant).topics[name].status
             for variant in opposite
         )
-        counts = [say.whole(n) for n in (same, len(opposite), confirmed)]
+        counts = [say.whole(n) for n in (same, unclear, len(opposite), confirmed)]
         yield [say(assumed.topic.title), say(assumed.status), *counts]
 
 
@@ -146,6 +148,7 @@ def _answers(reading: Reading) -> Iterator[Section]:
         "",
         say("As we assumed"),
         say("The same"),
+        say("Cannot tell"),
         say("The opposite"),
         say("Again on new deals"),
     ]
@@ -176,6 +179,7 @@ def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
     replay = Plan(again, {table: plan.lineups[table]})
     folder = runner.play(replay, reading.folder.path / f"{_CONFIRMATION}-{experiment_hash(again)}")
     play_companions(folder, replay, list(variants), runner)
+    play_checks(folder, replay, list(variants), runner)
 
 
 STUDY = Study(

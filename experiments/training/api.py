@@ -2,9 +2,7 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -12,24 +10,19 @@ from typing import Any, get_args
 import filelock
 import pandas as pd
 
-from agents.learned.tutor import load_lesson
 from agents.learned.weights_file import read_weights, weights_bytes
 from agents.spec import parse_agent, quoted
-from experiments.running.progress import ProgressBar
 from experiments.running.runner import PathLike, Runner
-from experiments.running.warm import Need, compiling, warm
 from experiments.shell import command_line
 from experiments.storage.files import check_writable, write_files, writing_to
 from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
+from experiments.training.learning import learn
 from experiments.training.trainer import (
     STEP_GAMES,
-    TABLES,
     TRAINING_SEED,
     Course,
-    Progress,
-    take_step,
 )
 from sim.advice import warn_of_settings
 from sim.errors import InputError, unknown, whole_number
@@ -39,7 +32,6 @@ from sim.rules import Rules
 from sim.sizes import usual_decisions
 
 GAMES = 50_000  # fewer where games are longer than the default's
-_CHECKPOINT_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -151,23 +143,14 @@ def _locked(path: Path) -> Iterator[None]:
 
 def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str, Any]:
     saved = path.with_name(f"{path.name}.checkpoint")
-    if saved.exists():
-        progress = checkpoint.load(saved, course)
-    else:
+    if not saved.exists():
         for taken in filter(os.path.lexists, (path, *curve.curve_paths(path))):
             raise _taken(taken)
-        progress = Progress.at_start(course)
-    checkpoint.save(saved, course, progress)  # a name that is too long fails now
-    done = progress.step * STEP_GAMES
-    resumed = f", resuming after {done:,}" if done else ""
-    runner.tell(f"Training on {course.steps * STEP_GAMES:,} games into {path}{resumed}.")
-    _learn(course, progress, runner, saved)
-    checkpoint.save(saved, course, progress)
+    progress = learn(course, runner, saved, f"into {path}", with_curve=True)
     earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
     about = {
         "commands": [*earlier, command],
         **checkpoint.stamp(course),
-        "known": progress.known,
         "curve": progress.curve,
     }
     # The weights go last, since they mark the training as finished.
@@ -179,27 +162,3 @@ def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str
     write_files(files, durable=True)
     saved.unlink()
     return about
-
-
-def _learn(course: Course, progress: Progress, runner: Runner, saved: Path) -> None:
-    agents = (course.start, curve.yardstick(course))
-    kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
-    warm(kinds, Need.STEPPING if any(agent.bot for agent in agents) else Need.PLAYING)
-    compiling(load_lesson)
-    first, started = progress.step, time.monotonic()
-    bar, last_saved = ProgressBar((course.steps - first) * STEP_GAMES, runner.progress), started
-    # Kernels release the GIL, so threads fill the cores and share one copy of the weights.
-    with ThreadPoolExecutor(min(runner.cores, TABLES)) as pool:
-        try:
-            while progress.step < course.steps:
-                take_step(course, progress, pool.map)
-                if curve.is_due(course, progress.step):
-                    progress.curve.append(curve.measure(course, progress, pool.map))
-                now, steps = time.monotonic(), progress.step - first
-                left = (now - started) / steps * (course.steps - progress.step)
-                bar.update(steps * STEP_GAMES, left)
-                if now - last_saved >= _CHECKPOINT_SECONDS:
-                    checkpoint.save(saved, course, progress)
-                    last_saved = now
-        finally:
-            bar.close((progress.step - first) * STEP_GAMES)

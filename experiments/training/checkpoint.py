@@ -38,8 +38,13 @@ def _course_name(course: Course) -> str:
     agents = [agent and agent.identity() for agent in (course.start, course.against)]
     # With the options on too, since a variant may turn them on.
     packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
-    rules = [each.tobytes().hex() for each in packed]
+    rules: list[Any] = [each.tobytes().hex() for each in packed]
+    rules += [(pack(each).tobytes().hex(), share) for each, share in (course.mix or {}).items()]
     parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
+    return digest(parts)
+
+
+def digest(parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
@@ -47,7 +52,6 @@ def save(path: Path, course: Course, progress: Progress) -> None:
     note = {
         **stamp(course),
         "step": progress.step,
-        "known": progress.known,
         "curve": progress.curve,
     }
     arrays = {_OPTIMISER + name: array for name, array in progress.optimiser.state.items()}
@@ -68,9 +72,7 @@ def load(path: Path, course: Course) -> Progress:
             if name.startswith(_OPTIMISER)
         }
         name, weights, past = note["course"], arrays["weights"], list(arrays["past"])
-        progress = Progress(
-            weights, note["step"], Optimiser(state), past, note["known"], note["curve"]
-        )
+        progress = Progress(weights, note["step"], Optimiser(state), past, note["curve"])
     except Exception:  # a damaged zip fails in many ways
         raise InputError(
             f"{path}: is damaged, or is no checkpoint. Delete it to train from the start."

@@ -86,7 +86,9 @@ def _some_board(parties: tuple[str, ...], size: int, rng: random.Random) -> Boar
 def _other_city(rules: Rules, rng: random.Random) -> Rules:
     parties = tuple(f"P{i}" for i in range(rng.choice([6, 6, rng.randint(2, MAX_PARTIES)])))
     maps = list(other_maps(parties).values())
-    board = rng.choice(maps) if rng.random() < 0.3 else _some_board(parties, rng.randint(7, 22), rng)
+    board = (
+        rng.choice(maps) if rng.random() < 0.3 else _some_board(parties, rng.randint(7, 22), rng)
+    )
     return rules.replace(
         parties=parties,
         board=uneven_points(board) if rng.random() < 0.2 else board,

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from agents.selfplay.table import play
+from agents.selfplay.table import lone_wins
 from agents.spec import AgentSpec, parse_agent
 from experiments.reporting.charts import curves, render
 from experiments.stats.estimator import half_width
@@ -40,12 +40,11 @@ def measure(
     course: Course, progress: Progress, each: Callable[..., Iterable[np.ndarray]] = map
 ) -> dict[str, float]:
     players, more = course.rules.players, _LAST if progress.step == course.steps else 1
-    table = (as_agent(progress.weights, "pupil"), *[yardstick(course)] * (players - 1))
+    pupil, table = as_agent(progress.weights, "pupil"), yardstick(course)
     games = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
 
     def wins(part: int) -> np.ndarray:
-        played = play(course.rules, table, _SEED, part * games + 1, games)
-        return played.outcomes["win"][:, :players][played.seatings == 0]
+        return lone_wins(course.rules, pupil, table, _SEED, part * games + 1, games)
 
     won = np.concatenate(list(each(wins, range(TABLES))))
     mean = float(won.mean())

@@ -6,13 +6,12 @@ weights with any number of workers, and however often it was stopped.
 
 import functools
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from agents.learned.knowledge import Known, widened
 from agents.learned.tutor import Tutor, new_lesson, untrained
 from agents.options import STYLES, LearnedOptions
 from agents.runtime.weights import WeightArray
@@ -35,7 +34,7 @@ _COPYING_RATE, _NEW_RATE, _ADAPTING_RATE = 0.004, 0.002, 0.001
 _WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
     """All that decides a training."""
 
@@ -45,6 +44,7 @@ class Course:
     against: AgentSpec | None  # the other seats, for a best response
     games: int
     seed: int
+    mix: Mapping[Rules, float] | None = None  # in place of a scope: rules, each with its share
 
     @property
     def steps(self) -> int:
@@ -55,7 +55,7 @@ class Course:
         """A start is copied first, unless it is `random` or its weights are all there is to it."""
         start = self.start
         usual = getattr(start.options, "temperature", None) == LearnedOptions().temperature
-        if start.label == "random" or (usual and not start.habit):
+        if start.label == "random" or (usual and not start.habit and not start.nudge):
             return 0
         return min(int(_IMITATED * self.steps) + 1, _MOST_IMITATED)
 
@@ -68,13 +68,12 @@ class Progress:
     step: int = 0
     optimiser: Optimiser = field(default_factory=Optimiser)
     past: list[Numbers] = field(default_factory=list)
-    known: Known = field(default_factory=dict)
     curve: list[dict[str, float]] = field(default_factory=list)
 
     @classmethod
     def at_start(cls, course: Course) -> "Progress":
         if start := course.start.weights:
-            return cls(start.values.copy(), known=start.about.get("known", {}))
+            return cls(start.values.copy())
         return cls(untrained(np.random.default_rng(course.seed)))
 
 
@@ -83,9 +82,11 @@ def as_agent(weights: Numbers, label: str, **options: Any) -> AgentSpec:
 
 
 @functools.lru_cache(maxsize=1)
-def _rule_sets(rules: Rules, scope: Scope, seed: int, period: int) -> list[Rules]:
-    rng = random.Random(f"rules {seed} {period}")
-    return [draw_rules(rules, scope, rng) for _ in range(_RULE_SETS)]
+def _rule_sets(course: Course, period: int) -> list[Rules]:
+    rng = random.Random(f"rules {course.seed} {period}")
+    if course.mix:
+        return rng.choices(list(course.mix), list(course.mix.values()), k=_RULE_SETS)
+    return [draw_rules(course.rules, course.scope, rng) for _ in range(_RULE_SETS)]
 
 
 @functools.cache
@@ -130,9 +131,7 @@ def take_step(
 ) -> None:
     """`each` is `map`, or a pool's."""
     step, seed = progress.step, TRAINING_SEED + course.seed
-    rule_sets = _rule_sets(course.rules, course.scope, course.seed, step // _RULES_LAST)
-    if step % _RULES_LAST == 0:
-        progress.known = widened(progress.known, set(rule_sets))
+    rule_sets = _rule_sets(course, step // _RULES_LAST)
     pupil = as_agent(progress.weights, "pupil", temperature=1.0)
     tutor, (rate, lesson) = Tutor(pupil), _schedule(course, step)
 

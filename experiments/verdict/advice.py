@@ -12,6 +12,8 @@ from experiments.verdict.topic import Judgement
 from experiments.words.names import EFFECTS, options_of, table_name
 from experiments.words.say import Words, paragraph
 
+_MORE_PRACTICE = 4
+
 
 class Advice(NamedTuple):
     sentence: str = ""
@@ -74,10 +76,30 @@ def _more_games(say: Words, judgement: Judgement, check: Check, commands: Comman
     return Advice(sentence, commands.extend(lead.lineup, games, arms), games)
 
 
+def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Commands) -> Advice:
+    assert check.earlier
+    case = judgement.case
+    sentence = say(
+        "The bots were still learning: before their last practice, {figure} was {amount}.",
+        figure=check.name(say),
+        amount=check.amount(say, check.earlier.value),
+    )
+    games = _MORE_PRACTICE * case.trust.practices[case.tables[0]].effort
+    return Advice(sentence, commands.practise(case.variant, options_of(case.rules), games))
+
+
 def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Advice:
     case, check = judgement.case, judgement.deciding
     if not (check and check.doubt):
         return Advice()
+    if check.doubt == Doubt.WEAK_TABLE:
+        return Advice()  # the verdict says it once, for every topic
+    if check.doubt == Doubt.UNCHECKED:
+        games = max(case.analysis.played(case.tables[0], [case.variant]))
+        command = commands.extend(case.tables[0], games, [case.variant])
+        return Advice(say("Nobody has checked how well these bots play. This does:"), command)
+    if check.doubt == Doubt.UNSETTLED:
+        return _more_practice(say, judgement, check, commands)
     if check.dispute:
         sentence = paragraph(
             _disagreement(say, judgement, check),

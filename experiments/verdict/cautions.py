@@ -1,19 +1,21 @@
 """What a reader must know about a folder's games before trusting its figures."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
 
-from agents.learned.knowledge import unfamiliar
 from experiments.plan.first_look import PROVISIONAL
-from experiments.plan.lineups import competent_agents, is_mixed
+from experiments.plan.lineups import GREEDY, LEARNED, OTHER_TRAININGS, competent_agents, is_mixed
+from experiments.plan.practice import is_proved
 from experiments.stats.analysis import Analysis
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
+from experiments.verdict.checks import Doubt
 from experiments.verdict.commands import Commands
 from experiments.verdict.topic import Case
-from experiments.words.names import agent_name
-from experiments.words.say import Words
-from sim.files.rules_file import toml_value
+from experiments.words.names import options_of, table_name
+from experiments.words.say import Words, paragraph
+
+_MOST_NAMED = 3
+_SHIPPED = (LEARNED, *OTHER_TRAININGS)
 
 
 def _missing(folder: Folder) -> int:
@@ -71,25 +73,45 @@ def of_truncation(say: Words, analysis: Analysis) -> Iterator[str]:
         )
 
 
-def of_practice(say: Words, folder: Folder, commands: Commands) -> Iterator[str]:
-    """Of the variant that is farthest from the rules that some weights were trained on."""
-    design, farthest = folder.design, list[tuple[dict[str, Any], str, str]]()
-    for variant, lineup in design.games:
-        known_by = {agent["label"]: agent.get("known") for agent in design.lineups[lineup]}
-        for label, known in known_by.items():
-            if known and (far := unfamiliar(design.outline.variants[variant], known)):
-                farthest.append((far, label, variant))
-    if farthest:
-        far, label, variant = max(farthest, key=lambda each: len(each[0]))
-        command, weights = commands.train(variant, label)
-        yield say(
-            "The {agent} bots never practised rules like these ({rules}), and may play them badly. "
-            "Teach them with `{command}` and then play with `--agents learned:weights={weights}`",
-            rules=say.all_of(f"{key} = {toml_value(value)}" for key, value in far.items()),
-            agent=agent_name(say, label),
-            command=command,
-            weights=weights,
+def _named(say: Words, labels: list[str]) -> str:
+    named = [say("“{name}”", name=label) for label in labels[:_MOST_NAMED]]
+    more = say.plural("one other", "{count} others", len(labels) - _MOST_NAMED)
+    return say.all_of([*named, more] if len(labels) > _MOST_NAMED else named)
+
+
+def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
+    """Of the tables that judge some versions, by label."""
+    played = {label: case for label, case in cases.items() if case.tables}
+    if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
+        case = played[weak[0]]
+        beaten = case.trust.challenge(case.tables[0], case.variant)
+        assert beaten
+        practice = case.trust.practices.get(case.tables[0])
+        games = practice and 4 * practice.effort
+        yield paragraph(
+            say(
+                "The {table} bots play too badly to give a status: one greedy bot among them wins "
+                "{win} of games, where a fair share is {par}.",
+                table=table_name(say, case.analysis.design, case.tables[0]),
+                win=say.percent(beaten.win),
+                par=say.percent(beaten.par),
+            ),
+            say("They do so in {versions}.", versions=_named(say, weak)) if len(cases) > 1 else "",
+            say(
+                "To have better bots practise first: `{command}`",
+                command=commands.practise(case.variant, options_of(case.rules), games),
+            ),
         )
+        return
+    new = [c for c in played.values() if c.tables[0] in _SHIPPED and not is_proved(c.rules)]
+    if new:
+        yield say(
+            "The bots did not practise these rules, and practice can change what they find. To "
+            "have them practise first: `{command}`",
+            command=commands.practise(new[-1].variant, options_of(new[-1].rules)),
+        )
+    if any(case.trust.is_too_old and case.tables[0] != GREEDY for case in played.values()):
+        yield say("That release did not check how well its bots played.")
 
 
 def of_players(say: Words, case: Case) -> Iterator[str]:

@@ -4,7 +4,6 @@
 claim, by Bonferroni's rule.
 """
 
-import math
 from dataclasses import dataclass
 
 from experiments.stats.effects import Comparison, tabulate
@@ -14,7 +13,7 @@ from experiments.stats.scan import Arm
 from experiments.verdict.checks import Check
 from experiments.verdict.figures import Unit
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import is_above
 from experiments.words.say import Words
 
 
@@ -36,16 +35,6 @@ def effect_said(say: Words, what: str, effect: Effect | None, looks: int) -> str
     if effect.difference > 0:
         return say("{what} rises from {a} to {b}.", what=what, a=a, b=b)
     return say("{what} falls from {a} to {b}.", what=what, a=a, b=b)
-
-
-def is_above(high: Measure, low: Measure, looks: int) -> bool:
-    """From the two intervals, which need not be symmetric, as if their games were independent."""
-    if high.exact or not (high.trusted and low.trusted):
-        return False
-    games = max(min(high.games, low.games), FEWEST_GAMES)
-    stretch = margin_of(1, games, looks) / margin_of(1, games)
-    room = 0.0 if low.exact else low.high - low.value
-    return high.value - low.estimate > stretch * math.hypot(high.value - high.low, room)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from experiments.verdict.figures import Figure, Unit
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import Measure, is_above
 from experiments.words.say import Words
 from sim.limits import MAX_GAME
 from sim.messages import later
@@ -27,6 +27,9 @@ class Doubt(StrEnum):
     TOO_FEW = "too_few"
     DISAGREE = "disagree"
     NOT_PLAYED = "not_played"
+    WEAK_TABLE = "weak_table"
+    UNCHECKED = "unchecked"
+    UNSETTLED = "unsettled"
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Check:
     arms: tuple[str, ...]  # whose games it rests on
     measures: tuple[Measure, ...]  # at each table that has it, the leading one first
     subject: str = ""  # where a figure has several checks, as one for each effect
+    distrust: Doubt | None = None  # of the leading table
+    earlier: Measure | None = None  # that table's figure before its last stage of practice
+    proviso: "Check | None" = None  # it is no problem unless this is one too
 
     @property
     def lead(self) -> Measure:
@@ -55,11 +61,15 @@ class Check:
 
     def passes(self, measure: Measure) -> bool:
         """By its estimate alone."""
-        return self.excess(measure.estimate) <= 0
+        return self.excess(measure.estimate) <= 0 or self.is_excused
+
+    @property
+    def is_excused(self) -> bool:
+        return self.proviso is not None and self.proviso.status == Status.OK
 
     def says(self, measure: Measure) -> Status:
         """One table's own word. It takes the whole interval to be on one side."""
-        if measure.exact or self.threshold is None:
+        if measure.exact or self.threshold is None or self.is_excused:
             return Status.OK
         best, worst = sorted(map(self.excess, (measure.low, measure.high)))
         if not measure.trusted or best <= 0 < worst:
@@ -88,12 +98,33 @@ class Check:
         return self.says(other) != self.says(first)
 
     @property
+    def is_unsettled(self) -> bool:
+        """Whether the last stage of practice moved it by more than it now is from its limit."""
+        lead, earlier = self.lead, self.earlier
+        if earlier is None or lead.exact or self.threshold is None or self.is_excused:
+            return False
+        low, high = sorted((lead, earlier), key=lambda each: each.value)
+        is_opposite = {self.says(lead), self.says(earlier)} == {Status.OK, Status.PROBLEM}
+        is_far = high.value - low.value > abs(self.excess(lead.value))
+        return is_opposite or (is_far and is_above(high, low, 1))
+
+    @property
     def doubt(self) -> Doubt | None:
         if not self.measures:
             return Doubt.NOT_PLAYED
+        if self.distrust:
+            return self.distrust
+        if self.is_unsettled:
+            return Doubt.UNSETTLED
         if self.dispute:
             return Doubt.DISAGREE
-        return Doubt.TOO_FEW if self.says(self.lead) == Status.UNCLEAR else None
+        if self.says(self.lead) == Status.UNCLEAR:
+            return Doubt.TOO_FEW
+        return self.proviso.doubt if self.proviso and self.hangs_on_proviso else None
+
+    @property
+    def hangs_on_proviso(self) -> bool:
+        return self.proviso is not None and self.says(self.lead) == Status.PROBLEM
 
     @property
     def status(self) -> Status:
@@ -102,6 +133,8 @@ class Check:
     @property
     def is_at_the_limit(self) -> bool:
         """Too near its threshold for the side to matter, so that more games would be wasted."""
+        if self.proviso and self.hangs_on_proviso:
+            return self.proviso.is_at_the_limit
         lead = self.lead
         narrow = lead.trusted and lead.high - lead.low <= 2 * self.figure.step
         return self.doubt == Doubt.TOO_FEW and narrow
@@ -109,6 +142,8 @@ class Check:
     @property
     def games_needed(self) -> int:
         """At the leading table. After these it has a status, or is shown to be at the limit."""
+        if self.proviso and self.hangs_on_proviso:
+            return self.proviso.games_needed
         lead, scale = self.lead, self.figure.unit.scale
         width = lead.high - lead.low + lead.clipped
         if lead.trusted and scale * width < 100:

@@ -1,6 +1,5 @@
 """The commands that a page prints. Each runs with the page's own rules, weights and paces."""
 
-import itertools
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -67,14 +66,12 @@ class Commands:
         words += ["--seed", str(self._design.seed)] if self._design.seed else []
         return self._line(*words, *self._paces(), "--out", self._path)
 
-    def train(self, variant: str, agent: str) -> tuple[str, str]:
-        """With the new file that it writes."""
-        names = (f"mine-{n}.weights" if n > 1 else "mine.weights" for n in itertools.count(1))
-        out = next(name for name in names if not Path(name).exists())
-        start = address(self._folder, agent, weights_only=True)
-        words = ["train", "--rules", self._rules(variant)]
-        words += ["--from", start] if start != "learned" else []
-        return self._line(*words, "--out", out), out
+    def practise(self, variant: str, judge: str, games: int | None = None) -> str:
+        """The default study, whose own table practises first."""
+        words = ["study", "--rules", self._rules(variant)]
+        words += ["--adapt", str(games)] if games else []
+        words += ["--judge", judge] if judge != "both" else []
+        return self._line(*words, *self._paces(), *self._reading())
 
     def _line(self, *words: str) -> str:
         return command_line(["caid", *words])

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from experiments.stats.analysis import Analysis
+from experiments.storage.companions import inner_folder
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.thresholds import Thresholds
 from experiments.verdict.topic import Case, Judgement
 from experiments.verdict.topics import TOPICS
+from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins
 
 METRICS = list(dict.fromkeys(metric for topic in TOPICS for metric in topic.metrics))
@@ -41,10 +43,23 @@ class Judge:
         self._analysis, self._twins = analysis, Twins(analysis.outline)
         self._thresholds = dict(Thresholds(**thresholds))
         self._lineups = lineups or analysis.lineups
+        self.trust = Trust(analysis)
         self._judged: dict[str, Judged] = {}
+        self._stages: dict[str, Judge | None] = {}
 
     def __call__(self, variant: str) -> Judged:
         if variant not in self._judged:
-            case = Case(self._analysis, self._twins, variant, self._thresholds, self._lineups)
-            self._judged[variant] = Judged(case)
+            shared = self._thresholds, self._lineups, self.trust, self._earlier
+            self._judged[variant] = Judged(Case(self._analysis, self._twins, variant, *shared))
         return self._judged[variant]
+
+    def _earlier(self, table: str, variant: str) -> Case | None:
+        if table not in self._stages:
+            practice, seconds = self.trust.practices.get(table), self._analysis.seconds
+            self._stages[table] = None
+            if practice and (folder := inner_folder(self.trust.stage_before(practice))):
+                self._stages[table] = Judge(Analysis.of(folder, seconds, METRICS), self._thresholds)
+        judge = self._stages[table]
+        if judge is None or variant not in judge._analysis.outline.variants:
+            return None
+        return judge(variant).case

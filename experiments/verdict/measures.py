@@ -46,6 +46,16 @@ class Measure:
         return self.rates[self.best].low > self.rates[other.best].high
 
 
+def is_above(high: Measure, low: Measure, looks: int) -> bool:
+    """From the two intervals, which need not be symmetric, as if their games were independent."""
+    if high.exact or not (high.trusted and low.trusted):
+        return False
+    games = max(min(high.games, low.games), FEWEST_GAMES)
+    stretch = margin_of(1, games, looks) / margin_of(1, games)
+    room = 0.0 if low.exact else low.high - low.value
+    return high.value - low.estimate > stretch * math.hypot(high.value - high.low, room)
+
+
 def level(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
     row = analysis.level(lineup, variant, metric)
     return row and Measure(lineup, row.value, row.low, row.high, row.games, {variant: row})

@@ -32,6 +32,7 @@ def _check(check: Check) -> dict[str, Any]:
         "threshold": check.threshold,
         "ok_when": "above" if check.figure.at_least else "below",
         "tables": [_table(check, each) for each in check.measures],
+        "only_if": check.proviso and _check(check.proviso),
     }
 
 

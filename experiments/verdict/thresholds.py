@@ -11,7 +11,7 @@ from experiments.verdict.topics import TOPICS
 from sim.errors import InputError
 from sim.settings import Settings, number
 
-FIGURES = {figure.key: figure for topic in TOPICS for figure in topic.figures}
+FIGURES = {figure.key: figure for topic in TOPICS for figure in (*topic.figures, *topic.provisos)}
 ThresholdsLike = Mapping[str, Any] | None
 
 

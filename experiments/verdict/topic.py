@@ -6,10 +6,11 @@ from functools import cached_property
 
 from experiments.plan.lineups import competent_agents, is_mixed
 from experiments.stats.analysis import Analysis
-from experiments.verdict.checks import Check, Status
+from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.figures import Figure
 from experiments.verdict.measures import Measure
 from experiments.verdict.needs import Needs
+from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins
 from experiments.words.say import Words
 from sim.rules import Rules
@@ -24,6 +25,9 @@ class Case:
     variant: str
     thresholds: Mapping[str, float]
     lineups: Sequence[str]  # those that may be listened to, the main table first
+    trust: Trust
+    # The same version at a table, before that table's last stage of practice.
+    earlier: Callable[[str, str], "Case | None"]
 
     @property
     def rules(self) -> Rules:
@@ -35,7 +39,16 @@ class Case:
         design, played = self.analysis.design, self.analysis.played
         lineups = [each for each in self.lineups if any(played(each, [self.variant]))]
         alike = [each for each in lineups if not is_mixed(design, each)]
-        return [each for each in alike if competent_agents(design, each)] or lineups[:1]
+        able = [each for each in alike if competent_agents(design, each)] or lineups[:1]
+        return able[:1] + [
+            each
+            for each in able[1:]
+            if not (self.trust.is_outdated(each, able[0]) or self.trust.doubt(each, self.variant))
+        ]
+
+    @cached_property
+    def distrust(self) -> Doubt | None:
+        return self.trust.doubt(self.tables[0], self.variant) if self.tables else None
 
     def check(
         self,
@@ -65,6 +78,7 @@ class Topic:
     sentence: Callable[[Words, "Judgement"], str]
     notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
     needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
+    provisos: tuple[Figure, ...] = ()  # that have a threshold, and no place in the grid
 
 
 def most_pressing(checks: Iterable[Check]) -> Check | None:
@@ -86,7 +100,16 @@ class Judgement:
 
     @cached_property
     def checks(self) -> list[Check]:
-        return self.topic.checks(self.case) if self.case.tables else []
+        case = self.case
+        if not case.tables:
+            return []
+        stage = case.earlier(case.tables[0], case.variant)
+        before = Judgement(self.topic, stage).checks if stage else []
+        earlier = {(each.figure, each.subject): each.lead for each in before if each.measures}
+        return [
+            replace(each, distrust=case.distrust, earlier=earlier.get((each.figure, each.subject)))
+            for each in self.topic.checks(case)
+        ]
 
     @cached_property
     def deciding(self) -> Check | None:

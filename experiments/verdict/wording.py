@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.verdict.advice import Advice, advise
-from experiments.verdict.checks import Check, Status
+from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.commands import Commands
 from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
@@ -71,7 +71,12 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     if judgement.status == Status.PROBLEM and (without := judgement.without):
         yield say(_WITHOUT[without.status], amount=without.amount(say))
     for check in judgement.figures.values():
-        if check.threshold is None or check.lead.exact or not check.lead.trusted:
+        if (
+            check.threshold is None
+            or check.lead.exact
+            or check.is_excused
+            or not check.lead.trusted
+        ):
             continue
         yield say(
             "Allowing for chance, {figure} is {range}; it should be {limit}.",
@@ -97,6 +102,8 @@ def _line(say: Words, judgement: Judgement, commands: Commands, provisional: boo
 
 
 def _headline(say: Words, judged: Judged) -> str:
+    if judged.case.distrust == Doubt.WEAK_TABLE:
+        return say("No verdict: the bots play these rules too badly")
     if problems := judged.having(Status.PROBLEM):
         topics = say.all_of(say(each.topic.title).lower() for each in problems)
         return say.plural(

@@ -8,7 +8,6 @@ from sim.kernels import effects
 from sim.messages import later
 from sim.rules import Rules
 
-ADAPTED = "adapted.weights"  # the file of weights that we had practise some rules
 EFFECTS = {effect.name: effect.noun for effect in effects.EFFECTS}
 EFFECT_LABELS = {effect.name: effect.label for effect in effects.EFFECTS}
 # By the name of the default study's variant that has these options.
@@ -28,7 +27,8 @@ def agent_name(say: Words, label: str) -> str:
     if found := re.fullmatch(r"learned:training=(\d+)", label):
         return say("learned (training {number})", number=found[1])
     if found := re.fullmatch(r"learned:weights=([^:]+)", label):
-        return say("learned (after practice)") if found[1] == ADAPTED else f"learned ({found[1]})"
+        is_ours = re.fullmatch(r"adapted(-\d+)?\.weights", found[1])
+        return say("learned (after practice)") if is_ours else f"learned ({found[1]})"
     return label
 
 

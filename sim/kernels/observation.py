@@ -191,7 +191,8 @@ def _observe_cards(s: Record, r: Record, viewer: int, out: Array, at: int) -> in
     out[at], out[at + 1] = s.turn if is_open else 0, s.pile.count
     at += 2
     for rank in range(r.ranks):
-        out[at], out[at + 1] = s.pile.discards[rank], s.pile.at_most[viewer, rank]
+        out[at] = s.pile.discards[rank]
+        out[at + 1] = s.pile.at_most[viewer, rank] if s.pile.count else 0
         at += 2
     return at
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from agents.learned.network import WEIGHTS
 from agents.options import MonteCarloOptions, NoOptions
 from agents.registry import REGISTRY
 from agents.runtime.guide import Guide, offer
@@ -61,6 +62,7 @@ def test_each_seat_follows_its_own_weights_and_the_evaluator(agent):
 
 
 def test_the_weights_are_part_of_an_agents_identity(agent):
-    one, same, other = (agent("net", w).identity() for w in ([1, 2], np.array([1.0, 2]), [1, 3]))
+    ones = np.ones(WEIGHTS)
+    one, same, other = (agent("net", w).identity() for w in (ones, list(ones), 2 * ones))
     assert one == same != other
     assert "weights" not in parse_agent("montecarlo").identity()

@@ -38,7 +38,7 @@ def test_greedy_beats_random_under_any_combination(seed):
     rng, players = random.Random(seed), 2 + seed % 5
     changes = {key: value for each in rng.sample(CHANGES, 20) for key, value in each.items()}
     rules = Rules(players=players, opinion=seed % 2 == 0, super_joker=seed % 3 > 0, **changes)
-    assert lower_bound(wins(["greedy"] + ["random"] * (players - 1), 120, rules)) > 0.6
+    assert lower_bound(wins(["greedy"] + ["random"] * (players - 1), 600, rules)) > 0.6
 
 
 @pytest.mark.slow

@@ -92,6 +92,7 @@ def test_standings_replays_and_the_report_follow_them():
     counts = [event for event in events if event["event"] == "election"]
     assert all((each["decided_by"] is None) == (each["winner"] is None) for each in counts)
     assert events[-1]["points"] == results.players.query("game == 1").points.tolist()
+    experiments.report("out")
     text = page_text("out")
     assert "Playing the Super Move costs 1 point each time." in text and "22 worth +1" in text
     assert "Each player's hand is" not in text and "turns in an election" not in text

@@ -13,7 +13,8 @@ from sim import Rules
 def test_every_reading_is_played_alone_and_mixed_and_no_dial_is():
     found = scenarios.scenarios(Rules())
     dials = {key for key, about in Rules.about().items() if about.given}
-    for key in {*Rules._later_keys(), "points"} - dials:
+    readings = {key for key, about in Rules.about().items() if about.plausible}
+    for key in {*readings, "points"} - {"hand_size"}:  # which is idle without a pile
         alone = [changes for changes, _ in found.values() if list(changes) == [key]]
         mixed = [name for name, (changes, _) in found.items() if key in changes and "mix" in name]
         assert alone and mixed, key

@@ -17,12 +17,12 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.selfplay.lineup import Lineup
 from experiments.rebalancing import api, report, steps
-from experiments.rebalancing.bench import Bench, _proposal
 from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
 from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
+from experiments.results.bench import Bench, _proposal
 from experiments.running.runner import Runner
 from experiments.verdict.changes import Change
 from experiments.verdict.checks import Check

@@ -32,7 +32,7 @@ def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     assert [tuple(events[name][0]) for name in ("setup", "round", "election", "end")] == [
         ("game", "players", "militants"),
         ("round", "districts", "starter"),
-        ("district", "scores", "winner"),
+        ("district", "scores", "winner", "decided_by"),
         ("points", "win", "truncated"),
     ]
     where = "variant == 'both' and lineup == 'novice' and game <= 40"

@@ -23,13 +23,14 @@ def other_values(key):
     if get_origin(field.annotation) is Literal:
         return [word for word in get_args(field.annotation) if word != value]
     if isinstance(value, int):
-        return [not value if isinstance(value, bool) else min(value + 1, about.bounds[1])]
+        return [not value if isinstance(value, bool) else (value + 1) % about.bounds[1]]
     return {
         "super_joker_effects": [["move"]],
         "super_joker_seats": [[2]],
         "board": [BOTH.board.with_vignettes({})],
         "parties": [[*BOTH.parties, "Gnomes"]],
         "hand": [[3]],
+        "card_deck": [[[1, 20]]],
     }[key]
 
 
@@ -38,11 +39,12 @@ def test_every_value_of_a_setting_reaches_the_kernels_and_the_reference(key):
     records = [pack(BOTH.replace(**{key: value})) for value in other_values(key)] + [pack(BOTH)]
     as_lists = {repr([r[field].tolist() for field in layout.RULES.names]) for r in records}
     assert len(as_lists) == len(records)
-    assert re.search(rf"rules\.{key}\b", (ROOT / "tests/reference.py").read_text())
+    used = rf"\]\.{key.rpartition('.')[2]}\b" if "." in key else rf"rules\.{key}\b"
+    assert re.search(used, (ROOT / "tests/reference.py").read_text())
 
 
 def test_some_kernel_reads_every_field_of_the_rules():
-    source = "".join(path.read_text() for path in (ROOT / "sim/kernels").glob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "sim/kernels").rglob("*.py"))
     assert set(layout.RULES.names) - set(re.findall(r"\br\.(\w+)", source)) == set()
 
 

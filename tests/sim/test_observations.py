@@ -94,7 +94,7 @@ def _may_be_in_the_pile(view):
                 shuffled, left, discards = Counter(discards), len(discards), []
             shuffled[card] -= 1
             left -= 1
-    return shuffled
+    return shuffled if left else Counter()
 
 
 def _turn(view):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from functools import partial
 
 from experiments.plan.model import WORTH_ONLY
@@ -70,6 +71,7 @@ USE = Figure(
     in_grid=later("rarest {n}"),
     subject_name=_use_name,
 )
+PRICE = Figure("effect_price", later("the cost of playing a rare effect"), Unit.POINTS, 0.02, 0.01)
 
 
 def rival_effects(rules: Rules) -> tuple[str, ...]:
@@ -100,9 +102,26 @@ def _use(case: Case, effect: str, lineup: str) -> Measure:
     return Measure(lineup, share, low, high, games, rates, clipped=max(width - share, 0))
 
 
+def _price(case: Case, effect: str) -> Check:
+    """The wins that a player loses by being nudged to play it."""
+    check = case.check(PRICE, lambda _: None)
+    if not (nudged := case.trust.nudged(case.variant, effect)):
+        return check
+    loss, low, high = (nudged.par - each for each in (nudged.win, nudged.high, nudged.low))
+    return replace(check, measures=(Measure(case.tables[0], loss, low, high, nudged.games),))
+
+
+def _idleness(case: Case, effect: str) -> Check:
+    """A share of plays can be small at no cost, so a rare effect must also be a poor choice."""
+    check = case.check(USE, partial(_use, case, effect), subject=effect)
+    if check.says(check.lead) == Status.OK or case.trust.is_unplayable(case.variant, effect):
+        return check
+    return replace(check, proviso=_price(case, effect))
+
+
 def _checks(case: Case) -> list[Check]:
     effects = rival_effects(case.rules)
-    checks = [case.check(USE, partial(_use, case, effect), subject=effect) for effect in effects]
+    checks = [_idleness(case, effect) for effect in effects]
     groups = {e: group for e in effects if (group := case.twins.alone(case.variant, e))}
     if effects and len(groups) == len(effects):
         strength = case.check(STRENGTH, partial(_strength, case.analysis, groups), groups.values())
@@ -127,7 +146,9 @@ def _use_sentence(say: Words, checks: list[Check]) -> str:
         return say("{effect} ({share} of plays)", effect=effect, share=share)
 
     if idle := [named(each) for each in rarest if each.status == Status.PROBLEM]:
-        return say("Too seldom played: {effects}.", effects=say.all_of(idle))
+        return say("Seldom played, and a poor choice: {effects}.", effects=say.all_of(idle))
+    if free := [named(each) for each in rarest if each.is_excused and each.status == Status.OK]:
+        return say("Seldom played, but a fair choice: {effects}.", effects=say.all_of(free))
     if all(each.status == Status.OK for each in rarest):
         return say("Every effect gets played, even {effect}.", effect=named(rarest[0]))
     return say("The least played is {effect}.", effect=named(rarest[0]))
@@ -144,9 +165,19 @@ def _sentence(say: Words, judgement: Judgement) -> str:
 
 
 def _notes(say: Words, judgement: Judgement) -> list[str]:
+    notes: list[str] = []
+    for check in judgement.checks:
+        if (price := check.proviso) and price.measures:
+            notes.append(
+                say(
+                    "A player made to play {effect} more often wins {win} of games.",
+                    effect=say(EFFECTS[check.subject]),
+                    win=say.percent(1 / judgement.case.rules.players - price.lead.value),
+                )
+            )
     if judgement.checks and STRENGTH.key not in judgement.figures:
-        return [say("This is how often each effect is played: its strength was not measured.")]
-    return []
+        notes.append(say("This is how often each effect is played: its strength was not measured."))
+    return notes
 
 
 def _needs(needs: Needs, variant: str) -> None:
@@ -172,4 +203,5 @@ TOPIC = Topic(
     _sentence,
     _notes,
     _needs,
+    (PRICE,),
 )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
-from experiments.plan.plan import Games, Proposal, make_plan, other_seed
+from experiments.plan.plan import Games, Plan, Proposal, make_plan, other_seed
+from experiments.results.challenging import play_checks
 from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
@@ -14,6 +15,7 @@ from experiments.verdict.judge import METRICS, Judge, Judged
 from experiments.verdict.needs import Needs, among_beginners
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics import TOPICS
+from experiments.verdict.topics.effects import USE
 from sim.rules import Rules
 
 Tables = list[tuple[Lineup, int]]  # each with its games, the leading one first
@@ -46,13 +48,26 @@ class Bench:
     seed: int
     thresholds: Mapping[str, float]
     figures: Collection[str] = tuple(FIGURES)
+    checks: bool = False  # without them it gives figures, and no status
 
     def play(
         self, versions: Mapping[str, Rules], tables: Tables, purpose: int, out: Path
     ) -> list[Judged]:
-        """Each `purpose` has its own deals. Games that are kept in `out` are not played twice."""
+        """Games that are kept in `out` are not played twice."""
+        return self.judge(self.plan(versions, tables, purpose), list(versions), out)
+
+    def plan(self, versions: Mapping[str, Rules], tables: Tables, purpose: int) -> Plan:
+        """Each `purpose` has its own deals."""
         proposal = _proposal(versions, tables, self.figures)
-        plan = make_plan(proposal, seed=other_seed(self.seed, purpose), record=0)
-        analysis = Analysis.of(self.runner.play(plan, out), plan.design.seconds, _METRICS)
+        return make_plan(proposal, seed=other_seed(self.seed, purpose), record=0)
+
+    def judge(self, plan: Plan, versions: list[str], out: Path) -> list[Judged]:
+        folder = self.runner.play(plan, out)
+        if self.checks:
+            rare_below = (
+                self.thresholds.get(USE.key, USE.limit) if USE.key in self.figures else None
+            )
+            play_checks(folder, plan, versions, self.runner, rare_below)
+        analysis = Analysis.of(folder, plan.design.seconds, _METRICS)
         judge = Judge(analysis, self.thresholds, list(plan.lineups))
         return [judge(name) for name in versions]

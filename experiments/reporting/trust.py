@@ -1,0 +1,75 @@
+"""The section on how well the bots play: their practice, and their challengers."""
+
+from collections.abc import Iterator, Mapping
+
+from experiments.plan.lineups import GREEDY, LEARNED
+from experiments.reporting.content import Section, Table
+from experiments.verdict.topic import Case
+from experiments.verdict.trust import Challenge
+from experiments.words.names import EFFECTS, table_name
+from experiments.words.say import Words, paragraph
+
+_MOST_ROWS = 120
+
+
+def _practice(say: Words, case: Case) -> str:
+    if not (practice := case.trust.practices.get(case.tables[0])):
+        return ""
+    if practice.settled:
+        return say(
+            "The leading bots first practised for {n} games, until their play stopped changing.",
+            n=practice.stages[-1],
+        )
+    return say(
+        "The leading bots first practised for {n} games, and their play was still changing.",
+        n=practice.stages[-1],
+    )
+
+
+def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
+    for table in case.lineups:
+        for challenger in (GREEDY, LEARNED):
+            if found := case.trust.challenge(table, case.variant, challenger):
+                name = table_name(say, case.analysis.design, table)
+                yield say("{agent} among {others}", agent=challenger, others=name), found
+    for effect, name in EFFECTS.items():
+        if found := case.trust.nudged(case.variant, effect):
+            yield say("A player made to play {effect}", effect=say(name)), found
+
+
+def _result(say: Words, cases: list[Case]) -> str:
+    found = list(
+        filter(None, (case.trust.challenge(case.tables[0], case.variant) for case in cases))
+    )
+    if not found:
+        return ""
+    best = max(found, key=lambda each: each.win / each.par)
+    return say(
+        "Alone among the leading bots, a greedy bot wins at most {win} of games, where a fair "
+        "share is {par}. Bots that it clearly beats give no status.",
+        win=say.percent(best.win),
+        par=say.percent(best.par),
+    )
+
+
+def trust_section(say: Words, cases: Mapping[str, Case]) -> list[Section]:
+    """Of some versions, by label."""
+    played = {label: case for label, case in cases.items() if case.tables}
+    rows = [
+        [
+            label,
+            who,
+            say.percent(found.win),
+            say("{low} to {high}", low=say.percent(found.low), high=say.percent(found.high)),
+            say.percent(found.par),
+        ]
+        for label, case in played.items()
+        for who, found in _challenges(say, case)
+    ]
+    if not rows:
+        return []
+    practice = dict.fromkeys(_practice(say, case) for case in played.values())
+    text = paragraph(*practice, _result(say, list(played.values())))
+    header = [say("Version"), "", say("Games won"), say("Allowing for chance"), say("Fair share")]
+    table = Table(say("Each challenger, alone at a table"), header, rows[:_MOST_ROWS])
+    return [Section(say("How well do the bots play?"), [text] if text else [], tables=[table])]

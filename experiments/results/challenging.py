@@ -1,0 +1,148 @@
+"""Playing the checks: challengers alone at each table that would give a status."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from agents.learned.nudges import Nudge
+from agents.selfplay.lineup import Lineup
+from agents.selfplay.table import play
+from agents.spec import AgentSpec, parse_agent
+from experiments.plan.lineups import GREEDY, LEARNED, competent_agents, is_mixed, ranked
+from experiments.plan.model import Cell, Outline
+from experiments.plan.plan import Plan, identities, other_seed
+from experiments.results.companions import with_earlier
+from experiments.running.runner import Runner
+from experiments.running.warm import Need, warm
+from experiments.stats.effects import tabulate
+from experiments.stats.estimator import FEWEST_GAMES
+from experiments.stats.scan import Arm
+from experiments.storage.companions import CHECKS, inner_folder
+from experiments.storage.folder import Folder
+from experiments.verdict.topics.effects import SHARE, rival_effects
+from experiments.verdict.trust import NUDGED
+from sim.kernels.effects import EFFECTS
+from sim.kernels.layout import MOVEMENT
+from sim.rules import Rules
+
+_GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
+_SLOW = 10.0  # microseconds for a decision
+_MOST_PRICED, _FEWEST_TO_PRICE = 12, 200  # versions, and games of each
+_MOST_PRICING_GAMES = 10_000  # which give a price to within its step
+# A nudged player plays the effect in this share of the rounds, but not in every game.
+_NUDGED_SHARE, _MOST_PLAYS = 0.15, 0.7
+_PILOT, _PILOT_GAMES, _HALVINGS, _STRONGEST = 6, 60, 6, 64.0
+
+
+def _tables(folder: Folder, variant: str) -> list[str]:
+    """Those that a verdict on it would listen to, the leading one first."""
+    design = folder.design
+    cells = (Cell(variant, each) for each in ranked(design, design.lineups))
+    played = [cell.lineup for cell in cells if cell in design.games and folder.coverage(cell)]
+    return played[:1] + [
+        each for each in played[1:] if competent_agents(design, each) and not is_mixed(design, each)
+    ]
+
+
+def _games(table: Lineup, own: int, leads: bool) -> int:
+    if max(agent.microseconds() for agent in table.agents) > _SLOW:
+        wanted = own // 4
+    else:
+        wanted = 4 * own if leads else own // 2
+    return min(max(wanted, FEWEST_GAMES + 2), _GAMES if leads else _GAMES // 2)
+
+
+def _nudges(effect: str, by: float) -> list[Nudge]:
+    """An effect of the elections needs the card to be kept until then."""
+    own = next(each for each in EFFECTS if each.name == effect)
+    if own.phase == MOVEMENT:
+        return [Nudge(own.kind.name, by)]
+    kept = (Nudge(each.kind.name, -by) for each in EFFECTS if each.phase == MOVEMENT)
+    return [Nudge(own.kind.name, by / 2), *kept]
+
+
+def _nudged_table(rules: Rules, agent: AgentSpec, effect: str, seed: int) -> list[AgentSpec]:
+    """With the gentlest nudge that gets the effect played. Empty if none does."""
+    column = [each.name for each in EFFECTS].index(effect)
+
+    def table(power: float) -> list[AgentSpec]:
+        by = round(2**power, 1)
+        return [agent.nudged(_nudges(effect, by)), *[agent] * (rules.players - 1)]
+
+    def plays_enough(power: float, share: float = 1.0) -> bool:
+        played = play(rules, tuple(table(power)), seed, 1, _PILOT_GAMES)
+        games = played.outcomes
+        own_seats = (played.seatings.argmin(axis=1) + 1).repeat(games["super_jokers"].sum(axis=1))
+        rows = played.super_jokers
+        plays = ((rows["seat"] == own_seats) & (rows["effect"] == column)).sum() / _PILOT_GAMES
+        wanted = min(_NUDGED_SHARE * games["rounds"].mean(), _MOST_PLAYS)
+        return plays >= share * wanted * len(rules.holders) / rules.players
+
+    weak, strong = -1.0, math.log2(_STRONGEST)
+    for _ in range(_HALVINGS):
+        middle = (weak + strong) / 2
+        weak, strong = (weak, middle) if plays_enough(middle) else (middle, strong)
+    return table(strong) if plays_enough(strong, 0.5) else []
+
+
+def _rare_effects(folder: Folder, cell: Cell, limit: float) -> Iterator[str]:
+    levels, _ = tabulate([Arm(folder, *cell)], [], folder.design.seconds, [SHARE])
+    shares = levels.by_metric(cell.lineup, cell.variant).get(SHARE, [])
+    common = {row.subject for row in shares if row.low > limit}
+    yield from (e for e in rival_effects(folder.design.rules(cell)) if e not in common)
+
+
+def play_checks(
+    folder: Folder,
+    plan: Plan,
+    versions: Sequence[str],
+    runner: Runner,
+    rare_below: float | None = None,
+) -> None:
+    """`greedy` challenges every table. With `rare_below`, a share of plays, there is more.
+
+    `learned` then challenges the first version's, and a player is nudged to play each rare effect.
+    """
+    design, stored, earlier = folder.design, folder.stored(), inner_folder(folder.path / CHECKS)
+    games: dict[Cell, int] = {}
+    lineups: dict[str, Lineup] = {}
+    nudged = dict(earlier.design.outline.notes[NUDGED]) if earlier else {}
+
+    def ask(variant: str, seats: Sequence[AgentSpec], count: int) -> None:
+        if not (lineup := Lineup(tuple(seats))).is_uniform:
+            games[Cell(variant, lineup.label)], lineups[lineup.label] = count, lineup
+
+    def price_effects(cell: Cell, limit: float) -> None:
+        agent, rules = plan.seated(cell)[0], design.rules(cell)
+        agent = agent if agent.kind == LEARNED and not agent.habit else parse_agent(LEARNED)
+        for effect in _rare_effects(folder, cell, limit):
+            warm([LEARNED], Need.PLAYING)
+            seats = _nudged_table(rules, agent, effect, other_seed(design.seed, _PILOT))
+            labels = [each.label for each in seats]
+            nudged[cell.variant] = nudged.get(cell.variant, {}) | {effect: labels}
+            if seats:
+                ask(cell.variant, seats, min(stored[cell], _MOST_PRICING_GAMES))
+
+    for place, variant in enumerate(versions):
+        for rank, table in enumerate(_tables(folder, variant)):
+            cell = Cell(variant, table)
+            if table not in plan.lineups or stored[cell] < FEWEST_GAMES:
+                continue
+            seats, count = plan.seated(cell), _games(plan.lineups[table], stored[cell], rank == 0)
+            ask(variant, [parse_agent(GREEDY), *seats[:-1]], count)
+            if rare_below is None or rank > 0:
+                continue
+            if place == 0 and seats[0].kind != LEARNED:
+                ask(variant, [parse_agent(LEARNED), *seats[:-1]], count)
+            if place < _MOST_PRICED and stored[cell] >= _FEWEST_TO_PRICE:
+                price_effects(cell, rare_below)
+    if not (games or nudged):
+        return
+    variants = {
+        name: design.outline.variants[name] for name in [*(c.variant for c in games), *nudged]
+    }
+    outline = Outline(CHECKS, "Challengers", variants, notes={NUDGED: nudged})
+    checks = replace(design, outline=outline, lineups=identities(lineups), games=games, record=0)
+    more = Plan(checks, lineups, reported=plan.reported)
+    runner.tell("Checking how well the tables play.")
+    runner.play(with_earlier(more, earlier.design) if earlier else more, folder.path / CHECKS)

@@ -1,0 +1,50 @@
+"""Going through a course, with progress and checkpoints."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from agents.learned.tutor import load_lesson
+from experiments.running.progress import ProgressBar
+from experiments.running.runner import Runner
+from experiments.running.warm import Need, compiling, warm
+from experiments.training import checkpoint, curve
+from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step
+
+_CHECKPOINT_SECONDS = 10.0
+
+
+def threads(runner: Runner) -> ThreadPoolExecutor:
+    """Kernels release the GIL, so threads fill the cores and share one copy of the weights."""
+    return ThreadPoolExecutor(min(runner.cores, TABLES))
+
+
+def learn(
+    course: Course, runner: Runner, saved: Path, purpose: str, with_curve: bool = False
+) -> Progress:
+    """It goes on from the checkpoint `saved`, if there is one, and leaves its last there."""
+    progress = checkpoint.load(saved, course) if saved.exists() else Progress.at_start(course)
+    checkpoint.save(saved, course, progress)  # a name that is too long fails now
+    first = progress.step
+    resumed = f", resuming after {first * STEP_GAMES:,}" if first else ""
+    runner.tell(f"Training on {course.steps * STEP_GAMES:,} games {purpose}{resumed}.")
+    agents = (course.start, curve.yardstick(course))
+    kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
+    warm(kinds, Need.STEPPING if any(agent.bot for agent in agents) else Need.PLAYING)
+    compiling(load_lesson)
+    bar = ProgressBar((course.steps - first) * STEP_GAMES, runner.progress)
+    last_saved = time.monotonic()
+    with threads(runner) as pool:
+        try:
+            while progress.step < course.steps:
+                take_step(course, progress, pool.map)
+                if with_curve and curve.is_due(course, progress.step):
+                    progress.curve.append(curve.measure(course, progress, pool.map))
+                bar.advance((progress.step - first) * STEP_GAMES)
+                if time.monotonic() - last_saved >= _CHECKPOINT_SECONDS:
+                    checkpoint.save(saved, course, progress)
+                    last_saved = time.monotonic()
+        finally:
+            bar.close((progress.step - first) * STEP_GAMES)
+    checkpoint.save(saved, course, progress)
+    return progress
