@@ -14,7 +14,7 @@ from sim.errors import InputError, unknown
 from sim.kernels.jit import kernel
 from sim.kernels.kinds import decode
 from sim.kernels.layout import Record
-from sim.kernels.scoring import is_last_round
+from sim.kernels.scoring import rounds_left
 from sim.kernels.super_joker import KINDS
 
 ROLES = ("main", "ally", "other")
@@ -62,7 +62,7 @@ def nudge_table(text: str) -> NDArray[np.float32]:
 
 @kernel
 def nudge(s: Record, r: Record, a: Record, offers: Record) -> None:
-    offers.best, is_last = -1e9, is_last_round(s, r)
+    offers.best, is_last = -1e9, rounds_left(s, r) == 0
     for i in range(offers.count):
         kind, party, _, _ = decode(offers.action[i])
         role = 0 if party == s.main[s.seat] else 1 if party == s.ally[s.seat] else 2

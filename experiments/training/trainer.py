@@ -29,6 +29,7 @@ STEP_GAMES = TABLES * TABLE_GAMES
 _RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
 _PAST_VERSIONS, _VERSION_STEPS = 4, 250
 _SCRIPTED_TABLES, _PAST_TABLES = 0.2, 0.1
+_SCRIPTED_TABLES_OF_ANY = 0.5  # each of so many rules would seldom be met among scripts otherwise
 _IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of them
 _COPYING_RATE, _NEW_RATE, _ADAPTING_RATE = 0.004, 0.002, 0.001
 _WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
@@ -103,9 +104,10 @@ def _seat(
     if course.against:
         return (pupil, *[course.against] * (players - 1))
     ticket, pupils = rng.random(), rng.choice([1, rng.randint(1, players - 1)])
-    if ticket < _SCRIPTED_TABLES:
+    scripted = _SCRIPTED_TABLES_OF_ANY if course.scope == "any" else _SCRIPTED_TABLES
+    if ticket < scripted:
         other = rng.choice(_scripted())
-    elif ticket < _SCRIPTED_TABLES + _PAST_TABLES and progress.past:
+    elif ticket < scripted + _PAST_TABLES and progress.past:
         other, pupils = as_agent(rng.choice(progress.past), "past"), rng.randint(1, players - 1)
     else:
         return (pupil,) * players

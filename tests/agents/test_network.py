@@ -14,7 +14,6 @@ from agents.learned import network
 from agents.learned.backward import backward, clear_slopes, transposed
 from agents.learned.by_name import INPUTS, compact, spread_out
 from agents.learned.forward import forward
-from agents.learned.knowledge import unfamiliar, widened
 from agents.learned.layout import NET
 from agents.learned.weights_file import (
     FORMAT,
@@ -27,7 +26,6 @@ from agents.learned.weights_file import (
 )
 from agents.runtime.records import aligned
 from agents.spec import parse_agent
-from sim import Rules
 from sim.errors import InputError
 
 GOOD = SHIPPED / "1.weights"
@@ -110,23 +108,6 @@ def test_a_training_is_named_by_its_number_or_by_a_file_but_not_both():
         parse_agent(f"learned:training=1:weights={GOOD}")
 
 
-@pytest.mark.parametrize("training", range(1, TRAININGS + 1))
-def test_the_plausible_readings_that_the_shipped_weights_never_met(training):
-    never_met = set()
-    for key, about in Rules.about().items():
-        for value in about.plausible:
-            rules = Rules(opinion=True, super_joker=True, **{key: value})
-            never_met |= unfamiliar(rules, shipped(training).about["known"]).keys()
-    assert never_met == {"card_deck", "voting", "last_militant", "majority_bonus", "win_tie_break"}
-
-
-def test_rules_are_unfamiliar_only_where_they_can_matter():
-    known = widened({}, [Rules(), Rules(players=6, turn_order="lot")])
-    assert unfamiliar(Rules(players=5, turn_order="lot", super_ballot_value=9), known) == {}
-    far = Rules(players=3, turn_order="snake", hand=[-1, 1, 1, 5])
-    assert unfamiliar(far, known) == {"players": 3, "turn_order": "snake", "highest_card": 5}
-
-
 def rewritten(note=None, numbers=None):
     good, data = zipfile.ZipFile(GOOD), io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -154,7 +135,7 @@ def flipped():
         (flipped, "is damaged"),
         (lambda: rewritten(numbers=lambda data: data[:-2]), "is damaged"),
         (lambda: rewritten(numbers=lambda data: b"\xff\xff" + data[2:]), "is damaged"),
-        (lambda: rewritten({"known": {"players": 4}}), "is damaged"),
+        (lambda: rewritten({"commands": 4}), "is damaged"),
     ],
 )
 def test_a_damaged_or_foreign_file_is_named(make, message):
@@ -164,7 +145,7 @@ def test_a_damaged_or_foreign_file_is_named(make, message):
 
 
 def test_a_file_plays_the_same_wherever_it_lies():
-    data = weights_bytes(shipped().values, {"known": {"players": [2, 4]}})
+    data = weights_bytes(shipped().values, {})
     for folder in map(Path, "ab"):
         folder.mkdir()
         (folder / "my.weights").write_bytes(data)
@@ -183,7 +164,7 @@ def test_inputs_are_found_by_name_and_new_ones_start_at_zero():
     # The reader's first layer comes first: its biases, and then a row for each clue.
     assert np.array_equal(swapped[32:64], shipped().values[64:96])
     trained = shipped().values + 1
-    Path("my.weights").write_bytes(weights_bytes(trained, {"known": {}}))
+    Path("my.weights").write_bytes(weights_bytes(trained, {}))
     assert np.allclose(read_weights(Path("my.weights")).values, trained, atol=0.01)
 
 

@@ -33,7 +33,6 @@ SMALLER = {
     "study": ["--games", 2, "--out", "new"],
     "tournament": ["--games", 2, "--out", "new"],
     "rebalance": ["--games", 30, "--train-games", 0, "--max-changes", 1, *KEEP, "--out", "new"],
-    "train": ["--games", 1],
 }
 
 
@@ -62,7 +61,7 @@ def first_agents(folder):
 @pytest.mark.parametrize(
     ("agent", "out", "names"),
     [
-        ("learned:weights=sub/mine.weights", "l'été 1,5", {"extend", "rebalance", "train"}),
+        ("learned:weights=sub/mine.weights", "l'été 1,5", {"extend", "rebalance"}),
         ("sub/my_bot.py:MyBot", "./-g", {"extend", "rebalance"}),
     ],
 )

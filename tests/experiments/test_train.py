@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import shlex
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
 from agents.learned import weights_file
-from agents.learned.knowledge import unfamiliar
 from agents.learned.network import WEIGHTS
 from agents.learned.tutor import Tutor
 from agents.learned.weights_file import read_weights
@@ -29,7 +27,7 @@ from sim.limits import MAX_VALUE
 from sim.rules import EFFECTS, ENGINE_VERSION
 
 pytestmark = pytest.mark.slow
-# One short round. The Joker hurts its party, which no shipped training has met.
+# One short round. The Joker hurts its party.
 TINY = Rules(
     board=Board([District("A", ("B",)), District("B")]),
     parties=["X", "Y"],
@@ -57,11 +55,6 @@ def test_on_rules_far_from_the_default_it_beats_the_shipped_weights():
     rules = TINY.replace(hand=[-9, 9], joker_value=0, main_points=0, ally_points=3, card_laps=2)
     trained = experiments.train(rules, out="far.weights", scope="rules", games=3000, progress=False)
     assert lower_bound(wins([trained.agent, "learned"], 2000, rules)) > 0.5
-
-
-def test_adapted_weights_remember_the_rules_that_their_start_practised():
-    known = parse_agent(train(games=96, scope="rules").agent).weights.about["known"]
-    assert unfamiliar(TINY, known) == unfamiliar(Rules(players=5), known) == {}
 
 
 def test_from_nothing_it_learns_to_beat_random():
@@ -231,13 +224,9 @@ def test_every_variant_that_prices_the_card_is_practised():
     }
 
 
-def test_a_report_warns_of_rules_that_the_weights_never_met_until_they_are_trained():
-    flags = ("--games", 4, "--set", "max_rounds=1", "--set", "players=2")
-    printed = " ".join(" ".join(lines("run", "--agents", "learned", *flags)).split())
-    _, warning = printed.split("never practised")
-    assert "max_rounds = 1" in warning and "players =" not in warning
-    suggested = shlex.split(re.search(r"caid (train .*?mine.weights)", warning)[1])
-    invoke(*suggested, "--games", 96)
-    assert "practis" not in " ".join(
-        lines("run", "--agents", "learned:weights=mine.weights", *flags)
-    )
+def test_the_widest_scope_changes_every_key_and_has_small_cities():
+    rng = random.Random(0)
+    drawn = [draw_rules(Rules(), "any", rng) for _ in range(600)]
+    changed = {key for rules in drawn for key, value in rules if value != getattr(Rules(), key)}
+    assert changed == Rules.model_fields.keys() - {"seconds"}
+    assert {3, 12, 20} <= {len(rules.board.districts) for rules in drawn}

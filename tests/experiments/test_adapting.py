@@ -1,0 +1,137 @@
+"""Under changed rules, a study's `learned` practises first."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import BOTH, assert_same_tables
+from pages import page_text
+from printed import run_printed
+from small_studies import no_charts  # noqa: F401
+
+import experiments
+from experiments.plan.practice import is_proved, practices
+from experiments.running import sizing
+from experiments.training import learning
+from experiments.training.stages import Stages
+from experiments.verdict.checks import Check
+from experiments.verdict.measures import Measure
+from experiments.verdict.topics.seats import GAP
+from sim import Rules
+from sim.errors import InputError
+
+ADAPTED = "learned:weights=adapted.weights"
+STUDY = "games = 40\n[rules]\nplayers = 2\nmax_rounds = 1\n[variants.short]\ncard_laps = 1\n"
+
+
+def study(text=STUDY, **more):
+    Path("s.toml").write_text(text)
+    return experiments.study("s.toml", **{"out": "out", "record": 0, "progress": False} | more)
+
+
+def tables(results, variant):
+    return results._reading.judge(variant).case.tables
+
+
+def test_only_the_default_game_is_proved():
+    assert is_proved(Rules()) and is_proved(BOTH.replace(majority=32, seconds={"card": 3}))
+    assert is_proved(Rules(super_move_militants=1))  # which nobody holds
+    for change in ({"supply": 13}, {"super_move_militants": 1}, {"players": 3}):
+        assert not is_proved(BOTH.replace(**change))
+
+
+def test_a_dry_run_says_how_long_it_may_practise(monkeypatch):
+    untimed = pd.DataFrame(columns=["games", "core_seconds", "megabytes"])
+    monkeypatch.setattr(sizing, "estimate", lambda _: untimed)
+
+    def practice(**more):
+        return experiments.dry_run(**more).attrs["practice"]
+
+    changed = {"settings": {"supply": 13}}
+    assert practice(**changed) == 72_000 and practice(adapt=500) == 500
+    for more in ({"adapt": 0}, {"quick": True}, {"agents": "learned"}):
+        assert practice(**changed, **more) == 0
+    assert practice() == 0
+    with pytest.raises(InputError, match="--adapt"):
+        practice(agents="greedy", adapt=500)
+
+
+@pytest.mark.slow
+def test_it_practises_keeps_the_weights_and_resumes_to_the_same_games(monkeypatch):
+    results = study(workers=2)
+    assert tables(results, "short") == [ADAPTED, "greedy"] and not results.warnings[1:]
+    assert Path("out/adapted.weights").is_file() and "first practised for" in page_text("out")
+    assert ADAPTED in set(results.checks.lineup)
+    steps, take_step = [], learning.take_step
+
+    def interrupted(course, progress, each):
+        if len(steps) == 1:
+            steps.append(None)
+            raise KeyboardInterrupt
+        steps.append(take_step(course, progress, each))
+
+    monkeypatch.setattr(learning, "take_step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        study(out="again", workers=1)
+    study(out="again", workers=1)
+    assert_same_tables("out", "again", ["games", "players"])
+    taken = len(steps)
+    study(out="again")
+    assert len(steps) == taken
+
+
+@pytest.mark.slow
+def test_a_first_look_says_that_it_skipped_practice_and_the_full_study_goes_on():
+    assert any("did not practise" in each for each in study(quick=True).warnings)
+    results = study()
+    assert tables(results, "short") == [ADAPTED, "greedy"]
+    assert not any("practise" in each or "unfinished" in each for each in results.warnings)
+
+
+@pytest.mark.slow
+def test_a_new_version_is_practised_and_the_others_keep_their_games():
+    study()
+    results = study(STUDY + "[variants.long]\ncard_laps = 3\n")
+    assert tables(results, "short")[0] == ADAPTED
+    assert (
+        tables(results, "long")
+        == tables(results, "base")
+        == [
+            "learned:weights=adapted-2.weights",
+            "greedy",
+        ]
+    )
+    assert [each.variants for each in practices(results._folder.design.outline)] == [
+        ["base", "short"],
+        ["base", "long"],
+    ]
+
+
+@pytest.mark.slow
+def test_a_status_is_set_beside_that_of_the_stage_before():
+    results = study()
+    ties = results._reading.judge("short").topics["ties"].deciding
+    assert ties.earlier.lineup.startswith("learned:weights=stage-")
+    run_printed(results._reading.commands.practise("short", "base", 200), "--dry-run")
+
+
+def test_stages_double_up_to_the_budget():
+    ends = Stages(None, {}, {}, 400_000, 0, 0).ends
+    assert ends[0] <= 25_000 and 399_900 < ends[-1] <= 400_000
+    assert [round(after / before) for before, after in zip(ends, ends[1:], strict=False)] == [2] * 4
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "doubt"),
+    [
+        (0.09, 0.02, "unsettled"),  # it was a problem
+        (0.01, 0.035, "unsettled"),  # one more such move would make it one
+        (0.01, 0.015, None),
+        (0.15, 0.20, None),  # it moves, but far from the limit
+    ],
+)
+def test_a_status_that_practice_may_yet_turn_is_unclear(before, now, doubt):
+    then, lead = (Measure("t", each, each - 0.01, each + 0.01, 5000) for each in (before, now))
+    check = Check(GAP, 0.05, ("v",), (lead,))
+    assert check.doubt is None and replace(check, earlier=then).doubt == doubt

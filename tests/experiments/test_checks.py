@@ -1,0 +1,84 @@
+"""No table gives a status before its challengers have sat at it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import BOTH
+from pages import page_text
+from printed import run_printed
+from small_studies import no_charts  # noqa: F401
+
+import experiments
+from agents.learned.tutor import untrained
+from agents.learned.weights_file import weights_bytes
+
+pytestmark = pytest.mark.slow
+QUIET = {"record": 0, "progress": False, "out": "out"}
+COLUMNS = ["lineup", "variant", "challenger", "win", "low", "high", "par", "games"]
+
+
+@pytest.fixture
+def bad():
+    Path("bad.weights").write_bytes(weights_bytes(untrained(np.random.default_rng(0)), {}))
+    return "learned:weights=bad.weights"
+
+
+def doubts(results):
+    return set(zip(results.verdict.status, results.verdict.doubt, strict=True))
+
+
+def test_a_table_that_greedy_beats_gives_no_status(bad):
+    results = experiments.study(agents=[bad, f"{bad},novice,novice,novice"], games=40, **QUIET)
+    assert doubts(results) == {("unclear", "weak_table")}
+    assert set(results.versions.query("topic in ('seats', 'ties')").status) == {"unclear"}
+    checks = pd.read_csv("out/checks.csv")
+    assert list(checks) == COLUMNS and set(checks.variant) == set(results.versions.variant)
+    assert (checks.low > checks.par).all() and set(checks.lineup) == {bad}
+    assert "No verdict" in page_text("out") and "play too badly" in results.warnings[0]
+    assert json.loads(results._json())["checks"][0]["challenger"] == "greedy"
+
+
+@pytest.mark.parametrize("agents", ["random", "novice", "random,greedy,greedy,greedy"])
+def test_nor_does_that_of_a_plain_run(agents):
+    results = experiments.run(agents=agents, games=300, rules=BOTH, **QUIET)
+    assert results.verdict.set_index("topic").doubt["seats"] == "weak_table"
+
+
+def test_a_weak_second_opinion_is_not_heard(bad):
+    results = experiments.study(agents=["learned", bad], games=60, **QUIET)
+    tables = results._reading.judge("both").case.tables
+    assert tables == ["learned"] and "weak_table" not in set(results.verdict.doubt)
+
+
+def test_a_table_that_was_not_checked_gives_none_until_the_printed_command_checks_it():
+    experiments.run(agents="learned", games=200, **QUIET)
+    shutil.rmtree("out/checks")
+    ties = experiments.report("out").verdict.set_index("topic").loc["ties"]
+    assert (ties.status, ties.doubt) == ("unclear", "unchecked")
+    run_printed(ties.command)
+    assert experiments.load("out").verdict.set_index("topic").status["ties"] == "problem"
+
+
+def use_of(results, effect):
+    checks = results._reading.judge("both").topics["effects"].checks
+    return next(each for each in checks if each.subject == effect)
+
+
+def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it():
+    Path("s.toml").write_text(
+        "agents = 'greedy'\ngames = 600\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
+        "[variants.both]\neffect.recruit.cost = 9\n[variants.other]\n"
+    )
+    results = experiments.study("s.toml", **QUIET)
+    dear = use_of(results, "recruit")
+    assert dear.status == "problem" and dear.proviso.lead.value > 0.1
+    assert any("super_recruit+" in each for each in results.checks.challenger)
+    # The same share of plays is no problem to a designer who does not mind that price.
+    lenient = use_of(experiments.load("out", thresholds={"effect_price": 0.5}), "recruit")
+    assert lenient.status == "ok" and lenient.lead.high < lenient.threshold
+    shutil.rmtree("out/checks")
+    assert use_of(experiments.load("out"), "recruit").doubt == "not_played"
