@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import experiments
 from experiments.reporting import page
+from experiments.results import challenging
 from experiments.studies import scenarios
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
@@ -28,6 +29,7 @@ def unsaved_charts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(page, "render", _draw_only)
         no_workbooks(patch)
+        patch.setattr(challenging, "_MOST_PRICED", 0)  # which would have `learned` play too
         yield patch
 
 

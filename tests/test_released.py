@@ -56,7 +56,11 @@ def test_stored_files_open_whole(source):
     results = experiments.report("old/folder", out="again")
     warning, *others = results.warnings
     assert "Their minutes still include that time" in warning and warning in page_text("again")
-    assert all("unlike bots" in each for each in others)
+    assert all(
+        "unlike bots" in each or "did not check" in each or "did not practise" in each
+        for each in others
+    )
+    assert "unchecked" not in set(results.verdict["doubt"])
     assert results.rules["base"] == sim.load_rules("old/rules.toml")
     assert results.rules["base"].board == sim.load_board("old/board.csv")
     assert list(experiments.dry_run("old/study.toml")["variant"].unique()) == list(results.rules)

@@ -11,6 +11,7 @@ from sim.kernels.election import (
     THE_JOKER,
     THE_SUPER_BALLOT,
     candidates,
+    leaders,
     play_of,
     playable,
     score,
@@ -93,10 +94,22 @@ def _cost(s: Record, r: Record, a: Record, city: Record, piece: int, later: floa
 
 
 @kernel
+def _has_won(s: Record, r: Record) -> bool:
+    """Whether the others have all passed, with no card face down, and its main party leads."""
+    for seat in range(r.players):
+        for party in range(r.parties * (seat != s.seat)):
+            if s.face_down[seat, party] or not has(s.passed, seat):
+                return False
+    return leaders(s, r, True, True) == 1 << s.main[s.seat]
+
+
+@kernel
 def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     city, forecast, standing = pad.appraisal, pad.forecast, candidates(s, r, s.district)
     if may_pass(s, r):
         offer(pad.offers, PASS, 0.0)
+        if r.until_pass and _has_won(s, r):
+            return
     top, sharpness = _expect_cards(s, r, a, pad)
     all_odds = useful_odds = 0.0
     if r.positive_scores_only:  # a vacancy stands too, and beats any score up to 0

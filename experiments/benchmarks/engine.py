@@ -54,5 +54,5 @@ def engine() -> Iterator[Measure]:
     yield from side_by_side(DECISIONS, "the peer", _hearts if HAS_PEER else None, ours)
     searching = rate(partial(_games, ONE_SEARCHER, 16))
     yield Measure("ismcts against three greedy", searching, "games/s", target="3")
-    learned = {"learned self-play, both options": (partial(_games, "learned", 300), "0.07 x")}
+    learned = {"learned self-play, both options": (partial(_games, "learned", 300), "0.08 x")}
     yield from side_by_side("games/s", "greedy", partial(_games, "greedy", 4000), learned)

@@ -101,7 +101,7 @@ def _rebalanced(request: Request, agents: str, runner: Runner, path: Path) -> Re
     versions = {offer.number: offer.judged.case.rules for offer in found.offers}
     answer = Section(say("Which version should I print?"), report.advice(say, found))
     sections += report.uncured(say, found)
-    written = report.write(say, request, found, path, answer, sections, _files(versions))
+    written = report.write(say, found, path, answer, sections, _files(versions))
     best = recommended(found.offers)
     return Rebalanced(**vars(written), versions=versions, recommended=best.number if best else None)
 

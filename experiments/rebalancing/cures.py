@@ -100,7 +100,7 @@ class Offer:
             if any(now in after.ailing and before.passes(was) for was, now in tables):
                 return Outcome.BROKEN
             return Outcome.WORSE if is_worse else Outcome.FINE
-        if after.status == Status.OK and all(map(after.passes, after.measures)):
+        if after.status == Status.OK and all(after.passes(m) for m in after.measures if m.heard):
             return Outcome.CURED
         if key in self.expected and after.ailing:
             return Outcome.FAILED

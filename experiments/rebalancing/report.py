@@ -19,7 +19,7 @@ from experiments.reporting.terminal import print_place, print_report
 from experiments.reporting.trust import trust_section
 from experiments.shell import command_line
 from experiments.verdict import cautions
-from experiments.verdict.checks import Doubt, Status
+from experiments.verdict.checks import Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topic import Case
@@ -134,7 +134,7 @@ def uncured(say: Words, found: Found) -> list[Section]:
     return [Section(say("What is left?"), lines, printed=True)] if lines else []
 
 
-def _method(say: Words, request: Request, found: Found) -> Section:
+def _method(say: Words, found: Found) -> Section:
     rows = [
         [
             row.version.label,
@@ -147,25 +147,18 @@ def _method(say: Words, request: Request, found: Found) -> Section:
         for each in check.measures
     ]
     header = [say("Version"), "", say("Bots"), say("Allowing for chance")]
-    sentences = [
-        say(
-            "The search tried {n} versions. The figures above are from other games.", n=found.tried
-        ),
-        "" if request.train_games else say("The bots did not practise each version first."),
-    ]
+    text = say(
+        "The search tried {n} versions. The figures above are from other games.", n=found.tried
+    )
     table = Table(say("What each kind of bot finds"), header, rows)
-    return Section(say("How was it found?"), [paragraph(*sentences)], tables=[table])
+    return Section(say("How was it found?"), [text], tables=[table])
 
 
-def _warnings(say: Words, request: Request, found: Found) -> Iterator[str]:
+def _warnings(say: Words, found: Found) -> Iterator[str]:
     for analysis in (row.version.judged.case.analysis for row in found.grid.rows):
         yield from cautions.of_folder(say, analysis.folder)
         yield from cautions.of_truncation(say, analysis)
-    for label, case in _cases(found).items():
-        if request.train_games == 0 and case.distrust != Doubt.WEAK_TABLE:
-            continue  # the page already says that the bots did not practise
-        for text in cautions.of_tables(say, {label: case}, Commands(case.analysis.folder)):
-            yield paragraph(say("{folder}:", folder=label), text)
+    yield from cautions.of_tables(say, _cases(found), lambda case: Commands(case.analysis.folder))
 
 
 def _cases(found: Found) -> dict[str, Case]:
@@ -174,7 +167,6 @@ def _cases(found: Found) -> dict[str, Case]:
 
 def write(
     say: Words,
-    request: Request,
     found: Found,
     path: Path,
     answer: Section,
@@ -183,10 +175,10 @@ def write(
 ) -> Reported:
     """The `answer`'s title is the report's."""
     with noted_warnings() as told:
-        warnings = list(dict.fromkeys([*_warnings(say, request, found), *told]))
+        warnings = list(dict.fromkeys([*_warnings(say, found), *told]))
     closing = [
         *version_sections(say, found.grid),
-        _method(say, request, found),
+        _method(say, found),
         *trust_section(say, _cases(found)),
         background(say, found.start.case.analysis, "start", say("Your rules")),
     ]

@@ -145,8 +145,6 @@ def tune(
         files["rules.toml"] = rules_toml(best, "board.csv").encode()
         answer = Section(say("A fairer board"), list(_answer(say, request, found)))
         return Tuned(
-            **vars(
-                report.write(say, request, found, path, answer, [_win_rates(say, found)], files)
-            ),
+            **vars(report.write(say, found, path, answer, [_win_rates(say, found)], files)),
             rules=best,
         )

@@ -94,7 +94,7 @@ def _opinions(say: Words, check: Check) -> str:
     values = [
         each.estimate
         for each in check.measures
-        if each is check.lead or (each.trusted and not each.clipped)
+        if each is check.lead or (each.trusted and each.heard and not each.clipped)
     ]
     if len(values) < 2:
         return ""

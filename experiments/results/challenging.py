@@ -28,6 +28,7 @@ from sim.rules import Rules
 _GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
 _SLOW = 10.0  # microseconds for a decision
 _MOST_PRICED, _FEWEST_TO_PRICE = 12, 200  # versions, and games of each
+_SCRIPT_GAMES = 5  # of another table, for each game that prices an effect
 _MOST_PRICING_GAMES = 10_000  # which give a price to within its step
 # A nudged player plays the effect in this share of the rounds, but not in every game.
 _NUDGED_SHARE, _MOST_PLAYS = 0.15, 0.7
@@ -114,14 +115,18 @@ def play_checks(
 
     def price_effects(cell: Cell, limit: float) -> None:
         agent, rules = plan.seated(cell)[0], design.rules(cell)
-        agent = agent if agent.kind == LEARNED and not agent.habit else parse_agent(LEARNED)
+        count = stored[cell]
+        if agent.kind != LEARNED or agent.habit:
+            agent, count = parse_agent(LEARNED), count // _SCRIPT_GAMES
+        if count < _FEWEST_TO_PRICE:
+            return
         for effect in _rare_effects(folder, cell, limit):
             warm([LEARNED], Need.PLAYING)
             seats = _nudged_table(rules, agent, effect, other_seed(design.seed, _PILOT))
             labels = [each.label for each in seats]
             nudged[cell.variant] = nudged.get(cell.variant, {}) | {effect: labels}
             if seats:
-                ask(cell.variant, seats, min(stored[cell], _MOST_PRICING_GAMES))
+                ask(cell.variant, seats, min(count, _MOST_PRICING_GAMES))
 
     for place, variant in enumerate(versions):
         for rank, table in enumerate(_tables(folder, variant)):
@@ -134,7 +139,7 @@ def play_checks(
                 continue
             if place == 0 and seats[0].kind != LEARNED:
                 ask(variant, [parse_agent(LEARNED), *seats[:-1]], count)
-            if place < _MOST_PRICED and stored[cell] >= _FEWEST_TO_PRICE:
+            if place < _MOST_PRICED:
                 price_effects(cell, rare_below)
     if not (games or nudged):
         return

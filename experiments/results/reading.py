@@ -21,6 +21,7 @@ from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import METRICS, Judge
 from experiments.verdict.topic import Case
 from experiments.verdict.wording import Verdict, worded
+from experiments.words.names import OPTIONS, options_of
 from experiments.words.say import Words
 from sim.advice import settings_warnings
 from sim.errors import noted_warnings
@@ -119,7 +120,8 @@ class Reading:
     def cases(self) -> dict[str, Case]:
         """The versions that are given a status, by label. The judged one comes first."""
         labels = {each.variant: each.label for each in self.listed.values()}
-        labels = {self.variant: labels.get(self.variant, self.variant)} | labels
+        options = self.say(OPTIONS[options_of(self.analysis.outline.rules(self.variant))])
+        labels = {self.variant: labels.get(self.variant, options)} | labels
         judge = Judge(self.analysis, self.choices.threshold)
         return {label: judge(variant).case for variant, label in labels.items()}
 
@@ -159,13 +161,13 @@ class Reading:
             *cautions.of_folder(say, folder),
             *(cautions.of_folder(say, self.companions) if self.companions else ()),
             *cautions.of_truncation(say, self.analysis),
-            *(cautions.of_tables(say, self.cases, self.commands) if self.study.judges else ()),
             *(log.warnings if log else ()),
             *(text for section in (*self.answers, *self.sections) for text in section.warnings),
             *settings_warnings(folder.design.outline.variants.values()),
             *self.told,
         ]
         if self.study.judges:
+            found += cautions.of_tables(say, self.cases, lambda _: self.commands)
             found += cautions.of_players(say, next(iter(self.cases.values())))
         return list(dict.fromkeys(found))
 

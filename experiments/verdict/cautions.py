@@ -1,6 +1,6 @@
 """What a reader must know about a folder's games before trusting its figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from experiments.plan.first_look import PROVISIONAL
 from experiments.plan.lineups import GREEDY, LEARNED, OTHER_TRAININGS, competent_agents, is_mixed
@@ -79,7 +79,9 @@ def _named(say: Words, labels: list[str]) -> str:
     return say.all_of([*named, more] if len(labels) > _MOST_NAMED else named)
 
 
-def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
+def of_tables(
+    say: Words, cases: Mapping[str, Case], commands: Callable[[Case], Commands]
+) -> Iterator[str]:
     """Of the tables that judge some versions, by label."""
     played = {label: case for label, case in cases.items() if case.tables}
     if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
@@ -99,7 +101,7 @@ def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iter
             say("They do so in {versions}.", versions=_named(say, weak)) if len(cases) > 1 else "",
             say(
                 "To have better bots practise first: `{command}`",
-                command=commands.practise(case.variant, options_of(case.rules), games),
+                command=commands(case).practise(case.variant, options_of(case.rules), games),
             ),
         )
         return
@@ -108,7 +110,7 @@ def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iter
         yield say(
             "The bots did not practise these rules, and practice can change what they find. To "
             "have them practise first: `{command}`",
-            command=commands.practise(new[-1].variant, options_of(new[-1].rules)),
+            command=commands(new[-1]).practise(new[-1].variant, options_of(new[-1].rules)),
         )
     if any(case.trust.is_too_old and case.tables[0] != GREEDY for case in played.values()):
         yield say("That release did not check how well its bots played.")

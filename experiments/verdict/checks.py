@@ -72,7 +72,7 @@ class Check:
         if measure.exact or self.threshold is None or self.is_excused:
             return Status.OK
         best, worst = sorted(map(self.excess, (measure.low, measure.high)))
-        if not measure.trusted or best <= 0 < worst:
+        if not (measure.trusted and measure.heard) or best <= 0 < worst:
             return Status.UNCLEAR
         return Status.PROBLEM if best > 0 else Status.OK
 
@@ -88,7 +88,7 @@ class Check:
         return next(pairs, None)
 
     def _contradicts(self, first: Measure, other: Measure) -> bool:
-        if other is first or not other.trusted:
+        if other is first or not (other.trusted and other.heard):
             return False
         if self.says(other) == Status.UNCLEAR:
             apart = other.high < first.low or first.high < other.low

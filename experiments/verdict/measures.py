@@ -24,6 +24,7 @@ class Measure:
     rates: Mapping[str, Level] = field(default_factory=dict)  # those that it is made from
     exact: bool = False  # the rules make the truth 0, whatever was measured
     clipped: float = 0.0  # how much of its interval lay below 0
+    heard: bool = True  # a second opinion is not, if its table failed its check
 
     @property
     def best(self) -> str:

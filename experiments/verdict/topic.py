@@ -40,11 +40,7 @@ class Case:
         lineups = [each for each in self.lineups if any(played(each, [self.variant]))]
         alike = [each for each in lineups if not is_mixed(design, each)]
         able = [each for each in alike if competent_agents(design, each)] or lineups[:1]
-        return able[:1] + [
-            each
-            for each in able[1:]
-            if not (self.trust.is_outdated(each, able[0]) or self.trust.doubt(each, self.variant))
-        ]
+        return [each for each in able if not self.trust.is_outdated(each, able[0])]
 
     @cached_property
     def distrust(self) -> Doubt | None:
@@ -58,7 +54,12 @@ class Case:
         subject: str = "",
     ) -> Check:
         """`measure` gives the figure at one table, if that table has it."""
-        found = tuple(filter(None, map(measure, self.tables)))
+        found = tuple(
+            replace(each, heard=not self.trust.doubt(each.lineup, self.variant))
+            if each.lineup != self.tables[0]
+            else each
+            for each in filter(None, map(measure, self.tables))
+        )
         threshold = self.thresholds.get(figure.key)
         return Check(figure, threshold, tuple(arms) or (self.variant,), found, subject)
 

@@ -152,7 +152,8 @@ def _first_guess(say: Words, case: Case) -> str:
 def players(say: Words, case: Case) -> str:
     if not case.tables:
         return ""
-    first, *others = (table_name(say, case.analysis.design, each) for each in case.tables)
+    heard = [each for each in case.tables[1:] if not case.trust.doubt(each, case.variant)]
+    first, *others = (table_name(say, case.analysis.design, t) for t in (case.tables[0], *heard))
     games = sum(case.analysis.played(case.tables[0], [case.variant]))
     said = say("Played by programs, not people: {n} games by {table} bots.", n=games, table=first)
     if len(others) > _MOST_TABLES_NAMED:

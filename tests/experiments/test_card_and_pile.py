@@ -73,7 +73,7 @@ def test_a_study_file_varies_them():
         card_deck = [{PILE}]
         """
     )
-    variants = experiments.study("study.toml", games=4, progress=False).rules
+    variants = experiments.study("study.toml", games=4, agents="greedy", progress=False).rules
     assert variants["dear"].effect["move"].cost == 2 and variants["dear"].effect["ballot"].uses == 2
     assert variants["effect.recruit.rest=1"].effect["recruit"].rest == 1
     assert len(variants[f"card_deck={PILE}"].cards) == 48

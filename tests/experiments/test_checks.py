@@ -15,6 +15,7 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.learned.tutor import untrained
 from agents.learned.weights_file import weights_bytes
+from experiments.results import challenging
 
 pytestmark = pytest.mark.slow
 QUIET = {"record": 0, "progress": False, "out": "out"}
@@ -50,8 +51,12 @@ def test_nor_does_that_of_a_plain_run(agents):
 
 def test_a_weak_second_opinion_is_not_heard(bad):
     results = experiments.study(agents=["learned", bad], games=60, **QUIET)
-    tables = results._reading.judge("both").case.tables
-    assert tables == ["learned"] and "weak_table" not in set(results.verdict.doubt)
+    ties = results._reading.judge("both").topics["ties"].deciding
+    assert [(each.lineup, each.heard) for each in ties.measures] == [
+        ("learned", True),
+        (bad, False),
+    ]
+    assert ties.status == "problem" and "Second opinions" not in page_text("out")
 
 
 def test_a_table_that_was_not_checked_gives_none_until_the_printed_command_checks_it():
@@ -68,9 +73,10 @@ def use_of(results, effect):
     return next(each for each in checks if each.subject == effect)
 
 
-def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it():
+def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it(monkeypatch):
+    monkeypatch.setattr(challenging, "_MOST_PRICED", 1)
     Path("s.toml").write_text(
-        "agents = 'greedy'\ngames = 600\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
+        "agents = 'greedy'\ngames = 1000\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
         "[variants.both]\neffect.recruit.cost = 9\n[variants.other]\n"
     )
     results = experiments.study("s.toml", **QUIET)

@@ -86,7 +86,7 @@ def test_a_folder_gains_lineups_and_variants(change):
     assert files.items() <= snapshot("g").items()
     fresh = study(**{"agents": ["builder"]} | change, out="fresh")
     pd.testing.assert_frame_equal(grown.versions, fresh.versions)
-    assert grown.warnings == fresh.warnings
+    assert [each.replace("--rules g", "--rules fresh") for each in grown.warnings] == fresh.warnings
 
 
 def test_a_folder_refuses_another_experiment():

@@ -86,7 +86,7 @@ def test_an_effect_is_judged_by_use_and_apart_by_strength():
     analysis = analysed(outline, 400)
     strength, move, ballot = topic(analysis, "card", "effects").checks
     assert (strength.status, strength.lead.best) == (PROBLEM, "move")
-    assert (move.status, ballot.status) == (OK, PROBLEM)
+    assert (move.status, ballot.says(ballot.lead), ballot.doubt) == (OK, PROBLEM, "not_played")
     assert topic(analysis, "card", "effects", effect_gap=0.9, effect_use=0).status == OK
 
     row = scorecard.scorecard(analysis, analysis.folder).set_index("variant").loc["card"]

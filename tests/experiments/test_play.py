@@ -58,4 +58,6 @@ def test_it_shows_what_other_readings_lay_open():
     during = played("2\n" * 900, *flags).partition("Seat 1 (you)")[0]
     assert "Seat 3: {}, ally {}".format(*Game(seed=5).secret_parties[2]) in during
     assert re.search(r"Seat 2: play [+-]", during) and "face-down" not in during
-    assert all(each in during for each in ("Announced: ", "Carrying from", "with 3 districts"))
+    assert all(
+        each in during for each in ("Announced: ", "Carrying from", "with 3 Representatives")
+    )

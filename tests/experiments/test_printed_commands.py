@@ -17,7 +17,7 @@ from experiments.verdict.commands import Commands
 from sim import InputError, load_rules
 
 pytestmark = pytest.mark.slow
-# A short game, far enough from the usual ones that `learned` has never met it.
+# A short game.
 RULES = """super_joker = true
 super_joker_effects = ["ballot"]
 players = 2
@@ -26,6 +26,13 @@ card_laps = 1
 board = "sub/my board.csv"
 [seconds]
 card = 21
+"""
+BOT = """from agents import make_agent
+class MyBot:
+    def __init__(self):
+        self.script = make_agent("greedy")
+    def choose(self, view, legal, rng):
+        return self.script.choose(view, legal, rng)
 """
 KEEP = [word for key in KEYS if key != "tie_break" for word in ("--keep", key)]
 SMALLER = {
@@ -39,7 +46,7 @@ SMALLER = {
 def study(agent, out):
     Path("sub").mkdir()
     shutil.copy(ROOT / "agents/learned/shipped/2.weights", "sub/mine.weights")
-    shutil.copy(EXAMPLES / "my_bot.py", "sub")
+    Path("sub/my_bot.py").write_text(BOT)
     shutil.copy(EXAMPLES / "four_plus_ones.csv", "sub/my board.csv")
     Path("r.toml").write_text(RULES)
     Path("s.toml").write_text('rules = "r.toml"\n[variants."a, b"]\nopinion = true\n')
@@ -76,7 +83,7 @@ def test_those_of_a_study(agent, out, names):
     printed["tournament"] = asked.tournament("a, b", [own["label"], "greedy"])
     for name, command in printed.items():
         run_printed(command, *SMALLER[name])
-        if name in ("extend", "train"):
+        if name == "extend":
             continue
         new = "new/diagnosis" if name == "rebalance" else "new"
         assert rules in experiments.load(new).rules.values(), command

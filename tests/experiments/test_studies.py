@@ -21,7 +21,7 @@ study = partial(experiments.study, progress=False)
 
 
 def written(text):
-    Path("s.toml").write_text(text)
+    Path("s.toml").write_text(text if "agents" in text else f'agents = "greedy"\n{text}')
     return "s.toml"
 
 
@@ -89,7 +89,11 @@ def test_a_dry_run_stores_nothing_and_estimates_the_disk():
     path = written("games = 6000\n[variants.a]\nsuper_joker = true")
     cells = experiments.dry_run(path)
     assert list(cells["variant"]) == ["base", "a"] and not Path("results").exists()
-    stored = sum(file.stat().st_size for file in study(path).path.rglob("*.parquet"))
+    stored = sum(
+        file.stat().st_size
+        for file in study(path).path.rglob("*.parquet")
+        if "checks" not in file.parts
+    )
     assert cells["megabytes"].sum() == pytest.approx(stored / 1e6, rel=0.3)
 
 
@@ -203,7 +207,7 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
     (again,) = map(Folder, results.path.glob("confirmation-*"))
     assert again.design.seed != 0 and reversal in again.design.outline.variants
-    _, status, same, opposite, confirmed = results._reading.answers[0].tables[0].rows[0]
+    _, status, same, _, opposite, confirmed = results._reading.answers[0].tables[0].rows[0]
     assert (status, int(same)) == (lengths["both"], (lengths == lengths["both"]).sum() - 1)
     assert int(confirmed) == int(opposite) > 0
 

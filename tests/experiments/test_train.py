@@ -17,7 +17,7 @@ from agents.learned.tutor import Tutor
 from agents.learned.weights_file import read_weights
 from agents.selfplay.table import play
 from agents.spec import parse_agent
-from experiments.training import api, checkpoint
+from experiments.training import checkpoint, learning
 from experiments.training.curriculum import draw_rules
 from experiments.training.trainer import Course, Progress, as_agent, take_step
 from sim import Board, District, Rules
@@ -72,8 +72,8 @@ def test_workers_and_an_interruption_change_no_byte(monkeypatch):
             raise KeyboardInterrupt
         take_step(course, progress, each)
 
-    monkeypatch.setattr(api, "_CHECKPOINT_SECONDS", 0.0)
-    monkeypatch.setattr(api, "take_step", interrupted)
+    monkeypatch.setattr(learning, "_CHECKPOINT_SECONDS", 0.0)
+    monkeypatch.setattr(learning, "take_step", interrupted)
     with pytest.raises(KeyboardInterrupt):
         train(workers=3)
     assert not Path("my.weights").exists()
@@ -135,7 +135,7 @@ def while_training(monkeypatch, event):
         event()
         take_step(*arguments)
 
-    monkeypatch.setattr(api, "take_step", step)
+    monkeypatch.setattr(learning, "take_step", step)
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -150,7 +150,7 @@ def english_left(report, capsys, *names):
     markup = SETTING.sub("", html(report, REPORT, images={}, version=""))
     labels = re.findall(r'(?:title|data-label|aria-label)="([^"]*)"', markup)
     text = " ".join([text_of(markup, skipped=["code"]), *labels, *chart_texts(report), printed])
-    names = [*names, *Rules().board.names, "greedy novice random montecarlo rollouts ok X"]
+    names = [*names, *Rules().board.names, "greedy learned novice random montecarlo rollouts ok X"]
     assert text.count("\u03be") > 500
     return set(re.findall("[A-Za-z]+", text)) - set(re.findall("[A-Za-z]+", " ".join(names)))
 

@@ -67,7 +67,7 @@ def test_it_varies_a_freed_setting_to_meet_the_limit():
     added = tuned.confirmation.query("lineup == 'greedy' and figure == 'added_minutes'")
     assert added["value"].iloc[1] <= 7 < added["value"].iloc[0]
     assert tuned.rules.districts_per_round > 4
-    warning = "never practised rules like these"
+    warning = "did not practise these rules"
     assert warning in page_text(tuned.path) and warning in tuned._repr_html_()
     assert warning in " ".join(tuned.warnings)
     again = pickle.loads(pickle.dumps(tuned))

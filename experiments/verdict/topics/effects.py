@@ -108,7 +108,9 @@ def _price(case: Case, effect: str) -> Check:
     if not (nudged := case.trust.nudged(case.variant, effect)):
         return check
     loss, low, high = (nudged.par - each for each in (nudged.win, nudged.high, nudged.low))
-    return replace(check, measures=(Measure(case.tables[0], loss, low, high, nudged.games),))
+    # It is priced at greater length as the table plays more, so those are the games to ask for.
+    games = min(case.analysis.played(case.tables[0], [case.variant]))
+    return replace(check, measures=(Measure(case.tables[0], loss, low, high, games),))
 
 
 def _idleness(case: Case, effect: str) -> Check:
