@@ -4,6 +4,7 @@ import contextlib
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -18,10 +19,11 @@ from experiments.reporting.sections import version_sections
 from experiments.reporting.terminal import print_place, print_report
 from experiments.reporting.trust import trust_section
 from experiments.shell import command_line
+from experiments.storage.choices import Choices
 from experiments.verdict import cautions
 from experiments.verdict.checks import Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
-from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.thresholds import FIGURES, thresholds_of
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import Challenge
 from experiments.verdict.wording import range_of
@@ -158,7 +160,12 @@ def _warnings(say: Words, found: Found) -> Iterator[str]:
     for analysis in (row.version.judged.case.analysis for row in found.grid.rows):
         yield from cautions.of_folder(say, analysis.folder)
         yield from cautions.of_truncation(say, analysis)
-    yield from cautions.of_tables(say, _cases(found), lambda case: Commands(case.analysis.folder))
+    yield from cautions.of_tables(say, _cases(found), partial(_commands, say))
+
+
+def _commands(say: Words, case: Case) -> Commands:
+    choices = Choices(say.language, thresholds_of({}, case.thresholds), seconds=case.rules.seconds)
+    return Commands(case.analysis.folder, choices)
 
 
 def _cases(found: Found) -> dict[str, Case]:

@@ -1,6 +1,7 @@
 """Under changed rules, a study's `learned` practises first."""
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -119,7 +120,7 @@ def test_a_status_is_set_beside_that_of_the_stage_before():
 def test_stages_double_up_to_the_budget():
     ends = Stages(None, {}, {}, 400_000, 0, 0).ends
     assert ends[0] <= 25_000 and 399_900 < ends[-1] <= 400_000
-    assert [round(after / before) for before, after in zip(ends, ends[1:], strict=False)] == [2] * 4
+    assert [round(after / before) for before, after in pairwise(ends)] == [2] * 4
 
 
 @pytest.mark.parametrize(

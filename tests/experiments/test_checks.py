@@ -50,7 +50,9 @@ def test_nor_does_that_of_a_plain_run(agents):
 
 
 def test_a_weak_second_opinion_is_not_heard(bad):
-    results = experiments.study(agents=["learned", bad], games=60, **QUIET)
+    results = experiments.study(
+        agents=["learned", bad], games=60, thresholds={"shared_wins": 0.03}, **QUIET
+    )
     ties = results._reading.judge("both").topics["ties"].deciding
     assert [(each.lineup, each.heard) for each in ties.measures] == [
         ("learned", True),
@@ -79,7 +81,7 @@ def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it(monkeypatch):
         "agents = 'greedy'\ngames = 1000\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
         "[variants.both]\neffect.recruit.cost = 9\n[variants.other]\n"
     )
-    results = experiments.study("s.toml", **QUIET)
+    results = experiments.study("s.toml", judge="both", **QUIET)
     dear = use_of(results, "recruit")
     assert dear.status == "problem" and dear.proviso.lead.value > 0.1
     assert any("super_recruit+" in each for each in results.checks.challenger)

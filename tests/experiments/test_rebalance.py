@@ -84,7 +84,10 @@ def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(p
         players = experiments.load(planted.path / "confirmation" / name).players
         wins = players.query("lineup == @lineup and variant == @name").groupby("seat")["win"].mean()
         assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
-    assert len({path.read_bytes() for path in planted.path.glob("adapted/*/adapted.weights")}) == 2
+    assert (
+        len({path.read_bytes() for path in planted.path.glob("confirmation/*/adapted.weights")})
+        == 2
+    )
     assert ".weights" not in (planted.path / "report.html").read_text()
     seeds = {
         path.parent: json.loads(path.read_text())["experiment"]["seed"]
