@@ -40,6 +40,8 @@ POSITION = record(
     ("value", "f8", P), ("worth", "f8", P), ("target", "f8", P), ("is_passed_over", "i8")
 )
 _NEGLIGIBLE = 1e-3  # a slope that is left at zero spares `backward` its row
+# Raising all the scores alike changes no choice, so they would drift until a long training broke.
+_FREE_DRIFT, _ANCHOR = 16.0, 1e-3
 _CRITIC_PATIENCE = 0.97
 _CRITIC_SAMPLE = 0.08  # neighbouring positions teach the critic and the reader much the same
 # A decision that changed little is seldom learnt from, and then counts for more.
@@ -110,7 +112,7 @@ def _teach_policy(
         lesson.count[offers.action[i] & 15] += 1.0
         lesson.chance[offers.action[i] & 15] += odds[i]
         mean += odds[i] * offers.score[i]
-    effects = 0
+    effects, drift = 0, offers.best - min(max(offers.best, -_FREE_DRIFT), _FREE_DRIFT)
     for kind in range(len(lesson.count)):
         if lesson.count[kind]:
             effects += plays_super_joker(kind)
@@ -120,6 +122,7 @@ def _teach_policy(
         kind = offers.action[i] & 15
         slope = gain * (odds[i] - (offers.action[i] == taken))
         slope += lesson.variety * odds[i] * (offers.score[i] + lesson.count[kind] - mean)
+        slope += _ANCHOR * odds[i] * drift
         is_effect = plays_super_joker(kind)
         slope += lesson.practice * odds[i] * (effects - is_effect / lesson.chance[kind])
         for summand in range(2 * (is_effect or abs(slope) > _NEGLIGIBLE * abs(gain))):

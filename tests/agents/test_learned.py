@@ -10,13 +10,17 @@ from helpers import BOTH, ROOT, lower_bound, wins
 from hypothesis import given, settings
 from strategies import any_rules
 
+from agents.learned.layers import BIAS
+from agents.learned.network import CITY_OUT, STEPS
 from agents.learned.tutor import Tutor, new_lesson
+from agents.learned.weights_file import shipped
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.loop import decision_key
 from agents.selfplay.table import play
 from agents.spec import parse_agent
+from experiments.training.trainer import as_agent
 from sim import Board, Game, Rules
 from sim.errors import InputError
 from sim.kernels import kinds
@@ -72,6 +76,18 @@ def test_it_searches_and_learns_under_any_rules(rules):
     gradient = Tutor(pupil).gradient(rules, table, played, 0, 1, lesson)
     assert np.isfinite(gradient).all()
     assert gradient.any() or len(played.actions) < 200  # only some decisions are learnt from
+
+
+@pytest.mark.parametrize("drift", [-500, 500])
+def test_scores_that_all_drift_one_way_are_pulled_back(drift):
+    rules = BOTH.replace(super_joker_effects=["recruit"])
+    city = next(each for each in STEPS if each.at == CITY_OUT.at and each.operation == BIAS)
+    weights, of_every_place = shipped().values.copy(), city.weights + kinds.PLACE
+    weights[of_every_place] += drift
+    table = (as_agent(weights, "pupil"),) * rules.players
+    played = play(rules, table, 0, 1, 4, record=True)
+    gradient = Tutor(table[0]).gradient(rules, table, played, 0, 1, new_lesson(patience=0.9))
+    assert gradient[of_every_place] / drift > 0.01
 
 
 def reordered(game, parties, districts):
