@@ -86,7 +86,8 @@ def extend(
     results = results_of(folder)
     if plan and (study := results._reading.study).judges:
         judged = study.judged(design.outline, choices.judged(design.outline))
-        judged += [cell.variant for cell in cells if variants and cell.variant not in judged]
+        named = [each for each in listed(variants) if each in design.outline.variants]
+        judged = list(dict.fromkeys([*named, *judged]))
         play_checks(folder, plan, judged, runner, choices.threshold.get(USE.key, USE.limit))
     runner.tell("Analysing the games.")
     if plan and (follow_up := results._reading.study.follow_up):

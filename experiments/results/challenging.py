@@ -28,7 +28,8 @@ from sim.rules import Rules
 _GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
 _SLOW = 10.0  # microseconds for a decision
 _MOST_PRICED, _FEWEST_TO_PRICE = 12, 200  # versions, and games of each
-_SCRIPT_GAMES = 5  # of another table, for each game that prices an effect
+# An effect is priced in so many times fewer games beside a script, and after the first version.
+_SCRIPT_GAMES, _OTHER_VERSIONS = 5, 3
 _MOST_PRICING_GAMES = 10_000  # which give a price to within its step
 # A nudged player plays the effect in this share of the rounds, but not in every game.
 _NUDGED_SHARE, _MOST_PLAYS = 0.15, 0.7
@@ -115,7 +116,7 @@ def play_checks(
 
     def price_effects(cell: Cell, limit: float) -> None:
         agent, rules = plan.seated(cell)[0], design.rules(cell)
-        count = stored[cell]
+        count = stored[cell] if cell.variant == versions[0] else stored[cell] // _OTHER_VERSIONS
         if agent.kind != LEARNED or agent.habit:
             agent, count = parse_agent(LEARNED), count // _SCRIPT_GAMES
         if count < _FEWEST_TO_PRICE:
