@@ -1,17 +1,15 @@
 """Playing the checks: challengers alone at each table that would give a status."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agents.learned.nudges import Nudge
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.plan.lineups import GREEDY, LEARNED, competent_agents, is_mixed, ranked
 from experiments.plan.model import Cell, Outline
 from experiments.plan.plan import Plan, identities, other_seed
 from experiments.results.companions import with_earlier
+from experiments.results.nudging import nudged_table
 from experiments.running.runner import Runner
 from experiments.running.warm import Need, warm
 from experiments.stats.effects import tabulate
@@ -21,9 +19,6 @@ from experiments.storage.companions import CHECKS, inner_folder
 from experiments.storage.folder import Folder
 from experiments.verdict.topics.effects import SHARE, rival_effects
 from experiments.verdict.trust import NUDGED
-from sim.kernels.effects import EFFECTS
-from sim.kernels.layout import MOVEMENT
-from sim.rules import Rules
 
 _GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
 _SLOW = 10.0  # microseconds for a decision
@@ -31,9 +26,7 @@ _MOST_PRICED, _FEWEST_TO_PRICE = 12, 200  # versions, and games of each
 # An effect is priced in so many times fewer games beside a script, and after the first version.
 _SCRIPT_GAMES, _OTHER_VERSIONS = 5, 3
 _MOST_PRICING_GAMES = 10_000  # which give a price to within its step
-# A nudged player plays the effect in this share of the rounds, but not in every game.
-_NUDGED_SHARE, _MOST_PLAYS = 0.15, 0.7
-_PILOT, _PILOT_GAMES, _HALVINGS, _STRONGEST = 6, 60, 6, 64.0
+_PILOT = 6  # the purpose of its seed
 
 
 def _tables(folder: Folder, variant: str) -> list[str]:
@@ -52,39 +45,6 @@ def _games(table: Lineup, own: int, leads: bool) -> int:
     else:
         wanted = 4 * own if leads else own // 2
     return min(max(wanted, FEWEST_GAMES + 2), _GAMES if leads else _GAMES // 2)
-
-
-def _nudges(effect: str, by: float) -> list[Nudge]:
-    """An effect of the elections needs the card to be kept until then."""
-    own = next(each for each in EFFECTS if each.name == effect)
-    if own.phase == MOVEMENT:
-        return [Nudge(own.kind.name, by)]
-    kept = (Nudge(each.kind.name, -by) for each in EFFECTS if each.phase == MOVEMENT)
-    return [Nudge(own.kind.name, by / 2), *kept]
-
-
-def _nudged_table(rules: Rules, agent: AgentSpec, effect: str, seed: int) -> list[AgentSpec]:
-    """With the gentlest nudge that gets the effect played. Empty if none does."""
-    column = [each.name for each in EFFECTS].index(effect)
-
-    def table(power: float) -> list[AgentSpec]:
-        by = round(2**power, 1)
-        return [agent.nudged(_nudges(effect, by)), *[agent] * (rules.players - 1)]
-
-    def plays_enough(power: float, share: float = 1.0) -> bool:
-        played = play(rules, tuple(table(power)), seed, 1, _PILOT_GAMES)
-        games = played.outcomes
-        own_seats = (played.seatings.argmin(axis=1) + 1).repeat(games["super_jokers"].sum(axis=1))
-        rows = played.super_jokers
-        plays = ((rows["seat"] == own_seats) & (rows["effect"] == column)).sum() / _PILOT_GAMES
-        wanted = min(_NUDGED_SHARE * games["rounds"].mean(), _MOST_PLAYS)
-        return plays >= share * wanted * len(rules.holders) / rules.players
-
-    weak, strong = -1.0, math.log2(_STRONGEST)
-    for _ in range(_HALVINGS):
-        middle = (weak + strong) / 2
-        weak, strong = (weak, middle) if plays_enough(middle) else (middle, strong)
-    return table(strong) if plays_enough(strong, 0.5) else []
 
 
 def _rare_effects(folder: Folder, cell: Cell, limit: float) -> Iterator[str]:
@@ -123,7 +83,7 @@ def play_checks(
             return
         for effect in _rare_effects(folder, cell, limit):
             warm([LEARNED], Need.PLAYING)
-            seats = _nudged_table(rules, agent, effect, other_seed(design.seed, _PILOT))
+            seats = nudged_table(rules, agent, effect, other_seed(design.seed, _PILOT))
             labels = [each.label for each in seats]
             nudged[cell.variant] = nudged.get(cell.variant, {}) | {effect: labels}
             if seats:
