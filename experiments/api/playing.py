@@ -92,7 +92,8 @@ def _practised(study: Study, plan: Plan, adapt: int | None, judge: str | None) -
     if adapt is not None and whole_number("--adapt", adapt, 0, MAX_GAME // 2) and not has_pupil:
         raise InputError("--adapt: only a table of learned practises. Leave it or --agents out.")
     versions = _versions(study, plan) or [outline.usually_judged()]
-    versions = list(dict.fromkeys([*versions, *filter(None, [judge])]))
+    if judge in outline.variants and judge not in versions:
+        versions.append(judge)
     is_new = not all(is_proved(outline.variants[name]) for name in versions)
     return versions if adapt or (adapt is None and plan.adapts and has_pupil and is_new) else []
 
@@ -161,9 +162,11 @@ def study(
     request = RulesRequest(rules, settings)
     plan = _study_plan(name, request, agents, games, seed, record)
     kind, path = _study(name), folder_for(plan, out)
+    if (practised := _practised(kind, plan, adapt, judge)) and out is None:
+        path = path.with_name(f"{path.name}-adapted")
     choices = for_plan(plan, request, path, has_file=kind is from_file.STUDY)
     choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, plan.design.outline)
-    if practised := _practised(kind, plan, adapt, choices.judge):
+    if practised:
         plan = without_other_trainings(plan)
         if not quick or has_practised(path):
             plan = adapted(plan, parse_agent(LEARNED), practised, adapt, path, runner)

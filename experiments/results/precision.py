@@ -70,7 +70,8 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
         )
         runner.tell(f"{lineup} needs about {wanted:,} games a variant{capped}.")
     outline = replace(design.outline, notes=design.outline.notes | {"precision": precision})
-    return plan.changed(outline=outline, games={cell: needed[cell.lineup] for cell in design.games})
+    games = {cell: needed[cell.lineup] for cell in design.games if cell.lineup in plan.lineups}
+    return plan.changed(outline=outline, games=design.games | games)
 
 
 def precision_section(say: Words, analysis: Analysis) -> list[Section]:

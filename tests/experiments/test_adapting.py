@@ -117,6 +117,12 @@ def test_a_status_is_set_beside_that_of_the_stage_before():
     run_printed(results._reading.commands.practise("short", "base", 200), "--dry-run")
 
 
+@pytest.mark.slow
+def test_a_study_without_practice_has_a_default_folder_of_its_own():
+    practised, plain = study(out=None), study(out=None, adapt=0)
+    assert practised.path != plain.path and tables(plain, "short") == ["learned", "greedy"]
+
+
 def test_stages_double_up_to_the_budget():
     ends = Stages(None, {}, {}, 400_000, 0, 0).ends
     assert ends[0] <= 25_000 and 399_900 < ends[-1] <= 400_000
