@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := build/installed
 
-.PHONY: study test quick checked manual lint bench lab docs words transcripts
+.PHONY: study test quick checked installed manual lint bench lab docs words transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -19,9 +19,11 @@ checked: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m any_rules tests $(ARGS)
 
 # pip builds the wheel and installs it apart, so that a file or a dependency left out of it shows.
-manual:
+installed:
 	test -d $(INSTALLED) || $(PYTHON) -m venv $(INSTALLED)
 	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl]'
+
+manual: installed
 	PYTHONPATH= $(INSTALLED)/bin/python tests/run_manual.py $(ARGS)
 
 # Rewrites the stored games of the built-in agents. Read their diff before you commit it.
