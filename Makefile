@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := build/installed
 
-.PHONY: study test quick checked installed manual lint bench lab docs words transcripts
+.PHONY: study test compiled quick checked installed manual lint bench lab docs words transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Compiles the agents once, which each process of `make test` would otherwise do at the same time.
+compiled: .venv/has-test
+	$(BIN)/python tests/compile_agents.py
 
 # Leaves out the slow tests and the notebooks.
 quick: .venv/has-test

@@ -133,7 +133,7 @@ def test_a_report_needs_no_kernel_that_was_not_loaded_for_it():
 import experiments
 from experiments.running.warm import Need, warm
 from sim.kernels.cache import _ForgivingCache
-warm(["greedy"], Need.REPORTING)
+warm(["greedy", "learned"], Need.REPORTING)  # the second challenges the table
 _ForgivingCache.load_overload = lambda self, *_: print(self._name)
 experiments.study(games=40, agents="greedy", workers=1, progress=False)
 """

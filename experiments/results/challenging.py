@@ -99,7 +99,7 @@ def play_checks(
             if rare_below is None or rank > 0:
                 continue
             if place == 0 and seats[0].kind != LEARNED:
-                ask(variant, [parse_agent(LEARNED), *seats[:-1]], count)
+                ask(variant, [parse_agent(LEARNED), *seats[:-1]], min(count, stored[cell]) // 2)
             if place < _MOST_PRICED:
                 price_effects(cell, rare_below)
     if not (games or nudged):

@@ -92,6 +92,7 @@ def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(p
     seeds = {
         path.parent: json.loads(path.read_text())["experiment"]["seed"]
         for path in planted.path.rglob("manifest.json")
+        if path.parent.name != "checks"
     }
     (fresh,) = {seed for path, seed in seeds.items() if path.parent.name == "confirmation"}
     assert list(seeds.values()).count(fresh) == 2 < len(seeds)
