@@ -26,6 +26,7 @@ checked: .venv/has-test
 installed:
 	test -d $(INSTALLED) || $(PYTHON) -m venv $(INSTALLED)
 	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl]'
+	PYTHONPATH= $(INSTALLED)/bin/python tests/compile_agents.py
 
 manual: installed
 	PYTHONPATH= $(INSTALLED)/bin/python tests/run_manual.py $(ARGS)
