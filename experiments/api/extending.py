@@ -18,7 +18,6 @@ from experiments.storage.companions import Joined, companions_of
 from experiments.storage.folder import Folder
 from experiments.storage.request import LineupLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.verdict.topics.effects import USE
 from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.limits import MAX_GAME
 
@@ -88,7 +87,7 @@ def extend(
         judged = study.judged(design.outline, choices.judged(design.outline))
         named = [each for each in listed(variants) if each in design.outline.variants]
         judged = list(dict.fromkeys([*named, *judged]))
-        play_checks(folder, plan, judged, runner, choices.threshold.get(USE.key, USE.limit))
+        play_checks(folder, plan, judged, runner, choices.threshold)
     runner.tell("Analysing the games.")
     if plan and (follow_up := results._reading.study.follow_up):
         follow_up(results._reading, plan, runner)

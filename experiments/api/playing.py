@@ -19,6 +19,7 @@ from experiments.plan.study_file import read_study
 from experiments.results.challenging import play_checks
 from experiments.results.choosing import Flags, for_plan
 from experiments.results.companions import companions, play_companions
+from experiments.results.further import play_further
 from experiments.results.precision import check_precision, sized
 from experiments.results.results import Results
 from experiments.results.study import Study
@@ -37,7 +38,6 @@ from experiments.training.adapting import (
     without_other_trainings,
 )
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.verdict.topics.effects import USE
 from experiments.words.say import Words
 from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.files.paths import user_path
@@ -177,11 +177,14 @@ def study(
     folder = runner.play(plan, path, choices)
     play_companions(folder, plan, _versions(kind, plan), runner)
     judged = kind.judged(plan.design.outline, choices.judged(plan.design.outline))
-    play_checks(folder, plan, judged, runner, choices.threshold.get(USE.key, USE.limit))
+    play_checks(folder, plan, judged, runner, choices.threshold)
     results = results_of(folder)
     runner.tell("Analysing the games.")
     with runner.analysing():
         _ = results._reading.evidence
+    if kind.judges:
+        stated = request.stated if kind is SHIPPED[0] else None
+        play_further(results._reading.judge(results._reading.variant), plan, runner, stated)
     if kind.follow_up and not quick:
         kind.follow_up(results._reading, plan, runner)
     with runner.analysing():

@@ -16,14 +16,16 @@ from experiments.results.choosing import Flags, forgetting, with_paces
 from experiments.results.results import Results
 from experiments.running.runner import PathLike, Runner
 from experiments.running.warm import Need, warm
+from experiments.storage.audit import recorded
 from experiments.storage.choices import read_choices, write_choices
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
+from experiments.storage.replays import replayed
 from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.watching import narration
-from experiments.watching.stored import parse_games, pick_cell, recorded, replayed, seat_labels
+from experiments.watching.stored import parse_games, pick_cell, seat_labels
 from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
 from sim import Game, InputError
 from sim.errors import noted_warnings

@@ -1,6 +1,6 @@
 """Which of a study's lineups are listened to, and in what order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from agents.learned.weights_file import TRAININGS
 from experiments.plan.model import Design
@@ -22,6 +22,12 @@ def competent_agents(design: Design, lineup: str) -> list[str]:
 
 def is_mixed(design: Design, lineup: str) -> bool:
     return len(design.agent_labels(lineup)) > 1
+
+
+def listened_to(design: Design, lineups: Sequence[str]) -> list[str]:
+    """The competent tables of one kind of agent, or else the first of these."""
+    alike = [each for each in lineups if not is_mixed(design, each)]
+    return [each for each in alike if competent_agents(design, each)] or list(lineups[:1])
 
 
 def ranked(design: Design, lineups: Iterable[str]) -> list[str]:

@@ -1,13 +1,12 @@
 """The changes to the rules that `caid rebalance` may try, alone or together."""
 
-import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from sim.advice import contradictions, idle_settings
+from experiments.plan.other_games import changed
 from sim.errors import InputError, unknown
 from sim.rules import CARD_KEYS, EFFECTS, Rules
 
@@ -52,19 +51,7 @@ def applied(start: Rules, edits: Iterable[Edit]) -> Rules | None:
     """None if the edits clash, or if one of them could have no effect."""
     edits = list(edits)
     changes = {edit.key: edit.value for edit in edits}
-    try:
-        rules = start.replace(**changes)
-    except InputError:
-        return None
-    idle = idle_settings(rules)
-    if len(changes) < len(edits) or changes.keys() & idle.keys():
-        return None
-    # A setting at its default is never listed as idle, so ask of the value that it had.
-    for key in changes:
-        with contextlib.suppress(InputError):
-            if key in idle_settings(rules.replace(**{key: getattr(start, key)})):
-                return None
-    return None if set(contradictions(rules)) - set(contradictions(start)) else rules
+    return changed(start, changes) if len(changes) == len(edits) else None
 
 
 def _edit(start: Rules, key: str, value: Any) -> Edit:
@@ -98,7 +85,5 @@ def single_edits(start: Rules, kept: set[str], free: Mapping[str, tuple[int, int
     return [
         edit
         for edit in (*_values(start, free), *_effects(start), *seats)
-        if edit.key not in kept
-        and edit.value != getattr(start, edit.key)
-        and applied(start, [edit])
+        if edit.key not in kept and applied(start, [edit])
     ]

@@ -40,13 +40,18 @@ def _printed_height(verdict: Verdict, warnings: Sequence[str], width: float) -> 
     def height(text: str, room: float, size: float) -> float:
         return math.ceil(0.6 * size * len(text) / room) * 1.35 * size
 
-    total, column = 24 + height(verdict.headline, 0.9 * width, 20), width - 350
+    def drawn(picture: Picture) -> float:
+        return 18 + 13 * len(picture.rows)
+
+    total, column = 60 + height(verdict.headline, 0.9 * width, 20), width - 350
     for text in (verdict.rules, *warnings, verdict.next_step, *verdict.basis):
         total += 4 + height(text, width, 12.5)
     for line in verdict.lines:
-        words = height(line.text, column, 12.5) + height(" ".join(line.notes), column, 10.3)
-        drawn = sum(18 + 13 * len(picture.rows) for picture in line.pictures)
-        total += 14 + max(words + 6, drawn, 58)
+        notes = " ".join(line.notes), line.survival.text if line.survival else ""
+        words = height(line.text, column, 12.5) + sum(height(n, column, 10.3) + 3 for n in notes)
+        total += 14 + max(words + 3, sum(map(drawn, line.pictures)), 58)
+        total += sum(max(height(w.text, column, 13.5), drawn(w.picture)) for w in line.why)
+        total += height(line.cure.text, width - 200, 12.5) if line.cure else 0
         total += height(line.advice.command, 0.9 * (width - 108), 10)
     return total
 
@@ -68,6 +73,7 @@ def templates(package: str = "experiments.reporting") -> jinja2.Environment:
     )
     environment.filters |= {"commands": _with_commands, "placed": _placed}
     environment.globals |= {
+        "beside_replays": False,
         "sections": sections,
         "print_zoom": _print_zoom,
         "reconstruction": reconstruction,
@@ -93,6 +99,7 @@ def write_report(
         images[chart.name] = base64.b64encode(svg).decode()
         files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
     if report.verdict:
-        files[VERDICT] = html(report, VERDICT).encode()
-    files[REPORT] = html(report, REPORT, images=images, version=package_version()).encode()
+        files[VERDICT] = html(report, VERDICT, beside_replays=True).encode()
+    page = html(report, REPORT, images=images, version=package_version(), beside_replays=True)
+    files[REPORT] = page.encode()
     write_outputs(folder, files)

@@ -8,12 +8,13 @@ from experiments.verdict.advice import advise
 from experiments.verdict.cautions import is_provisional
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Unit
-from experiments.verdict.grid import Entry, Grid, Row
+from experiments.verdict.grid import Entry, Grid, Row, Version
 from experiments.verdict.judge import Judged
-from experiments.verdict.topic import Judgement, Topic
+from experiments.verdict.topic import Judgement, Role, Topic
 from experiments.verdict.topics import TOPICS
 from experiments.verdict.wording import limit, range_of
 from experiments.words.names import table_name
+from experiments.words.rules import new_rules
 from experiments.words.say import Words, capital, paragraph
 
 MOST_ROWS = 120  # versions on a page; versions.csv has them all
@@ -58,6 +59,16 @@ def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
         notes=lines[_LINES_ABOVE:_LINES_SHOWN],
         more=lines[_LINES_SHOWN:],
     )
+
+
+def other_games_section(say: Words, judged: Judged) -> list[Section]:
+    if not (cases := judged.case.in_role(Role.OTHER_GAME)):
+        return []
+    versions = [Version("", say("These rules"), judged)]
+    for label, case in cases.items():
+        about = new_rules(say, judged.case.rules, case.rules)
+        versions.append(Version(label, say(label), Judged(case), judged, about))
+    return [grid_section(say, Grid(versions), say("What if the base game is another?"))]
 
 
 def axis(say: Words, unit: Unit) -> str:

@@ -1,7 +1,7 @@
 """The short form of a report, for the terminal."""
 
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rich import box
@@ -12,7 +12,7 @@ from experiments.reporting.content import Report, Section, Table
 from experiments.reporting.sections import entry_mark, entry_text
 from experiments.verdict.checks import Status
 from experiments.verdict.grid import Grid
-from experiments.verdict.wording import Verdict, reconstruction
+from experiments.verdict.wording import Line, Verdict, reconstruction
 from experiments.words.say import Text, Words, paragraph, pieces
 
 _SIGNS = {Status.OK: "ok", Status.PROBLEM: "X", Status.UNCLEAR: "?"}  # any console has these
@@ -69,16 +69,32 @@ def print_section(say: Words, section: Section) -> None:
     print()
 
 
+def _paragraphs(say: Words, line: Line) -> Iterator[str]:
+    command = line.advice.command
+    yield Text.of([line.text, command, ""]) if command else line.text
+    if line.survival:
+        yield line.survival.text
+    if line.why:
+        yield paragraph(say("Why:"), *(each.text for each in line.why))
+    if line.cure:
+        yield paragraph(say("Worth trying:"), line.cure.text)
+
+
 def _print_verdict(say: Words, verdict: Verdict) -> None:
     show(verdict.headline, style="bold")
     show(verdict.rules)
     print()
-    names = [say(line.judgement.topic.title) for line in verdict.lines]
-    statuses = [say(line.judgement.status) for line in verdict.lines]
-    for name, status, line in zip(names, statuses, verdict.lines, strict=True):
-        start = f"{name:{max(map(len, names))}}  {status:{max(map(len, statuses))}}  "
-        command = line.advice.command
-        show(Text.of([line.text, command, ""]) if command else line.text, start)
+    name_width = max(len(say(line.judgement.topic.title)) for line in verdict.lines)
+    status_width = max(len(say(line.judgement.status)) for line in verdict.lines)
+    for heading, lines in verdict.parts:
+        if heading:
+            print()
+            show(heading, style="bold")
+        for line in lines:
+            name, status = say(line.judgement.topic.title), say(line.judgement.status)
+            start = f"{name:{name_width}}  {status:{status_width}}  "
+            for i, text in enumerate(_paragraphs(say, line)):
+                show(text, " " * len(start) if i else start)
     print()
     for text in (verdict.next_step, *verdict.basis):
         show(text)

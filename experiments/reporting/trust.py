@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.reporting.content import Section, Table
+from experiments.reporting.sections import MOST_ROWS
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import Challenge
 from experiments.words.names import EFFECTS, table_name
 from experiments.words.say import Words, paragraph
-
-_MOST_ROWS = 120
 
 
 def _practice(say: Words, case: Case) -> str:
@@ -71,5 +70,5 @@ def trust_section(say: Words, cases: Mapping[str, Case]) -> list[Section]:
     practice = dict.fromkeys(_practice(say, case) for case in played.values())
     text = paragraph(*practice, _result(say, list(played.values())))
     header = [say("Version"), "", say("Games won"), say("Allowing for chance"), say("Fair share")]
-    table = Table(say("Each challenger, alone at a table"), header, rows[:_MOST_ROWS])
+    table = Table(say("Each challenger, alone at a table"), header, rows[:MOST_ROWS])
     return [Section(say("How well do the bots play?"), [text] if text else [], tables=[table])]

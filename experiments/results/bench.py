@@ -1,8 +1,11 @@
 """Playing versions of the rules, and judging them."""
 
+import itertools
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
@@ -22,22 +25,29 @@ Tables = list[tuple[Lineup, int]]  # each with its games, the leading one first
 _METRICS = (*METRICS, *SUPER_JOKER_COLUMNS, "truncated")
 
 
-def _proposal(versions: Mapping[str, Rules], tables: Tables, figures: Collection[str]) -> Proposal:
-    """A topic that takes games of its own gets them only if one of its figures is asked for."""
-    needs = Needs(Outline("study", "Versions of the rules", dict(versions)))
-    for topic in TOPICS:
-        if topic.needs and any(figure.key in figures for figure in topic.figures):
-            for name in versions:
-                topic.needs(needs, name)
+class Ask(NamedTuple):
+    """A version to play."""
+
+    rules: Rules
+    figures: Collection[str]  # a topic that takes games of its own gets them only for these
+    share: float = 1.0  # of each table's games
+
+
+def proposal(asks: Mapping[str, Ask], tables: Tables) -> Proposal:
+    variants = {name: ask.rules for name, ask in asks.items()}
+    needs = Needs(Outline("study", "Versions of the rules", variants))
+    for topic, (name, ask) in itertools.product(TOPICS, asks.items()):
+        if topic.needs and any(figure.key in ask.figures for figure in topic.figures):
+            topic.needs(needs, name)
     lineups: list[tuple[Lineup, Games]] = []
     for lineup, games in tables:
-        counts = dict.fromkeys(versions, games)
-        for arm, (_, share) in needs.arms.items():
-            counts |= needs.games(arm, share, games)
+        counts = {name: math.ceil(games * ask.share) for name, ask in asks.items()}
+        for arm, (version, share) in needs.arms.items():
+            counts |= needs.games(arm, share, counts[version])
         lineups.append((lineup, counts))
     if shares := needs.among_beginners:
-        (lead, games), players = tables[0], next(iter(versions.values())).players
-        counts = {name: needs.games(name, share, games)[name] for name, share in shares.items()}
+        (lead, own), players = lineups[0], next(iter(variants.values())).players
+        counts = {name: needs.games(name, share, own[name])[name] for name, share in shares.items()}
         lineups.append((among_beginners(lead, players), counts))
     return Proposal(needs.outline, lineups)
 
@@ -58,16 +68,14 @@ class Bench:
 
     def plan(self, versions: Mapping[str, Rules], tables: Tables, purpose: int) -> Plan:
         """Each `purpose` has its own deals."""
-        proposal = _proposal(versions, tables, self.figures)
-        return make_plan(proposal, seed=other_seed(self.seed, purpose), record=0)
+        asks = {name: Ask(rules, self.figures) for name, rules in versions.items()}
+        return make_plan(proposal(asks, tables), seed=other_seed(self.seed, purpose), record=0)
 
     def judge(self, plan: Plan, versions: list[str], out: Path) -> list[Judged]:
         folder = self.runner.play(plan, out)
         if self.checks:
-            rare_below = (
-                self.thresholds.get(USE.key, USE.limit) if USE.key in self.figures else None
-            )
-            play_checks(folder, plan, versions, self.runner, rare_below)
+            thresholds = self.thresholds if USE.key in self.figures else None
+            play_checks(folder, plan, versions, self.runner, thresholds)
         analysis = Analysis.of(folder, plan.design.seconds, _METRICS)
         judge = Judge(analysis, self.thresholds, list(plan.lineups))
         return [judge(name) for name in versions]

@@ -1,11 +1,11 @@
 """Playing the checks: challengers alone at each table that would give a status."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
-from experiments.plan.lineups import GREEDY, LEARNED, competent_agents, is_mixed, ranked
+from experiments.plan.lineups import GREEDY, LEARNED, listened_to, ranked
 from experiments.plan.model import Cell, Outline
 from experiments.plan.plan import Plan, identities, other_seed
 from experiments.results.companions import with_earlier
@@ -17,7 +17,8 @@ from experiments.stats.estimator import FEWEST_GAMES
 from experiments.stats.scan import Arm
 from experiments.storage.companions import CHECKS, inner_folder
 from experiments.storage.folder import Folder
-from experiments.verdict.topics.effects import SHARE, rival_effects
+from experiments.verdict.thresholds import Thresholds
+from experiments.verdict.topics.effects import SHARE, USE, rival_effects
 from experiments.verdict.trust import NUDGED
 
 _GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
@@ -34,9 +35,7 @@ def _tables(folder: Folder, variant: str) -> list[str]:
     design = folder.design
     cells = (Cell(variant, each) for each in ranked(design, design.lineups))
     played = [cell.lineup for cell in cells if cell in design.games and folder.coverage(cell)]
-    return played[:1] + [
-        each for each in played[1:] if competent_agents(design, each) and not is_mixed(design, each)
-    ]
+    return listened_to(design, played)
 
 
 def _games(table: Lineup, own: int, leads: bool) -> int:
@@ -59,9 +58,9 @@ def play_checks(
     plan: Plan,
     versions: Sequence[str],
     runner: Runner,
-    rare_below: float | None = None,
+    thresholds: Mapping[str, float] | None = None,
 ) -> None:
-    """`greedy` challenges every table. With `rare_below`, a share of plays, there is more.
+    """`greedy` challenges every table. With a verdict's `thresholds`, there is more.
 
     `learned` then challenges the first version's, and a player is nudged to play each rare effect.
     """
@@ -96,12 +95,12 @@ def play_checks(
                 continue
             seats, count = plan.seated(cell), _games(plan.lineups[table], stored[cell], rank == 0)
             ask(variant, [parse_agent(GREEDY), *seats[:-1]], count)
-            if rare_below is None or rank > 0:
+            if thresholds is None or rank > 0:
                 continue
             if place == 0 and seats[0].kind != LEARNED:
                 ask(variant, [parse_agent(LEARNED), *seats[:-1]], min(count, stored[cell]) // 2)
             if place < _MOST_PRICED:
-                price_effects(cell, rare_below)
+                price_effects(cell, dict(Thresholds(**thresholds))[USE.key])
     if not (games or nudged):
         return
     variants = {

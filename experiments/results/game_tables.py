@@ -13,7 +13,8 @@ from experiments.stats.scan import block_size
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
 from experiments.storage.folder import Folder
-from experiments.watching.stored import parse_games, replayed
+from experiments.storage.replays import replayed
+from experiments.watching.stored import parse_games
 from sim import Announcement, Election, Game, InputError, Turn
 from sim.batch import dealt
 from sim.packing import pack

@@ -7,7 +7,12 @@ from experiments.playtests.fitting import Playtests
 from experiments.playtests.section import playtests_section
 from experiments.reporting.background import background
 from experiments.reporting.content import Report, Section
-from experiments.reporting.sections import grid_section, topic_sections, version_sections
+from experiments.reporting.sections import (
+    grid_section,
+    other_games_section,
+    topic_sections,
+    version_sections,
+)
 from experiments.reporting.trust import trust_section
 from experiments.results.precision import precision_section
 from experiments.results.study import Listed, Study
@@ -176,6 +181,7 @@ class Reading:
         if self.analysis.lineups and study.compares:
             topics += version_sections(say, self.grid)
         elif study.judges:
+            topics += other_games_section(say, self.verdict.judged)
             topics += topic_sections(say, self.verdict.judged)
         early = [each for each in self.sections if each.printed]
         later = [each for each in self.sections if not each.printed]

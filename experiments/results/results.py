@@ -15,10 +15,11 @@ from experiments.results.reading import Reading
 from experiments.results.study import BRIEF
 from experiments.stats.row_table import RowTable
 from experiments.storage.minutes import minutes
+from experiments.storage.replays import replayed
 from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
 from experiments.verdict.trust import Challenge
-from experiments.watching.stored import parse_games, pick_cell, replayed
+from experiments.watching.stored import parse_games, pick_cell
 from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
 
@@ -170,12 +171,16 @@ class Results:
     def _write_report(self, out: Path | None = None) -> None:
         # These bring in jinja2 and the like, which a plain `caid run` can do without.
         from experiments.reporting.page import write_report
-        from experiments.watching.linked_games import games_to_watch
+        from experiments.watching.linked_games import example_pages, games_to_watch
 
         self._out, reading = out or self.path, self._reading
         watched = reading.study.watched(reading) if reading.study.watched else reading.analysis
         variant = reading.variant if watched is reading.analysis else watched.outline.baseline
         links, files = games_to_watch(reading.say, watched, variant)
+        files |= example_pages(reading.say, reading.verdict)
+        for cure in filter(None, (line.cure for line in reading.verdict.lines)):
+            if name := cure.settings.get("board"):
+                files[name] = board_bytes(cure.rules.board, Path(name))
         # In ASCII, so that it reads the same whatever encoding a script opens it with.
         verdict = json.dumps(records(reading.verdict), indent=1, allow_nan=False)
         files["verdict.json"] = f"{verdict}\n".encode()

@@ -12,7 +12,7 @@ from experiments.storage.inventory import ChunkFile
 from experiments.storage.manifest import MANIFEST
 from experiments.storage.ranges import Ranges
 
-COMPANIONS, CHECKS = "companions", "checks"
+COMPANIONS, CHECKS, FURTHER = "companions", "checks", "further"
 
 
 class Joined(Folder):

@@ -84,6 +84,15 @@ class RulesRequest:
     def over(self) -> list[Layer]:
         return [("--set", self.settings or {})]
 
+    @property
+    def stated(self) -> set[str]:
+        """The keys that the designer has set. Only a file or a flag can set one to its default."""
+        layers = (
+            self.over if isinstance(self.rules, Rules) or self.source else self.under + self.over
+        )
+        named = {key for _, settings in layers for key in settings}
+        return named | set(unusual_settings(self.resolved()))
+
     def resolved(self, base: Rules | None = None) -> Rules:
         return resolve(self.under + self.over, base)
 

@@ -11,8 +11,6 @@ from experiments.verdict.topics.effects import rival_effects
 from experiments.verdict.twins import PRICED_WITH_OPINION
 from sim.rules import Rules
 
-SWITCHES = {"opinion", "super_joker"}
-
 
 def add_options(outline: Outline, rules: Rules, suffix: str = "") -> None:
     """The options off, alone and together, and a sole holder of the Super Joker."""

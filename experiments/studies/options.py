@@ -10,18 +10,18 @@ from experiments.reporting.content import Chart, Section
 from experiments.reporting.sections import grid_section
 from experiments.results.reading import Reading
 from experiments.results.study import Listed, Study
+from experiments.stats.effects import HELD
 from experiments.stats.metrics import district_subject
-from experiments.studies.common import SWITCHES, add_effects_alone, add_options, lineups
+from experiments.studies.common import add_effects_alone, add_options, lineups
 from experiments.studies.super_joker import card_worth
-from experiments.studies.vignettes import DISTRICT, pull
+from experiments.studies.vignettes import DISTRICT
 from experiments.verdict.changes import is_clear
 from experiments.verdict.figures import Unit
+from experiments.verdict.twins import SWITCHES
 from experiments.words.names import OPTIONS, party_label
-from experiments.words.say import Words, paragraph
+from experiments.words.say import Words
 from sim.messages import later
 from sim.rules import Rules
-
-_LOOKS = 3  # its own sentences: the card's worth, and a vignette of each sign
 
 
 def propose(rules: Rules) -> Proposal:
@@ -39,17 +39,12 @@ def propose(rules: Rules) -> Proposal:
 
     # The main table can rule out a gap of 5 percentage points between parties. The rest are second
     # opinions, which need only show a large disagreement.
-    others = rules.players - 1
     second_opinions = {
-        "novice": games(20_000, 5_000),
         "greedy": games(20_000, 5_000, 2_000),
-        "montecarlo": games(240, 60),
-        "greedy" + ",novice" * others: games(20_000),
-        "montecarlo" + ",greedy" * others: games(600),
-        "learned" + ",novice" * others: games(2_400),
+        "learned" + ",novice" * (rules.players - 1): games(1_200),
     }
-    tables = lineups(games(6_000, 400, 400), games(800, 200, 200), second_opinions)
-    return Proposal(outline, tables, SWITCHES)
+    tables = lineups(games(6_000, 400, 400), games(600, 100, 100), second_opinions)
+    return Proposal(outline, tables, set(SWITCHES))
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
@@ -83,10 +78,10 @@ def _map(reading: Reading) -> Chart:
 def _sections(reading: Reading) -> Iterator[Section]:
     say, analysis = reading.say, reading.analysis
     each_option = grid_section(say, reading.grid, say("What does each option do?"))
-    worth = card_worth(say, analysis, "sole_holder", _LOOKS)
+    worth = card_worth(say, analysis, "sole_holder", 1)
     yield replace(each_option, notes=[*each_option.notes, worth])
-    if sentences := paragraph(*pull(say, analysis, "opinion", "opinion", _LOOKS)):
-        yield Section(say("What do the vignettes do?"), charts=[_map(reading)], notes=[sentences])
+    if analysis.rows(analysis.main_table, "opinion", HELD):
+        yield Section(say("What does each vignette do?"), charts=[_map(reading)])
 
 
 STUDY = Study(

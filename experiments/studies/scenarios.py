@@ -11,6 +11,7 @@ from experiments.plan.layouts import (
     uneven_points,
     with_points,
 )
+from experiments.plan.other_games import HINTS
 from experiments.plan.study_file import variant_name
 from sim.advice import idle_settings
 from sim.errors import InputError
@@ -18,14 +19,6 @@ from sim.rules import Rules
 
 AS_ASSUMED, HINTED, UNEVEN = "as assumed", "hinted", "uneven"
 MIXES, _CHANGES_IN_A_MIX = 24, 6
-# The readings that the wording of the rulebook's page hints at.
-_HINTS = {
-    "militants_per_move": 99,
-    "joker_return": "election",
-    "goals": "open",
-    "ally_points": 0,
-    "announce": "after_movement",
-}
 
 Changes = dict[str, Any]  # a board is given by its name in `other_maps`
 
@@ -76,7 +69,7 @@ def scenarios(rules: Rules) -> dict[str, tuple[Changes, Rules]]:
     values = plausible_values(rules)
     wanted = {variant_name({key: value}): {key: value} for key in values for value in values[key]}
     wanted |= {f"mix {i}": _mix(values, random.Random(i)) for i in range(1, MIXES + 1)}
-    wanted[HINTED] = {key: value for key, value in _HINTS.items() if value != getattr(rules, key)}
+    wanted[HINTED] = {key: value for key, value in HINTS.items() if value != getattr(rules, key)}
     found: dict[str, tuple[Changes, Rules]] = {AS_ASSUMED: ({}, rules)}
     for name, changes in wanted.items():
         with contextlib.suppress(InputError):  # such as more players than the user has parties

@@ -13,11 +13,12 @@ from experiments.results.study import Listed, Study
 from experiments.running.runner import Runner
 from experiments.storage.folder import Folder
 from experiments.storage.manifest import MANIFEST, experiment_hash
-from experiments.studies.common import SWITCHES, add_effects_alone, add_options, lineups
+from experiments.studies.common import add_effects_alone, add_options, lineups
 from experiments.studies.scenarios import AS_ASSUMED, HINTED, is_single, scenarios
 from experiments.verdict.checks import Status
 from experiments.verdict.grid import Row
 from experiments.verdict.topic import Judgement
+from experiments.verdict.twins import SWITCHES
 from experiments.words.rules import QUESTIONS, new_rules
 from experiments.words.say import Words, capital
 from sim.messages import later
@@ -52,7 +53,7 @@ def propose(rules: Rules) -> Proposal:
         learned |= outline.each(600 * times, *whole) | outline.each(80 * times, *holders)
         greedy |= outline.each(5_000, *whole) | outline.each(300, *holders)
     tables = lineups(learned, {}, {"greedy": greedy})
-    return Proposal(outline, tables, SWITCHES | {"super_joker_seats"}, record=20)
+    return Proposal(outline, tables, {*SWITCHES, "super_joker_seats"}, record=20)
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:

@@ -7,9 +7,10 @@ from experiments.plan.plan import Proposal
 from experiments.reporting.content import Section
 from experiments.results.reading import Reading
 from experiments.results.study import Listed, Study
-from experiments.studies.common import SWITCHES, add_options, lineups
+from experiments.studies.common import add_options, lineups
 from experiments.verdict.checks import Status
 from experiments.verdict.topics import seats
+from experiments.verdict.twins import SWITCHES
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
@@ -37,7 +38,7 @@ def propose(rules: Rules) -> Proposal:
         outline.each(800, *ends) | holders,
         {"greedy": outline.each(20_000)},
     )
-    return Proposal(outline, tables, SWITCHES | {"players", "super_joker_seats"}, record=200)
+    return Proposal(outline, tables, {*SWITCHES, "players", "super_joker_seats"}, record=200)
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:

@@ -60,22 +60,16 @@ def propose(rules: Rules) -> Proposal:
     return Proposal(outline, tables, {"opinion"}, record=200)
 
 
-def pull(say: Words, analysis: Analysis, plus: str, minus: str, looks: int) -> Iterator[str]:
-    """What the vignettes of these variants do to their districts."""
-    for variant, subject, sign in ((plus, FAVOURED, "+1"), (minus, OPPOSED, "-1")):
-        what = say("With a {sign}, a party's chance of holding that district", sign=sign)
-        effect = analysis.effect(analysis.main_table, variant, HELD, subject)
-        yield effect_said(say, what, effect, looks)
-
-
 def _answers(reading: Reading) -> Iterator[Section]:
-    say, analysis, backers = reading.say, reading.analysis, []
-    party = analysis.outline.rules("base").parties[0]
-    for word, sign in _SIGNS.items():
+    say, analysis, districts, backers = reading.say, reading.analysis, [], []
+    party, table = analysis.outline.rules("base").parties[0], analysis.main_table
+    for (word, sign), side in zip(_SIGNS.items(), (FAVOURED, OPPOSED), strict=True):
+        held = analysis.effect(table, f"any_{word}", HELD, side)
+        what = say("With a {sign}, a party's chance of holding that district", sign=sign)
+        districts.append(effect_said(say, what, held, _LOOKS))
+        wins = analysis.effect(table, f"any_{word}", parties.WINS, party)
         what = say("With one {sign}, its backer's chance of winning", sign=sign)
-        effect = analysis.effect(analysis.main_table, f"any_{word}", parties.WINS, party)
-        backers.append(effect_said(say, what, effect, _LOOKS))
-    districts = pull(say, analysis, "any_plus", "any_minus", _LOOKS)
+        backers.append(effect_said(say, what, wins, _LOOKS))
     yield Section("", [paragraph(*districts), paragraph(*backers)])
 
 

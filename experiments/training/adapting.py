@@ -15,6 +15,7 @@ from experiments.plan.plan import Plan, identities
 from experiments.plan.practice import PRACTICE, Practice, practices
 from experiments.results.companions import companions
 from experiments.running.runner import Runner
+from experiments.storage import manifest
 from experiments.storage.agent_files import address
 from experiments.storage.companions import inner_folder
 from experiments.storage.folder import Folder, check_usable, locked
@@ -36,8 +37,7 @@ def without_other_trainings(plan: Plan) -> Plan:
 
 
 def has_practised(path: Path) -> bool:
-    stored = inner_folder(path)
-    return stored is not None and bool(practices(stored.design.outline))
+    return (path / manifest.MANIFEST).is_file() and bool(practices(manifest.read(path).outline))
 
 
 def _games(plan: Plan, pupil: AgentSpec) -> dict[str, int]:

@@ -112,13 +112,13 @@ def _small_city(rules: Rules, rng: random.Random) -> Rules:
 
 def _any_rules(rules: Rules, rng: random.Random) -> Rules:
     ticket = rng.random()
-    if ticket < 0.25:
+    if ticket < 0.33:
         return rules
-    if ticket < 0.3:
+    if ticket < 0.38:
         return _table_size(rules, rng)
-    if ticket < 0.7:
+    if ticket < 0.76:
         return _changed(rules, rng, rng.randint(1, 10))
-    city = _other_city(rules, rng) if ticket < 0.88 else _small_city(rules, rng)
+    city = _other_city(rules, rng) if ticket < 0.9 else _small_city(rules, rng)
     return _changed(city, rng, rng.choice([0, 3, 6, 12, 24, 48]))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from agents.selfplay.table import lone_wins
 from agents.spec import AgentSpec, parse_agent
 from experiments.reporting.charts import curves, render
-from experiments.stats.estimator import half_width
+from experiments.stats.rows import mean_of
 from experiments.training.trainer import (
     STEP_GAMES,
     TABLES,
@@ -46,17 +46,13 @@ def measure(
     def wins(part: int) -> np.ndarray:
         return lone_wins(course.rules, pupil, table, _SEED, part * games + 1, games)
 
-    won = np.concatenate(list(each(wins, range(TABLES))))
-    mean = float(won.mean())
-    # As if two more games were won and two lost, so that a run of losses is not taken for certain.
-    spread = np.concatenate([won, [0, 0, 1, 1]]).std(ddof=1)
-    width = float(half_width(spread / np.sqrt(len(won)), np.array(len(won))))
+    won = mean_of(np.concatenate(list(each(wins, range(TABLES)))))
     return {
         "trained_games": progress.step * STEP_GAMES,
-        "win": mean,
-        "low": max(mean - width, 0.0),
-        "high": min(mean + width, 1.0),
-        "games": len(won),
+        "win": won.value,
+        "low": max(won.low, 0.0),
+        "high": min(won.high, 1.0),
+        "games": won.games,
     }
 
 

@@ -29,9 +29,9 @@ STEP_GAMES = TABLES * TABLE_GAMES
 _RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
 _PAST_VERSIONS, _VERSION_STEPS = 4, 250
 _SCRIPTED_TABLES, _PAST_TABLES = 0.2, 0.1
-_SCRIPTED_TABLES_OF_ANY = 0.5  # each of so many rules would seldom be met among scripts otherwise
+_SCRIPTED_TABLES_OF_ANY = 0.4  # each of so many rules would seldom be met among scripts otherwise
 _IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of them
-_COPYING_RATE, _NEW_RATE, _ADAPTING_RATE = 0.004, 0.002, 0.001
+_RATE = 0.005
 _WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
 
 
@@ -117,15 +117,13 @@ def _seat(
 def _schedule(course: Course, step: int) -> tuple[float, Record]:
     """The learning rate, and the lesson. Both settle down towards the end."""
     left, is_new = 1.0 - step / course.steps, course.start.weights is None
-    imitating = step < course.imitated_steps
-    rate = _COPYING_RATE if imitating else _NEW_RATE if is_new else _ADAPTING_RATE
     lesson = new_lesson(
-        imitating=imitating,
-        patience=0.92,
-        variety=0.001 + 0.002 * left**2 * is_new,
+        imitating=step < course.imitated_steps,
+        patience=0.85,
+        variety=0.0002 + 0.001 * left**2 * is_new,  # more would outweigh the small decisions
         practice=0.0002,
     )
-    return rate * min((step + 1) / _WARM_UP, 1.0, left / _COOLING), lesson
+    return _RATE * min((step + 1) / _WARM_UP, 1.0, left / _COOLING), lesson
 
 
 def take_step(

@@ -9,10 +9,8 @@ from experiments.verdict.checks import Check, Doubt
 from experiments.verdict.commands import Commands
 from experiments.verdict.figures import Unit
 from experiments.verdict.topic import Judgement
-from experiments.words.names import EFFECTS, options_of, table_name
+from experiments.words.names import EFFECTS, table_name
 from experiments.words.say import Words, paragraph
-
-_MORE_PRACTICE = 4
 
 
 class Advice(NamedTuple):
@@ -78,19 +76,17 @@ def _more_games(say: Words, judgement: Judgement, check: Check, commands: Comman
 
 def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Commands) -> Advice:
     assert check.earlier
-    case = judgement.case
     sentence = say(
         "The bots were still learning: before their last practice, {figure} was {amount}.",
         figure=check.name(say),
         amount=check.amount(say, check.earlier.value),
     )
-    games = _MORE_PRACTICE * case.trust.practices[case.tables[0]].effort
-    return Advice(sentence, commands.practise(case.variant, options_of(case.rules), games))
+    return Advice(sentence, commands.practise(judgement.case))
 
 
 def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Advice:
     case, check = judgement.case, judgement.deciding
-    if not (check and check.doubt):
+    if not (case.tables and check and check.doubt):
         return Advice()
     if check.doubt == Doubt.WEAK_TABLE:
         return Advice()  # the verdict says it once, for every topic
@@ -113,5 +109,5 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
             return Advice(say("Too few games to tell: the full study plays more."))
         return _more_games(say, judgement, check, commands)
     agent = next(iter(competent_agents(case.analysis.design, case.tables[0])), GREEDY)
-    command = commands.study(case.variant, agent, options_of(case.rules))
+    command = commands.study(case, agent)
     return Advice(say("This study plays what is missing:"), command)

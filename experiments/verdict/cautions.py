@@ -11,7 +11,7 @@ from experiments.storage.folder import Folder
 from experiments.verdict.checks import Doubt
 from experiments.verdict.commands import Commands
 from experiments.verdict.topic import Case
-from experiments.words.names import options_of, table_name
+from experiments.words.names import table_name
 from experiments.words.say import Words, paragraph
 
 _MOST_NAMED = 3
@@ -88,8 +88,6 @@ def of_tables(
         case = played[weak[0]]
         beaten = case.trust.challenge(case.tables[0], case.variant)
         assert beaten
-        practice = case.trust.practices.get(case.tables[0])
-        games = practice and 4 * practice.effort
         yield paragraph(
             say(
                 "The {table} bots play too badly to give a status: one greedy bot among them wins "
@@ -101,7 +99,7 @@ def of_tables(
             say("They do so in {versions}.", versions=_named(say, weak)) if len(cases) > 1 else "",
             say(
                 "To have better bots practise first: `{command}`",
-                command=commands(case).practise(case.variant, options_of(case.rules), games),
+                command=commands(case).practise(case),
             ),
         )
         return
@@ -110,7 +108,7 @@ def of_tables(
         yield say(
             "The bots did not practise these rules, and practice can change what they find. To "
             "have them practise first: `{command}`",
-            command=commands(new[-1]).practise(new[-1].variant, options_of(new[-1].rules)),
+            command=commands(new[-1]).practise(new[-1]),
         )
     if any(case.trust.is_too_old and case.tables[0] != GREEDY for case in played.values()):
         yield say("That release did not check how well its bots played.")

@@ -84,19 +84,20 @@ def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
     return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
 
 
+def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
+    if key not in before.figures or key not in after.figures:
+        return None
+    change = Change(before.figures[key], after.figures[key])
+    if change.size < 1:
+        return None
+    if change.after.figure.metric:
+        effect = _paired(before, after, key)
+        return change if effect and is_clear(effect, looks) else None
+    low, high = sorted((change.before.lead, change.after.lead), key=lambda each: each.estimate)
+    return change if is_above(high, low, looks) else None
+
+
 def changes(before: Judged, after: Judged, looks: int) -> dict[str, Change]:
     """By figure, the largest first."""
-    found = []
-    for key in (key for key in after.figures if key in before.figures):
-        change = Change(before.figures[key], after.figures[key])
-        if change.size < 1:
-            continue
-        if change.after.figure.metric:
-            effect = _paired(before, after, key)
-            clear = effect is not None and is_clear(effect, looks)
-        else:
-            low, high = sorted((change.before.lead, change.after.lead), key=lambda m: m.estimate)
-            clear = is_above(high, low, looks)
-        if clear:
-            found.append(change)
+    found = filter(None, (change_of(before, after, key, looks) for key in after.figures))
     return {each.after.figure.key: each for each in sorted(found, key=lambda each: -each.size)}

@@ -9,6 +9,10 @@ from experiments.storage.agent_files import address, lineup_address
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
 from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.topic import Case
+from experiments.words.names import options_of
+
+_MORE_PRACTICE = 4
 
 
 def path_word(path: Path) -> str:
@@ -39,13 +43,17 @@ class Commands:
             words += ["--judge", self._choices.judge]
         return self._line(*words, *self._paces(), *self._reading())
 
-    def study(self, variant: str, agent: str, judge: str) -> str:
+    def study(self, case: Case, agent: str) -> str:
         """The default study, with this agent at a table of its own and among beginners."""
-        player, players = address(self._folder, agent), self._design.outline.rules(variant).players
-        words = ["study", "--rules", self._rules(variant), "--agents", player]
-        words += ["--agents", ",".join([player, *[NOVICE] * (players - 1)])]
-        words += ["--judge", judge] if judge != "both" else []
-        return self._line(*words, *self._paces(), *self._reading())
+        player = address(self._folder, agent)
+        mixed = ",".join([player, *[NOVICE] * (case.rules.players - 1)])
+        return self._study(case, "--agents", player, "--agents", mixed)
+
+    def practise(self, case: Case) -> str:
+        """The default study, whose own table practises first, and for longer if it already has."""
+        if practice := case.trust.practices.get(case.tables[0]):
+            return self._study(case, "--adapt", str(_MORE_PRACTICE * practice.effort))
+        return self._study(case)
 
     def tournament(self, variant: str, agents: Iterable[str]) -> str:
         entrants = ",".join(address(self._folder, label) for label in agents)
@@ -66,10 +74,11 @@ class Commands:
         words += ["--seed", str(self._design.seed)] if self._design.seed else []
         return self._line(*words, *self._paces(), "--out", self._path)
 
-    def practise(self, variant: str, judge: str, games: int | None = None) -> str:
-        """The default study, whose own table practises first."""
-        words = ["study", "--rules", self._rules(variant)]
-        words += ["--adapt", str(games)] if games else []
+    def _study(self, case: Case, *flags: str) -> str:
+        words, judge = (
+            ["study", "--rules", self._rules(case.variant), *flags],
+            options_of(case.rules),
+        )
         words += ["--judge", judge] if judge != "both" else []
         return self._line(*words, *self._paces(), *self._reading())
 

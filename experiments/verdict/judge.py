@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from experiments.stats.analysis import Analysis
-from experiments.storage.companions import inner_folder
+from experiments.storage.companions import FURTHER, inner_folder
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.thresholds import Thresholds
 from experiments.verdict.topic import Case, Judgement
@@ -49,7 +49,7 @@ class Judge:
 
     def __call__(self, variant: str) -> Judged:
         if variant not in self._judged:
-            shared = self._thresholds, self._lineups, self.trust, self._earlier
+            shared = self._thresholds, self._lineups, self.trust, self._earlier, self._further
             self._judged[variant] = Judged(Case(self._analysis, self._twins, variant, *shared))
         return self._judged[variant]
 
@@ -63,3 +63,17 @@ class Judge:
         if judge is None or variant not in judge._analysis.outline.variants:
             return None
         return judge(variant).case
+
+    @cached_property
+    def _judge_of_further(self) -> "Judge | None":
+        if not (folder := inner_folder(self._analysis.folder.path / FURTHER)):
+            return None
+        analysis = Analysis.of(folder, self._analysis.seconds, METRICS)
+        return Judge(analysis, self._thresholds, analysis.outline.notes["lineups"])
+
+    def _further(self, variant: str, role: str) -> dict[str, Case]:
+        if not (judge := self._judge_of_further):
+            return {}
+        names = judge._analysis.outline.notes["roles"].get(variant, {}).get(role, {})
+        cases = {label: judge(name).case for label, name in names.items()}
+        return {label: case for label, case in cases.items() if case.tables}

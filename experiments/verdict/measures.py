@@ -86,7 +86,7 @@ def gap(
     return Measure(lineup, value, max(low, 0), min(high, 1), games, rates, clipped=max(-low, 0))
 
 
-def _rivals_error(a: Level, b: Level) -> float:
+def rivals_error(a: Level, b: Level) -> float:
     """Of a - b at one table. Wins are never negative, so their covariance is at least -ab."""
     return math.sqrt(a.error**2 + b.error**2 + 2 * a.value * b.value / min(a.games, b.games))
 
@@ -95,7 +95,7 @@ def win_gap(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measu
     """Between the seats, or between the parties."""
     if len(rates := rates_of(analysis, lineup, variant, metric)) < 2:
         return None
-    found = gap(lineup, rates, _rivals_error, min(analysis.played(lineup, [variant])))
+    found = gap(lineup, rates, rivals_error, min(analysis.played(lineup, [variant])))
     if is_symmetric(Arm(analysis.folder, variant, lineup), metric):
         return Measure(lineup, found.value, 0.0, found.high, found.games, rates, exact=True)
     return found

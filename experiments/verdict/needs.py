@@ -6,11 +6,12 @@ import math
 from agents.selfplay.lineup import Lineup
 from agents.spec import parse_agent
 from experiments.plan.lineups import NOVICE
-from experiments.plan.model import Outline
+from experiments.plan.model import Outline, options_on
 from experiments.verdict.twins import Twins
 
 # The fewest games of an arm and of each of its variants, unless the version itself has fewer.
 _FEWEST, _FEWEST_EACH = 120, 80
+_BASE_SHARE = 0.25  # of a version's games
 
 
 class Needs:
@@ -37,3 +38,15 @@ class Needs:
 
 def among_beginners(table: Lineup, players: int) -> Lineup:
     return Lineup((table.agents[0], *[parse_agent(NOVICE)] * (players - 1)))
+
+
+def without_options(needs: Needs, variant: str) -> None:
+    outline, rules = needs.outline, needs.outline.rules(variant)
+    if not options_on(rules):
+        return
+    if not (base := needs.twins.base(variant)):
+        base = f"{variant} without options"
+        outline.add(base, rules.replace(opinion=False, super_joker=False))
+        needs.add(base, variant, _BASE_SHARE)
+    if (variant, base) not in outline.comparisons:
+        outline.comparisons.append((variant, base))

@@ -37,7 +37,7 @@ def _check(check: Check) -> dict[str, Any]:
 
 
 def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
-    judgement, check = line.judgement, line.judgement.deciding
+    judgement, check, cure = line.judgement, line.judgement.deciding, line.cure
     return {
         "topic": judgement.topic.name,
         "status": judgement.status.value,
@@ -51,6 +51,11 @@ def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
         "doubt": check and check.doubt and check.doubt.value,
         "games_needed": line.advice.games,
         "command": line.advice.command or None,
+        "cause": line.cause,
+        "why": [str(each.text) for each in line.why],
+        "try": cure and {"settings": cure.settings, "text": str(cure.text), "value": cure.value},
+        "holds": line.survival and line.survival.holds,
+        "tried": line.survival and line.survival.tried,
         "checks": [_check(each) for each in judgement.checks if each.threshold is not None],
         "without_options": judgement.without and _check(judgement.without),
     }

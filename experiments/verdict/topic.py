@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
-from experiments.plan.lineups import competent_agents, is_mixed
+from experiments.plan.lineups import listened_to
+from experiments.plan.other_games import Changes
 from experiments.stats.analysis import Analysis
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.figures import Figure
@@ -14,6 +16,14 @@ from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins
 from experiments.words.say import Words
 from sim.rules import Rules
+
+
+class Role(StrEnum):
+    """Why a further version was played. A change that is tried has its topic's name instead."""
+
+    OTHER_GAME = "other game"
+    ONE_OPTION = "one option"
+    BACKERS = "backers"
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,8 @@ class Case:
     trust: Trust
     # The same version at a table, before that table's last stage of practice.
     earlier: Callable[[str, str], "Case | None"]
+    # The versions that were played for its verdict's sake in some role, by label.
+    further: Callable[[str, str], Mapping[str, "Case"]]
 
     @property
     def rules(self) -> Rules:
@@ -35,16 +47,23 @@ class Case:
 
     @cached_property
     def tables(self) -> list[str]:
-        """The competent tables of one kind of agent that played it, or else the best other."""
-        design, played = self.analysis.design, self.analysis.played
+        played = self.analysis.played
         lineups = [each for each in self.lineups if any(played(each, [self.variant]))]
-        alike = [each for each in lineups if not is_mixed(design, each)]
-        able = [each for each in alike if competent_agents(design, each)] or lineups[:1]
+        able = listened_to(self.analysis.design, lineups)
         return [each for each in able if not self.trust.is_outdated(each, able[0])]
 
     @cached_property
     def distrust(self) -> Doubt | None:
         return self.trust.doubt(self.tables[0], self.variant) if self.tables else None
+
+    def in_role(self, role: str) -> Mapping[str, "Case"]:
+        return self.further(self.variant, role)
+
+    def with_only(self, option: str) -> "Case | None":
+        """The same version, with one of its two options."""
+        if twin := self.twins.with_only(self.variant, option):
+            return replace(self, variant=twin)
+        return self.in_role(Role.ONE_OPTION).get(option)
 
     def check(
         self,
@@ -80,6 +99,8 @@ class Topic:
     notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
     needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
     provisos: tuple[Figure, ...] = ()  # that have a threshold, and no place in the grid
+    cures: Callable[["Judgement"], Iterable[Changes]] = lambda _: ()  # single changes worth trying
+    option: str = ""  # if it is about one of them
 
 
 def most_pressing(checks: Iterable[Check]) -> Check | None:
@@ -136,7 +157,12 @@ class Judgement:
     @cached_property
     def without(self) -> Check | None:
         """The deciding figure, in the same game without its options."""
-        if not (self.deciding and (base := self.case.twins.base(self.case.variant))):
+        if not (base := self.case.twins.base(self.case.variant)):
             return None
-        plain = Judgement(self.topic, replace(self.case, variant=base))
-        return plain.figures.get(self.deciding.figure.key)
+        return self.elsewhere(replace(self.case, variant=base))
+
+    def elsewhere(self, case: Case | None) -> Check | None:
+        """The deciding figure, in another version."""
+        if not (case and self.deciding):
+            return None
+        return Judgement(self.topic, case).figures.get(self.deciding.figure.key)

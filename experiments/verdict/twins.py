@@ -9,6 +9,7 @@ from sim.kernels.effects import EFFECTS
 from sim.packing import without_idle_settings
 from sim.rules import CARD_KEYS, Rules
 
+SWITCHES = ("opinion", "super_joker")
 _BASE_KEYS = [k for k in Rules.model_fields if k not in (*CARD_KEYS, "opinion", "board", "seconds")]
 _CARD_KEYS = [key for key in CARD_KEYS if key != "super_joker_seats"]
 # Whether effects are priced with the vignettes in play.
@@ -23,6 +24,10 @@ def _bare(board: Board) -> Board:
 def base_game(rules: Rules) -> Hashable:
     """Equal for rules that differ only in the options."""
     return _bare(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
+
+
+def with_only(rules: Rules, option: str) -> Rules:
+    return rules.replace(**{each: each == option for each in SWITCHES})
 
 
 def effect_alone(rules: Rules, effect: str) -> Rules:
@@ -59,6 +64,10 @@ class Twins:
         """The same game without its options."""
         rules = self._outline.rules(variant)
         return self._bases.get(base_game(rules)) if options_on(rules) else None
+
+    def with_only(self, variant: str, option: str) -> str | None:
+        wanted = with_only(self._outline.rules(variant), option)
+        return next((name for name, r in self._outline.variants.items() if r == wanted), None)
 
     def reference(self, variant: str) -> str | None:
         """What its minutes are counted from: that game, or one that the study compares it with."""

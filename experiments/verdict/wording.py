@@ -6,16 +6,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.verdict.advice import Advice, advise
+from experiments.verdict.cause import BASE, BOTH, CAUSES, cause_of, cause_said, is_old
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.commands import Commands
 from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
+from experiments.verdict.survival import Survival, survival
 from experiments.verdict.topic import Case, Judgement
+from experiments.verdict.trying import Try, worth_trying
+from experiments.verdict.twins import SWITCHES
+from experiments.verdict.why import explained
+from experiments.verdict.why.evidence import Evidence, Why
 from experiments.words.in_force import KEYS, Source, in_force, source_of
 from experiments.words.names import options_of, table_name
 from experiments.words.rules import QUESTIONS
-from experiments.words.say import Words, paragraph
+from experiments.words.say import Words, capital, paragraph
 from sim.messages import later
+from sim.rules import CARD_KEYS
 
 # The assumed rules that matter most, as the sensitivity study ranks them under the default rules.
 RANKING = Path(__file__).with_name("assumptions_ranked.json")
@@ -25,11 +32,6 @@ _RULES = {
     "opinion": later("For {players} players, with public opinion and no Super Joker."),
     "super_joker": later("For {players} players, with the Super Joker and no public opinion."),
     "both": later("For {players} players, with public opinion and the Super Joker."),
-}
-_WITHOUT = {
-    Status.PROBLEM: later("It is a problem without the options too ({amount})."),
-    Status.OK: later("It comes with the options (without them, {amount})."),
-    Status.UNCLEAR: later("Without the options ({amount}) it may or may not be a problem."),
 }
 
 
@@ -42,6 +44,10 @@ class Line:
     notes: Sequence[str]
     advice: Advice
     pictures: Sequence[Picture]
+    cause: str | None = None
+    why: Sequence[Why] = ()
+    cure: Try | None = None
+    survival: Survival | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,14 @@ class Verdict:
     next_step: str
     basis: Sequence[str]  # what is assumed, and who played
     provisional: bool
+    inherited: str  # the heading over the base game's own problems, if they stand apart
+
+    @property
+    def parts(self) -> list[tuple[str, list[Line]]]:
+        """The lines, under their headings."""
+        apart = [each for each in self.lines if self.inherited and each.cause == BASE]
+        own = [each for each in self.lines if all(each is not other for other in apart)]
+        return [("", own), (self.inherited, apart)] if apart else [("", own)]
 
 
 def limit(say: Words, check: Check) -> str:
@@ -68,8 +82,6 @@ def range_of(say: Words, check: Check, low: float, high: float) -> str:
 
 def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     yield from judgement.topic.notes(say, judgement)
-    if judgement.status == Status.PROBLEM and (without := judgement.without):
-        yield say(_WITHOUT[without.status], amount=without.amount(say))
     for check in judgement.figures.values():
         if (
             check.threshold is None
@@ -86,39 +98,82 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
         )
 
 
-def _line(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Line:
+def _line(say: Words, judgement: Judgement, advice: Advice, evidence: Evidence) -> Line:
     case = judgement.case
     if not case.tables:
         return Line(judgement, say("No game has been played with these rules."), [], Advice(), [])
-    advice = advise(say, judgement, commands, provisional)
     checks = filter(None, (judgement.figures.get(each.key) for each in judgement.topic.figures))
     pictures = [
         check.figure.picture(say, case.rules, check.lead, check.threshold)
         for check in checks
         if check.figure.picture and check.lead.rates
     ]
-    text = paragraph(judgement.topic.sentence(say, judgement), advice.sentence)
-    return Line(judgement, text, list(_notes(say, judgement)), advice, pictures)
+    sentence, cause = judgement.topic.sentence(say, judgement), cause_of(judgement)
+    return Line(
+        judgement,
+        paragraph(sentence, cause_said(say, judgement, cause), advice.sentence),
+        list(_notes(say, judgement)),
+        advice,
+        pictures,
+        cause,
+        explained(say, judgement, evidence),
+        worth_trying(say, judgement),
+        survival(say, judgement),
+    )
 
 
-def _headline(say: Words, judged: Judged) -> str:
+def _topics(say: Words, lines: list[Line]) -> str:
+    return say.all_of(say(each.judgement.topic.title).lower() for each in lines)
+
+
+def _blame(say: Words, option: str, lines: list[Line]) -> str:
+    names = {"option": capital(say(CAUSES[option])), "topics": _topics(say, lines)}
+    if any(is_old(each.judgement) for each in lines):
+        return say.plural(
+            "{option} worsens one problem ({topics}).",
+            "{option} causes or worsens {count} problems ({topics}).",
+            len(lines),
+            **names,
+        )
+    return say.plural(
+        "{option} causes one problem ({topics}).",
+        "{option} causes {count} problems ({topics}).",
+        len(lines),
+        **names,
+    )
+
+
+def _headline(say: Words, judged: Judged, lines: list[Line]) -> str:
+    options = options_of(judged.case.rules)
+    problems = [each for each in lines if each.judgement.status == Status.PROBLEM]
     if judged.case.distrust == Doubt.WEAK_TABLE:
-        return say("No verdict: the bots play these rules too badly")
-    if problems := judged.having(Status.PROBLEM):
-        topics = say.all_of(say(each.topic.title).lower() for each in problems)
+        return say("No verdict: the bots play these rules too badly.")
+    if problems and (options == BASE or not all(each.cause for each in problems)):
         return say.plural(
-            "Verdict: one problem ({topics})",
-            "Verdict: {count} problems ({topics})",
+            "These rules have one problem ({topics}).",
+            "These rules have {count} problems ({topics}).",
             len(problems),
-            topics=topics,
+            topics=_topics(say, problems),
         )
-    if unclear := judged.having(Status.UNCLEAR):
-        return say.plural(
-            "Verdict: no problem shown, but one question is open",
-            "Verdict: no problem shown, but {count} questions are open",
-            len(unclear),
-        )
-    return say("Verdict: no problem found")
+    caused = {key: own for key in CAUSES if (own := [p for p in problems if p.cause == key])}
+    said = [_blame(say, option, own) for option, own in caused.items()]
+    if options == BOTH and len(caused) == 1 and BOTH not in caused:
+        spared = say(CAUSES[next(each for each in SWITCHES if each not in caused)])
+        said.append(say("None is put down to {option}.", option=spared))
+    if not caused:
+        none = say("No problem is put down to the options.")
+        said.append(none if problems else say("No problem was found."))
+        if unclear := len(judged.having(Status.UNCLEAR)):
+            said.append(say.plural("One question is open.", "{count} questions are open.", unclear))
+    return paragraph(*said)
+
+
+def _inherited(say: Words, case: Case) -> str:
+    if options_of(case.rules) == BASE:
+        return ""
+    if any(source_of(case.rules, key) == Source.REPLACED for key in KEYS if key not in CARD_KEYS):
+        return say("Already in your base game, with or without the options")
+    return say("Already in our guess at the base game, with or without the options")
 
 
 def _rules(say: Words, case: Case, label: str) -> str:
@@ -166,17 +221,26 @@ def worded(
     say: Words, judged: Judged, commands: Commands, provisional: bool = False, label: str = ""
 ) -> Verdict:
     """`label` names the version among several."""
-    case, headline, cure = judged.case, _headline(say, judged), ""
+    case, evidence, cure = judged.case, Evidence(judged.case), ""
+    lines = [
+        _line(say, each, advise(say, each, commands, provisional), evidence)
+        for each in judged.topics.values()
+    ]
+    headline = _headline(say, judged, lines)
     if judged.having(Status.PROBLEM):
         command = commands.rebalance(case.variant, case.tables[0])
-        cure = say("To search for the smallest changes that would help: `{c}`", c=command)
+        cure = say(
+            "Only bots that have practised a change can confirm it: `{c}`",
+            c=command,
+        )
     basis = paragraph(reconstruction(say), _first_guess(say, case)), players(say, case)
     return Verdict(
         judged,
-        say("{headline} (provisional)", headline=headline) if provisional else headline,
+        paragraph(headline, say("This is provisional.")) if provisional else headline,
         _rules(say, case, label),
-        [_line(say, each, commands, provisional) for each in judged.topics.values()],
+        lines,
         cure,
         list(filter(None, basis)),
         provisional,
+        _inherited(say, case),
     )

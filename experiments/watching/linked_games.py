@@ -14,8 +14,9 @@ from experiments.stats.block import Block
 from experiments.stats.scan import block_size
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
+from experiments.storage.replays import replayed
+from experiments.verdict.wording import Verdict
 from experiments.watching import moments
-from experiments.watching.stored import replayed
 from experiments.watching.viewer import Opening, default_pair, viewer_html
 from experiments.words.say import Words
 from sim import Game
@@ -111,3 +112,19 @@ def games_to_watch(
     except InputError:  # another version of the engine played them
         return [], {}
     return [Section(say("Games to watch"), links=links)], pages
+
+
+def example_pages(say: Words, verdict: Verdict) -> dict[str, bytes]:
+    """The games that its explanations link."""
+    case, pages = verdict.judged.case, {}
+    for line in verdict.lines:
+        for why in (each for each in line.why if each.example):
+            assert why.example
+            moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
+            opening = Opening(say(line.judgement.topic.title), 0, moment, say.language)
+            cells = [Cell(case.variant, case.tables[0])]
+            page = viewer_html(
+                case.analysis.folder, cells, why.example.game, f"../{REPORT}", opening
+            )
+            pages[f"replays/{why.name}.html"] = page.encode()
+    return pages

@@ -10,9 +10,10 @@ from experiments.plan.model import Cell
 from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
+from experiments.storage.replays import replayed
 from experiments.watching import narration
 from experiments.watching.moments import Moment
-from experiments.watching.stored import replayed, seat_labels
+from experiments.watching.stored import seat_labels
 from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key

@@ -1,9 +1,10 @@
 """The topics of a verdict, in its order."""
 
-from experiments.verdict.topics import effects, length, parties, seats, skill, ties
+from experiments.verdict.topics import effects, length, parties, seats, skill, ties, vignettes
 
 TOPICS = (
     length.TOPIC,
+    vignettes.TOPIC,
     seats.TOPIC,
     parties.TOPIC,
     effects.TOPIC,

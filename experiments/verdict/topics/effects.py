@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from experiments.plan.model import WORTH_ONLY
+from experiments.plan.other_games import Changes
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import margin_of
 from experiments.stats.rows import Level
@@ -195,6 +196,16 @@ def _needs(needs: Needs, variant: str) -> None:
     outline.comparisons += [duel for duel in duels if duel not in outline.comparisons]
 
 
+def _cures(judgement: Judgement) -> list[Changes]:
+    """They weaken the strongest effect, or the most played."""
+    assert judgement.deciding
+    if not (lead := judgement.deciding.lead).rates:
+        return []
+    dials = f"effect.{lead.best}"
+    third = {"super_move_militants": 2} if lead.best == "move" else {f"{dials}.rest": 1}
+    return [{f"{dials}.uses": 1}, {f"{dials}.cost": 1}, third]
+
+
 TOPIC = Topic(
     "effects",
     later("Effects"),
@@ -206,4 +217,6 @@ TOPIC = Topic(
     _notes,
     _needs,
     (PRICE,),
+    _cures,
+    "super_joker",
 )

@@ -4,19 +4,19 @@ import math
 from dataclasses import replace
 
 from experiments.plan.model import options_on
+from experiments.plan.other_games import Changes
 from experiments.stats.analysis import Analysis
 from experiments.stats.rows import Level
 from experiments.verdict.checks import Check
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, level
-from experiments.verdict.needs import Needs
+from experiments.verdict.needs import without_options
 from experiments.verdict.topic import Case, Judgement, Topic
 from experiments.words.names import options_of
-from experiments.words.say import Words
+from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules, Seconds
 
-_BASE_SHARE = 0.25  # of a version's games
 _ADDS = {
     "both": later("The two options add about {added} to a game of {base} minutes."),
     "opinion": later("Public opinion adds about {added} to a game of {base} minutes."),
@@ -96,7 +96,11 @@ def _sentence(say: Words, judgement: Judgement) -> str:
         cut = check.amount(say, -added)
         return say("These rules take about {cut} off a game of {base} minutes.", cut=cut, base=base)
     cause = options_of(case.rules) if case.twins.base(case.variant) else "base"
-    return say(_ADDS[cause], added=check.amount(say), base=base)
+    whole = say(_ADDS[cause], added=check.amount(say), base=base)
+    card = judgement.elsewhere(case.with_only("super_joker")) if cause == "both" else None
+    if card is None:
+        return whole
+    return paragraph(whole, say("The Super Joker alone adds {added}.", added=card.amount(say)))
 
 
 def _notes(say: Words, judgement: Judgement) -> list[str]:
@@ -112,16 +116,8 @@ def _notes(say: Words, judgement: Judgement) -> list[str]:
     ]
 
 
-def _needs(needs: Needs, variant: str) -> None:
-    outline, rules = needs.outline, needs.outline.rules(variant)
-    if not options_on(rules):
-        return
-    if not (base := needs.twins.base(variant)):
-        base = f"{variant} without options"
-        outline.add(base, rules.replace(opinion=False, super_joker=False))
-        needs.add(base, variant, _BASE_SHARE)
-    if (variant, base) not in outline.comparisons:
-        outline.comparisons.append((variant, base))
+def _cures(judgement: Judgement) -> list[Changes]:
+    return [{"super_joker_uses": 2}, {"super_move_militants": 2}, {"postponements": 0}]
 
 
 TOPIC = Topic(
@@ -129,9 +125,10 @@ TOPIC = Topic(
     later("Length"),
     later("How much longer is the game?"),
     (ADDED, WHOLE),
-    ("minutes",),
+    ("minutes", "rounds"),
     _checks,
     _sentence,
     _notes,
-    _needs,
+    without_options,
+    cures=_cures,
 )

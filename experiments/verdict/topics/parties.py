@@ -1,5 +1,8 @@
 """Does backing one party win more than backing another?"""
 
+from collections.abc import Iterator
+
+from experiments.plan.other_games import Changes
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, win_gap
@@ -38,6 +41,16 @@ def _sentence(say: Words, judgement: Judgement) -> str:
     return say(_SENTENCES[judgement.status], best=best, most=most, worst=worst, least=least)
 
 
+def _cures(judgement: Judgement) -> Iterator[Changes]:
+    """The best party and the worst trade one vignette."""
+    gap, board = judgement.checks[0].lead, judgement.case.rules.board
+    for giver, taker, sign in ((gap.best, gap.worst, 1), (gap.worst, gap.best, -1)):
+        own = {name: sign * n for name, (party, n) in board.vignettes.items() if party == giver}
+        if own and own[strongest := max(own, key=own.__getitem__)] > 0:
+            traded = {strongest: (taker, sign * own[strongest])}
+            yield {"board": board.with_vignettes(board.vignettes | traded)}
+
+
 TOPIC = Topic(
     "parties",
     later("Parties"),
@@ -46,4 +59,6 @@ TOPIC = Topic(
     (WINS,),
     _checks,
     _sentence,
+    cures=_cures,
+    option="opinion",
 )

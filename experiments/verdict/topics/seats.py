@@ -1,5 +1,6 @@
 """Does one seat win more than another?"""
 
+from experiments.plan.other_games import Changes
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, win_gap
@@ -46,6 +47,10 @@ def _notes(say: Words, judgement: Judgement) -> list[str]:
     return [say("With {table} bots it is seat {seat} that gains.", table=table, seat=seat)]
 
 
+def _cures(judgement: Judgement) -> list[Changes]:
+    return [{"turn_order": "lot"}, {"turn_order": "snake"}, {"super_move_militants": 2}]
+
+
 TOPIC = Topic(
     "seats",
     later("Seats"),
@@ -55,4 +60,5 @@ TOPIC = Topic(
     _checks,
     _sentence,
     _notes,
+    cures=_cures,
 )

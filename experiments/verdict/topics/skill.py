@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from experiments.plan.lineups import NOVICE, RANDOM, competent_agents
+from experiments.plan.other_games import Changes
 from experiments.stats.estimator import margin_of
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
@@ -75,6 +76,10 @@ def _needs(needs: Needs, variant: str) -> None:
     needs.among_beginners[variant] = _SHARE
 
 
+def _cures(judgement: Judgement) -> list[Changes]:
+    return [{"goals": "open"}, {"card_faces": "up"}, {"movement_laps": 3}]
+
+
 TOPIC = Topic(
     "skill",
     later("Skill or luck"),
@@ -84,4 +89,5 @@ TOPIC = Topic(
     _checks,
     _sentence,
     needs=_needs,
+    cures=_cures,
 )

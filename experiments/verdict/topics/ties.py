@@ -1,5 +1,6 @@
 """How many games end in a shared win?"""
 
+from experiments.plan.other_games import Changes
 from experiments.verdict.checks import Check
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, level
@@ -29,6 +30,10 @@ def _sentence(say: Words, judgement: Judgement) -> str:
     return say("{share} of games end in a shared win.", share=judgement.checks[0].amount(say))
 
 
+def _cures(judgement: Judgement) -> list[Changes]:
+    return [{"win_tie_break": "latest"}, {"win_tie_break": "militants"}, {"majority_bonus": 1}]
+
+
 TOPIC = Topic(
     "ties",
     later("Shared wins"),
@@ -37,4 +42,5 @@ TOPIC = Topic(
     (METRIC,),
     _checks,
     _sentence,
+    cures=_cures,
 )

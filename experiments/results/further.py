@@ -1,0 +1,77 @@
+"""Playing what puts a verdict in its place: other base games, each option alone, and cures."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from experiments.plan.model import Cell
+from experiments.plan.other_games import changed, other_games
+from experiments.plan.plan import Plan, identities
+from experiments.results.bench import Ask, proposal
+from experiments.results.challenging import play_checks
+from experiments.results.companions import with_earlier
+from experiments.running.runner import Runner
+from experiments.storage.companions import FURTHER, inner_folder
+from experiments.verdict.checks import Status
+from experiments.verdict.judge import Judged
+from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.topic import Role
+from experiments.verdict.topics import length, skill, vignettes
+from experiments.verdict.twins import SWITCHES, with_only
+from sim.packing import pack
+
+_FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
+_OTHER_GAME, _ONE_OPTION, _BACKERS, _CURE = 0.6, 0.3, 0.5, 0.25  # shares of its games
+
+
+def _asks(judged: Judged, stated: Collection[str] | None) -> Iterator[tuple[str, str, Ask]]:
+    """Each with its role and its label."""
+    case, rules = judged.case, judged.case.rules
+    for label, other in ({} if stated is None else other_games(rules, stated)).items():
+        yield Role.OTHER_GAME, label, Ask(other, FIGURES, _OTHER_GAME)
+    if vignettes.PULL.key in judged.figures and (uneven := vignettes.for_backers(rules)):
+        yield Role.BACKERS, "", Ask(uneven, (), _BACKERS)
+    for option in SWITCHES if rules.opinion and rules.holders else ():
+        if not case.twins.with_only(case.variant, option):
+            figures = length.ADDED.key, skill.EDGE.key
+            yield Role.ONE_OPTION, option, Ask(with_only(rules, option), figures, _ONE_OPTION)
+    for problem in judged.having(Status.PROBLEM):
+        keys = [skill.EDGE.key, *(figure.key for figure in problem.topic.figures)]
+        for number, changes in enumerate(problem.topic.cures(problem)):
+            if cured := changed(rules, changes):
+                yield problem.topic.name, str(number), Ask(cured, keys, _CURE)
+
+
+def play_further(
+    judged: Judged, plan: Plan, runner: Runner, stated: Collection[str] | None
+) -> None:
+    """At its main table, on its deals. With the keys that are `stated`, the others are varied."""
+    case, table = judged.case, plan.lineups.get(next(iter(judged.case.tables), ""))
+    if table is None or not table.is_uniform or case.distrust:
+        return
+    if (games := min(*case.analysis.played(table.label, [case.variant]), _MOST)) < _FEWEST:
+        return
+    asks: dict[str, Ask] = {}
+    roles: dict[str, dict[str, str]] = {}
+    for role, label, ask in _asks(judged, stated):
+        # Named after its rules, since a later study of this folder may ask for others.
+        name = hashlib.sha256(pack(ask.rules).tobytes()).hexdigest()[:8]
+        figures = {*ask.figures, *asks.get(name, ask).figures}
+        share = max(ask.share, asks.get(name, ask).share, _FEWEST / games)
+        asks[name], roles.setdefault(role, {})[label] = Ask(ask.rules, figures, share), name
+    if not asks:
+        return
+    proposed, path = proposal(asks, [(table, games)]), case.analysis.folder.path / FURTHER
+    lineups = {lineup.label: lineup for lineup, _ in proposed.lineups}
+    notes = proposed.outline.notes | {"roles": {case.variant: roles}, "lineups": list(lineups)}
+    design = replace(
+        plan.design,
+        outline=replace(proposed.outline, kind=FURTHER, notes=notes),
+        lineups=identities(lineups),
+        games={Cell(v, t.label): n for t, counts in proposed.lineups for v, n in counts.items()},
+        record=0,
+    )
+    more, earlier = Plan(design, lineups), inner_folder(path)
+    runner.tell("Playing the versions that the verdict is set against.")
+    folder = runner.play(with_earlier(more, earlier.design) if earlier else more, path)
+    play_checks(folder, more, list(asks), runner)

@@ -1,0 +1,153 @@
+"""What does a vignette do to its district, and to its party's backer?"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from experiments.plan.other_games import Changes
+from experiments.stats.effects import HELD
+from experiments.stats.estimator import margin_of
+from experiments.stats.metrics import FAVOURED, OPPOSED
+from experiments.stats.rows import Level, level_of
+from experiments.verdict.checks import Check, Status
+from experiments.verdict.figures import Figure, Picture, Unit
+from experiments.verdict.measures import Measure, rates_of, rivals_error
+from experiments.verdict.needs import without_options
+from experiments.verdict.topic import Case, Judgement, Role, Topic
+from experiments.words.say import Words, paragraph
+from sim.limits import MAX_VALUE
+from sim.messages import later
+from sim.rules import Rules
+
+_NONE = "none"
+_SIGNS = {FAVOURED: 1, OPPOSED: -1}
+
+
+def _values(say: Words, rules: Rules, side: str) -> str:
+    values = sorted({value for _, value in rules.board.vignettes.values()}, key=abs)
+    return say.one_of(f"{value:+}" for value in values if value * _SIGNS[side] > 0)
+
+
+def _picture(say: Words, rules: Rules, pull: Measure, threshold: float | None) -> Picture:
+    rows = {
+        say("No vignette") if side == _NONE else _values(say, rules, side): row
+        for side, row in pull.rates.items()
+    }
+    return Picture(say("How often the party holds the district"), rows, Unit.PERCENT, None)
+
+
+PULL = Figure(
+    "vignette_pull",
+    later("a vignette's pull on its district"),
+    Unit.POINTS,
+    0.02,
+    0.01,
+    _picture,
+    at_least=True,
+)
+
+
+def _pull(case: Case, base: str, lineup: str) -> Measure | None:
+    """That of the vignettes in a party's favour, if there are any."""
+    if not (rows := case.analysis.rows(lineup, case.variant, HELD, base)):
+        return None
+    row, sign = rows[0], _SIGNS[rows[0].subject]
+    rates = {_NONE: level_of(row.reference_value, 0, row.games)}
+    rates |= rates_of(case.analysis, lineup, case.variant, HELD)
+    low, high = sorted((sign * row.low, sign * row.high))
+    return Measure(lineup, sign * row.difference, low, high, row.games, rates)
+
+
+def _checks(case: Case) -> list[Check]:
+    if not (case.rules.opinion and case.rules.board.vignettes):
+        return []
+    if not (base := case.twins.base(case.variant)):
+        return [case.check(PULL, lambda _: None)]
+    return [case.check(PULL, partial(_pull, case, base), [base, case.variant])]
+
+
+def _camps(rules: Rules) -> dict[int, tuple[str, ...]]:
+    """The parties that get only +1, only -1 and no vignette, when backers are priced."""
+    third, parties = len(rules.parties) // 3, rules.parties
+    return {1: parties[:third], -1: parties[third : 2 * third], 0: parties[2 * third :]}
+
+
+def for_backers(rules: Rules) -> Rules | None:
+    """On an even board, each party's vignettes cancel out. So they are priced on this one."""
+    camps = _camps(rules)
+    vignettes = [(party, sign) for sign in (1, -1) for party in camps[sign]]
+    if not 0 < len(vignettes) <= len(rules.board.names):
+        return None
+    layout = dict(zip(rules.board.names, itertools.cycle(vignettes)))
+    return rules.replace(board=rules.board.with_vignettes(layout))
+
+
+def _backer_gain(say: Words, case: Case, sign: int) -> str:
+    wins = rates_of(case.analysis, case.tables[0], case.variant, "party_win_rate")
+    camps, games = _camps(case.rules), min(row.games for row in wins.values())
+
+    def pooled(parties: tuple[str, ...]) -> Level:
+        rows = [wins[party] for party in parties]
+        error = math.hypot(*(row.error for row in rows)) / len(rows)
+        return level_of(sum(row.value for row in rows) / len(rows), error, games)
+
+    own, others = pooled(camps[sign]), pooled(camps[0])
+    if abs(own.value - others.value) <= margin_of(rivals_error(own, others), games, 2):
+        return ""
+    each = sum(n == sign for _, n in case.rules.board.vignettes.values()) / len(camps[sign])
+    gain = say.number(100 * (own.value - others.value) / each, 1, signed=True)
+    return say("{gain} points for each {value}", gain=gain, value=f"{sign:+}")
+
+
+def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
+    rates, rules = judgement.checks[0].lead.rates, judgement.case.rules
+    if judgement.status == Status.PROBLEM:
+        yield say("The vignettes hardly matter.")
+    chances = (
+        say("{share} with a {value}", share=say.percent(rates[side].value), value=values)
+        for side in _SIGNS
+        if (values := _values(say, rules, side))
+    )
+    yield say(
+        "A party's chance of holding a district goes from {usual} to {chances}.",
+        usual=say.percent(rates[_NONE].value),
+        chances=say.all_of(chances),
+    )
+    for case in judgement.case.in_role(Role.BACKERS).values():
+        gains = [gain for sign in _SIGNS.values() if (gain := _backer_gain(say, case, sign))]
+        if gains:
+            yield say("Its backer's chance of winning moves by {gains}.", gains=say.all_of(gains))
+        else:
+            yield say("Its backer's chance of winning shows no clear change.")
+
+
+def _sentence(say: Words, judgement: Judgement) -> str:
+    if not judgement.checks:
+        return say("No vignette is in play.")
+    if not judgement.figures:
+        return say("No game was played without the vignettes, so their pull is not known.")
+    return paragraph(*_sentences(say, judgement))
+
+
+def _cures(judgement: Judgement) -> list[Changes]:
+    board = judgement.case.rules.board
+    doubled = {
+        district: (party, min(max(2 * value, -MAX_VALUE), MAX_VALUE))
+        for district, (party, value) in board.vignettes.items()
+    }
+    return [{"board": board.with_vignettes(doubled)}, {"card_laps": 1}]
+
+
+TOPIC = Topic(
+    "vignettes",
+    later("Vignettes"),
+    later("What does a vignette do?"),
+    (PULL,),
+    (HELD,),
+    _checks,
+    _sentence,
+    needs=without_options,
+    cures=_cures,
+    option="opinion",
+)
