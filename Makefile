@@ -49,9 +49,10 @@ lab: .venv/has-notebooks
 
 # Collects the messages, and adds any new ones to each language's file.
 words: .venv/has-core
-	$(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k plural:1,2 --no-location \
+	PYTHONPATH=docs $(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k lazily -k plural:1,2 \
+		-k InputError -k unknown --no-location \
 		--omit-header --sort-by-file -o .venv/messages.pot sim agents experiments
-	for file in experiments/words/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
+	for file in sim/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
 		-o $$file -l $$(basename $$file .po) -N --ignore-pot-creation-date --ignore-obsolete -w 100; done
 
 # Rewrites the tables of settings in docs/ from their declarations.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim.errors import IllegalActionError
 from sim.kernels import kinds
 from sim.kernels.super_joker import KINDS
+from sim.language import ENGLISH, translations
 from sim.limits import MAX_VALUE
 from sim.rules import Rules
 
@@ -30,11 +31,15 @@ class Action:
     value: int | None = None
 
     def __str__(self) -> str:
+        return self._said(ENGLISH)
+
+    def _said(self, language: str) -> str:
         if self.kind not in _WORDS:
             return repr(self)
-        card = "a face-down card" if self.value is None else f"{self.value:+}"
+        say = translations(language).gettext
+        card = say("a face-down card") if self.value is None else f"{self.value:+}"
         names = {name: getattr(self, name) for name in ("party", "origin", "to", "district")}
-        return _WORDS[self.kind].format(card=card, **names)
+        return say(_WORDS[self.kind]).format(card=card, **names)
 
     def as_dict(self) -> dict[str, Any]:
         """The fields that this kind has, under the names of `caid replay --json`."""

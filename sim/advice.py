@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from sim.declared.causes import has_voting, playable_effects
 from sim.errors import InputWarning
 from sim.files.rules_file import toml_value
+from sim.language import say
 from sim.rules import Rules
 
 _DEFAULTS = dict(Rules())
@@ -29,19 +30,23 @@ def contradictions(rules: Rules) -> Iterator[str]:
     values += [value for _, value in rules.board.vignettes.values() if rules.opinion]
     if rules.winning_score == "positive" and max(values, default=0) <= 0:
         yield (
-            'winning_score = "positive" elects nobody: with these cards, Jokers and laps '
-            "no party can score above 0."
+            say(
+                'winning_score = "positive" elects nobody: with these cards, Jokers and laps no'
+                " party can score above 0."
+            )
         )
     has_bonus = rules.majority_bonus > 0
     if not (has_bonus or rules.main_points or rules.ally_points):
-        yield "main_points and ally_points are both 0, so nobody scores."
+        yield say("main_points and ally_points are both 0, so nobody scores.")
     elif not has_bonus and not any(district.points for district in rules.board.districts):
-        yield "every district's points are 0, so nobody scores."
+        yield say("every district's points are 0, so nobody scores.")
     can_enter = "recruit" in playable_effects(rules) or (
         rules.recruiting == "anywhere" and rules.movement_laps
     )
     if not (rules.starting_militants or (can_enter and rules.supply)):
-        yield "starting_militants is 0 and no militant can enter the city, so nobody is elected."
+        yield say(
+            "starting_militants is 0 and no militant can enter the city, so nobody is elected."
+        )
 
 
 def settings_warnings(variants: Iterable[Rules]) -> list[str]:
@@ -54,7 +59,12 @@ def settings_warnings(variants: Iterable[Rules]) -> list[str]:
         working |= {(key, value) for key, value in rules if key not in {*reasons, "board"}}
         contradictory += contradictions(rules)
     messages = [
-        f"{key} = {toml_value(value)} can have no effect: {reason}."
+        say(
+            "{key} = {value} can have no effect: {reason}.",
+            key=key,
+            value=toml_value(value),
+            reason=reason,
+        )
         for (key, value), reason in idle.items()
         if (key, value) not in working
     ]

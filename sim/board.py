@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sim.errors import InputError, unknown, whole_number
+from sim.language import say
 from sim.limits import MAX_DISTRICTS, MAX_VALUE
 from sim.names import Names, bare_words
 from sim.text import clean_name, fold
@@ -62,8 +63,10 @@ class Board:
         listed = [self._checked(district) for district in districts]
         if not 2 <= len(listed) <= MAX_DISTRICTS:
             raise InputError(
-                f"{source or 'board'}: a board has 2 to {MAX_DISTRICTS} districts, "
-                f"not {len(listed)}."
+                "{source}: a board has 2 to {max_districts} districts, not {count}.",
+                source=source or "board",
+                max_districts=MAX_DISTRICTS,
+                count=len(listed),
             )
         object.__setattr__(self, "districts", self._joined(listed))
 
@@ -101,25 +104,33 @@ class Board:
             party = spelling.find(district.party) if isinstance(district.party, str) else None
             if district.party is not None and party is None:
                 problem = unknown("party", district.party, parties)
-                raise self._error(district, f"{problem} Correct the board, or set `parties`.")
+                raise self._error(
+                    district, say("{problem} Correct the board, or set `parties`.", problem=problem)
+                )
             districts.append(replace(district, party=party))
         return Board(districts, self.source)
 
     def _error(self, district: District, problem: str) -> InputError:
-        where = f"row {district.row}" if district.row else f"district {district.name!r}"
+        where = (
+            say("row {row}", row=district.row)
+            if district.row
+            else say("district {name!r}", name=district.name)
+        )
         return InputError(f"{self.source or 'board'}, {where}: {problem}")
 
     def _checked(self, district: District) -> District:
         try:
-            name = clean_name(district.name, "the district")
+            name = clean_name(district.name, say("the district"))
             opinion = whole_number("opinion", district.opinion, -MAX_VALUE, MAX_VALUE)
             points = whole_number("points", district.points, 0, MAX_VALUE)
         except InputError as error:
             raise self._error(district, str(error)) from None
         if "|" in name:
-            raise self._error(district, f"{name!r} has a '|', which separates neighbours.")
+            raise self._error(
+                district, say("{name!r} has a '|', which separates neighbours.", name=name)
+            )
         if opinion and not district.party:
-            raise self._error(district, "an opinion without a party. Give both or neither.")
+            raise self._error(district, say("an opinion without a party. Give both or neither."))
         return replace(district, name=name, opinion=opinion, points=points)
 
     def _joined(self, districts: list[District]) -> tuple[District, ...]:
@@ -127,9 +138,14 @@ class Board:
         for i, district in enumerate(districts):
             if index.setdefault(fold(district.name), i) != i:
                 earlier = districts[index[fold(district.name)]].row
-                also = f" (also in row {earlier})" if earlier else ""
+                also = say(" (also in row {earlier})", earlier=earlier) if earlier else ""
                 raise self._error(
-                    district, f"duplicate district {district.name!r}{also}. Rename or remove one."
+                    district,
+                    say(
+                        "duplicate district {name!r}{also}. Rename or remove one.",
+                        name=district.name,
+                        also=also,
+                    ),
                 )
         joined: list[set[int]] = [set() for _ in districts]
         for i, district in enumerate(districts):
@@ -137,9 +153,13 @@ class Board:
                 j = index.get(fold(name))
                 if j is None:
                     problem = unknown("neighbour", name, (d.name for d in districts))
-                    raise self._error(district, f"{problem} Separate neighbours with '|'.")
+                    raise self._error(
+                        district, say("{problem} Separate neighbours with '|'.", problem=problem)
+                    )
                 if j == i:
-                    raise self._error(district, f"{name!r} is listed as its own neighbour.")
+                    raise self._error(
+                        district, say("{name!r} is listed as its own neighbour.", name=name)
+                    )
                 joined[i].add(j)
                 joined[j].add(i)
         return tuple(

@@ -8,11 +8,18 @@ from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
+from sim.language import language, lazily, say
+
+DID_YOU_MEAN = lazily("Did you mean")
 _NOTED: ContextVar[tuple[list[str], ...]] = ContextVar("noted_warnings", default=())
 
 
 class InputError(ValueError):
     """A file, flag or argument is wrong. The message names it and the fix."""
+
+    def __init__(self, message: str, /, **values: Any) -> None:
+        super().__init__(say(message, **values))
+        self.language = language()
 
 
 class InputWarning(UserWarning):
@@ -43,7 +50,7 @@ class IllegalActionError(ValueError):
 
 class _Brief(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
-        return repr(x) if abs(x) < 10**40 else "a number of over 40 digits"
+        return repr(x) if abs(x) < 10**40 else say("a number of over 40 digits")
 
 
 def shown(value: object, width: int = 200) -> str:
@@ -62,10 +69,12 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     by_case = {str(each).casefold(): str(each) for each in known}
     typed = name[:200] if isinstance(name, str) else shown(name)
     nearest = difflib.get_close_matches(typed.casefold(), by_case, n=1, cutoff=0.5)
-    hint = f" Did you mean {by_case[nearest[0]]!r}?" if nearest else ""
+    hint = f" {DID_YOU_MEAN} {by_case[nearest[0]]!r}" if nearest else ""
     names = list(by_case.values())
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
-    return f"unknown {what} {shown(name)}.{hint} Valid: {listed or 'none'}."
+    problem = say("unknown {what} {name}.", what=say(what), name=shown(name))
+    problem += say("{hint}?", hint=hint) if hint else ""
+    return say("{problem} Valid: {names}.", problem=problem, names=listed or say("none"))
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -75,4 +84,10 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
             return operator.index(value)
     except TypeError:
         pass
-    raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
+    raise InputError(
+        "{name} must be a whole number from {low:,} to {high:,}, not {value}.",
+        name=name,
+        low=low,
+        high=high,
+        value=shown(value),
+    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from sim.actions import Action
+from sim.language import ENGLISH, translations
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,14 @@ class Candidate:
     score: int
 
     def __str__(self) -> str:
+        return self._said(ENGLISH)
+
+    def _said(self, language: str) -> str:
+        say = translations(language).gettext
         vignette = f" {'+' if self.vignette >= 0 else '-'} {abs(self.vignette)}"
         total = self.cards + self.vignette
-        floor = " (a negative total counts as 0)" if total * self.militants != self.score else ""
+        is_floored = total * self.militants != self.score
+        floor = say(" (a negative total counts as 0)") if is_floored else ""
         return f"{self.party}: ({self.cards}{vignette}) x {self.militants} = {self.score}{floor}"
 
 

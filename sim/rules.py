@@ -12,6 +12,7 @@ from sim.declared.ending import Ending
 from sim.declared.options import EFFECTS, Options
 from sim.declared.paces import Seconds
 from sim.errors import InputError, shown
+from sim.language import lazily
 from sim.settings import setting
 
 __all__ = ["CARD_KEYS", "EFFECTS", "ENGINE_VERSION", "Rules", "Seconds"]
@@ -26,7 +27,10 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
     """One complete, checked set of rules, as in `Rules(opinion=True, board="my.csv")`."""
 
     seconds: Seconds = setting(
-        Seconds(), "The paces behind the minutes", "a table of paces", pack=packers.not_a_rule
+        Seconds(),
+        lazily("The paces behind the minutes"),
+        lazily("a table of paces"),
+        pack=packers.not_a_rule,
     )
 
     def __init__(self, /, **values: Any) -> None:
@@ -38,24 +42,28 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
         try:
             return Seconds(**seconds) if isinstance(seconds, dict) else seconds
         except InputError as error:
-            raise InputError(f"[seconds]: {error}") from None
+            raise InputError("[seconds]: {error}", error=error) from None
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.players > len(self.parties):
             raise InputError(
-                f"players must be from 2 to the number of parties ({len(self.parties)}), "
-                f"not {self.players}."
+                "players must be from 2 to the number of parties ({count}), not {players}.",
+                count=len(self.parties),
+                players=self.players,
             )
         if self.starting_militants > self.supply:
             raise InputError(
-                f"starting_militants ({self.starting_militants}) must not exceed "
-                f"supply ({self.supply})."
+                "starting_militants ({starting_militants}) must not exceed supply ({supply}).",
+                starting_militants=self.starting_militants,
+                supply=self.supply,
             )
         if not all(1 <= seat <= self.players for seat in self.super_joker_seats or ()):
             raise InputError(
-                f"super_joker_seats must be seats from 1 to players ({self.players}), "
-                f"not {shown(list(self.super_joker_seats or ()))}."
+                "super_joker_seats must be seats from 1 to players ({players}), not "
+                "{super_joker_seats}.",
+                players=self.players,
+                super_joker_seats=shown(list(self.super_joker_seats or ())),
             )
         self.__dict__["board"] = self.board._for_parties(self.parties)
         return self

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sim.errors import InputError, shown, unknown
+from sim.language import lazily, say
 from sim.values import plain_value
 
 Packer = Callable[[Any, Any, str], None]  # see sim.packers
@@ -61,7 +62,9 @@ def number(default: float, low: float, high: float, meaning: str, **about: Any) 
     declared: Any = Field(default, ge=low, le=high, strict=True)
     whole = isinstance(low, int)
     allowed = (
-        f"a whole number from {low} to {high}" if whole else f"a number from {low:g} to {high:g}"
+        lazily("a whole number from {low} to {high}", low=low, high=high)
+        if whole
+        else lazily("a number from {low:g} to {high:g}", low=low, high=high)
     )
     declared.metadata.append(About(meaning, allowed, bounds=(low, high), **about))
     return declared
@@ -99,22 +102,28 @@ class Settings(BaseModel):
         if isinstance(cause, InputError):
             return str(cause)
         if not problem["loc"]:  # a check of several settings could not even print one of them
-            return f"a setting is far out of range in {shown(values)}."
+            return say("a setting is far out of range in {values}.", values=shown(values))
         key = str(problem["loc"][0])
         if key not in cls.model_fields:
             return unknown("key", key, cls.model_fields)
         allowed, value = cls.about()[key].allowed, values.get(key)
-        return f"{key} must be {allowed}, not {shown(value)}.{_hint(allowed, value)}"
+        return say(
+            "{key} must be {allowed}, not {value}.{hint}",
+            key=key,
+            allowed=allowed,
+            value=shown(value),
+            hint=_hint(allowed, value),
+        )
 
 
 def _hint(allowed: str, value: Any) -> str:
     """The usual reasons why a value arrives as text, or alone."""
     if allowed.startswith("a list") and isinstance(value, str | int):
-        return " Write a list in square brackets, with commas between its items."
+        return say(" Write a list in square brackets, with commas between its items.")
     if not isinstance(value, str):
         return ""
     if allowed.startswith("a number") and re.fullmatch(r"[+-]?\d+,\d+", value):
-        return f" Write a decimal with a point: {value.replace(',', '.'):.40}."
+        return say(" Write a decimal with a point: {replace:.40}.", replace=value.replace(",", "."))
     if re.fullmatch(r"[+-]?\d{1,20}(\.\d+)?|true|false", value):
-        return " Write it without quotes."
+        return say(" Write it without quotes.")
     return ""

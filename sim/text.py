@@ -7,6 +7,7 @@ from typing import Literal
 import chardet
 
 from sim.errors import InputError
+from sim.language import say
 from sim.limits import MAX_FILE_BYTES, MAX_NAME
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -21,18 +22,27 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file. {_path_hint(path)}") from None
+        raise InputError(
+            "{path}: no such file. {path_hint}", path=path, path_hint=_path_hint(path)
+        ) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read ({error}). {_path_hint(path)}") from None
+        raise InputError(
+            "{path}: cannot be read ({error}). {path_hint}",
+            path=path,
+            error=error,
+            path_hint=_path_hint(path),
+        ) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: over the file size limit of 1 MB. Is it the right file?")
+        raise InputError(
+            "{path}: over the file size limit of 1 MB. Is it the right file?", path=path
+        )
     return data
 
 
 def _path_hint(path: Path) -> str:
     if any(char in str(path) for char in "\a\b\f\n\r\t\v") or "\\" in path.as_posix():
-        return "Write the path with / in place of each backslash."
-    return "Check the path."
+        return say("Write the path with / in place of each backslash.")
+    return say("Check the path.")
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -41,13 +51,17 @@ def decode(data: bytes, path: Path) -> str:
         data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None
     )
     if found["encoding"] is None:
-        raise InputError(f"{path}: not a text file. Save it as UTF-8.")
+        raise InputError("{path}: not a text file. Save it as UTF-8.", path=path)
     try:
         text = data.decode(found["encoding"])
     except UnicodeError:
-        raise InputError(f"{path}: not valid {found['encoding']} text. Save it as UTF-8.") from None
+        raise InputError(
+            "{path}: not valid {found} text. Save it as UTF-8.", path=path, found=found["encoding"]
+        ) from None
     if text.startswith("{\\rtf"):
-        raise InputError(f"{path}: saved as rich text. In TextEdit, use Format > Make Plain Text.")
+        raise InputError(
+            "{path}: saved as rich text. In TextEdit, use Format > Make Plain Text.", path=path
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
@@ -69,9 +83,13 @@ def fold(text: str) -> str:
 def clean_name(text: str, what: str) -> str:
     name = tidy(text) if isinstance(text, str) else ""
     if not 0 < len(name) <= MAX_NAME:
-        raise InputError(f"{what} needs a name of 1 to {MAX_NAME} characters.")
+        raise InputError(
+            "{what} needs a name of 1 to {max_name} characters.", what=what, max_name=MAX_NAME
+        )
     if not all(char.isprintable() or char in "\u200c\u200d" for char in name):
-        raise InputError(f"{what} {name!r} has a control character in its name. Remove it.")
+        raise InputError(
+            "{what} {name!r} has a control character in its name. Remove it.", what=what, name=name
+        )
     return name
 
 

@@ -1,15 +1,20 @@
 import gc
+import math
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import experiments
+from experiments.results import further
 from experiments.running.warm import warm
 
 # As the command does: the collector and idle BLAS threads would take a tenth of the time.
 gc.set_threshold(50_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+    os.environ.pop(name, None)
+os.environ["LANG"] = "C.UTF-8"  # the tests read English
 
 settings.register_profile(
     "seeded",
@@ -44,8 +49,24 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def studied(tmp_path_factory):
+def studied(tmp_path_factory, without_further_games):
     """The default study, small. Tests must not change its folder."""
     lineups = ["greedy", "novice", "greedy,novice,novice,novice"]
     out = tmp_path_factory.mktemp("studied") / "out"
-    return experiments.study(games=2000, agents=lineups, record=300, out=out, progress=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(further, "_FEWEST", without_further_games)
+        return experiments.study(games=2000, agents=lineups, record=300, out=out, progress=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_further_games():
+    """They would double the time of every small study in this process."""
+    usual, further._FEWEST = further._FEWEST, math.inf
+    return usual
+
+
+@pytest.fixture(scope="module")
+def with_further_games(without_further_games):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(further, "_FEWEST", without_further_games)
+        yield

@@ -8,7 +8,7 @@ from sim.kernels.kinds import FIRST_EFFECT
 from sim.kernels.layout import Record
 from sim.kernels.super_joker import plays_super_joker
 
-_COST = 24.0  # in log odds, for the points of a main Representative
+_COST = 12.0  # in log odds, for the points of a main Representative
 
 
 @inlined

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from experiments.api.kinds import reading_of
+from experiments.command import command
 from experiments.plan.lineups import is_mixed
 from experiments.reporting.background import background
 from experiments.reporting.content import Report
@@ -25,7 +26,7 @@ from experiments.verdict.judge import Judge
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, paragraph
-from sim.errors import InputError, noted_warnings
+from sim.errors import InputError
 from sim.files.paths import user_path
 
 
@@ -113,7 +114,7 @@ def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -
             yield paragraph(say("{folder}:", folder=str(reading.folder.path)), warning)
 
 
-@noted_warnings()
+@command
 def compared(
     paths: Sequence[PathLike], out: PathLike | None, flags: Flags
 ) -> tuple[pd.DataFrame, Report]:

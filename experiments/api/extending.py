@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.selfplay.lineup import Lineup, listed
 from experiments.api.kinds import results_of
+from experiments.command import command
 from experiments.plan.first_look import PROVISIONAL
 from experiments.plan.model import Cell, Design
 from experiments.plan.plan import Plan, identities
@@ -18,7 +19,8 @@ from experiments.storage.companions import Joined, companions_of
 from experiments.storage.folder import Folder
 from experiments.storage.request import LineupLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
-from sim.errors import InputError, noted_warnings, unknown, whole_number
+from sim.errors import InputError, unknown, whole_number
+from sim.language import say
 from sim.limits import MAX_GAME
 
 
@@ -47,7 +49,7 @@ def _plan(design: Design, lineup: Lineup, cells: Sequence[Cell], games: int) -> 
     return Plan(design, lineups, first_look=asked)
 
 
-@noted_warnings()
+@command
 def extend(
     path: PathLike,
     agents: LineupLike,
@@ -88,7 +90,7 @@ def extend(
         named = [each for each in listed(variants) if each in design.outline.variants]
         judged = list(dict.fromkeys([*named, *judged]))
         play_checks(folder, plan, judged, runner, choices.threshold)
-    runner.tell("Analysing the games.")
+    runner.tell(say("Analysing the games."))
     if plan and (follow_up := results._reading.study.follow_up):
         follow_up(results._reading, plan, runner)
     with runner.analysing():

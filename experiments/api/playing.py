@@ -11,6 +11,7 @@ from agents.bots import bots_not_run
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.api.kinds import reading_of, results_of
+from experiments.command import command
 from experiments.plan.first_look import first_look
 from experiments.plan.lineups import LEARNED
 from experiments.plan.plan import Plan, make_plan
@@ -39,14 +40,15 @@ from experiments.training.adapting import (
 )
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.words.say import Words
-from sim.errors import InputError, noted_warnings, unknown, whole_number
+from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
+from sim.language import say
 from sim.limits import MAX_GAME
 
 _SHIPPED = {each.name: each for each in SHIPPED}
 
 
-@noted_warnings()
+@command
 def run(
     *,
     games: int | None = None,
@@ -59,6 +61,7 @@ def run(
     scheduler: Any = None,
     out: PathLike | None = None,
     progress: bool = True,
+    lang: str | None = None,
 ) -> Results:
     """Play one batch under one set of rules. The arguments are the flags of `caid run`.
 
@@ -68,7 +71,7 @@ def run(
     request, runner = RulesRequest(rules, settings), Runner(workers, scheduler, progress)
     proposal = single_run.propose(request.resolved())
     plan = make_plan(proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record)
-    choices = for_plan(plan, request, folder_for(plan, out))
+    choices = for_plan(plan, request, Flags(lang), folder_for(plan, out))
     plan = replace(plan, reported=False)
     folder = runner.play(plan, out, choices)
     play_checks(folder, plan, list(plan.design.outline.variants), replace(runner, progress=False))
@@ -120,7 +123,7 @@ def _study_plan(
     return make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
 
 
-@noted_warnings()
+@command
 def study(
     name: PathLike | None = None,
     *,
@@ -164,8 +167,8 @@ def study(
     kind, path = _study(name), folder_for(plan, out)
     if (practised := _practised(kind, plan, adapt, judge)) and out is None:
         path = path.with_name(f"{path.name}-adapted")
-    choices = for_plan(plan, request, path, has_file=kind is from_file.STUDY)
-    choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, plan.design.outline)
+    flags = Flags(lang, thresholds, judge, playtests, timed)
+    choices = for_plan(plan, request, flags, path, has_file=kind is from_file.STUDY)
     if practised:
         plan = without_other_trainings(plan)
         if not quick or has_practised(path):
@@ -179,7 +182,7 @@ def study(
     judged = kind.judged(plan.design.outline, choices.judged(plan.design.outline))
     play_checks(folder, plan, judged, runner, choices.threshold)
     results = results_of(folder)
-    runner.tell("Analysing the games.")
+    runner.tell(say("Analysing the games."))
     with runner.analysing():
         _ = results._reading.evidence
     if kind.judges:
@@ -222,7 +225,7 @@ def dry_run(
     return cells
 
 
-@noted_warnings()
+@command
 def tournament(
     agents: LineupLike = "random,novice,greedy,montecarlo,ismcts",
     *,
@@ -236,6 +239,7 @@ def tournament(
     scheduler: Any = None,
     out: PathLike | None = None,
     progress: bool = True,
+    lang: str | None = None,
 ) -> Tournament:
     """Rank any agents. `games` is for each table, and `rollouts` lists the budgets to chart."""
     request, runner = RulesRequest(rules, settings), Runner(workers, scheduler, progress)
@@ -249,7 +253,7 @@ def tournament(
         agent.label: sizing.seconds_per_decision(agent, resolved, plan.design.seed)
         for agent in entrants
     }
-    choices = for_plan(plan, request, folder_for(plan, out))
+    choices = for_plan(plan, request, Flags(lang), folder_for(plan, out))
     results = Tournament(reading_of(runner.play(plan, out, choices)))
     with runner.analysing():
         results._write_report()

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from experiments.api.kinds import results_of
+from experiments.command import command
 from experiments.plan.model import Cell
 from experiments.results.choosing import Flags, forgetting, with_paces
 from experiments.results.results import Results
@@ -24,15 +25,16 @@ from experiments.storage.outputs import check_elsewhere
 from experiments.storage.replays import replayed
 from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.watching import narration
+from experiments.watching.event_records import json_events
+from experiments.watching.narration import Narrator
 from experiments.watching.stored import parse_games, pick_cell, seat_labels
 from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
+from experiments.words.say import Words
 from sim import Game, InputError
-from sim.errors import noted_warnings
 from sim.files.paths import user_path
 
 
-@noted_warnings()
+@command
 def load(
     path: PathLike,
     *,
@@ -46,7 +48,7 @@ def load(
     return results_of(folder, Flags(lang, thresholds, judge).over(choices, folder.design.outline))
 
 
-@noted_warnings()
+@command
 def report(
     path: PathLike,
     *,
@@ -104,21 +106,35 @@ def replay(
     """The events of `caid replay --json`, for a recorded game or a range such as "1-300"."""
     games = (each for each, _, _ in _games(path, game, variant, lineup))
     return pd.DataFrame(
-        {"game": each.number} | event for each in games for event in narration.json_events(each)
+        {"game": each.number} | event for each in games for event in json_events(each)
     )
 
 
+def _words(folder: Folder, lang: str | None) -> Words:
+    choices = Flags(lang).over(read_choices(folder.path, folder.design), folder.design.outline)
+    return Words(choices.lang)
+
+
 def replay_lines(
-    path: PathLike, game: int | str, variant: str | None, lineup: str | None, as_json: bool
+    path: PathLike,
+    game: int | str,
+    variant: str | None,
+    lineup: str | None,
+    as_json: bool,
+    lang: str | None,
 ) -> Iterator[str]:
     for each, cell, folder in _games(path, game, variant, lineup):
         if as_json:
-            yield from map(json.dumps, narration.json_events(each))
-        else:
-            title = f"Game {each.number} of variant {cell.variant}, lineup {cell.lineup}"
-            yield from narration.transcript(each, title, seat_labels(folder, cell, each.number))
+            yield from map(json.dumps, json_events(each))
+            continue
+        say, number = _words(folder, lang), str(each.number)
+        yield say("Game {n} of variant {variant}, lineup {lineup}", n=number, **cell._asdict())
+        yield from Narrator(say, each.rules).transcript(
+            each, seat_labels(folder, cell, each.number)
+        )
 
 
+@command
 def watch(
     path: PathLike,
     game: int | str,
@@ -126,6 +142,7 @@ def watch(
     *,
     variants: Sequence[str] = (),
     lineup: str | None = None,
+    lang: str | None = None,
 ) -> Path:
     """Write a page that steps through one deal, under two variants where the folder has them."""
     folder, (first, last) = Folder(path), parse_games(game)
@@ -142,7 +159,7 @@ def watch(
         if html.exists() and not is_a_replay(html):
             raise InputError(f"--html {html}: is in use, and is not a replay. Name a new file.")
     warm()
-    page = viewer_html(folder, cells, first, report_address(folder, html))
+    page = viewer_html(_words(folder, lang), folder, cells, first, report_address(folder, html))
     with writing_to(html.parent):
         write_files({html: page.encode()})
     return html

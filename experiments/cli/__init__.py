@@ -68,6 +68,7 @@ def _options(
 def _plain_warnings() -> Iterator[None]:
     """Show each warning about the user's input once, as a line with no source code."""
     from sim.errors import InputWarning, noted_warnings  # not sooner, which would slow --help
+    from sim.language import say, speaking
 
     usual, told = warnings.showwarning, set()
 
@@ -76,11 +77,11 @@ def _plain_warnings() -> Iterator[None]:
             usual(message, category, *more, **named)
         elif str(message) not in told:
             told.add(str(message))
-            tell(f"Warning: {message}")
+            tell(say("Warning: {message}", message=message))
 
     warnings.showwarning = show
     try:
-        with noted_warnings():
+        with noted_warnings(), speaking():
             yield
     finally:
         warnings.showwarning = usual
@@ -128,7 +129,10 @@ def main() -> None:
             _leave_interrupted()
         if not isinstance(error, Exception) or (code := _failure_code(error)) is None:
             raise
-        tell(f"Error: {error}")
+        from sim.language import say, speaking
+
+        with speaking(getattr(error, "language", None)):
+            tell(say("Error: {error}", error=error))
         sys.exit(code)
 
 

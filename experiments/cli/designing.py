@@ -21,6 +21,7 @@ def rules(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write the rules to this new file instead.")
     ] = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Print the rules in force, as a file to start from."""
     from experiments.storage.request import RulesRequest
@@ -29,6 +30,7 @@ def rules(
     from sim.files.board_file import board_bytes
     from sim.files.paths import user_path, write_new
     from sim.files.rules_file import rules_toml
+    from sim.language import say
 
     resolved = RulesRequest(rules, flags.settings(settings)).resolved()
     warn_of_settings([resolved, resolved.replace(super_joker=True)])  # as a study would use them
@@ -38,13 +40,25 @@ def rules(
     if out:
         if user_path(out).absolute() == board:
             raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
-        files[user_path(out)] = text.encode("ascii")
+        files[user_path(out)] = text.encode()
     write_new(files)
     if board:
         flag = command_line(["--set", f"board={write_board}"])
-        tell(f"Wrote {write_board}. Edit it, then play it with {flag}")
+        tell(
+            say(
+                "Wrote {write_board}. Edit it, then play it with {flag}",
+                write_board=write_board,
+                flag=flag,
+            )
+        )
     if out:
-        tell(f"Wrote {out}. Edit it, then play it with {command_line(['--rules', str(out)])}")
+        tell(
+            say(
+                "Wrote {out}. Edit it, then play it with {command_line}",
+                out=out,
+                command_line=command_line(["--rules", str(out)]),
+            )
+        )
     else:
         sys.stdout.write(text)
 

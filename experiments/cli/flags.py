@@ -7,6 +7,17 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+
+def _speak(lang: str | None) -> str | None:
+    from sim.errors import InputError, unknown
+    from sim.language import languages, speak
+
+    if lang not in (None, *languages()):
+        raise InputError(f"--lang: {unknown('language', lang, languages())}")
+    speak(lang)
+    return lang
+
+
 Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
 RulesFile = Annotated[
     Path | None,
@@ -43,7 +54,10 @@ Threshold = Annotated[
         help="Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.",
     ),
 ]
-Lang = Annotated[str | None, Option(metavar="en|fr", help="The report's language.")]
+Lang = Annotated[
+    str | None,
+    Option(metavar="en|fr", help="The language (default: the system's).", callback=_speak),
+]
 Paces = Annotated[
     list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")
 ]

@@ -149,6 +149,7 @@ def run(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
+    lang: flags.Lang = None,
     as_json: flags.Json = False,
 ) -> None:
     """Play one batch under one set of rules, with a summary."""
@@ -166,7 +167,7 @@ def run(
             print(results._json())
         else:
             _print_summary(results._reading)
-            print(plain(f"Results: {results.path}"))
+            print(plain(results._reading.say("Results: {path}", path=str(results.path))))
 
 
 def _print_summary(reading: Any) -> None:
@@ -202,6 +203,7 @@ def tournament(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Rank agents against each other."""
     given = _with_one_list(flags.keywords(locals()))
@@ -233,6 +235,7 @@ def exploit(
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Look for a broken strategy: send challengers against a table."""
     print_report(experiments.exploit(**_with_one_list(flags.keywords(locals()))))

@@ -61,20 +61,22 @@ def replay(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page that steps through it.")
     ] = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Tell a stored game, or write a page to watch it."""
     from experiments.api.reading import replay_lines
     from sim.errors import InputError
+    from sim.language import say
 
     if html is not None and as_json:
         raise InputError("choose --json or --html, not both.")
     if html is not None:
-        page = experiments.watch(path, game, html, variants=variant or (), lineup=lineup)
-        print(plain(f"Page: {page}"))
+        page = experiments.watch(path, game, html, variants=variant or (), lineup=lineup, lang=lang)
+        print(plain(say("Page: {path}", path=page)))
         return
     if len(variant or ()) > 1:
         raise InputError("--variant: only --html shows two variants.")
-    for line in replay_lines(path, game, variant[0] if variant else None, lineup, as_json):
+    for line in replay_lines(path, game, variant[0] if variant else None, lineup, as_json, lang):
         print(plain(line))
 
 

@@ -51,8 +51,7 @@ def rebalance(
         Option(
             "--second-agent",
             metavar="AGENT",
-            help="Another, which must bear out each cure. Repeatable (default: another training "
-            "of learned, and greedy).",
+            help="Another, which must bear out each cure. Repeatable (default: greedy).",
         ),
     ] = None,
     rules: flags.RulesFile = None,
@@ -91,6 +90,7 @@ def tune(
     seed: flags.Seed = None,
     workers: flags.Workers = None,
     out: flags.Out = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Search for a fairer layout of the vignettes."""
     print(experiments.tune(**flags.keywords(locals()))._text, end="")

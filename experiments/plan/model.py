@@ -90,7 +90,7 @@ class Outline:
 
     def add(self, name: str, rules: Rules, reference: str | None = None) -> None:
         if name in self.variants or name in self.groups:
-            raise InputError(f"two variants are called {name!r}. Rename one.")
+            raise InputError("two variants are called {name!r}. Rename one.", name=name)
         self.variants[name], self.baseline = rules, self.baseline or name
         if reference is not None:
             self.comparisons.append((name, reference))

@@ -68,7 +68,9 @@ def identities(lineups: Mapping[str, Lineup]) -> dict[str, list[dict[str, Any]]]
 def check_cells(count: int) -> None:
     if count > MAX_CELLS:
         raise InputError(
-            f"{count:,} cells is over the grid limit of {MAX_CELLS:,} cells. Split the study."
+            "{count:,} cells is over the grid limit of {max_cells:,} cells. Split the study.",
+            count=count,
+            max_cells=MAX_CELLS,
         )
 
 
@@ -115,8 +117,10 @@ def make_plan(
     check_cells(len(cells))
     for name in outline.variants.keys() - {cell.variant for cell in cells}:
         raise InputError(
-            f"no lineup fits variant {name!r}, which has {outline.variants[name].players} "
-            "players. A single agent name fills any table."
+            "no lineup fits variant {name!r}, which has {players} players. A single agent "
+            "name fills any table.",
+            name=name,
+            players=outline.variants[name].players,
         )
     design = Design(
         outline,

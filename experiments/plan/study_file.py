@@ -19,6 +19,7 @@ from sim.files.board_file import load_board
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, from_table, read_settings, resolve, toml_value
 from sim.files.toml_file import read_toml
+from sim.language import lazily, say
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
 from sim.settings import Settings, number, setting
@@ -27,30 +28,32 @@ from sim.text import clean_name
 GAMES, _LEARNED_GAMES = 20_000, 6_000
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
 _VARIED = (*Rules.model_fields, "reference", "sole_holder")
-_LISTS = "a table of settings, each with a list of values"
+_LISTS = lazily("a table of settings, each with a list of values")
 
 
 class StudyFile(Settings):
     title: StrictStr = setting("", "The report's title", "text")
     baseline: StrictStr = setting(
-        "base", "The variant that others are compared with", "a variant's name"
+        "base", "The variant that others are compared with", lazily("a variant's name")
     )
     games: Annotated[StrictInt, Field(ge=1, le=MAX_GAME)] | None = setting(
-        None, "Games", "a whole number from 1"
+        None, "Games", lazily("a whole number from 1")
     )
     seed: int = number(0, 0, MAX_SEED, "The seed")
     record: int = number(DEFAULT_RECORD, 0, MAX_GAME, "Games to record")
     agents: StrictStr | Annotated[list[StrictStr], Field(min_length=1)] | None = setting(
         None,
         "The lineups",
-        'a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]',
+        lazily('a list of lineups, such as ["greedy", "ismcts,greedy,greedy,greedy"]'),
     )
-    players: StrictInt | list[StrictInt] = setting([], "Table sizes", "a list of player counts")
+    players: StrictInt | list[StrictInt] = setting(
+        [], "Table sizes", lazily("a list of player counts")
+    )
     rules: StrictStr | dict[str, Any] = setting(
-        {}, "Common rules", "a rules file's path, or a table of settings"
+        {}, "Common rules", lazily("a rules file's path, or a table of settings")
     )
     variants: dict[str, dict[str, Any]] = setting(
-        {}, "Named variants", "tables such as [variants.name]"
+        {}, "Named variants", lazily("tables such as [variants.name]")
     )
     sweep: _Values = setting({}, "One setting at a time", _LISTS)
     grid: _Values = setting({}, "Every combination", _LISTS)
@@ -89,7 +92,7 @@ def _check_places(raw: dict[str, Any]) -> None:
     """In TOML a key belongs to the last [table] above it, which is easy to miss."""
     for key in raw:
         if key in Rules.model_fields and key not in StudyFile.model_fields:
-            raise InputError(f"{key} is a rule, so it goes under [rules] or in a variant.")
+            raise InputError("{key} is a rule, so it goes under [rules] or in a variant.", key=key)
     tables = {name: raw.get(name) for name in ("rules", "sweep", "grid")}
     if isinstance(rules := raw.get("rules"), dict):
         tables["rules.seconds"] = rules.get("seconds")
@@ -99,14 +102,19 @@ def _check_places(raw: dict[str, Any]) -> None:
         for key, value in table.items() if isinstance(table, dict) else ():
             if key in StudyFile.model_fields and key not in Rules.model_fields:
                 raise InputError(
-                    f"{key} is under [{name}], but belongs to the whole study. "
-                    "Move it to the top of the file, above every [table]."
+                    "{key} is under [{name}], but belongs to the whole study. Move it to the top of"
+                    " the file, above every [table].",
+                    key=key,
+                    name=name,
                 )
             if name.startswith("variants.") and isinstance(value, dict) and key != "seconds":
                 whole = f"{name.removeprefix('variants.')}.{key}"
                 raise InputError(
-                    f"[{name}.{key}] is a table inside a variant. If the dot is part of the "
-                    f'variant\'s name, write [variants."{whole}"].'
+                    "[{name}.{key}] is a table inside a variant. If the dot is part of the "
+                    'variant\'s name, write [variants."{whole}"].',
+                    name=name,
+                    key=key,
+                    whole=whole,
                 )
             if name in ("sweep", "grid"):
                 _check_values(f"[{name}]", key, value)
@@ -117,13 +125,18 @@ def _check_values(where: str, key: str, values: Any) -> None:
     if key not in _VARIED:
         raise InputError(f"{where}: {unknown('key', key, _VARIED)}")
     if not (isinstance(values, list) and values):
-        raise InputError(f"{where}: {key} must be a list of values, as in {key} = [..., ...].")
+        raise InputError(
+            "{where}: {key} must be a list of values, as in {key} = [..., ...].",
+            where=where,
+            key=key,
+        )
 
 
 def _refuse_paces(where: str, keys: Iterable[str]) -> None:
     if any(key.partition(".")[0] == "seconds" for key in keys):
         raise InputError(
-            f"{where}: paces change no game. Set them under [rules], or give them to `caid report`."
+            "{where}: paces change no game. Set them under [rules], or give them to `caid report`.",
+            where=where,
         )
 
 
@@ -136,7 +149,7 @@ def variant_name(changes: dict[str, Any]) -> str:
 
 def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
     for name, settings in file.variants.items():
-        yield clean_name(name, "a variant"), settings
+        yield clean_name(name, say("a variant")), settings
     for key, values in file.sweep.items():
         yield from ((variant_name({key: value}), {key: value}) for value in values)
     for combination in itertools.product(*file.grid.values()) if file.grid else ():
@@ -157,7 +170,7 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     seen = set()
     for name, settings in _variants(file):
         if name in seen:
-            raise InputError(f"the variant {name!r} is given twice.")
+            raise InputError("the variant {name!r} is given twice.", name=name)
         seen.add(name)
         variants[name] = settings
     if file.baseline not in variants:
@@ -190,14 +203,18 @@ def _outline(
     for size in [{"players": n} for n in sizes] or [{}]:
         tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
         for name, given in variants.items():
-            settings, where = dict(given), f"variant {name!r}"
+            settings, where = dict(given), say("variant {name!r}", name=name)
             reference, sole_holder = (
                 settings.pop("reference", file.baseline),
                 settings.pop("sole_holder", False),
             )
             _check_variant(where, settings, bool(size), sole_holder)
             if not isinstance(reference, str) or reference not in variants:
-                raise InputError(f"{where}, reference: {unknown('variant', reference, variants)}")
+                raise InputError(
+                    "{where}, reference: {unknown}",
+                    where=where,
+                    unknown=unknown("variant", reference, variants),
+                )
             if isinstance(board := settings.get("board"), str):
                 settings["board"] = boards[board] = boards.get(board) or load_board(
                     user_path(board, path.parent)
@@ -217,6 +234,8 @@ def _outline(
 def _check_variant(where: str, settings: dict[str, Any], has_sizes: bool, sole_holder: Any) -> None:
     _refuse_paces(where, settings)
     if has_sizes and "players" in settings:
-        raise InputError(f"{where} sets players, and so does the study's own `players`. Keep one.")
+        raise InputError(
+            "{where} sets players, and so does the study's own `players`. Keep one.", where=where
+        )
     if not isinstance(sole_holder, bool):
-        raise InputError(f"{where}: sole_holder must be true or false.")
+        raise InputError("{where}: sole_holder must be true or false.", where=where)

@@ -46,7 +46,9 @@ def check_setups(games: Sequence[Playtest], baseline: Rules) -> None:
         try:
             Setup.of(game).rules(baseline)
         except InputError as error:
-            raise InputError(f"{game.place}: under the rules of this study, {error}") from None
+            raise InputError(
+                "{place}: under the rules of this study, {error}", place=game.place, error=error
+            ) from None
 
 
 class Simulated(NamedTuple):
@@ -94,8 +96,10 @@ def _stored(
     counts = Analysis(folder, seconds, *tabulate(arms, [], seconds, _COUNTS))
     if not counts.lineups:
         raise InputError(
-            f"--playtests: {folder.path} has no stored game of {design.outline.baseline} to set "
-            "beside them. Finish the study first."
+            "--playtests: {path} has no stored game of {baseline} to set beside them. "
+            "Finish the study first.",
+            path=folder.path,
+            baseline=design.outline.baseline,
         )
     lineup, stored = counts.main_table, {}
     for setup, name in variants.items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from agents.selfplay.lineup import listed, split_agents
+from experiments.command import command
 from experiments.plan.lineups import (
     GREEDY,
     LEARNED,
@@ -32,7 +33,7 @@ from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Set
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.words.say import Words
 from sim.advice import warn_of_settings
-from sim.errors import InputError, noted_warnings, whole_number
+from sim.errors import InputError, whole_number
 from sim.files.board_file import board_bytes, default_board
 from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
@@ -106,7 +107,7 @@ def _rebalanced(request: Request, agents: str, runner: Runner, path: Path) -> Re
     return Rebalanced(**vars(written), versions=versions, recommended=best.number if best else None)
 
 
-@noted_warnings()
+@command
 def rebalance(
     path: PathLike | None = None,
     *,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from experiments.rebalancing.edits import is_optional
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.grid import Row
@@ -133,12 +134,13 @@ class Offer:
 
 
 def recommended(offers: Sequence[Offer]) -> Offer | None:
-    """It cures most. Among equals, it has no failed cure, harms least and changes least."""
+    """It cures most. Among equals, no cure of its failed, and it spares the base game most."""
 
     def rank(offer: Offer) -> tuple[int, ...]:
         cured, worse = offer.having(Outcome.CURED), offer.having(Outcome.WORSE)
         changes = changed_keys(offer.start.case.rules, offer.judged.case.rules)
-        return -len(cured), offer.standing != Standing.CONFIRMED, len(worse), len(changes)
+        in_base = sum(not is_optional(key) for key in changes)
+        return -len(cured), offer.standing != Standing.CONFIRMED, in_base, len(worse), len(changes)
 
     sound = (Standing.CONFIRMED, Standing.PARTLY)
     return min((each for each in offers if each.standing in sound), key=rank, default=None)

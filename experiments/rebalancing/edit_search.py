@@ -4,8 +4,9 @@ It tries them with the agent that saw the problems. A cheaper one is no guide: `
 `learned` disagree on which edits even the seats.
 """
 
+import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,13 +16,14 @@ from experiments.rebalancing.edits import Edit, applied
 from experiments.verdict.changes import changes
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import Measure, is_above
 from sim.rules import Rules
 
 _BATCH, _FINALISTS, _VERSIONS = 14, 8, 3
 _RACE = 4  # times the games of a first trial
 # Costs, where a problem that is left as it was costs 1.
-_PRICE = 0.08  # of an edit of size 1
+_PRICE = 0.06  # of an edit of weight 1
+_WORSENED = 0.15  # a figure that is clearly worse, though no problem
 _BARRED = 1.0  # for gutting the card or passing the limit of minutes; another edit may undo it
 _OTHER_TABLES = 0.3  # their weight, against the searching agent's
 
@@ -43,7 +45,11 @@ class Trial:
 
 
 def _price(edits: Edits) -> float:
-    return _PRICE * sum(edit.size for edit in edits)
+    return _PRICE * sum(edit.weight for edit in edits)
+
+
+def _parts(edits: Edits) -> list[Edits]:
+    return [part for size in range(1, len(edits)) for part in itertools.combinations(edits, size)]
 
 
 def _ideas(edits: Edits) -> frozenset[str]:
@@ -87,6 +93,24 @@ class EditSearch:
             self._try(play, batch, 1, f"batch-{size}")
         return sorted(self._try(play, self._leaders(), _RACE, "race"), key=lambda t: t.cost)
 
+    def pared(self, play: Play, raced: list[Trial]) -> list[Trial]:
+        """With every part of what would be offered, so that no offer has a needless edit."""
+        asked, names = {trial.edits for trial in raced}, (f"parts-{n}" for n in itertools.count(1))
+        while parts := [p for t in self.offers(raced) for p in _parts(t.edits) if p not in asked]:
+            asked.update(parts)
+            raced = sorted(raced + self._try(play, parts, _RACE, next(names)), key=lambda t: t.cost)
+        return raced
+
+    def least(self, trial: Trial, cures: Collection[str]) -> Trial:
+        """The smallest part of a trial that should still give these cures."""
+        parts = (self.trials[edits] for edits in _parts(trial.edits) if edits in self.trials)
+        enough = [part for part in parts if self._is_sound(part) and part.cures.issuperset(cures)]
+        return min([*enough, trial], key=lambda each: _price(each.edits))
+
+    def _is_sound(self, trial: Trial) -> bool:
+        is_harmless = set(problems(trial.judged)) <= set(self._aims)
+        return is_harmless and bool(trial.cures) and not trial.barred
+
     def _try(self, play: Play, batch: Sequence[Edits], length: int, name: str) -> list[Trial]:
         found = {rules: each for each in batch if (rules := applied(self._start.case.rules, each))}
         judged = play(list(found), length, name) if found else []
@@ -115,8 +139,7 @@ class EditSearch:
 
     def offers(self, raced: Sequence[Trial]) -> list[Trial]:
         """The best, the smallest, and then others that really differ from those."""
-        harmless = [trial for trial in raced if set(problems(trial.judged)) <= set(self._aims)]
-        sound = [trial for trial in harmless if trial.cures and not trial.barred]
+        sound = list(filter(self._is_sound, raced))
         needed = [
             trial
             for trial in sound
@@ -155,7 +178,10 @@ class EditSearch:
     def _fault(self, check: Check, measure: Measure) -> float:
         """Half for being on the wrong side, as far as the games tell, and half for how far."""
         if (key := check.figure.key) not in self._aims:  # noise opens gaps, so it must be clear
-            return float(check.says(measure) == Status.PROBLEM)
+            was = self._start.figures[key].lead
+            high, low = (was, measure) if check.figure.at_least else (measure, was)
+            is_worse = measure is check.lead and is_above(high, low, len(self._start.figures))
+            return max(check.says(measure) == Status.PROBLEM, _WORSENED * is_worse)
         over, width = check.excess(measure.estimate), max(measure.high - measure.low, 1e-9)
         at_first = max(check.excess(self._start.figures[key].lead.value), 1e-9)
         left = np.clip(over / at_first, 0, 2)

@@ -11,6 +11,7 @@ from sim.errors import InputError, unknown
 from sim.rules import CARD_KEYS, EFFECTS, Rules
 
 _FEWEST_EFFECTS, _MOST_FREED_VALUES = 3, 5
+_BASE_GAME = 2.5  # times the weight of a change to the card
 _TRIED = {key: about for key, about in Rules.about().items() if about.tried or about.steps}
 KEYS = (*_TRIED, "super_joker_effects", "super_joker_seats", "board")
 # Other names that --keep takes.
@@ -22,6 +23,10 @@ _GROUPS = {
 }
 
 
+def is_optional(key: str) -> bool:
+    return key in CARD_KEYS or key == "board"
+
+
 @dataclass(frozen=True)
 class Edit:
     """One setting, given another value."""
@@ -30,6 +35,11 @@ class Edit:
     value: Any
     idea: str  # edits that differ only in degree share one
     size: float = 1.0  # how much it asks of a designer, against changing one number
+
+    @property
+    def weight(self) -> float:
+        """The options are the designer's to change. The base game may not be."""
+        return self.size * (1.0 if is_optional(self.key) else _BASE_GAME)
 
     def drops(self, effect: str | None) -> bool:
         return self.key == "super_joker_effects" and bool(effect) and effect not in self.value

@@ -30,8 +30,9 @@ from experiments.verdict.wording import range_of
 from experiments.words.in_force import Source, source_of
 from experiments.words.names import table_name
 from experiments.words.rules import changed_keys, new_rules
-from experiments.words.say import ENGLISH, Words, capital, paragraph
+from experiments.words.say import Words, capital, paragraph
 from sim.errors import noted_warnings
+from sim.language import ENGLISH
 from sim.messages import later
 
 _STANDINGS = {
@@ -49,7 +50,6 @@ _OUTCOMES = {
     Outcome.UNSETTLED: later("It is not sure to cure {figures}."),
     Outcome.EASED: later("It improves {figures}, but not enough."),
     Outcome.REMAINS: later("It does not mend {figures}."),
-    Outcome.WORSE: later("It worsens {figures}."),
     Outcome.BROKEN: later("It makes a problem of {figures}."),
 }
 
@@ -76,6 +76,8 @@ def _outcomes(say: Words, offer: Offer) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if keys := offer.having(outcome):
             yield say(sentence, figures=_named(say, keys))
+    if price := [each.said(say) for each in offer.row.changes.values() if not each.is_better]:
+        yield say("The price: {changes}.", changes=say.all_of(price))
 
 
 def advice(say: Words, found: Found) -> list[str]:
@@ -104,7 +106,7 @@ def study_command(request: Request, rules_file: Path, agents: str) -> str:
     """The file has the paces."""
     words = ["caid", "study", "--rules", path_word(rules_file)]
     words += ["--agents", agents] if agents else []
-    words += ["--lang", request.choices.lang] if request.choices.lang != ENGLISH else []
+    words += ["--lang", request.choices.lang] if request.choices.lang else []
     return command_line([*words, *threshold_flags(request.choices.threshold, {})])
 
 
@@ -153,7 +155,11 @@ def _method(say: Words, found: Found) -> Section:
         "The search tried {n} versions. The figures above are from other games.", n=found.tried
     )
     table = Table(say("What each kind of bot finds"), header, rows)
-    return Section(say("How was it found?"), [text], tables=[table])
+    test = say(
+        "A problem is cured if it is clearly gone for the leading bots, and no other bots find it "
+        "over its limit. A new problem counts if any bots clearly show it."
+    )
+    return Section(say("How was it found?"), [paragraph(text, test)], tables=[table])
 
 
 def _warnings(say: Words, found: Found) -> Iterator[str]:
@@ -164,7 +170,11 @@ def _warnings(say: Words, found: Found) -> Iterator[str]:
 
 
 def _commands(say: Words, case: Case) -> Commands:
-    choices = Choices(say.language, thresholds_of({}, case.thresholds), seconds=case.rules.seconds)
+    choices = Choices(
+        None if say.language == ENGLISH else say.language,
+        thresholds_of({}, case.thresholds),
+        seconds=case.rules.seconds,
+    )
     return Commands(case.analysis.folder, choices)
 
 

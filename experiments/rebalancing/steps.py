@@ -1,5 +1,6 @@
 """Finding the problems, searching for cures, and confirming them on fresh seeds."""
 
+import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.rebalancing.cures import Offer, is_too_long, problems
+from experiments.rebalancing.cures import Offer, Outcome, is_too_long, problems
 from experiments.rebalancing.edit_search import EditSearch, Trial
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
@@ -19,8 +20,10 @@ from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties
 from experiments.verdict.topics.effects import USE
 from experiments.verdict.topics.length import ADDED
+from experiments.verdict.topics.skill import EDGE
 from experiments.words.rules import new_rules
 from experiments.words.say import Words
+from sim.messages import later
 from sim.rules import Rules
 
 # Each purpose has its own deals, as has every batch of the search. A length is times the games.
@@ -65,7 +68,7 @@ class Found:
 
 def _diagnose(request: Request, bench: Bench, path: Path) -> Judged:
     """A problem that is missed here is never searched for, so a suspect gets a longer look."""
-    bench.runner.tell("Step 1 of 3: finding the problems.")
+    bench.runner.tell(later("Step 1 of 3: finding the problems."))
     for name, (purpose, length) in _LOOKS.items():
         tables = [(lineup, length * games) for lineup, games in request.searching]
         (seen,) = bench.play({"start": request.start}, tables, purpose, path / name)
@@ -86,13 +89,16 @@ def _aims(request: Request, seen: Judged) -> list[str]:
 def _search(
     request: Request, seen: Judged, aims: list[str], bench: Bench, path: Path
 ) -> tuple[EditSearch, list[Trial]]:
-    bench.runner.tell("Step 2 of 3: trying changes alone, then together, then the best at length.")
+    bench.runner.tell(later("Step 2 of 3: trying changes alone, together, and at length."))
     use, bench = seen.figures.get(USE.key), replace(bench, checks=False)
     mainstay = use.lead.best if use and use.lead.rates else None
     edits = [edit for edit in request.edits if not edit.drops(mainstay)]
     if request.may_move_vignettes and (request.aim or parties.GAP.key in aims):
         edits += layout_edits(request.space, bench, *request.layouts, path / "layouts")
-    bench, purposes = replace(bench, figures=(ADDED.key, *aims)), itertools.count(_FIRST_BATCH)
+    bench, purposes = (
+        replace(bench, figures=(ADDED.key, EDGE.key, *aims)),
+        itertools.count(_FIRST_BATCH),
+    )
 
     def play(versions: list[Rules], length: int, name: str) -> list[Judged]:
         # Every batch has new deals, so no version wins by suiting one set of them.
@@ -103,12 +109,12 @@ def _search(
     strict = request.strict_minutes and request.aim != ADDED.key
     search = EditSearch(seen, aims, edits, strict)
     raced = search.run(play, request.max_changes)
-    return search, raced[:1] if request.aim else search.offers(raced)
+    return search, raced[:1] if request.aim else search.offers(search.pared(play, raced))
 
 
 def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:
     """The starting rules get the same adaptation and the same deals as each version."""
-    bench.runner.tell(f"Step 3 of 3: confirming on fresh seeds, for {name}.")
+    bench.runner.tell(later("Step 3 of 3: confirming a version on fresh seeds."))
     out = path / "confirmation" / name
     plan = bench.plan({name: rules}, request.confirming, _CONFIRMATION)
     if request.train_games:
@@ -129,17 +135,28 @@ def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path)
         left = [key for key in aims if not any(key in trial.cures for trial in trials)]
         tried, nearest = len(search.trials), {key: search.nearest(key) for key in left}
     start = _confirm(request, "start", request.start, bench, path)
-    versions = [Version("start", say("Your rules"), start)]
-    for number, trial in enumerate(trials, 1):
-        name, rules = f"version-{number}", trial.judged.case.rules
-        judged, about = (
-            _confirm(request, name, rules, bench, path),
-            new_rules(say, request.start, rules),
-        )
-        versions.append(Version(name, say("Version {n}", n=number), judged, start, about))
-    grid = Grid(versions)
-    offers = [
-        Offer(number, start, grid.rows[number], aims, trial.cures, request.strict_minutes)
-        for number, trial in enumerate(trials, 1)
-    ]
+    first, attempts = Version("start", say("Your rules"), start), itertools.count(1)
+
+    @functools.cache
+    def confirmed(rules: Rules) -> Judged:
+        return _confirm(request, f"trial-{next(attempts)}", rules, bench, path)
+
+    def offered(chosen: Sequence[Trial]) -> tuple[Grid, list[Offer]]:
+        versions = [first]
+        for n, rules in enumerate((trial.judged.case.rules for trial in chosen), 1):
+            label, about = say("Version {n}", n=n), new_rules(say, request.start, rules)
+            versions.append(Version(f"version-{n}", label, confirmed(rules), start, about))
+        grid = Grid(versions)
+        return grid, [
+            Offer(n, start, grid.rows[n], aims, trial.cures, request.strict_minutes)
+            for n, trial in enumerate(chosen, 1)
+        ]
+
+    grid, offers = offered(trials)
+    # An edit goes if fresh games do not bear out its cure.
+    for _ in range(0 if request.aim else request.max_changes - 1):
+        cures = (offer.having(Outcome.CURED) or offer.expected for offer in offers)
+        lesser = (search.least(trial, own) for trial, own in zip(trials, cures, strict=True))
+        trials = list({trial.edits: trial for trial in lesser}.values())
+        grid, offers = offered(trials)
     return Found(grid, offers, aims, tried, nearest)

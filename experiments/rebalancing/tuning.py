@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agents.selfplay.lineup import Lineup, listed
+from experiments.command import command
 from experiments.plan.lineups import LEARNED
+from experiments.plan.model import Outline
 from experiments.rebalancing import report
 from experiments.rebalancing.cures import is_too_long
 from experiments.rebalancing.edits import KEYS
@@ -15,6 +17,7 @@ from experiments.rebalancing.space import Space
 from experiments.rebalancing.steps import Found, search_and_confirm
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Section
+from experiments.results.choosing import Flags
 from experiments.running.runner import PathLike, Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
@@ -22,7 +25,7 @@ from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Set
 from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
 from sim import InputError, Rules
-from sim.errors import noted_warnings, unknown, whole_number
+from sim.errors import unknown, whole_number
 from sim.files.board_file import board_bytes
 from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
@@ -87,7 +90,7 @@ def _confirming(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Line
     return [afforded(each, 8 * games, games, games // 3) for each in tables]
 
 
-@noted_warnings()
+@command
 def tune(
     *,
     aim: str = "party_gap",
@@ -104,6 +107,7 @@ def tune(
     workers: int | None = None,
     out: PathLike | None = None,
     progress: bool = True,
+    lang: str | None = None,
 ) -> Tuned:
     """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
 
@@ -127,7 +131,7 @@ def tune(
     request = Request(
         space,
         set(KEYS) - {"board", *space.free},
-        limited(Choices(), max_added_minutes),
+        limited(Flags(lang).over(Choices(), Outline("", "", {"": space.rules})), max_added_minutes),
         strict_minutes=max_added_minutes is not None,
         max_changes=1 + len(space.free),
         searching=[(searcher, games)],

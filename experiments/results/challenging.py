@@ -20,6 +20,7 @@ from experiments.storage.folder import Folder
 from experiments.verdict.thresholds import Thresholds
 from experiments.verdict.topics.effects import SHARE, USE, rival_effects
 from experiments.verdict.trust import NUDGED
+from sim.language import say
 
 _GAMES = 1200  # enough to show that greedy wins 29% where par is 25%
 _SLOW = 10.0  # microseconds for a decision
@@ -109,5 +110,5 @@ def play_checks(
     outline = Outline(CHECKS, "Challengers", variants, notes={NUDGED: nudged})
     checks = replace(design, outline=outline, lineups=identities(lineups), games=games, record=0)
     more = Plan(checks, lineups, reported=plan.reported)
-    runner.tell("Checking how well the tables play.")
+    runner.tell(say("Checking how well the tables play."))
     runner.play(with_earlier(more, earlier.design) if earlier else more, folder.path / CHECKS)

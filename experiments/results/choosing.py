@@ -17,11 +17,11 @@ from experiments.storage.choices import Choices, PlaytestLog, read_choices
 from experiments.storage.folder import Folder
 from experiments.storage.request import RulesRequest
 from experiments.verdict.thresholds import ThresholdsLike, thresholds_of
-from experiments.words.say import languages
 from sim import InputError, Rules, Seconds
 from sim.errors import noted_warnings, shown, unknown
 from sim.files.playtest_file import Playtest, load_playtests
 from sim.files.rules_file import resolve
+from sim.language import languages, speak
 from sim.values import plain_value
 
 FORGETTABLE = ("lang", "threshold", "judge", "seconds", "playtests")
@@ -40,6 +40,7 @@ class Flags:
     def over(self, choices: Choices, outline: Outline) -> Choices:
         if self.lang not in (None, *languages()):
             raise InputError(f"--lang: {unknown('language', str(self.lang), languages())}")
+        speak(self.lang or choices.lang)
         if self.judge not in (None, *outline.variants):
             raise InputError(f"--judge: {unknown('variant', str(self.judge), outline.variants)}")
         return replace(
@@ -109,7 +110,9 @@ def _set_paces(request: RulesRequest, seconds: Seconds) -> dict[str, float]:
     return {key: pace for key, pace in seconds if key in table or f"seconds.{key}" in settings}
 
 
-def for_plan(plan: Plan, request: RulesRequest, out: Path, has_file: bool = False) -> Choices:
+def for_plan(
+    plan: Plan, request: RulesRequest, flags: Flags, out: Path, has_file: bool = False
+) -> Choices:
     """What a new or resumed folder is to remember. `has_file` is for a study file."""
     design = plan.design
     given = _set_paces(request, design.seconds)
@@ -125,7 +128,8 @@ def for_plan(plan: Plan, request: RulesRequest, out: Path, has_file: bool = Fals
         before = dict(Seconds()) | choices.file_seconds
         given |= {key: pace for key, pace in filed.items() if pace != before[key]}
         choices = replace(choices, file_seconds=choices.file_seconds | filed)
-    return replace(choices, seconds=choices.seconds.replace(**given))
+    choices = replace(choices, seconds=choices.seconds.replace(**given))
+    return flags.over(choices, design.outline)
 
 
 def _inherited(source: Folder, outline: Outline) -> Choices:

@@ -11,6 +11,7 @@ from experiments.storage.companions import COMPANIONS, companions_of
 from experiments.storage.folder import Folder
 from experiments.verdict.needs import Needs, among_beginners
 from experiments.verdict.topics import TOPICS
+from sim.language import say
 
 
 def companions(plan: Plan, versions: list[str]) -> Plan | None:
@@ -61,5 +62,5 @@ def play_companions(folder: Folder, plan: Plan, versions: list[str], runner: Run
     if more := companions(plan, versions):
         if earlier := companions_of(folder):
             more = with_earlier(more, earlier.design)
-        runner.tell("Playing the further games that a verdict on each version needs.")
+        runner.tell(say("Playing the further games that a verdict on each version needs."))
         runner.play(more, folder.path / COMPANIONS)

@@ -18,6 +18,7 @@ from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topic import Role
 from experiments.verdict.topics import length, skill, vignettes
 from experiments.verdict.twins import SWITCHES, with_only
+from sim.language import say
 from sim.packing import pack
 
 _FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
@@ -72,6 +73,6 @@ def play_further(
         record=0,
     )
     more, earlier = Plan(design, lineups), inner_folder(path)
-    runner.tell("Playing the versions that the verdict is set against.")
+    runner.tell(say("Playing the versions that the verdict is set against."))
     folder = runner.play(with_earlier(more, earlier.design) if earlier else more, path)
     play_checks(folder, more, list(asks), runner)

@@ -13,6 +13,7 @@ from experiments.stats.effects import analyse
 from experiments.stats.metrics import METRICS
 from experiments.words.say import Words
 from sim.errors import InputError, unknown, whole_number
+from sim.language import say
 from sim.limits import MAX_GAME
 
 _PILOT_GAMES, _FEWEST_GAMES = 1_200, 120
@@ -48,7 +49,7 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
         lineup: min(max(n // 10, _FEWEST_GAMES), _PILOT_GAMES) for lineup, n in usual.items()
     }
     games = {cell: pilot_games[cell.lineup] for cell in design.games}
-    runner.tell("Playing a pilot on other seeds, to size the run.")
+    runner.tell(say("Playing a pilot on other seeds, to size the run."))
     with tempfile.TemporaryDirectory(prefix="caid-pilot-") as scratch:
         pilot = plan.changed(seed=other_seed(design.seed, 1), games=games, record=0)
         _, table = analyse(
@@ -68,7 +69,14 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
         capped = f", capped at {needed[lineup]:,} (--max-games raises the cap)" * (
             needed[lineup] < wanted
         )
-        runner.tell(f"{lineup} needs about {wanted:,} games a variant{capped}.")
+        runner.tell(
+            say(
+                "{lineup} needs about {wanted:,} games a variant{capped}.",
+                lineup=lineup,
+                wanted=wanted,
+                capped=capped,
+            )
+        )
     outline = replace(design.outline, notes=design.outline.notes | {"precision": precision})
     games = {cell: needed[cell.lineup] for cell in design.games if cell.lineup in plan.lineups}
     return plan.changed(outline=outline, games=design.games | games)

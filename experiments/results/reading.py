@@ -30,6 +30,7 @@ from experiments.words.names import OPTIONS, options_of
 from experiments.words.say import Words
 from sim.advice import settings_warnings
 from sim.errors import noted_warnings
+from sim.language import speaking
 from sim.rules import Seconds
 
 _FOR_A_VERDICT = list(dict.fromkeys([*METRICS, *scorecard.METRICS]))
@@ -162,13 +163,15 @@ class Reading:
     def warnings(self) -> list[str]:
         """All that the pages or the terminal warn of."""
         say, folder, log = self.say, self.folder, self.choices.playtests
+        with speaking(say.language, apart=True):
+            idle = settings_warnings(folder.design.outline.variants.values())
         found = [
             *cautions.of_folder(say, folder),
             *(cautions.of_folder(say, self.companions) if self.companions else ()),
             *cautions.of_truncation(say, self.analysis),
             *(log.warnings if log else ()),
             *(text for section in (*self.answers, *self.sections) for text in section.warnings),
-            *settings_warnings(folder.design.outline.variants.values()),
+            *idle,
             *self.told,
         ]
         if self.study.judges:

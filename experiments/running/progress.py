@@ -5,6 +5,7 @@ import time
 from rich.progress import BarColumn, Progress, TextColumn
 
 from experiments.console import console, duration, plain, tell
+from sim.language import say
 
 _LINE_SECONDS = 10.0
 _QUIET_SECONDS = 5.0  # longer than a chunk should take
@@ -12,7 +13,10 @@ _QUIET_SECONDS = 5.0  # longer than a chunk should take
 
 def _outlook(seconds_left: float, quiet: float) -> str:
     """An estimate is dropped once the wait for the next game has outlasted it."""
-    left, stalled = f"about {duration(seconds_left)} left", f"none finished for {duration(quiet)}"
+    left, stalled = (
+        say("about {seconds_left} left", seconds_left=duration(seconds_left)),
+        say("none finished for {quiet}", quiet=duration(quiet)),
+    )
     if quiet < _QUIET_SECONDS:
         return left
     return f"{left}, {stalled}" if seconds_left > quiet else stalled
@@ -46,8 +50,11 @@ class ProgressBar:
         now = time.monotonic()
         if played > self._played:
             self._played, self._last_game = played, now
-        text = (
-            f"{played:,} of {self._games:,} games, {_outlook(seconds_left, now - self._last_game)}"
+        text = say(
+            "{played:,} of {games:,} games, {outlook}",
+            played=played,
+            games=self._games,
+            outlook=_outlook(seconds_left, now - self._last_game),
         )
         if not self._bar.disable:
             spent = self._last_game - self._start
@@ -69,6 +76,10 @@ class ProgressBar:
             self._bar.stop()
         if self._shown:
             tell(
-                f"Played {played:,} of {self._games:,} games in "
-                f"{duration(time.monotonic() - self._start)}."
+                say(
+                    "Played {played:,} of {games:,} games in {monotonic}.",
+                    played=played,
+                    games=self._games,
+                    monotonic=duration(time.monotonic() - self._start),
+                )
             )

@@ -28,6 +28,7 @@ from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
 from sim.errors import InputError, whole_number
 from sim.files.paths import user_path
+from sim.language import say
 
 PathLike = str | os.PathLike[str]
 _MOST_WORKERS = 1024
@@ -55,7 +56,7 @@ class Runner:
 
     def tell(self, message: str) -> None:
         if self.progress:
-            tell(message)
+            tell(say(message))
 
     def play(self, plan: Plan, out: PathLike | None, choices: Choices | None = None) -> Folder:
         path = folder_for(plan, out)
@@ -104,9 +105,10 @@ class Runner:
             remedy = "playing it again" if number in now else "the whole study will play it again"
             tell(f"{line}: {remedy}.")
         backlog, stored = Backlog(plan, folder), sum(folder.stored().values())
-        kept = f" ({stored:,} already there)" if stored else ""
+        kept = say(" ({stored:,} already there)", stored=stored) if stored else ""
         log.info("%d games to play, %d stored", backlog.games, stored)
-        self.tell(f"Playing {backlog.games:,} games into {folder.path}{kept}.")
+        start = say("Playing {n:,} games into {path}", n=backlog.games, path=folder.path)
+        self.tell(f"{start}{kept}.")
         bar = ProgressBar(backlog.games, self.progress)
         notices = Notices(pool.delays, bar.say)
         playing: dict[Future, Chunk] = {}

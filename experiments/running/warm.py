@@ -22,6 +22,7 @@ from experiments.running.pool import Pool
 from sim import Game, Rules
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
+from sim.language import say
 from sim.standings import Elections, round_standings, supposed_standings
 
 T = TypeVar("T")
@@ -40,9 +41,9 @@ class _Announcer(event.Listener):
 @functools.cache
 def _announce() -> None:
     if CACHE:
-        tell("Compiling the engine. This happens once, and may take a minute.")
+        tell(say("Compiling the engine. This happens once, and may take a minute."))
     else:
-        tell("Compiling the engine. Set CAID_CACHE_DIR to a writable folder to keep it.")
+        tell(say("Compiling the engine. Set CAID_CACHE_DIR to a writable folder to keep it."))
 
 
 def compiling(work: Callable[[], T]) -> T:

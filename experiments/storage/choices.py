@@ -24,7 +24,7 @@ class PlaytestLog:
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Choices:
-    lang: str = "en"
+    lang: str | None = None  # the system's
     threshold: dict[str, float] = field(default_factory=dict)  # those that are not the usual ones
     judge: str | None = None
     seconds: Seconds = field(default_factory=Seconds)  # before any fit to the playtests

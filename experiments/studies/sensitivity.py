@@ -166,7 +166,7 @@ def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
     suspects = {name for each in assumed.topics.values() for name in _reversed(reading, each)}
     if not suspects or table not in plan.lineups:
         return
-    runner.tell("Playing the seeming reversals again, on fresh seeds.")
+    runner.tell(later("Playing the seeming reversals again, on fresh seeds."))
     variants = {name: rules for name, rules in design.outline.variants.items() if name in suspects}
     cells = [Cell(name, table) for name in variants]
     again = replace(

@@ -10,6 +10,7 @@ from experiments.running.runner import Runner
 from experiments.running.warm import Need, compiling, warm
 from experiments.training import checkpoint, curve
 from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step
+from sim.language import say
 
 _CHECKPOINT_SECONDS = 10.0
 
@@ -26,8 +27,9 @@ def learn(
     progress = checkpoint.load(saved, course) if saved.exists() else Progress.at_start(course)
     checkpoint.save(saved, course, progress)  # a name that is too long fails now
     first = progress.step
-    resumed = f", resuming after {first * STEP_GAMES:,}" if first else ""
-    runner.tell(f"Training on {course.steps * STEP_GAMES:,} games {purpose}{resumed}.")
+    resumed = say(", resuming after {n:,}", n=first * STEP_GAMES) if first else ""
+    start = say("Training on {n:,} games", n=course.steps * STEP_GAMES)
+    runner.tell(f"{start} {purpose}{resumed}.")
     agents = (course.start, curve.yardstick(course))
     kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
     warm(kinds, Need.STEPPING if any(agent.bot for agent in agents) else Need.PLAYING)

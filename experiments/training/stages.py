@@ -23,6 +23,7 @@ from experiments.verdict.judge import Judged
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics.skill import EDGE
 from experiments.verdict.trust import stage_folder
+from sim.language import say
 from sim.rules import Rules
 
 _PURPOSE = 7
@@ -98,7 +99,7 @@ def practise(stages: Stages, path: Path, runner: Runner) -> tuple[AgentSpec, lis
     for stage, end in enumerate(ends, 1):
         out = stage_folder(path, stages.name, stage)
         course = stages.course(agent, end - [0, *ends][stage - 1], stage)
-        purpose = f"to practise these rules (stage {stage} of at most {len(ends)})"
+        purpose = say("to practise these rules (stage {n} of at most {m})", n=stage, m=len(ends))
         before, agent = agent, _trained(course, out.with_suffix(".weights"), runner, purpose)
         table = [(Lineup((agent,)), stages.measuring_games)]
         earlier, judged = judged, bench.play(stages.versions, table, _PURPOSE, out)

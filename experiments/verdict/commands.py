@@ -99,7 +99,7 @@ class Commands:
 
     def _reading(self) -> list[str]:
         own, stored = self._choices, self._stored
-        words = ["--lang", own.lang] if own.lang != stored.lang else []
+        words = ["--lang", own.lang] if own.lang and own.lang != stored.lang else []
         words += threshold_flags(own.threshold, stored.threshold)
         if own.playtests and own.playtests != stored.playtests:
             words += own.playtests.flags

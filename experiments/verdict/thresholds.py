@@ -9,6 +9,7 @@ from pydantic import create_model
 from experiments.verdict.figures import Figure, Unit
 from experiments.verdict.topics import TOPICS
 from sim.errors import InputError
+from sim.language import say
 from sim.settings import Settings, number
 
 FIGURES = {figure.key: figure for topic in TOPICS for figure in (*topic.figures, *topic.provisos)}
@@ -32,14 +33,17 @@ def thresholds_of(given: ThresholdsLike, remembered: Mapping[str, float]) -> dic
     try:
         checked = Thresholds(**{**remembered, **values})
     except InputError as error:
-        hint = " Write a rate as 0.08 or as 8%." if "from 0 to 1," in str(error) else ""
-        raise InputError(f"--threshold: {error}{hint}") from None
+        hint = say("Write a rate as 0.08 or as 8%.") if any(map(_is_rate, values)) else ""
+        raise InputError(f"--threshold: {error} {hint}".strip()) from None
     return {key: value for key, value in checked if value != FIGURES[key].limit}
 
 
+def _is_rate(key: str) -> bool:
+    return key in FIGURES and FIGURES[key].unit != Unit.MINUTES
+
+
 def _fraction(key: str, value: Any) -> Any:
-    is_rate = key in FIGURES and FIGURES[key].unit != Unit.MINUTES
-    if is_rate and isinstance(value, str) and value.endswith("%"):
+    if _is_rate(key) and isinstance(value, str) and value.endswith("%"):
         with contextlib.suppress(ValueError):
             return float(value[:-1].replace(",", ".")) / 100
     return value

@@ -105,8 +105,8 @@ def games_to_watch(
             number = first + pick.place
             (game,) = replayed(folder, cell, number, number)
             text = say(KINDS[kind], number=str(number))
-            opening = Opening(text, pair.index(cell), pick.explain(say, game), say.language)
-            page = viewer_html(folder, pair, number, f"../{REPORT}", opening)
+            opening = Opening(text, pair.index(cell), pick.explain(say, game))
+            page = viewer_html(say, folder, pair, number, f"../{REPORT}", opening)
             pages[f"replays/{kind}.html"] = page.encode()
             links.append((text, f"replays/{kind}.html"))
     except InputError:  # another version of the engine played them
@@ -121,10 +121,10 @@ def example_pages(say: Words, verdict: Verdict) -> dict[str, bytes]:
         for why in (each for each in line.why if each.example):
             assert why.example
             moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
-            opening = Opening(say(line.judgement.topic.title), 0, moment, say.language)
+            opening = Opening(say(line.judgement.topic.title), 0, moment)
             cells = [Cell(case.variant, case.tables[0])]
             page = viewer_html(
-                case.analysis.folder, cells, why.example.game, f"../{REPORT}", opening
+                say, case.analysis.folder, cells, why.example.game, f"../{REPORT}", opening
             )
             pages[f"replays/{why.name}.html"] = page.encode()
     return pages

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from experiments.words.names import party_label
 from experiments.words.say import Words
 from sim import Election, Game, Turn
 from sim.board import vignette_label
@@ -111,16 +113,19 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
     """The vignette decided election `number`. Without that district the seats have `points`."""
     at, election = _elections(game)[number - 1]
     district, rules = election.district, game.rules
-    party, opinion = rules.board.vignettes[district]
-    swayed = next(each for each in election.candidates if each.party == party)
+    named, (favoured, opinion) = partial(party_label, say, rules), rules.board.vignettes[district]
+    swayed = next(each for each in election.candidates if each.party == favoured)
+    party = named(favoured)
     standing = sorted(election.candidates, key=lambda each: -each.score)
-    scores = [say("{party} {score}", party=each.party, score=each.score) for each in standing]
+    scores = [
+        say("{party} {score}", party=named(each.party), score=each.score) for each in standing
+    ]
     sentences = [
         say(
             "In round {round}, {district} elects the {party}. The scores are {scores}.",
             round=round_,
             district=district,
-            party=str(election.winner),
+            party=named(str(election.winner)),
             scores=say.all_of(scores),
         ),
         say(
@@ -146,7 +151,7 @@ def assassination(
 ) -> Moment:
     """The winner of election `number` was removed. Had they stayed, the seats have `points`."""
     elected_at, election = _elections(game)[number - 1]
-    district, party = election.district, str(election.winner)
+    district, party = election.district, party_label(say, game.rules, str(election.winner))
     at, turn = next(
         (n, each)
         for n, each in _assassinations(game)
@@ -163,7 +168,7 @@ def assassination(
             party=party,
             district=district,
         ),
-        say("The district ends up with the {party}.", party=holder)
+        say("The district ends up with the {party}.", party=party_label(say, game.rules, holder))
         if holder
         else say("The district ends up vacant."),
         _result(say, game),

@@ -1,137 +1,115 @@
-"""A finished game as JSON events, or as text."""
+"""A game in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
+from experiments.watching.event_records import opening_militants
+from experiments.words.names import party_label
+from experiments.words.say import Words
+from sim import Announcement, Candidate, Draw, Election, Game, LateAnnouncement, Rules, Turn
 from sim.events import Event
+from sim.messages import later
 
-_HOW: dict[str | None, str] = {
-    "militants": ", who have more militants on a tied score",
-    "lot": ", drawn by lot after a tie",
+_ELECTS: dict[str | None, str] = {
+    "score": later("{district} elects the {party}"),
+    "militants": later("{district} elects the {party}, who have more militants on a tied score"),
+    "lot": later("{district} elects the {party}, drawn by lot after a tie"),
 }
 _TIE_BREAKS = {
-    "militants": "The main parties' militants broke the tie.",
-    "latest": "The most recently elected Representative broke the tie.",
+    "militants": later("The main parties' militants broke the tie."),
+    "latest": later("The most recently elected Representative broke the tie."),
 }
 
 
-def cards(values: Iterable[int | None]) -> str:
-    return ", ".join(f"{value:+}" for value in values)
+def _listed(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
 
 
-def opening_militants(game: Game) -> dict[str, dict[str, int]]:
-    return Game(game.rules, seed=game.seed, number=game.number).militants
+@dataclass(frozen=True)
+class Narrator:
+    say: Words
+    rules: Rules
 
+    def party(self, name: str) -> str:
+        return party_label(self.say, self.rules, name)
 
-def json_events(game: Game) -> Iterator[dict[str, Any]]:
-    players = [
-        {"seat": i, "main": main, "ally": ally}
-        for i, (main, ally) in enumerate(game.secret_parties, 1)
-    ]
-    yield {
-        "event": "setup",
-        "game": game.number,
-        "players": players,
-        "militants": opening_militants(game),
-    }
-    for event in game.events:
+    def _election(self, event: Election) -> str:
+        say, district = self.say, event.district
+        if event.winner is not None:
+            return say(_ELECTS[event.decided_by], district=district, party=self.party(event.winner))
+        reason = say("is tied") if event.candidates else say("has no candidate")
+        if event.too_low:
+            reason = say("has no score above 0")
+        fate = say("is postponed") if event.postponed else say("stays vacant")
+        return say("{district} {reason}, and {fate}", district=district, reason=reason, fate=fate)
+
+    def headline(self, event: Event) -> str:
+        say = self.say
+        if isinstance(event, Announcement) and not event.districts:
+            late = later("Round {n}: the districts will be announced after the movement phase")
+            return say(late, n=event.round)
         if isinstance(event, Announcement):
-            yield {
-                "event": "round",
-                "round": event.round,
-                "districts": list(event.districts),
-                "starter": event.starter,
-            }
-        elif isinstance(event, LateAnnouncement):
-            yield {"event": "announce", "districts": list(event.districts)}
-        elif isinstance(event, Draw):
-            yield {"event": "draw", "seat": event.seat, "cards": list(event.cards)}
-        elif isinstance(event, Turn):
-            yield {"event": "action", "seat": event.seat, **event.action.as_dict()}
-        else:
-            scores = {candidate.party: candidate.score for candidate in event.candidates}
-            yield {
-                "event": "election",
-                "district": event.district,
-                "scores": scores,
-                "winner": event.winner,
-                "decided_by": event.decided_by,
-            }
-    yield {
-        "event": "end",
-        "points": list(game.points),
-        "win": list(game.wins),
-        "truncated": game.truncated,
-    }
+            districts = _listed(event.districts)
+            return say("Round {n}: elections in {districts}", n=event.round, districts=districts)
+        if isinstance(event, LateAnnouncement):
+            return say("Announced: elections in {districts}", districts=_listed(event.districts))
+        if isinstance(event, Turn):
+            action = replace(event.action, party=self.party(event.action.party or ""))
+            return say("Seat {seat}: {action}", seat=event.seat, action=action._said(say.language))
+        if isinstance(event, Draw):
+            cards = say.plural("{count} card", "{count} cards", len(event.cards))
+            shown = cards if None in event.cards else _listed(f"{n:+}" for n in event.cards)
+            return say("Seat {seat} draws {cards}", seat=event.seat, cards=shown)
+        return self._election(event)
 
+    def sum(self, candidate: Candidate) -> str:
+        return replace(candidate, party=self.party(candidate.party))._said(self.say.language)
 
-def headline(event: Event) -> str:
-    if isinstance(event, Announcement):
-        if not event.districts:
-            return f"Round {event.round}: the districts will be announced after the movement phase"
-        return f"Round {event.round}: elections in {', '.join(event.districts)}"
-    if isinstance(event, LateAnnouncement):
-        return f"Announced: elections in {', '.join(event.districts)}"
-    if isinstance(event, Turn):
-        return f"Seat {event.seat}: {event.action}"
-    if isinstance(event, Draw):
-        if None in event.cards:
-            return f"Seat {event.seat} draws {len(event.cards)} card{'s' * (len(event.cards) > 1)}"
-        return f"Seat {event.seat} draws {cards(event.cards)}"
-    if event.winner is not None:
-        return f"{event.district} elects the {event.winner}{_HOW.get(event.decided_by, '')}"
-    reason = "is tied" if event.candidates else "has no candidate"
-    if event.too_low:
-        reason = "has no score above 0"
-    return f"{event.district} {reason}, and {'is postponed' if event.postponed else 'stays vacant'}"
+    def event_lines(self, event: Event) -> list[str]:
+        headline = self.headline(event)
+        if isinstance(event, Election):
+            return [f"  * {headline}", *(f"      {self.sum(each)}" for each in event.candidates)]
+        return ["", headline] if isinstance(event, Announcement) else [f"  {headline}"]
 
+    def _endings(self, game: Game) -> Iterator[str]:
+        say, rules, view = self.say, self.rules, game.view(1)
+        winners = [seat for seat, share in enumerate(game.wins, 1) if share]
+        yield say.plural(
+            "Seat {seats} wins.",
+            "Seats {seats} share the win.",
+            len(winners),
+            seats=_listed(winners),
+        )
+        yield say("Points: {points}.", points=_listed(game.points))
+        if game.points.count(max(game.points)) > len(winners):
+            yield say(_TIE_BREAKS[rules.win_tie_break])
+        if any(view.paid.values()):
+            yield say("Effects had cost: {points}.", points=_listed(view.paid.values()))
+        if bonus := rules.majority_bonus:
+            yield say("A main party with most Representatives, alone, scores {n} on top.", n=bonus)
+        if game.truncated:
+            yield say("The game was truncated.")
+        elif rules.majority and (view.unannounced or view.under_deck):
+            yield say("A party's majority ended the game.")
 
-def event_lines(event: Event) -> list[str]:
-    if isinstance(event, Election):
-        return [f"  * {headline(event)}", *(f"      {candidate}" for candidate in event.candidates)]
-    return ["", headline(event)] if isinstance(event, Announcement) else [f"  {headline(event)}"]
+    def ending(self, game: Game) -> str:
+        return " ".join(self._endings(game))
 
+    def seat_lines(self, game: Game, agents: Sequence[str]) -> Iterator[str]:
+        say, parties = self.say, (map(self.party, pair) for pair in game.secret_parties)
+        for n, (agent, (main, ally)) in enumerate(zip(agents, parties, strict=True), 1):
+            yield say(
+                "Seat {n} ({agent}): {main}, ally {ally}", n=n, agent=agent, main=main, ally=ally
+            )
 
-def ending(game: Game) -> str:
-    winners = [str(seat) for seat, share in enumerate(game.wins, 1) if share]
-    who = (
-        f"Seat {winners[0]} wins"
-        if len(winners) == 1
-        else f"Seats {', '.join(winners)} share the win"
-    )
-    sentences = [f"{who}. Points: {', '.join(map(str, game.points))}."]
-    if game.points.count(max(game.points)) > len(winners):
-        sentences.append(_TIE_BREAKS[game.rules.win_tie_break])
-    view = game.view(1)
-    if any(view.paid.values()):
-        sentences.append(f"Effects had cost: {', '.join(map(str, view.paid.values()))}.")
-    if game.rules.majority_bonus:
-        bonus = game.rules.majority_bonus
-        sentences.append(f"A main party with most Representatives, alone, scores {bonus} on top.")
-    if game.truncated:
-        sentences.append("The game was truncated.")
-    elif game.rules.majority and (view.unannounced or view.under_deck):
-        sentences.append("A party's majority ended the game.")
-    return " ".join(sentences)
+    def crowd(self, militants: Mapping[str, int]) -> str:
+        say = self.say
+        return _listed(f"{self.party(p)} {n}" for p, n in militants.items()) or say("nobody")
 
-
-def seat_lines(game: Game, agents: Sequence[str]) -> list[str]:
-    seats = enumerate(zip(agents, game.secret_parties, strict=True), 1)
-    return [f"Seat {i} ({agent}): {main}, ally {ally}" for i, (agent, (main, ally)) in seats]
-
-
-def crowd(militants: dict[str, int]) -> str:
-    return ", ".join(f"{party} {n}" for party, n in militants.items()) or "nobody"
-
-
-def transcript(game: Game, title: str, agents: Sequence[str]) -> Iterator[str]:
-    yield title
-    yield from seat_lines(game, agents)
-    yield from (
-        f"  {district}: {crowd(militants)}"
-        for district, militants in opening_militants(game).items()
-    )
-    for event in game.events:
-        yield from event_lines(event)
-    yield from ("", ending(game), "")
+    def transcript(self, game: Game, agents: Sequence[str]) -> Iterator[str]:
+        yield from self.seat_lines(game, agents)
+        for district, militants in opening_militants(game).items():
+            yield f"  {district}: {self.crowd(militants)}"
+        for event in game.events:
+            yield from self.event_lines(event)
+        yield from ("", self.ending(game), "")

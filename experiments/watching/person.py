@@ -14,12 +14,13 @@ from agents.spec import AgentSpec
 from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
-from experiments.watching import narration
+from experiments.watching.narration import Narrator
 from experiments.words.names import EFFECTS
 from experiments.words.rules import new_rules
 from experiments.words.say import Words
 from sim import Action, Election, Game, Rules, Turn, View
 from sim.board import vignette_label
+from sim.language import ENGLISH
 from sim.text import fold
 
 HINT_AGENT = "ismcts:rollouts=3000"
@@ -43,6 +44,10 @@ def _say(text: str = "") -> None:
     print(plain(text))
 
 
+def _narrator(of: View | Game) -> Narrator:
+    return Narrator(Words(ENGLISH), of.rules)
+
+
 def _show_map(view: View) -> None:
     vignettes = view.vignettes
     status = {name: f"vote {i}" for i, name in enumerate(view.agenda, 1)}
@@ -52,14 +57,14 @@ def _show_map(view: View) -> None:
     has_points = any(district.points != 1 for district in view.rules.board.districts)
     for district in view.rules.board.districts:
         name = district.name
-        row = [name, status.get(name, ""), narration.crowd(militants[name])]
+        row = [name, status.get(name, ""), _narrator(view).crowd(militants[name])]
         if vignettes:
             row.append(vignette_label(*vignettes[name]) if name in vignettes else "")
         rows.append([*row, *[f"x{district.points}"] * has_points, ", ".join(district.neighbours)])
     header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes)]
     header += [*["Points"] * has_points, "Neighbours"]
     print_table(Table("", header, rows))
-    _say(f"Reserves: {narration.crowd(view.reserves)}")
+    _say(f"Reserves: {_narrator(view).crowd(view.reserves)}")
     if view.discards:
         counts = Counter(view.discards).items()
         _say("Discards: " + ", ".join(f"{copies} of {value:+}" for value, copies in counts))
@@ -104,7 +109,8 @@ def _show_position(view: View) -> None:
         vignette = view.vignettes.get(view.district)
         opinion = f"; vignette {vignette_label(*vignette)}" if vignette else ""
         what = "Election in" if view.phase == "election" else "Carrying from"
-        _say(f"{what} {view.district}: {narration.crowd(view.militants[view.district])}{opinion}.")
+        crowd = _narrator(view).crowd(view.militants[view.district])
+        _say(f"{what} {view.district}: {crowd}{opinion}.")
 
 
 def _label(field: str, value: str | int) -> str:
@@ -164,7 +170,7 @@ def _catch_up(view: View, told: int) -> int:
         if isinstance(event, Turn) and event.seat != view.seat and view.rules.card_faces == "down":
             # Told as it was seen, even if the count has since turned the card up.
             event = Turn(event.seat, replace(event.action, value=None))
-        for line in narration.event_lines(event):
+        for line in _narrator(view).event_lines(event):
             _say(line)
         if isinstance(event, Election):  # the cards are turned up
             shown = []
@@ -190,7 +196,7 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         f"militants there.\nEach district won scores you {game.rules.main_points} for your main "
         f"party, or {game.rules.ally_points} for your ally.\n{_HELP}"
     )
-    if unusual := new_rules(Words("en"), _USUAL, game.rules):
+    if unusual := new_rules(Words(ENGLISH), _USUAL, game.rules):
         _say(unusual)
     told = 0
     try:
@@ -209,4 +215,6 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
     labels = [
         specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)
     ]
-    _say("\n" + "\n".join([*narration.seat_lines(game, labels), narration.ending(game)]))
+    _say(
+        "\n" + "\n".join([*_narrator(game).seat_lines(game, labels), _narrator(game).ending(game)])
+    )

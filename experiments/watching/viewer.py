@@ -11,9 +11,10 @@ from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
 from experiments.storage.replays import replayed
-from experiments.watching import narration
 from experiments.watching.moments import Moment
+from experiments.watching.narration import Narrator
 from experiments.watching.stored import seat_labels
+from experiments.words.say import Words
 from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key
@@ -29,12 +30,13 @@ class Opening(NamedTuple):
     title: str
     side: int
     moment: Moment
-    language: str
 
 
-def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any]]:
+def _frames(
+    narrator: Narrator, game: Game, cities: list[list[list[int]]]
+) -> Iterator[dict[str, Any]]:
     """The city after each event. `cities` has the militants, by the number of turns taken."""
-    names, parties = game.rules.board.names, game.rules.parties
+    say, names, parties = narrator.say, game.rules.board.names, game.rules.parties
     held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
     cards, kind, paid = list[str](), "action", [0] * game.rules.players
     mains, allies = ([parties.index(pair[i]) for pair in game.secret_parties] for i in (0, 1))
@@ -58,9 +60,9 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             **more,
         }
 
-    yield frame("setup", "The deal")
+    yield frame("setup", say("The deal"))
     for event in game.events:
-        text = narration.headline(event)
+        text = narrator.headline(event)
         if isinstance(event, Announcement):
             agenda, round_ = [names.index(name) for name in event.districts], event.round
             yield frame("round", text)
@@ -81,7 +83,7 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
                 agenda += focus * (game.rules.re_election == "same_round")
             if action.kind in ("card", "joker", "super_ballot"):
                 cards, focus = [*cards, text], agenda[:1]
-                text += f" in {names[focus[0]]}"
+                text = say("{play} in {district}", play=text, district=names[focus[0]])
             if action.kind not in _STEPS:  # a step belongs to the action that it goes on with
                 kind = "super" if action.kind in _EFFECTS else "action"
             yield frame(
@@ -91,12 +93,12 @@ def _frames(game: Game, cities: list[list[list[int]]]) -> Iterator[dict[str, Any
             district, cards = agenda.pop(0), []
             held[district] = parties.index(event.winner) if event.winner else -1
             yield frame(
-                "election", text, focus=[district], lines=[str(each) for each in event.candidates]
+                "election", text, focus=[district], lines=list(map(narrator.sum, event.candidates))
             )
-    yield frame("end", narration.ending(game), points=game.points)
+    yield frame("end", narrator.ending(game), points=game.points)
 
 
-def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
+def _side(say: Words, folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
     cities: list[list[list[int]]] = []
 
     def observe(game: Game) -> None:
@@ -106,11 +108,11 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
     (game,) = replayed(folder, cell, number, number, observe)
     rules, parties = game.rules, game.rules.parties
     vignettes = rules.board.vignettes if rules.opinion else {}
-    plan = plan_of(rules.board)
+    plan, narrator = plan_of(rules.board), Narrator(say, rules)
     return {
         "title": f"{cell.variant} ({cell.lineup})",
-        "parties": parties,
-        "seats": narration.seat_lines(game, seat_labels(folder, cell, number)),
+        "parties": list(map(narrator.party, parties)),
+        "seats": list(narrator.seat_lines(game, seat_labels(folder, cell, number))),
         "box": BOX,
         "size": plan.size.round(3).tolist(),
         "roads": [
@@ -125,7 +127,7 @@ def _side(folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
             }
             for name, at in zip(rules.board.names, plan.places.round(3).tolist(), strict=True)
         ],
-        "frames": list(_frames(game, cities)),
+        "frames": list(_frames(narrator, game, cities)),
     }
 
 
@@ -167,6 +169,7 @@ def report_address(folder: Folder, page: Path) -> str | None:
 
 
 def viewer_html(
+    say: Words,
     folder: Folder,
     cells: Sequence[Cell],
     number: int,
@@ -174,9 +177,11 @@ def viewer_html(
     opening: Opening | None = None,
 ) -> str:
     same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
-    sides = [_side(folder, cell, number) for cell in cells]
+    sides = [_side(say, folder, cell, number) for cell in cells]
     return (
         templates("experiments.watching")
         .get_template("viewer.html")
-        .render(number=number, sides=sides, same_deal=same_deal, report=report, opening=opening)
+        .render(
+            say=say, number=number, sides=sides, same_deal=same_deal, report=report, opening=opening
+        )
     )

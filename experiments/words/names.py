@@ -41,7 +41,7 @@ def table_name(say: Words, design: Design, lineup: str) -> str:
 
 def party_label(say: Words, rules: Rules, party: str) -> str:
     """Our placeholders can be translated, but never a designer's own names."""
-    return say(party) if set(rules.parties) <= set(Rules().parties) else party
+    return say(party) if party and set(rules.parties) <= set(Rules().parties) else party
 
 
 def party_name(say: Words, rules: Rules, party: str) -> str:

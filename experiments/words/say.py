@@ -1,23 +1,17 @@
 """Sentences, numbers and lists in one language.
 
 English is the message: `say("Seat {seat} wins.", seat=2)`. `make words` collects the messages into
-a file for each other language, in `locales`.
+a file for each other language, in `sim/locales`.
 """
 
-import functools
-import io
 import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from pathlib import Path
 
 from babel import Locale, lists, numbers
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
-from babel.support import NullTranslations, Translations
 
-LOCALES = Path(__file__).with_name("locales")
-ENGLISH = "en"
+from sim.language import ENGLISH, translations
+from sim.language import language as in_force
 
 
 class Text(str):
@@ -50,32 +44,19 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def languages() -> list[str]:
-    return [ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po"))]
-
-
-@functools.cache
-def _translations(language: str) -> NullTranslations:
-    if language == ENGLISH:
-        return NullTranslations()
-    compiled, text = io.BytesIO(), (LOCALES / f"{language}.po").read_text(encoding="utf-8")
-    write_mo(compiled, read_po(io.StringIO(text)))
-    return Translations(io.BytesIO(compiled.getvalue()))
-
-
 class Words:
     """Called `say` wherever it is used, which is how Babel finds the messages."""
 
-    def __init__(self, language: str = ENGLISH) -> None:
-        self.language = language
+    def __init__(self, language: str | None = None) -> None:
+        self.language = language = language or in_force()
         self._locale = Locale.parse("en_GB" if language == ENGLISH else language)
 
     def __call__(self, message: str, /, **values: str | int) -> Text:
         """The message with its placeholders filled. A command stands between backquotes."""
-        return self._filled(_translations(self.language).gettext(message), values)
+        return self._filled(translations(self.language).gettext(message), values)
 
     def plural(self, one: str, several: str, count: int, /, **values: str | int) -> Text:
-        message = _translations(self.language).ngettext(one, several, count)
+        message = translations(self.language).ngettext(one, several, count)
         return self._filled(message, values | {"count": count})
 
     def _filled(self, message: str, values: dict[str, str | int]) -> Text:

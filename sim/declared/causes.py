@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.kernels.effects import EFFECTS
 from sim.kernels.layout import ELECTION
+from sim.language import lazily
 from sim.settings import Cause
 
 
@@ -40,25 +41,25 @@ def keeps_parties_level(rules: Any) -> bool:
 
 
 def unplayable(effect: str) -> Cause:
-    reason = f'the effect "{effect}" cannot be played'
+    reason = lazily('the effect "{effect}" cannot be played', effect=effect)
     return Cause(lambda rules: effect not in playable_effects(rules), reason)
 
 
-OPTION_OFF = Cause(lambda rules: not rules.super_joker, "super_joker is off")
-NO_HOLDER = Cause(lambda rules: not rules.holders, "no seat has a Super Joker")
+OPTION_OFF = Cause(lambda rules: not rules.super_joker, lazily("super_joker is off"))
+NO_HOLDER = Cause(lambda rules: not rules.holders, lazily("no seat has a Super Joker"))
 NO_CARD = (OPTION_OFF, NO_HOLDER)
 NO_EFFECT = Cause(
-    lambda rules: not playable_effects(rules), "none of super_joker_effects can be played"
+    lambda rules: not playable_effects(rules), lazily("none of super_joker_effects can be played")
 )
-NO_MOVEMENT = Cause(lambda rules: not rules.movement_laps, "movement_laps is 0")
-NO_VOTING = Cause(lambda rules: not has_voting(rules), "card_laps is 0")
-NO_HAND = Cause(lambda rules: not rules.card_values, "hand is empty")
-DRAWN_HANDS = Cause(lambda rules: rules.card_deck, "hands are drawn from the card_deck")
+NO_MOVEMENT = Cause(lambda rules: not rules.movement_laps, lazily("movement_laps is 0"))
+NO_VOTING = Cause(lambda rules: not has_voting(rules), lazily("card_laps is 0"))
+NO_HAND = Cause(lambda rules: not rules.card_values, lazily("hand is empty"))
+DRAWN_HANDS = Cause(lambda rules: rules.card_deck, lazily("hands are drawn from the card_deck"))
 NO_RESERVE = Cause(
     lambda rules: rules.supply == rules.starting_militants and not dismisses(rules),
-    "supply leaves no reserve",
+    lazily("supply leaves no reserve"),
 )
 ONE_ELECTION = Cause(
     lambda rules: rules.districts_per_round == 1 and not adds_elections(rules),
-    "a round has only one election",
+    lazily("a round has only one election"),
 )

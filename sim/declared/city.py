@@ -11,6 +11,7 @@ from sim.declared.causes import NO_MOVEMENT, NO_RESERVE, adds_elections
 from sim.declared.forms import Word, choice
 from sim.errors import InputError, shown
 from sim.files.board_file import default_board, load_board
+from sim.language import lazily, say
 from sim.limits import MAX_PARTIES, MAX_SUPPLY
 from sim.messages import later
 from sim.settings import OTHER, Cause, Settings, number, setting
@@ -34,22 +35,22 @@ def _snakes_nowhere(rules: Any) -> bool:
 class City(Settings):
     board: Board = setting(
         default_board(),
-        "The map and its vignettes; only the Banks and its Elves +1 are given",
-        "the path of a CSV or .xlsx file",
+        lazily("The map and its vignettes; only the Banks and its Elves +1 are given"),
+        lazily("the path of a CSV or .xlsx file"),
         question=later("what the map looks like"),
         pack=packers.board,
     )
     parties: tuple[StrictStr, ...] = setting(
         _PARTIES,
-        "The parties; only their number and the Elves are given",
-        f"a list of 2 to {MAX_PARTIES} names",
+        lazily("The parties; only their number and the Elves are given"),
+        lazily("a list of 2 to {max_parties} names", max_parties=MAX_PARTIES),
         pack=packers.parties,
     )
     players: int = number(
         4,
         2,
         MAX_PARTIES,
-        "Players, at most one for each party",
+        lazily("Players, at most one for each party"),
         says={OTHER: later("There are {count} players.")},
         question=later("how many people play"),
         plausible=(3, 5),
@@ -58,7 +59,7 @@ class City(Settings):
         6,
         0,
         MAX_SUPPLY,
-        "Militants of each party dealt at set-up",
+        lazily("Militants of each party dealt at set-up"),
         says={
             1: later("Each party starts with 1 militant on the board."),
             OTHER: later("Each party starts with {count} militants on the board."),
@@ -70,7 +71,7 @@ class City(Settings):
         12,
         0,
         MAX_SUPPLY,
-        "Militants of each party in the box",
+        lazily("Militants of each party in the box"),
         says={
             1: later("Each party has 1 militant in the box."),
             OTHER: later("Each party has {count} militants in the box."),
@@ -82,7 +83,7 @@ class City(Settings):
         3,
         1,
         32,
-        "Elections announced each round",
+        lazily("Elections announced each round"),
         says={
             1: later("Each round turns up 1 district to vote."),
             OTHER: later("Each round turns up {count} districts to vote, or all that are left."),
@@ -91,7 +92,7 @@ class City(Settings):
         plausible=(2, 4),
     )
     announce: Literal["before_movement", "after_movement"] = choice(
-        "When a round's districts are turned up",
+        lazily("When a round's districts are turned up"),
         {
             "before_movement": Word(
                 later("A round's districts are turned up before the movement phase.")
@@ -105,8 +106,10 @@ class City(Settings):
         idle=(NO_MOVEMENT,),
     )
     turn_order: Literal["rotate", "snake", "lot"] = choice(
-        "The starter moves on each round; or every second lap also runs backwards; or the "
-        "starter is drawn by lot",
+        lazily(
+            "The starter moves on each round; or every second lap also runs backwards; or "
+            "the starter is drawn by lot"
+        ),
         {
             "rotate": Word(
                 later("The next seat starts each round, and turns always go the same way round.")
@@ -121,13 +124,13 @@ class City(Settings):
         },
         try_all=True,
         question=later("who starts, and whether the order ever reverses"),
-        idle=(Cause(_snakes_nowhere, "no phase has a second lap"),),
+        idle=(Cause(_snakes_nowhere, lazily("no phase has a second lap")),),
     )
     movement_laps: int = number(
         2,
         0,
         9,
-        "Turns for each player in a movement phase",
+        lazily("Turns for each player in a movement phase"),
         says={
             1: later("Each player has 1 turn in a movement phase."),
             OTHER: later("Each player has {count} turns in a movement phase."),
@@ -140,7 +143,7 @@ class City(Settings):
         1,
         1,
         99,
-        "Militants that one move may take out of a district",
+        lazily("Militants that one move may take out of a district"),
         says={
             1: later("An ordinary move takes 1 militant."),
             OTHER: later("An ordinary move takes up to {count} militants out of one district."),
@@ -153,7 +156,7 @@ class City(Settings):
         plausible=(2, 99),
     )
     last_militant: Literal["free", "stays"] = choice(
-        "Whether the last militant may be taken out of a district that is due to vote",
+        lazily("Whether the last militant may be taken out of a district that is due to vote"),
         {
             "free": Word(later("A district that is due to vote may be emptied of its militants.")),
             "stays": Word(
@@ -166,12 +169,12 @@ class City(Settings):
             NO_MOVEMENT,
             Cause(
                 lambda rules: rules.announce == "after_movement" and not adds_elections(rules),
-                "no district is due to vote during a movement phase",
+                lazily("no district is due to vote during a movement phase"),
             ),
         ),
     )
     recruiting: Literal["beside", "anywhere", "none"] = choice(
-        "A recruit goes beside a militant of its party, or anywhere, or is not allowed",
+        lazily("A recruit goes beside a militant of its party, or anywhere, or is not allowed"),
         {
             "beside": Word(
                 later("An ordinary recruit goes where its party already has a militant.")
@@ -193,9 +196,11 @@ class City(Settings):
     @field_validator("parties")
     @classmethod
     def _clean_parties(cls, parties: tuple[str, ...]) -> tuple[str, ...]:
-        names = tuple(clean_name(party, "parties: a party") for party in parties)
+        names = tuple(clean_name(party, say("parties: a party")) for party in parties)
         if not 2 <= len(names) <= MAX_PARTIES or len(set(map(fold, names))) < len(names):
             raise InputError(
-                f"parties must be 2 to {MAX_PARTIES} different names, not {shown(names)}."
+                "parties must be 2 to {max_parties} different names, not {names}.",
+                max_parties=MAX_PARTIES,
+                names=shown(names),
             )
         return names

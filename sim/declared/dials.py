@@ -11,6 +11,7 @@ from sim.declared.forms import limit
 from sim.kernels.effects import EFFECTS
 from sim.kernels.effects.effect import Effect
 from sim.kernels.layout import FOR_GOOD
+from sim.language import lazily
 from sim.messages import later
 from sim.settings import OTHER, Cause, Settings, number
 
@@ -34,7 +35,7 @@ def _declare(effect: Effect) -> dict[str, Any]:
     common = {"effect": effect.noun, "pack": packers.dial}
     idle = (*NO_CARD, unplayable(effect.name))
     uses = limit(
-        "Times that a holder may play this effect in a game",
+        lazily("Times that a holder may play this effect in a game"),
         says={
             0: later("There is no limit on how often a holder plays {effect}."),
             1: later("A holder may play {effect} only once in a game."),
@@ -42,8 +43,8 @@ def _declare(effect: Effect) -> dict[str, Any]:
         },
         idle=(
             *idle,
-            Cause(lambda rules: own(rules).rest == FOR_GOOD, "the effect loses the card"),
-            Cause(ends_first, "super_joker_uses or max_rounds is no higher"),
+            Cause(lambda rules: own(rules).rest == FOR_GOOD, lazily("the effect loses the card")),
+            Cause(ends_first, lazily("super_joker_uses or max_rounds is no higher")),
         ),
         tried=(1, 2, 0),
         **common,
@@ -52,7 +53,7 @@ def _declare(effect: Effect) -> dict[str, Any]:
         0,
         0,
         9,
-        "Points that each play of this effect costs",
+        lazily("Points that each play of this effect costs"),
         given=True,
         says={
             0: later("Playing {effect} costs nothing."),
@@ -67,7 +68,10 @@ def _declare(effect: Effect) -> dict[str, Any]:
         effect.rest,
         0,
         FOR_GOOD,
-        f"Rounds that the card sits out after this effect; {FOR_GOOD} for good",
+        lazily(
+            "Rounds that the card sits out after this effect; {for_good} for good",
+            for_good=FOR_GOOD,
+        ),
         given=True,
         says={
             0: later("After {effect}, the Super Joker comes back in the next round."),
@@ -75,7 +79,10 @@ def _declare(effect: Effect) -> dict[str, Any]:
             OTHER: later("After {effect}, the Super Joker sits out the next {count} rounds."),
             FOR_GOOD: later("After {effect}, the Super Joker is lost for good."),
         },
-        idle=(*idle, Cause(lambda rules: rules.super_joker_uses == 1, "super_joker_uses is 1")),
+        idle=(
+            *idle,
+            Cause(lambda rules: rules.super_joker_uses == 1, lazily("super_joker_uses is 1")),
+        ),
         tried=(1, effect.rest),
         **common,
     )

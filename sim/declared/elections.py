@@ -9,6 +9,7 @@ from sim import packers
 from sim.declared.causes import DRAWN_HANDS, NO_HAND, NO_VOTING, ONE_ELECTION
 from sim.declared.forms import Word, choice
 from sim.errors import InputError
+from sim.language import lazily
 from sim.limits import MAX_CARD_DECK, MAX_CARDS, MAX_VALUE
 from sim.messages import later
 from sim.settings import OTHER, Cause, Settings, number, setting
@@ -20,7 +21,7 @@ CardDeck = tuple[tuple[Card, Copies], ...]
 
 class Elections(Settings):
     voting: Literal["laps", "until_pass"] = choice(
-        "An election lasts card_laps, or until every player has passed",
+        lazily("An election lasts card_laps, or until every player has passed"),
         {
             "laps": Word(later("An election lasts a fixed number of turns.")),
             "until_pass": Word(
@@ -34,20 +35,24 @@ class Elections(Settings):
         2,
         0,
         9,
-        "Turns for each player in an election",
+        lazily("Turns for each player in an election"),
         says={
             1: later("Each player has 1 turn in an election."),
             OTHER: later("Each player has {count} turns in an election."),
         },
         question=later("how many turns each player has in an election"),
-        idle=(Cause(lambda rules: rules.voting == "until_pass", "voting goes on until all pass"),),
+        idle=(
+            Cause(
+                lambda rules: rules.voting == "until_pass", lazily("voting goes on until all pass")
+            ),
+        ),
         plausible=(1, 3),
         pack=packers.card_turns,
     )
     hand: Annotated[tuple[Card, ...], Field(max_length=MAX_CARDS)] = setting(
         (-1, 1, 1, 2),
-        "Each player's cards; the page only shows that +1, -1 and +2 exist",
-        f"a list of up to {MAX_CARDS} cards from -9 to 9",
+        lazily("Each player's cards; the page only shows that +1, -1 and +2 exist"),
+        lazily("a list of up to {max_cards} cards from -9 to 9", max_cards=MAX_CARDS),
         question=later("which cards a player holds"),
         idle=(NO_VOTING, DRAWN_HANDS),
         plausible=((-1, 1, 2), (-2, -1, -1, 1, 1, 2, 2)),
@@ -55,8 +60,10 @@ class Elections(Settings):
     )
     card_deck: CardDeck = setting(
         (),
-        "A shared pile that hands are drawn from; if empty, everyone owns a hand",
-        "a list of pairs of a card from -9 to 9 and its copies, such as [[-1, 14], [1, 22]]",
+        lazily("A shared pile that hands are drawn from; if empty, everyone owns a hand"),
+        lazily(
+            "a list of pairs of a card from -9 to 9 and its copies, such as [[-1, 14], [1, 22]]"
+        ),
         question=later("whether cards are drawn from a shared pile"),
         idle=(NO_VOTING,),
         plausible=(((-1, 14), (1, 22), (2, 12)),),
@@ -66,17 +73,17 @@ class Elections(Settings):
         6,
         1,
         MAX_CARDS,
-        "Cards that each player draws up to when a round begins",
+        lazily("Cards that each player draws up to when a round begins"),
         says={
             1: later("When a round begins, each player with no card draws 1."),
             OTHER: later("When a round begins, each player draws until they hold {count} cards."),
         },
         question=later("how many cards a player draws up to"),
-        idle=(NO_VOTING, Cause(lambda rules: not rules.card_deck, "there is no card_deck")),
+        idle=(NO_VOTING, Cause(lambda rules: not rules.card_deck, lazily("there is no card_deck"))),
         plausible=(4, 8),
     )
     cards_return: Literal["election", "round"] = choice(
-        "When played cards go back to their owners",
+        lazily("When played cards go back to their owners"),
         {
             "election": Word(later("Ordinary cards come back after each election.")),
             "round": Word(
@@ -88,7 +95,7 @@ class Elections(Settings):
         idle=(NO_VOTING, DRAWN_HANDS, NO_HAND, ONE_ELECTION),
     )
     card_faces: Literal["down", "up"] = choice(
-        "How cards are played",
+        lazily("How cards are played"),
         {
             "down": Word(later("Ordinary cards are played face down.")),
             "up": Word(later("Ordinary cards are played face up."), "cards_face_up"),
@@ -100,7 +107,7 @@ class Elections(Settings):
         2,
         -9,
         9,
-        "What the basic Joker is worth; 0 plays without it",
+        lazily("What the basic Joker is worth; 0 plays without it"),
         says={
             0: later("There is no basic Joker."),
             OTHER: later("The basic Joker is a card worth {count}."),
@@ -110,7 +117,7 @@ class Elections(Settings):
         plausible=(1, 3),
     )
     joker_return: Literal["round", "election"] = choice(
-        "The basic Joker comes back after each round, or after each election",
+        lazily("The basic Joker comes back after each round, or after each election"),
         {
             "round": Word(later("A basic Joker that is played comes back in the next round.")),
             "election": Word(
@@ -121,12 +128,12 @@ class Elections(Settings):
         question=later("when the basic Joker comes back"),
         idle=(
             NO_VOTING,
-            Cause(lambda rules: not rules.joker_value, "joker_value is 0"),
+            Cause(lambda rules: not rules.joker_value, lazily("joker_value is 0")),
             ONE_ELECTION,
         ),
     )
     negative_totals: Literal["multiply", "zero"] = choice(
-        "A negative total is multiplied like any other, or counts as zero",
+        lazily("A negative total is multiplied like any other, or counts as zero"),
         {
             "multiply": Word(later("A negative total of cards is multiplied like any other.")),
             "zero": Word(later("A negative total of cards counts as zero."), "floor_totals"),
@@ -135,12 +142,12 @@ class Elections(Settings):
         idle=(
             Cause(
                 lambda rules: rules.winning_score == "positive",
-                'under winning_score = "positive" no such total can win',
+                lazily('under winning_score = "positive" no such total can win'),
             ),
         ),
     )
     winning_score: Literal["any", "positive"] = choice(
-        "Any score can win an election, or only one above 0",
+        lazily("Any score can win an election, or only one above 0"),
         {
             "any": Word(later("A score of zero or less can win an election.")),
             "positive": Word(
@@ -150,7 +157,7 @@ class Elections(Settings):
         question=later("whether a score of zero or less can win"),
     )
     tie_break: Literal["militants", "none"] = choice(
-        "Whether equal scores go to the party with more militants",
+        lazily("Whether equal scores go to the party with more militants"),
         {
             "militants": Word(
                 later("In an election, equal scores go to the party with more militants."),
@@ -165,7 +172,7 @@ class Elections(Settings):
         1,
         0,
         99,
-        "Times that a district's undecided election is put off",
+        lazily("Times that a district's undecided election is put off"),
         says={
             0: later("An undecided election is never postponed."),
             1: later("A district's undecided election can be postponed 1 time."),
@@ -188,7 +195,9 @@ class Elections(Settings):
             deck[value] += copies
         if pairs and not 1 <= deck.total() <= MAX_CARD_DECK:
             raise InputError(
-                f"card_deck must have 1 to {MAX_CARD_DECK} cards in all, not {deck.total()}."
+                "card_deck must have 1 to {max_card_deck} cards in all, not {total}.",
+                max_card_deck=MAX_CARD_DECK,
+                total=deck.total(),
             )
         return tuple(sorted((+deck).items()))
 

@@ -4,13 +4,14 @@ from typing import Literal
 
 from sim.declared.causes import keeps_parties_level
 from sim.declared.forms import Word, choice
+from sim.language import lazily
 from sim.messages import later
 from sim.settings import OTHER, Cause, Settings, number
 
 
 class Ending(Settings):
     goals: Literal["secret", "open"] = choice(
-        "Whether main parties and allies are secret",
+        lazily("Whether main parties and allies are secret"),
         {
             "secret": Word(later("Each player's main party and ally are secret.")),
             "open": Word(later("Everyone knows each player's main party and ally."), "open_goals"),
@@ -21,7 +22,7 @@ class Ending(Settings):
         12,
         1,
         99,
-        "Rounds after which a game is truncated",
+        lazily("Rounds after which a game is truncated"),
         says={
             1: later("A game is cut short after 1 round."),
             OTHER: later("A game is cut short after {count} rounds."),
@@ -33,7 +34,9 @@ class Ending(Settings):
         0,
         0,
         32,
-        "Representatives of one party that end the game after their round; 0 for no such end",
+        lazily(
+            "Representatives of one party that end the game after their round; 0 for no such end"
+        ),
         says={
             0: later("No majority of Representatives ends the game early."),
             1: later("The game also ends after a round that leaves a party with 1 Representative."),
@@ -45,7 +48,7 @@ class Ending(Settings):
         idle=(
             Cause(
                 lambda rules: rules.majority >= len(rules.board.districts),
-                "the board has no more districts than that",
+                lazily("the board has no more districts than that"),
             ),
         ),
         plausible=(4, 6),
@@ -54,7 +57,7 @@ class Ending(Settings):
         2,
         0,
         9,
-        "Points for each Representative of the main party",
+        lazily("Points for each Representative of the main party"),
         says={
             1: later("A Representative of a player's main party scores 1 point."),
             OTHER: later("A Representative of a player's main party scores {count} points."),
@@ -66,7 +69,7 @@ class Ending(Settings):
         1,
         0,
         9,
-        "Points for each Representative of the ally",
+        lazily("Points for each Representative of the ally"),
         says={
             0: later("Allies score nothing."),
             1: later("A Representative of a player's ally scores 1 point."),
@@ -79,7 +82,9 @@ class Ending(Settings):
         0,
         0,
         9,
-        "Points on top for a main party that has more Representatives than every other party",
+        lazily(
+            "Points on top for a main party that has more Representatives than every other party"
+        ),
         says={
             0: later("There is no bonus for the party with most Representatives."),
             1: later(
@@ -94,8 +99,10 @@ class Ending(Settings):
         plausible=(3,),
     )
     win_tie_break: Literal["none", "militants", "latest"] = choice(
-        "Players level on points share the win; or the main party with most militants wins; or "
-        "the one elected last",
+        lazily(
+            "Players level on points share the win; or the main party with most militants "
+            "wins; or the one elected last"
+        ),
         {
             "none": Word(later("Players level on points share the win.")),
             "militants": Word(
@@ -118,7 +125,7 @@ class Ending(Settings):
         idle=(
             Cause(
                 lambda rules: rules.win_tie_break == "militants" and keeps_parties_level(rules),
-                "nobody can recruit, so every party has as many militants",
+                lazily("nobody can recruit, so every party has as many militants"),
             ),
         ),
     )

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from sim import packers
+from sim.language import lazily
 from sim.settings import number, setting
 
 
@@ -18,7 +19,9 @@ def choice(meaning: str, words: dict[str, Word], try_all: bool = False, **about:
     return setting(
         default,
         meaning,
-        f"{', '.join(quoted[:-1])} or {quoted[-1]}",
+        lazily(
+            "{quoted} or {other_quoted}", quoted=", ".join(quoted[:-1]), other_quoted=quoted[-1]
+        ),
         says={name: word.says for name, word in words.items()},
         plausible=() if about.get("given") else tuple(others),
         tried=tuple(words) if try_all else (),
@@ -28,9 +31,17 @@ def choice(meaning: str, words: dict[str, Word], try_all: bool = False, **about:
 
 
 def flag(default: bool, meaning: str, **about: Any) -> Any:
-    return setting(default, meaning, "true or false", **about)
+    return setting(default, meaning, lazily("true or false"), **about)
 
 
 def limit(meaning: str, **about: Any) -> Any:
     """One that a designer may put on the card. The page has none."""
-    return number(0, 0, 99, f"{meaning}; 0 for no limit", given=True, is_limit=True, **about)
+    return number(
+        0,
+        0,
+        99,
+        lazily("{meaning}; 0 for no limit", meaning=meaning),
+        given=True,
+        is_limit=True,
+        **about,
+    )

@@ -18,6 +18,7 @@ from sim.declared.forms import Word, choice, flag, limit
 from sim.errors import InputError, unknown
 from sim.kernels import effects
 from sim.kernels.layout import FOR_GOOD
+from sim.language import lazily
 from sim.messages import later
 from sim.settings import OTHER, Cause, Settings, number, setting
 
@@ -31,18 +32,18 @@ def _is_lost_at_once(rules: Any) -> bool:
 class Options(Settings):
     opinion: StrictBool = flag(
         False,
-        "Play with the public-opinion vignettes",
+        lazily("Play with the public-opinion vignettes"),
         given=True,
         says={
             False: later("The public-opinion vignettes are not in play."),
             True: later("The public-opinion vignettes are in play."),
         },
-        idle=(Cause(lambda rules: not rules.board.vignettes, "the board has no vignette"),),
+        idle=(Cause(lambda rules: not rules.board.vignettes, lazily("the board has no vignette")),),
         pack=packers.vignettes,
     )
     super_joker: StrictBool = flag(
         False,
-        "Play with the Super Joker",
+        lazily("Play with the Super Joker"),
         given=True,
         says={
             False: later("The Super Joker is not in play."),
@@ -53,16 +54,16 @@ class Options(Settings):
     )
     super_joker_effects: tuple[str, ...] = setting(
         EFFECTS,
-        "The effects that the Super Joker may be played for",
-        "a list of any of " + ", ".join(f'"{name}"' for name in EFFECTS),
+        lazily("The effects that the Super Joker may be played for"),
+        lazily("a list of any of {names}", names=", ".join(f'"{name}"' for name in EFFECTS)),
         given=True,
         idle=NO_CARD,
         pack=packers.effects,
     )
     super_joker_seats: tuple[StrictInt, ...] | None = setting(
         None,
-        "The seats that get a Super Joker; every seat if left out",
-        "a list of seats, from 1 to players",
+        lazily("The seats that get a Super Joker; every seat if left out"),
+        lazily("a list of seats, from 1 to players"),
         given=True,
         idle=(OPTION_OFF,),
         pack=packers.holders,
@@ -71,7 +72,7 @@ class Options(Settings):
         2,
         1,
         9,
-        "How many districts away a Super Move reaches",
+        lazily("How many districts away a Super Move reaches"),
         given=True,
         says={
             1: later("A Super Move reaches 1 district away."),
@@ -85,7 +86,7 @@ class Options(Settings):
         2,
         1,
         9,
-        "Militants that a Super Recruit places",
+        lazily("Militants that a Super Recruit places"),
         given=True,
         says={
             1: later("A Super Recruit places 1 militant."),
@@ -98,7 +99,7 @@ class Options(Settings):
         3,
         1,
         9,
-        "What a Super Ballot is worth",
+        lazily("What a Super Ballot is worth"),
         given=True,
         says={OTHER: later("A Super Ballot is worth {count}.")},
         idle=(*NO_CARD, unplayable("ballot")),
@@ -106,7 +107,7 @@ class Options(Settings):
     )
     super_joker_takes_turn: StrictBool = flag(
         True,
-        "Playing the Super Joker uses up the player's turn",
+        lazily("Playing the Super Joker uses up the player's turn"),
         says={
             True: later("Playing a Super Joker uses up the turn."),
             False: later("After playing a Super Joker, the player still takes the turn."),
@@ -117,7 +118,7 @@ class Options(Settings):
         tried=(True, False),
     )
     re_election: Literal["same_round", "deck"] = choice(
-        "After an assassination the district votes this round, or goes under the deck",
+        lazily("After an assassination the district votes this round, or goes under the deck"),
         {
             "same_round": Word(
                 later("After an assassination, the district votes again in the same round.")
@@ -133,7 +134,7 @@ class Options(Settings):
     )
     # Nothing that is `tried` guts the card: a move of one militant is hardly a Super Move.
     super_move_militants: int = limit(
-        "The most militants that a Super Move carries",
+        lazily("The most militants that a Super Move carries"),
         says={
             0: later("A Super Move carries any number of militants."),
             1: later("A Super Move carries at most 1 militant."),
@@ -144,13 +145,13 @@ class Options(Settings):
             unplayable("move"),
             Cause(
                 lambda rules: rules.super_move_militants >= rules.supply * len(rules.parties),
-                "the game has no more militants than that",
+                lazily("the game has no more militants than that"),
             ),
         ),
         tried=(2, 3, 0),
     )
     super_move_parties: Literal["any", "one"] = choice(
-        "A Super Move carries any parties, or only one",
+        lazily("A Super Move carries any parties, or only one"),
         {
             "any": Word(later("A Super Move may carry several parties.")),
             "one": Word(later("A Super Move carries only one party."), "super_move_one_party"),
@@ -160,11 +161,13 @@ class Options(Settings):
         idle=(
             *NO_CARD,
             unplayable("move"),
-            Cause(lambda rules: rules.super_move_militants == 1, "super_move_militants is 1"),
+            Cause(
+                lambda rules: rules.super_move_militants == 1, lazily("super_move_militants is 1")
+            ),
         ),
     )
     super_joker_uses: int = limit(
-        "Times that a Super Joker may be played in a game",
+        lazily("Times that a Super Joker may be played in a game"),
         says={
             0: later("A Super Joker can be played once in every round in which it is held."),
             1: later("A holder loses the Super Joker after playing it 1 time."),
@@ -175,9 +178,9 @@ class Options(Settings):
             NO_EFFECT,
             Cause(
                 lambda rules: rules.super_joker_uses >= rules.max_rounds,
-                "the card is played once a round, and max_rounds is no higher",
+                lazily("the card is played once a round, and max_rounds is no higher"),
             ),
-            Cause(_is_lost_at_once, "every effect loses the card"),
+            Cause(_is_lost_at_once, lazily("every effect loses the card")),
         ),
         tried=(2, 3, 0),
     )
@@ -185,7 +188,10 @@ class Options(Settings):
         0,
         0,
         99,
-        "Militants of the victim's party there that an assassination sends back to their reserve",
+        lazily(
+            "Militants of the victim's party there that an assassination sends back to "
+            "their reserve"
+        ),
         given=True,
         says={
             0: later("An assassination removes no militant."),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.messages import later
+from sim.language import lazily
 from sim.settings import Settings, number
 
 
@@ -13,19 +13,19 @@ def _pace(default: float, meaning: str) -> Any:
 class Seconds(Settings):
     """The assumed paces that turn a game's counts into estimated minutes."""
 
-    setup: float = _pace(300.0, later("Seconds for each game"))
-    round: float = _pace(30.0, later("Seconds for each round"))
+    setup: float = _pace(300.0, lazily("Seconds for each game"))
+    round: float = _pace(30.0, lazily("Seconds for each round"))
     movement: float = _pace(
-        15.0, later("Seconds for each decision in the movement phase, other than a step")
+        15.0, lazily("Seconds for each decision in the movement phase, other than a step")
     )
-    step: float = _pace(4.0, later("Seconds for each carry, stop or place"))
+    step: float = _pace(4.0, lazily("Seconds for each carry, stop or place"))
     card: float = _pace(
-        8.0, later("Seconds for each decision in an election, but for an idle pass")
+        8.0, lazily("Seconds for each decision in an election, but for an idle pass")
     )
     super_joker: float = _pace(
-        10.0, later("Seconds for each Super Joker played, on top of its decisions")
+        10.0, lazily("Seconds for each Super Joker played, on top of its decisions")
     )
-    count: float = _pace(30.0, later("Seconds for each election with a candidate"))
+    count: float = _pace(30.0, lazily("Seconds for each election with a candidate"))
     opinion: float = _pace(
-        5.0, later("Seconds for each election with a candidate, when opinion is on")
+        5.0, lazily("Seconds for each election with a candidate, when opinion is on")
     )

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from sim.errors import shown, unknown
+from sim.language import say
 from sim.limits import MAX_DISTRICTS, MAX_NAME
 from sim.names import Names, bare_words
 from sim.text import tidy, unguard_cell
@@ -43,9 +44,16 @@ class Neighbours:
 
     def problem(self, names: Names) -> str:
         if self.choices:
-            either = " or ".join(map(shown, self.choices[:2]))
-            return f"{shown(self.doubt)} could mean {either}. Write the one that you mean."
-        return f"{unknown('neighbour', self.doubt, names.all)} Separate neighbours with '|'."
+            either = say(" or ").join(map(shown, self.choices[:2]))
+            return say(
+                "{doubt} could mean {either}. Write the one that you mean.",
+                doubt=shown(self.doubt),
+                either=either,
+            )
+        return say(
+            "{unknown} Separate neighbours with '|'.",
+            unknown=unknown("neighbour", self.doubt, names.all),
+        )
 
     def is_misspelt(self, names: Names) -> bool:
         """Whether the words in doubt were surely meant as a district."""

@@ -50,7 +50,11 @@ def board_bytes(board: Board, path: Path) -> bytes:
     """The contents of a board file of that name."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".xlsm", ".ods", ".numbers"):
-        raise InputError(f"{path}: boards are not written as {suffix}. Name it .xlsx or .csv.")
+        raise InputError(
+            "{path}: boards are not written as {suffix}. Name it .xlsx or .csv.",
+            path=path,
+            suffix=suffix,
+        )
     if suffix == ".xlsx":
         from sim.files.workbook_writer import workbook_bytes
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sim.files.sheet import Sheet
 from sim.files.table_file import LONGEST_HEADING, TableKind
+from sim.language import lazily, say
 from sim.names import bare_words
 
 REQUIRED = ("district", "neighbours", "party", "opinion")
@@ -45,10 +46,19 @@ def read_header(sheet: Sheet, number: int) -> Header:
     }
     neighbours = places.pop("neighbours")
     if len(neighbours) > _MOST_NEIGHBOUR_COLUMNS:
-        raise sheet.error(number, None, f"over {_MOST_NEIGHBOUR_COLUMNS} columns of neighbours.")
+        raise sheet.error(
+            number,
+            None,
+            say(
+                "over {most_neighbour_columns} columns of neighbours.",
+                most_neighbour_columns=_MOST_NEIGHBOUR_COLUMNS,
+            ),
+        )
     for name, columns in places.items():
         if len(columns) > 1:
-            raise sheet.error(number, columns[1], f"two {name!r} columns. Remove one.")
+            raise sheet.error(
+                number, columns[1], say("two {name!r} columns. Remove one.", name=name)
+            )
     columns_of = {name: columns[0] for name, columns in places.items()}
     return Header(sheet, number, columns_of, neighbours, _spill(sheet, number, neighbours))
 
@@ -81,8 +91,8 @@ def _meaning(heading: str) -> tuple[str | None, bool]:
 
 
 BOARD = TableKind(
-    "board",
+    lazily("board"),
     REQUIRED,
     lambda heading: _meaning(heading)[0],
-    "`caid rules --write-board FILE` writes a board to start from.",
+    lazily("`caid rules --write-board FILE` writes a board to start from."),
 )

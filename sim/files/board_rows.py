@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sim.errors import InputError, shown
 from sim.files import board_cells as cells
 from sim.files.board_header import Header
+from sim.language import say
 from sim.limits import MAX_DISTRICTS, MAX_NAME
 from sim.names import Names, bare_words
 from sim.text import tidy, unguard_cell
@@ -90,8 +91,10 @@ def district_lines(header: Header) -> tuple[list[Line], Names]:
     names = Names(line.name for line in kept if line.name)
     if len(names.all) > MAX_DISTRICTS:
         raise InputError(
-            f"{header.sheet.title}: a board has 2 to {MAX_DISTRICTS} districts, "
-            f"not {len(names.all)}."
+            "{title}: a board has 2 to {max_districts} districts, not {count}.",
+            title=header.sheet.title,
+            max_districts=MAX_DISTRICTS,
+            count=len(names.all),
         )
     return kept, names
 
@@ -106,7 +109,9 @@ def _lines(header: Header) -> list[Line]:
             continue
         listed += sum(len(row.get(column, "")) for column in lists)
         if len(lines) == _MOST_ROWS or listed > _MOST_LISTED:
-            raise sheet.error(number, None, "too much under the header for a board. Remove some.")
+            raise sheet.error(
+                number, None, say("too much under the header for a board. Remove some.")
+            )
         name = unguard_cell(tidy(row.get(header.columns["district"], "")))
         lines.append(Line(number, name, {}))
     return lines
@@ -128,13 +133,18 @@ def _doubt(header: Header, line: Line) -> str | None:
     """Why a row inside the table can be neither played nor left out."""
     name, width = shown(line.name), header.sheet.widths.get(line.number)
     if _is_a_total(header, line):
-        return f"{name} looks like a sum. Delete the row, or give it a neighbour."
+        return say("{name} looks like a sum. Delete the row, or give it a neighbour.", name=name)
     if line.sure or not line.name:
         return None
     if max(map(line.name.count, ",;")) >= 3:
-        return f"{name} looks like a whole row. Split it into cells, as the header is."
+        return say(
+            "{name} looks like a whole row. Split it into cells, as the header is.", name=name
+        )
     if width is not None and width < max(header.columns["district"], header.neighbours[0]):
-        return f"{name} has too few cells for a district. Add the empty ones, or delete the row."
+        return say(
+            "{name} has too few cells for a district. Add the empty ones, or delete the row.",
+            name=name,
+        )
     return None
 
 

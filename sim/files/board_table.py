@@ -9,10 +9,11 @@ from sim.files import board_cells as cells
 from sim.files.board_header import Header
 from sim.files.board_rows import Line, district_lines
 from sim.files.sheet import Place, column_letters, remark
+from sim.language import lazily, say
 from sim.limits import MAX_VALUE
 from sim.text import clean_name, fold, tidy, unguard_cell
 
-_QUOTE_IT = "Separate neighbours with '|', and quote cells that hold a separator."
+_QUOTE_IT = lazily("Separate neighbours with '|', and quote cells that hold a separator.")
 
 
 class BoardTable:
@@ -65,20 +66,26 @@ class BoardTable:
         if width := self.sheet.widths.get(self.header.row):
             for column in sorted(row.keys() - read):
                 if column > width:
-                    problem = f"more cells than the header. {_QUOTE_IT}"
+                    problem = say("more cells than the header. {quote_it}", quote_it=_QUOTE_IT)
                     raise self.sheet.error(line.number, column, problem)
 
     def _check_names(self) -> None:
         first_rows: dict[str, int] = {}
         for line in self.lines:
             try:
-                clean_name(line.name, "the district")
+                clean_name(line.name, say("the district"))
             except InputError as error:
                 raise self._error(line, "district", str(error)) from None
             earlier = first_rows.setdefault(fold(line.name), self._top(line))
             if earlier != self._top(line):
-                problem = f"duplicate district {line.name!r} (also in row {earlier})."
-                raise self._error(line, "district", f"{problem} Rename or remove one.")
+                problem = say(
+                    "duplicate district {name!r} (also in row {earlier}).",
+                    name=line.name,
+                    earlier=earlier,
+                )
+                raise self._error(
+                    line, "district", say("{problem} Rename or remove one.", problem=problem)
+                )
 
     def _top(self, line: Line) -> int:
         """The row where the name is, which is higher up if its cell is merged."""
@@ -101,7 +108,7 @@ class BoardTable:
             if near.doubt is not None:
                 raise self.sheet.error(line.number, column, near.problem(self.names))
             if self.names.exact(line.name) in near.found:
-                problem = f"{line.name!r} is listed as its own neighbour."
+                problem = say("{name!r} is listed as its own neighbour.", name=line.name)
                 raise self.sheet.error(line.number, column, problem)
             found += near.found
         return tuple(found)
@@ -111,12 +118,24 @@ class BoardTable:
         if cells.says_nothing(party) and (cells.says_nothing(typed) or cells.number(typed) == 0):
             return None, 0
         if self.names.find(party) and cells.number(typed) is None:
-            raise self._error(line, "party", f"{party!r} is a district, not a party. {_QUOTE_IT}")
+            raise self._error(
+                line,
+                "party",
+                say(
+                    "{party!r} is a district, not a party. {quote_it}",
+                    party=party,
+                    quote_it=_QUOTE_IT,
+                ),
+            )
         if not typed:
-            raise self._error(line, "opinion", "a party without an opinion. Give both or neither.")
+            raise self._error(
+                line, "opinion", say("a party without an opinion. Give both or neither.")
+            )
         opinion = self._whole(line, "opinion", -MAX_VALUE)
         if not party:
-            raise self._error(line, "party", "an opinion without a party. Give both or neither.")
+            raise self._error(
+                line, "party", say("an opinion without a party. Give both or neither.")
+            )
         return party, opinion
 
     def _continued(self, first: District, more: District, line: Line) -> District:
@@ -126,7 +145,11 @@ class BoardTable:
             was, now, unset = (getattr(each, key) for each in (first, more, blank))
             if now not in (was, unset):
                 if was != unset:
-                    raise self._error(line, key, f"a second {key} for {first.name!r}. Keep one.")
+                    raise self._error(
+                        line,
+                        key,
+                        say("a second {key} for {name!r}. Keep one.", key=key, name=first.name),
+                    )
                 changes[key] = now
         return replace(first, neighbours=first.neighbours + more.neighbours, **changes)
 
@@ -136,14 +159,28 @@ class BoardTable:
     def _number(self, line: Line, name: str) -> float:
         text = self._text(line, name)
         if (value := cells.number(text)) is None:
-            raise self._error(line, name, f"{name} must be a number, not {shown(text)}.")
+            raise self._error(
+                line, name, say("{name} must be a number, not {text}.", name=name, text=shown(text))
+            )
         return value
 
     def _whole(self, line: Line, name: str, low: int) -> int:
         value = self._number(line, name)
         if not (value.is_integer() and low <= value <= MAX_VALUE):
-            allowed, text = f"a whole number from {low} to {MAX_VALUE}", self._text(line, name)
-            raise self._error(line, name, f"{name} must be {allowed}, not {shown(text)}.")
+            allowed, text = (
+                say("a whole number from {low} to {max_value}", low=low, max_value=MAX_VALUE),
+                self._text(line, name),
+            )
+            raise self._error(
+                line,
+                name,
+                say(
+                    "{name} must be {allowed}, not {text}.",
+                    name=name,
+                    allowed=allowed,
+                    text=shown(text),
+                ),
+            )
         return int(value)
 
     def _error(self, line: Line, name: str, problem: str) -> InputError:
@@ -156,18 +193,26 @@ class BoardTable:
         used = sorted({column for columns in read.values() for column in columns})
         known = header.headed + header.spill
         unknown = [sheet.quote(header.row, column) for column in top if column not in known]
-        yield from remark("left out, as no column of a board", unknown)
+        yield from remark(say("left out, as no column of a board"), unknown)
         yield from sheet.around(header.row, read)
         below = [n for n, row in sheet.rows.items() if n > header.row and row != top]
         notes = [sheet.quote(n, min(sheet.rows[n])) for n in below if n not in read]
-        advice = "To play a row as a district, give it a neighbour, or an opinion of 0."
-        yield from remark("left out, as notes", notes, advice)
-        yield from remark("left out, as comments", [sheet.cell(*at) for at in sheet.comments])
-        hidden = [f"row {number}" for number in read if number in sheet.hidden_rows]
+        advice = say("To play a row as a district, give it a neighbour, or an opinion of 0.")
+        yield from remark(say("left out, as notes"), notes, advice)
+        yield from remark(say("left out, as comments"), [sheet.cell(*at) for at in sheet.comments])
+        hidden = [
+            say("row {number}", number=number) for number in read if number in sheet.hidden_rows
+        ]
         for columns in sheet.hidden_columns:
-            hidden += [f"column {column_letters(column)}" for column in used if column in columns]
-        yield from remark("hidden, but read all the same", hidden, "Delete what must not count.")
+            hidden += [
+                say("column {column}", column=column_letters(column))
+                for column in used
+                if column in columns
+            ]
+        yield from remark(
+            say("hidden, but read all the same"), hidden, say("Delete what must not count.")
+        )
         names = header.columns["district"]
         odd = [sheet.quote(line.number, names) for line in self.lines if line.odd]
-        advice = "If it is not one, delete its row."
-        yield from remark("played as a district, though no other row names it", odd, advice)
+        advice = say("If it is not one, delete its row.")
+        yield from remark(say("played as a district, though no other row names it"), odd, advice)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sim.errors import InputError
 from sim.files.sheet import ERROR_CELL, MAX_CELLS, Sheet
+from sim.language import say
 from sim.text import decode
 
 SEPARATORS = ",;\t"
@@ -32,7 +33,9 @@ def _reading(text: str, separator: str, path: Path) -> Sheet:
         last[-1] = last[-1].removesuffix(_END).strip()
         lines.append((number, last))
         if "\n" in last[-1]:
-            sheet.damage = f'{sheet.where(number)}: a quote (") is never closed. Remove it.'
+            sheet.damage = say(
+                '{where}: a quote (") is never closed. Remove it.', where=sheet.where(number)
+            )
     _fill(sheet, lines)
     return sheet
 
@@ -46,7 +49,9 @@ def split_column(sheet: Sheet, column: int, separator: str) -> Sheet:
             raise sheet.error(number, column, fault)
         for other in row.keys() - {column}:
             raise sheet.error(
-                number, other, "the table is in one column, but for this cell. Move or clear it."
+                number,
+                other,
+                say("the table is in one column, but for this cell. Move or clear it."),
             )
         line = row[column].replace("\n", " " if '"' in row[column] else "|")
         lines += [(number, cells) for _, cells in _split([line], separator, sheet.path)]
@@ -61,13 +66,20 @@ def _split(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[i
             if any(cells):
                 yield number, cells
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: not valid CSV ({error}).") from None
+        raise InputError(
+            "{path}, line {line_num}: not valid CSV ({error}).",
+            path=path,
+            line_num=reader.line_num,
+            error=error,
+        ) from None
 
 
 def _fill(sheet: Sheet, lines: list[tuple[int, list[str]]]) -> None:
     if sum(len(cells) - cells.count("") for _, cells in lines) > MAX_CELLS:
         raise InputError(
-            f"{sheet.path}: over the limit of {MAX_CELLS:,} cells. Is it the right file?"
+            "{path}: over the limit of {max_cells:,} cells. Is it the right file?",
+            path=sheet.path,
+            max_cells=MAX_CELLS,
         )
     for number, cells in lines:
         sheet.widths[number] = len(cells)
@@ -75,4 +87,4 @@ def _fill(sheet: Sheet, lines: list[tuple[int, list[str]]]) -> None:
             if text:
                 sheet.put(number, column, text)
                 if _ERROR.fullmatch(text.strip()):
-                    sheet.faults[number, column] = ERROR_CELL.format(text.strip())
+                    sheet.faults[number, column] = say(ERROR_CELL, error=text.strip())

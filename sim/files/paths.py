@@ -17,7 +17,7 @@ def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
         # Unlike Path.expanduser, this leaves a name such as "~draft.csv" as it is.
         return (folder or Path()) / os.path.expanduser(path)
     except (TypeError, ValueError):
-        raise InputError(f"{shown(path)} is not a path.") from None
+        raise InputError("{path} is not a path.", path=shown(path)) from None
 
 
 def write_new(files: Mapping[Path, bytes]) -> None:
@@ -26,10 +26,12 @@ def write_new(files: Mapping[Path, bytes]) -> None:
         for path, data in files.items():
             if path.exists() and not _holds(path, data):
                 raise InputError(
-                    f"{path}: already exists. Choose another name, or delete it first."
+                    "{path}: already exists. Choose another name, or delete it first.", path=path
                 )
             if not path.parent.is_dir():
-                raise InputError(f"{path}: cannot be written (no such folder). Check the path.")
+                raise InputError(
+                    "{path}: cannot be written (no such folder). Check the path.", path=path
+                )
         with contextlib.ExitStack() as undo:
             for path, data in files.items():
                 if not path.exists():
@@ -38,7 +40,9 @@ def write_new(files: Mapping[Path, bytes]) -> None:
                         file.write(data)
             undo.pop_all()
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
+        raise InputError(
+            "{path}: cannot be written ({strerror}).", path=path, strerror=error.strerror
+        ) from None
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sim.errors import InputError, shown
 from sim.files.board_cells import number, says_no_place
+from sim.language import lazily, say
 from sim.limits import MAX_PARTIES
 from sim.names import bare_words
 
@@ -16,7 +17,7 @@ from sim.names import bare_words
 SHORTEST, LONGEST = 10, 480
 _DAY = 24 * 60
 _LONGEST_TEXT = 60
-_FIX = "Write it as 62 min, or 1h02."
+_FIX = lazily("Write it as 62 min, or 1h02.")
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _WITH_UNITS = re.compile(
     rf"(?:(?P<hours>{_AMOUNT}) ?(?:h|hrs?|heures?|hours?)\.? ?(?:et |and )?)?"
@@ -55,14 +56,18 @@ def length(text: str) -> Length:
             raise _either(text, f"{plain[:-1]}0{plain[-1]}", f"{plain}0")
         if units := _WITH_UNITS.fullmatch(plain):
             return Length(_with_units(text, units))
-    raise InputError(f"{shown(text, 50)} is not a game's length. {_FIX}")
+    raise InputError("{text} is not a game's length. {fix}", text=shown(text, 50), fix=_FIX)
 
 
 def _bare(text: str, value: float) -> float:
     if 0 < value < SHORTEST:
-        raise InputError(f"{shown(text)} could be hours or minutes. Give its unit. {_FIX}")
+        raise InputError(
+            "{text} could be hours or minutes. Give its unit. {fix}", text=shown(text), fix=_FIX
+        )
     if not SHORTEST <= value <= LONGEST:
-        raise InputError(f"{shown(text)} is not a likely number of minutes for a game. {_FIX}")
+        raise InputError(
+            "{text} is not a likely number of minutes for a game. {fix}", text=shown(text), fix=_FIX
+        )
     return value
 
 
@@ -70,11 +75,15 @@ def _clock(text: str, first: float, second: float, third: float) -> Length:
     if SHORTEST <= (as_hours := 60 * first + second + third / 60) <= LONGEST:
         return Length(as_hours)
     if SHORTEST <= first < 24:
-        raise InputError(f"{shown(text)} could be minutes and seconds, or a time of day. {_FIX}")
+        raise InputError(
+            "{text} could be minutes and seconds, or a time of day. {fix}",
+            text=shown(text),
+            fix=_FIX,
+        )
     # A spreadsheet takes 62:30 for hours, and shows it as 62:30:00.
     if SHORTEST <= first <= LONGEST and not third:
         return Length(first + second / 60, doubtful=True)
-    raise InputError(f"{shown(text)} is not a likely length for a game. {_FIX}")
+    raise InputError("{text} is not a likely length for a game. {fix}", text=shown(text), fix=_FIX)
 
 
 def _with_units(text: str, units: re.Match[str]) -> float:
@@ -83,12 +92,19 @@ def _with_units(text: str, units: re.Match[str]) -> float:
         raise _either(text, f"{decimal[1]}h{decimal[2]}", f"{60 * hours:.0f} min")
     total = 60 * hours + minutes + seconds / 60 + rest / (60 if units["minutes"] else 1)
     if not 1 <= total <= _DAY / 2 or (units["seconds"] and units["rest"]):
-        raise InputError(f"{shown(text)} is not a likely length for a game. {_FIX}")
+        raise InputError(
+            "{text} is not a likely length for a game. {fix}", text=shown(text), fix=_FIX
+        )
     return total
 
 
 def _either(text: str, one: str, other: str) -> InputError:
-    return InputError(f"{shown(text)} could mean {one} or {other}. Write the one that you mean.")
+    return InputError(
+        "{text} could mean {one} or {other}. Write the one that you mean.",
+        text=shown(text),
+        one=one,
+        other=other,
+    )
 
 
 def are_ticks(column: Iterable[str]) -> bool:
@@ -106,7 +122,9 @@ def yes_or_no(text: str) -> bool | None:
 
 def option(text: str, name: str, among_ticks: bool) -> bool:
     if (answer := yes_or_no(text)) is None and not among_ticks:
-        raise InputError(f"{name} must be yes or no (oui or non), not {_quoted(text)}.")
+        raise InputError(
+            "{name} must be yes or no (oui or non), not {text}.", name=name, text=_quoted(text)
+        )
     return bool(answer)
 
 
@@ -114,8 +132,10 @@ def players(text: str) -> int:
     value = number(re.sub(r"(?i)(?<=\d) ?(j|p|joueurs|joueuses|players)\.?$", "", text))
     if value is None or not (value.is_integer() and 2 <= value <= MAX_PARTIES):
         raise InputError(
-            f"players must be a whole number from 2 to {MAX_PARTIES}, not {_quoted(text)}. "
-            "Delete the row if it is a total, or no game of ours."
+            "players must be a whole number from 2 to {max_parties}, not {text}. Delete the"
+            " row if it is a total, or no game of ours.",
+            max_parties=MAX_PARTIES,
+            text=_quoted(text),
         )
     return int(value)
 
@@ -124,11 +144,16 @@ def seats(text: str, table: int) -> tuple[int, ...]:
     """The winning seats at a table of that many players: several if the win was shared."""
     if says_no_place(text):
         return ()
-    fix = "Write a seat such as 3, or 1+3 for a shared win, or leave it blank."
+    fix = say("Write a seat such as 3, or 1+3 for a shared win, or leave it blank.")
     if re.fullmatch(rf"\d ?/ ?{table}|\d ?[-\u2013] ?\d", text):  # "1 out of 4", or "1 to 3"
-        raise InputError(f"{shown(text)} could mean more than one thing. {fix}")
+        raise InputError("{text} could mean more than one thing. {fix}", text=shown(text), fix=fix)
     parts = _BETWEEN_SEATS.split(re.sub(r"[.,]0+$", "", bare_words(text[:_LONGEST_TEXT])))
     found = [int(seat[1]) if (seat := _SEAT.fullmatch(part)) else 0 for part in parts]
     if not all(1 <= seat <= table for seat in found) or len(set(found)) < len(found):
-        raise InputError(f"{shown(text, 50)} is not a seat from 1 to {table}. {fix}")
+        raise InputError(
+            "{text} is not a seat from 1 to {table}. {fix}",
+            text=shown(text, 50),
+            table=table,
+            fix=fix,
+        )
     return tuple(sorted(found))

@@ -15,6 +15,7 @@ from sim.files.playtest_repeats import distinct_games
 from sim.files.playtest_rows import game_rows
 from sim.files.sheet import remark, some
 from sim.files.table_file import find_table
+from sim.language import say
 
 T = TypeVar("T")
 
@@ -39,8 +40,12 @@ def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
     """What is left out or in doubt is named in an `InputWarning`."""
     sheet, header, remarks = find_table(user_path(path), LOG)
     if len(sheet.rows) > _MOST_ROWS or len(sheet.rows[header]) > _MOST_COLUMNS:
-        limit = f"{_MOST_ROWS:,} rows and {_MOST_COLUMNS} columns"
-        raise InputError(f"{sheet.title}: over the limit of {limit}.")
+        limit = say(
+            "{most_rows:,} rows and {most_columns} columns",
+            most_rows=_MOST_ROWS,
+            most_columns=_MOST_COLUMNS,
+        )
+        raise InputError("{title}: over the limit of {limit}.", title=sheet.title, limit=limit)
     log = Log(sheet, header)
     rows, left_out = game_rows(log)
     table = _Table(log, rows)
@@ -48,13 +53,18 @@ def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
     groups, repeats = distinct_games(log, {row: _figures(game) for row, game in told.items()})
     games = [_as_one([told[row] for row in group]) for group in groups]
     if len(games) > _MOST_GAMES:
-        raise InputError(f"{sheet.title}: over the limit of {_MOST_GAMES:,} games.")
+        raise InputError(
+            "{title}: over the limit of {most_games:,} games.",
+            title=sheet.title,
+            most_games=_MOST_GAMES,
+        )
     for game in games:
         if (place := log.place(game.row, "minutes")) in sheet.merged_from:
-            raise sheet.error(*place, "one length for several games. Give each its own.")
+            raise sheet.error(*place, say("one length for several games. Give each its own."))
     if not any(game.minutes for game in games):
-        problem = "no timed game under this header. Add a row for each game."
-        raise sheet.error(header, None, " Rows were ".join([problem, *left_out[:3]]))
+        problem = say("no timed game under this header. Add a row for each game.")
+        rows_were = (say("Rows were {remark}", remark=each) for each in left_out[:3])
+        raise sheet.error(header, None, " ".join([problem, *rows_were]))
     remarks += [f"{sheet.title}: {each}" for each in (*left_out, *repeats, *table.remarks(games))]
     for each in remarks:
         warnings.warn(each, InputWarning, stacklevel=2)
@@ -116,7 +126,14 @@ class _Table:
             return None, text
         length = self._cell(row, "minutes", cells.length, with_unit)
         if length.doubtful:
-            self.doubtful.append(f"{text} in row {row} as {length.minutes:.4g} minutes")
+            self.doubtful.append(
+                say(
+                    "{text} in row {row} as {minutes:.4g} minutes",
+                    text=text,
+                    row=row,
+                    minutes=length.minutes,
+                )
+            )
         return length.minutes, text
 
     def _check_commas(self, row: int) -> None:
@@ -126,19 +143,28 @@ class _Table:
             for name in ("minutes", self.seat):
                 column = self.log.columns.get(name, 0)
                 if all(sheet.rows[row].get(each, "").isdigit() for each in (column, column + 1)):
-                    fix = "Write a decimal as 74.5, and a shared win as 1+3."
-                    raise sheet.error(row, None, f"the row has more cells than the header. {fix}")
+                    fix = say("Write a decimal as 74.5, and a shared win as 1+3.")
+                    raise sheet.error(
+                        row, None, say("the row has more cells than the header. {fix}", fix=fix)
+                    )
 
     def remarks(self, games: list[Playtest]) -> Iterator[str]:
         log, sheet = self.log, self.sheet
         unread = {None, "winner", "person"} - {self.seat}  # which a user may expect to count
         unknown = [sheet.quote(log.header, c) for c, name in log.meanings.items() if name in unread]
-        advice = "" if self.seat in log.columns else f"Head the winners' seats {SEAT}."
-        yield from remark("left out, as no column of a playtest", unknown, advice)
+        advice = (
+            "" if self.seat in log.columns else say("Head the winners' seats {seat}.", seat=SEAT)
+        )
+        yield from remark(say("left out, as no column of a playtest"), unknown, advice)
         yield from sheet.around(log.header, dict.fromkeys(self.rows, ()))
-        untimed = [f"row {game.row}" for game in games if game.minutes is None]
-        yield from remark("no minutes, so only a winning seat can count", untimed)
-        hidden = [f"row {game.row}" for game in games if game.row in sheet.hidden_rows]
-        yield from remark("hidden, but read all the same", hidden, "Delete what must not count.")
+        untimed = [say("row {row}", row=game.row) for game in games if game.minutes is None]
+        yield from remark(say("no minutes, so only a winning seat can count"), untimed)
+        hidden = [say("row {row}", row=game.row) for game in games if game.row in sheet.hidden_rows]
+        yield from remark(
+            say("hidden, but read all the same"), hidden, say("Delete what must not count.")
+        )
         if self.doubtful:
-            yield f"read {some(self.doubtful)}. If that is wrong, write a length as 1h02."
+            yield say(
+                "read {doubtful}. If that is wrong, write a length as 1h02.",
+                doubtful=some(self.doubtful),
+            )

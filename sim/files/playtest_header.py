@@ -5,6 +5,7 @@ import re
 
 from sim.files.sheet import Sheet
 from sim.files.table_file import TableKind
+from sim.language import lazily, say
 from sim.names import bare_words
 from sim.text import tidy
 
@@ -43,8 +44,8 @@ def meaning(heading: str) -> str | None:
     return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, words)), None)
 
 
-_IN_FRENCH = "In French they are Joueurs, Opinion, Super Joker and Durée."
-LOG = TableKind("table of games", REQUIRED, meaning, _IN_FRENCH)
+_IN_FRENCH = lazily("In French they are Joueurs, Opinion, Super Joker and Durée.")
+LOG = TableKind(lazily("table of games"), REQUIRED, meaning, _IN_FRENCH)
 
 
 class Log:
@@ -58,7 +59,11 @@ class Log:
         for column, name in self.meanings.items():
             if self.columns.setdefault(name, column) != column and name in FIGURES:
                 first = sheet.quote(header, self.columns[name])
-                raise sheet.error(header, column, f"{first} gives {name} too. Rename one.")
+                raise sheet.error(
+                    header,
+                    column,
+                    say("{first} gives {name} too. Rename one.", first=first, name=name),
+                )
 
     def _meaning(self, column: int) -> str | None:
         """Under "Game" or "Player" there may be numbers or names."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sim.files.playtest_header import FIGURES, Log
 from sim.files.sheet import remark, some
+from sim.language import lazily, say
 
 Game = list[int]  # the rows that tell of it
 Figures = Mapping[int, tuple[object, ...]]  # by row, in the order of FIGURES; None is a blank
 _MINUTES = FIGURES.index("minutes")
 _SHORTEST_PASTE = 3  # different games; fewer may well come twice in the same order by chance
-_NUMBER_THEM = "If they are different games, number them in a column headed id."
+_NUMBER_THEM = lazily("If they are different games, number them in a column headed id.")
 
 
 def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
@@ -24,8 +25,12 @@ def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
         if name := _dispute(figures, rows):
             raise log.sheet.error(
                 *log.place(rows[-1], "id"),
-                f"{_listed(rows)} have the same id, but differ in {name}. "
-                "Keep one row for each game, and give each game its own id.",
+                say(
+                    "{rows} have the same id, but differ in {name}. Keep one row for each game, and"
+                    " give each game its own id.",
+                    rows=_listed(rows),
+                    name=name,
+                ),
             )
     games = list(by_label.values())
     alike: dict[object, list[int]] = {}
@@ -38,8 +43,12 @@ def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
             games[i] = []
     repeated = [_listed(game) for game in games if len(game) > 1]
     twins = [_listed(rows) for rows in alike.values() if len(rows) > 1]
-    remarks = remark("counted once, as the same game", repeated, _NUMBER_THEM)
-    remarks += remark("alike, but all counted", twins, f"Delete any repeat. {_NUMBER_THEM}")
+    remarks = remark(say("counted once, as the same game"), repeated, _NUMBER_THEM)
+    remarks += remark(
+        say("alike, but all counted"),
+        twins,
+        say("Delete any repeat. {number_them}", number_them=_NUMBER_THEM),
+    )
     return [game for game in games if game], remarks
 
 
@@ -86,4 +95,4 @@ def _originals(forms: Sequence[object]) -> list[int]:
 
 
 def _listed(rows: list[int]) -> str:
-    return f"rows {rows[0]} and {some([str(row) for row in rows[1:]])}"
+    return say("rows {rows} and {value}", rows=rows[0], value=some([str(row) for row in rows[1:]]))

@@ -8,6 +8,7 @@ from sim.files import playtest_cells as cells
 from sim.files.board_cells import number
 from sim.files.playtest_header import FIGURES, LOG, REQUIRED, Log, meaning
 from sim.files.sheet import column_letters, some
+from sim.language import say
 from sim.names import bare_words
 
 _SUMMARY = re.compile(
@@ -37,16 +38,24 @@ def game_rows(log: Log) -> tuple[list[int], list[str]]:
             rows.append(row)
     for row in rows:
         if number(count := log.text(row, "count")) not in (None, 1):
-            problem = f"this row stands for {count:.20} games. Give each game its own row."
+            problem = say(
+                "this row stands for {count:.20} games. Give each game its own row.", count=count
+            )
             raise log.sheet.error(*log.place(row, "count"), problem)
     titles = {bare_words(text): shown(text, 50) for row in rows if (text := log.text(row, "title"))}
     if len(titles) > 1 and not names_ours:
         raise log.sheet.error(
             *log.place(log.header, "title"),
-            f"this column names several games: {some(list(titles.values()))}. Keep only the rows "
-            "of ours, or call it Caïd. If they are all ours, give the column another heading.",
+            say(
+                "this column names several games: {values}. Keep only the rows of ours, or call"
+                " it Caïd. If they are all ours, give the column another heading.",
+                values=some(list(titles.values())),
+            ),
         )
-    return rows, [f"left out, as {why}: {some(places)}." for why, places in left_out.items()]
+    return rows, [
+        say("left out, as {why}: {places}.", why=why, places=some(places))
+        for why, places in left_out.items()
+    ]
 
 
 def _reasons(
@@ -58,28 +67,28 @@ def _reasons(
     if not LOG.missing(texts):
         for column, text in texts.items():
             if log.meanings.get(column) in FIGURES and meaning(text) != log.meanings[column]:
-                problem = "a second header, with its columns in another order. Make one table."
+                problem = say("a second header, with its columns in another order. Make one table.")
                 raise log.sheet.error(row, column, problem)
-        yield "a repeated header", first
+        yield say("a repeated header"), first
     if not _has_figures(log, row):
-        yield "no game", first
+        yield say("no game"), first
     if _sums_up(log, row):
-        yield "a total or an average", log.columns["minutes"]
+        yield say("a total or an average"), log.columns["minutes"]
     if log.place(row, "minutes") in log.sheet.struck:
-        yield "struck through", first
+        yield say("struck through"), first
     for column, text in texts.items():
         name, words = log.meanings.get(column), bare_words(text[:_LONGEST_LABEL])
         if _is_a_summary(log, row, column, words):
-            yield "a total or an average", column
+            yield say("a total or an average"), column
         if _EXAMPLE.match(words):
-            yield "an example", column
+            yield say("an example"), column
         if name == "title" and names_ours and not _OUR_TITLE.search(words):
-            yield "another game", column
+            yield say("another game"), column
         flagged = (name, cells.yes_or_no(words)) in (("unfinished", True), ("finished", False))
         if flagged or _UNFINISHED.search(words):
-            yield "unfinished", column
+            yield say("unfinished"), column
     if ticks_finished and not log.text(row, "finished"):
-        yield "unfinished", first
+        yield say("unfinished"), first
 
 
 def _has_figures(log: Log, row: int) -> bool:

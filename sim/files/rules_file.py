@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.declared.dials import TABLE, flattened
-from sim.errors import InputError, InputWarning, shown
+from sim.errors import DID_YOU_MEAN, InputError, InputWarning, shown
 from sim.files.board_file import default_board
 from sim.files.paths import user_path
 from sim.files.toml_file import excess, read_toml
+from sim.language import say
 from sim.rules import Rules, Seconds
 from sim.settings import About
 from sim.values import plain_value
@@ -21,11 +22,6 @@ from sim.values import plain_value
 Layer = tuple[str, Mapping[str, Any]]  # where some settings came from, and the settings
 
 _QUOTED = re.compile("[\"'\u2018\u201c\u00ab](.*)[\"'\u2019\u201d\u00bb]", re.DOTALL)
-_HEADER = """\
-# Rules for caid. Keys left out keep their default.
-# [given]: the default is on the surviving rulebook page.
-# [assumed]: it is our reconstruction, and the published game may differ.
-"""
 
 
 def load_rules(path: str | os.PathLike[str] | None = None, /, **settings: Any) -> Rules:
@@ -51,20 +47,25 @@ def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
         table, _, inner = key.rpartition(".")
         if key.startswith(f"{TABLE}.") and inner in Rules.model_fields:
             raise InputError(
-                f"{inner} is under [{table}], which takes only uses, cost and rest. "
-                f"Move {inner} above [{table}]."
+                "{inner} is under [{table}], which takes only uses, cost and rest. Move {inner}"
+                " above [{table}].",
+                inner=inner,
+                table=table,
             )
     paces = settings.get("seconds")
     for key, value in paces.items() if isinstance(paces, dict) else ():
         # `opinion` is both a rule and a pace.
         if key in Rules.model_fields and (key not in Seconds.model_fields or type(value) is bool):
             raise InputError(
-                f"{key} is a rule, but all that follows [seconds] is read as a pace. "
-                f"Move {key} above [seconds]."
+                "{key} is a rule, but all that follows [seconds] is read as a pace. Move {key} "
+                "above [seconds].",
+                key=key,
             )
     for key in settings:
         if key in Seconds.model_fields and key not in Rules.model_fields:
-            raise InputError(f"{key} is a pace. Move it under [seconds], or write seconds.{key}.")
+            raise InputError(
+                "{key} is a pace. Move it under [seconds], or write seconds.{key}.", key=key
+            )
     if isinstance(board := settings.get("board"), str):
         return {**settings, "board": user_path(board, folder)}
     return dict(settings)
@@ -77,9 +78,15 @@ def parse_settings(assignments: Iterable[str], flag: str = "--set") -> dict[str,
         # cmd.exe passes on the single quotes that other shells remove.
         key, equals, text = (part.strip() for part in _unquoted(assignment).partition("="))
         if not (key and equals):
-            raise InputError(f"{flag} {shown(assignment)}: write a name, then =, then its value.")
+            raise InputError(
+                "{flag} {assignment}: write a name, then =, then its value.",
+                flag=flag,
+                assignment=shown(assignment),
+            )
         if key in settings:
-            message = f"{flag} {key} is given more than once. The last one counts."
+            message = say(
+                "{flag} {key} is given more than once. The last one counts.", flag=flag, key=key
+            )
             warnings.warn(message, InputWarning, stacklevel=2)
         is_a_windows_path = key == "board" and "\\" in re.sub(r"\\\\|\\u[0-9A-Fa-f]{4}", "", text)
         settings[key] = _unquoted(text) if is_a_windows_path else parse_value(text)
@@ -111,7 +118,9 @@ def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     for name, settings in layers:
         for key, value in flattened(settings).items():
             if not isinstance(key, str):
-                raise InputError(f"a setting's name is text, such as 'players', not {shown(key)}.")
+                raise InputError(
+                    "a setting's name is text, such as 'players', not {key}.", key=shown(key)
+                )
             value = dict(value) if isinstance(value, Seconds) else plain_value(value)
             if key.startswith("seconds."):
                 key, value = "seconds", {key.removeprefix("seconds."): value}
@@ -121,8 +130,9 @@ def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     try:
         return Rules(**values)
     except InputError as error:
-        blamed = [name for key, name in source.items() if key in str(error).split(" Did you")[0]]
-        names = " and ".join(filter(None, dict.fromkeys(blamed or source.values())))
+        problem = str(error).split(format(DID_YOU_MEAN))[0]
+        blamed = [name for key, name in source.items() if key in problem]
+        names = say(" and ").join(filter(None, dict.fromkeys(blamed or source.values())))
         raise InputError(f"{names}: {error}" if names else str(error)) from None
 
 
@@ -134,7 +144,7 @@ def toml_value(value: Any) -> str:
 
 
 def rules_toml(rules: Rules, board_path: str | None = None) -> str:
-    """A commented rules file that loads back as `rules`. It is ASCII, which no shell garbles."""
+    """A commented rules file that loads back as `rules`. Its values are ASCII, for any shell."""
     values = dict(rules)
     if board_path is None and rules.board != default_board():
         if rules.board.source is None:
@@ -142,7 +152,12 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
         board_path = rules.board.source.as_posix()
     values["board"] = board_path
     examples = {"board": "my_board.csv", "super_joker_seats": list(range(1, rules.players + 1))}
-    lines = [_HEADER]
+    header = (
+        say("Rules for caid. Keys left out keep their default."),
+        say("[given]: the default is on the surviving rulebook page."),
+        say("[assumed]: it is our reconstruction, and the published game may differ."),
+    )
+    lines = [*(f"# {line}" for line in header), ""]
     table = ""
     for key, about in Rules.about().items():
         own_table, _, name = key.rpartition(".")
@@ -153,7 +168,7 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
     lines.append("[seconds]")
     for key, about in Seconds.about().items():
         lines += _entry(key, about, getattr(rules.seconds, key), None)
-    return re.sub(r"[^\n -~]", _escape, "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _escape(found: re.Match[str]) -> str:
@@ -164,6 +179,7 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def _entry(key: str, about: About, value: Any, example: Any) -> list[str]:
-    mark = "given" if about.given else "assumed"
+    mark = say("[given]") if about.given else say("[assumed]")
     line = f"# {key} = {toml_value(example)}" if value is None else f"{key} = {toml_value(value)}"
-    return [f"# {about.meaning}.", f"# Allowed: {about.allowed}.", f"{line}  # [{mark}]", ""]
+    line, allowed = re.sub("[^ -~]", _escape, line), say("Allowed: {what}.", what=about.allowed)
+    return [f"# {about.meaning}.", f"# {allowed}", f"{line}  # {mark}", ""]

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sim.errors import InputError, shown
+from sim.language import say
+from sim.messages import later
 from sim.text import tidy
 
 Row = dict[int, str]  # the cells that hold something, by column
 Place = tuple[int, int]  # a row and a column, both from 1
 
 MAX_CELLS = 100_000  # that hold something, in a whole file
-ERROR_CELL = "holds the spreadsheet error {}. Mend its formula, or type the value."
+ERROR_CELL = later("holds the spreadsheet error {error}. Mend its formula, or type the value.")
 _LISTED = 5
 
 
@@ -44,30 +46,43 @@ class Sheet:
 
     @property
     def title(self) -> str:
-        return str(self.path) if self.name is None else f"{self.path}, sheet {shown(self.name)}"
+        return (
+            str(self.path)
+            if self.name is None
+            else say("{path}, sheet {name}", path=self.path, name=shown(self.name))
+        )
 
     def cell(self, row: int, column: int) -> str:
         """A cell's name in a spreadsheet, as in "B3"."""
         return f"{column_letters(self.packed_in or column)}{row}"
 
     def where(self, row: int, column: int | None = None) -> str:
-        cell = f"cell {self.cell(row, column)} in " if column else ""
-        return f"{self.title}, {cell}row {row}"
+        if not column:
+            return say("{title}, row {row}", title=self.title, row=row)
+        cell = self.cell(row, column)
+        return say("{title}, cell {cell} in row {row}", title=self.title, cell=cell, row=row)
 
     def error(self, row: int, column: int | None, problem: str) -> InputError:
         return InputError(f"{self.where(row, column)}: {problem}")
 
     def quote(self, row: int, column: int) -> str:
         """A cell with its text."""
-        return f"{self.cell(row, column)} in row {row} ({shown(self.rows[row][column], 50)})"
+        return say(
+            "{cell} in row {row} ({rows})",
+            cell=self.cell(row, column),
+            row=row,
+            rows=shown(self.rows[row][column], 50),
+        )
 
     def around(self, header: int, read: Mapping[int, Sequence[int]]) -> Iterator[str]:
         """Remarks on what lies above a table or beside it, given the columns read in each row."""
         top = self.rows[header]
         above = [self.quote(n, min(row)) for n, row in self.rows.items() if n < header]
         beside = [(n, c) for n in read for c in self.rows[n] if c not in top and c not in read[n]]
-        yield from remark("left out, above the header", above)
-        yield from remark("left out, under no heading", [self.quote(*place) for place in beside])
+        yield from remark(say("left out, above the header"), above)
+        yield from remark(
+            say("left out, under no heading"), [self.quote(*place) for place in beside]
+        )
 
 
 def column_letters(column: int) -> str:
@@ -85,5 +100,5 @@ def remark(what: str, places: Sequence[str], advice: str = "") -> list[str]:
 
 def some(items: Sequence[str]) -> str:
     """A list that is short enough for one line."""
-    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    more = say(" and {count:,} more", count=len(items) - _LISTED) if len(items) > _LISTED else ""
     return ", ".join(items[:_LISTED]) + more

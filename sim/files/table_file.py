@@ -8,6 +8,7 @@ from pathlib import Path
 from sim.errors import InputError, shown
 from sim.files.csv_reader import SEPARATORS, csv_readings, split_column
 from sim.files.sheet import Row, Sheet, remark
+from sim.language import say
 from sim.text import read_bytes
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -32,7 +33,9 @@ def find_table(path: Path, kind: TableKind) -> tuple[Sheet, int, list[str]]:
     """The sheet, its header's row, and remarks on any other sheets."""
     data = read_bytes(path)
     if data.startswith(_OLD_OFFICE):
-        raise InputError(f"{path}: an .xls file, or one with a password. Save it as .xlsx or CSV.")
+        raise InputError(
+            "{path}: an .xls file, or one with a password. Save it as .xlsx or CSV.", path=path
+        )
     find = _find_in_workbook if data.startswith(_ZIP) else _find_in_csv
     sheet, row, remarks = find(data, path, kind)
     if sheet.damage:
@@ -82,12 +85,16 @@ def _find_in_workbook(data: bytes, path: Path, kind: TableKind) -> tuple[Sheet, 
         if found := (sheet, row) if row is not None else _packed_header(sheet, kind):
             if sheet.hidden:
                 raise InputError(
-                    f"{sheet.title}: the only {kind.name} is on a hidden sheet. Unhide it."
+                    "{title}: the only {name} is on a hidden sheet. Unhide it.",
+                    title=sheet.title,
+                    name=kind.name,
                 )
             others = [each for each in sheets if each.rows and each is not sheet]
-            names = [shown(each.name) + " (hidden)" * each.hidden for each in others]
-            what = f"{path}: read the sheet {shown(sheet.name)}, and left out"
-            advice = "To read another, save the workbook with that sheet in view."
+            names = [shown(each.name) + say(" (hidden)") * each.hidden for each in others]
+            what = say(
+                "{path}: read the sheet {name}, and left out", path=path, name=shown(sheet.name)
+            )
+            advice = say("To read another, save the workbook with that sheet in view.")
             return *found, remark(what, names, advice)
     raise _no_header(path, sheets, kind)
 
@@ -101,6 +108,9 @@ def _no_header(path: Path, sheets: list[Sheet], kind: TableKind) -> InputError:
             if len(kind.missing(row)) < len(lacking):
                 lacking, where = kind.missing(row), sheet.where(number)
     return InputError(
-        f"{where}: no header row with the columns {', '.join(kind.required)} "
-        f"(missing: {', '.join(lacking)}). {kind.hint}"
+        "{where}: no header row with the columns {required} (missing: {lacking}). {hint}",
+        where=where,
+        required=", ".join(kind.required),
+        lacking=", ".join(lacking),
+        hint=kind.hint,
     )

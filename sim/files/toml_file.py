@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, shown
+from sim.language import lazily, say
 from sim.text import decode, read_bytes
 
 # A string may lack its closing quote, so that one pass always gets through the text.
@@ -18,9 +19,9 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _MEANT_ESCAPE = re.compile(r"\\\\|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8}|\\\"|\\\n")
-_BACKSLASHES = (
-    "Backslashes between double quotes are read as codes. "
-    'Write a path with forward slashes, as in "boards/new.csv", or between single quotes.'
+_BACKSLASHES = lazily(
+    "Backslashes between double quotes are read as codes. Write a path with forward"
+    ' slashes, as in "boards/new.csv", or between single quotes.'
 )
 _DEEPEST, _LONGEST_WORD = 12, 200
 _EXCESS = re.compile(
@@ -41,7 +42,11 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = re.match(r"line (\d+)", where)
         number = int(line[1]) if line else text.rstrip().count("\n") + 1
         raise InputError(
-            f"{path}, {_line(text, number)}: not valid TOML. {problem:.200} (at {where}."
+            "{path}, {line}: not valid TOML. {problem:.200} (at {where}.",
+            path=path,
+            line=_line(text, number),
+            problem=problem,
+            where=where,
         ) from None
 
 
@@ -52,9 +57,14 @@ def excess(text: str) -> tuple[int, str] | None:
     for found in _EXCESS.finditer(bare):
         depth = max(depth + (found.lastgroup == "open") - (found.lastgroup == "close"), 0)
         if found.lastgroup == "word":
-            problem = f"a number or a word of over {_LONGEST_WORD} characters. Shorten it."
+            problem = say(
+                "a number or a word of over {longest_word} characters. Shorten it.",
+                longest_word=_LONGEST_WORD,
+            )
         elif found.lastgroup == "key" or depth > _DEEPEST:
-            problem = f"nested over {_DEEPEST} deep. Remove some dots or brackets."
+            problem = say(
+                "nested over {deepest} deep. Remove some dots or brackets.", deepest=_DEEPEST
+            )
         else:
             continue
         return bare.count("\n", 0, found.start()) + 1, problem
@@ -76,4 +86,8 @@ def _line(text: str, number: int) -> str:
     line = text.split("\n")[number - 1].strip()
     # Not its repr, which would double the backslashes that the user must find.
     brief = line if len(line) <= 60 else f"{line[:60]}..."
-    return f"line {number} ({brief if brief.isprintable() else shown(brief)})"
+    return say(
+        "line {number} ({brief})",
+        number=number,
+        brief=brief if brief.isprintable() else shown(brief),
+    )

@@ -11,16 +11,18 @@ from openpyxl.utils.cell import range_boundaries
 
 from sim.errors import InputError
 from sim.files.sheet import MAX_CELLS
+from sim.language import say
+from sim.messages import later
 
 _LIMITS = {
-    "bytes once unpacked": 20_000_000,
-    "XML tags": 450_000,
-    "cells": MAX_CELLS,
-    "merged or linked cells": 50_000,
-    "merged ranges": 3000,
-    "styles": 10_000,
-    "characters": 2_000_000,
-    "sheets": 1000,
+    later("bytes once unpacked"): 20_000_000,
+    later("XML tags"): 450_000,
+    later("cells"): MAX_CELLS,
+    later("merged or linked cells"): 50_000,
+    later("merged ranges"): 3000,
+    later("styles"): 10_000,
+    later("characters"): 2_000_000,
+    later("sheets"): 1000,
 }
 _COUNTED_AS = {"sheet": "sheets", "mergeCell": "merged ranges", "xf": "styles", "dxf": "styles"}
 _RANGES = ("mergeCell", "hyperlink", "comment")  # openpyxl makes every cell that these cover
@@ -39,8 +41,11 @@ class Budget:
         self.spent[what] += amount
         if self.spent[what] > _LIMITS[what]:
             raise InputError(
-                f"{self.path}: over the limit of {_LIMITS[what]:,} {what}. "
-                "Copy the table to a new workbook, or save it as CSV."
+                "{path}: over the limit of {limits:,} {what}. Copy the table to a new workbook,"
+                " or save it as CSV.",
+                path=self.path,
+                limits=_LIMITS[what],
+                what=say(what),
             )
 
     def unpack(self, data: bytes) -> dict[str, bytes]:
@@ -49,7 +54,7 @@ class Budget:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for entry in archive.infolist():
                 if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise ValueError("it is not compressed as workbooks are")
+                    raise ValueError(say("it is not compressed as workbooks are"))
                 self.spend(entry.file_size, "bytes once unpacked")
                 with archive.open(entry) as file:
                     parts[entry.filename] = file.read(entry.file_size)
@@ -76,9 +81,9 @@ class Budget:
         if tag == "sheet" or attributes.get("Type", "").endswith("/worksheet"):
             link = next((attributes[key] for key in attributes if key.endswith(_LINKS)), None)
             if link in self.links:
-                raise ValueError("two sheets share their cells")
+                raise ValueError(say("two sheets share their cells"))
             self.links.add(link)
 
 
 def _refuse_entities(*declaration: object) -> None:
-    raise ValueError("it declares XML entities")  # which could expand to any size
+    raise ValueError(say("it declares XML entities"))  # which could expand to any size

@@ -14,9 +14,12 @@ from openpyxl.utils.escape import unescape
 from sim.errors import InputError, shown
 from sim.files.sheet import ERROR_CELL, Place, Sheet
 from sim.files.workbook_limits import Budget
+from sim.language import lazily, say
 
-_RETYPE = "Format the cell as Text and type it again."
-_NO_VALUE = "holds a formula with no stored value. Type the value, or save it from a spreadsheet."
+_RETYPE = lazily("Format the cell as Text and type it again.")
+_NO_VALUE = lazily(
+    "holds a formula with no stored value. Type the value, or save it from a spreadsheet."
+)
 # The format allows true and false for 1 and 0, but openpyxl fails on them.
 _SPELT_OUT = re.compile(rb'(t="b"[^<>]{0,99}>\s*(?:<f[^<]*(?:</f>)?\s*)?<v>)(true|false)')
 _DIGITS = {b"true": b"1", b"false": b"0"}
@@ -34,7 +37,9 @@ def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     except Exception as error:  # a damaged workbook fails in many ways
         cause = error.__cause__ or error
         raise InputError(
-            f"{path}: not a readable .xlsx file ({cause!s:.100}). Save it again as .xlsx or CSV."
+            "{path}: not a readable .xlsx file ({cause!s:.100}). Save it again as .xlsx or CSV.",
+            path=path,
+            cause=cause,
         ) from None
 
 
@@ -79,9 +84,11 @@ class _Workbook:
         if place in sheet.formulas and kind == "n" and value in self.stand_ins:
             text, sheet.faults[place] = sheet.formulas[place], _NO_VALUE
         elif kind == "e":
-            sheet.faults[place] = ERROR_CELL.format(text[:20])
+            sheet.faults[place] = say(ERROR_CELL, error=text[:20])
         elif kind == "d":
-            sheet.faults[place] = f"the spreadsheet made a date or a time of it. {_RETYPE}"
+            sheet.faults[place] = say(
+                "the spreadsheet made a date or a time of it. {retype}", retype=_RETYPE
+            )
             if isinstance(value, datetime.timedelta):
                 minutes, seconds = divmod(round(value.total_seconds()), 60)
                 sheet.with_unit[place] = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
@@ -89,7 +96,12 @@ class _Workbook:
                 sheet.with_unit[place] = text.removeprefix("0")
         elif kind == "n" and (unit := _unit(cell.number_format)) is None:
             form = shown(cell.number_format, 30)
-            sheet.faults[place] = f"its format {form} disguises the {text} in it. {_RETYPE}"
+            sheet.faults[place] = say(
+                "its format {form} disguises the {text} in it. {retype}",
+                form=form,
+                text=text,
+                retype=_RETYPE,
+            )
             sheet.disguised.add(place)
         elif kind == "n" and unit:
             sheet.with_unit[place] = f"{text} {unit}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sim.kernels.jit import inlined
 from sim.limits import MAX_VALUE
+from sim.messages import later
 
 
 class Kind(NamedTuple):
@@ -22,14 +23,16 @@ FIRST_EFFECT = 8  # an effect's kind is this plus its place in EFFECTS
 SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(FIRST_EFFECT, FIRST_EFFECT + 4)
 
 ORDINARY_KINDS = {
-    PASS: Kind("pass", (None, None, None), "pass"),
-    MOVE: Kind("move", ("party", "origin", "to"), "move one of the {party} from {origin} to {to}"),
-    RECRUIT: Kind("recruit", ("party", None, "to"), "recruit one of the {party} in {to}"),
-    CARD: Kind("card", ("party", "value", None), "play {card} on the {party}"),
-    JOKER: Kind("joker", ("party", None, None), "play the Joker on the {party}"),
-    CARRY: Kind("carry", ("party", None, "to"), "carry one of the {party} to {to}"),
-    STOP: Kind("stop", (None, None, None), "stop carrying"),
-    PLACE: Kind("place", ("party", None, "to"), "place one of the {party} in {to}"),
+    PASS: Kind("pass", (None, None, None), later("pass")),
+    MOVE: Kind(
+        "move", ("party", "origin", "to"), later("move one of the {party} from {origin} to {to}")
+    ),
+    RECRUIT: Kind("recruit", ("party", None, "to"), later("recruit one of the {party} in {to}")),
+    CARD: Kind("card", ("party", "value", None), later("play {card} on the {party}")),
+    JOKER: Kind("joker", ("party", None, None), later("play the Joker on the {party}")),
+    CARRY: Kind("carry", ("party", None, "to"), later("carry one of the {party} to {to}")),
+    STOP: Kind("stop", (None, None, None), later("stop carrying")),
+    PLACE: Kind("place", ("party", None, "to"), later("place one of the {party} in {to}")),
 }
 
 HIDDEN_VALUE = 31 << 7  # set in a card's code where the viewer cannot see its value

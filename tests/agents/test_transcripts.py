@@ -10,7 +10,8 @@ from helpers import BOTH, ROOT
 from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
-from experiments.watching.narration import transcript
+from experiments.watching.narration import Narrator
+from experiments.words.say import Words
 from sim import Game
 from sim.rules import ENGINE_VERSION
 
@@ -31,7 +32,7 @@ def told(name, rules, title):
     game = Game(rules)
     for code in play(rules, table, 0, 1, 1, record=True).actions.tolist():
         game._apply_code(code)
-    return "\n".join(transcript(game, title, [name] * rules.players))
+    return "\n".join([title, *Narrator(Words(), rules).transcript(game, [name] * rules.players)])
 
 
 @pytest.mark.parametrize("name", REGISTRY)

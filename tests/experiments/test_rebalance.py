@@ -22,7 +22,7 @@ from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.results.bench import Bench, _proposal
+from experiments.results.bench import Ask, Bench, proposal
 from experiments.running.runner import Runner
 from experiments.verdict.changes import Change
 from experiments.verdict.checks import Check
@@ -78,7 +78,7 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
 @pytest.mark.slow
 def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(planted):
     gaps = planted.confirmation.query("figure == 'seat_gap'").set_index(["version", "lineup"])
-    for number, name in enumerate(["start", "version-1"]):
+    for number, name in enumerate(["start", "trial-1"]):
         lineup = "learned:weights=adapted.weights"
         assert list(gaps.loc[number].index) == [lineup, "builder"]
         players = experiments.load(planted.path / "confirmation" / name).players
@@ -101,7 +101,7 @@ def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(p
 @pytest.mark.slow
 def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
     shutil.copytree(planted.path, "out")
-    for lost in ("search/race/games", "confirmation/version-1", "version-1"):  # as after a kill
+    for lost in ("search/race/games", "confirmation/trial-1", "version-1"):  # as after a kill
         shutil.rmtree(Path("out", lost))
     again = experiments.rebalance(**PLANTED, out="out")
     assert again.versions == planted.versions == {1: load_rules("out/version-1/rules.toml")}
@@ -182,12 +182,23 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, **figures):
     return SimpleNamespace(case=case, figures=checks)
 
 
-def offered(game, most_edits=3, strict_minutes=False):
-    """What the search offers, if `game` gives the figures of any rules."""
+def searched(game, most_edits=3, strict_minutes=False):
+    """The search and its offers, if `game` gives the figures of any rules."""
+
+    def play(versions, *_):
+        return list(map(game, versions))
+
     start = game(BOTH)
     search = EditSearch(start, problems(start), single_edits(BOTH, set(), {}), strict_minutes)
-    raced = search.run(lambda versions, *_: list(map(game, versions)), most_edits)
-    return [{edit.key: edit.value for edit in each.edits} for each in search.offers(raced)]
+    return search, search.offers(search.pared(play, search.run(play, most_edits)))
+
+
+def changes_of(trial):
+    return {edit.key: edit.value for edit in trial.edits}
+
+
+def offered(*arguments, **keywords):
+    return list(map(changes_of, searched(*arguments, **keywords)[1]))
 
 
 def offer(start, after, expected=("seat_gap",), number=1):
@@ -216,6 +227,37 @@ def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
         frozenset({"super_joker_uses"}),
     }
     assert all(len(each) == 1 for each in offered(game, most_edits=1))
+
+
+def test_a_change_that_only_eases_a_problem_is_left_out():
+    def game(rules):
+        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        return judged(rules, seat_gap=seats, shared_wins=0.12 if rules.super_joker_uses else 0.4)
+
+    assert offered(game) == [{"turn_order": "lot"}]
+
+
+def test_an_edit_is_dropped_with_the_cure_that_it_was_there_for():
+    def game(rules):
+        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        return judged(
+            rules, seat_gap=seats, shared_wins=0.05 if rules.super_joker_uses == 2 else 0.4
+        )
+
+    search, (*_, both) = searched(game)
+    assert search.least(both, ["seat_gap", "shared_wins"]) is both
+    assert changes_of(search.least(both, ["seat_gap"])) == {"turn_order": "lot"}
+
+
+def test_a_change_to_the_card_is_preferred_to_one_to_the_base_game():
+    def game(rules):
+        is_cured = rules.turn_order == "lot" or rules.super_joker_uses == 2
+        return judged(rules, seat_gap=0.01 if is_cured else 0.2)
+
+    assert offered(game) == [{"super_joker_uses": 2}, {"turn_order": "lot"}]
+    start, versions = game(BOTH), [BOTH.replace(turn_order="lot"), BOTH.replace(super_joker_uses=2)]
+    offers = [offer(start, game(rules), number=n) for n, rules in enumerate(versions, 1)]
+    assert recommended(offers).number == 2
 
 
 def test_it_finds_two_changes_that_only_cure_together():
@@ -262,7 +304,7 @@ def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, s
 def test_the_advice_names_what_its_version_makes_worse():
     start = judged(seat_gap=0.2, shared_wins=0.3)
     text = advice(offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=0.4)))
-    assert "It cures the gap between seats. It worsens the rate of shared wins." in text
+    assert "seats. The price: the rate of shared wins rises from 30% to 40%." in text
     assert "by lot" in text and "a rule that we guessed" in text
 
 
@@ -315,8 +357,8 @@ def test_a_version_is_worded_by_its_changes_alone():
 
 
 def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
-    designs = {"a": BOTH, "b": BOTH.replace(super_ballot_value=5)}
-    outline = _proposal(designs, [(Lineup.parse("greedy"), 100)], FIGURES).outline
+    designs = {"a": Ask(BOTH, FIGURES), "b": Ask(BOTH.replace(super_ballot_value=5), FIGURES)}
+    outline = proposal(designs, [(Lineup.parse("greedy"), 100)]).outline
     assert [name for name in outline.groups if name.startswith("b")] == ["b only ballot"]
 
 

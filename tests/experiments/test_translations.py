@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import os
 import re
 import shlex
 from dataclasses import replace
@@ -12,7 +13,7 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.frontend import CommandLineInterface
 from babel.messages.pofile import read_po, write_po
-from helpers import ROOT
+from helpers import ROOT, caid, invoke
 from pages import chart_texts, text_of
 from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
@@ -23,9 +24,9 @@ from experiments.reporting.content import Chart
 from experiments.reporting.page import REPORT, html
 from experiments.reporting.terminal import print_report
 from experiments.results.choosing import Flags
-from experiments.words import say as saying
-from experiments.words.say import LOCALES, Words, languages
-from sim import Rules
+from experiments.words.say import Words
+from sim import InputError, Rules, language, load_rules
+from sim.language import LOCALES, languages
 
 QUIET = {"record": 0, "workers": 1, "progress": False}
 SETTING = re.compile(r'<td data-label="[^"]*">(?:board|[a-z_.]+(?: = [^<]*)?)</td></tr>')
@@ -66,7 +67,9 @@ def calls():
             for node in ast.walk(ast.parse(path.read_bytes())):
                 called = node.func if isinstance(node, ast.Call) else None
                 name = getattr(called, "attr", getattr(called, "id", None))
-                if name in ("say", "later", "plural") and "runner" not in ast.unparse(called):
+                if name in ("say", "later", "lazily", "plural") and "runner" not in ast.unparse(
+                    called
+                ):
                     texts = node.args[: 1 + (name == "plural")]
                     assert not any(isinstance(each, ast.JoinedStr) for each in texts), path
                     if all(isinstance(each, ast.Constant) for each in texts):
@@ -75,10 +78,20 @@ def calls():
 
 
 @pytest.mark.slow
-def test_babel_collects_every_message_even_of_nested_calls(extracted):
+def test_babel_collects_every_message_of_the_code_and_the_templates(extracted):
     templates = (path.read_text("utf-8") for path in ROOT.glob("experiments/*/templates/*.html"))
     said = {(text,) for each in templates for text in re.findall(r'say\("([^"]+)"', each)}
-    assert said and extracted == said | {message for _, message, _ in calls()}
+    assert said and extracted >= said | {message for _, message, _ in calls()}
+
+
+def test_no_error_about_a_designers_file_goes_round_the_catalogue():
+    files = [*ROOT.glob("sim/files/*.py"), *ROOT.glob("sim/declared/*.py")]
+    files += [ROOT / f"sim/{name}.py" for name in ("rules", "board", "text", "settings", "advice")]
+    for path in (*files, ROOT / "experiments/plan/study_file.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            parts = node.values if isinstance(node, ast.JoinedStr) else ()
+            text = "0".join(each.value for each in parts if isinstance(each, ast.Constant))
+            assert not re.search("[A-Za-z]{2,} [a-z]{2,}", text), (path, text)
 
 
 def test_each_call_fills_its_messages_placeholders():
@@ -90,9 +103,9 @@ def test_each_call_fills_its_messages_placeholders():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", languages()[1:])
-def test_every_message_is_translated_with_its_placeholders_and_commands(language, extracted):
-    messages = catalogue(LOCALES / f"{language}.po")
+@pytest.mark.parametrize("name", languages()[1:])
+def test_every_message_is_translated_with_its_placeholders_and_commands(name, extracted):
+    messages = catalogue(LOCALES / f"{name}.po")
     assert set(messages) == extracted
     for english, message in messages.items():
         assert not message.fuzzy, english
@@ -115,9 +128,9 @@ def test_a_language_has_its_own_plurals_numbers_and_lists():
     assert b"<!-- 0,5 -->" in charts.render(french, chart)[0]
 
 
-def report_in(language, results):
+def report_in(lang, results):
     own = results._reading
-    reading = replace(own, choices=replace(own.choices, lang=language))
+    reading = replace(own, choices=replace(own.choices, lang=lang))
     reading.analysis, reading.evidence = own.analysis, own.evidence
     return reading.report()
 
@@ -139,7 +152,8 @@ def without_latin(monkeypatch):
         hidden.add(message.id, texts if message.pluralizable else texts[0])
     with Path("el.po").open("wb") as file:
         write_po(file, hidden)
-    monkeypatch.setattr(saying, "LOCALES", Path.cwd())
+    monkeypatch.setattr(language, "LOCALES", Path.cwd())
+    monkeypatch.setattr(language, "_known", str)
     return "el"
 
 
@@ -174,3 +188,59 @@ def test_no_word_of_the_other_reports_is_left_in_english(without_latin, capsys):
     reports = [report_in(without_latin, each) for each in (run, study, tournament)]
     for report in (*reports, compared(["2", "2"], None, Flags(without_latin))[1]):
         assert not english_left(report, capsys, *study.rules)
+
+
+@pytest.mark.parametrize(
+    ("system", "found"),
+    [
+        ({"LANG": "fr_FR.UTF-8"}, "fr"),
+        ({"LANG": "fr_CA.UTF-8", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_GB.UTF-8", "LANGUAGE": "fr:en"}, "fr"),
+        ({"LANG": "de_DE.UTF-8"}, "en"),
+    ],
+)
+def test_the_systems_language_is_the_default_and_is_not_remembered(system, found, monkeypatch):
+    experiments.run(games=2, out="run", **QUIET)
+    for name, value in system.items():
+        monkeypatch.setenv(name, value)
+    assert f'lang="{found}"' in experiments.load("run")._repr_html_()
+    assert 'lang="en"' in experiments.load("run", lang="en")._repr_html_()
+
+
+def test_a_french_rules_file_has_french_comments_and_the_same_rules():
+    invoke("rules", "--lang", "fr", "--set", "effect.move.cost=1", "--out", "règles.toml")
+    comments = " ".join(re.findall("# .*", Path("règles.toml").read_text("utf-8")))
+    assert "[supposé]" in comments and "un nombre entier de 0 à 9" in comments
+    assert not re.findall(r"\b(?:the|and|of|each|from)\b", comments, re.IGNORECASE)
+    assert load_rules("règles.toml") == Rules(**{"effect.move.cost": 1})
+    assert "Allowed: true or false" in invoke("rules").stdout
+
+
+@pytest.mark.parametrize(
+    ("rules", "board", "french"),
+    [
+        ("card_laps = 12", "", "card_laps doit être un nombre entier de 0 à 9"),
+        ("playres = 3", "", "^r.toml: le réglage 'playres' n.existe pas. Vouliez-vous dire"),
+        ('board = "b.csv"', "A,B,Elves,\nB,A,,", "cellule D2 en ligne 2: un Parti sans opinion"),
+    ],
+)
+def test_an_error_about_a_file_is_in_the_language_of_its_command(rules, board, french):
+    Path("r.toml").write_text(rules)
+    Path("b.csv").write_text(f"district,neighbours,party,opinion\n{board}")
+    with pytest.raises(InputError, match=french):
+        experiments.study(rules="r.toml", lang="fr")
+    with pytest.raises(InputError, match=r"must be|unknown|without an"):
+        experiments.study(rules="r.toml")
+
+
+@pytest.mark.slow
+def test_a_french_system_gets_french_progress_replays_and_errors():
+    french = {"env": os.environ | {"LANG": "fr_FR.UTF-8"}}
+    played = caid("run", "--games", 2, "--set", "super_joker=true", "--out", "run", **french)
+    told, page = caid("replay", "run", **french), experiments.watch("run", 1, "g.html", lang="fr")
+    refused = caid("study", "--rules", "none.toml", "--lang", "fr")
+    assert "parties jouées" in played.stderr and "Elfes" in told.stdout
+    assert refused.stderr.startswith("Erreur")
+    sides = re.search('application/json">(.*)', markup := page.read_text("utf-8"))[1]
+    for text in (played.stderr, played.stdout, told.stdout, sides, text_of(markup, ["script"])):
+        assert not re.findall(r"\b(?:the|and|of|Seat|Round|Elves)\b", text)

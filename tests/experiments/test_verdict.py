@@ -18,7 +18,7 @@ from experiments.verdict.scorecard import FIGURES
 from experiments.words.rules import QUESTIONS
 from sim import Board, District, InputError, Rules
 
-TOPICS = ["length", "seats", "parties", "effects", "ties", "skill"]
+TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill"]
 QUIET = {"record": 0, "workers": 1, "progress": False}
 RING = Board(District(f"d{i}", (f"d{(i + 1) % 5}",), "Orcs", 1) for i in range(5))
 
@@ -51,10 +51,10 @@ def test_one_verdict_opens_the_report_the_terminal_and_a_notebook(studied, capsy
         assert all(each["text"] in text for each in found) and text.count("reconstruction") == 1
     assert not re.search(r"\w_\w|\bboth\b", " ".join(e["text"] + e["notes"] for e in found))
     players = studied.players.query("lineup == 'greedy' and variant == 'both'")
-    wins, seats = players.groupby("seat")["win"].mean(), found[1]
+    wins, seats = players.groupby("seat")["win"].mean(), found[2]
     assert seats["value"] == pytest.approx(wins.max() - wins.min(), abs=1e-6)
     assert seats["text"].startswith(f"Seat {wins.idxmax()} wins {wins.max():.0%} of games")
-    assert "a problem without the options too" in found[4]["notes"]
+    assert "Without the options it is" in found[5]["text"]
 
 
 def test_the_scorecard_has_every_variant_of_every_lineup(studied):
@@ -70,7 +70,8 @@ def test_a_designers_thresholds_decide_and_are_stated(studied):
     asked = experiments.load(studied.path, thresholds={"seat_gap": "40%", "added_minutes": 2.5})
     asked._reading.analysis = studied._reading.analysis
     before, after = by_topic(studied), by_topic(asked)
-    assert list(before["status"][:2]) == ["ok", "problem"] == list(after["status"][1::-1])
+    assert list(before["status"][["length", "seats"]]) == ["ok", "problem"]
+    assert list(after["status"][["length", "seats"]]) == ["problem", "ok"]
     assert "at most 2.5 minutes" in after["notes"]["length"]
     assert "at most 40 percentage points" in after["notes"]["seats"]
 

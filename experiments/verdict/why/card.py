@@ -8,7 +8,7 @@ from experiments.stats.rows import mean_of
 from experiments.verdict.topic import Judgement
 from experiments.verdict.why.evidence import Evidence, Why, bars, is_more
 from experiments.words.names import EFFECT_LABELS, EFFECTS
-from experiments.words.say import Words, capital
+from experiments.words.say import Words
 from sim.events import Announcement, Election, Event, Turn
 from sim.kernels import effects
 
@@ -56,8 +56,8 @@ def kept_for_the_end(say: Words, judgement: Judgement, evidence: Evidence) -> Wh
     if not (is_more(shares[effect], _MOSTLY) and is_more(shares[effect], others)):
         return None
     text = say(
-        "{effect} is kept for the last round, which has {share} of its plays.",
-        effect=capital(say(EFFECTS[effect.name])),
+        "Players keep {effect} for the last round, which has {share} of its plays.",
+        effect=say(EFFECTS[effect.name]),
         share=say.percent(shares[effect].value),
     )
     rows = {str(say(EFFECT_LABELS[effect.name])): shares[effect], str(say("The others")): others}

@@ -14,16 +14,16 @@ function build(side, index) {
   const plays = side.frames.filter((frame) => frame.opens);
   if (plays.length) {
     const list = add(section, "details", { class: "plays" });
-    add(list, "summary", {}, `Super Joker plays (${plays.length})`);
+    add(list, "summary", {}, `${WORDS.plays} (${plays.length})`);
     for (const frame of plays) {
-      add(list, "button", {}, `Round ${frame.round}, ${frame.text}`).addEventListener("click", () => jump(stepOf(index, frame), index));
+      add(list, "button", {}, `${WORDS.round} ${frame.round}, ${frame.text}`).addEventListener("click", () => jump(stepOf(index, frame), index));
     }
   }
   return { section, header, now, city, lines, seats };
 }
 
 function draw(side, panel, frame) {
-  const round = ["action", "super", "announce", "election"].includes(frame.kind) ? `Round ${frame.round}. ` : "";
+  const round = ["action", "super", "announce", "election"].includes(frame.kind) ? `${WORDS.round} ${frame.round}. ` : "";
   panel.now.textContent = round + (frame.kind === "super" ? "♛ Super Joker. " : "") + frame.text;
   panel.now.className = `now ${frame.kind}`;
   drawMap(panel.city, frame);
@@ -31,7 +31,7 @@ function draw(side, panel, frame) {
   for (const part of [panel.lines, panel.seats]) part.replaceChildren();
   for (const line of frame.lines) add(panel.lines, "li", {}, line);
   side.seats.forEach((text, seat) => {
-    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. Points:\u00a0${frame.points[seat]}`);
+    add(panel.seats, "li", { class: frame.seat === seat + 1 ? "acting" : "" }, `${text}. ${WORDS.points}\u00a0${frame.points[seat]}`);
   });
 }
 

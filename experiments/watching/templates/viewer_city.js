@@ -24,10 +24,10 @@ function buildCity(section, side) {
 
 function buildTable(section, city) {
   city.table = add(section, "details", { class: "districts" });
-  add(city.table, "summary", {}, "The districts as a table");
+  add(city.table, "summary", {}, WORDS.table);
   const table = add(city.table, "table");
   const head = add(add(table, "thead"), "tr");
-  for (const text of ["District", "Militants", "Elected"]) add(head, "th", { scope: "col" }, text);
+  for (const text of [WORDS.district, WORDS.militants, WORDS.elected]) add(head, "th", { scope: "col" }, text);
   city.rows = add(table, "tbody");
 }
 
@@ -81,8 +81,8 @@ function fitCity(city, room) {
   city.map.className = city.named ? "map" : "map numbered";
   [city.map.style.width, city.map.style.height] = city.size.map((cells, axis) => `${Math.floor(cells * city.cell[axis])}px`);
   city.note.textContent = [
-    city.turned ? "The map is turned a quarter, to fit." : "",
-    city.named ? "" : "A district takes its Representative's colour. Touch one to see it, or read the table below.",
+    city.turned ? WORDS.turned : "",
+    city.named ? "" : WORDS.numbered,
   ].join(" ");
   if (city.named !== wasNamed) city.table.open = !city.named;
 }
@@ -130,9 +130,9 @@ function drawTable({ side, rows }, frame) {
     const head = add(row, "th", { scope: "row" }, `${index + 1}. ${district.name}`);
     vignetteAndWorth(head, side, district);
     const near = side.roads.filter(({ ends }) => ends.includes(index)).map(({ ends }) => ends[0] + ends[1] - index + 1);
-    add(head, "div", {}, near.length ? `Next to ${near.join(", ")}` : "No neighbour");
+    add(head, "div", {}, near.length ? `${WORDS.near} ${near.join(", ")}` : WORDS.alone);
     crowd(add(row, "td"), side, frame.militants[index]);
-    const elected = add(row, "td", {}, frame.agenda.includes(index) ? "To vote" : "");
+    const elected = add(row, "td", {}, frame.agenda.includes(index) ? WORDS.toVote : "");
     representative(elected, side, frame.held[index]);
   });
 }

@@ -56,5 +56,5 @@ function vignetteAndWorth(parent, side, district) {
     const [party, value] = district.vignette;
     add(parent, "div", { class: "vignette" }, `${side.parties[party]} ${value > 0 ? "+" : "−"}${Math.abs(value)}`);
   }
-  if (district.points !== 1) add(parent, "div", { class: "worth" }, `Scores ×${district.points}`);
+  if (district.points !== 1) add(parent, "div", { class: "worth" }, `${WORDS.scores} ×${district.points}`);
 }

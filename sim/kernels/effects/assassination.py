@@ -32,7 +32,9 @@ def assassinate(s: Record, r: Record, district: int) -> bool:
 EFFECT = Effect(
     name="assassination",
     kind=Kind(
-        "assassinate", (None, None, "district"), "assassinate the Representative of {district}"
+        "assassinate",
+        (None, None, "district"),
+        later("assassinate the Representative of {district}"),
     ),
     column="assassinations",
     label=later("Assassination"),

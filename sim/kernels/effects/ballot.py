@@ -22,7 +22,7 @@ def super_ballot(s: Record, r: Record, party: int) -> bool:
 
 EFFECT = Effect(
     name="ballot",
-    kind=Kind("super_ballot", ("party", None, None), "Super Ballot on the {party}"),
+    kind=Kind("super_ballot", ("party", None, None), later("Super Ballot on the {party}")),
     column="super_ballots",
     label=later("Super Ballot"),
     noun=later("the Super Ballot"),

@@ -37,7 +37,7 @@ def super_move(s: Record, r: Record, origin: int) -> bool:
 
 EFFECT = Effect(
     name="move",
-    kind=Kind("super_move", (None, "origin", None), "Super Move from {origin}"),
+    kind=Kind("super_move", (None, "origin", None), later("Super Move from {origin}")),
     column="super_moves",
     label=later("Super Move"),
     noun=later("the Super Move"),

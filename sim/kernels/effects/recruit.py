@@ -54,7 +54,7 @@ def place(s: Record, r: Record, action: int) -> bool:
 
 EFFECT = Effect(
     name="recruit",
-    kind=Kind("super_recruit", (None, None, None), "Super Recruit"),
+    kind=Kind("super_recruit", (None, None, None), later("Super Recruit")),
     column="super_recruits",
     label=later("Super Recruit"),
     noun=later("the Super Recruit"),

@@ -1,0 +1,129 @@
+"""What causes a problem, what to try, and whether it holds in other base games."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import BOTH, invoke
+from pages import page, page_text
+from small_studies import no_charts  # noqa: F401
+
+import experiments
+from experiments.plan.other_games import other_games
+from experiments.storage.request import RulesRequest
+from experiments.verdict.checks import Doubt
+from experiments.verdict.topic import Role
+from experiments.verdict.trust import Trust
+from sim import Rules, load_board
+
+QUIET = {"agents": "greedy", "record": 0, "workers": 1, "progress": False}
+pytestmark = pytest.mark.usefixtures("with_further_games")
+
+
+def lines(results):
+    return {each["topic"]: each for each in json.loads(page(results.path, "verdict.json"))}
+
+
+def version(text, games=1000, **keywords):
+    """A study file, which has no game with one option alone."""
+    Path("s.toml").write_text(f"[variants.mine]\nopinion = true\nsuper_joker = true\n{text}")
+    return experiments.study("s.toml", games=games, **QUIET, **keywords)
+
+
+@pytest.fixture(scope="module")
+def default(tmp_path_factory, with_further_games):
+    out = tmp_path_factory.mktemp("further") / "out"
+    return experiments.study(games=1500, out=out, **QUIET | {"record": 100})
+
+
+@pytest.mark.slow
+def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apart(default):
+    causes = {topic: line["cause"] for topic, line in lines(default).items() if line["cause"]}
+    assert causes == {"seats": "super_joker", "effects": "super_joker", "ties": "base"}
+    own, _, inherited = page_text(default.path, "verdict.html").partition("Already in our guess")
+    assert own.startswith("The Super Joker causes 2 problems (seats and effects). None is put")
+    assert "end in a shared win" in inherited and "shared win" not in own
+
+
+@pytest.mark.slow
+def test_each_problem_has_a_change_to_try_that_gives_its_figure(default):
+    found = lines(default)
+    assert found["seats"]["try"]["settings"] == {"turn_order": "lot"}
+    assert found["length"]["try"] is None
+    tried = found["ties"]["try"]
+    again = experiments.run(games=2000, rules=BOTH, settings=tried["settings"], **QUIET)
+    assert again.scorecard["shared_wins"][0] == pytest.approx(tried["value"], abs=0.02)
+    assert tried["text"] in page_text(default.path, "verdict.html")
+
+
+@pytest.mark.slow
+def test_an_explanation_links_a_page_that_shows_it(default):
+    (sentence,) = lines(default)["ties"]["why"]
+    assert 'href="replays/level-parties.html"' in page(default.path, "verdict.html")
+    assert sentence in page_text(default.path, "replays/level-parties.html")
+
+
+@pytest.mark.slow
+def test_a_line_counts_the_other_base_games_that_agree_and_pass_their_check(default, monkeypatch):
+    others = default._reading.verdict.judged.case.in_role(Role.OTHER_GAME)
+    assert (lines(default)["length"]["holds"], lines(default)["length"]["tried"]) == (6, 6)
+    assert all(label in page_text(default.path) for label in others)
+    assert set(default.rules).isdisjoint(case.variant for case in others.values())
+
+    strict = experiments.load(default.path, thresholds={"added_minutes": 8})
+    length = strict._reading.verdict.lines[0]
+    assert 0 < length.survival.holds < 6 and "opposite in “As the page" in length.survival.text
+
+    weak = others["13 districts"].variant
+    monkeypatch.setattr(Trust, "doubt", lambda _, t, v: Doubt.WEAK_TABLE if v == weak else None)
+    assert set(experiments.load(default.path).verdict["tried"]) == {5}
+
+
+@pytest.mark.slow
+def test_the_vignettes_line_has_the_rates_of_the_stored_games(default):
+    held = default.summary.query("metric == 'vignette_hold_rate'").set_index(["variant", "subject"])
+    before, after = (held["value"][name, "favoured"] for name in ("base", "both"))
+    line = lines(default)["vignettes"]
+    assert line["value"] == pytest.approx(after - before) and line["status"] == "ok"
+    assert (
+        f"from {before:.0%} to {after:.0%} with a +1" in line["text"] and "backer" in line["text"]
+    )
+
+
+@pytest.mark.slow
+def test_a_problem_is_put_down_to_the_option_that_brings_it():
+    slow = version("", settings={"seconds.opinion": 300, "seconds.super_joker": 0})
+    assert lines(slow)["length"]["cause"] == "opinion"
+    both = experiments.report(slow.path, settings={"seconds.super_joker": 180})
+    assert lines(both)["length"]["cause"] == "both"
+    assert lines(both)["length"]["tried"] is None
+
+
+@pytest.mark.slow
+def test_a_lopsided_board_is_tried_with_one_vignette_traded():
+    board = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names[:2], ("Orcs", 9)))
+    line = lines(results := version("", 4000, rules=Rules(board=board, card_laps=1)))["parties"]
+    assert (line["cause"], line["try"]["settings"]) == ("opinion", {"board": "try-parties.csv"})
+    traded = load_board(results.path / "try-parties.csv").vignettes
+    assert sorted(party == "Orcs" for party, _ in traded.values()) == [False, True]
+    assert "Already in your base game" in page_text(results.path, "verdict.html")
+
+
+def test_without_games_to_compare_a_problem_has_no_cause():
+    found = experiments.run(games=300, rules=BOTH, **QUIET).verdict.set_index("topic")
+    assert found["status"]["ties"] == "problem" and found["cause"].isna()["ties"]
+
+
+def varied(*request):
+    asked = RulesRequest(*request)
+    return other_games(asked.resolved().replace(opinion=True, super_joker=True), asked.stated)
+
+
+def test_only_what_the_designer_has_not_set_is_varied():
+    assert len(varied()) == 6 and len(varied()["13 districts"].board.names) == 13
+    own = varied(None, {"goals": "secret", "last_militant": "free", "board": BOTH.board})
+    hinted = own["As the page hints"]
+    assert len(own) == 4 and (hinted.goals, hinted.ally_points) == ("secret", 0)
+    assert {each.ally_points for each in varied(Rules(ally_points=2)).values()} == {2}
+    invoke("rules", "--out", "full.toml")
+    assert varied("full.toml") == {}

@@ -1,0 +1,127 @@
+"""Each explanation holds under some rules, and says nothing under others."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import BOTH
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.model import Outline
+from experiments.plan.plan import Proposal, make_plan
+from experiments.running.runner import Runner
+from experiments.stats.analysis import Analysis
+from experiments.verdict.judge import METRICS, Judge
+from experiments.verdict.why import EXPLANATIONS, Evidence, card, explained, results, rounds
+from experiments.words.say import Words
+from sim import Election, Seconds
+
+pytestmark = pytest.mark.slow
+RIGGED = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names, ("Orcs", 3)))
+RULES = {
+    "both": BOTH,
+    "one lap": BOTH.replace(movement_laps=1),
+    "sole holder": BOTH.replace(super_joker_seats=[4]),
+    "militants": BOTH.replace(win_tie_break="militants"),
+    "latest": BOTH.replace(win_tie_break="latest"),
+    "small move": BOTH.replace(super_move_militants=1),
+    "rigged": BOTH.replace(board=RIGGED),
+    "killing": BOTH.replace(
+        super_joker_effects=["assassination", "ballot"],
+        re_election="deck",
+        **{"effect.assassination.rest": 0},
+    ),
+}
+# Its holders empty a district that is about to vote, and do nothing else.
+DELAYER = """
+class Bot:
+    def choose(self, view, legal, rng):
+        emptying = [a for a in legal if a.kind == "super_move" and a.origin in view.agenda]
+        carrying = [a for a in legal if a.kind == "carry"]
+        return (emptying or carrying or legal)[0]
+"""
+DELAYED = {
+    "one delays": BOTH.replace(super_joker_seats=[2], postponements=3),
+    "all delay": BOTH.replace(postponements=3),
+    "none can": BOTH.replace(last_militant="stays"),
+}
+
+
+def judge_of(path, variants, lineup, games, record):
+    outline = Outline("study", "", dict(variants))
+    for name, rules in variants.items():
+        outline.add(f"{name}, plain", rules.replace(opinion=False, super_joker=False))
+        outline.comparisons.append((name, f"{name}, plain"))
+    plan = make_plan(
+        Proposal(outline, [(Lineup.parse(lineup), outline.each(games))], record=record)
+    )
+    return Judge(Analysis.of(Runner(1, None, False).play(plan, path), Seconds(), METRICS), {})
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("why")
+    (folder / "delayer.py").write_text(DELAYER)
+    greedy = judge_of(folder / "a", RULES, "greedy", 800, 100)
+    delayers = judge_of(folder / "b", DELAYED, f"{folder / 'delayer.py'}:Bot", 40, 40)
+    return lambda name: greedy(name) if name in RULES else delayers(name)
+
+
+def why(test, version):
+    topic = next(name for name, tests in EXPLANATIONS.items() if test in tests)
+    return test(Words(), version.topics[topic], Evidence(version.case))
+
+
+CASES = [
+    (rounds.moving_last, "one lap", "sole holder"),
+    (rounds.more_rounds, "killing", "both"),
+    (rounds.put_off_by_one_seat, "one delays", "none can"),
+    (rounds.put_off_by_anyone, "all delay", "none can"),
+    (results.level_parties, "both", "small move"),
+    (results.failing_tie_break, "militants", "latest"),
+    (results.uneven_vignettes, "rigged", "both"),
+    (card.cleared_districts, "both", "small move"),
+    (card.kept_for_the_end, "both", "killing"),
+]
+
+
+def test_every_explanation_has_a_case():
+    assert {test for test, *_ in CASES} == {t for tests in EXPLANATIONS.values() for t in tests}
+
+
+@pytest.mark.parametrize(("test", "holds", "fails"), CASES)
+def test_it_holds_under_some_rules_and_not_under_others(test, holds, fails, judged):
+    found = why(test, judged(holds))
+    assert found.text and found.example and found.picture.rows
+    assert why(test, judged(fails)) is None
+
+
+def test_the_figures_are_those_of_the_stored_games(judged):
+    version = judged("one lap")
+    folder = version.case.analysis.folder
+    games, players = (
+        folder.table(name).to_pandas().query("variant == 'one lap'")
+        for name in ("games", "players")
+    )
+    seat, *shares = map(int, re.findall(r"\d+", why(rounds.moving_last, version).text))
+    is_last = (games["rounds"].to_numpy() - 2) % 4 + 1 == seat
+    wins = players.query("seat == @seat")["win"].to_numpy()
+    expected = [is_last.mean(), wins[is_last].mean(), wins[~is_last].mean()]
+    assert shares == pytest.approx(100 * np.array(expected), abs=0.5)
+
+
+def test_an_example_opens_at_the_move_that_puts_an_election_off(judged):
+    version = judged("one delays")
+    game, at = why(rounds.put_off_by_one_seat, version).example
+    events = Evidence(version.case).watched[game - 1]
+    count = next(each for each in events[at:] if isinstance(each, Election) and each.postponed)
+    assert (events[at - 1].seat, events[at - 1].action.origin) == (2, count.district)
+
+
+def test_only_a_problem_is_explained_and_unrecorded_games_give_no_example(judged):
+    version = judged("latest")
+    assert explained(Words(), version.topics["ties"], Evidence(version.case)) == []
+    unrecorded = judge_of(Path("out"), {"both": BOTH}, "greedy", 800, 0)("both")
+    assert why(results.level_parties, unrecorded).example is None
+    assert why(card.cleared_districts, unrecorded) is None
