@@ -1,6 +1,7 @@
 """One game, checked at every step."""
 
 import functools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from sim.packing import pack
 from sim.records import copied, field, live, row
 from sim.rules import Rules
 from sim.standings import standings
+from sim.text import html_table
 from sim.view import IN_A_DISTRICT, View, militants_of, phase_name
 
 _FIRST_TURNS = 256  # the history doubles whenever it is full
@@ -157,6 +159,18 @@ class Game:
 
     __copy__ = copy
 
+    @property
+    def _played(self) -> list[int]:
+        """The code of each action so far."""
+        return self._turns["action"][: self._now["decisions"][0]].tolist()
+
+    def _positions(self) -> Iterator["Game"]:
+        """One game, which is played again: at the deal, and then after each action."""
+        yield (game := Game(self.rules, seed=self.seed, number=self.number))
+        for code in self._played:
+            game._apply_code(code)
+            yield game
+
     def _observation(self, seat: int) -> NDArray[np.float32]:
         rows = np.empty((1, self._sizes[0]), np.float32)
         _observe(self._state, self._packed, self._tally, _VIEWERS[seat - 1], rows)
@@ -283,4 +297,8 @@ class Game:
         return f"<Game {self.number} of seed {self.seed}: {self._position()}>"
 
     def _repr_html_(self) -> str:
-        return self.view(1)._city_html(f"Game {self.number}: {self._position()}")
+        rows = [["Seat", "Main party", "Ally", "Points", ""]]
+        for i, goals in enumerate(self.secret_parties):
+            rows.append([str(i + 1), *goals, str(self.points[i]), "wins" if self.wins[i] else ""])
+        city = self.view(1)._city_html(f"Game {self.number}: {self._position()}")
+        return city + html_table("", rows)

@@ -14,6 +14,7 @@ from sim.declared.paces import Seconds
 from sim.errors import InputError, shown
 from sim.language import lazily
 from sim.settings import setting
+from sim.text import html_table
 
 __all__ = ["CARD_KEYS", "EFFECTS", "ENGINE_VERSION", "Rules", "Seconds"]
 
@@ -75,6 +76,18 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
             name: EffectDials(*(getattr(self, f"{TABLE}.{name}.{d}") for d in EffectDials._fields))
             for name in EFFECTS
         }
+
+    def _repr_html_(self) -> str:
+        """The settings that are not at their defaults come first, and the rest are folded."""
+        usual, rows = Rules(), {True: [["Changed", "To", "Meaning"]], False: [["Setting", "", ""]]}
+        for key, about in self.about().items():
+            value, source = getattr(self, key), "given" if about.given else "assumed"
+            is_changed = value != getattr(usual, key)
+            text = f"{len(value.names)} districts" if key == "board" else str(value)
+            rows[is_changed].append([key, text, f"{about.meaning}. The default is {source}."])
+        changed = html_table("Rules", rows[True]) if rows[True][1:] else "<p>The default rules.</p>"
+        rest = html_table("The base game is our reconstruction.", rows[False])
+        return f"{changed}<details><summary>At their defaults</summary>{rest}</details>"
 
     @property
     def holders(self) -> tuple[int, ...]:

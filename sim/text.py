@@ -1,6 +1,8 @@
 """Users' text: reading it as people save it, and keeping it text on the way out."""
 
 import unicodedata
+from collections.abc import Sequence
+from html import escape
 from pathlib import Path
 from typing import Literal
 
@@ -101,3 +103,13 @@ def guard_cell(text: str) -> str:
 def unguard_cell(text: str) -> str:
     guarded = text.startswith("'") and text.lstrip("'").startswith(_FORMULA_STARTS)
     return text[1:] if guarded else text
+
+
+def html_table(caption: str, rows: Sequence[Sequence[str]]) -> str:
+    """For a notebook. The classes keep Jupyter from typesetting a name such as $x$."""
+    lines = [f"<caption>{escape(caption)}</caption>"]
+    for i, row in enumerate(rows):
+        tag = "td" if i else "th"
+        cells = (f'<{tag} style="text-align: left">{escape(cell)}</{tag}>' for cell in row)
+        lines.append(f"<tr>{''.join(cells)}</tr>")
+    return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+_LONGEST_RANGE = 100_000  # more than any setting or sweep takes
+
 
 def plain_value(value: Any, depth: int = 4) -> Any:
     """Convert scalars and arrays, also inside lists, tuples and dicts. Leave all else as it is.
@@ -18,6 +20,8 @@ def plain_value(value: Any, depth: int = 4) -> Any:
         return value
     if hasattr(type(value), "__array__"):
         return plain_value(np.asarray(value).tolist(), depth - 1)
+    if isinstance(value, range):
+        return list(value[:_LONGEST_RANGE])
     if type(value) in (list, tuple):
         return type(value)(plain_value(item, depth - 1) for item in value)
     if isinstance(value, dict):

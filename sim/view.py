@@ -1,7 +1,6 @@
 """What one seat can see of a game."""
 
 from functools import cached_property
-from html import escape
 from typing import Any
 
 from sim.board import vignette_label
@@ -10,6 +9,7 @@ from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.records import field, restored, row
 from sim.rules import EFFECTS, Rules
+from sim.text import html_table
 
 _PHASES = {
     layout.MOVEMENT: "movement",
@@ -229,15 +229,7 @@ class View:
             counts = [str(militants[name].get(party, "")) for party in rules.parties]
             status = held.get(name, "votes this round" if name in self.agenda else "")
             rows.append([name, vignette, *counts, status])
-        body = "".join(
-            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
-            for tag, row in zip(["th"] + ["td"] * len(rules.board.names), rows, strict=True)
-        )
-        # The classes keep Jupyter from typesetting a name such as $x$.
-        return (
-            '<table class="tex2jax_ignore mathjax_ignore">'
-            f"<caption>{escape(caption)}</caption>{body}</table>"
-        )
+        return html_table(caption, rows)
 
 
 def phase_name(phase: int, is_super_move: int) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from experiments.reporting.charts import fill
+
 _INLINE = ("a", "b", "code")
 
 
@@ -49,5 +51,5 @@ def chart_texts(report):
     """The labels drawn inside a `Report`'s charts."""
     for section in (*report.answers, *report.sections):
         for chart in section.charts:
-            chart.draw(figure := Figure())
+            fill(figure := Figure(), chart)
             yield from (each.get_text().replace("\n", " ") for each in figure.findobj(Text))

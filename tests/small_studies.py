@@ -7,7 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import experiments
-from experiments.reporting import page
+from experiments.reporting import charts, page
 from experiments.results import challenging
 from experiments.studies import scenarios
 
@@ -15,7 +15,7 @@ GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity":
 
 
 def _draw_only(say, chart):
-    chart.draw(Figure())
+    charts.fill(Figure(), chart)
     return b"", b""
 
 

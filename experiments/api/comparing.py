@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,10 +12,13 @@ from experiments.command import command
 from experiments.plan.lineups import is_mixed
 from experiments.reporting.background import background
 from experiments.reporting.content import Report
-from experiments.reporting.page import write_report
+from experiments.reporting.document import document
+from experiments.reporting.page import REPORT, write_report
 from experiments.reporting.sections import grid_section, version_sections
+from experiments.reporting.terminal import print_place, print_report
 from experiments.results.choosing import Flags
 from experiments.results.reading import Reading
+from experiments.results.study import BRIEF
 from experiments.running.runner import PathLike
 from experiments.stats.effects import Comparison, tabulate
 from experiments.stats.metrics import METRICS
@@ -28,6 +33,39 @@ from experiments.words.rules import new_rules
 from experiments.words.say import Words, paragraph
 from sim.errors import InputError
 from sim.files.paths import user_path
+
+
+class Compared(NamedTuple):
+    effects: pd.DataFrame
+    report: Report
+    grid: Grid
+    readings: Sequence[Reading]
+    out: Path | None
+
+    def _print(self) -> None:
+        print_report(self.report)
+        if self.out:
+            print_place(self.report.say, self.out / REPORT)
+
+    def _json(self) -> str:
+        """The rules and the seed are the first folder's, and `folders` has everyone's."""
+        folders = [
+            {
+                "path": each.folder.path,
+                "rules": each.folder.design.outline.rules(each.variant),
+                "seed": each.folder.design.seed,
+            }
+            for each in self.readings
+        ]
+        return document(
+            "compare",
+            **folders[0] | {"path": self.out},  # type: ignore[arg-type]
+            report=self.out and self.out / REPORT,
+            warnings=self.report.warnings,
+            folders=folders,
+            versions=self.grid.frame(),
+            effects=self.effects[self.effects["metric"].isin(BRIEF)],
+        )
 
 
 def _on_equal_terms(own: Sequence[Reading], flags: Flags) -> list[Reading]:
@@ -115,9 +153,7 @@ def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -
 
 
 @command
-def compared(
-    paths: Sequence[PathLike], out: PathLike | None, flags: Flags
-) -> tuple[pd.DataFrame, Report]:
+def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> Compared:
     if len(paths) < 2:
         raise InputError("name two or more results folders to compare.")
     own, out = [reading_of(Folder(path)) for path in paths], None if out is None else user_path(out)
@@ -139,7 +175,7 @@ def compared(
             out, report, {}, {"effects": lambda: [effects], "versions": lambda: [grid.frame()]}
         )
     effects.attrs["warnings"] = list(map(str, warnings))
-    return effects, report
+    return Compared(effects, report, grid, readings, out)
 
 
 def compare(
@@ -155,4 +191,4 @@ def compare(
     Variants and lineups are matched by name, and paired if they share their seed and deals. With
     `out`, a report and versions.csv are written there too. `attrs["warnings"]` has its warnings.
     """
-    return compared([a, b, *more], out, Flags(lang, thresholds))[0]
+    return compared([a, b, *more], out, Flags(lang, thresholds)).effects

@@ -95,4 +95,5 @@ def extend(
         follow_up(results._reading, plan, runner)
     with runner.analysing():
         results._write_report()
+    runner.finish()
     return results

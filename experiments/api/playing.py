@@ -25,6 +25,7 @@ from experiments.results.precision import check_precision, sized
 from experiments.results.results import Results
 from experiments.results.study import Study
 from experiments.running import sizing
+from experiments.running.progress import Shown
 from experiments.running.runner import PathLike, Runner, folder_for
 from experiments.running.warm import warm
 from experiments.storage.folder import check_usable
@@ -46,6 +47,7 @@ from sim.language import say
 from sim.limits import MAX_GAME
 
 _SHIPPED = {each.name: each for each in SHIPPED}
+Varied = Mapping[str, Any] | None
 
 
 @command
@@ -78,8 +80,17 @@ def run(
     return results_of(folder)
 
 
-def _study(name: PathLike | None) -> Study:
-    return SHIPPED[0] if name is None else _SHIPPED.get(str(name), from_file.STUDY)
+def _varied(variants: Varied, sweep: Varied, grid: Varied) -> dict[str, Any]:
+    tables = {"variants": variants, "sweep": sweep, "grid": grid}
+    return {name: table for name, table in tables.items() if table is not None}
+
+
+def _study(name: PathLike | None, varied: Mapping[str, Any]) -> Study:
+    if varied and str(name) in _SHIPPED:
+        raise InputError(f"the study {name} has its own variants. Leave its name out.")
+    if name is None and not varied:
+        return SHIPPED[0]
+    return _SHIPPED.get(str(name), from_file.STUDY)
 
 
 def _versions(study: Study, plan: Plan) -> list[str]:
@@ -103,16 +114,17 @@ def _practised(study: Study, plan: Plan, adapt: int | None, judge: str | None) -
 
 def _study_plan(
     name: PathLike | None,
+    varied: Mapping[str, Any],
     request: RulesRequest,
     agents: str | Sequence[LineupLike] | None,
     games: int | None,
     seed: int | None,
     record: int | None,
 ) -> Plan:
-    if propose := _study(name).propose:
+    if propose := _study(name, varied).propose:
         proposal = propose(request.resolved())
-    elif name and (Path(name).suffix or user_path(name).is_file()):
-        proposal = read_study(Path(name), request.under, request.over)
+    elif name is None or Path(name).suffix or user_path(name).is_file():
+        proposal = read_study(Path(name) if name else None, request.under, request.over, varied)
     else:
         raise InputError(f"{unknown('study', str(name), _SHIPPED)} Or name a .toml file.")
     for key in proposal.overrides & set(request.settings or ()):
@@ -127,6 +139,9 @@ def _study_plan(
 def study(
     name: PathLike | None = None,
     *,
+    variants: Varied = None,
+    sweep: Varied = None,
+    grid: Varied = None,
     games: int | None = None,
     agents: str | Sequence[LineupLike] | None = None,
     rules: RulesLike = None,
@@ -138,7 +153,7 @@ def study(
     workers: int | None = None,
     scheduler: Any = None,
     out: PathLike | None = None,
-    progress: bool = True,
+    progress: Shown = True,
     lang: str | None = None,
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
@@ -149,26 +164,24 @@ def study(
 ) -> Results:
     """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
 
+    `variants`, `sweep` and `grid` are dicts like a study file's tables.
     `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
     `precision` maps metrics to half-widths. `quick` plays only the first games, for a
     provisional verdict. Under changed rules `learned` practises first, for at most `adapt` games,
     unless `agents` are named. See `run` and `report` for the rest.
     """
-    runner, precision = (
-        Runner(workers, scheduler, progress),
-        check_precision(precision or {}),
-    )
+    runner, precision = Runner(workers, scheduler, progress), check_precision(precision or {})
     if max_games is not None and not precision:
         raise InputError("--max-games caps --precision. Without that, use --games.")
     if quick and precision:
         raise InputError("--quick plays a few games, and --precision all that it takes. Drop one.")
-    request = RulesRequest(rules, settings)
-    plan = _study_plan(name, request, agents, games, seed, record)
-    kind, path = _study(name), folder_for(plan, out)
+    request, varied = RulesRequest(rules, settings), _varied(variants, sweep, grid)
+    plan = _study_plan(name, varied, request, agents, games, seed, record)
+    kind, path = _study(name, varied), folder_for(plan, out)
     if (practised := _practised(kind, plan, adapt, judge)) and out is None:
         path = path.with_name(f"{path.name}-adapted")
     flags = Flags(lang, thresholds, judge, playtests, timed)
-    choices = for_plan(plan, request, flags, path, has_file=kind is from_file.STUDY)
+    choices = for_plan(plan, request, flags, path, has_file=bool(name) and not kind.propose)
     if practised:
         plan = without_other_trainings(plan)
         if not quick or has_practised(path):
@@ -192,12 +205,16 @@ def study(
         kind.follow_up(results._reading, plan, runner)
     with runner.analysing():
         results._write_report()
+    runner.finish()
     return results
 
 
 def dry_run(
     name: PathLike | None = None,
     *,
+    variants: Varied = None,
+    sweep: Varied = None,
+    grid: Varied = None,
     games: int | None = None,
     agents: str | Sequence[LineupLike] | None = None,
     rules: RulesLike = None,
@@ -212,13 +229,14 @@ def dry_run(
     `attrs["companions"]` has those two and `games`, for the further games that its verdicts need.
     `attrs["practice"]` has the most games that `learned` would practise first.
     """
+    request, varied = RulesRequest(rules, settings), _varied(variants, sweep, grid)
     with bots_not_run():
-        plan = _study_plan(name, RulesRequest(rules, settings), agents, games, seed, record)
-    practised = _practised(_study(name), plan, adapt, None)
+        plan = _study_plan(name, varied, request, agents, games, seed, record)
+    practised = _practised(kind := _study(name, varied), plan, adapt, None)
     plan = without_other_trainings(plan) if practised else plan
     practice = most_practice(plan, parse_agent(LEARNED), practised, adapt) if practised else 0
     plan = first_look(plan) if quick else plan
-    cells, more = sizing.estimate(plan), companions(plan, _versions(_study(name), plan))
+    cells, more = sizing.estimate(plan), companions(plan, _versions(kind, plan))
     totals = (sizing.estimate(more) if more else cells[:0])[["games", "core_seconds", "megabytes"]]
     cells.attrs["companions"] = totals.sum().to_dict()
     cells.attrs["practice"] = 0 if quick else practice

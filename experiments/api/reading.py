@@ -28,7 +28,13 @@ from experiments.verdict.thresholds import ThresholdsLike
 from experiments.watching.event_records import json_events
 from experiments.watching.narration import Narrator
 from experiments.watching.stored import parse_games, pick_cell, seat_labels
-from experiments.watching.viewer import default_pair, is_a_replay, report_address, viewer_html
+from experiments.watching.viewer import (
+    default_pair,
+    is_a_replay,
+    replay_html,
+    report_address,
+    stored_side,
+)
 from experiments.words.say import Words
 from sim import Game, InputError
 from sim.files.paths import user_path
@@ -159,7 +165,9 @@ def watch(
         if html.exists() and not is_a_replay(html):
             raise InputError(f"--html {html}: is in use, and is not a replay. Name a new file.")
     warm()
-    page = viewer_html(_words(folder, lang), folder, cells, first, report_address(folder, html))
+    say = _words(folder, lang)
+    sides = [stored_side(say, folder, cell, first) for cell in cells]
+    page = replay_html(say, sides, report_address(folder, html))
     with writing_to(html.parent):
         write_files({html: page.encode()})
     return html

@@ -3,45 +3,66 @@
 import atexit
 import contextlib
 import gc
+import itertools
 import os
 import signal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from experiments.cli import designing, learning, playing, reading, rebalancing
 from experiments.console import tell
 from experiments.shell import command_line
 
+_AUDIENCES: dict[str, list[Callable[..., None]]] = {
+    "For a designer": [
+        designing.studio,
+        playing.study,
+        rebalancing.rebalance,
+        designing.play,
+        designing.rules,
+        reading.report,
+        reading.replay,
+    ],
+    "For an analyst": [
+        playing.run,
+        playing.extend,
+        reading.compare,
+        reading.list_folders,
+        rebalancing.tune,
+        playing.exploit,
+    ],
+    "For a writer of bots": [playing.tournament, learning.train, playing.bench],
+}
+
+
+def _name(command: Callable[..., None]) -> str:
+    return command.__name__.partition("_")[0]
+
+
+class _ByAudience(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for audience, commands in _AUDIENCES.items():
+            with formatter.section(audience):
+                formatter.write_dl([(_name(each), each.__doc__) for each in commands])
+
+
 app = typer.Typer(
+    cls=_ByAudience,
     help="Self-play simulator and balance analyser for a board game of rigged elections. "
-    "Start with `caid study`.",
+    "Start with `caid studio`, or `caid study`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    playing.study,
-    playing.run,
-    reading.report,
-    playing.extend,
-    reading.replay,
-    reading.compare,
-    designing.rules,
-    rebalancing.rebalance,
-    rebalancing.tune,
-    learning.train,
-    designing.play,
-    playing.tournament,
-    playing.exploit,
-    playing.bench,
-):
-    app.command()(command)
+for command in itertools.chain(*_AUDIENCES.values()):
+    app.command(_name(command))(command)
 
 _RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit", "rebalance", "tune")
 

@@ -1,17 +1,33 @@
 """Commands for working on the rules and the board."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from experiments.cli import flags
-from experiments.console import tell
-from experiments.shell import command_line
+from experiments.cli.output import print_result
+
+
+def studio(
+    path: Annotated[
+        Path, Argument(metavar="[STUDY.toml]", help="The study file that keeps your versions.")
+    ] = Path("studio.toml"),
+    port: Annotated[int, Option(metavar="N", help="The local port (default: any free one).")] = 0,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    workers: flags.Workers = None,
+    lang: flags.Lang = None,
+) -> None:
+    """Change a rule, see what it does, and play, in a browser."""
+    from experiments.studio.server import serve
+
+    serve(path, port, browser, workers)
 
 
 def rules(
+    path: Annotated[
+        Path | None, Argument(metavar="[DIR]", help="A results folder, as DIR or DIR:VARIANT.")
+    ] = None,
     rules: flags.RulesFile = None,
     settings: flags.Set = None,
     write_board: Annotated[
@@ -22,45 +38,13 @@ def rules(
         Path | None, Option(metavar="FILE", help="Write the rules to this new file instead.")
     ] = None,
     lang: flags.Lang = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Print the rules in force, as a file to start from."""
-    from experiments.storage.request import RulesRequest
-    from sim.advice import warn_of_settings
-    from sim.errors import InputError
-    from sim.files.board_file import board_bytes
-    from sim.files.paths import user_path, write_new
-    from sim.files.rules_file import rules_toml
-    from sim.language import say
+    from experiments.api.rules_files import WrittenRules
 
-    resolved = RulesRequest(rules, flags.settings(settings)).resolved()
-    warn_of_settings([resolved, resolved.replace(super_joker=True)])  # as a study would use them
-    board = user_path(write_board).absolute() if write_board else None
-    text = rules_toml(resolved, board.as_posix() if board else None)
-    files = {board: board_bytes(resolved.board, board)} if board else {}
-    if out:
-        if user_path(out).absolute() == board:
-            raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
-        files[user_path(out)] = text.encode()
-    write_new(files)
-    if board:
-        flag = command_line(["--set", f"board={write_board}"])
-        tell(
-            say(
-                "Wrote {write_board}. Edit it, then play it with {flag}",
-                write_board=write_board,
-                flag=flag,
-            )
-        )
-    if out:
-        tell(
-            say(
-                "Wrote {out}. Edit it, then play it with {command_line}",
-                out=out,
-                command_line=command_line(["--rules", str(out)]),
-            )
-        )
-    else:
-        sys.stdout.write(text)
+    given = flags.settings(settings)
+    print_result(lambda: WrittenRules(path, rules, given, write_board, out), as_json)
 
 
 def play(
@@ -71,6 +55,7 @@ def play(
     rules: flags.RulesFile = None,
     settings: flags.Set = None,
     seed: Annotated[int | None, Option(metavar="S", help="The deal (default: a new one).")] = None,
+    lang: flags.Lang = None,
 ) -> None:
     """Play a game yourself, in the terminal."""
     import secrets

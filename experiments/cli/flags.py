@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+FAILING = {"problem": {"problem"}, "unclear": {"problem", "unclear"}}
 
 
 def _speak(lang: str | None) -> str | None:
@@ -16,6 +19,14 @@ def _speak(lang: str | None) -> str | None:
         raise InputError(f"--lang: {unknown('language', lang, languages())}")
     speak(lang)
     return lang
+
+
+def _check_status(status: str | None) -> str | None:
+    from sim.errors import InputError, unknown
+
+    if status not in (None, *FAILING):
+        raise InputError(f"--fail-on: {unknown('status', status, FAILING)}")
+    return status
 
 
 Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
@@ -74,6 +85,18 @@ Judge = Annotated[
     Option(metavar="VARIANT", help="The variant that the verdict is on (default: most options)."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document instead of the summary.")]
+Values = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=V1,V2", help="Values to try. --grid combines its keys. Repeatable."),
+]
+FailOn = Annotated[
+    str | None,
+    Option(
+        metavar="STATUS",
+        help="Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
+        callback=_check_status,
+    ),
+]
 Free = Annotated[
     list[str] | None,
     Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable."),
@@ -89,22 +112,20 @@ LINEUP_HELP = (
 )
 
 
-def settings(assignments: list[str] | None) -> dict[str, Any]:
+def _assigned(assignments: list[str] | None, flag: str) -> dict[str, Any]:
     from sim.files.rules_file import parse_settings
 
-    return parse_settings(assignments or [])
+    return parse_settings(assignments or [], flag)
 
 
-def thresholds(assignments: list[str] | None) -> dict[str, Any]:
-    from sim.files.rules_file import parse_settings
-
-    return parse_settings(assignments or [], "--threshold")
+settings = partial(_assigned, flag="--set")
+thresholds = partial(_assigned, flag="--threshold")
 
 
-def _precision(assignments: list[str]) -> dict[str, Any]:
-    from sim.files.rules_file import parse_settings
+def _lists(assignments: list[str], flag: str) -> dict[str, list[Any]]:
+    from sim.files.rules_file import parse_settings, parse_values
 
-    return parse_settings(assignments, "--precision")
+    return parse_settings(assignments, flag, parse_values)
 
 
 def _rollouts(text: str) -> list[Any]:
@@ -141,7 +162,9 @@ def _timed(text: str) -> list[float]:
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "settings": settings,
     "thresholds": thresholds,
-    "precision": _precision,
+    "precision": partial(_assigned, flag="--precision"),
+    "sweep": partial(_lists, flag="--sweep"),
+    "grid": partial(_lists, flag="--grid"),
     "rollouts": _rollouts,
     "free": _ranges,
     "timed": _timed,
@@ -154,5 +177,5 @@ def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
     Those that were not given are left to its defaults. Call it first, with `locals()`.
     """
     given = {name: value for name, value in parameters.items() if value is not None}
-    given.pop("as_json", None)
+    given = {name: value for name, value in given.items() if name not in ("as_json", "fail_on")}
     return {name: _PARSERS[name](v) if name in _PARSERS else v for name, v in given.items()}

@@ -7,8 +7,7 @@ from typer import Option
 
 import experiments
 from experiments.cli import flags
-from experiments.console import plain
-from experiments.shell import command_line
+from experiments.cli.output import print_result
 
 
 def train(
@@ -37,21 +36,8 @@ def train(
     ] = None,
     seed: flags.Seed = None,
     workers: Annotated[int | None, Option(metavar="N", help="Cores to use (default: all).")] = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Teach the agent `learned` your own rules."""
-    trained = experiments.train(**flags.keywords(locals()))
-    last = trained.curve.iloc[-1]
-    if last.low > trained.par:
-        verdict = "so it is the better player"
-    elif last.high < trained.par:
-        verdict = "so it is still the worse player: train it on more games"
-    else:
-        verdict = "so these games cannot tell the two apart"
-    lines = (
-        f"Alone at a table of {trained.yardstick}, it wins {last.win:.1%} of {last.games:,.0f} "
-        f"games ({last.low:.1%} to {last.high:.1%}).",
-        f"An even share is {trained.par:.1%}, {verdict}.",
-        f"Learning curve: {trained.path}.curve.png",
-        f"Play it with {command_line(['--agents', trained.agent])}",
-    )
-    print(plain("\n".join(lines)))
+    given = flags.keywords(locals())
+    print_result(lambda: experiments.train(**given), as_json)

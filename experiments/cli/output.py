@@ -3,8 +3,12 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
+
+import typer
+
+from experiments.cli.flags import FAILING
 
 
 @contextlib.contextmanager
@@ -24,8 +28,14 @@ def stdout_kept_for(as_json: bool) -> Iterator[None]:
         os.close(kept)
 
 
-def print_report(results: Any, as_json: bool = False) -> None:
+def print_result(make: Callable[[], Any], as_json: bool, fail_on: str | None = None) -> None:
+    with stdout_kept_for(as_json):
+        result = make()
     if as_json:
-        print(results._json())
+        print(result._json())
     else:
-        results._print()
+        result._print()
+    if fail_on:
+        judged = result.versions if result._reading.study.compares else result.verdict
+        if FAILING[fail_on] & set(judged["status"]):
+            raise typer.Exit(3)

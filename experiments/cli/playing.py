@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
-from experiments.cli.output import print_report, stdout_kept_for
+from experiments.cli.output import print_result, stdout_kept_for
 from experiments.console import duration, plain
 
 _MOST_CELLS_SHOWN = 200
@@ -36,6 +36,8 @@ def study(
     ] = None,
     rules: flags.RulesFile = None,
     settings: flags.Set = None,
+    sweep: flags.Values = None,
+    grid: flags.Values = None,
     precision: Annotated[
         list[str] | None,
         Option(
@@ -57,15 +59,14 @@ def study(
     timed: flags.Timed = None,
     thresholds: flags.Threshold = None,
     judge: flags.Judge = None,
+    fail_on: flags.FailOn = None,
     as_json: flags.Json = False,
 ) -> None:
     """Compare variants of the rules, and write a verdict and a report."""
     given = flags.keywords(locals())
     if given.pop("dry_run"):
         return _dry_run(given, as_json)
-    with stdout_kept_for(as_json):
-        results = experiments.study(**given)
-    return print_report(results, as_json)
+    return print_result(lambda: experiments.study(**given), as_json, fail_on)
 
 
 def _dry_run(given: dict[str, Any], as_json: bool) -> None:
@@ -102,9 +103,7 @@ def extend(
 ) -> None:
     """Add games to a folder for one lineup, and write its verdict and report again."""
     given = flags.keywords(locals())
-    with stdout_kept_for(as_json):
-        results = experiments.extend(**given)
-    print_report(results, as_json)
+    print_result(lambda: experiments.extend(**given), as_json)
 
 
 def _print_cells(cells: Any, cores: int) -> None:
@@ -204,11 +203,11 @@ def tournament(
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
     lang: flags.Lang = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Rank agents against each other."""
     given = _with_one_list(flags.keywords(locals()))
-    results = experiments.tournament(**given)
-    print_report(results)
+    print_result(lambda: experiments.tournament(**given), as_json)
 
 
 def exploit(
@@ -236,9 +235,11 @@ def exploit(
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
     lang: flags.Lang = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Look for a broken strategy: send challengers against a table."""
-    print_report(experiments.exploit(**_with_one_list(flags.keywords(locals()))))
+    given = _with_one_list(flags.keywords(locals()))
+    print_result(lambda: experiments.exploit(**given), as_json)
 
 
 def bench(
@@ -248,12 +249,19 @@ def bench(
     memory: Annotated[
         bool, Option("--memory", help="Add runs of 500,000 and 5,000,000 games.")
     ] = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Measure speed and memory, as ratios within one run."""
     from experiments.benchmarks import PEER_NOTE
     from experiments.reporting.content import Table
+    from experiments.reporting.document import document
     from experiments.reporting.terminal import print_table
 
+    with stdout_kept_for(as_json):
+        measures = experiments.bench(quick=quick, memory=memory)
+    if as_json:
+        print(document("bench", measures=measures))
+        return
     rows = [
         [
             row.measure,
@@ -261,6 +269,6 @@ def bench(
             f"{row.ratio:.2f} x {row.against}" if row.against else "",
             row.target,
         ]
-        for row in experiments.bench(quick=quick, memory=memory).itertuples()
+        for row in measures.itertuples()
     ]
     print_table(Table(PEER_NOTE, ["Measure", "Value", "Ratio", "Target"], rows))

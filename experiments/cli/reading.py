@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
-from experiments.cli.output import print_report
+from experiments.cli.output import print_result
 from experiments.console import plain
 
 
@@ -34,6 +34,7 @@ def report(
     lang: flags.Lang = None,
     thresholds: flags.Threshold = None,
     judge: flags.Judge = None,
+    fail_on: flags.FailOn = None,
     as_json: flags.Json = False,
 ) -> None:
     """Rebuild the verdict and the report from stored games."""
@@ -42,7 +43,7 @@ def report(
 
     if scheduler is None:
         given.setdefault("workers", available_cores())
-    print_report(experiments.report(**given), as_json)
+    print_result(lambda: experiments.report(**given), as_json, fail_on)
 
 
 def replay(
@@ -89,13 +90,21 @@ def compare(
     ] = None,
     lang: flags.Lang = None,
     thresholds: flags.Threshold = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Set results folders side by side."""
     from experiments.api.comparing import compared
-    from experiments.reporting import terminal
     from experiments.results.choosing import Flags
 
-    _, written = compared(folders, out, Flags(lang, flags.thresholds(thresholds)))
-    terminal.print_report(written)
-    if out is not None:
-        terminal.print_place(written.say, out / "report.html")
+    print_result(lambda: compared(folders, out, Flags(lang, flags.thresholds(thresholds))), as_json)
+
+
+def list_folders(
+    path: Annotated[Path, Argument(metavar="[DIR]", help="Where to look.")] = Path("results"),
+    lang: flags.Lang = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List the results folders, and what each holds."""
+    from experiments.api.listing import Listing
+
+    print_result(lambda: Listing(path), as_json)

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
+from experiments.cli.output import print_result
 
 
 def rebalance(
@@ -62,9 +63,11 @@ def rebalance(
     lang: flags.Lang = None,
     playtests: flags.Playtests = None,
     timed: flags.Timed = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Find the smallest changes to the rules that cure the verdict's problems."""
-    print(experiments.rebalance(**flags.keywords(locals()))._text, end="")
+    given = flags.keywords(locals())
+    print_result(lambda: experiments.rebalance(**given), as_json)
 
 
 def tune(
@@ -91,6 +94,8 @@ def tune(
     workers: flags.Workers = None,
     out: flags.Out = None,
     lang: flags.Lang = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Search for a fairer layout of the vignettes."""
-    print(experiments.tune(**flags.keywords(locals()))._text, end="")
+    given = flags.keywords(locals())
+    print_result(lambda: experiments.tune(**given), as_json)

@@ -15,6 +15,7 @@ MOST_VERSIONS = 120  # a larger sweep is for screening, and gets only the games 
 # A note of an outline: the arms that are there only for a holder's win rate. A study may have
 # hundreds, and every other figure of theirs would only cost time and rows.
 WORTH_ONLY = "worth_only"
+GRID = "grid"  # a note of an outline: the settings that were played in every combination
 
 
 @functools.lru_cache(maxsize=8)
@@ -78,6 +79,17 @@ class Outline:
     def ungrouped(self) -> list[str]:
         grouped = {name for members in self.groups.values() for name in members}
         return [name for name in self.variants if name not in grouped]
+
+    def differences(self) -> dict[str, dict[str, Any]]:
+        """Each variant's values of the settings that differ. A board goes by its first variant."""
+        boards = {rules.board: name for name, rules in reversed(self.variants.items())}
+        rows = {
+            name: dict(rules) | {"board": boards[rules.board]}
+            for name, rules in self.variants.items()
+        }
+        first = next(iter(rows.values()))
+        keys = [key for key in first if any(row[key] != first[key] for row in rows.values())]
+        return {name: {key: row[key] for key in keys} for name, row in rows.items()}
 
     def usually_judged(self) -> str:
         """A study's only change, or its first variant with most options, at the usual table."""

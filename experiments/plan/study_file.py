@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +10,7 @@ from pydantic import Field, StrictInt, StrictStr
 
 from agents.selfplay.lineup import Lineup, listed
 from experiments.plan.lineups import GREEDY, LEARNED
-from experiments.plan.model import DEFAULT_RECORD, MOST_VERSIONS, Outline
+from experiments.plan.model import DEFAULT_RECORD, GRID, MOST_VERSIONS, Outline
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
 from sim.declared.dials import flattened
@@ -24,6 +24,7 @@ from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
 from sim.settings import Settings, number, setting
 from sim.text import clean_name
+from sim.values import plain_value
 
 GAMES, _LEARNED_GAMES = 20_000, 6_000
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
@@ -59,21 +60,42 @@ class StudyFile(Settings):
     grid: _Values = setting({}, "Every combination", _LISTS)
 
 
-def read_study(path: Path, under: list[Layer], over: list[Layer]) -> Proposal:
-    """The file's own `rules` lie between the layers `under` and `over`."""
+def read_study(
+    path: Path | None, under: list[Layer], over: list[Layer], more: Mapping[str, Any] | None = None
+) -> Proposal:
+    """The file's own `rules` lie between the layers `under` and `over`.
+
+    `more` has any `variants`, `sweep` and `grid` that are given beside the file, or instead of it.
+    """
+    if path is None:
+        return study_of({}, Path("study"), under, over, more)
     path = user_path(path)
     raw = read_toml(path)
     try:
-        raw = _with_flat_dials(raw)
-        _check_places(raw)
-        file = StudyFile(**raw)
-        if isinstance(file.rules, str):
-            common = (file.rules, read_settings(user_path(file.rules, path.parent)))
-        else:
-            common = ("[rules]", from_table(path.parent, file.rules))
-        return _proposal(file, path, [*under, common, *over])
+        return study_of(raw, path, under, over, more)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def study_of(
+    raw: dict[str, Any],
+    path: Path,
+    under: list[Layer],
+    over: list[Layer],
+    more: Mapping[str, Any] | None = None,
+) -> Proposal:
+    """Of a file that would hold `raw`."""
+    raw = _with_flat_dials(raw)
+    for name, table in _with_flat_dials(plain_value(dict(more or {}), 6)).items():
+        own = raw.get(name, {})
+        raw[name] = own | table if isinstance(own, dict) and isinstance(table, dict) else table
+    _check_places(raw)
+    file = StudyFile(**raw)
+    if isinstance(file.rules, str):
+        common = (file.rules, read_settings(user_path(file.rules, path.parent)))
+    else:
+        common = ("[rules]", from_table(path.parent, file.rules))
+    return _proposal(file, path, [*under, common, *over])
 
 
 def _with_flat_dials(raw: dict[str, Any]) -> dict[str, Any]:
@@ -124,7 +146,7 @@ def _check_values(where: str, key: str, values: Any) -> None:
     _refuse_paces(where, [key])
     if key not in _VARIED:
         raise InputError(f"{where}: {unknown('key', key, _VARIED)}")
-    if not (isinstance(values, list) and values):
+    if not (isinstance(values, list | tuple) and values):
         raise InputError(
             "{where}: {key} must be a list of values, as in {key} = [..., ...].",
             where=where,
@@ -216,9 +238,8 @@ def _outline(
                     unknown=unknown("variant", reference, variants),
                 )
             if isinstance(board := settings.get("board"), str):
-                settings["board"] = boards[board] = boards.get(board) or load_board(
-                    user_path(board, path.parent)
-                )
+                boards[board] = boards.get(board) or load_board(user_path(board, path.parent))
+                settings["board"] = boards[board]
             add = outline.add_sole_holder if sole_holder else outline.add
             add(
                 name + tag,
@@ -228,6 +249,8 @@ def _outline(
         baselines.append(file.baseline + tag)
     outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
     outline.baseline = baselines[0]
+    if file.grid:
+        outline.notes[GRID] = list(file.grid)
     return outline
 
 

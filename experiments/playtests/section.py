@@ -7,8 +7,8 @@ from experiments.playtests.fitting import MARGINS, Playtests
 from experiments.playtests.lengths import Setup
 from experiments.playtests.quick import QUICK_AGENT, QUICK_GAMES
 from experiments.playtests.seats import FavouredSeat, Support, favoured_seat
-from experiments.reporting.charts import COLOURS, legend, wrapped
-from experiments.reporting.content import Chart, Section, Table
+from experiments.reporting.charts import COLOURS, wrapped
+from experiments.reporting.content import Chart, Drawn, Section, Table
 from experiments.stats.analysis import Analysis
 from experiments.stats.pace_fit import ASSUMED_SCATTER, MOST_EVENINGS
 from experiments.words.names import OPTIONS, options_of
@@ -136,8 +136,7 @@ def _method(say: Words, found: Playtests) -> Iterator[str]:
 def _chart(say: Words, found: Playtests) -> Chart:
     timings = found.timings()
 
-    def draw(figure: Any) -> None:
-        axes = figure.subplots()
+    def draw(axes: Any) -> Drawn:
         for row, each in enumerate(timings):
             value, low, high = each.fitted
             reach = [[value - low], [high - value]]
@@ -152,7 +151,7 @@ def _chart(say: Words, found: Playtests) -> Chart:
         axes.set(ylim=(len(timings) - 0.5, -0.5), xlim=(0, None), xlabel=say("Minutes"))
         axes.tick_params(axis="y", length=0)
         names = [say("A real game"), say("Usual length, at your pace"), say("At the assumed paces")]
-        figure.set_figheight(0.9 + 0.42 * len(timings) + legend(figure, handles, names))
+        return Drawn(0.9 + 0.42 * len(timings), handles, names)
 
     return Chart("playtests", say("Your games beside the simulation"), draw)
 

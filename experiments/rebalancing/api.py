@@ -22,6 +22,7 @@ from experiments.rebalancing.request import Request, afforded, is_quick, limited
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.steps import search_and_confirm
 from experiments.reporting.content import Section
+from experiments.reporting.document import document
 from experiments.results.choosing import Flags
 from experiments.results.reading import paces_of
 from experiments.running.runner import PathLike, Runner
@@ -29,6 +30,7 @@ from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.agent_files import address
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
+from experiments.storage.naming import folder_name
 from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.words.say import Words
@@ -50,6 +52,10 @@ class Rebalanced(report.Reported):
 
     versions: dict[int, Rules] = field(repr=False)
     recommended: int | None
+
+    def _json(self) -> str:
+        offers = [{"version": n, "rules": rules} for n, rules in self.versions.items()]
+        return document("rebalance", **self._parts, offers=offers, recommended=self.recommended)
 
 
 def _start(rules: RulesRequest, flags: Flags) -> tuple[Rules, Choices]:
@@ -102,7 +108,7 @@ def _rebalanced(request: Request, agents: str, runner: Runner, path: Path) -> Re
     versions = {offer.number: offer.judged.case.rules for offer in found.offers}
     answer = Section(say("Which version should I print?"), report.advice(say, found))
     sections += report.uncured(say, found)
-    written = report.write(say, found, path, answer, sections, _files(versions))
+    written = report.write(say, request, found, path, answer, sections, _files(versions))
     best = recommended(found.offers)
     return Rebalanced(**vars(written), versions=versions, recommended=best.number if best else None)
 
@@ -174,5 +180,5 @@ def rebalance(
     if not (request.edits or request.may_move_vignettes):
         raise InputError("nothing may change: --keep and --pin cover every rule that is searched.")
     runner = Runner(workers, progress=progress)
-    with claimed_folder(out, "rebalance", request.identity()) as folder:
+    with claimed_folder(out, folder_name("rebalance", start), request.identity()) as folder:
         return _rebalanced(request, named, runner, folder)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -63,6 +64,10 @@ class Reported:
     warnings: list[str] = field(repr=False)
     _html: str = field(repr=False)
     _text: str = field(repr=False)  # for the terminal
+    _parts: dict[str, Any] = field(repr=False)  # of --json
+
+    def _print(self) -> None:
+        print(self._text, end="")
 
     def _repr_html_(self) -> str:
         return self._html
@@ -184,6 +189,7 @@ def _cases(found: Found) -> dict[str, Case]:
 
 def write(
     say: Words,
+    request: Request,
     found: Found,
     path: Path,
     answer: Section,
@@ -213,4 +219,14 @@ def write(
     with contextlib.redirect_stdout(io.StringIO()) as text:
         print_report(report, told)
         print_place(say, path / REPORT)
-    return Reported(path, figures, list(map(str, warnings)), opening, text.getvalue())
+    parts = {
+        "path": path,
+        "report": path / REPORT,
+        "rules": found.start.case.rules,
+        "seed": request.seed,
+        "warnings": warnings,
+        "answer": answer.paragraphs,
+        "versions": found.grid.frame(),
+        "confirmation": figures,
+    }
+    return Reported(path, figures, list(map(str, warnings)), opening, text.getvalue(), parts)

@@ -17,10 +17,12 @@ from experiments.rebalancing.space import Space
 from experiments.rebalancing.steps import Found, search_and_confirm
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Section
+from experiments.reporting.document import document
 from experiments.results.choosing import Flags
 from experiments.running.runner import PathLike, Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
+from experiments.storage.naming import folder_name
 from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
 from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
@@ -39,6 +41,9 @@ class Tuned(report.Reported):
     """The design, the folder that holds its files, and the confirming figures."""
 
     rules: Rules = field(repr=False)
+
+    def _json(self) -> str:
+        return document("tune", **self._parts, tuned=self.rules)
 
 
 def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
@@ -142,13 +147,11 @@ def tune(
         aim=aim,
     )
     say, runner = Words(), Runner(workers, progress=progress)
-    with claimed_folder(out, "tune", request.identity()) as path:
+    with claimed_folder(out, folder_name("tune", space.rules), request.identity()) as path:
         found = search_and_confirm(say, request, runner, path)
         best = found.grid.rows[-1].version.judged.case.rules
         files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
         files["rules.toml"] = rules_toml(best, "board.csv").encode()
         answer = Section(say("A fairer board"), list(_answer(say, request, found)))
-        return Tuned(
-            **vars(report.write(say, found, path, answer, [_win_rates(say, found)], files)),
-            rules=best,
-        )
+        written = report.write(say, request, found, path, answer, [_win_rates(say, found)], files)
+        return Tuned(**vars(written), rules=best)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.reporting.content import Chart
+from experiments.reporting.content import Chart, Drawn
 from experiments.stats.rows import Effect, Level
 from experiments.verdict.measures import Measure
 from experiments.words.say import Words
@@ -20,8 +20,9 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 _TICK_LETTERS = 48  # that fit along an axis
 _DASHES = {"color": "#333333", "linewidth": 0.9, "linestyle": "--"}
 MARKERS = "osD^vPX"
-_STYLE = {
-    "text.parse_math": False,  # a district may be called $x$
+_MOST_NUMBERED = 100  # cells of a heat map
+_PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a district may be called $x$
+_STYLE: dict[Any, Any] = _PLAIN_TEXT | {
     "font.size": 10,
     "axes.titlesize": 11,
     "axes.titlelocation": "left",
@@ -44,15 +45,46 @@ def render(say: Words, chart: Chart) -> tuple[bytes, bytes]:
     svg, png = io.BytesIO(), io.BytesIO()
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # the user's own settings come back on leaving
-        matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
+        matplotlib.rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(WIDTH, 3.4), layout="constrained")
-        chart.draw(figure)
+        fill(figure := Figure(), chart)
         _mark_decimals(figure, say.decimal_mark)
         figure.savefig(png, format="png", dpi=150)
         figure.set_layout_engine("none")
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue(), png.getvalue()
+
+
+def fill(figure: Any, chart: Chart) -> Any:
+    """Give the chart a whole figure, with any legend beneath it. Returns its Axes."""
+    axes = figure.subplots()
+    height, handles, names = chart.draw(axes)
+    if any(names):
+        columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
+        rows, texts = math.ceil(len(names) / columns), [wrapped(name, 55) for name in names]
+        figure.legend(
+            handles, texts, loc="outside lower center", ncols=math.ceil(len(names) / rows)
+        )
+        height += 0.22 * rows
+    figure.set_size_inches(WIDTH, height)
+    if axes.axison:
+        figure.set_layout_engine("constrained")
+    else:
+        axes.set_position((0, 0, 1, 1))  # a map is measured in inches
+    return axes
+
+
+def plot(chart: Chart, axes: Any = None) -> Any:
+    """On the user's Axes, or in a new pyplot figure under its caption."""
+    from matplotlib import pyplot
+
+    with pyplot.rc_context(_PLAIN_TEXT):
+        if axes is None:
+            axes = fill(pyplot.figure(), chart)
+        elif any((drawn := chart.draw(axes)).names):
+            axes.legend(drawn.handles, drawn.names)
+        axes.set_title(wrapped(chart.caption, 46), fontsize="medium")
+    return axes
 
 
 def _mark_decimals(figure: Any, mark: str) -> None:
@@ -85,16 +117,6 @@ def wrapped(text: str, width: int = 24) -> str:
     return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="\u2026")) or text
 
 
-def legend(figure: Any, handles: Sequence[Any], names: Sequence[str]) -> float:
-    """Put a legend under the chart. Returns the inches that it needs."""
-    if not any(names):
-        return 0
-    columns = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
-    rows, texts = math.ceil(len(names) / columns), [wrapped(name, 55) for name in names]
-    figure.legend(handles, texts, loc="outside lower center", ncols=math.ceil(len(names) / rows))
-    return 0.22 * rows
-
-
 def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
     value, low, high = np.array(points, float).reshape(-1, 3).T
     return value, np.abs([value - low, high - value])
@@ -117,8 +139,8 @@ def forest(
     }
     labels = list(dict.fromkeys(label for points in shown.values() for label in points))
 
-    def draw(figure: Any) -> None:
-        axes, handles = figure.subplots(), []
+    def draw(axes: Any) -> Drawn:
+        handles = []
         for i, (points, style) in enumerate(zip(shown.values(), styles(), strict=False)):
             offset = (i - (len(shown) - 1) / 2) * 0.7 / len(shown)
             value, bars = _error_bars(list(points.values()))
@@ -135,9 +157,15 @@ def forest(
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=wrapped(axis, 44))
         axes.tick_params(axis="y", length=0)
         row_height = max(0.11 * len(shown) + 0.12, 0.17 * max(t.count("\n") + 1.4 for t in texts))
-        figure.set_figheight(0.9 + row_height * len(labels) + legend(figure, handles, list(shown)))
+        return Drawn(0.9 + row_height * len(labels), handles, list(shown))
 
     return [Chart(name, caption, draw)] if labels else []
+
+
+def _with_room(labels: Mapping[Any, str]) -> list[Any]:
+    """As many of these ticks as fit along an axis."""
+    room = sum(max(map(len, label.split("\n"))) + 2 for label in labels.values())
+    return list(labels)[:: -math.ceil(room / _TICK_LETTERS)][::-1]
 
 
 def curves(
@@ -150,16 +178,18 @@ def curves(
     *,
     line: float | None = None,
     log: bool = False,
+    labels: Mapping[Any, str] | None = None,
 ) -> list[Chart]:
-    """Estimates with intervals against a number."""
+    """Estimates with intervals against a number, which `labels` may name."""
+    label = labels.__getitem__ if labels else say.whole
     shown = {
         key: found
         for key, points in series.items()
         if (found := {x: p for x, p in sorted(points.items()) if p})
     }
 
-    def draw(figure: Any) -> None:
-        axes, handles = figure.subplots(), []
+    def draw(axes: Any) -> Drawn:
+        handles = []
         for points, style in zip(shown.values(), styles(), strict=False):
             value, bars = _error_bars(list(points.values()))
             handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
@@ -172,10 +202,37 @@ def curves(
             # Labels such as 31 and 32 would overlap.
             ticks = [x for x, above in itertools.pairwise([*ticks, math.inf]) if above > 1.4 * x]
         else:
-            room = sum(len(say.whole(x)) + 2 for x in ticks)
-            ticks = ticks[:: -math.ceil(room / _TICK_LETTERS)]
-        axes.set_xticks(ticks, [say.whole(x) for x in ticks])
+            ticks = _with_room({x: label(x) for x in ticks})
+        axes.set_xticks(ticks, [label(x) for x in ticks])
         axes.set(xlabel=x_axis, ylabel=wrapped(y_axis, 36))
-        figure.set_figheight(3.2 + legend(figure, handles, list(shown)))
+        return Drawn(3.2, handles, list(shown))
 
     return [Chart(name, caption, draw)] if shown else []
+
+
+def heat_map(
+    say: Words,
+    name: str,
+    caption: str,
+    values: np.ndarray,
+    across: tuple[str, Sequence[str]],
+    down: tuple[str, Sequence[str]],
+    unit: str,
+) -> Chart:
+    """`values` is [down, across]. Each side has its title and its labels."""
+
+    def draw(axes: Any) -> Drawn:
+        image = axes.imshow(values, cmap="Oranges", aspect="auto", origin="lower")
+        axes.figure.colorbar(image, ax=axes, label=unit)
+        for axis, (title, labels) in ((axes.xaxis, across), (axes.yaxis, down)):
+            widths = labels if axis is axes.xaxis else [""] * len(labels)
+            ticks = _with_room(dict(enumerate(widths)))
+            axis.set_ticks(ticks, [labels[i] for i in ticks])
+            axis.set_label_text(title)
+        for row, column in np.argwhere(np.isfinite(values) & (values.size <= _MOST_NUMBERED)):
+            value = values[row, column]
+            colour = "white" if image.norm(value) > 0.7 else "black"
+            axes.text(column, row, say.number(value, 1), ha="center", va="center", color=colour)
+        return Drawn(min(1.6 + 0.45 * len(values), WIDTH))
+
+    return Chart(name, caption, draw)

@@ -10,7 +10,7 @@ import numpy as np
 
 from experiments.reporting.charts import WIDTH
 from experiments.reporting.city_plan import BOX, Plan, plan_of
-from experiments.reporting.content import Chart
+from experiments.reporting.content import Chart, Drawn
 from sim.board import Board, vignette_label
 
 _POINTS = 10  # text never shrinks: where names do not fit, boxes are numbered and a key names them
@@ -125,7 +125,7 @@ def vignette_map(
 ) -> Chart:
     """`changes` has, by district, the change in how often its party holds it, and its label."""
 
-    def draw(canvas: Any) -> None:
+    def draw(axes: Any) -> Drawn:
         from matplotlib import colormaps
 
         values, figures = zip(*(changes.get(each, (0.0, "")) for each in board.names), strict=True)
@@ -136,12 +136,10 @@ def vignette_map(
         plan, largest = plan_of(board), max(*map(abs, values), 1e-9)
         named = _named(plan, labels)
         sheet = named or _numbered(plan, figures)
-        canvas.set_layout_engine("none")
-        axes = canvas.add_axes((0, 0, 1, 1))  # whose units are inches
         _draw_boxes(axes, sheet, [colormaps["RdBu"](0.5 + 0.17 * x / largest) for x in values])
         height = sheet.height if named else _draw_key(axes, board.names, sheet.height + 2 * _LINE)
-        canvas.set_size_inches(WIDTH, height)
         axes.set(xlim=(0, WIDTH), ylim=(height, 0))
         axes.set_axis_off()
+        return Drawn(height)
 
     return Chart(name, caption, draw)

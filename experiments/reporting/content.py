@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from experiments.verdict.grid import Grid
 from experiments.verdict.wording import Verdict
@@ -17,11 +17,19 @@ class Table:
     folded: bool = True
 
 
+class Drawn(NamedTuple):
+    """What a chart still needs of its figure."""
+
+    height: float  # in inches, without the legend
+    handles: Sequence[Any] = ()  # of the legend
+    names: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Chart:
     name: str  # of its files
     caption: str
-    draw: Callable[[Any], None]  # on an empty matplotlib Figure
+    draw: Callable[[Any], Drawn]  # on empty matplotlib Axes
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ class Section:
     tables: Sequence[Table] = ()
     anchor: str = ""
     printed: bool = False  # in the terminal too, as every answer is
+    early: bool = False  # before the topics, as every printed one is
     warnings: Sequence[str] = ()  # that it adds to the report's
 
 

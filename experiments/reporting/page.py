@@ -64,16 +64,18 @@ def _print_zoom(verdict: Verdict, warnings: Sequence[str]) -> float:
 
 
 @functools.cache
-def templates(package: str = "experiments.reporting") -> jinja2.Environment:
+def templates(*packages: str) -> jinja2.Environment:
+    """Those of the reports, and of any other packages."""
+    loaders = map(jinja2.PackageLoader, (*packages, "experiments.reporting"))
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
+        loader=jinja2.ChoiceLoader(list(loaders)),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
     environment.filters |= {"commands": _with_commands, "placed": _placed}
     environment.globals |= {
-        "beside_replays": False,
+        "folder": None,
         "sections": sections,
         "print_zoom": _print_zoom,
         "reconstruction": reconstruction,
@@ -99,7 +101,7 @@ def write_report(
         images[chart.name] = base64.b64encode(svg).decode()
         files |= {f"charts/{chart.name}.svg": svg, f"charts/{chart.name}.png": png}
     if report.verdict:
-        files[VERDICT] = html(report, VERDICT, beside_replays=True).encode()
-    page = html(report, REPORT, images=images, version=package_version(), beside_replays=True)
+        files[VERDICT] = html(report, VERDICT, folder="").encode()
+    page = html(report, REPORT, images=images, version=package_version(), folder="")
     files[REPORT] = page.encode()
     write_outputs(folder, files)

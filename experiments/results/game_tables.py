@@ -1,7 +1,7 @@
-"""Tables that are not stored, but worked out from one variant's and one lineup's games."""
+"""The tables of one variant's and one lineup's games: those stored, and those worked out."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,18 +12,22 @@ from experiments.stats.draws import DEALT_AT_ONCE
 from experiments.stats.scan import block_size
 from experiments.storage import ranges
 from experiments.storage.audit import recorded
+from experiments.storage.files import TABLES
 from experiments.storage.folder import Folder
-from experiments.storage.replays import replayed
+from experiments.storage.minutes import minutes
+from experiments.storage.replays import Trace, traced
 from experiments.watching.stored import parse_games
-from sim import Announcement, Election, Game, InputError, Turn
+from sim import InputError, Rules
+from sim.actions import codebook
 from sim.batch import dealt
+from sim.errors import unknown
+from sim.kernels.layout import ELECTION, Array
 from sim.packing import pack
+from sim.rules import Seconds
 
-_ACTIONS = {
-    **dict.fromkeys(("game", "number", "round", "seat"), "int64"),
-    **dict.fromkeys(("kind", "party", "from", "to", "district"), "category"),
-    **dict.fromkeys(("value", "election"), "Int64"),
-}
+_NAMED = ("kind", "party", "from", "to", "district")
+_ACTION = dict.fromkeys(_NAMED, "category") | {"value": "Int64"}
+_ROUNDS = 1 << 8  # more than any game has
 
 
 def _blocks(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Block]:
@@ -48,29 +52,42 @@ def _other_engine(folder: Folder, what: str) -> InputError:
     )
 
 
+def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """Unlike `pd.concat`, it keeps categories that differ between the parts."""
+    for name in parts[0].select_dtypes("category"):
+        values = dict.fromkeys(value for part in parts for value in part[name].cat.categories)
+        parts = [part.assign(**{name: part[name].cat.set_categories([*values])}) for part in parts]
+    return pd.concat(parts, ignore_index=True)
+
+
 def _joined(cell: Cell, parts: list[pd.DataFrame]) -> pd.DataFrame:
-    table = pd.concat(parts, ignore_index=True)
+    table = stacked(parts)
     for name, text in (("lineup", cell.lineup), ("variant", cell.variant)):
         table.insert(0, name, pd.Categorical.from_codes(np.zeros(len(table), np.int8), [text]))
     return table
 
 
+def _cities(rules: Rules, first: int, states: Array) -> pd.DataFrame:
+    districts, parties = rules.board.names, rules.parties
+    militants = states["militants"][:, : len(districts), : len(parties)]
+    game, district, party = np.indices(militants.shape, np.int32).reshape(3, -1)
+    columns = {
+        "game": first + game,
+        "district": pd.Categorical.from_codes(district, districts),
+        "party": pd.Categorical.from_codes(party, parties),
+        "militants": militants.ravel().astype(int),
+        "holds": states["representative"][game, district] == party,
+    }
+    return pd.DataFrame(columns)
+
+
 def setups(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
     rules, parts = folder.design.rules(cell), []
-    districts, parties = rules.board.names, rules.parties
     for block in _blocks(folder, cell, games):
         states = dealt(pack(rules), folder.design.seed, block.first, block.size)
         if not np.array_equal(states["main"][:, : rules.players], block.players("main_party").T):
             raise _other_engine(folder, "deals")
-        militants = states["militants"][:, : len(districts), : len(parties)]
-        game, district, party = np.indices(militants.shape).reshape(3, -1)
-        columns = {
-            "game": block.first + game,
-            "district": pd.Categorical.from_codes(district, districts),
-            "party": pd.Categorical.from_codes(party, parties),
-            "militants": militants.ravel().astype(int),
-        }
-        parts.append(pd.DataFrame(columns))
+        parts.append(_cities(rules, block.first, states).drop(columns="holds"))
     return _joined(cell, parts)
 
 
@@ -92,23 +109,72 @@ def round_standings(folder: Folder, cell: Cell, games: int | str | None) -> pd.D
     return _joined(cell, parts)
 
 
-def actions(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
+def _traces(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Trace]:
     # With no game recorded, asking for the first gets the message that says how to record it.
     wanted = (recorded(folder, cell) or [(1, 1)]) if games is None else [parse_games(games)]
-    played = (game for first, last in wanted for game in replayed(folder, cell, first, last))
-    rows = [row for game in played for row in _action_rows(game)]
-    return _joined(cell, [pd.DataFrame(rows, columns=list(_ACTIONS)).astype(_ACTIONS)])
+    return (trace for first, last in wanted for trace in traced(folder, cell, first, last))
 
 
-def _action_rows(game: Game) -> Iterator[tuple[Any, ...]]:
-    number, round_, counted = 0, 0, 0
-    for event in game.events:
-        if isinstance(event, Announcement):
-            round_ = event.round
-        elif isinstance(event, Election):
-            counted += 1
-        elif isinstance(event, Turn):
-            number, action = number + 1, event.action
-            election = counted + 1 if action.kind in ("card", "joker", "super_ballot") else None
-            fields = (action.kind, action.party, action.origin, action.to, action.district)
-            yield game.number, number, round_, event.seat, *fields, action.value, election
+def positions(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
+    rules, traces = folder.design.rules(cell), _traces(folder, cell, games)
+    return _joined(cell, [_cities(rules, each.first, each.ends) for each in traces])
+
+
+def actions(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
+    return _joined(cell, [_actions(folder, cell, each) for each in _traces(folder, cell, games)])
+
+
+def _actions(folder: Folder, cell: Cell, trace: Trace) -> pd.DataFrame:
+    game, number = np.nonzero(trace.codes >= 0)
+    before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
+    codes, which = np.unique(trace.codes[game, number], return_inverse=True)
+    described = [each.as_dict() for each in codebook(folder.design.rules(cell)).actions(codes)]
+    table = pd.DataFrame(described, columns=list(_ACTION)).astype(_ACTION).take(which)
+
+    last = trace.first + len(trace.codes) - 1
+    block = Block.of(folder, cell, trace.first, last, folder.design.seconds)
+    counts = block.election_game * _ROUNDS + block.elections("round")
+    earlier = np.searchsorted(counts, game * _ROUNDS + before["round_number"])
+    election = earlier - np.searchsorted(counts, game * _ROUNDS) + before["agenda_done"] + 1
+    is_a_vote = (before["phase"] == ELECTION) & (table["kind"] != "pass").to_numpy()
+    return table.reset_index(drop=True).assign(
+        game=trace.first + game,
+        number=number + 1,
+        round=before["round_number"],
+        seat=before["seat"] + 1,
+        election=pd.arrays.IntegerArray(election, ~is_a_vote),
+    )[["game", "number", "round", "seat", *_ACTION, "election"]]
+
+
+_WORKED_OUT: dict[str, Callable[[Folder, Cell, None], pd.DataFrame]] = {
+    each.__name__: each for each in (setups, round_standings, actions, positions)
+}
+
+
+def table(folder: Folder, name: str, cells: list[Cell], seconds: Seconds) -> pd.DataFrame:
+    if name in _WORKED_OUT:
+        return stacked([_WORKED_OUT[name](folder, cell, None) for cell in cells])
+    if name not in TABLES:
+        raise InputError(unknown("table", name, [*TABLES, *_WORKED_OUT]))
+    rows = folder.table(name, cells).to_pandas()
+    if name == "games":
+        rows["minutes"] = minutes(lambda column: rows.get(column, 0), seconds)
+    return rows
+
+
+@dataclass
+class CellTables:
+    """Each table is an attribute, which is read when it is first used."""
+
+    _folder: Folder
+    _seconds: Seconds
+    variant: str
+    lineup: str
+    rules: Rules
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in (*TABLES, *_WORKED_OUT):
+            raise AttributeError(unknown("table", name, [*TABLES, *_WORKED_OUT]))
+        cell = Cell(self.variant, self.lineup)
+        setattr(self, name, found := table(self._folder, name, [cell], self._seconds))
+        return found

@@ -186,8 +186,8 @@ class Reading:
         elif study.judges:
             topics += other_games_section(say, self.verdict.judged)
             topics += topic_sections(say, self.verdict.judged)
-        early = [each for each in self.sections if each.printed]
-        later = [each for each in self.sections if not each.printed]
+        early = [each for each in self.sections if each.printed or each.early]
+        later = [each for each in self.sections if not (each.printed or each.early)]
         closing = background(say, self.evidence, self.variant, self._label)
         return Report(
             say,

@@ -1,25 +1,29 @@
 """A results folder, as DataFrames."""
 
 import json
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from experiments.plan.model import Cell
 from experiments.playtests import records as playtest_records
+from experiments.reporting.document import document
 from experiments.reporting.sheets import Parts
 from experiments.reporting.terminal import print_place, print_report
 from experiments.results import game_tables
+from experiments.results.game_tables import CellTables
+from experiments.results.plots import Plots
 from experiments.results.reading import Reading
 from experiments.results.study import BRIEF
+from experiments.stats.own_figure import OwnFigure
 from experiments.stats.row_table import RowTable
-from experiments.storage.minutes import minutes
-from experiments.storage.replays import replayed
 from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
 from experiments.verdict.trust import Challenge
-from experiments.watching.stored import parse_games, pick_cell
+from experiments.watching.stored import Names, parse_games, pick_cell, pick_cells
 from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
 
@@ -43,26 +47,66 @@ class Results:
         """Each variant's rules."""
         return dict(self._folder.design.outline.variants)
 
+    @property
+    def variants(self) -> pd.DataFrame:
+        """A row for each `variant`, and a column for each setting that differs between them."""
+        rows = self._folder.design.outline.differences()
+        return pd.DataFrame({"variant": name} | row for name, row in rows.items())
+
+    @property
+    def plot(self) -> Plots:
+        """`plot(name)` draws one of the report's charts. See `plot.curve` and `plot.heatmap`."""
+        return Plots(self._reading)
+
+    def table(self, name: str, *, variant: Names = None, lineup: Names = None) -> pd.DataFrame:
+        """Reads only those games. `variant` and `lineup` each take a name or a list.
+
+        The tables are games, players, elections, super_jokers, setups and round_standings, and
+        for recorded games, actions and positions.
+        """
+        cells = pick_cells(self._folder, variant, lineup)
+        return game_tables.table(self._folder, name, cells, self._reading.seconds)
+
+    def estimate(
+        self,
+        figure: Callable[[CellTables], Any],
+        *,
+        variant: Names = None,
+        lineup: Names = None,
+        differences: bool = True,
+    ) -> pd.DataFrame:
+        """Rows like `effects` for a figure of your own; without `differences`, like `summary`.
+
+        `figure` is called for each variant and lineup, with its tables as attributes. It returns a
+        number for each game, or a DataFrame of several. NaN leaves a game out.
+        """
+        folder, seconds, rules = self._folder, self._reading.seconds, self.rules
+
+        def measure(cell: Cell) -> Any:
+            return figure(CellTables(folder, seconds, *cell, rules[cell.variant]))
+
+        own = OwnFigure(folder, pick_cells(folder, variant, lineup), measure)
+        return own.effects() if differences and folder.design.outline.comparisons else own.levels()
+
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game."""
-        games = self._table("games")
-        return games.assign(minutes=minutes(lambda name: games.get(name, 0), self._reading.seconds))
+        return self.table("games")
 
     @cached_property
     def players(self) -> pd.DataFrame:
         """A row for each player of each game."""
-        return self._table("players")
+        return self.table("players")
 
     @cached_property
     def elections(self) -> pd.DataFrame:
         """A row for each election."""
-        return self._table("elections")
+        return self.table("elections")
 
     @cached_property
     def super_jokers(self) -> pd.DataFrame:
         """A row for each Super Joker played."""
-        return self._table("super_jokers")
+        return self.table("super_jokers")
 
     @property
     def verdict(self) -> pd.DataFrame:
@@ -120,9 +164,12 @@ class Results:
         return list(map(str, self._reading.warnings))
 
     def game(self, number: int, *, variant: str | None = None, lineup: str | None = None) -> Game:
-        """A recorded game, played to its end."""
+        """A recorded game, played to its end. A notebook shows it as a replay."""
+        from experiments.watching.viewer import WatchedGame, stored_side
+
         cell, (first, _) = pick_cell(self._folder, variant, lineup), parse_games(number)
-        return next(replayed(self._folder, cell, first, first))
+        say = self._reading.say
+        return WatchedGame.of(say, stored_side(say, self._folder, cell, first))
 
     def setups(
         self,
@@ -155,8 +202,15 @@ class Results:
         """A row for each decision of the recorded games, which are replayed to make it."""
         return game_tables.actions(self._folder, pick_cell(self._folder, variant, lineup), games)
 
-    def _table(self, name: str) -> pd.DataFrame:
-        return self._folder.table(name).to_pandas()
+    def positions(
+        self,
+        games: int | str | None = None,
+        *,
+        variant: str | None = None,
+        lineup: str | None = None,
+    ) -> pd.DataFrame:
+        """As `setups`, at the end of the recorded games, with the party that `holds` a district."""
+        return game_tables.positions(self._folder, pick_cell(self._folder, variant, lineup), games)
 
     def _sheets(self) -> dict[str, Parts]:
         """The tables that are written beside the report."""
@@ -193,32 +247,36 @@ class Results:
         print_report(self._reading.report(), self._reading.told)
         print_place(self._reading.say, (self._out or self.path) / "report.html")
 
+    def _own_parts(self) -> dict[str, Any]:
+        """What this kind of results adds to `--json`."""
+        return {}
+
     def _json(self) -> str:
         """What `--json` prints. The bulkier metrics are left to the CSV files."""
 
-        def rows(table: pd.DataFrame) -> Any:
-            return json.loads(table.to_json(orient="records", double_precision=15))
+        def brief(table: RowTable[Any]) -> pd.DataFrame:
+            return pd.concat(part[part["metric"].isin(_IN_JSON)] for part in table.parts())
 
-        def brief(table: RowTable[Any]) -> Any:
-            return rows(pd.concat(part[part["metric"].isin(_IN_JSON)] for part in table.parts()))
-
-        analysis, real = self._reading.analysis, self._reading.playtests
-        document = {
-            "path": str(self.path),
-            "report": self._out and str(self._out / "report.html"),
-            "kind": self._folder.design.outline.kind,
-            "games": sum(self._folder.stored().values()),
-            "warnings": self.warnings,
-            "verdict": records(self._reading.verdict),
-            "scorecard": rows(self.scorecard),
-            "versions": rows(self.versions),
-            "checks": rows(self.checks),
-            "findings": rows(self.findings),
-            "summary": brief(analysis.levels),
-            "effects": brief(analysis.effects),
-            "playtests": real and playtest_records.record(self._reading.evidence, real),
-        }
-        return json.dumps(document, allow_nan=False)
+        reading, real = self._reading, self._reading.playtests
+        return document(
+            self._folder.design.outline.kind,
+            path=self.path,
+            report=self._out and self._out / "report.html",
+            rules=self.rules[reading.variant].replace(seconds=reading.seconds),
+            seed=self._folder.design.seed,
+            warnings=self.warnings,
+            games=sum(self._folder.stored().values()),
+            variants=self.variants,
+            verdict=records(reading.verdict),
+            scorecard=self.scorecard,
+            versions=self.versions,
+            checks=self.checks,
+            findings=self.findings,
+            summary=brief(reading.analysis.levels),
+            effects=brief(reading.analysis.effects),
+            playtests=real and playtest_records.record(reading.evidence, real),
+            **self._own_parts(),
+        )
 
     def __repr__(self) -> str:
         return f"<Results in {self.path}: {sum(self._folder.stored().values()):,} games>"

@@ -8,7 +8,8 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
-from experiments.watching.narration import event_lines
+from experiments.watching.narration import Narrator
+from experiments.words.say import Words
 from sim import Game, IllegalActionError, InputError, Rules
 from sim.limits import MAX_SEED, MAX_VALUE
 from sim.observations import all_actions
@@ -93,7 +94,8 @@ class CaidEnv(AECEnv):
 
     def render(self) -> str | None:
         """The game so far, with the value of every card. "human" prints what is new instead."""
-        lines = [line for event in self._game.events for line in event_lines(event)]
+        narrator = Narrator(Words(), self._game.rules)
+        lines = [line for event in self._game.events for line in narrator.event_lines(event)]
         if self.render_mode == "human":
             for line in lines[self._told :]:
                 print(line)

@@ -1,6 +1,10 @@
 """A progress bar with the time left; a line now and then where there is no terminal."""
 
+import html
+import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
 from rich.progress import BarColumn, Progress, TextColumn
 
@@ -9,6 +13,34 @@ from sim.language import say
 
 _LINE_SECONDS = 10.0
 _QUIET_SECONDS = 5.0  # longer than a chunk should take
+_LISTENER_SECONDS = 0.2
+
+Listener = Callable[[str, float | None], None]  # of what is going on, and the share that is done
+Shown = bool | Listener
+
+
+class _NotebookBar:
+    """One line of a cell's output, which needs no widget."""
+
+    def __init__(self) -> None:
+        self._handle: Any = None
+
+    def __call__(self, text: str, done: float | None) -> None:
+        from IPython.display import display
+
+        bar = f'<progress value="{done or 0:.3f}"></progress> ' if done is not None else ""
+        line = f'<p class="tex2jax_ignore mathjax_ignore">{bar}{html.escape(text)}</p>'
+        shown = {"text/html": line, "text/plain": plain(text)}
+        if self._handle is None:
+            self._handle = display(shown, raw=True, display_id=True)
+        else:
+            self._handle.update(shown, raw=True)
+
+
+def in_its_place(shown: Shown) -> Shown:
+    ipython = sys.modules.get("IPython")
+    in_a_notebook = ipython and hasattr(ipython.get_ipython(), "kernel")
+    return _NotebookBar() if shown is True and in_a_notebook else shown
 
 
 def _outlook(seconds_left: float, quiet: float) -> str:
@@ -23,8 +55,9 @@ def _outlook(seconds_left: float, quiet: float) -> str:
 
 
 class ProgressBar:
-    def __init__(self, games: int, shown: bool) -> None:
-        self._games, self._shown = games, shown and games > 0
+    def __init__(self, games: int, shown: Shown) -> None:
+        self._listener = shown if callable(shown) else None
+        self._games, self._shown = games, bool(shown) and games > 0
         self._start = self._last_line = self._last_game = time.monotonic()
         self._played = 0
         terminal = console(stderr=True)
@@ -37,7 +70,7 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
             transient=True,
-            disable=not (self._shown and terminal.is_terminal),
+            disable=not (self._shown and terminal.is_terminal) or callable(shown),
         )
         self._task = self._bar.add_task("", total=1.0)
         self._bar.start()
@@ -56,12 +89,18 @@ class ProgressBar:
             games=self._games,
             outlook=_outlook(seconds_left, now - self._last_game),
         )
+        spent, pause = self._last_game - self._start, now - self._last_line
+        done = spent / (spent + seconds_left + 1e-9)
         if not self._bar.disable:
-            spent = self._last_game - self._start
-            done = spent / (spent + seconds_left + 1e-9)
             self._bar.update(self._task, description=text, completed=done, refresh=True)
-        elif self._shown and now - self._last_line > _LINE_SECONDS:
+        elif self._shown and pause > (_LISTENER_SECONDS if self._listener else _LINE_SECONDS):
             self._last_line = now
+            self._tell(text, done)
+
+    def _tell(self, text: str, done: float) -> None:
+        if self._listener:
+            self._listener(text, done)
+        else:
             tell(text)
 
     def say(self, message: str) -> None:
@@ -75,11 +114,7 @@ class ProgressBar:
         if not self._bar.disable:
             self._bar.stop()
         if self._shown:
-            tell(
-                say(
-                    "Played {played:,} of {games:,} games in {monotonic}.",
-                    played=played,
-                    games=self._games,
-                    monotonic=duration(time.monotonic() - self._start),
-                )
-            )
+            time_taken = duration(time.monotonic() - self._start)
+            figures = {"played": played, "games": self._games, "monotonic": time_taken}
+            text = say("Played {played:,} of {games:,} games in {monotonic}.", **figures)
+            self._tell(text, played / self._games)

@@ -18,7 +18,7 @@ from experiments.running.delays import Notices, watched
 from experiments.running.local import OneThread, ProcessPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.pool import Pool
-from experiments.running.progress import ProgressBar
+from experiments.running.progress import ProgressBar, Shown, in_its_place
 from experiments.running.warm import Need, warm
 from experiments.storage import manifest
 from experiments.storage.agent_files import keep_agent_files
@@ -26,6 +26,7 @@ from experiments.storage.audit import check_extendable
 from experiments.storage.choices import Choices, write_choices
 from experiments.storage.files import write_chunk, writing_to
 from experiments.storage.folder import Folder, check_usable, claimed
+from experiments.storage.naming import folder_name
 from sim.errors import InputError, whole_number
 from sim.files.paths import user_path
 from sim.language import say
@@ -42,9 +43,10 @@ class Runner:
 
     workers: int | None = None
     scheduler: Any = None
-    progress: bool = True
+    progress: Shown = True
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "progress", in_its_place(self.progress))
         if self.workers is not None:
             whole_number("--workers", self.workers, 1, _MOST_WORKERS)
             if self.scheduler is not None:
@@ -55,8 +57,15 @@ class Runner:
         return self.workers or available_cores()
 
     def tell(self, message: str) -> None:
-        if self.progress:
+        if callable(self.progress):
+            self.progress(say(message), None)
+        elif self.progress:
             tell(say(message))
+
+    def finish(self) -> None:
+        """A bar that stays in sight must not go on saying that work is under way."""
+        if callable(self.progress):
+            self.progress(say("Done."), 1.0)
 
     def play(self, plan: Plan, out: PathLike | None, choices: Choices | None = None) -> Folder:
         path = folder_for(plan, out)
@@ -157,4 +166,10 @@ def folder_for(plan: Plan, out: PathLike | None) -> Path:
     """By default it is named after the experiment, so that only the same command resumes it."""
     if out is not None:
         return user_path(out)
-    return Path("results") / f"{plan.design.outline.kind}-{manifest.experiment_hash(plan.design)}"
+    design, outline, more = plan.design, plan.design.outline, []
+    if outline.kind == "study":
+        more += ["by", *outline.differences()[outline.baseline]]
+    more += [] if plan.adapts else [label.partition(":")[0] for label in plan.lineups]
+    more += [f"seed {design.seed}"] if design.seed else []
+    name = folder_name(outline.kind, outline.rules(outline.baseline), more)
+    return Path("results") / f"{name}-{manifest.experiment_hash(design)}"

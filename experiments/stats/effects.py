@@ -242,15 +242,17 @@ def _effect_rows(
         if not METRICS[metric].compared or (metric == "holder_win_rate" and not _prices_card(arms)):
             continue
         reference, paired, involved = comparison.reference, comparison.paired, arms
-        e: Estimate | None
         if metric in WIN_RATES and len({arm.rules.players for arm in arms}) > 1:
             e, reference, involved = alone[0][metric], PAR, arms[:1]
             expected = np.full(len(e.subjects), 1 / arms[0].rules.players)
-        else:
-            e = estimates[comparison.contrast].get(metric) if paired else _unpaired(alone, metric)
-            if e is None:
-                continue
+        elif paired and metric in estimates[comparison.contrast]:
+            e = estimates[comparison.contrast][metric]
             expected = signs @ e.means[1:]
+        elif not paired and all(metric in each for each in alone):
+            e = unpaired([each[metric] for each in alone])
+            expected = signs @ e.means[1:]
+        else:
+            continue
         errors = _errors(metric, e, involved, estimates)
         note = SYMMETRY if all(is_symmetric(arm, metric) for arm in involved) else ""
         for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
@@ -263,16 +265,13 @@ def _prices_card(arms: Sequence[Arm]) -> bool:
     return bool(with_holders) and all(len(arm.cells) > 1 for arm in with_holders)
 
 
-def _unpaired(alone: Sequence[dict[str, Estimate]], metric: str) -> Estimate | None:
+def unpaired(sides: Sequence[Estimate]) -> Estimate:
     """Independent arms: their variances add."""
-    if not all(metric in each for each in alone):
-        return None
-    sides = [each[metric] for each in alone]
     subjects = [s for s in sides[0].subjects if all(s in side.subjects for side in sides)]
-    picked = [(side, [side.subjects.index(s) for s in subjects]) for side in sides]
+    sides = [side.on(subjects) for side in sides]
     return Estimate(
         subjects,
-        np.array([side.means[0, at] for side, at in picked]),
-        np.sqrt(np.sum([side.error[at] ** 2 for side, at in picked], axis=0)),
-        np.min([side.games[at] for side, at in picked], axis=0),
+        np.array([side.means[0] for side in sides]),
+        np.sqrt(np.sum([side.error**2 for side in sides], axis=0)),
+        np.min([side.games for side in sides], axis=0),
     )

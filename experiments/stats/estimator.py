@@ -26,6 +26,10 @@ class Estimate:
     error: np.ndarray  # the standard error of the arms' weighted sum
     games: np.ndarray
 
+    def on(self, subjects: list[str]) -> "Estimate":
+        at = [self.subjects.index(each) for each in subjects]
+        return Estimate(subjects, self.means[:, at], self.error[at], self.games[at])
+
 
 def _count(marked: np.ndarray) -> np.ndarray:
     return np.array([np.count_nonzero(row) for row in marked], np.int64)

@@ -78,9 +78,10 @@ class Folder:
         """The rows of games `first` to `last`, a piece for each file."""
         return [file.read(first, last, columns) for file in self.files(table, cell, first, last)]
 
-    def table(self, name: str) -> pa.Table:
-        """A whole table, in the order of cells and games."""
-        files = [f for number in self.numbers.values() for f in self.inventory.files[name, number]]
+    def table(self, name: str, cells: Sequence[Cell] | None = None) -> pa.Table:
+        """Of these cells or of all, in the order of cells and games."""
+        numbers = self.numbers.values() if cells is None else map(self.numbers.__getitem__, cells)
+        files = [file for number in numbers for file in self.inventory.files[name, number]]
         if not files:
             raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
         return pa.concat_tables(file.read(file.first, file.last) for file in files)

@@ -1,20 +1,36 @@
 """Playing a stored game's actions again. No agent is called."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from experiments.plan.model import Cell
 from experiments.storage import ranges
 from experiments.storage.audit import recorded, recorded_actions, replay_mismatch
 from experiments.storage.folder import Folder
-from sim import Game
+from sim import Batch, Game
 from sim.errors import InputError
+from sim.kernels.layout import Array
 from sim.rules import ENGINE_VERSION
 
+_AT_ONCE = 500
+_TRACED = ("round_number", "seat", "phase", "agenda_done")
 
-def replayed(
-    folder: Folder, cell: Cell, first: int, last: int, observe: Callable[[Game], None] | None = None
-) -> Iterator[Game]:
-    """Finished games, each checked against its stored result. `observe` sees every position."""
+
+class Trace(NamedTuple):
+    """Consecutive games. Arrays are laid out as [game, decision]."""
+
+    first: int
+    codes: Array  # -1 after a game's end
+    before: dict[str, Array]  # some fields of the state, as each decision was taken
+    ends: Array  # the last states
+
+
+def _checked(
+    folder: Folder, cell: Cell, first: int, last: int
+) -> Iterator[tuple[int, list[list[int]]]]:
+    """Runs of games that still give their stored results: the first's number, and the actions."""
     design = folder.design
     if design.engine_version != ENGINE_VERSION:
         raise InputError(
@@ -28,27 +44,38 @@ def replayed(
             f"(recorded: {have}). Run the same command with --games and --record of at "
             f"least {last}. " + " ".join(folder.damage()[:3])
         )
-    for start in range(first, last + 1, 500):
-        yield from _replay_block(folder, cell, start, min(start + 499, last), observe)
+    for start in range(first, last + 1, _AT_ONCE):
+        actions = recorded_actions(folder, cell, start, min(start + _AT_ONCE - 1, last))
+        if mismatch := replay_mismatch(folder, cell, start, actions):
+            raise InputError(
+                f"{folder.path}: this engine plays game {mismatch.game} differently from the one "
+                f"that stored it ({mismatch.what}), so it cannot be replayed; `caid report` still "
+                "reads the folder."
+            )
+        yield start, actions
 
 
-def _replay_block(
-    folder: Folder, cell: Cell, first: int, last: int, observe: Callable[[Game], None] | None
-) -> Iterator[Game]:
-    actions = recorded_actions(folder, cell, first, last)
-    if mismatch := replay_mismatch(folder, cell, first, actions):
-        raise InputError(
-            f"{folder.path}: this engine plays game {mismatch.game} differently from the one that "
-            f"stored it ({mismatch.what}), so it cannot be replayed; `caid report` still reads "
-            "the folder."
-        )
+def replayed(folder: Folder, cell: Cell, first: int, last: int) -> Iterator[Game]:
     rules = folder.design.outline.variants[cell.variant]
-    for number, codes in enumerate(actions, first):
-        game = Game(rules, seed=folder.design.seed, number=number)
-        for code in codes:
-            if observe:
-                observe(game)
-            game._apply_code(code)
-        if observe:
-            observe(game)
-        yield game
+    for start, actions in _checked(folder, cell, first, last):
+        for number, codes in enumerate(actions, start):
+            game = Game(rules, seed=folder.design.seed, number=number)
+            for code in codes:
+                game._apply_code(code)
+            yield game
+
+
+def traced(folder: Folder, cell: Cell, first: int, last: int) -> Iterator[Trace]:
+    """Far quicker than `replayed`, since the games step together and tell no events."""
+    rules, seed = folder.design.rules(cell), folder.design.seed
+    for start, actions in _checked(folder, cell, first, last):
+        batch = Batch(rules, games=len(actions), seed=seed, first=start)
+        codes = np.full((len(actions), max(map(len, actions))), -1, np.int32)
+        for row, own in zip(codes, actions, strict=True):
+            row[: len(own)] = own
+        before = {name: np.empty_like(codes) for name in _TRACED}
+        for decision, column in enumerate(np.ascontiguousarray(codes.T)):
+            for name, values in before.items():
+                values[:, decision] = batch._states[name]
+            batch._apply(column)
+        yield Trace(start, codes, before, batch._states)

@@ -1,6 +1,7 @@
 """What a tournament reports."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -37,6 +38,9 @@ class Tournament(Results):
         ]
         columns = ["agent", "opponent", "win_share", "low", "high", "games"]
         return pd.DataFrame(rows, columns=columns)
+
+    def _own_parts(self) -> dict[str, Any]:
+        return {"standings": self.standings, "head_to_head": self.head_to_head}
 
 
 def _winner(say: Words, ranked: list[Standing]) -> str:

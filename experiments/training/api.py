@@ -12,6 +12,10 @@ import pandas as pd
 
 from agents.learned.weights_file import read_weights, weights_bytes
 from agents.spec import parse_agent, quoted
+from experiments.command import command
+from experiments.console import plain
+from experiments.reporting.document import document
+from experiments.running.progress import Shown
 from experiments.running.runner import PathLike, Runner
 from experiments.shell import command_line
 from experiments.storage.files import check_writable, write_files, writing_to
@@ -25,7 +29,7 @@ from experiments.training.trainer import (
     Course,
 )
 from sim.advice import warn_of_settings
-from sim.errors import InputError, unknown, whole_number
+from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.files.paths import user_path
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
@@ -43,13 +47,36 @@ class Trained:
     curve: pd.DataFrame = field(repr=False)
     yardstick: str
     par: float
+    _parts: dict[str, Any] = field(repr=False)  # of --json
 
     @property
     def agent(self) -> str:
         """Its name in a lineup."""
         return f"learned:weights={quoted(str(self.path))}"
 
+    def _json(self) -> str:
+        own: dict[str, Any] = {"agent": self.agent, "yardstick": self.yardstick, "par": self.par}
+        return document("train", path=self.path, **self._parts, **own, curve=self.curve)
 
+    def _print(self) -> None:
+        last = self.curve.iloc[-1]
+        if last.low > self.par:
+            verdict = "so it is the better player"
+        elif last.high < self.par:
+            verdict = "so it is still the worse player: train it on more games"
+        else:
+            verdict = "so these games cannot tell the two apart"
+        lines = (
+            f"Alone at a table of {self.yardstick}, it wins {last.win:.1%} of {last.games:,.0f} "
+            f"games ({last.low:.1%} to {last.high:.1%}).",
+            f"An even share is {self.par:.1%}, {verdict}.",
+            f"Learning curve: {self.path}.curve.png",
+            f"Play it with {command_line(['--agents', self.agent])}",
+        )
+        print(plain("\n".join(lines)))
+
+
+@command
 def train(
     rules: RulesLike = None,
     *,
@@ -61,7 +88,7 @@ def train(
     games: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: bool = True,
+    progress: Shown = True,
 ) -> Trained:
     """Train `learned` on these rules, as `caid train` does. The same call again resumes."""
     request, runner = RulesRequest(rules, settings), Runner(workers, progress=progress)
@@ -84,7 +111,9 @@ def train(
         with writing_to(path.parent), _locked(path):
             about = _train(course, path, runner, _command(course, request))
     points = pd.DataFrame(about["curve"])
-    return Trained(path, points, curve.yardstick(course).label, 1 / resolved.players)
+    with noted_warnings() as told:
+        parts = {"rules": resolved, "seed": course.seed, "warnings": list(told)}
+    return Trained(path, points, curve.yardstick(course).label, 1 / resolved.players, parts)
 
 
 def _scope(scope: Any) -> Scope:
@@ -141,7 +170,7 @@ def _locked(path: Path) -> Iterator[None]:
                 file.unlink()
 
 
-def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str, Any]:
+def _train(course: Course, path: Path, runner: Runner, typed: str) -> dict[str, Any]:
     saved = path.with_name(f"{path.name}.checkpoint")
     if not saved.exists():
         for taken in filter(os.path.lexists, (path, *curve.curve_paths(path))):
@@ -149,7 +178,7 @@ def _train(course: Course, path: Path, runner: Runner, command: str) -> dict[str
     progress = learn(course, runner, saved, f"into {path}", with_curve=True)
     earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
     about = {
-        "commands": [*earlier, command],
+        "commands": [*earlier, typed],
         **checkpoint.stamp(course),
         "curve": progress.curve,
     }

@@ -28,7 +28,7 @@ def is_old(judgement: Judgement) -> bool:
 def _is_worsened(judgement: Judgement) -> bool:
     case, check = judgement.case, judgement.deciding
     base = replace(case, variant=str(case.twins.base(case.variant)))
-    change = check and change_of(Judged(base), Judged(case), check.figure.key, 1)
+    change = change_of(Judged(base), Judged(case), check.figure.key, 1) if check else None
     return change is not None and not change.is_better
 
 

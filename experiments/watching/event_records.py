@@ -7,7 +7,7 @@ from sim import Announcement, Draw, Game, LateAnnouncement, Turn
 
 
 def opening_militants(game: Game) -> dict[str, dict[str, int]]:
-    return Game(game.rules, seed=game.seed, number=game.number).militants
+    return next(game._positions()).militants
 
 
 def json_events(game: Game) -> Iterator[dict[str, Any]]:

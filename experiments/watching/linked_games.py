@@ -1,6 +1,6 @@
 """Picking a few recorded games for the report to link."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from experiments.storage.audit import recorded
 from experiments.storage.replays import replayed
 from experiments.verdict.wording import Verdict
 from experiments.watching import moments
-from experiments.watching.viewer import Opening, default_pair, viewer_html
+from experiments.watching.viewer import Opening, Side, default_pair, replay_html, stored_side
 from experiments.words.say import Words
 from sim import Game
 from sim.errors import InputError
@@ -29,7 +29,9 @@ KINDS = {
     "longest": later("The longest (game {number})"),
     "vignette": later("Won by a district that a vignette decided (game {number})"),
     "assassination": later("Turned by an assassination (game {number})"),
+    "super-move": later("Turned by a Super Move (game {number})"),
 }
+_MOST_SEARCHED = 60  # games, each of which is played again
 
 
 class Pick(NamedTuple):
@@ -80,6 +82,25 @@ def pick_games(block: Block) -> dict[str, Pick]:
     return picks
 
 
+def _super_move(block: Block, games: Iterable[Game]) -> dict[str, Pick]:
+    """The first game whose win rests on a district that a Super Move left to one party."""
+    for place, game in enumerate(games):
+        for number, at, round_ in moments.cleared_districts(game):
+            row = np.searchsorted(block.election_game, place) + number - 1
+            chosen = np.arange(len(block.election_game)) == row
+            chosen &= block.elections("assassinated_in") == 0
+            rounds = np.full(len(chosen), round_)
+            if found := _turned(block, chosen, np.full(len(chosen), NOBODY), rounds):
+                return {"super-move": Pick(place, partial(moments.super_move, at=at, **found[1]))}
+    return {}
+
+
+def _page(say: Words, name: str, sides: list[Side], opening: Opening) -> dict[str, bytes]:
+    """Its way back leads to its own link in the report."""
+    address = f"replays/{name}.html"
+    return {address: replay_html(say, sides, f"../{REPORT}#{address}", opening).encode()}
+
+
 def games_to_watch(
     say: Words, analysis: Analysis, variant: str
 ) -> tuple[list[Section], dict[str, bytes]]:
@@ -99,15 +120,17 @@ def games_to_watch(
         min(last, first + block_size(variants[cell.variant]) - 1),
         analysis.seconds,
     )
-    links, pages = list[tuple[str, str]](), {}
+    links, pages = list[tuple[str, str]](), dict[str, bytes]()
     try:
-        for kind, pick in pick_games(block).items():
-            number = first + pick.place
-            (game,) = replayed(folder, cell, number, number)
-            text = say(KINDS[kind], number=str(number))
-            opening = Opening(text, pair.index(cell), pick.explain(say, game))
-            page = viewer_html(say, folder, pair, number, f"../{REPORT}", opening)
-            pages[f"replays/{kind}.html"] = page.encode()
+        picks = pick_games(block)
+        if block.games("super_moves").any():
+            last = first + min(block.size, _MOST_SEARCHED) - 1
+            picks |= _super_move(block, replayed(folder, cell, first, last))
+        for kind, pick in picks.items():
+            sides = [stored_side(say, folder, each, first + pick.place) for each in pair]
+            text, side = say(KINDS[kind], number=str(first + pick.place)), pair.index(cell)
+            moment = pick.explain(say, sides[side].game)
+            pages |= _page(say, kind, sides, Opening(text, side, moment))
             links.append((text, f"replays/{kind}.html"))
     except InputError:  # another version of the engine played them
         return [], {}
@@ -116,15 +139,13 @@ def games_to_watch(
 
 def example_pages(say: Words, verdict: Verdict) -> dict[str, bytes]:
     """The games that its explanations link."""
-    case, pages = verdict.judged.case, {}
+    case, pages = verdict.judged.case, dict[str, bytes]()
     for line in verdict.lines:
         for why in (each for each in line.why if each.example):
             assert why.example
             moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
             opening = Opening(say(line.judgement.topic.title), 0, moment)
-            cells = [Cell(case.variant, case.tables[0])]
-            page = viewer_html(
-                say, case.analysis.folder, cells, why.example.game, f"../{REPORT}", opening
-            )
-            pages[f"replays/{why.name}.html"] = page.encode()
+            cell = Cell(case.variant, case.tables[0])
+            side = stored_side(say, case.analysis.folder, cell, why.example.game)
+            pages |= _page(say, why.name, [side], opening)
     return pages

@@ -1,12 +1,12 @@
 """Why a report links a game: the moment that its replay opens at, and what that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from experiments.words.names import party_label
 from experiments.words.say import Words
-from sim import Election, Game, Turn
+from sim import Announcement, Election, Game, Turn
 from sim.board import vignette_label
 from sim.kernels import election as election_kernel
 from sim.packing import pack
@@ -60,6 +60,14 @@ def _points(say: Words, points: int) -> str:
 
 def _leaders(say: Words, points: Sequence[int]) -> str:
     return _seats(say, [each == max(points) for each in points])
+
+
+def _left_out(say: Words, points: Sequence[int]) -> str:
+    return say(
+        "Leave that one district out, and {seats} would lead with {score}.",
+        seats=_leaders(say, points),
+        score=_points(say, max(points)),
+    )
 
 
 def _length(say: Words, game: Game) -> str:
@@ -137,11 +145,7 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
             score=swayed.score,
         ),
         _result(say, game),
-        say(
-            "Leave that one district out, and {seats} would lead with {score}.",
-            seats=_leaders(say, points),
-            score=_points(say, max(points)),
-        ),
+        _left_out(say, points),
     ]
     return Moment(sentences, [(say("The vote"), at), _end(say, game)])
 
@@ -183,3 +187,42 @@ def assassination(
     stops = [(say("The assassination"), at)]
     stops += [(say("The new vote"), n) for n in votes[-1:]]
     return Moment(sentences, [*stops, _end(say, game)])
+
+
+def cleared_districts(game: Game) -> Iterator[tuple[int, int, int]]:
+    """Each election whose only candidate is the party of a seat that carried its rivals away.
+
+    It comes as its number, the number of events up to that Super Move's last step, and its round.
+    """
+    number, round_, is_super_move = 0, 0, False
+    cleared: dict[tuple[str | None, str | None], int] = {}  # by district, and the mover's party
+    for at, event in enumerate(game.events, 1):
+        if isinstance(event, Announcement):
+            round_, cleared = event.round, {}
+        elif isinstance(event, Turn) and event.action.kind != "carry":
+            is_super_move = event.action.kind == "super_move"
+        elif isinstance(event, Turn) and is_super_move:
+            main = game.secret_parties[event.seat - 1][0]
+            if event.action.party != main:
+                cleared[event.action.origin, main] = at
+        elif isinstance(event, Election):
+            number += 1
+            if len(event.candidates) == 1 and (event.district, event.winner) in cleared:
+                yield number, cleared[event.district, event.winner], round_
+
+
+def super_move(
+    say: Words, game: Game, at: int, number: int, round_: int, points: Sequence[int]
+) -> Moment:
+    (voted_at, election), turn = _elections(game)[number - 1], game.events[at - 1]
+    assert isinstance(turn, Turn)
+    story = say(
+        "In round {round}, seat {seat} carries rivals out of {district}, where the {party} are "
+        "then elected unopposed.",
+        round=round_,
+        seat=turn.seat,
+        district=election.district,
+        party=party_label(say, game.rules, str(election.winner)),
+    )
+    stops = [(say("The Super Move"), at), (say("The vote"), voted_at), _end(say, game)]
+    return Moment([story, _result(say, game), _left_out(say, points)], stops)

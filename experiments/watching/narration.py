@@ -1,15 +1,19 @@
 """A game in words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from experiments.watching.event_records import opening_militants
-from experiments.words.names import party_label
+from experiments.words.names import KINDS, party_label
 from experiments.words.say import Words
 from sim import Announcement, Candidate, Draw, Election, Game, LateAnnouncement, Rules, Turn
+from sim.actions import Action
 from sim.events import Event
 from sim.messages import later
 
+_JOKERS = {"joker": "joker_value", "super_ballot": "super_ballot_value"}
+PIECES = ("card", *_JOKERS)
 _ELECTS: dict[str | None, str] = {
     "score": later("{district} elects the {party}"),
     "militants": later("{district} elects the {party}, who have more militants on a tied score"),
@@ -43,6 +47,45 @@ class Narrator:
         fate = say("is postponed") if event.postponed else say("stays vacant")
         return say("{district} {reason}, and {fate}", district=district, reason=reason, fate=fate)
 
+    def action(self, action: Action) -> str:
+        text = replace(action, party=self.party(action.party or ""))._said(self.say.language)
+        return f"{text} ({self._worth(action):+})" if action.kind in _JOKERS else text
+
+    def _worth(self, action: Action) -> int:
+        return getattr(self.rules, _JOKERS[action.kind])
+
+    def piece(self, action: Action) -> str:
+        """What is played in an election."""
+        say = self.say
+        if action.kind in _JOKERS:
+            return f"{say(KINDS[action.kind])} ({self._worth(action):+})"
+        return say("a face-down card") if action.value is None else f"{action.value:+}"
+
+    def table(self, turns: Sequence[Turn], candidates: Sequence[Candidate] = ()) -> list[str]:
+        """A line for each party in an election: its sum once it is counted, and its cards."""
+        say, sums = self.say, {each.party: self.sum(each) for each in candidates}
+        lines = []
+        for party in dict.fromkeys([*sums, *(str(turn.action.party) for turn in turns)]):
+            pieces = _listed(
+                say("{piece} (seat {seat})", piece=self.piece(turn.action), seat=turn.seat)
+                for turn in turns
+                if turn.action.party == party
+            )
+            lines.append(
+                " \u2014 ".join(filter(None, [sums.get(party, self.party(party)), pieces]))
+            )
+        return lines
+
+    def recap(self, carries: Sequence[Action]) -> list[str]:
+        """Of a move so far: where its militants went."""
+        say, arrivals = self.say, defaultdict[str, Counter[str]](Counter)
+        for each in carries:
+            arrivals[str(each.to)][str(each.party)] += 1
+        return [
+            say("Carried to {district}: {crowd}", district=district, crowd=self.crowd(crowd))
+            for district, crowd in arrivals.items()
+        ]
+
     def headline(self, event: Event) -> str:
         say = self.say
         if isinstance(event, Announcement) and not event.districts:
@@ -54,8 +97,7 @@ class Narrator:
         if isinstance(event, LateAnnouncement):
             return say("Announced: elections in {districts}", districts=_listed(event.districts))
         if isinstance(event, Turn):
-            action = replace(event.action, party=self.party(event.action.party or ""))
-            return say("Seat {seat}: {action}", seat=event.seat, action=action._said(say.language))
+            return say("Seat {seat}: {action}", seat=event.seat, action=self.action(event.action))
         if isinstance(event, Draw):
             cards = say.plural("{count} card", "{count} cards", len(event.cards))
             shown = cards if None in event.cards else _listed(f"{n:+}" for n in event.cards)

@@ -1,8 +1,6 @@
-"""A person at the table. All that they are shown comes from their seat's view."""
+"""`caid play`: a person at the table, in the terminal."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -14,120 +12,66 @@ from agents.spec import AgentSpec
 from experiments.console import plain
 from experiments.reporting.content import Table
 from experiments.reporting.terminal import print_table
+from experiments.watching import seat_notes
 from experiments.watching.narration import Narrator
-from experiments.words.names import EFFECTS
-from experiments.words.rules import new_rules
+from experiments.watching.typed_moves import FIELDS, label, meant
 from experiments.words.say import Words
-from sim import Action, Election, Game, Rules, Turn, View
+from sim import Action, Game, View
 from sim.board import vignette_label
-from sim.language import ENGLISH
+from sim.messages import later
 from sim.text import fold
 
 HINT_AGENT = "ismcts:rollouts=3000"
-_USUAL = Rules()
-_STEPS = {
-    "kind": "Action",
-    "party": "Which party",
-    "origin": "From",
-    "to": "To",
-    "district": "Which district",
-    "value": "Which card",
+_QUESTIONS = {
+    "kind": later("Action?"),
+    "party": later("Which party?"),
+    "origin": later("From?"),
+    "to": later("To?"),
+    "district": later("Which district?"),
+    "value": later("Which card?"),
 }
-_HELP = "Answer with a number or a name. h: hint, m: map, b: back, q: quit."
+_HELP = later(
+    "Type a whole move, as in “move elves docks market” or “+2 elves”, or answer with a number. "
+    "The start of a name is enough. h: hint, m: map, b: back, q: quit."
+)
 
 
 class _QuitError(Exception):
     pass
 
 
-def _say(text: str = "") -> None:
-    print(plain(text))
+def _print(*lines: str) -> None:
+    for line in lines:
+        print(plain(line))
 
 
-def _narrator(of: View | Game) -> Narrator:
-    return Narrator(Words(ENGLISH), of.rules)
-
-
-def _show_map(view: View) -> None:
-    vignettes = view.vignettes
-    status = {name: f"vote {i}" for i, name in enumerate(view.agenda, 1)}
-    status |= dict.fromkeys(view.under_deck, "under the deck")
-    status |= {name: f"held by {party}" for name, party in view.representatives.items()}
-    militants, rows = view.militants, []
-    has_points = any(district.points != 1 for district in view.rules.board.districts)
+def _show_map(narrator: Narrator, view: View) -> None:
+    say, rows = narrator.say, []
+    status = {name: say("vote {n}", n=i) for i, name in enumerate(view.agenda, 1)}
+    for name, party in view.representatives.items():
+        status[name] = say("held by the {party}", party=narrator.party(party))
     for district in view.rules.board.districts:
-        name = district.name
-        row = [name, status.get(name, ""), _narrator(view).crowd(militants[name])]
-        if vignettes:
-            row.append(vignette_label(*vignettes[name]) if name in vignettes else "")
-        rows.append([*row, *[f"x{district.points}"] * has_points, ", ".join(district.neighbours)])
-    header = ["District", "Status", "Militants", *["Vignette"] * bool(vignettes)]
-    header += [*["Points"] * has_points, "Neighbours"]
-    print_table(Table("", header, rows))
-    _say(f"Reserves: {_narrator(view).crowd(view.reserves)}")
-    if view.discards:
-        counts = Counter(view.discards).items()
-        _say("Discards: " + ", ".join(f"{copies} of {value:+}" for value, copies in counts))
-    for seat, (main, ally) in view.goals.items():
-        if seat != view.seat:
-            _say(f"Seat {seat}: {main}, ally {ally}")
-
-
-def _notes(view: View) -> Iterator[str]:
-    """What only some rules make worth knowing."""
-    if view.rules.card_deck:
-        sizes = ", ".join(map(str, view.hand_sizes.values()))
-        yield f"Cards in hand, by seat: {sizes}. In the pile: {view.pile_size}."
-    if view.passed:
-        yield f"Seats that have passed: {', '.join(map(str, view.passed))}."
-    if view.paid[view.seat]:
-        yield f"Points that you have paid: {view.paid[view.seat]}."
-    if (back := view.super_jokers_back_in.get(view.seat, 0)) and view.rules.effect != _USUAL.effect:
-        yield f"Your Super Joker comes back in round {back}."
-    for name, dials in view.rules.effect.items():
-        if dials.uses and view.seat in view.super_jokers:
-            left = dials.uses - view.effects_played[view.seat][name]
-            yield f"Uses of {EFFECTS[name]} left: {left}."
-
-
-def _show_position(view: View) -> None:
-    if view.phase == "movement":
-        _show_map(view)
-    cards = [f"{card:+}" for card in view.hand]
-    cards += [f"Joker ({view.rules.joker_value:+})"] * (view.seat in view.jokers)
-    if view.seat in view.super_jokers:
-        uses = view.rules.super_joker_uses - view.super_jokers_played[view.seat]
-        cards.append(f"Super Joker (uses left: {uses})" if uses > 0 else "Super Joker")
-    if view.phase in ("movement", "election"):
-        _say(
-            f"\nYou are seat {view.seat}: {view.main}, ally {view.ally}. You hold: "
-            f"{', '.join(cards) or 'nothing'}."
+        name, (party, value) = district.name, view.vignettes.get(district.name, ("", 0))
+        rows.append(
+            [
+                name if district.points == 1 else f"{name} x{district.points}",
+                status.get(name, ""),
+                narrator.crowd(view.militants[name]),
+                vignette_label(narrator.party(party), value) if value else "",
+                ", ".join(district.neighbours),
+            ]
         )
-        if notes := " ".join(_notes(view)):
-            _say(notes)
-    if view.district:
-        vignette = view.vignettes.get(view.district)
-        opinion = f"; vignette {vignette_label(*vignette)}" if vignette else ""
-        what = "Election in" if view.phase == "election" else "Carrying from"
-        crowd = _narrator(view).crowd(view.militants[view.district])
-        _say(f"{what} {view.district}: {crowd}{opinion}.")
+    vignette = say("Vignette") if view.vignettes else ""
+    print_table(Table("", [say("District"), "", say("Militants"), vignette, say("Next to")], rows))
 
 
-def _label(field: str, value: str | int) -> str:
-    if isinstance(value, int):
-        return f"{value:+}"
-    return value.replace("_", " ") if field == "kind" else value
-
-
-def _pick(answer: str, labels: Sequence[str]) -> int | None:
-    """The choice that a name, a number or the unique start of a name stands for."""
-    names = [fold(label) for label in labels]
-    if answer in names and not answer.isdecimal():
-        return names.index(answer)
-    if answer.isdecimal():
-        return int(answer) - 1 if len(answer) < 4 and 1 <= int(answer) <= len(names) else None
-    matches = [i for i, name in enumerate(names) if answer and name.startswith(answer)]
-    return matches[0] if len(matches) == 1 else None
+def _show_position(narrator: Narrator, view: View) -> None:
+    if view.phase == "movement":
+        _show_map(narrator, view)
+        _print(*seat_notes.standings(narrator, view))
+    if view.phase in ("movement", "election"):
+        _print("", seat_notes.holding(narrator, view), *seat_notes.notes(narrator, view))
+    _print(seat_notes.moment(narrator, view))
 
 
 def _read(prompt: str) -> str:
@@ -139,47 +83,32 @@ def _read(prompt: str) -> str:
         return ""
 
 
-def _ask(view: View, legal: list[Action], seed: int) -> Action:
-    """Narrow the legal actions one field at a time, skipping fields that leave no choice."""
-    trail = [legal]
+def _ask(narrator: Narrator, view: View, legal: list[Action], seed: int) -> Action:
+    """Each answer narrows the legal actions, until one is left."""
+    say, trail = narrator.say, [legal]
     while len(actions := trail[-1]) > 1:
-        field = next(name for name in _STEPS if len({getattr(a, name) for a in actions}) > 1)
-        values = list(dict.fromkeys(getattr(action, field) for action in actions))
-        labels = [_label(field, value) for value in values]
-        _say(f"{_STEPS[field]}? " + "  ".join(f"{i}) {label}" for i, label in enumerate(labels, 1)))
+        field = next(name for name in FIELDS if len({getattr(a, name) for a in actions}) > 1)
+        labels = list(dict.fromkeys(label(narrator, action, field) for action in actions))
+        menu = {str(number): text for number, text in enumerate(labels, 1)}
+        _print(f"{say(_QUESTIONS[field])} " + "  ".join(f"{n}) {t}" for n, t in menu.items()))
         answer = _read("> ")
+        named = menu.get(answer) or next((each for each in labels if fold(each) == answer), None)
         if answer in ("q", "quit"):
             raise _QuitError
         if answer in ("h", "hint"):
-            _say(
-                f"Hint: {make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))}."
-            )
+            hint = make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))
+            _print(say("Hint: {action}.", action=narrator.action(hint)))
         elif answer in ("m", "map"):
-            _show_map(view)
+            _show_map(narrator, view)
         elif answer in ("b", "back"):
             trail = trail[:-1] or trail
-        elif (choice := _pick(answer, labels)) is not None:
-            trail.append([action for action in actions if getattr(action, field) == values[choice]])
+        elif named:
+            trail.append([each for each in actions if label(narrator, each, field) == named])
+        elif fitting := meant(narrator, answer, actions):
+            trail.append(fitting)
         else:
-            _say(f"That is not one of the choices. {_HELP}")
+            _print(f"{say('That is not one of the choices.')} {say(_HELP)}")
     return actions[0]
-
-
-def _catch_up(view: View, told: int) -> int:
-    for i, event in enumerate(view.history[told:], told):
-        if isinstance(event, Turn) and event.seat != view.seat and view.rules.card_faces == "down":
-            # Told as it was seen, even if the count has since turned the card up.
-            event = Turn(event.seat, replace(event.action, value=None))
-        for line in _narrator(view).event_lines(event):
-            _say(line)
-        if isinstance(event, Election):  # the cards are turned up
-            shown = []
-            while isinstance(turn := view.history[(i := i - 1)], Turn):
-                if turn.action.kind == "card":
-                    shown.append(f"seat {turn.seat} {turn.action.value:+} on {turn.action.party}")
-            if shown:
-                _say(f"      Cards: {'; '.join(reversed(shown))}")
-    return len(view.history)
 
 
 def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> None:
@@ -190,31 +119,24 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
         each: Player(spec.label, spec.bot.make if spec.bot else partial(BuiltIn, spec), game, each)
         for each, spec in specs.items()
     }
-    _say(
-        "The base game is our reconstruction, not the published game. This deal is "
-        f"--seed {game.seed}.\nA party's score in an election is its cards' total times its "
-        f"militants there.\nEach district won scores you {game.rules.main_points} for your main "
-        f"party, or {game.rules.ally_points} for your ally.\n{_HELP}"
-    )
-    if unusual := new_rules(Words(ENGLISH), _USUAL, game.rules):
-        _say(unusual)
-    told = 0
+    say, told = Words(), 0
+    narrator, deal = Narrator(say, game.rules), str(game.seed)
+    _print(seat_notes.introduction(say, game.rules), say("This deal is --seed {n}.", n=deal))
+    _print(say(_HELP))
     try:
         while game.seat is not None:
             if game.seat != seat:
                 players[game.seat].take_turn()
                 continue
             view = game.view(seat)
-            told = _catch_up(view, told)
-            _show_position(view)
-            game.apply(_ask(view, game.legal_actions(), told))
+            _print(*seat_notes.news(narrator, view, told))
+            told = len(view.history)
+            _show_position(narrator, view)
+            game.apply(_ask(narrator, view, game.legal_actions(), told))
     except _QuitError:
-        _say("\nYou leave the table.")
+        _print("", say("You leave the table."))
         return
-    _catch_up(game.view(seat), told)
-    labels = [
-        specs[each].label if each in specs else "you" for each in range(1, game.rules.players + 1)
-    ]
-    _say(
-        "\n" + "\n".join([*_narrator(game).seat_lines(game, labels), _narrator(game).ending(game)])
-    )
+    labels = [spec.label for spec in opponents]
+    labels.insert(seat - 1, say("you"))
+    _print(*seat_notes.news(narrator, game.view(seat), told), "")
+    _print(*narrator.seat_lines(game, labels), narrator.ending(game))

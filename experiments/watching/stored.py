@@ -1,13 +1,16 @@
 """Finding the stored games that a user names."""
 
 import re
+from collections.abc import Sequence
 
-from agents.selfplay.lineup import lineup_label, seatings, split_agents
+from agents.selfplay.lineup import lineup_label, listed, seatings, split_agents
 from experiments.plan.lineups import ranked
 from experiments.plan.model import Cell
 from experiments.storage.folder import Folder
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_GAME
+
+Names = str | Sequence[str] | None
 
 
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
@@ -19,10 +22,32 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
     lineups = [cell.lineup for cell in design.games if cell.variant == variant]
     if lineup is None:
         return Cell(variant, ranked(design, lineups)[0])
+    return Cell(variant, _label(lineup, lineups))
+
+
+def _label(lineup: str, known: Sequence[str]) -> str:
     label = lineup_label([name.strip() for name in split_agents(lineup)])
-    if label not in lineups:
-        raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, lineups))}")
-    return Cell(variant, label)
+    if label not in known:
+        raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, known))}")
+    return label
+
+
+def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
+    """Those with games, of these variants or groups, and lineups. By default, of all."""
+    design, outline = folder.design, folder.design.outline
+    known = outline.variants | outline.groups
+    arms = list(outline.variants) if variants is None else listed(variants)
+    for arm in (each for each in arms if each not in known):
+        raise InputError(unknown("variant", arm, known))
+    names = {name for arm in arms for name in outline.members(arm)}
+    labels = list(design.lineups)
+    labels = labels if lineups is None else [_label(each, labels) for each in listed(lineups)]
+    cells = [cell for cell in design.games if cell.variant in names and cell.lineup in labels]
+    if not cells:
+        raise InputError("those lineups do not play those variants.")
+    if not any(map(folder.coverage, cells)):
+        raise InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+    return list(filter(folder.coverage, cells))
 
 
 def parse_games(games: int | str) -> tuple[int, int]:

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from markupsafe import escape
+
 from experiments.plan.model import Cell
-from experiments.reporting.city_plan import BOX, plan_of
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
 from experiments.storage.replays import replayed
+from experiments.watching.city_map import arrows_of, map_of, pieces_of
 from experiments.watching.moments import Moment
-from experiments.watching.narration import Narrator
+from experiments.watching.narration import PIECES, Narrator
 from experiments.watching.stored import seat_labels
+from experiments.words.names import OPTIONS, agent_name, options_of, table_name
 from experiments.words.say import Words
-from sim import Announcement, Draw, Election, Game, LateAnnouncement, Turn
+from sim import Action, Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key
 from sim.standings import supposed_standings
@@ -32,103 +35,120 @@ class Opening(NamedTuple):
     moment: Moment
 
 
-def _frames(
-    narrator: Narrator, game: Game, cities: list[list[list[int]]]
-) -> Iterator[dict[str, Any]]:
-    """The city after each event. `cities` has the militants, by the number of turns taken."""
-    say, names, parties = narrator.say, game.rules.board.names, game.rules.parties
-    held, agenda, turns, round_ = [-1] * len(names), list[int](), 0, 0
-    cards, kind, paid = list[str](), "action", [0] * game.rules.players
-    mains, allies = ([parties.index(pair[i]) for pair in game.secret_parties] for i in (0, 1))
-
-    def frame(kind: str, text: str, **more: Any) -> dict[str, Any]:
-        city: dict[str, Any] = {
-            "militants": cities[turns],
-            "held": list(held),
-            "agenda": list(agenda),
-        }
-        city["points"] = supposed_standings(game.rules, [held], [mains], [allies], paid)[0][
-            0
-        ].tolist()
-        return {
-            "kind": kind,
-            "text": text,
-            "round": round_,
-            "focus": [],
-            "lines": [],
-            **city,
-            **more,
-        }
-
-    yield frame("setup", say("The deal"))
-    for event in game.events:
-        text = narrator.headline(event)
-        if isinstance(event, Announcement):
-            agenda, round_ = [names.index(name) for name in event.districts], event.round
-            yield frame("round", text)
-        elif isinstance(event, LateAnnouncement):
-            agenda = [names.index(name) for name in event.districts] + agenda
-            yield frame("announce", text)
-        elif isinstance(event, Draw):
-            yield frame("action", text, seat=event.seat)
-        elif isinstance(event, Turn):
-            action, turns = event.action, turns + 1
-            focus = [
-                names.index(name) for name in (action.origin, action.to, action.district) if name
-            ]
-            if action.kind in _EFFECTS:
-                paid[event.seat - 1] += game.rules.effect[_EFFECTS[action.kind]].cost
-            if action.kind == "assassinate":
-                held[focus[0]] = -1
-                agenda += focus * (game.rules.re_election == "same_round")
-            if action.kind in ("card", "joker", "super_ballot"):
-                cards, focus = [*cards, text], agenda[:1]
-                text = say("{play} in {district}", play=text, district=names[focus[0]])
-            if action.kind not in _STEPS:  # a step belongs to the action that it goes on with
-                kind = "super" if action.kind in _EFFECTS else "action"
-            yield frame(
-                kind, text, focus=focus, seat=event.seat, lines=cards, opens=action.kind in _EFFECTS
-            )
-        elif isinstance(event, Election):
-            district, cards = agenda.pop(0), []
-            held[district] = parties.index(event.winner) if event.winner else -1
-            yield frame(
-                "election", text, focus=[district], lines=list(map(narrator.sum, event.candidates))
-            )
-    yield frame("end", narrator.ending(game), points=game.points)
+class Side(NamedTuple):
+    title: str
+    game: Game
+    players: Sequence[str]  # by seat
 
 
-def _side(say: Words, folder: Folder, cell: Cell, number: int) -> dict[str, Any]:
-    cities: list[list[list[int]]] = []
+class _Frames:
+    """The city after each event of a game."""
 
-    def observe(game: Game) -> None:
-        city = game.militants.values()
-        cities.append([[here.get(party, 0) for party in game.rules.parties] for here in city])
+    def __init__(self, narrator: Narrator, game: Game) -> None:
+        self._narrator, self._game, self._names = narrator, game, game.rules.board.names
+        self._cities = (pieces_of(each.view(1)) for each in game._positions())
+        self._city, self._round, self._kind = next(self._cities), 0, "action"
+        self._held, self._paid = [-1] * len(self._names), [0] * game.rules.players
+        self._agenda, self._table, self._carries = list[int](), list[Turn](), list[Action]()
 
-    (game,) = replayed(folder, cell, number, number, observe)
-    rules, parties = game.rules, game.rules.parties
-    vignettes = rules.board.vignettes if rules.opinion else {}
-    plan, narrator = plan_of(rules.board), Narrator(say, rules)
-    return {
-        "title": f"{cell.variant} ({cell.lineup})",
-        "parties": list(map(narrator.party, parties)),
-        "seats": list(narrator.seat_lines(game, seat_labels(folder, cell, number))),
-        "box": BOX,
-        "size": plan.size.round(3).tolist(),
-        "roads": [
-            {"ends": pair, "points": road.round(3).tolist()} for pair, road in plan.roads.items()
-        ],
-        "districts": [
-            {
-                "name": name,
-                "at": at,
-                "points": rules.board.district(name).points,
-                "vignette": [parties.index(v[0]), v[1]] if (v := vignettes.get(name)) else None,
-            }
-            for name, at in zip(rules.board.names, plan.places.round(3).tolist(), strict=True)
-        ],
-        "frames": list(_frames(narrator, game, cities)),
+    def _frame(self, kind: str, text: str, **more: Any) -> dict[str, Any]:
+        rules, goals = self._game.rules, self._game.secret_parties
+        mains, allies = ([rules.parties.index(pair[i]) for pair in goals] for i in (0, 1))
+        points, _ = supposed_standings(rules, [self._held], [mains], [allies], self._paid)
+        usual = {"round": self._round, "points": points[0].tolist(), "focus": [], "lines": []}
+        city = self._city | {"held": list(self._held), "agenda": list(self._agenda)}
+        return {"kind": kind, "text": text} | usual | city | more
+
+    def _turn(self, turn: Turn, text: str) -> dict[str, Any]:
+        narrator, rules, action = self._narrator, self._game.rules, turn.action
+        say, self._city = narrator.say, next(self._cities)
+        named = filter(None, (action.origin, action.to, action.district))
+        focus = list(map(self._names.index, named))
+        if action.kind in _EFFECTS:
+            self._paid[turn.seat - 1] += rules.effect[_EFFECTS[action.kind]].cost
+        if action.kind == "assassinate":
+            self._held[focus[0]] = -1
+            self._agenda += focus if rules.re_election == "same_round" else []
+        if action.kind in PIECES:
+            self._table.append(turn)
+            focus = self._agenda[:1]
+            text = say("{play} in {district}", play=text, district=self._names[focus[0]])
+        if action.kind not in _STEPS:  # a step belongs to the action that it goes on with
+            self._kind, self._carries = "super" if action.kind in _EFFECTS else "action", []
+        if action.origin and action.to:
+            self._carries.append(action)
+        recap = narrator.recap(self._carries) if action.kind in _STEPS else []
+        return self._frame(
+            self._kind,
+            text,
+            focus=focus,
+            seat=turn.seat,
+            lines=narrator.table(self._table) or recap,
+            arrows=arrows_of(rules, self._carries),
+            opens=action.kind in _EFFECTS,
+        )
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        narrator, game, say = self._narrator, self._game, self._narrator.say
+        yield self._frame("setup", say("The deal"))
+        for event in game.events:
+            text = narrator.headline(event)
+            if isinstance(event, Announcement):
+                self._agenda = list(map(self._names.index, event.districts))
+                self._round = event.round
+                yield self._frame("round", text)
+            elif isinstance(event, LateAnnouncement):
+                self._agenda[:0] = map(self._names.index, event.districts)
+                yield self._frame("announce", text)
+            elif isinstance(event, Draw):
+                yield self._frame("action", text, seat=event.seat)
+            elif isinstance(event, Turn):
+                yield self._turn(event, text)
+            elif isinstance(event, Election):
+                district, lines = self._agenda.pop(0), narrator.table(self._table, event.candidates)
+                self._held[district] = (
+                    game.rules.parties.index(event.winner) if event.winner else -1
+                )
+                self._table = []
+                yield self._frame("election", text, focus=[district], lines=lines)
+        yield self._frame("end", narrator.ending(game), points=game.points)
+
+
+def _data(say: Words, side: Side) -> dict[str, Any]:
+    narrator = Narrator(say, side.game.rules)
+    return map_of(narrator) | {
+        "title": side.title,
+        "seats": list(narrator.seat_lines(side.game, side.players)),
+        "frames": list(_Frames(narrator, side.game)),
     }
+
+
+def stored_side(say: Words, folder: Folder, cell: Cell, number: int) -> Side:
+    (game,) = replayed(folder, cell, number, number)
+    options = options_of(game.rules)
+    name = say(OPTIONS[options]) if cell.variant in (options, "run") else cell.variant
+    table = table_name(say, folder.design, cell.lineup)
+    players = [agent_name(say, label) for label in seat_labels(folder, cell, number)]
+    return Side(say("{version}, played by {table} bots", version=name, table=table), game, players)
+
+
+class WatchedGame(Game):
+    """In a notebook it shows as its replay."""
+
+    _side: Side
+    _language: str
+
+    @classmethod
+    def of(cls, say: Words, side: Side) -> "WatchedGame":
+        game = cls.__new__(cls)
+        game.__setstate__(side.game.__getstate__() | {"_side": side, "_language": say.language})
+        return game
+
+    def _repr_html_(self) -> str:
+        page = escape(replay_html(Words(self._language), [self._side]))
+        return (
+            f'<iframe sandbox="allow-scripts" width="100%" height="800" srcdoc="{page}"></iframe>'
+        )
 
 
 def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
@@ -168,20 +188,15 @@ def report_address(folder: Folder, page: Path) -> str | None:
         return report.as_uri()
 
 
-def viewer_html(
-    say: Words,
-    folder: Folder,
-    cells: Sequence[Cell],
-    number: int,
-    report: str | None,
-    opening: Opening | None = None,
+def replay_html(
+    say: Words, sides: Sequence[Side], report: str | None = None, opening: Opening | None = None
 ) -> str:
-    same_deal = len({deal_key(folder.design.outline.rules(cell.variant)) for cell in cells}) == 1
-    sides = [_side(say, folder, cell, number) for cell in cells]
-    return (
-        templates("experiments.watching")
-        .get_template("viewer.html")
-        .render(
-            say=say, number=number, sides=sides, same_deal=same_deal, report=report, opening=opening
-        )
+    page = templates("experiments.watching").get_template("viewer.html")
+    return page.render(
+        say=say,
+        number=sides[0].game.number,
+        sides=[_data(say, side) for side in sides],
+        same_deal=len({deal_key(side.game.rules) for side in sides}) == 1,
+        report=report,
+        opening=opening,
     )

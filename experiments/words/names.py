@@ -10,6 +10,16 @@ from sim.rules import Rules
 
 EFFECTS = {effect.name: effect.noun for effect in effects.EFFECTS}
 EFFECT_LABELS = {effect.name: effect.label for effect in effects.EFFECTS}
+KINDS = {
+    "pass": later("Pass"),
+    "move": later("Move"),
+    "recruit": later("Recruit"),
+    "card": later("Card"),
+    "joker": later("Joker"),
+    "carry": later("Carry"),
+    "stop": later("Stop"),
+    "place": later("Place"),
+} | {effect.kind.name: effect.label for effect in effects.EFFECTS}
 # By the name of the default study's variant that has these options.
 OPTIONS = {
     "base": later("No option"),

@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +71,9 @@ def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     return dict(settings)
 
 
-def parse_settings(assignments: Iterable[str], flag: str = "--set") -> dict[str, Any]:
+def parse_settings(
+    assignments: Iterable[str], flag: str = "--set", parse: Callable[[str], Any] | None = None
+) -> dict[str, Any]:
     """Read KEY=VALUE texts. A value that is not TOML is a string, so words need no quotes."""
     settings: dict[str, Any] = {}
     for assignment in assignments:
@@ -89,8 +91,20 @@ def parse_settings(assignments: Iterable[str], flag: str = "--set") -> dict[str,
             )
             warnings.warn(message, InputWarning, stacklevel=2)
         is_a_windows_path = key == "board" and "\\" in re.sub(r"\\\\|\\u[0-9A-Fa-f]{4}", "", text)
-        settings[key] = _unquoted(text) if is_a_windows_path else parse_value(text)
+        settings[key] = (parse or (_unquoted if is_a_windows_path else parse_value))(text)
     return settings
+
+
+def parse_values(text: str) -> list[Any]:
+    """Several, between the commas that no bracket or double quote holds."""
+    parts = [""]
+    for piece in text.split(","):
+        last = parts[-1]
+        if last.count("[") > last.count("]") or last.count('"') % 2:
+            parts[-1] += f",{piece}"
+        else:
+            parts.append(piece)
+    return [parse_value(part.strip()) for part in parts if part.strip()]
 
 
 def parse_value(text: str) -> Any:

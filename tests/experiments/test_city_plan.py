@@ -8,6 +8,7 @@ from cities import city
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from experiments.reporting.charts import fill
 from experiments.reporting.city import vignette_map
 from experiments.reporting.city_places import places
 from experiments.reporting.city_plan import BOX, plan_of
@@ -87,7 +88,7 @@ def test_a_ring_without_places_is_drawn_with_every_neighbour_next_door():
 def test_the_reports_map_shows_every_name_whole_apart_and_on_one_page(board, is_numbered):
     changes = dict.fromkeys(board.names, (0.1, "+10.0*"))
     canvas = FigureCanvasAgg(figure := Figure())
-    vignette_map("city", "", board, changes).draw(figure)
+    fill(figure, vignette_map("city", "", board, changes))
     texts = figure.axes[0].texts
     letters = "".join("".join(text.get_text().split()) for text in texts)
     assert all(name.replace(" ", "") in letters for name in board.names)

@@ -20,7 +20,7 @@ from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F4
 import experiments
 from experiments.api.comparing import compared
 from experiments.reporting import charts
-from experiments.reporting.content import Chart
+from experiments.reporting.content import Chart, Drawn
 from experiments.reporting.page import REPORT, html
 from experiments.reporting.terminal import print_report
 from experiments.results.choosing import Flags
@@ -124,7 +124,7 @@ def test_a_language_has_its_own_plurals_numbers_and_lists():
     assert (french.whole(1200), french.percent(0.012)) == ("1\u202f200", "1,2\u202f%")
     assert (english.number(-0.04, 1, True), french.number(2.26, 1, True)) == ("+0.0", "+2,3")
     assert (english.all_of("abc"), french.one_of("abc")) == ("a, b and c", "a, b ou c")
-    chart = Chart("c", "", lambda figure: figure.subplots().set(xticks=[0.5], yticks=[]))
+    chart = Chart("c", "", lambda axes: axes.set(xticks=[0.5], yticks=[]) and Drawn(2))
     assert b"<!-- 0,5 -->" in charts.render(french, chart)[0]
 
 

@@ -7,8 +7,8 @@ function build(side, index) {
   const header = add(section, "header");
   add(header, "h2", {}, side.title);
   const now = add(header, "p", { class: "now", "aria-live": "polite" });
+  const lines = add(header, "ul", { class: "lines" });
   const city = buildCity(section, side);
-  const lines = add(section, "ul", { class: "lines" });
   const seats = add(section, "ul", { class: "seats" });
   buildTable(section, city);
   const plays = side.frames.filter((frame) => frame.opens);
@@ -68,6 +68,7 @@ function go(step) {
   show(step);
   // Browsers refuse a flood of new addresses, as from a held key.
   clearTimeout(addressTimer);
+  if (location.protocol === "about:") return; // inside a notebook
   addressTimer = setTimeout(() => history.replaceState(null, "", `#step=${current}`), 100);
 }
 

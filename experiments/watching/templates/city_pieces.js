@@ -41,7 +41,7 @@ function crowd(parent, side, militants) {
   const list = add(parent, "div", { class: "crowd" });
   militants.forEach((count, party) => {
     if (!count) return;
-    const item = add(list, "span");
+    const item = add(list, "span", { "data-party": party });
     token(item, side, party);
     add(item, "span", { class: "militants" }, count);
   });
@@ -51,9 +51,10 @@ function representative(parent, side, party) {
   if (party >= 0) token(add(parent, "span", { class: "representative" }, "★"), side, party);
 }
 
-function vignetteAndWorth(parent, side, district) {
-  if (district.vignette) {
-    const [party, value] = district.vignette;
+function vignetteAndWorth(parent, side, index, frame) {
+  const district = side.districts[index];
+  if (frame.vignettes[index]) {
+    const [party, value] = frame.vignettes[index];
     add(parent, "div", { class: "vignette" }, `${side.parties[party]} ${value > 0 ? "+" : "−"}${Math.abs(value)}`);
   }
   if (district.points !== 1) add(parent, "div", { class: "worth" }, `${WORDS.scores} ×${district.points}`);

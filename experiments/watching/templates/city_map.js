@@ -31,10 +31,11 @@ function buildTable(section, city) {
   city.rows = add(table, "tbody");
 }
 
-function fillBox(box, side, index, militants, held) {
+function fillBox(box, side, index, frame, militants = frame.militants[index], held = frame.held[index]) {
+  box.dataset.district = index;
   add(box, "div", { class: "name" }, side.districts[index].name);
   const status = add(box, "div", { class: "status" });
-  vignetteAndWorth(add(status, "div"), side, side.districts[index]);
+  vignetteAndWorth(add(status, "div"), side, index, frame);
   representative(status, side, held);
   crowd(box, side, militants);
 }
@@ -46,7 +47,7 @@ function largestBox({ side, map }, width, fullest) {
   const boxes = side.districts.flatMap((_, index) =>
     fullest(index).map((militants) => {
       const box = add(map, "div", { class: "district", style: `width: ${width}` });
-      fillBox(box, side, index, militants, 0);
+      fillBox(box, side, index, side.frames[0], militants, 0);
       return box;
     }),
   );
@@ -101,15 +102,28 @@ function drawMap(city, frame) {
   side.districts.forEach((district, index) => {
     const [left, top] = placed(district.at).map((cells, axis) => cells * cell[axis]);
     const style = `left: ${left}px; top: ${top}px; width: ${city.box[0]}px; height: ${city.box[1]}px`;
-    const box = add(map, "div", { class: "district", style, title: district.name });
+    const box = add(map, "div", { class: "district", style, title: district.name, "data-district": index });
     box.classList.toggle("announced", frame.agenda.includes(index));
     box.classList.toggle("focus", frame.focus.includes(index));
     box.addEventListener("mouseenter", () => pick(index));
     box.addEventListener("mouseleave", () => pick(-1));
-    if (city.named) return fillBox(box, side, index, frame.militants[index], frame.held[index]);
+    if (city.named) return fillBox(box, side, index, frame);
     add(box, "span", { class: "name" }, index + 1);
     if (frame.held[index] >= 0) box.style.background = COLOURS[frame.held[index]];
   });
+  const arrows = add(map, "svg", { class: "roads arrows", "aria-hidden": true });
+  const middle = (index) => placed(side.districts[index].at).map((cells, axis) => cells * cell[axis]);
+  for (const [from, to] of frame.arrows ?? []) drawArrow(arrows, middle(from), middle(to), city.box);
+}
+
+// It starts and ends just inside the two boxes, so that it hides little of them.
+function drawArrow(svg, from, to, box) {
+  const way = to.map((end, axis) => end - from[axis]);
+  const inside = 0.7 * Math.min(...way.map((length, axis) => box[axis] / 2 / Math.abs(length)));
+  const [start, tip] = [inside, 1 - inside].map((share) => from.map((at, axis) => at + share * way[axis]));
+  const angle = Math.atan2(way[1], way[0]);
+  const barb = (turn) => [tip[0] - 12 * Math.cos(angle + turn), tip[1] - 12 * Math.sin(angle + turn)];
+  add(svg, "path", { d: `M${start} L${tip} M${barb(0.5)} L${tip} L${barb(-0.5)}` });
 }
 
 // Under a numbered map, the districts that the step or the reader picks out.
@@ -118,7 +132,7 @@ function drawCloseUps({ side, closeUps, named }, frame, indices) {
   closeUps.hidden = named;
   for (const index of named ? [] : indices) {
     const box = add(closeUps, "div");
-    fillBox(box, side, index, frame.militants[index], frame.held[index]);
+    fillBox(box, side, index, frame);
     box.querySelector(".name").prepend(`${index + 1}. `);
   }
 }
@@ -126,9 +140,9 @@ function drawCloseUps({ side, closeUps, named }, frame, indices) {
 function drawTable({ side, rows }, frame) {
   rows.replaceChildren();
   side.districts.forEach((district, index) => {
-    const row = add(rows, "tr", { class: frame.focus.includes(index) ? "focus" : "" });
+    const row = add(rows, "tr", { class: frame.focus.includes(index) ? "focus" : "", "data-district": index });
     const head = add(row, "th", { scope: "row" }, `${index + 1}. ${district.name}`);
-    vignetteAndWorth(head, side, district);
+    vignetteAndWorth(head, side, index, frame);
     const near = side.roads.filter(({ ends }) => ends.includes(index)).map(({ ends }) => ends[0] + ends[1] - index + 1);
     add(head, "div", {}, near.length ? `${WORDS.near} ${near.join(", ")}` : WORDS.alone);
     crowd(add(row, "td"), side, frame.militants[index]);

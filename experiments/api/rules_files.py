@@ -1,0 +1,71 @@
+"""What `caid rules` does."""
+
+import itertools
+import sys
+from pathlib import Path
+
+from experiments.console import tell
+from experiments.shell import command_line
+from experiments.storage.request import RulesRequest, Settings
+from sim.advice import warn_of_settings
+from sim.board import Board
+from sim.errors import InputError, noted_warnings
+from sim.files.board_file import board_bytes, default_board
+from sim.files.paths import user_path, write_new
+from sim.files.rules_file import rules_toml
+from sim.language import say
+
+
+def _wrote(path: Path | None, *flag: str) -> None:
+    flags = command_line(flag)
+    tell(say("Wrote {path}. Edit it, then play it with {flags}", path=path, flags=flags))
+
+
+def _place_for(board: Board, request: RulesRequest, out: Path | None) -> Path:
+    """A results folder keeps no file of its board. One that has since been edited is left alone."""
+    assert request.source
+    folder = user_path(out).parent if out else request.source.path
+    contents = board_bytes(board, Path("board.csv"))
+    paths = (folder / f"board-{number}.csv" for number in itertools.count(1))
+    return next(each for each in paths if not each.exists() or each.read_bytes() == contents)
+
+
+class WrittenRules:
+    def __init__(
+        self,
+        folder: Path | None,
+        file: Path | None,
+        settings: Settings,
+        board: Path | None,
+        out: Path | None,
+    ) -> None:
+        if folder and file:
+            raise InputError("name a results folder or --rules, not both.")
+        self._rules, self._out = RulesRequest(folder or file, settings).resolved(), out
+        warn_of_settings([self._rules, self._rules.replace(super_joker=True)])  # as a study would
+        own, files = self._rules.board, {}
+        if board:
+            files[user_path(board).absolute()] = board_bytes(own, Path(board))
+        elif own.source is None and own != default_board():
+            board = _place_for(own, RulesRequest(folder or file), out)
+            files = {} if board.exists() else {board.absolute(): board_bytes(own, board)}
+        self._board = user_path(board).absolute() if board else None
+        if out and user_path(out).absolute() == self._board:
+            raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
+        write_new(files | ({user_path(out): self._text().encode()} if out else {}))
+        if files:
+            _wrote(board, "--set", f"board={board}")
+        if out:
+            _wrote(out, "--rules", str(out))
+
+    def _text(self) -> str:
+        return rules_toml(self._rules, self._board.as_posix() if self._board else None)
+
+    def _print(self) -> None:
+        sys.stdout.write("" if self._out else self._text())
+
+    def _json(self) -> str:
+        from experiments.reporting.document import document  # pandas is slow to import
+
+        with noted_warnings() as told:
+            return document("rules", path=self._out, rules=self._rules, warnings=told)
