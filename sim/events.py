@@ -1,6 +1,7 @@
 """What happens in a game, in the order of play."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from sim.actions import Action
 from sim.language import ENGLISH, translations
@@ -73,3 +74,14 @@ class Election:
 
 
 Event = Announcement | LateAnnouncement | Draw | Turn | Election
+
+
+def with_origins(events: Iterable[Event]) -> Iterator[Event]:
+    """Each carry is given the district that its move began in."""
+    origin = None
+    for event in events:
+        if isinstance(event, Turn) and event.action.kind == "carry":
+            event = Turn(event.seat, replace(event.action, origin=origin))
+        elif isinstance(event, Turn):
+            origin = event.action.origin
+        yield event

@@ -57,6 +57,7 @@ def render(say: Words, chart: Chart) -> tuple[bytes, bytes]:
 
 def fill(figure: Any, chart: Chart) -> Any:
     """Give the chart a whole figure, with any legend beneath it. Returns its Axes."""
+    figure.set_layout_engine("constrained")
     axes = figure.subplots()
     height, handles, names = chart.draw(axes)
     if any(names):
@@ -67,10 +68,9 @@ def fill(figure: Any, chart: Chart) -> Any:
         )
         height += 0.22 * rows
     figure.set_size_inches(WIDTH, height)
-    if axes.axison:
-        figure.set_layout_engine("constrained")
-    else:
-        axes.set_position((0, 0, 1, 1))  # a map is measured in inches
+    if not axes.axison:  # a map, which is measured in inches
+        figure.set_layout_engine("none")
+        axes.set_position((0, 0, 1, 1))
     return axes
 
 
@@ -214,15 +214,18 @@ def heat_map(
     say: Words,
     name: str,
     caption: str,
-    values: np.ndarray,
+    points: np.ndarray,
     across: tuple[str, Sequence[str]],
     down: tuple[str, Sequence[str]],
     unit: str,
 ) -> Chart:
-    """`values` is [down, across]. Each side has its title and its labels."""
+    """`points` is [down, across], with an interval in each. A side has its title and labels."""
+    values, lows, highs = points.transpose(2, 0, 1)
 
     def draw(axes: Any) -> Drawn:
         image = axes.imshow(values, cmap="Oranges", aspect="auto", origin="lower")
+        ends = np.concatenate([values, lows, highs])  # so that chance alone makes little colour
+        image.set_clim(ends[np.isfinite(ends)].min(), ends[np.isfinite(ends)].max())
         axes.figure.colorbar(image, ax=axes, label=unit)
         for axis, (title, labels) in ((axes.xaxis, across), (axes.yaxis, down)):
             widths = labels if axis is axes.xaxis else [""] * len(labels)

@@ -68,12 +68,12 @@ class Slice:
 
     def heat_map(self, name: str, caption: str, points: Points, unit: str) -> list[Chart]:
         across, down = self._labels(0), self._labels(1)
-        values = np.full((len(down), len(across)), np.nan)
+        values = np.full((len(down), len(across), 3), np.nan)
         for (x, y), variant in self._variants.items():
             if len(found := points(variant)) > 1:
                 raise InputError(f"{name} has several subjects. Choose one of {', '.join(found)}.")
-            for value, _, _ in found.values():
-                values[list(down).index(y), list(across).index(x)] = value
+            for point in found.values():
+                values[list(down).index(y), list(across).index(x)] = point
         sides = (self._keys[0], list(across.values())), (self._keys[1], list(down.values()))
         chart = heat_map(self._say, name, self._caption(caption), values, *sides, unit)
         return [chart] if np.isfinite(values).any() else []

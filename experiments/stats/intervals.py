@@ -34,7 +34,7 @@ def with_intervals(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
 
 def _possible_differences(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The least and the most that each difference can be, since a rate lies within 0 to 1."""
-    other = table["metric"].isin([name for name, metric in METRICS.items() if not metric.is_rate])
+    other = ~table["metric"].isin([name for name, metric in METRICS.items() if metric.is_rate])
     cases = [other | _are_gaps(table), table["reference"] == PAR, table["reference"] == ADDITIVE]
     par = table["reference_value"].to_numpy()
     return np.select(cases, [-np.inf, -par, -2], -1), np.select(cases, [np.inf, 1 - par, 2], 1)

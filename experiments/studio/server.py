@@ -5,6 +5,7 @@ import inspect
 import secrets
 import socket
 import threading
+import traceback
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
@@ -23,15 +24,18 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from agents.bots import BotError
+from agents.learned.chances import chances
+from agents.spec import parse_agent
 from experiments.console import tell
 from experiments.errors import RunError
 from experiments.plan.lineups import LEARNED
 from experiments.running.runner import Runner
-from experiments.running.warm import warm
+from experiments.running.warm import compiling, warm
 from experiments.storage.files import writing_to
 from experiments.studio.requests import Editing, Judging, Playing, Requests, html
 from experiments.studio.runs import Runs, own_file
 from experiments.studio.versions import Versions, start_file
+from sim import Game
 from sim.errors import InputError, whole_number
 from sim.files.paths import user_path
 from sim.language import language, languages, say, speaking
@@ -123,11 +127,15 @@ def _call(owner: Requests, method: Callable[..., Any], arguments: dict[str, Any]
             return JSONResponse(method(owner, **arguments) or {})
     except (InputError, RunError, BotError, ValidationError) as error:
         return JSONResponse({"error": str(error)}, 400)
+    except Exception:
+        traceback.print_exc()
+        return JSONResponse({"error": say("Something went wrong. The terminal says what.")}, 500)
 
 
 def _load_the_bots(playing: Playing) -> None:
     with playing._lock:
         warm([LEARNED])
+        compiling(lambda: chances(parse_agent(LEARNED), [Game()]))
 
 
 def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> None:

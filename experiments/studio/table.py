@@ -22,6 +22,7 @@ from experiments.words.names import KINDS
 from experiments.words.say import Words
 from sim import Action, Game, InputError, Turn, View, load_rules
 from sim.errors import whole_number
+from sim.events import with_origins
 from sim.limits import MAX_SEED
 
 
@@ -34,13 +35,13 @@ class _Saved(BaseModel):
     moves: list[int] = []  # how many actions came before each of the person's choices
 
 
-def _clicks(narrator: Narrator, action: Action) -> list[tuple[str, str]]:
+def _clicks(narrator: Narrator, view: View, action: Action) -> list[tuple[str, str]]:
     """What to click for an action, in turn: each place on the page, and its label."""
     say, rules, party = narrator.say, narrator.rules, narrator.party(action.party or "")
-    names = rules.board.names
-    if action.party and action.origin:
-        militant = f"militant {names.index(action.origin)} {rules.parties.index(action.party)}"
-        clicks = [(militant, f"{party}, {action.origin}")]
+    names, origin = rules.board.names, view.district if action.kind == "carry" else action.origin
+    if action.party and origin:
+        militant = f"militant {names.index(origin)} {rules.parties.index(action.party)}"
+        clicks = [(militant, f"{party}, {origin}")]
     else:
         name = narrator.piece(action) if action.kind in PIECES else say(KINDS[action.kind])
         clicks = [(f"button {name}", name)]
@@ -129,7 +130,8 @@ class Table:
         view, legal = self.game.view(self.saved.seat), self.game.legal_actions()
         rules, narrator, told = view.rules, Narrator(say, view.rules), self._news_from(view)
         names, held = rules.board.names, view.representatives
-        recent = (event.action for event in view.history[told:] if isinstance(event, Turn))
+        events = list(with_origins(view.history))[told:]
+        recent = (event.action for event in events if isinstance(event, Turn))
         frame = pieces_of(view) | {
             "held": [rules.parties.index(held[name]) if name in held else -1 for name in names],
             "agenda": list(map(names.index, view.agenda)),
@@ -145,7 +147,7 @@ class Table:
             "cards": narrator.table(view.table),
             "notes": [*seat_notes.standings(narrator, view), *seat_notes.notes(narrator, view)],
             "news": list(seat_notes.news(narrator, view, told)),
-            "choices": [_clicks(narrator, action) for action in legal],
+            "choices": [_clicks(narrator, view, action) for action in legal],
             "after": len(self.saved.codes),
             "can_undo": bool(self.saved.moves),
         }

@@ -8,6 +8,7 @@ from experiments.words.names import party_label
 from experiments.words.say import Words
 from sim import Announcement, Election, Game, Turn
 from sim.board import vignette_label
+from sim.events import with_origins
 from sim.kernels import election as election_kernel
 from sim.packing import pack
 
@@ -196,7 +197,7 @@ def cleared_districts(game: Game) -> Iterator[tuple[int, int, int]]:
     """
     number, round_, is_super_move = 0, 0, False
     cleared: dict[tuple[str | None, str | None], int] = {}  # by district, and the mover's party
-    for at, event in enumerate(game.events, 1):
+    for at, event in enumerate(with_origins(game.events), 1):
         if isinstance(event, Announcement):
             round_, cleared = event.round, {}
         elif isinstance(event, Turn) and event.action.kind != "carry":

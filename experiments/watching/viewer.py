@@ -19,6 +19,7 @@ from experiments.watching.stored import seat_labels
 from experiments.words.names import OPTIONS, agent_name, options_of, table_name
 from experiments.words.say import Words
 from sim import Action, Announcement, Draw, Election, Game, LateAnnouncement, Turn
+from sim.events import with_origins
 from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key
 from sim.standings import supposed_standings
@@ -91,7 +92,7 @@ class _Frames:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         narrator, game, say = self._narrator, self._game, self._narrator.say
         yield self._frame("setup", say("The deal"))
-        for event in game.events:
+        for event in with_origins(game.events):
             text = narrator.headline(event)
             if isinstance(event, Announcement):
                 self._agenda = list(map(self._names.index, event.districts))

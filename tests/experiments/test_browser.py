@@ -1,38 +1,21 @@
 """The report and the replay page in headless Chromium."""
 
 import itertools
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
+from browsing import HUNG_MILLISECONDS, MARKS, browser  # noqa: F401
 from cities import city
 from helpers import elections
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
 import experiments
 from experiments.reporting.page import VERDICT, html
 from sim import Board, District, Rules, Turn
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-HUNG_MILLISECONDS = 120_000  # Playwright would give up after 5 s, which a busy machine can take
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=HUNG_MILLISECONDS)
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-quic"], timeout=HUNG_MILLISECONDS
-        )
+pytestmark = MARKS
 
 
 @pytest.fixture
@@ -128,7 +111,7 @@ def test_a_study_file_opens_with_its_grid_and_no_table_is_clipped_in_print(visit
     page = visit(results.path / "report.html", 703)  # as wide as A4 inside its margins
     assert page.locator(".grid").first.bounding_box()["y"] < 600
     page.click("details.report > summary")
-    expect(page.locator(".verdict section")).to_have_count(6)
+    expect(page.locator(".verdict section")).to_have_count(7)
     page.emulate_media(media="print")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     edges = "[...document.querySelectorAll('table')].map(t => t.getBoundingClientRect().right)"
@@ -139,16 +122,17 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
     page = visit(experiments.watch(studied.path, 7, "game.html"))
     games = [studied.game(7, variant=variant) for variant in ("base", "both")]
     sides, slider = page.locator("main section").all(), page.locator("#slider")
-    assert page.locator("h2").all_inner_texts() == ["base (greedy)", "both (greedy)"]
+    assert page.locator("h2").all_inner_texts() == [
+        f"{name}, played by greedy bots" for name in ("No option", "Both options")
+    ]
     assert [side.locator(".map .vignette").count() for side in sides] == [0, 12]
     for key, step in (("ArrowRight", "1"), ("ArrowRight", "2"), ("ArrowLeft", "1")):
         page.keyboard.press(key)
         assert slider.input_value() == step
     page.click("#election")
     for side, game in zip(sides, games, strict=True):
-        assert side.locator(".lines li").all_inner_texts() == [
-            str(c) for c in elections(game)[0].candidates
-        ]
+        sums = [line.split(" \u2014 ")[0] for line in side.locator(".lines li").all_inner_texts()]
+        assert sums == [str(each) for each in elections(game)[0].candidates]
     slider.fill(slider.get_attribute("max"))
     for side, game in zip(sides, games, strict=True):
         assert side.locator(".map .representative").count() == len(game.view(1).representatives)
@@ -202,7 +186,19 @@ def test_a_linked_replay_opens_at_its_moment_and_keeps_its_place_on_a_phone(visi
     page.evaluate("location.hash = 'step=nonsense'")
     expect(slider).to_have_value(opened_at)
     page.click("#report")
-    expect(page).to_have_url((studied.path / "report.html").as_uri())
+    expect(page.locator("a[href='replays/assassination.html']")).to_be_in_viewport()
+
+
+def test_a_super_move_shows_its_arrows_and_its_election_is_in_sight_on_a_phone(visit, studied):
+    page = visit(studied.path / "replays/super-move.html", 360)
+    side = page.locator("section.lead")
+    origin = re.search(r"carries rivals out of (.*?),", page.inner_text("#moment"))[1]
+    assert origin in side.locator(".district.focus .name").all_inner_texts()
+    assert side.locator(".arrows path").count() == side.locator(".lines li").count() > 0
+    assert side.locator(".lines").inner_text().startswith("Carried to ")
+    page.get_by_role("button", name="The vote").click()
+    assert f"{origin} elects" in side.locator(".now").inner_text()
+    assert side.locator(".lines li").last.evaluate(IN_SIGHT)
 
 
 MEASURE_MAP = """() => [...document.querySelectorAll('.map .district')].map(box => ({

@@ -1,9 +1,13 @@
+import functools
 import re
 
 import pytest
 from helpers import caid, invoke
 
-from sim import Game
+from experiments.watching.narration import Narrator
+from experiments.watching.typed_moves import meant
+from experiments.words.say import Words
+from sim import Action, Game, Rules, Turn
 
 
 def played(answers, *flags):
@@ -37,7 +41,7 @@ def test_it_shows_only_what_the_seat_knows():
     assert "Seat 2: play a face-down card" in during and not re.search(
         r"Seat [234]: play [+-]", during
     )
-    assert "Cards: seat" in during and after.count("ally") == 4
+    assert re.search(r"= -?\d+ \u2014 .*[+-]\d \(seat [234]\)", during) and after.count("ally") == 4
 
 
 def test_slips_hints_and_going_back():
@@ -60,4 +64,24 @@ def test_it_shows_what_other_readings_lay_open():
     assert re.search(r"Seat 2: play [+-]", during) and "face-down" not in during
     assert all(
         each in during for each in ("Announced: ", "Carrying from", "with 3 Representatives")
+    )
+
+
+@pytest.mark.parametrize(("lang", "verb"), [("en", "mov"), ("fr", "BOUGER")])
+def test_a_whole_move_goes_on_one_line(lang, verb):
+    move = next(each for each in Game(seed=5).legal_actions() if each.kind == "move")
+    narrator = Narrator(Words(lang), Rules())
+    line = f"{verb} {narrator.party(move.party)[:4]} from {move.origin} to {move.to[:4]}\nq\n"
+    assert narrator.headline(Turn(1, move)) in played(line, "--lang", lang)
+
+
+def test_a_line_that_fits_several_moves_leaves_them_to_choose_from():
+    cards = [Action("card", party, value=n) for party in ("Elves", "Orcs") for n in (-1, 1)]
+    moves = [Action("move", "Orcs", "Old Town", to) for to in ("Park", "Park Lane")]
+    found = functools.partial(meant, Narrator(Words(), Rules()), actions=cards + moves)
+    assert (found("+1 elv"), found("card orcs"), found("+2 orcs")) == ([cards[1]], cards[2:], [])
+    assert (found("old town park"), found("old park l"), found("old pa")) == (
+        [moves[0]],
+        [moves[1]],
+        moves,
     )

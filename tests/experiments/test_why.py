@@ -16,6 +16,7 @@ from experiments.verdict.judge import METRICS, Judge
 from experiments.verdict.why import EXPLANATIONS, Evidence, card, explained, results, rounds
 from experiments.words.say import Words
 from sim import Election, Seconds
+from sim.events import with_origins
 
 pytestmark = pytest.mark.slow
 RIGGED = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names, ("Orcs", 3)))
@@ -116,7 +117,8 @@ def test_an_example_opens_at_the_move_that_puts_an_election_off(judged):
     game, at = why(rounds.put_off_by_one_seat, version).example
     events = Evidence(version.case).watched[game - 1]
     count = next(each for each in events[at:] if isinstance(each, Election) and each.postponed)
-    assert (events[at - 1].seat, events[at - 1].action.origin) == (2, count.district)
+    last_step = list(with_origins(events))[at - 1]
+    assert (last_step.seat, last_step.action.origin) == (2, count.district)
 
 
 def test_only_a_problem_is_explained_and_unrecorded_games_give_no_example(judged):

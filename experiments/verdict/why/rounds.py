@@ -8,7 +8,7 @@ from experiments.stats.rows import level_of, mean_of
 from experiments.verdict.topic import Judgement
 from experiments.verdict.why.evidence import Evidence, Why, bars, is_more
 from experiments.words.say import Words
-from sim.events import Announcement, Election, Event, Turn
+from sim.events import Announcement, Election, Event, Turn, with_origins
 
 _OFTEN = 0.25  # of games
 _MUCH = 0.5  # of what there is to explain
@@ -51,7 +51,7 @@ def _emptyings(events: Sequence[Event]) -> Iterator[tuple[int, int]]:
     """The seat and the event of each move that put off an election known to be coming."""
     announced: Sequence[str] = ()
     departures: dict[str, tuple[int, int]] = {}
-    for at, event in enumerate(events):
+    for at, event in enumerate(with_origins(events)):
         if isinstance(event, Announcement):
             announced, departures = event.districts, {}
         elif isinstance(event, Turn) and event.action.to and event.action.origin in announced:
