@@ -1,9 +1,14 @@
 """Fill the cache of kernels: `make compiled`."""
 
+from agents.learned.chances import chances
 from agents.learned.tutor import load_lesson
 from agents.registry import ON_LEARNED, REGISTRY
+from agents.spec import parse_agent
 from experiments.running.warm import warm
+from sim import Batch, Game
 
 if __name__ == "__main__":
     warm([*REGISTRY, *(f"{name}:policy=learned" for name in ON_LEARNED)])
     load_lesson()
+    chances(parse_agent("learned"), [Game()])
+    Batch(games=1).step(Batch(games=1).legal_actions()[:, 0])

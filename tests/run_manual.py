@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -68,8 +69,20 @@ def made_small(words):
     return words + [f"{flag}={size}" for flag, size in sizes.items() if flag in flags]
 
 
+def studio_page(words, folder):
+    command = [PROGRAMS / words[0], *words[1:], "--no-browser"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            return opener.open(server.stdout.readline().strip()).read().decode()
+        finally:
+            server.kill()
+
+
 def run(words, folder):
     answers = "\n".join(random.Random(0).choices("1234", k=5000))
+    if words[1] == "studio":
+        return studio_page(words, folder)
     done = subprocess.run(
         [PROGRAMS / words[0], *words[1:]],
         cwd=folder,
@@ -78,7 +91,8 @@ def run(words, folder):
         encoding="utf-8",
         timeout=HUNG_SECONDS,
     )
-    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    codes = (0, 3) if "--fail-on" in words else (0,)
+    assert done.returncode in codes and "Traceback" not in done.stderr, done.stderr
     return done.stdout
 
 
@@ -103,6 +117,8 @@ def check(words, output):
     elif words[1] == "replay" and "--json" in words:
         events = [json.loads(line)["event"] for line in output.splitlines()]
         assert events[-1] == "end"
+    elif words[1] == "studio":
+        assert "function drawMap" in output
     elif "--json" in words:
         json.loads(output)
 

@@ -14,7 +14,7 @@ from experiments.words.say import Words
 from sim import Election, Game, Turn
 
 _MOMENTS = 3
-_LINES = ("-", "--", ":", "-.")
+_DASHES = ("--", ":", "-.")
 
 
 class Swing(NamedTuple):
@@ -36,14 +36,15 @@ class Ending:
         sizes = [-abs(own[end] - own[start]) for start, end in spans]
         for start, end in sorted(spans[i] for i in np.argsort(sizes)[:_MOMENTS]):
             events = list(enumerate(self._game.events, 1))[self._steps[start] : self._steps[end]]
-            step, event = next((e for e in events if isinstance(e[1], Election)), events[0])
+            counts = [each for each in events if isinstance(each[1], Election)]
+            told = [events[0], *counts]
             text = say(
                 "{event}. Your chance went from {before} to {after}.",
-                event=narrator.headline(event),
+                event=". ".join(narrator.headline(event) for _, event in told),
                 before=say.percent(own[start], 0),
                 after=say.percent(own[end], 0),
             )
-            found.append(Swing(step, text))
+            found.append(Swing(told[-1][0], text))
         return found
 
     def _spans(self) -> list[tuple[int, int]]:
@@ -59,10 +60,10 @@ class Ending:
         def draw(axes: Any) -> Drawn:
             handles, names = [], []
             for seat, line in enumerate(self._chances.T, 1):
-                colour, dashes = COLOURS[seat % len(COLOURS)], _LINES[seat % len(_LINES)]
-                width = 2.4 if seat == self._seat else 1.1
+                colour, is_own = COLOURS[(seat - 1) % len(COLOURS)], seat == self._seat
+                dashes, width = ("-", 2.2) if is_own else (_DASHES[seat % len(_DASHES)], 1.2)
                 handles += axes.plot(self._steps, 100 * line, dashes, color=colour, linewidth=width)
-                names.append(say("You") if seat == self._seat else say("Seat {seat}", seat=seat))
+                names.append(say("You") if is_own else say("Seat {seat}", seat=seat))
             axes.set(xlabel=say("Step"), ylabel=say("Percent"), ylim=(0, 101))
             return Drawn(3.0, handles, names)
 

@@ -127,6 +127,6 @@ def test_a_whole_game_by_mouse_and_keyboard(start):
         "Seat 3 (learned): " + game.secret_parties[2][0]
     )
     assert page.locator("#ending img").evaluate("image => image.decode().then(() => true)")
-    moment = page.locator("#ending a").first.inner_text().partition(". Your chance")[0]
+    moment = page.locator("#ending a").first.inner_text().split(". ")[-2]
     page.locator("#ending a").first.click()
     expect(page.locator(".now")).to_contain_text(moment)
