@@ -12,7 +12,7 @@ from sim.declared.ending import Ending
 from sim.declared.options import EFFECTS, Options
 from sim.declared.paces import Seconds
 from sim.errors import InputError, shown
-from sim.language import lazily
+from sim.language import lazily, say
 from sim.settings import setting
 from sim.text import html_table
 
@@ -79,15 +79,16 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
 
     def _repr_html_(self) -> str:
         """The settings that are not at their defaults come first, and the rest are folded."""
-        usual, rows = Rules(), {True: [["Changed", "To", "Meaning"]], False: [["Setting", "", ""]]}
+        usual, header = Rules(), [say("Setting"), "", "", say("Its default")]
+        changed, others = [header], [header]
         for key, about in self.about().items():
-            value, source = getattr(self, key), "given" if about.given else "assumed"
-            is_changed = value != getattr(usual, key)
-            text = f"{len(value.names)} districts" if key == "board" else str(value)
-            rows[is_changed].append([key, text, f"{about.meaning}. The default is {source}."])
-        changed = html_table("Rules", rows[True]) if rows[True][1:] else "<p>The default rules.</p>"
-        rest = html_table("The base game is our reconstruction.", rows[False])
-        return f"{changed}<details><summary>At their defaults</summary>{rest}</details>"
+            value, source = getattr(self, key), say("[given]") if about.given else say("[assumed]")
+            text = ", ".join(value.names) if key == "board" else str(value)
+            rows = others if value == getattr(usual, key) else changed
+            rows.append([key, text, format(about.meaning), source])
+        first = html_table(say("Rules"), changed) if changed[1:] else ""
+        summary, rest = say("The settings that are at their defaults"), html_table("", others)
+        return f"{first}<details><summary>{summary}</summary>{rest}</details>"
 
     @property
     def holders(self) -> tuple[int, ...]:

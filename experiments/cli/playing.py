@@ -108,32 +108,29 @@ def extend(
 
 def _print_cells(cells: Any, cores: int) -> None:
     from experiments.reporting.content import Table
-    from experiments.reporting.terminal import print_table
+    from experiments.reporting.terminal import print_table, show
+    from experiments.words.say import Words
 
+    say, shown, more = Words(), cells.head(_MOST_CELLS_SHOWN), cells.attrs["companions"]
     rows = [
-        [
-            row.variant,
-            row.lineup,
-            f"{row.games:,}",
-            f"{row.core_seconds:.1f}",
-            f"{row.megabytes:.1f}",
-        ]
-        for row in cells.head(_MOST_CELLS_SHOWN).itertuples()
+        [variant, lineup, say.whole(games), say.number(seconds, 1), say.number(megabytes, 1)]
+        for variant, lineup, games, seconds, megabytes in shown[["variant", "lineup", *more]].values
     ]
-    caption = f"{len(cells):,} cells"
-    if len(rows) < len(cells):
-        caption += f", of which the first {len(rows)}"
-    print_table(Table(caption, ["Variant", "Lineup", "Games", "Core seconds", "MB"], rows))
-    more = cells.attrs["companions"]
+    header = [say("Version"), say("Bots"), say("Games played"), say("Core seconds"), say("MB")]
+    print_table(Table(say("{n} of {cells} cells", n=len(rows), cells=len(cells)), header, rows))
     games, seconds, megabytes = (cells[column].sum() + total for column, total in more.items())
-    if more["games"]:
-        print(f"A verdict on each version takes {more['games']:,.0f} further games.")
-    if practice := cells.attrs["practice"]:
-        print(f"First, learned practises for up to {practice:,} games, which are not counted here.")
-    print(
-        f"\n{games:,.0f} games: about {duration(seconds / cores)} of play with {cores} workers, "
-        f"and {megabytes:,.1f} MB of disk."
+    if further := more["games"]:
+        show(say("A verdict on each version takes {n} further games.", n=further))
+    if most := cells.attrs["practice"]:
+        show(say("First, learned practises for up to {n} games, which are not counted.", n=most))
+    total = say(
+        "{games} games: about {time} of play with {workers} workers, and {disk} MB of disk.",
+        games=games,
+        time=duration(seconds / cores),
+        workers=cores,
+        disk=say.number(megabytes, 1),
     )
+    show(total)
 
 
 def run(

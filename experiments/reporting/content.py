@@ -61,3 +61,8 @@ class Report:
     sections: Sequence[Section] = ()
     warnings: Sequence[str] = ()
     folds_verdict: bool = False
+
+    @property
+    def first_grid(self) -> Grid | None:
+        """It alone needs the key."""
+        return next((each.grid for each in (*self.answers, *self.sections) if each.grid), None)

@@ -70,10 +70,11 @@ def print_section(say: Words, section: Section) -> None:
 
 
 def _paragraphs(say: Words, line: Line) -> Iterator[str]:
-    command = line.advice.command
-    yield Text.of([line.text, command, ""]) if command else line.text
-    if line.survival:
-        yield line.survival.text
+    text, command, survival = line.text, line.advice.command, line.survival
+    if survival and survival.text:
+        tally = {"n": survival.holds, "count": survival.tried}
+        text = paragraph(text, say("So in {n} of {count} other base games.", **tally))
+    yield Text.of([text, command, ""]) if command else text
     if line.why:
         yield paragraph(say("Why:"), *(each.text for each in line.why))
     if line.cure:
@@ -88,7 +89,6 @@ def _print_verdict(say: Words, verdict: Verdict) -> None:
     status_width = max(len(say(line.judgement.status)) for line in verdict.lines)
     for heading, lines in verdict.parts:
         if heading:
-            print()
             show(heading, style="bold")
         for line in lines:
             name, status = say(line.judgement.topic.title), say(line.judgement.status)
@@ -96,7 +96,7 @@ def _print_verdict(say: Words, verdict: Verdict) -> None:
             for i, text in enumerate(_paragraphs(say, line)):
                 show(text, " " * len(start) if i else start)
     print()
-    for text in (verdict.next_step, *verdict.basis):
+    for text in (verdict.next_step, paragraph(*verdict.basis)):
         show(text)
 
 

@@ -66,17 +66,9 @@ def sized(plan: Plan, precision: dict[str, float], cap: int | None, runner: Runn
     for lineup, n in pilot_games.items():
         wanted = max(math.ceil(n * worst.get(lineup, 0) ** 2 * _MARGIN), _FEWEST_GAMES)
         needed[lineup] = min(wanted, cap or _CAP * usual[lineup])
-        capped = f", capped at {needed[lineup]:,} (--max-games raises the cap)" * (
-            needed[lineup] < wanted
-        )
-        runner.tell(
-            say(
-                "{lineup} needs about {wanted:,} games a variant{capped}.",
-                lineup=lineup,
-                wanted=wanted,
-                capped=capped,
-            )
-        )
+        runner.tell(say("{lineup} needs about {n:,} games a variant.", lineup=lineup, n=wanted))
+        if needed[lineup] < wanted:
+            runner.tell(say("That is capped at {n:,}: --max-games raises it.", n=needed[lineup]))
     outline = replace(design.outline, notes=design.outline.notes | {"precision": precision})
     games = {cell: needed[cell.lineup] for cell in design.games if cell.lineup in plan.lineups}
     return plan.changed(outline=outline, games=design.games | games)

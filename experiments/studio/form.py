@@ -72,7 +72,7 @@ def typed(rules: Rules, key: str, text: str) -> dict[str, Any]:
     value = parse_values(text) if _is_a_list(key) else parse_value(text.strip())
     if value == [] and getattr(_USUAL, key) is None:
         value = None
-    if key != "parties":
+    if key != "parties" or not all(isinstance(each, str) for each in value):
         return {key: value}
     # A party that is renamed keeps its vignettes, and one that goes loses them.
     names = {each: each for each in rules.parties if each in value}

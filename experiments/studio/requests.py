@@ -3,6 +3,7 @@
 import base64
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from experiments.watching.city_map import map_of, vignettes_of
 from experiments.watching.narration import Narrator
 from experiments.watching.viewer import Side, replay_html
 from experiments.words.say import Words
-from sim import District, InputError, load_board
+from sim import District, InputError, Rules, load_board
 from sim.advice import contradictions
 from sim.errors import noted_warnings
 from sim.files.rules_file import parse_value
@@ -43,6 +44,16 @@ class Requests:
 
 
 class Editing(Requests):
+    def _change(self, version: str, changes: Callable[[Rules], dict[str, Any]]) -> None:
+        """A run that is under way starts again, so as not to go on with rules that are gone."""
+        versions = self._versions
+        versions.change(version, changes(versions[version]))
+        if self._runs.status.running:
+            self.run()
+
+    def _replace_district(self, version: str, old: str | None, new: District | None) -> None:
+        self._change(version, lambda rules: {"board": form.with_district(rules.board, old, new)})
+
     def versions(self) -> Answer:
         versions = self._versions
         fields = {name: dict(form.fields(Words(), rules)) for name, rules in versions.rules.items()}
@@ -51,8 +62,7 @@ class Editing(Requests):
         return {"html": page}
 
     def set(self, version: str, key: str, text: str) -> None:
-        versions = self._versions
-        versions.change(version, form.typed(versions[version], key, text))
+        self._change(version, lambda rules: form.typed(rules, key, text))
 
     def copy(self, version: str) -> None:
         versions = self._versions
@@ -89,13 +99,12 @@ class Editing(Requests):
         points: str,
         neighbours: tuple[str, ...],
     ) -> None:
-        versions, value = self._versions, parse_value(opinion) if party else 0
+        value = parse_value(opinion) if party else 0
         new = District(name, neighbours, party or None, value, points=parse_value(points))
-        versions.change(version, {"board": form.with_district(versions[version].board, old, new)})
+        self._replace_district(version, old, new)
 
     def remove_district(self, version: str, old: str) -> None:
-        versions = self._versions
-        versions.change(version, {"board": form.with_district(versions[version].board, old, None)})
+        self._replace_district(version, old, None)
 
     def upload(self, version: str, name: str, contents: str) -> Answer:
         """`contents` is in base 64. The file's own `name` is only for messages."""
@@ -103,7 +112,7 @@ class Editing(Requests):
             path = Path(scratch, "board")
             try:
                 path.write_bytes(base64.b64decode(contents))
-                self._versions.change(version, {"board": load_board(path)})
+                self._change(version, lambda _: {"board": load_board(path)})
             except ValueError as error:
                 raise InputError(str(error).replace(str(path), name)) from None
         return {"message": " ".join(remarks).replace(str(path), name)}

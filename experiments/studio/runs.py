@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from agents.bots import BotError
 from agents.spec import parse_agent
 from experiments.api.playing import study
 from experiments.errors import RunError
@@ -106,7 +107,7 @@ def _play_all(study_file: Path, workers: int | None) -> Status:
         name, stage = waiting[0]
         try:
             _play(versions, name, stage, workers)
-        except (InputError, RunError) as error:
+        except (InputError, RunError, BotError) as error:
             failures[folder_of(versions, name, stage)] = f"{name}: {error}"
 
 

@@ -28,6 +28,7 @@ from experiments.training.trainer import (
     TRAINING_SEED,
     Course,
 )
+from experiments.words.say import Words
 from sim.advice import warn_of_settings
 from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.files.paths import user_path
@@ -59,21 +60,28 @@ class Trained:
         return document("train", path=self.path, **self._parts, **own, curve=self.curve)
 
     def _print(self) -> None:
-        last = self.curve.iloc[-1]
+        say, last = Words(), self.curve.iloc[-1]
         if last.low > self.par:
-            verdict = "so it is the better player"
+            verdict = say("so it is the better player")
         elif last.high < self.par:
-            verdict = "so it is still the worse player: train it on more games"
+            verdict = say("so it is still the worse player: train it on more games")
         else:
-            verdict = "so these games cannot tell the two apart"
-        lines = (
-            f"Alone at a table of {self.yardstick}, it wins {last.win:.1%} of {last.games:,.0f} "
-            f"games ({last.low:.1%} to {last.high:.1%}).",
-            f"An even share is {self.par:.1%}, {verdict}.",
-            f"Learning curve: {self.path}.curve.png",
-            f"Play it with {command_line(['--agents', self.agent])}",
+            verdict = say("so these games cannot tell the two apart")
+        wins = {name: say.percent(last[name], 1) for name in ("win", "low", "high")}
+        summary = say(
+            "Alone at a table of {agent}, it wins {win} of {games} games ({low} to {high}).\n"
+            "An even share is {par}, {verdict}.\n"
+            "Learning curve: {path}.curve.png\n"
+            "Play it with {flags}",
+            **wins,
+            agent=self.yardstick,
+            games=last.games,
+            par=say.percent(self.par, 1),
+            verdict=verdict,
+            path=str(self.path),
+            flags=command_line(["--agents", self.agent]),
         )
-        print(plain("\n".join(lines)))
+        print(plain(summary))
 
 
 @command

@@ -114,7 +114,9 @@ def test_a_status_is_set_beside_that_of_the_stage_before():
     results = study()
     ties = results._reading.judge("short").topics["ties"].deciding
     assert ties.earlier.lineup.startswith("learned:weights=stage-")
-    run_printed(results._reading.commands.practise("short", "base", 200), "--dry-run")
+    run_printed(
+        results._reading.commands.practise(results._reading.judge("short").case), "--dry-run"
+    )
 
 
 @pytest.mark.slow

@@ -75,10 +75,12 @@ def test_a_comparison_of_folders_with_long_names_fits(visit, lang):
     assert_fits(visit("both/report.html"))
 
 
-def test_the_whole_verdict_is_on_the_first_screen(visit, studied):
-    page = visit(studied.path / "report.html")
-    last = page.locator(".verdict .verdict-status").nth(5).bounding_box()
-    assert last["y"] + last["height"] < 800
+def test_the_answer_and_every_status_are_on_a_phones_first_screen(visit, studied):
+    page = visit(studied.path / "report.html", 360)
+    statuses = page.locator(".at-a-glance span")
+    assert [each.get_attribute("class") for each in statuses.all()] == list(studied.verdict.status)
+    last = statuses.last.bounding_box()
+    assert page.locator("h1").bounding_box()["y"] < last["y"] + last["height"] < 640
 
 
 OVERFLOWS = """[...document.querySelectorAll('.verdict svg text')].filter(text => {

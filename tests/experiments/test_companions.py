@@ -31,7 +31,7 @@ def further(folder="g"):
 def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():
     results = study()
     versions = pd.read_csv("g/versions.csv")
-    assert len(versions) == 2 * 6 and versions["value"].notna().all()
+    assert len(versions) == 2 * 7 and versions.query("topic != 'vignettes'")["value"].notna().all()
     assert {"added_minutes", "skill_edge"} < set(versions["measure"])
     for name in ("games", "players", "summary", "scorecard", "effects"):
         table = getattr(results, name)

@@ -118,7 +118,7 @@ def simulated_status(key, truth, games, rng):
     rates, figure = simulated_rates(truth, games, rng), FIGURES[key]
     found = Measure("", rates[0].value, rates[0].low, rates[0].high, games)
     if key == "seat_gap":
-        found = measures.gap("", rates, measures._rivals_error, games)
+        found = measures.gap("", rates, measures.rivals_error, games)
     return Check(figure, figure.limit, (), (found,)).status
 
 

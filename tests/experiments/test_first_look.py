@@ -89,7 +89,7 @@ def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder
     assert all(each["provisional"] for each in verdict)
     assert any("the full study plays more" in each["text"] for each in verdict)
     experiments.report(folder, lang="fr", out="french")
-    assert "(provisoire)" in Path("french/verdict.html").read_text(encoding="utf-8")
+    assert "provisoire" in Path("french/verdict.html").read_text(encoding="utf-8")
 
     files = {path: path.read_bytes() for path in folder.rglob("*.parquet")}
     for more in ([], ["--quick"]):

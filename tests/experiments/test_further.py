@@ -102,7 +102,7 @@ def test_a_problem_is_put_down_to_the_option_that_brings_it():
 @pytest.mark.slow
 def test_a_lopsided_board_is_tried_with_one_vignette_traded():
     board = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names[:2], ("Orcs", 9)))
-    line = lines(results := version("", 4000, rules=Rules(board=board, card_laps=1)))["parties"]
+    line = lines(results := version("", 12_000, rules=Rules(board=board, card_laps=1)))["parties"]
     assert (line["cause"], line["try"]["settings"]) == ("opinion", {"board": "try-parties.csv"})
     traded = load_board(results.path / "try-parties.csv").vignettes
     assert sorted(party == "Orcs" for party, _ in traded.values()) == [False, True]

@@ -18,7 +18,7 @@ from experiments.words.say import Words
 from sim import InputError, Rules
 
 pytestmark = pytest.mark.slow
-TOPICS = ["length", "seats", "parties", "effects", "ties", "skill"]
+TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill"]
 QUIET = {"record": 0, "workers": 1, "progress": False}
 IDEAS = """
 agents = ["greedy"]

@@ -79,7 +79,7 @@ def test_those_of_a_study(agent, out, names):
     printed = {shlex.split(command)[1]: command for command in commands(out)}
     assert printed.keys() == names
     # These two are printed only when a table is missing, or when two disagree.
-    printed["study"] = asked.study("a, b", own["label"], "both")
+    printed["study"] = asked.study(results._reading.judge("a, b").case, own["label"])
     printed["tournament"] = asked.tournament("a, b", [own["label"], "greedy"])
     for name, command in printed.items():
         run_printed(command, *SMALLER[name])

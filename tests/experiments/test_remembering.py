@@ -124,7 +124,7 @@ def test_a_report_elsewhere_and_a_refused_one_change_nothing():
     before = snapshot("g")
     report(*EVERYTHING, "--out", "elsewhere")
     experiments.load("g", lang="fr", judge="card")
-    with pytest.raises(InputError, match="unknown variant"):
+    with pytest.raises(InputError, match="la variante 'nobody'"):
         report("--lang", "fr", "--judge", "nobody")
     assert snapshot("g") == before
 

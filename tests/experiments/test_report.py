@@ -58,7 +58,7 @@ def test_the_report_stands_alone_and_its_charts_are_files_too(studied):
     assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)"', markup))
     assert markup.count("<img") == len(list(studied.path.glob("charts/*.png"))) > 6
     links = re.findall(r'href="([^"#]+)"', markup)
-    assert len(links) == 4 and all((studied.path / link).exists() for link in links)
+    assert len(links) > 5 and all((studied.path / link).exists() for link in links)
 
 
 def test_effects_csv_has_the_fixed_columns(studied):

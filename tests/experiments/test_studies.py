@@ -246,6 +246,6 @@ def test_compare_takes_any_number_of_folders_and_opens_with_what_changed():
     first_line = invoke("compare", "a", "same", "b", "--out", "c").stdout.splitlines()[0]
     assert first_line.startswith("b: the rate of shared wins falls from")
     versions = pd.read_csv("c/versions.csv").set_index(["variant", "topic"])
-    assert len(versions) == 3 * 6
+    assert len(versions) == 3 * 7
     assert versions.loc[("b", "ties"), "change"] == "better"
     assert versions.loc["same", "change"].isna().all()

@@ -62,7 +62,7 @@ def test_changing_the_card_and_the_map_in_french(start):
     near = BOTH.board.district("Banks").neighbours
     page.get_by_label(near[0]).and_(page.locator("input")).uncheck()
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name=HOSTILE, exact=True)).to_contain_text("Elfes")
+    expect(page.locator(".map [role=button]", has_text=HOSTILE)).to_contain_text("Elfes")
     page.reload()
     expect(page.locator("[id='super_move_range 2']")).to_have_value("3")
     edited = Versions(served.file)[HOSTILE].board.district(HOSTILE)

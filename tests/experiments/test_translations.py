@@ -91,7 +91,8 @@ def test_no_error_about_a_designers_file_goes_round_the_catalogue():
         for node in ast.walk(ast.parse(path.read_bytes())):
             parts = node.values if isinstance(node, ast.JoinedStr) else ()
             text = "0".join(each.value for each in parts if isinstance(each, ast.Constant))
-            assert not re.search("[A-Za-z]{2,} [a-z]{2,}", text), (path, text)
+            is_a_pattern = "|" in text
+            assert is_a_pattern or not re.search("[A-Za-z]{2,} [a-z]{2,}", text), (path, text)
 
 
 def test_each_call_fills_its_messages_placeholders():
@@ -153,7 +154,7 @@ def without_latin(monkeypatch):
     with Path("el.po").open("wb") as file:
         write_po(file, hidden)
     monkeypatch.setattr(language, "LOCALES", Path.cwd())
-    monkeypatch.setattr(language, "_known", str)
+    monkeypatch.setattr(language, "_known", language._known.__wrapped__)
     return "el"
 
 

@@ -36,8 +36,8 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
     ]
     assert all(gaps[lineup, 1] < gaps[lineup, 0] / 2 for lineup in ("greedy", "builder"))
     assert list(gaps[:, 0].index) == ["learned", "greedy", "builder"]
-    fresh = experiments.load("out/confirmation/version-1").players.query("lineup == 'greedy'")
-    wins = fresh.query("variant == 'version-1'").groupby("main_party")["win"].mean()
+    fresh = experiments.load("out/confirmation/trial-1").players.query("lineup == 'greedy'")
+    wins = fresh.query("variant == 'trial-1'").groupby("main_party")["win"].mean()
     assert gaps["greedy", 1] == pytest.approx(np.ptp(wins))
 
     shutil.rmtree("out/search/race")  # as after a kill

@@ -34,13 +34,15 @@ RULES = {
         **{"effect.assassination.rest": 0},
     ),
 }
-# Its holders empty a district that is about to vote, and do nothing else.
+# Its holders empty a district that is about to vote, and back their party. The others just break ties.
 DELAYER = """
 class Bot:
     def choose(self, view, legal, rng):
         emptying = [a for a in legal if a.kind == "super_move" and a.origin in view.agenda]
         carrying = [a for a in legal if a.kind == "carry"]
-        return (emptying or carrying or legal)[0]
+        cards = [a for a in legal if a.kind == "card" and a.value > 0]
+        own = [a for a in cards if a.party == view.main and view.seat in view.rules.holders]
+        return (emptying or carrying or own or ([] if view.table else cards) or legal)[0]
 """
 DELAYED = {
     "one delays": BOTH.replace(super_joker_seats=[2], postponements=3),
@@ -116,9 +118,10 @@ def test_an_example_opens_at_the_move_that_puts_an_election_off(judged):
     version = judged("one delays")
     game, at = why(rounds.put_off_by_one_seat, version).example
     events = Evidence(version.case).watched[game - 1]
-    count = next(each for each in events[at:] if isinstance(each, Election) and each.postponed)
     last_step = list(with_origins(events))[at - 1]
-    assert (last_step.seat, last_step.action.origin) == (2, count.district)
+    counts = (each for each in events[at:] if isinstance(each, Election))
+    count = next(each for each in counts if each.district == last_step.action.origin)
+    assert last_step.seat == 2 and count.postponed and not count.candidates
 
 
 def test_only_a_problem_is_explained_and_unrecorded_games_give_no_example(judged):
