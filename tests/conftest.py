@@ -3,6 +3,8 @@ import math
 import os
 
 import pytest
+from filelock import FileLock
+from helpers import shared_folder
 from hypothesis import HealthCheck, settings
 
 import experiments
@@ -32,6 +34,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
+    # It takes minutes, so it must not be left for one process to run at the end.
+    items.sort(key=lambda item: item.path.name != "test_fifth_effect.py")
     for item in items:
         if "studied" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
@@ -50,11 +54,13 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def studied(tmp_path_factory, without_further_games):
-    """The default study, small. Tests must not change its folder."""
+    """The default study, small. Processes share it, so tests must not change its folder."""
     lineups = ["greedy", "novice", "greedy,novice,novice,novice"]
-    out = tmp_path_factory.mktemp("studied") / "out"
-    with pytest.MonkeyPatch.context() as patch:
+    out = shared_folder(tmp_path_factory) / "studied"
+    with FileLock(f"{out}.lock"), pytest.MonkeyPatch.context() as patch:
         patch.setattr(further, "_FEWEST", without_further_games)
+        if (out / "report.html").exists():
+            return experiments.load(out)
         return experiments.study(games=2000, agents=lineups, record=300, out=out, progress=False)
 
 

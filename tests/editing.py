@@ -22,6 +22,7 @@ def copy_of_the_sources():
         "PYTHONPATH": paths,
         "PYTHONDONTWRITEBYTECODE": "1",
         "CAID_CACHE_DIR": "cache",
+        "NUMBA_OPT": "1",  # it plays few games, so compiling is most of its time
     }
 
 

@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import os
 import subprocess
 import sys
 import time
@@ -126,3 +127,9 @@ def other_readings():
         if key not in ("players", "starting_militants")
         for value in about.other_values(getattr(BOTH, key), plausible=True)
     ]
+
+
+def shared_folder(tmp_path_factory):
+    """Of this run, for all its processes."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own

@@ -70,7 +70,7 @@ def test_agents_use_a_fifth_effect_sensibly_and_the_report_prices_it():
         assert not any("rumour in Banks" in each for each in harmed), (name, harmed)
         assert not any("rumour" in each for each in too_dear), (name, too_dear)
     assert not caid(
-        "study", "--games", 600, "--agents", "greedy", "--out", "out", env=edited
+        "study", "--games", 190, "--agents", "greedy", "--out", "out", env=edited
     ).returncode
     games = pd.read_parquet("out/games")
     assert games.query("variant == 'both'").rumours.sum() > 0

@@ -34,7 +34,7 @@ RULES = {
         **{"effect.assassination.rest": 0},
     ),
 }
-# Its holders empty a district that is about to vote, and back their party. The others just break ties.
+# Its holders empty a district that is about to vote, and back their party. Others break ties.
 DELAYER = """
 class Bot:
     def choose(self, view, legal, rng):
