@@ -199,7 +199,7 @@ def study(
     with runner.analysing():
         _ = results._reading.evidence
     if kind.judges:
-        stated = request.stated if kind is SHIPPED[0] else None
+        stated = request.stated if kind is SHIPPED[0] and not quick else None
         play_further(results._reading.judge(results._reading.variant), plan, runner, stated)
     if kind.follow_up and not quick:
         kind.follow_up(results._reading, plan, runner)

@@ -74,6 +74,7 @@ def _paragraphs(say: Words, line: Line) -> Iterator[str]:
     if survival and survival.text:
         tally = {"n": survival.holds, "count": survival.tried}
         text = paragraph(text, say("So in {n} of {count} other base games.", **tally))
+        text = paragraph(text, say("{n} unclear.", n=survival.unclear) if survival.unclear else "")
     yield Text.of([text, command, ""]) if command else text
     if line.why:
         yield paragraph(say("Why:"), *(each.text for each in line.why))

@@ -22,7 +22,7 @@ from sim.language import say
 from sim.packing import pack
 
 _FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
-_OTHER_GAME, _ONE_OPTION, _BACKERS, _CURE = 0.6, 0.3, 0.5, 0.25  # shares of its games
+_OTHER_GAME, _ONE_OPTION, _BACKERS, _CURE = 0.45, 0.3, 0.5, 0.25  # shares of its games
 
 
 def _asks(judged: Judged, stated: Collection[str] | None) -> Iterator[tuple[str, str, Ask]]:

@@ -84,10 +84,17 @@ def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
     return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
 
 
+def _furthest(judged: Judged, key: str) -> Check:
+    """Of a figure's subjects, whatever their statuses: the rarest effect may be no problem."""
+    checks = (check for topic in judged.topics.values() for check in topic.checks)
+    alike = [each for each in checks if each.figure.key == key and each.measures]
+    return max(alike, key=lambda each: each.excess(each.lead.value))
+
+
 def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
     if key not in before.figures or key not in after.figures:
         return None
-    change = Change(before.figures[key], after.figures[key])
+    change = Change(_furthest(before, key), _furthest(after, key))
     if change.size < 1:
         return None
     if change.after.figure.metric:

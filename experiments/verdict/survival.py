@@ -13,6 +13,7 @@ class Survival(NamedTuple):
     holds: int
     tried: int
     text: str
+    unclear: int = 0
 
 
 def trusted_others(case: Case) -> dict[str, Case]:
@@ -56,4 +57,4 @@ def survival(say: Words, judgement: Judgement) -> Survival | None:
     blamed = sum(cause_of(each) not in (BASE, None) for each in same)
     if blamed != len(same) * (cause_of(judgement) not in (BASE, None)):
         said.append(say("The options cause or worsen it in {n} of them.", n=blamed))
-    return Survival(len(same), len(others), paragraph(*said))
+    return Survival(len(same), len(others), paragraph(*said), unclear)

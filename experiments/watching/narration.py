@@ -71,9 +71,12 @@ class Narrator:
                 for turn in turns
                 if turn.action.party == party
             )
-            lines.append(
-                " \u2014 ".join(filter(None, [sums.get(party, self.party(party)), pieces]))
-            )
+            if party not in sums:
+                name = self.party(party)
+                lines.append(say("On the {party}: {cards}", party=name, cards=pieces))
+            else:
+                with_cards = say("{sum}, with {cards}", sum=sums[party], cards=pieces)
+                lines.append(with_cards if pieces else sums[party])
         return lines
 
     def recap(self, carries: Sequence[Action]) -> list[str]:

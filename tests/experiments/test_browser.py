@@ -133,7 +133,7 @@ def test_stepping_through_one_deal_under_two_variants(visit, studied):
         assert slider.input_value() == step
     page.click("#election")
     for side, game in zip(sides, games, strict=True):
-        sums = [line.split(" \u2014 ")[0] for line in side.locator(".lines li").all_inner_texts()]
+        sums = [line.split(", with ")[0] for line in side.locator(".lines li").all_inner_texts()]
         assert sums == [str(each) for each in elections(game)[0].candidates]
     slider.fill(slider.get_attribute("max"))
     for side, game in zip(sides, games, strict=True):

@@ -11,7 +11,9 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from experiments.plan.other_games import other_games
 from experiments.storage.request import RulesRequest
+from experiments.verdict.changes import change_of
 from experiments.verdict.checks import Doubt
+from experiments.verdict.judge import Judged
 from experiments.verdict.topic import Role
 from experiments.verdict.trust import Trust
 from sim import Rules, load_board
@@ -127,3 +129,13 @@ def test_only_what_the_designer_has_not_set_is_varied():
     assert {each.ally_points for each in varied(Rules(ally_points=2)).values()} == {2}
     invoke("rules", "--out", "full.toml")
     assert varied("full.toml") == {}
+
+
+@pytest.mark.slow
+def test_the_rarest_effect_is_compared_with_the_rarest_even_if_it_is_excused(default):
+    judged = default._reading.judge("both")
+    shares = [each for each in judged.topics["effects"].checks if each.figure.key == "effect_use"]
+    rarest, common = (pick(shares, key=lambda each: each.lead.value) for pick in (min, max))
+    misleading = Judged(judged.case)
+    vars(misleading)["figures"] = judged.figures | {"effect_use": common}
+    assert rarest is not common and change_of(misleading, judged, "effect_use", 1) is None

@@ -41,7 +41,7 @@ def test_it_shows_only_what_the_seat_knows():
     assert "Seat 2: play a face-down card" in during and not re.search(
         r"Seat [234]: play [+-]", during
     )
-    assert re.search(r"= -?\d+ \u2014 .*[+-]\d \(seat [234]\)", during) and after.count("ally") == 4
+    assert re.search(r"= -?\d+, with .*[+-]\d \(seat [234]\)", during) and after.count("ally") == 4
 
 
 def test_slips_hints_and_going_back():

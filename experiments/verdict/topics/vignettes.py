@@ -83,7 +83,8 @@ def for_backers(rules: Rules) -> Rules | None:
     return rules.replace(board=rules.board.with_vignettes(layout))
 
 
-def _backer_gain(say: Words, case: Case, sign: int) -> str:
+def _backer_gain(case: Case, sign: int) -> tuple[float, float]:
+    """For each vignette of that sign, in percentage points, with its margin."""
     wins = rates_of(case.analysis, case.tables[0], case.variant, "party_win_rate")
     camps, games = _camps(case.rules), min(row.games for row in wins.values())
 
@@ -93,11 +94,22 @@ def _backer_gain(say: Words, case: Case, sign: int) -> str:
         return level_of(sum(row.value for row in rows) / len(rows), error, games)
 
     own, others = pooled(camps[sign]), pooled(camps[0])
-    if abs(own.value - others.value) <= margin_of(rivals_error(own, others), games, 2):
-        return ""
     each = sum(n == sign for _, n in case.rules.board.vignettes.values()) / len(camps[sign])
-    gain = say.number(100 * (own.value - others.value) / each, 1, signed=True)
-    return say("{gain} points for each {value}", gain=gain, value=f"{sign:+}")
+    margin = margin_of(rivals_error(own, others), games, len(_SIGNS))
+    return 100 * (own.value - others.value) / each, 100 * margin / each
+
+
+def _backers(say: Words, case: Case) -> str:
+    gains = {sign: _backer_gain(case, sign) for sign in _SIGNS.values()}
+    clear = [
+        say("{gain} points for each {value}", gain=say.number(gain, 1, True), value=f"{sign:+}")
+        for sign, (gain, margin) in gains.items()
+        if abs(gain) > margin
+    ]
+    if clear:
+        return say("Its backer's chance of winning moves by {gains}.", gains=say.all_of(clear))
+    most = say.number(max(abs(gain) + margin for gain, margin in gains.values()), 1)
+    return say("Each moves its backer's chance of winning by {n} points at most.", n=most)
 
 
 def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
@@ -115,11 +127,7 @@ def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
         chances=say.all_of(chances),
     )
     for case in judgement.case.in_role(Role.BACKERS).values():
-        gains = [gain for sign in _SIGNS.values() if (gain := _backer_gain(say, case, sign))]
-        if gains:
-            yield say("Its backer's chance of winning moves by {gains}.", gains=say.all_of(gains))
-        else:
-            yield say("Its backer's chance of winning shows no clear change.")
+        yield _backers(say, case)
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
