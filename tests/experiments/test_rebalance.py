@@ -17,7 +17,14 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.selfplay.lineup import Lineup
 from experiments.rebalancing import api, report, steps
-from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
+from experiments.rebalancing.cures import (
+    Offer,
+    Outcome,
+    Standing,
+    needs_cure,
+    problems,
+    recommended,
+)
 from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
@@ -331,6 +338,16 @@ def test_a_cure_is_claimed_only_if_the_confirmation_sees_the_problem(before, sta
 
 
 # ---- The changes, and the request ----
+
+
+@pytest.mark.parametrize(("least_price", "is_needed"), [(0.03, True), (0.0, False)])
+def test_a_rare_effect_needs_a_cure_only_if_playing_it_is_shown_to_cost(least_price, is_needed):
+    price = Check(FIGURES["effect_price"], 0.02, (), (Measure("t", 0.04, least_price, 0.05, 999),))
+    rare = Measure("t", 0.02, 0.01, 0.03, 999)
+    assert (
+        needs_cure(Check(FIGURES["effect_use"], 0.05, (), (rare,), proviso=price), True)
+        == is_needed
+    )
 
 
 def test_no_edit_is_kept_idle_or_the_end_of_an_option():
