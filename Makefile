@@ -20,7 +20,7 @@ quick: .venv/has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow' tests $(ARGS)
 
 checked: .venv/has-test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m any_rules tests $(ARGS)
+	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=1 $(BIN)/pytest -m any_rules tests $(ARGS)
 
 # pip builds the wheel and installs it apart, so that a file or a dependency left out of it shows.
 installed:

@@ -8,9 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-HUNG_MILLISECONDS = int(
-    os.environ.get("HM", 120_000)
-)  # Playwright would give up after 5 s, which a busy machine can take
+HUNG_MILLISECONDS = 120_000  # Playwright would give up after 5 s, which a busy machine can take
 MARKS = [
     pytest.mark.slow,
     pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH"),

@@ -20,7 +20,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 _TICK_LETTERS = 48  # that fit along an axis
 _DASHES = {"color": "#333333", "linewidth": 0.9, "linestyle": "--"}
 MARKERS = "osD^vPX"
-_MOST_NUMBERED = 100  # cells of a heat map
+_MOST_NUMBERED = 10  # cells along a side of a heat map
 _PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a district may be called $x$
 _STYLE: dict[Any, Any] = _PLAIN_TEXT | {
     "font.size": 10,
@@ -232,7 +232,7 @@ def heat_map(
             ticks = _with_room(dict(enumerate(widths)))
             axis.set_ticks(ticks, [labels[i] for i in ticks])
             axis.set_label_text(title)
-        for row, column in np.argwhere(np.isfinite(values) & (values.size <= _MOST_NUMBERED)):
+        for row, column in np.argwhere(np.isfinite(values) & (max(values.shape) <= _MOST_NUMBERED)):
             value = values[row, column]
             colour = "white" if image.norm(value) > 0.7 else "black"
             axes.text(column, row, say.number(value, 1), ha="center", va="center", color=colour)

@@ -64,7 +64,7 @@ class Narrator:
     def table(self, turns: Sequence[Turn], candidates: Sequence[Candidate] = ()) -> list[str]:
         """A line for each party in an election: its sum once it is counted, and its cards."""
         say, sums = self.say, {each.party: self.sum(each) for each in candidates}
-        lines = []
+        lines: list[str] = []
         for party in dict.fromkeys([*sums, *(str(turn.action.party) for turn in turns)]):
             pieces = _listed(
                 say("{piece} (seat {seat})", piece=self.piece(turn.action), seat=turn.seat)
