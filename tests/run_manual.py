@@ -35,7 +35,7 @@ HUNG_SECONDS = 1200
 SMALL = {"--games": 8, "--train-games": 96, "--trials": 2, "--rollouts": "2,4", "--workers": 1}
 SMALL_FOR = {
     "extend": {"--games": 16},
-    "rebalance": {"--games": 30, "--train-games": 0, "--max-changes": 1},
+    "rebalance": {"--games": 30, "--train-games": 0, "--max-changes": 1, "--keep": "super_joker"},
     "tune": {"--games": 30},
     "play": {"--seed": 1},
     # A whole game of their searchers takes many seconds.

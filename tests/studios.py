@@ -12,7 +12,7 @@ from helpers import CAID, HUNG_SECONDS
 SMALL = """# My notes.
 agents = ["greedy"]
 games = 200
-record = 20
+record = 0
 baseline = "Printed"
 
 [rules]

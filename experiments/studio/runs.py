@@ -75,13 +75,14 @@ def _play(versions: Versions, name: str, stage: Stage, workers: int | None) -> N
     rules, raw, out = versions[name], versions.raw, folder_of(versions, name, stage)
     usual: dict[str, Any] = {
         "seed": raw.get("seed"),
+        "record": raw.get("record"),
         "workers": workers,
         "out": out,
         "progress": tell,
     }
     usual["lang"] = language()
     if stage == Stage.FULL:
-        usual |= {key: raw.get(key) for key in ("agents", "games", "record")}
+        usual |= {key: raw.get(key) for key in ("agents", "games")}
         study(rules=rules, judge=options_of(rules), **usual)
     else:
         options = {key: getattr(rules, key) for key in SWITCHES}

@@ -1,5 +1,6 @@
 """One self-contained page that steps through a deal under one or two variants."""
 
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -51,12 +52,16 @@ class _Frames:
         self._city, self._round, self._kind = next(self._cities), 0, "action"
         self._held, self._paid = [-1] * len(self._names), [0] * game.rules.players
         self._agenda, self._table, self._carries = list[int](), list[Turn](), list[Action]()
+        self._points = functools.cache(self._scored)
 
-    def _frame(self, kind: str, text: str, **more: Any) -> dict[str, Any]:
+    def _scored(self, held: tuple[int, ...], paid: tuple[int, ...]) -> list[int]:
         rules, goals = self._game.rules, self._game.secret_parties
         mains, allies = ([rules.parties.index(pair[i]) for pair in goals] for i in (0, 1))
-        points, _ = supposed_standings(rules, [self._held], [mains], [allies], self._paid)
-        usual = {"round": self._round, "points": points[0].tolist(), "focus": [], "lines": []}
+        return supposed_standings(rules, [held], [mains], [allies], paid)[0][0].tolist()
+
+    def _frame(self, kind: str, text: str, **more: Any) -> dict[str, Any]:
+        points = self._points(tuple(self._held), tuple(self._paid))
+        usual = {"round": self._round, "points": points, "focus": [], "lines": []}
         city = self._city | {"held": list(self._held), "agenda": list(self._agenda)}
         return {"kind": kind, "text": text} | usual | city | more
 

@@ -65,6 +65,8 @@ class Words:
         return Text.of([piece.format_map(shown) for piece in message.split("`")])
 
     def whole(self, value: float) -> str:
+        if 0 <= value < 999:  # most are, and Babel is slow
+            return str(round(value))
         return numbers.format_decimal(round(value), locale=self._locale)
 
     def number(self, value: float, digits: int | None = None, signed: bool = False) -> str:

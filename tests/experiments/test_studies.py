@@ -12,6 +12,7 @@ from printed import said
 from small_studies import charts_drawn_but_not_saved, few_scenarios, shipped  # noqa: F401
 
 import experiments
+from experiments.results import challenging
 from experiments.storage.folder import Folder
 from experiments.studies import scenarios, super_joker, vignettes
 from sim import Board, District, InputError, Rules
@@ -85,7 +86,8 @@ def test_bad_study_files(text, message):
 
 
 @pytest.mark.slow
-def test_a_dry_run_stores_nothing_and_estimates_the_disk():
+def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
+    monkeypatch.setattr(challenging, "_MOST_PRICED", 0)
     path = written("games = 6000\n[variants.a]\nsuper_joker = true")
     cells = experiments.dry_run(path)
     assert list(cells["variant"]) == ["base", "a"] and not Path("results").exists()
@@ -98,7 +100,8 @@ def test_a_dry_run_stores_nothing_and_estimates_the_disk():
 
 
 @pytest.mark.slow
-def test_precision_sizes_the_run_and_reports_the_width():
+def test_precision_sizes_the_run_and_reports_the_width(monkeypatch):
+    monkeypatch.setattr(challenging, "_MOST_PRICED", 0)
     path = written("[variants.a]\nsuper_joker = true")
     results = study(path, precision={"minutes": 0.15})
     row = results.effects.query("metric == 'minutes'").iloc[0]

@@ -91,8 +91,8 @@ def test_no_error_about_a_designers_file_goes_round_the_catalogue():
         for node in ast.walk(ast.parse(path.read_bytes())):
             parts = node.values if isinstance(node, ast.JoinedStr) else ()
             text = "0".join(each.value for each in parts if isinstance(each, ast.Constant))
-            is_a_pattern = "|" in text
-            assert is_a_pattern or not re.search("[A-Za-z]{2,} [a-z]{2,}", text), (path, text)
+            is_code = "|" in text or text.startswith("<")
+            assert is_code or not re.search("[A-Za-z]{2,} [a-z]{2,}", text), (path, text)
 
 
 def test_each_call_fills_its_messages_placeholders():
