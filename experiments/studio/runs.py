@@ -79,8 +79,8 @@ def _play(versions: Versions, name: str, stage: Stage, workers: int | None) -> N
         "workers": workers,
         "out": out,
         "progress": tell,
+        "lang": language(),
     }
-    usual["lang"] = language()
     if stage == Stage.FULL:
         usual |= {key: raw.get(key) for key in ("agents", "games")}
         study(rules=rules, judge=options_of(rules), **usual)

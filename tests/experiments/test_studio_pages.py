@@ -56,8 +56,8 @@ def test_changing_the_card_and_the_map_in_french(start):
     enter(page, "name 2", HOSTILE)
     page.get_by_role("button", name="La ville").click()
     page.locator(f"td[data-version='{HOSTILE}'] [data-board]").click()
-    page.get_by_role("button", name="Banks").press("Enter")
-    page.get_by_label("Nom", exact=True).last.fill(HOSTILE)
+    page.get_by_role("button", name="Banks", exact=True).press("Enter")
+    page.locator("#district").get_by_label("Nom").fill(HOSTILE)
     page.get_by_label("Sa valeur").fill("-2")
     near = BOTH.board.district("Banks").neighbours
     page.get_by_label(near[0]).and_(page.locator("input")).uncheck()
