@@ -14,7 +14,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from experiments.cli import designing, learning, playing, reading, rebalancing
+from experiments.cli import designing, playing, reading, searching
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -22,7 +22,7 @@ _AUDIENCES: dict[str, list[Callable[..., None]]] = {
     "For a designer": [
         designing.studio,
         playing.study,
-        rebalancing.rebalance,
+        searching.rebalance,
         designing.play,
         designing.rules,
         reading.report,
@@ -33,10 +33,10 @@ _AUDIENCES: dict[str, list[Callable[..., None]]] = {
         playing.extend,
         reading.compare,
         reading.list_folders,
-        rebalancing.tune,
+        searching.tune,
         playing.exploit,
     ],
-    "For a writer of bots": [playing.tournament, learning.train, playing.bench],
+    "For a writer of bots": [playing.tournament, searching.train, playing.bench],
 }
 
 
@@ -100,12 +100,9 @@ def _plain_warnings() -> Iterator[None]:
             told.add(str(message))
             tell(say("Warning: {message}", message=message))
 
-    warnings.showwarning = show
-    try:
-        with noted_warnings(), speaking():
-            yield
-    finally:
-        warnings.showwarning = usual
+    with warnings.catch_warnings(), noted_warnings(), speaking():
+        warnings.showwarning = show
+        yield
 
 
 class _Interrupted(BaseException):

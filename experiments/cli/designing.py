@@ -1,22 +1,23 @@
 """Commands for working on the rules and the board."""
+# ruff: noqa: B008 (typer reads each flag from its default)
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from experiments.cli import flags
+from experiments.cli.flags import argument, flag
 from experiments.cli.output import print_result
 
 
 def studio(
-    path: Annotated[
-        Path, Argument(metavar="[STUDY.toml]", help="The study file that keeps your versions.")
-    ] = Path("studio.toml"),
-    port: Annotated[int, Option(metavar="N", help="The local port (default: any free one).")] = 0,
-    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    workers: flags.Workers = None,
-    lang: flags.Lang = None,
+    path: Path = argument(
+        "[STUDY.toml]", "The study file that keeps your versions.", default=Path("studio.toml")
+    ),
+    port: int = flag("N", "The local port (default: any free one).", default=0),
+    browser: bool = Option(True, help="Open the page in a browser."),
+    workers: int | None = flags.WORKERS,
+    lang: str | None = flags.LANG,
 ) -> None:
     """Change a rule, see what it does, and play, in a browser."""
     from experiments.studio.server import serve
@@ -25,39 +26,33 @@ def studio(
 
 
 def rules(
-    path: Annotated[
-        Path | None, Argument(metavar="[DIR]", help="A results folder, as DIR or DIR:VARIANT.")
-    ] = None,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    write_board: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Write the board in force, as .xlsx or .csv, to edit."),
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the rules to this new file instead.")
-    ] = None,
-    lang: flags.Lang = None,
-    as_json: flags.Json = False,
+    path: Path | None = argument("[DIR]", "A results folder, as DIR or DIR:VARIANT."),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    write_board: Path | None = flag("FILE", "Write the board in force, as .xlsx or .csv, to edit."),
+    out: Path | None = flag("FILE", "Write the rules to this new file instead."),
+    lang: str | None = flags.LANG,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Print the rules in force, as a file to start from."""
+    given = flags.keywords(locals()).get("settings")
     from experiments.api.rules_files import WrittenRules
 
-    given = flags.settings(settings)
     print_result(lambda: WrittenRules(path, rules, given, write_board, out), as_json)
 
 
 def play(
-    agents: Annotated[
-        str, Option(metavar="LINEUP", help="Your opponents in seat order, or one name for all.")
-    ] = "greedy",
-    seat: Annotated[int, Option(metavar="N", help="Your seat.")] = 1,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    seed: Annotated[int | None, Option(metavar="S", help="The deal (default: a new one).")] = None,
-    lang: flags.Lang = None,
+    agents: str = flag(
+        "LINEUP", "Your opponents in seat order, or one name for all.", default="greedy"
+    ),
+    seat: int = flag("N", "Your seat.", default=1),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    seed: int | None = flag("S", "The deal (default: a new one)."),
+    lang: str | None = flags.LANG,
 ) -> None:
     """Play a game yourself, in the terminal."""
+    given = flags.keywords(locals()).get("settings")
     import secrets
 
     from agents.selfplay.lineup import Lineup
@@ -69,10 +64,7 @@ def play(
     from sim.game import Game
     from sim.limits import MAX_SEED
 
-    resolved, lineup = (
-        RulesRequest(rules, flags.settings(settings)).resolved(),
-        Lineup.parse(agents),
-    )
+    resolved, lineup = RulesRequest(rules, given).resolved(), Lineup.parse(agents)
     seat, others = whole_number("--seat", seat, 1, resolved.players), resolved.players - 1
     seed = secrets.randbelow(10**6) if seed is None else whole_number("--seed", seed, 0, MAX_SEED)
     if not lineup.fits(others):

@@ -1,14 +1,25 @@
 """The flags that commands share, and the parsing of their text."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from typer import Argument, Option
 
 FAILING = {"problem": {"problem"}, "unclear": {"problem", "unclear"}}
+_FOR_PRINTING = ("as_json", "fail_on")
+
+
+def flag(metavar: str, help: str, *names: str, default: Any = None, callback: Any = None) -> Any:
+    """It is named after its parameter, unless it has `names`. A default of `...` requires it."""
+    return Option(default, *names, metavar=metavar, help=help, callback=callback)
+
+
+def switch(name: str, help: str) -> Any:
+    return Option(False, name, help=help)
+
+
+def argument(metavar: str, help: str, default: Any = None) -> Any:
+    return Argument(default, metavar=metavar, help=help)
 
 
 def _speak(lang: str | None) -> str | None:
@@ -29,116 +40,36 @@ def _check_status(status: str | None) -> str | None:
     return status
 
 
-Games = Annotated[int | None, Option(metavar="N", help="Games for each variant and lineup.")]
-RulesFile = Annotated[
-    Path | None,
-    Option(
-        "--rules", metavar="FILE", help="A rules file, or a results folder as DIR or DIR:VARIANT."
-    ),
-]
-Set = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="One setting, over the file. Repeatable."),
-]
-Record = Annotated[
-    int | None,
-    Option(
-        metavar="N", help="Keep every action of the first N games, for replay (usually 20,000)."
-    ),
-]
-Seed = Annotated[int | None, Option(metavar="S", help="The seed (default 0).")]
-Workers = Annotated[int | None, Option(metavar="N", help="Local processes (default: all cores).")]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster instead.")
-]
-Out = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR", help="Where results go (default: under results/). The same command resumes."
-    ),
-]
-Threshold = Annotated[
-    list[str] | None,
-    Option(
-        "--threshold",
-        metavar="KEY=VALUE",
-        help="Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.",
-    ),
-]
-Lang = Annotated[
-    str | None,
-    Option(metavar="en|fr", help="The language (default: the system's).", callback=_speak),
-]
-Paces = Annotated[
-    list[str] | None, Option("--set", metavar="seconds.KEY=VALUE", help="One pace. Repeatable.")
-]
-Playtests = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="A CSV or .xlsx sheet of real games; fits the paces to them."),
-]
-Timed = Annotated[
-    str | None,
-    Option(metavar="M,M,...", help="The minutes of some real base games, in place of a sheet."),
-]
-Judge = Annotated[
-    str | None,
-    Option(metavar="VARIANT", help="The variant that the verdict is on (default: most options)."),
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON document instead of the summary.")]
-Values = Annotated[
-    list[str] | None,
-    Option(metavar="KEY=V1,V2", help="Values to try. --grid combines its keys. Repeatable."),
-]
-FailOn = Annotated[
-    str | None,
-    Option(
-        metavar="STATUS",
-        help="Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
-        callback=_check_status,
-    ),
-]
-Free = Annotated[
-    list[str] | None,
-    Option(metavar="KEY=LOW..HIGH", help="A numeric setting to vary. Repeatable."),
-]
-Pin = Annotated[
-    list[str] | None,
-    Option(metavar="DISTRICT", help="Keep this vignette too; the Banks' always stays."),
-]
-Folder = Annotated[Path, Argument(metavar="DIR", help="A results folder.")]
+GAMES = flag("N", "Games for each variant and lineup.")
+RULES = flag("FILE", "A rules file, or a results folder as DIR or DIR:VARIANT.", "--rules")
+SET = flag("KEY=VALUE", "One setting, over the file. Repeatable.", "--set")
+RECORD = flag("N", "Keep every action of the first N games, for replay (usually 20,000).")
+SEED = flag("S", "The seed (default 0).")
+WORKERS = flag("N", "Local processes (default: all cores).")
+SCHEDULER = flag("ADDRESS", "Work on this Dask cluster instead.")
+OUT = flag("DIR", "Where results go (default: under results/). The same command resumes.")
+THRESHOLD = flag(
+    "KEY=VALUE", "Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.", "--threshold"
+)
+LANG = flag("en|fr", "The language (default: the system's).", callback=_speak)
+PACES = flag("seconds.KEY=VALUE", "One pace. Repeatable.", "--set")
+PLAYTESTS = flag("FILE", "A CSV or .xlsx sheet of real games; fits the paces to them.")
+TIMED = flag("M,M,...", "The minutes of some real base games, in place of a sheet.")
+JUDGE = flag("VARIANT", "The variant that the verdict is on (default: most options).")
+JSON = switch("--json", "Print one JSON document instead of the summary.")
+VALUES = flag("KEY=V1,V2", "Values to try. --grid combines its keys. Repeatable.")
+FAIL_ON = flag(
+    "STATUS",
+    "Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
+    callback=_check_status,
+)
+FREE = flag("KEY=LOW..HIGH", "A numeric setting to vary. Repeatable.")
+PIN = flag("DISTRICT", "Keep this vignette too; the Banks' always stays.")
+FOLDER = argument("DIR", "A results folder.", default=...)
 LINEUP_HELP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
     "bluffer, novice, montecarlo, ismcts, learned or file.py:Class, then any :key=value options."
 )
-
-
-def _assigned(assignments: list[str] | None, flag: str) -> dict[str, Any]:
-    from sim.files.rules_file import parse_settings
-
-    return parse_settings(assignments or [], flag)
-
-
-settings = partial(_assigned, flag="--set")
-thresholds = partial(_assigned, flag="--threshold")
-
-
-def _lists(assignments: list[str], flag: str) -> dict[str, list[Any]]:
-    from sim.files.rules_file import parse_settings, parse_values
-
-    return parse_settings(assignments, flag, parse_values)
-
-
-def _rollouts(text: str) -> list[Any]:
-    """The callee checks each."""
-    from sim.files.rules_file import parse_value
-
-    return [parse_value(part.strip()) for part in text.split(",")]
-
-
-def _ranges(texts: list[str]) -> dict[str, tuple[int, int]]:
-    from experiments.rebalancing.space import parse_ranges
-
-    return parse_ranges(texts)
 
 
 def _timed(text: str) -> list[float]:
@@ -159,16 +90,27 @@ def _timed(text: str) -> list[float]:
         raise InputError(f"--timed {text}: {error}") from None
 
 
-_PARSERS: dict[str, Callable[[Any], Any]] = {
-    "settings": settings,
-    "thresholds": thresholds,
-    "precision": partial(_assigned, flag="--precision"),
-    "sweep": partial(_lists, flag="--sweep"),
-    "grid": partial(_lists, flag="--grid"),
-    "rollouts": _rollouts,
-    "free": _ranges,
-    "timed": _timed,
-}
+def _parsed(name: str, value: Any) -> Any:
+    from sim.files.rules_file import parse_settings, parse_value, parse_values
+
+    match name:
+        case "settings":
+            return parse_settings(value, "--set")
+        case "thresholds":
+            return parse_settings(value, "--threshold")
+        case "precision":
+            return parse_settings(value, "--precision")
+        case "sweep" | "grid":
+            return parse_settings(value, f"--{name}", parse_values)
+        case "rollouts":  # the callee checks each
+            return [parse_value(part.strip()) for part in value.split(",")]
+        case "timed":
+            return _timed(value)
+        case "free":
+            from experiments.rebalancing.space import parse_ranges
+
+            return parse_ranges(value)
+    return value
 
 
 def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -177,5 +119,4 @@ def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
     Those that were not given are left to its defaults. Call it first, with `locals()`.
     """
     given = {name: value for name, value in parameters.items() if value is not None}
-    given = {name: value for name, value in given.items() if name not in ("as_json", "fail_on")}
-    return {name: _PARSERS[name](v) if name in _PARSERS else v for name, v in given.items()}
+    return {name: _parsed(name, given[name]) for name in given if name not in _FOR_PRINTING}

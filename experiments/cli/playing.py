@@ -1,12 +1,13 @@
 """Commands that play many games."""
+# ruff: noqa: B008 (typer reads each flag from its default)
 
 import inspect
-from typing import Annotated, Any
-
-from typer import Argument, Option
+from pathlib import Path
+from typing import Any
 
 import experiments
 from experiments.cli import flags
+from experiments.cli.flags import argument, flag, switch
 from experiments.cli.output import print_result, stdout_kept_for
 from experiments.console import duration, plain
 
@@ -14,53 +15,36 @@ _MOST_CELLS_SHOWN = 200
 
 
 def study(
-    name: Annotated[
-        str | None,
-        Argument(
-            metavar="STUDY",
-            help="A study file, or a shipped study: options (the default), super-joker, "
-            "vignettes, table-size or sensitivity.",
-        ),
-    ] = None,
-    quick: Annotated[
-        bool,
-        Option("--quick", help="A provisional verdict, soon. The full study goes on from it."),
-    ] = False,
-    games: flags.Games = None,
-    agents: Annotated[
-        list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Repeatable.")
-    ] = None,
-    adapt: Annotated[
-        int | None,
-        Option(metavar="N", help="The most games that learned may practise first; 0 for none."),
-    ] = None,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    sweep: flags.Values = None,
-    grid: flags.Values = None,
-    precision: Annotated[
-        list[str] | None,
-        Option(
-            metavar="METRIC=HALF_WIDTH",
-            help="Size the run from a pilot, as in party_win_rate=0.005.",
-        ),
-    ] = None,
-    max_games: Annotated[int | None, Option(metavar="N", help="The cap for --precision.")] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Show the cells, time and disk; store nothing.")
-    ] = False,
-    record: flags.Record = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    out: flags.Out = None,
-    lang: flags.Lang = None,
-    playtests: flags.Playtests = None,
-    timed: flags.Timed = None,
-    thresholds: flags.Threshold = None,
-    judge: flags.Judge = None,
-    fail_on: flags.FailOn = None,
-    as_json: flags.Json = False,
+    name: str | None = argument(
+        "STUDY",
+        "A study file, or a shipped study: options (the default), super-joker, "
+        "vignettes, table-size or sensitivity.",
+    ),
+    quick: bool = switch("--quick", "A provisional verdict, soon. The full study goes on from it."),
+    games: int | None = flags.GAMES,
+    agents: list[str] | None = flag("LINEUP", f"{flags.LINEUP_HELP} Repeatable."),
+    adapt: int | None = flag("N", "The most games that learned may practise first; 0 for none."),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    sweep: list[str] | None = flags.VALUES,
+    grid: list[str] | None = flags.VALUES,
+    precision: list[str] | None = flag(
+        "METRIC=HALF_WIDTH", "Size the run from a pilot, as in party_win_rate=0.005."
+    ),
+    max_games: int | None = flag("N", "The cap for --precision."),
+    dry_run: bool = switch("--dry-run", "Show the cells, time and disk; store nothing."),
+    record: int | None = flags.RECORD,
+    seed: int | None = flags.SEED,
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    out: Path | None = flags.OUT,
+    lang: str | None = flags.LANG,
+    playtests: Path | None = flags.PLAYTESTS,
+    timed: str | None = flags.TIMED,
+    thresholds: list[str] | None = flags.THRESHOLD,
+    judge: str | None = flags.JUDGE,
+    fail_on: str | None = flags.FAIL_ON,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Compare variants of the rules, and write a verdict and a report."""
     given = flags.keywords(locals())
@@ -82,28 +66,6 @@ def _dry_run(given: dict[str, Any], as_json: bool) -> None:
         print(cells.to_json(orient="records"))
     else:
         _print_cells(cells, cores)
-
-
-def extend(
-    path: flags.Folder,
-    agents: Annotated[str, Option(metavar="LINEUP", help="One of the folder's lineups.")],
-    games: Annotated[int, Option(metavar="N", help="Games to have in all, in each variant.")],
-    variants: Annotated[
-        list[str] | None, Option("--variant", metavar="NAME", help="Only this one. Repeatable.")
-    ] = None,
-    settings: flags.Paces = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    lang: flags.Lang = None,
-    playtests: flags.Playtests = None,
-    timed: flags.Timed = None,
-    thresholds: flags.Threshold = None,
-    judge: flags.Judge = None,
-    as_json: flags.Json = False,
-) -> None:
-    """Add games to a folder for one lineup, and write its verdict and report again."""
-    given = flags.keywords(locals())
-    print_result(lambda: experiments.extend(**given), as_json)
 
 
 def _print_cells(cells: Any, cores: int) -> None:
@@ -133,29 +95,46 @@ def _print_cells(cells: Any, cores: int) -> None:
     show(total)
 
 
+def extend(
+    path: Path = flags.FOLDER,
+    agents: str = flag("LINEUP", "One of the folder's lineups.", default=...),
+    games: int = flag("N", "Games to have in all, in each variant.", default=...),
+    variants: list[str] | None = flag("NAME", "Only this one. Repeatable.", "--variant"),
+    settings: list[str] | None = flags.PACES,
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    lang: str | None = flags.LANG,
+    playtests: Path | None = flags.PLAYTESTS,
+    timed: str | None = flags.TIMED,
+    thresholds: list[str] | None = flags.THRESHOLD,
+    judge: str | None = flags.JUDGE,
+    as_json: bool = flags.JSON,
+) -> None:
+    """Add games to a folder for one lineup, and write its verdict and report again."""
+    given = flags.keywords(locals())
+    print_result(lambda: experiments.extend(**given), as_json)
+
+
 def run(
-    games: flags.Games = None,
-    agents: Annotated[
-        list[str] | None, Option(metavar="LINEUP", help=f"{flags.LINEUP_HELP} Default: greedy.")
-    ] = None,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    record: flags.Record = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    out: flags.Out = None,
-    lang: flags.Lang = None,
-    as_json: flags.Json = False,
+    games: int | None = flags.GAMES,
+    agents: list[str] | None = flag("LINEUP", f"{flags.LINEUP_HELP} Default: greedy."),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    record: int | None = flags.RECORD,
+    seed: int | None = flags.SEED,
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    out: Path | None = flags.OUT,
+    lang: str | None = flags.LANG,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Play one batch under one set of rules, with a summary."""
-    given = flags.keywords(locals())
+    given = _with_one_list(flags.keywords(locals()))
     from experiments.running.runner import Runner
     from sim.errors import InputError
 
     if len(agents or ()) > 1:
         raise InputError("--agents: `caid run` plays one lineup. `caid study` takes several.")
-    given["agents"] = agents[0] if agents else "greedy"
     with stdout_kept_for(as_json):
         results = experiments.run(**given)
     with Runner(workers, scheduler).analysing():
@@ -180,27 +159,20 @@ def _with_one_list(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def tournament(
-    agents: Annotated[
-        list[str] | None,
-        Option(
-            metavar="A,B,...",
-            help="Two or more agents (default: random,novice,greedy,montecarlo,ismcts).",
-        ),
-    ] = None,
-    games: Annotated[int | None, Option(metavar="N", help="Games at each table.")] = None,
-    rollouts: Annotated[
-        str | None,
-        Option(metavar="N,N,...", help="Budgets at which to chart the searching agents."),
-    ] = None,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    record: flags.Record = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    out: flags.Out = None,
-    lang: flags.Lang = None,
-    as_json: flags.Json = False,
+    agents: list[str] | None = flag(
+        "A,B,...", "Two or more agents (default: random,novice,greedy,montecarlo,ismcts)."
+    ),
+    games: int | None = flag("N", "Games at each table."),
+    rollouts: str | None = flag("N,N,...", "Budgets at which to chart the searching agents."),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    record: int | None = flags.RECORD,
+    seed: int | None = flags.SEED,
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    out: Path | None = flags.OUT,
+    lang: str | None = flags.LANG,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Rank agents against each other."""
     given = _with_one_list(flags.keywords(locals()))
@@ -208,31 +180,21 @@ def tournament(
 
 
 def exploit(
-    agents: Annotated[
-        list[str] | None,
-        Option(metavar="AGENT", help="The agent that fills the table (default: learned)."),
-    ] = None,
-    games: Annotated[
-        int | None,
-        Option(
-            metavar="N", help="Games for each challenger (usually 4,800). Searchers play fewer."
-        ),
-    ] = None,
-    train_games: Annotated[
-        int | None,
-        Option(
-            metavar="N",
-            help="Games that the best response trains for (default: 10 times --games; 0 for none).",
-        ),
-    ] = None,
-    rules: flags.RulesFile = None,
-    settings: flags.Set = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    out: flags.Out = None,
-    lang: flags.Lang = None,
-    as_json: flags.Json = False,
+    agents: list[str] | None = flag("AGENT", "The agent that fills the table (default: learned)."),
+    games: int | None = flag(
+        "N", "Games for each challenger (usually 4,800). Searchers play fewer."
+    ),
+    train_games: int | None = flag(
+        "N", "Games that the best response trains for (default: 10 times --games; 0 for none)."
+    ),
+    rules: Path | None = flags.RULES,
+    settings: list[str] | None = flags.SET,
+    seed: int | None = flags.SEED,
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    out: Path | None = flags.OUT,
+    lang: str | None = flags.LANG,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Look for a broken strategy: send challengers against a table."""
     given = _with_one_list(flags.keywords(locals()))
@@ -240,13 +202,9 @@ def exploit(
 
 
 def bench(
-    quick: Annotated[
-        bool, Option("--quick", help="Only playing and stepping, against the peer.")
-    ] = False,
-    memory: Annotated[
-        bool, Option("--memory", help="Add runs of 500,000 and 5,000,000 games.")
-    ] = False,
-    as_json: flags.Json = False,
+    quick: bool = switch("--quick", "Only playing and stepping, against the peer."),
+    memory: bool = switch("--memory", "Add runs of 500,000 and 5,000,000 games."),
+    as_json: bool = flags.JSON,
 ) -> None:
     """Measure speed and memory, as ratios within one run."""
     from experiments.benchmarks import PEER_NOTE

@@ -1,41 +1,32 @@
 """Commands that read stored games."""
+# ruff: noqa: B008 (typer reads each flag from its default)
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 import experiments
 from experiments.cli import flags
+from experiments.cli.flags import argument, flag, switch
 from experiments.cli.output import print_result
 from experiments.console import plain
 
 
 def report(
-    path: flags.Folder,
-    rules: Annotated[
-        Path | None, Option(metavar="FILE", help="Take the [seconds] table from this file.")
-    ] = None,
-    settings: flags.Paces = None,
-    timed: flags.Timed = None,
-    playtests: flags.Playtests = None,
-    forget: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KEY",
-            help="Return lang, threshold, judge, seconds or playtests to its default. Repeatable.",
-        ),
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Write the report here instead.")
-    ] = None,
-    workers: flags.Workers = None,
-    scheduler: flags.Scheduler = None,
-    lang: flags.Lang = None,
-    thresholds: flags.Threshold = None,
-    judge: flags.Judge = None,
-    fail_on: flags.FailOn = None,
-    as_json: flags.Json = False,
+    path: Path = flags.FOLDER,
+    rules: Path | None = flag("FILE", "Take the [seconds] table from this file."),
+    settings: list[str] | None = flags.PACES,
+    timed: str | None = flags.TIMED,
+    playtests: Path | None = flags.PLAYTESTS,
+    forget: list[str] | None = flag(
+        "KEY", "Return lang, threshold, judge, seconds or playtests to its default. Repeatable."
+    ),
+    out: Path | None = flag("DIR", "Write the report here instead."),
+    workers: int | None = flags.WORKERS,
+    scheduler: str | None = flags.SCHEDULER,
+    lang: str | None = flags.LANG,
+    thresholds: list[str] | None = flags.THRESHOLD,
+    judge: str | None = flags.JUDGE,
+    fail_on: str | None = flags.FAIL_ON,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Rebuild the verdict and the report from stored games."""
     given = flags.keywords(locals())
@@ -47,22 +38,13 @@ def report(
 
 
 def replay(
-    path: flags.Folder,
-    game: Annotated[
-        str, Option(metavar="K", help="A game's number, or a range such as 1-300.")
-    ] = "1",
-    variant: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="Default: the baseline. --html takes it twice."),
-    ] = None,
-    lineup: Annotated[
-        str | None, Option(metavar="LABEL", help="Default: the report's main table.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a page that steps through it.")
-    ] = None,
-    lang: flags.Lang = None,
+    path: Path = flags.FOLDER,
+    game: str = flag("K", "A game's number, or a range such as 1-300.", default="1"),
+    variant: list[str] | None = flag("NAME", "Default: the baseline. --html takes it twice."),
+    lineup: str | None = flag("LABEL", "Default: the report's main table."),
+    as_json: bool = switch("--json", "One JSON object a line."),
+    html: Path | None = flag("FILE", "Write a page that steps through it."),
+    lang: str | None = flags.LANG,
 ) -> None:
     """Tell a stored game, or write a page to watch it."""
     from experiments.api.reading import replay_lines
@@ -82,27 +64,26 @@ def replay(
 
 
 def compare(
-    folders: Annotated[
-        list[Path], Argument(metavar="A B ...", help="Results folders, each set against the first.")
-    ],
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Also write a report and its tables here.")
-    ] = None,
-    lang: flags.Lang = None,
-    thresholds: flags.Threshold = None,
-    as_json: flags.Json = False,
+    folders: list[Path] = argument(
+        "A B ...", "Results folders, each set against the first.", default=...
+    ),
+    out: Path | None = flag("DIR", "Also write a report and its tables here."),
+    lang: str | None = flags.LANG,
+    thresholds: list[str] | None = flags.THRESHOLD,
+    as_json: bool = flags.JSON,
 ) -> None:
     """Set results folders side by side."""
+    limits = flags.keywords(locals()).get("thresholds")
     from experiments.api.comparing import compared
     from experiments.results.choosing import Flags
 
-    print_result(lambda: compared(folders, out, Flags(lang, flags.thresholds(thresholds))), as_json)
+    print_result(lambda: compared(folders, out, Flags(lang, limits)), as_json)
 
 
 def list_folders(
-    path: Annotated[Path, Argument(metavar="[DIR]", help="Where to look.")] = Path("results"),
-    lang: flags.Lang = None,
-    as_json: flags.Json = False,
+    path: Path = argument("[DIR]", "Where to look.", default=Path("results")),
+    lang: str | None = flags.LANG,
+    as_json: bool = flags.JSON,
 ) -> None:
     """List the results folders, and what each holds."""
     from experiments.api.listing import Listing
