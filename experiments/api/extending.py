@@ -85,14 +85,14 @@ def extend(
         runner.play(more, companions.path)
     write_choices(folder.path, choices)
     results = results_of(folder)
-    if plan and (study := results._reading.study).judges:
-        judged = study.judged(design.outline, choices.judged(design.outline))
+    study = results._reading.study
+    if plan and study.judges:
         named = [each for each in listed(variants) if each in design.outline.variants]
-        judged = list(dict.fromkeys([*named, *judged]))
+        judged = study.judged(design.outline, *named, choices.judged(design.outline))
         play_checks(folder, plan, judged, runner, choices.threshold)
     runner.tell(say("Analysing the games."))
-    if plan and (follow_up := results._reading.study.follow_up):
-        follow_up(results._reading, plan, runner)
+    if plan and study.follow_up:
+        study.follow_up(results._reading, plan, runner)
     with runner.analysing():
         results._write_report()
     runner.finish()

@@ -14,7 +14,7 @@ from experiments.api.kinds import reading_of, results_of
 from experiments.command import command
 from experiments.plan.first_look import first_look
 from experiments.plan.lineups import LEARNED
-from experiments.plan.plan import Plan, make_plan
+from experiments.plan.plan import Plan, Proposal, make_plan
 from experiments.plan.practice import is_proved
 from experiments.plan.study_file import read_study
 from experiments.results.challenging import play_checks
@@ -40,7 +40,6 @@ from experiments.training.adapting import (
     without_other_trainings,
 )
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.words.say import Words
 from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
 from sim.language import say
@@ -80,49 +79,27 @@ def run(
     return results_of(folder)
 
 
-def _varied(variants: Varied, sweep: Varied, grid: Varied) -> dict[str, Any]:
-    tables = {"variants": variants, "sweep": sweep, "grid": grid}
-    return {name: table for name, table in tables.items() if table is not None}
-
-
-def _study(name: PathLike | None, varied: Mapping[str, Any]) -> Study:
-    if varied and str(name) in _SHIPPED:
-        raise InputError(f"the study {name} has its own variants. Leave its name out.")
-    if name is None and not varied:
-        return SHIPPED[0]
-    return _SHIPPED.get(str(name), from_file.STUDY)
-
-
-def _versions(study: Study, plan: Plan) -> list[str]:
-    """Those that need a verdict each."""
-    if not (study.compares and study.versions):
-        return []
-    return [each.variant for each in study.versions(Words(), plan.design.outline)]
-
-
 def _practised(study: Study, plan: Plan, adapt: int | None, judge: str | None) -> list[str]:
     """The versions that `learned` is to practise, if it is to practise at all."""
     outline, has_pupil = plan.design.outline, LEARNED in plan.lineups
     if adapt is not None and whole_number("--adapt", adapt, 0, MAX_GAME // 2) and not has_pupil:
         raise InputError("--adapt: only a table of learned practises. Leave it or --agents out.")
-    versions = _versions(study, plan) or [outline.usually_judged()]
+    versions = study.compared(outline) or [outline.usually_judged()]
     if judge in outline.variants and judge not in versions:
         versions.append(judge)
     is_new = not all(is_proved(outline.variants[name]) for name in versions)
     return versions if adapt or (adapt is None and plan.adapts and has_pupil and is_new) else []
 
 
-def _study_plan(
-    name: PathLike | None,
-    varied: Mapping[str, Any],
-    request: RulesRequest,
-    agents: str | Sequence[LineupLike] | None,
-    games: int | None,
-    seed: int | None,
-    record: int | None,
-) -> Plan:
-    if propose := _study(name, varied).propose:
-        proposal = propose(request.resolved())
+def _proposed(
+    name: PathLike | None, request: RulesRequest, **tables: Varied
+) -> tuple[Study, Proposal]:
+    varied = {key: table for key, table in tables.items() if table is not None}
+    if varied and str(name) in _SHIPPED:
+        raise InputError(f"the study {name} has its own variants. Leave its name out.")
+    kind = SHIPPED[0] if name is None and not varied else _SHIPPED.get(str(name), from_file.STUDY)
+    if kind.propose:
+        proposal = kind.propose(request.resolved())
     elif name is None or Path(name).suffix or user_path(name).is_file():
         proposal = read_study(Path(name) if name else None, request.under, request.over, varied)
     else:
@@ -132,7 +109,7 @@ def _study_plan(
             f"--set {key}: every variant of this study sets {key} itself, so this would change "
             "nothing. Leave it out, or use `caid run` or a study file."
         )
-    return make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
+    return kind, proposal
 
 
 @command
@@ -175,9 +152,10 @@ def study(
         raise InputError("--max-games caps --precision. Without that, use --games.")
     if quick and precision:
         raise InputError("--quick plays a few games, and --precision all that it takes. Drop one.")
-    request, varied = RulesRequest(rules, settings), _varied(variants, sweep, grid)
-    plan = _study_plan(name, varied, request, agents, games, seed, record)
-    kind, path = _study(name, varied), folder_for(plan, out)
+    request = RulesRequest(rules, settings)
+    kind, proposal = _proposed(name, request, variants=variants, sweep=sweep, grid=grid)
+    plan = make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
+    path = folder_for(plan, out)
     if (practised := _practised(kind, plan, adapt, judge)) and out is None:
         path = path.with_name(f"{path.name}-adapted")
     flags = Flags(lang, thresholds, judge, playtests, timed)
@@ -190,19 +168,20 @@ def study(
     if precision:
         check_usable(path, plan.design)
         plan = sized(plan, precision, games if max_games is None else max_games, runner)
-    folder = runner.play(plan, path, choices)
-    play_companions(folder, plan, _versions(kind, plan), runner)
-    judged = kind.judged(plan.design.outline, choices.judged(plan.design.outline))
+    folder, outline = runner.play(plan, path, choices), plan.design.outline
+    play_companions(folder, plan, kind.compared(outline), runner)
+    judged = kind.judged(outline, choices.judged(outline))
     play_checks(folder, plan, judged, runner, choices.threshold)
-    results = results_of(folder)
+    reading = reading_of(folder)
     runner.tell(say("Analysing the games."))
     with runner.analysing():
-        _ = results._reading.evidence
+        _ = reading.evidence
     if kind.judges:
         stated = request.stated if kind is SHIPPED[0] and not quick else None
-        play_further(results._reading.judge(results._reading.variant), plan, runner, stated)
+        play_further(reading.judge(reading.variant), plan, runner, stated)
     if kind.follow_up and not quick:
-        kind.follow_up(results._reading, plan, runner)
+        kind.follow_up(reading, plan, runner)
+    results = Results(reading)
     with runner.analysing():
         results._write_report()
     runner.finish()
@@ -229,14 +208,15 @@ def dry_run(
     `attrs["companions"]` has those two and `games`, for the further games that its verdicts need.
     `attrs["practice"]` has the most games that `learned` would practise first.
     """
-    request, varied = RulesRequest(rules, settings), _varied(variants, sweep, grid)
+    request = RulesRequest(rules, settings)
     with bots_not_run():
-        plan = _study_plan(name, varied, request, agents, games, seed, record)
-    practised = _practised(kind := _study(name, varied), plan, adapt, None)
+        kind, proposal = _proposed(name, request, variants=variants, sweep=sweep, grid=grid)
+        plan = make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
+    practised = _practised(kind, plan, adapt, None)
     plan = without_other_trainings(plan) if practised else plan
     practice = most_practice(plan, parse_agent(LEARNED), practised, adapt) if practised else 0
     plan = first_look(plan) if quick else plan
-    cells, more = sizing.estimate(plan), companions(plan, _versions(kind, plan))
+    cells, more = sizing.estimate(plan), companions(plan, kind.compared(plan.design.outline))
     totals = (sizing.estimate(more) if more else cells[:0])[["games", "core_seconds", "megabytes"]]
     cells.attrs["companions"] = totals.sum().to_dict()
     cells.attrs["practice"] = 0 if quick else practice

@@ -41,13 +41,14 @@ class WrittenRules:
     ) -> None:
         if folder and file:
             raise InputError("name a results folder or --rules, not both.")
-        self._rules, self._out = RulesRequest(folder or file, settings).resolved(), out
+        request = RulesRequest(folder or file, settings)
+        self._rules, self._out = request.resolved(), out
         warn_of_settings([self._rules, self._rules.replace(super_joker=True)])  # as a study would
         own, files = self._rules.board, {}
         if board:
             files[user_path(board).absolute()] = board_bytes(own, Path(board))
         elif own.source is None and own != default_board():
-            board = _place_for(own, RulesRequest(folder or file), out)
+            board = _place_for(own, request, out)
             files = {} if board.exists() else {board.absolute(): board_bytes(own, board)}
         self._board = user_path(board).absolute() if board else None
         if out and user_path(out).absolute() == self._board:

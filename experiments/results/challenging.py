@@ -1,14 +1,13 @@
 """Playing the checks: challengers alone at each table that would give a status."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
 from experiments.plan.lineups import GREEDY, LEARNED, listened_to, ranked
 from experiments.plan.model import Cell, Outline
-from experiments.plan.plan import Plan, identities, other_seed
-from experiments.results.companions import with_earlier
+from experiments.plan.plan import Plan, other_seed
+from experiments.results.companions import play_beside_earlier, side_plan
 from experiments.results.nudging import nudged_table
 from experiments.running.runner import Runner
 from experiments.running.warm import Need, warm
@@ -47,11 +46,11 @@ def _games(table: Lineup, own: int, leads: bool) -> int:
     return min(max(wanted, FEWEST_GAMES + 2), _GAMES if leads else _GAMES // 2)
 
 
-def _rare_effects(folder: Folder, cell: Cell, limit: float) -> Iterator[str]:
+def _rare_effects(folder: Folder, cell: Cell, limit: float) -> list[str]:
     levels, _ = tabulate([Arm(folder, *cell)], [], folder.design.seconds, [SHARE])
     shares = levels.by_metric(cell.lineup, cell.variant).get(SHARE, [])
     common = {row.subject for row in shares if row.low > limit}
-    yield from (e for e in rival_effects(folder.design.rules(cell)) if e not in common)
+    return [each for each in rival_effects(folder.design.rules(cell)) if each not in common]
 
 
 def play_checks(
@@ -108,7 +107,5 @@ def play_checks(
         name: design.outline.variants[name] for name in [*(c.variant for c in games), *nudged]
     }
     outline = Outline(CHECKS, "Challengers", variants, notes={NUDGED: nudged})
-    checks = replace(design, outline=outline, lineups=identities(lineups), games=games, record=0)
-    more = Plan(checks, lineups, reported=plan.reported)
     runner.tell(say("Checking how well the tables play."))
-    runner.play(with_earlier(more, earlier.design) if earlier else more, folder.path / CHECKS)
+    play_beside_earlier(side_plan(plan, outline, lineups, games), folder.path / CHECKS, runner)

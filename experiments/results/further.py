@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from experiments.plan.model import Cell
 from experiments.plan.other_games import changed, other_games
-from experiments.plan.plan import Plan, identities
+from experiments.plan.plan import Plan
 from experiments.results.bench import Ask, proposal
 from experiments.results.challenging import play_checks
-from experiments.results.companions import with_earlier
+from experiments.results.companions import play_beside_earlier, side_plan
 from experiments.running.runner import Runner
-from experiments.storage.companions import FURTHER, inner_folder
+from experiments.storage.companions import FURTHER
 from experiments.verdict.checks import Status
 from experiments.verdict.judge import Judged
 from experiments.verdict.thresholds import FIGURES
@@ -62,17 +62,11 @@ def play_further(
         asks[name], roles.setdefault(role, {})[label] = Ask(ask.rules, figures, share), name
     if not asks:
         return
-    proposed, path = proposal(asks, [(table, games)]), case.analysis.folder.path / FURTHER
+    proposed = proposal(asks, [(table, games)])
     lineups = {lineup.label: lineup for lineup, _ in proposed.lineups}
     notes = proposed.outline.notes | {"roles": {case.variant: roles}, "lineups": list(lineups)}
-    design = replace(
-        plan.design,
-        outline=replace(proposed.outline, kind=FURTHER, notes=notes),
-        lineups=identities(lineups),
-        games={Cell(v, t.label): n for t, counts in proposed.lineups for v, n in counts.items()},
-        record=0,
-    )
-    more, earlier = Plan(design, lineups), inner_folder(path)
+    cells = {Cell(v, t.label): n for t, counts in proposed.lineups for v, n in counts.items()}
+    more = side_plan(plan, replace(proposed.outline, kind=FURTHER, notes=notes), lineups, cells)
     runner.tell(say("Playing the versions that the verdict is set against."))
-    folder = runner.play(with_earlier(more, earlier.design) if earlier else more, path)
+    folder = play_beside_earlier(more, case.analysis.folder.path / FURTHER, runner)
     play_checks(folder, more, list(asks), runner)

@@ -1,6 +1,6 @@
 """The tables of one variant's and one lineup's games: those stored, and those worked out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,12 +25,14 @@ from sim.kernels.layout import ELECTION, Array
 from sim.packing import pack
 from sim.rules import Seconds
 
+Games = int | str | None  # 7, "1-300", or all
+Parts = Iterator[pd.DataFrame]
 _NAMED = ("kind", "party", "from", "to", "district")
 _ACTION = dict.fromkeys(_NAMED, "category") | {"value": "Int64"}
 _ROUNDS = 1 << 8  # more than any game has
 
 
-def _blocks(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Block]:
+def _blocks(folder: Folder, cell: Cell, games: Games) -> Iterator[Block]:
     stored = folder.coverage(cell)
     wanted = stored if games is None else [parse_games(games)]
     if not wanted or ranges.without(wanted, stored):
@@ -52,19 +54,12 @@ def _other_engine(folder: Folder, what: str) -> InputError:
     )
 
 
-def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
     """Unlike `pd.concat`, it keeps categories that differ between the parts."""
     for name in parts[0].select_dtypes("category"):
         values = dict.fromkeys(value for part in parts for value in part[name].cat.categories)
         parts = [part.assign(**{name: part[name].cat.set_categories([*values])}) for part in parts]
     return pd.concat(parts, ignore_index=True)
-
-
-def _joined(cell: Cell, parts: list[pd.DataFrame]) -> pd.DataFrame:
-    table = stacked(parts)
-    for name, text in (("lineup", cell.lineup), ("variant", cell.variant)):
-        table.insert(0, name, pd.Categorical.from_codes(np.zeros(len(table), np.int8), [text]))
-    return table
 
 
 def _cities(rules: Rules, first: int, states: Array) -> pd.DataFrame:
@@ -81,18 +76,16 @@ def _cities(rules: Rules, first: int, states: Array) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def setups(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
-    rules, parts = folder.design.rules(cell), []
+def _setups(folder: Folder, cell: Cell, games: Games) -> Parts:
+    rules = folder.design.rules(cell)
     for block in _blocks(folder, cell, games):
         states = dealt(pack(rules), folder.design.seed, block.first, block.size)
         if not np.array_equal(states["main"][:, : rules.players], block.players("main_party").T):
             raise _other_engine(folder, "deals")
-        parts.append(_cities(rules, block.first, states).drop(columns="holds"))
-    return _joined(cell, parts)
+        yield _cities(rules, block.first, states).drop(columns="holds")
 
 
-def round_standings(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
-    parts = []
+def _round_standings(folder: Folder, cell: Cell, games: Games) -> Parts:
     for block in _blocks(folder, cell, games):
         if not np.array_equal(block.standings[-1], block.players("points")):
             raise _other_engine(folder, "points")
@@ -105,55 +98,62 @@ def round_standings(folder: Folder, cell: Cell, games: int | str | None) -> pd.D
             "points": points.ravel().astype(int),
             "rank": 1 + (points[..., None] < points[:, :, None]).sum(axis=3).ravel(),
         }
-        parts.append(pd.DataFrame(columns)[round_ < block.games("rounds")[game]])
-    return _joined(cell, parts)
+        yield pd.DataFrame(columns)[round_ < block.games("rounds")[game]]
 
 
-def _traces(folder: Folder, cell: Cell, games: int | str | None) -> Iterator[Trace]:
+def _traces(folder: Folder, cell: Cell, games: Games) -> Iterator[Trace]:
     # With no game recorded, asking for the first gets the message that says how to record it.
     wanted = (recorded(folder, cell) or [(1, 1)]) if games is None else [parse_games(games)]
     return (trace for first, last in wanted for trace in traced(folder, cell, first, last))
 
 
-def positions(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
-    rules, traces = folder.design.rules(cell), _traces(folder, cell, games)
-    return _joined(cell, [_cities(rules, each.first, each.ends) for each in traces])
+def _positions(folder: Folder, cell: Cell, games: Games) -> Parts:
+    for trace in _traces(folder, cell, games):
+        yield _cities(folder.design.rules(cell), trace.first, trace.ends)
 
 
-def actions(folder: Folder, cell: Cell, games: int | str | None) -> pd.DataFrame:
-    return _joined(cell, [_actions(folder, cell, each) for each in _traces(folder, cell, games)])
+def _actions(folder: Folder, cell: Cell, games: Games) -> Parts:
+    rules = folder.design.rules(cell)
+    for trace in _traces(folder, cell, games):
+        game, number = np.nonzero(trace.codes >= 0)
+        before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
+        codes, which = np.unique(trace.codes[game, number], return_inverse=True)
+        described = [each.as_dict() for each in codebook(rules).actions(codes)]
+        table = pd.DataFrame(described, columns=list(_ACTION)).astype(_ACTION).take(which)
+
+        last = trace.first + len(trace.codes) - 1
+        block = Block.of(folder, cell, trace.first, last, folder.design.seconds)
+        counts = block.election_game * _ROUNDS + block.elections("round")
+        earlier = np.searchsorted(counts, game * _ROUNDS + before["round_number"])
+        election = earlier - np.searchsorted(counts, game * _ROUNDS) + before["agenda_done"] + 1
+        is_a_vote = (before["phase"] == ELECTION) & (table["kind"] != "pass").to_numpy()
+        yield table.reset_index(drop=True).assign(
+            game=trace.first + game,
+            number=number + 1,
+            round=before["round_number"],
+            seat=before["seat"] + 1,
+            election=pd.arrays.IntegerArray(election, ~is_a_vote),
+        )[["game", "number", "round", "seat", *_ACTION, "election"]]
 
 
-def _actions(folder: Folder, cell: Cell, trace: Trace) -> pd.DataFrame:
-    game, number = np.nonzero(trace.codes >= 0)
-    before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
-    codes, which = np.unique(trace.codes[game, number], return_inverse=True)
-    described = [each.as_dict() for each in codebook(folder.design.rules(cell)).actions(codes)]
-    table = pd.DataFrame(described, columns=list(_ACTION)).astype(_ACTION).take(which)
-
-    last = trace.first + len(trace.codes) - 1
-    block = Block.of(folder, cell, trace.first, last, folder.design.seconds)
-    counts = block.election_game * _ROUNDS + block.elections("round")
-    earlier = np.searchsorted(counts, game * _ROUNDS + before["round_number"])
-    election = earlier - np.searchsorted(counts, game * _ROUNDS) + before["agenda_done"] + 1
-    is_a_vote = (before["phase"] == ELECTION) & (table["kind"] != "pass").to_numpy()
-    return table.reset_index(drop=True).assign(
-        game=trace.first + game,
-        number=number + 1,
-        round=before["round_number"],
-        seat=before["seat"] + 1,
-        election=pd.arrays.IntegerArray(election, ~is_a_vote),
-    )[["game", "number", "round", "seat", *_ACTION, "election"]]
-
-
-_WORKED_OUT: dict[str, Callable[[Folder, Cell, None], pd.DataFrame]] = {
-    each.__name__: each for each in (setups, round_standings, actions, positions)
+_WORKED_OUT = {
+    "setups": _setups,
+    "round_standings": _round_standings,
+    "actions": _actions,
+    "positions": _positions,
 }
+
+
+def worked_out(folder: Folder, name: str, cell: Cell, games: Games = None) -> pd.DataFrame:
+    rows = _stacked(list(_WORKED_OUT[name](folder, cell, games)))
+    for column, text in (("lineup", cell.lineup), ("variant", cell.variant)):
+        rows.insert(0, column, pd.Categorical.from_codes(np.zeros(len(rows), np.int8), [text]))
+    return rows
 
 
 def table(folder: Folder, name: str, cells: list[Cell], seconds: Seconds) -> pd.DataFrame:
     if name in _WORKED_OUT:
-        return stacked([_WORKED_OUT[name](folder, cell, None) for cell in cells])
+        return _stacked([worked_out(folder, name, cell) for cell in cells])
     if name not in TABLES:
         raise InputError(unknown("table", name, [*TABLES, *_WORKED_OUT]))
     rows = folder.table(name, cells).to_pandas()

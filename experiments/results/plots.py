@@ -1,6 +1,6 @@
 """`results.plot`. Each method takes `ax=`, and returns matplotlib's Axes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from experiments.reporting import charts
@@ -36,7 +36,12 @@ def of_figure(reading: Reading, key: str, lineup: str | None = None) -> Plotted:
     return Plotted(f"grid-{key}", capital(say(figure.name)), points, axis(say, figure.unit))
 
 
-def _of_metric(reading: Reading, metric: str, lineup: str | None, subject: object) -> Plotted:
+def _plotted(reading: Reading, metric: str, lineup: str | None, subject: object) -> Plotted:
+    lineup = lineup and pick_cell(reading.folder, None, lineup).lineup
+    if metric not in reading.study.metrics:
+        if metric in FIGURES:
+            return of_figure(reading, metric, lineup)
+        raise InputError(unknown("metric", metric, [*reading.study.metrics, *FIGURES]))
     analysis, is_rate = reading.analysis, METRICS[metric].is_rate
 
     def points(variant: str) -> dict[str, charts.Point]:
@@ -45,6 +50,12 @@ def _of_metric(reading: Reading, metric: str, lineup: str | None, subject: objec
         return {r.subject: p for r in wanted if (p := charts.point(r, 100 if is_rate else 1))}
 
     return Plotted(metric, metric, points, reading.say("Percent") if is_rate else metric)
+
+
+def _draw(found: list[Chart], metric: str, ax: Any) -> Any:
+    if not found:
+        raise InputError(f"these games give no figure for {metric}, at that table or subject.")
+    return charts.plot(found[0], ax)
 
 
 class Plots:
@@ -83,7 +94,8 @@ class Plots:
 
         Other settings are held still, at the values in `where` if it has them.
         """
-        return self._draw(Slice.curve, metric, [x, by] if by else [x], subject, lineup, where, ax)
+        plotted = _plotted(self._reading, metric, lineup, subject)
+        return _draw(self._slice([x, by] if by else [x], where).curve(*plotted), metric, ax)
 
     def heatmap(
         self,
@@ -97,30 +109,11 @@ class Plots:
         ax: Any = None,
     ) -> Any:
         """The same over two settings."""
-        return self._draw(Slice.heat_map, metric, [x, y], subject, lineup, where, ax)
+        plotted = _plotted(self._reading, metric, lineup, subject)
+        return _draw(self._slice([x, y], where).heat_map(*plotted), metric, ax)
 
-    def _draw(
-        self,
-        kind: Callable[..., list[Chart]],
-        metric: str,
-        keys: list[str],
-        subject: object,
-        lineup: str | None,
-        where: Mapping[str, Any] | None,
-        ax: Any,
-    ) -> Any:
-        reading = self._reading
-        lineup = lineup and pick_cell(reading.folder, None, lineup).lineup
-        if metric in reading.study.metrics:
-            plotted = _of_metric(reading, metric, lineup, subject)
-        elif metric in FIGURES:
-            plotted = of_figure(reading, metric, lineup)
-        else:
-            raise InputError(unknown("metric", metric, [*reading.study.metrics, *FIGURES]))
-        variants = Slice(reading.say, reading.folder.design.outline, keys, where or {})
-        if not (found := kind(variants, *plotted)):
-            raise InputError(f"these games give no figure for {metric}, at that table or subject.")
-        return charts.plot(found[0], ax)
+    def _slice(self, keys: list[str], where: Mapping[str, Any] | None) -> Slice:
+        return Slice(self._reading.say, self._reading.folder.design.outline, keys, where or {})
 
     def __repr__(self) -> str:
         return f"<Call it with one of {', '.join(self.names)}; or use .curve or .heatmap>"

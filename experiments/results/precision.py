@@ -26,11 +26,8 @@ def check_precision(precision: Mapping[str, float]) -> dict[str, float]:
         if metric not in METRICS or not METRICS[metric].compared:
             known = [name for name, each in METRICS.items() if each.compared]
             raise InputError(f"--precision: {unknown('metric', metric, known)}")
-        if (
-            isinstance(width, bool)
-            or not isinstance(width, int | float)
-            or not 0 < width < math.inf
-        ):
+        is_a_number = isinstance(width, int | float) and not isinstance(width, bool)
+        if not (is_a_number and 0 < width < math.inf):
             raise InputError(
                 f"--precision {metric}: the half-width must be a number above 0, not {width!r}."
             )

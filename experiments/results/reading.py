@@ -104,23 +104,16 @@ class Reading:
 
     @cached_property
     def listed(self) -> dict[str, Listed]:
-        versions = self.study.versions
-        found = versions(self.say, self.folder.design.outline) if versions else []
-        return {each.variant: each for each in found}
+        return self.study.listed(self.say, self.folder.design.outline)
 
     @cached_property
     def grid(self) -> Grid:
         """A study without versions has one row, for the variant that is judged."""
-        listed = self.listed.values() or [Listed(self.variant, self.variant)]
-        judge, commands = self.judge, self.commands
-        return Grid(
-            [
-                Version(
-                    name, label, judge(name), judge(against) if against else None, about, commands
-                )
-                for name, label, against, about in listed
-            ]
-        )
+        listed, rows = self.listed.values() or [Listed(self.variant, self.variant)], []
+        for name, label, against, about in listed:
+            reference = self.judge(against) if against else None
+            rows.append(Version(name, label, self.judge(name), reference, about, self.commands))
+        return Grid(rows)
 
     @cached_property
     def cases(self) -> dict[str, Case]:
@@ -128,6 +121,7 @@ class Reading:
         labels = {each.variant: each.label for each in self.listed.values()}
         options = self.say(OPTIONS[options_of(self.analysis.outline.rules(self.variant))])
         labels = {self.variant: labels.get(self.variant, options)} | labels
+        # Not `judge`, whose evidence would take `caid run` as long as its games.
         judge = Judge(self.analysis, self.choices.threshold)
         return {label: judge(variant).case for variant, label in labels.items()}
 

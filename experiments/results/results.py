@@ -14,7 +14,7 @@ from experiments.reporting.document import document
 from experiments.reporting.sheets import Parts
 from experiments.reporting.terminal import print_place, print_report
 from experiments.results import game_tables
-from experiments.results.game_tables import CellTables
+from experiments.results.game_tables import CellTables, Games, worked_out
 from experiments.results.plots import Plots
 from experiments.results.reading import Reading
 from experiments.results.study import BRIEF
@@ -172,45 +172,30 @@ class Results:
         return WatchedGame.of(say, stored_side(say, self._folder, cell, first))
 
     def setups(
-        self,
-        games: int | str | None = None,
-        *,
-        variant: str | None = None,
-        lineup: str | None = None,
+        self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """The starting `militants` of each `party` in each `district`, for 7, "1-300" or all."""
-        return game_tables.setups(self._folder, pick_cell(self._folder, variant, lineup), games)
+        return worked_out(self._folder, "setups", pick_cell(self._folder, variant, lineup), games)
 
     def round_standings(
-        self,
-        games: int | str | None = None,
-        *,
-        variant: str | None = None,
-        lineup: str | None = None,
+        self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """The `points` and `rank` of each `seat` after each `round`."""
         cell = pick_cell(self._folder, variant, lineup)
-        return game_tables.round_standings(self._folder, cell, games)
+        return worked_out(self._folder, "round_standings", cell, games)
 
     def actions(
-        self,
-        games: int | str | None = None,
-        *,
-        variant: str | None = None,
-        lineup: str | None = None,
+        self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """A row for each decision of the recorded games, which are replayed to make it."""
-        return game_tables.actions(self._folder, pick_cell(self._folder, variant, lineup), games)
+        return worked_out(self._folder, "actions", pick_cell(self._folder, variant, lineup), games)
 
     def positions(
-        self,
-        games: int | str | None = None,
-        *,
-        variant: str | None = None,
-        lineup: str | None = None,
+        self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """As `setups`, at the end of the recorded games, with the party that `holds` a district."""
-        return game_tables.positions(self._folder, pick_cell(self._folder, variant, lineup), games)
+        cell = pick_cell(self._folder, variant, lineup)
+        return worked_out(self._folder, "positions", cell, games)
 
     def _sheets(self) -> dict[str, Parts]:
         """The tables that are written beside the report."""

@@ -46,8 +46,15 @@ class Study:
     judges: bool = True  # if not, its tables say little of the game's fairness
     metrics: Sequence[str] = tuple(METRICS)
 
-    def judged(self, outline: Outline, first: str) -> list[str]:
-        """The variants that its report gives a status, starting with that of the verdict."""
-        listed = [each.variant for each in self.versions(Words(), outline)] if self.versions else []
+    def listed(self, say: Words, outline: Outline) -> dict[str, Listed]:
+        versions = self.versions(say, outline) if self.versions else []
+        return {each.variant: each for each in versions}
+
+    def compared(self, outline: Outline) -> list[str]:
+        """The variants that need a verdict each."""
+        return list(self.listed(Words(), outline)) if self.compares else []
+
+    def judged(self, outline: Outline, *first: str) -> list[str]:
+        """The variants that its report gives a status, after any that are to come first."""
         few = outline.ungrouped() if len(outline.ungrouped()) <= _FEW_VARIANTS else []
-        return list(dict.fromkeys([first, *listed, *few]))
+        return list(dict.fromkeys([*first, *self.listed(Words(), outline), *few]))

@@ -7,7 +7,7 @@ from experiments.plan.model import Cell, Outline
 from experiments.plan.plan import Plan, Proposal, other_seed
 from experiments.reporting.content import Section, Table
 from experiments.results.challenging import play_checks
-from experiments.results.companions import play_companions
+from experiments.results.companions import play_companions, side_plan
 from experiments.results.reading import Reading
 from experiments.results.study import Listed, Study
 from experiments.running.runner import Runner
@@ -169,16 +169,12 @@ def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
     runner.tell(later("Playing the seeming reversals again, on fresh seeds."))
     variants = {name: rules for name, rules in design.outline.variants.items() if name in suspects}
     cells = [Cell(name, table) for name in variants]
-    again = replace(
-        design,
-        outline=Outline(_CONFIRMATION, "Seeming reversals, on fresh seeds", variants),
-        lineups={table: design.lineups[table]},
-        games={cell: _CONFIRMING_TIMES * design.games[cell] for cell in cells},
-        seed=other_seed(design.seed, 2),
-        record=0,
-    )
-    replay = Plan(again, {table: plan.lineups[table]})
-    folder = runner.play(replay, reading.folder.path / f"{_CONFIRMATION}-{experiment_hash(again)}")
+    games = {cell: _CONFIRMING_TIMES * design.games[cell] for cell in cells}
+    outline = Outline(_CONFIRMATION, "Seeming reversals, on fresh seeds", variants)
+    replay = side_plan(plan, outline, {table: plan.lineups[table]}, games)
+    replay = replay.changed(seed=other_seed(design.seed, 2))
+    path = reading.folder.path / f"{_CONFIRMATION}-{experiment_hash(replay.design)}"
+    folder = runner.play(replay, path)
     play_companions(folder, replay, list(variants), runner)
     play_checks(folder, replay, list(variants), runner)
 

@@ -37,11 +37,8 @@ def _row(say: Words, rules: Rules, row: Level) -> list[str]:
     write = say.percent if METRICS[row.metric].is_rate else say.number
     value, low, high = (write(each, 1) for each in (row.value, row.low, row.high))
     subject = party_label(say, rules, row.subject) if row.subject in rules.parties else row.subject
-    return [
-        say(_ROWS[row.metric], subject=subject),
-        value,
-        say("{low} to {high}", low=low, high=high),
-    ]
+    interval = say("{low} to {high}", low=low, high=high)
+    return [say(_ROWS[row.metric], subject=subject), value, interval]
 
 
 def _sections(reading: Reading) -> Iterator[Section]:

@@ -22,6 +22,7 @@ from sim.rules import EFFECTS, Rules
 
 BALLOT_VALUES = range(1, 6)
 _LOOKS = 1 + len(EFFECTS)
+_ALONE = later("Wins with the only card (dashes: a fair share)")
 
 
 def propose(rules: Rules) -> Proposal:
@@ -72,18 +73,19 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
     ]
 
 
-def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
-    def wins(group: str) -> Point | None:
-        return point(analysis.level(analysis.main_table, group, WORTH))
+def _wins(analysis: Analysis, group: str) -> Point | None:
+    return point(analysis.level(analysis.main_table, group, WORTH))
 
+
+def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
+    only, without = say("With only this effect"), say("With all the others")
     labels = {effect: str(say(label)) for effect, label in names.EFFECT_LABELS.items()}
     series: Series = {
-        say("With only this effect"): {labels[e]: wins(f"one_only_{e}") for e in EFFECTS},
-        say("With all the others"): {labels[e]: wins(f"one_without_{e}") for e in EFFECTS},
+        only: {labels[e]: _wins(analysis, f"one_only_{e}") for e in EFFECTS},
+        without: {labels[e]: _wins(analysis, f"one_without_{e}") for e in EFFECTS},
     }
-    caption = say("Wins with the only card (dashes: a fair share)")
     fair = 100 / analysis.outline.rules("base").players
-    return forest("worth", caption, series, say("Percent"), line=fair)
+    return forest("worth", say(_ALONE), series, say("Percent"), line=fair)
 
 
 def _answers(reading: Reading) -> Iterator[Section]:
@@ -107,21 +109,12 @@ def _sections(reading: Reading) -> Iterator[Section]:
     yield grid_section(say, reading.grid, say("What if everyone's card lacks an effect?"))
     cards = {"one_ballot": say("The whole card"), "one_only_ballot": say("Only the Super Ballot")}
     series: dict[str, dict[int, Point | None]] = {
-        label: {
-            value: point(analysis.level(analysis.main_table, f"{group}_{value}", WORTH))
-            for value in BALLOT_VALUES
-        }
+        label: {value: _wins(analysis, f"{group}_{value}") for value in BALLOT_VALUES}
         for group, label in cards.items()
     }
-    charts = curves(
-        say,
-        "ballot-value",
-        say("Wins with the only card (dashes: a fair share)"),
-        series,
-        say("What a Super Ballot is worth"),
-        say("Percent"),
-        line=100 / analysis.outline.rules("base").players,
-    )
+    caption, worth = say(_ALONE), say("What a Super Ballot is worth")
+    fair = 100 / analysis.outline.rules("base").players
+    charts = curves(say, "ballot-value", caption, series, worth, say("Percent"), line=fair)
     yield Section(say("What if the Super Ballot had another value?"), charts=charts)
 
 
