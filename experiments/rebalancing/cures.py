@@ -10,6 +10,7 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.grid import Row
 from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Measure
 from experiments.verdict.topics.effects import STRENGTH
 from experiments.verdict.topics.length import ADDED
 from experiments.words.rules import changed_keys
@@ -18,9 +19,15 @@ from experiments.words.rules import changed_keys
 FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
 
 
+def shows_problem(check: Check, measure: Measure) -> bool:
+    """A rare effect is none until it is shown to be a poor choice, which a search never asks."""
+    is_excused = check.proviso is not None and check.proviso.status != Status.PROBLEM
+    return check.says(measure) == Status.PROBLEM and not is_excused
+
+
 def problems(judged: Judged) -> list[str]:
     """The figures that the leading table shows to be over their thresholds."""
-    return [key for key, c in judged.figures.items() if c.says(c.lead) == Status.PROBLEM]
+    return [key for key, check in judged.figures.items() if shows_problem(check, check.lead)]
 
 
 def plays(judged: Judged) -> float:

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experiments.rebalancing.cures import guts, is_too_long, problems
+from experiments.rebalancing.cures import guts, is_too_long, problems, shows_problem
 from experiments.rebalancing.edits import Edit, applied
 from experiments.verdict.changes import changes
-from experiments.verdict.checks import Check, Status
+from experiments.verdict.checks import Check
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, is_above
 from sim.rules import Rules
@@ -138,7 +138,7 @@ class EditSearch:
         return _varied(ranked, _FINALISTS)
 
     def offers(self, raced: Sequence[Trial]) -> list[Trial]:
-        """The best, the smallest, and then others that really differ from those."""
+        """The best, a cure for each problem that it leaves, the smallest, and then others."""
         sound = list(filter(self._is_sound, raced))
         needed = [
             trial
@@ -147,7 +147,11 @@ class EditSearch:
         ]
         smallest = sorted(needed, key=lambda trial: _price(trial.edits))[:1]
         chosen: list[Trial] = []
-        for trial in (*needed[:1], *smallest, *needed):
+        for trial in needed:
+            cured = {key for other in chosen for key in other.cures}
+            if len(chosen) < _VERSIONS and trial.cures - cured:
+                chosen.append(trial)
+        for trial in (*smallest, *needed):
             if len(chosen) < _VERSIONS and all(_differ(trial, other) for other in chosen):
                 chosen.append(trial)
         return sorted(chosen, key=lambda trial: (_price(trial.edits), trial.cost))
@@ -181,7 +185,7 @@ class EditSearch:
             was = self._start.figures[key].lead
             high, low = (was, measure) if check.figure.at_least else (measure, was)
             is_worse = measure is check.lead and is_above(high, low, len(self._start.figures))
-            return max(check.says(measure) == Status.PROBLEM, _WORSENED * is_worse)
+            return max(shows_problem(check, measure), _WORSENED * is_worse)
         over, width = check.excess(measure.estimate), max(measure.high - measure.low, 1e-9)
         at_first = max(check.excess(self._start.figures[key].lead.value), 1e-9)
         left = np.clip(over / at_first, 0, 2)

@@ -236,6 +236,27 @@ def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
     assert all(len(each) == 1 for each in offered(game, most_edits=1))
 
 
+def test_every_problem_that_one_change_cures_is_cured_by_some_offer():
+    def game(rules):
+        cards = (rules.super_joker_uses, rules.super_move_range, rules.super_move_militants)
+        ties, parties = (0.05, 0.01) if any(cards) else (0.3, 0.1)
+        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        return judged(rules, seat_gap=seats, shared_wins=ties, party_gap=parties)
+
+    assert {"turn_order": "lot"} in offered(game, most_edits=1)
+
+
+def test_a_rare_effect_with_no_price_neither_is_an_aim_nor_bars_a_cure():
+    def game(rules):
+        found = judged(rules, seat_gap=0.01 if rules.turn_order == "lot" else 0.2)
+        rare, price = Measure("t", 0.02, 0.01, 0.03, 999), Check(FIGURES["effect_price"], 0, (), ())
+        found.figures["effect_use"] = Check(FIGURES["effect_use"], 0.05, (), (rare,), proviso=price)
+        return found
+
+    assert problems(game(BOTH)) == ["seat_gap"]
+    assert offered(game) == [{"turn_order": "lot"}]
+
+
 def test_a_change_that_only_eases_a_problem_is_left_out():
     def game(rules):
         seats = 0.01 if rules.turn_order == "lot" else 0.2
