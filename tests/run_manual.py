@@ -23,6 +23,7 @@ import pandas as pd
 import typer
 
 import experiments
+from agents.selfplay.lineup import listed
 from experiments.cli import app
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,7 +36,14 @@ HUNG_SECONDS = 1200
 SMALL = {"--games": 8, "--train-games": 96, "--trials": 2, "--rollouts": "2,4", "--workers": 1}
 SMALL_FOR = {
     "extend": {"--games": 16},
-    "rebalance": {"--games": 30, "--train-games": 0, "--max-changes": 1, "--keep": "super_joker"},
+    "rebalance": {
+        "--games": 30,
+        "--train-games": 0,
+        "--max-changes": 1,
+        "--keep": "super_joker",
+        # So few games leave these in doubt, and each doubt is looked into at length.
+        "--threshold": ["effect_use=0", "effect_gap=1", "party_gap=1", "seat_gap=1"],
+    },
     "tune": {"--games": 30},
     "play": {"--seed": 1},
     # A whole game of their searchers takes many seconds.
@@ -66,7 +74,9 @@ def made_small(words):
     if "--game" in words:
         sizes["--game"] = "1-8" if "-" in words[words.index("--game") + 1] else "7"
     flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts}
-    return words + [f"{flag}={size}" for flag, size in sizes.items() if flag in flags]
+    return words + [
+        f"{flag}={size}" for flag in sizes if flag in flags for size in listed(sizes[flag])
+    ]
 
 
 def studio_page(words, folder):

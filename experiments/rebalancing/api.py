@@ -6,13 +6,7 @@ from pathlib import Path
 
 from agents.selfplay.lineup import listed, split_agents
 from experiments.command import command
-from experiments.plan.lineups import (
-    GREEDY,
-    LEARNED,
-    competent_agents,
-    is_mixed,
-    ranked,
-)
+from experiments.plan.lineups import GREEDY, LEARNED, competent_agents, is_mixed, ranked
 from experiments.plan.model import Outline
 from experiments.rebalancing import report
 from experiments.rebalancing.cures import recommended

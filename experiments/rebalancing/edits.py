@@ -91,9 +91,7 @@ def _effects(start: Rules) -> Iterator[Edit]:
 
 def single_edits(start: Rules, kept: set[str], free: Mapping[str, tuple[int, int]]) -> list[Edit]:
     """All but the layouts of the vignettes, which depend on games."""
-    seats = [Edit("super_joker_seats", None, "seats")] * (0 < len(start.holders) < start.players)
-    return [
-        edit
-        for edit in (*_values(start, free), *_effects(start), *seats)
-        if edit.key not in kept and applied(start, [edit])
-    ]
+    edits = [*_values(start, free), *_effects(start)]
+    if 0 < len(start.holders) < start.players:
+        edits.append(Edit("super_joker_seats", None, "seats"))
+    return [edit for edit in edits if edit.key not in kept and applied(start, [edit])]

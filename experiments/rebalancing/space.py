@@ -8,16 +8,13 @@ from sim.errors import InputError, unknown, whole_number
 from sim.rules import CARD_KEYS, Rules
 
 Layout = tuple[tuple[int, int], ...]  # for each movable vignette: its district and its party
+_RANGE = re.compile(r"\s*([\w.]+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*")
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
     ranges = {}
     for text in texts:
-        if not (
-            match := re.fullmatch(
-                r"\s*([\w.]+)\s*=\s*(-?\d{1,6})\s*(?:\.\.|:|-)\s*(-?\d{1,6})\s*", text
-            )
-        ):
+        if not (match := _RANGE.fullmatch(text)):
             raise InputError(f"--free {text}: write KEY=LOW..HIGH, as in super_ballot_value=1..5.")
         ranges[match[1]] = int(match[2]), int(match[3])
     return ranges
@@ -56,12 +53,8 @@ class Space:
             if key not in bounds:
                 raise InputError(f"--free: {unknown('numeric setting', key, bounds)}")
             least, most = map(int, bounds[key])
-            whole_number(
-                f"--free {key}: the high end",
-                high,
-                whole_number(f"--free {key}: the low end", low, least, most),
-                most,
-            )
+            whole_number(f"--free {key}: the low end", low, least, most)
+            whole_number(f"--free {key}: the high end", high, low, most)
             if key in CARD_KEYS and not self.rules.super_joker:
                 raise InputError(f"--free {key} changes nothing without --set super_joker=true.")
         most_militants = self.free.get("starting_militants", (0, self.rules.starting_militants))[1]

@@ -95,10 +95,8 @@ def _search(
     edits = [edit for edit in request.edits if not edit.drops(mainstay)]
     if request.may_move_vignettes and (request.aim or parties.GAP.key in aims):
         edits += layout_edits(request.space, bench, *request.layouts, path / "layouts")
-    bench, purposes = (
-        replace(bench, figures=(ADDED.key, EDGE.key, *aims)),
-        itertools.count(_FIRST_BATCH),
-    )
+    bench = replace(bench, figures=(ADDED.key, EDGE.key, *aims))
+    purposes = itertools.count(_FIRST_BATCH)
 
     def play(versions: list[Rules], length: int, name: str) -> list[Judged]:
         # Every batch has new deals, so no version wins by suiting one set of them.
