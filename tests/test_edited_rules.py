@@ -123,7 +123,7 @@ print(error("random", Rules(max_rounds=1)), experiment_hash(make_plan(propose(Ru
     edit(
         "sim/declared/ending.py",
         "    majority: int =",
-        '    toll: int = number(0, 0, 9, "A toll")\n    majority: int =',
+        '    toll: int = amount("A toll", 0, (0, 9))\n    majority: int =',
     )
     assert "the setting toll would change nothing" in python(script, edited)
     edit("sim/kernels/layout.py", '("supply", "i4"),', '("supply", "i4"), ("toll", "i4"),')

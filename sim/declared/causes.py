@@ -40,9 +40,9 @@ def keeps_parties_level(rules: Any) -> bool:
     return not dismisses(rules) and (rules.supply == rules.starting_militants or not recruits)
 
 
-def unplayable(effect: str) -> Cause:
+def unplayable(effect: str) -> tuple[Cause, ...]:
     reason = lazily('the effect "{effect}" cannot be played', effect=effect)
-    return Cause(lambda rules: effect not in playable_effects(rules), reason)
+    return *NO_CARD, Cause(lambda rules: effect not in playable_effects(rules), reason)
 
 
 OPTION_OFF = Cause(lambda rules: not rules.super_joker, lazily("super_joker is off"))

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pydantic import create_model
 
 from sim import packers
-from sim.declared.causes import NO_CARD, unplayable
-from sim.declared.forms import limit
+from sim.declared.causes import unplayable
+from sim.declared.forms import amount, limit
 from sim.kernels.effects import EFFECTS
 from sim.kernels.effects.effect import Effect
 from sim.kernels.layout import FOR_GOOD
 from sim.language import lazily
 from sim.messages import later
-from sim.settings import OTHER, Cause, Settings, number
+from sim.settings import Cause, Settings
 
 TABLE = "effect"
 
@@ -33,14 +33,12 @@ def _declare(effect: Effect) -> dict[str, Any]:
         return uses > 0 and uses >= min(rules.super_joker_uses or FOR_GOOD, rules.max_rounds)
 
     common = {"effect": effect.noun, "pack": packers.dial}
-    idle = (*NO_CARD, unplayable(effect.name))
+    idle = unplayable(effect.name)
     uses = limit(
         lazily("Times that a holder may play this effect in a game"),
-        says={
-            0: later("There is no limit on how often a holder plays {effect}."),
-            1: later("A holder may play {effect} only once in a game."),
-            OTHER: later("A holder may play {effect} {count} times in a game."),
-        },
+        zero=later("There is no limit on how often a holder plays {effect}."),
+        one=later("A holder may play {effect} only once in a game."),
+        other=later("A holder may play {effect} {count} times in a game."),
         idle=(
             *idle,
             Cause(lambda rules: own(rules).rest == FOR_GOOD, lazily("the effect loses the card")),
@@ -49,36 +47,30 @@ def _declare(effect: Effect) -> dict[str, Any]:
         tried=(1, 2, 0),
         **common,
     )
-    cost = number(
-        0,
-        0,
-        9,
+    cost = amount(
         lazily("Points that each play of this effect costs"),
+        default=0,
+        bounds=(0, 9),
         given=True,
-        says={
-            0: later("Playing {effect} costs nothing."),
-            1: later("Playing {effect} costs 1 point each time."),
-            OTHER: later("Playing {effect} costs {count} points each time."),
-        },
+        zero=later("Playing {effect} costs nothing."),
+        one=later("Playing {effect} costs 1 point each time."),
+        other=later("Playing {effect} costs {count} points each time."),
         idle=idle,
         steps=(-1, 1),
         **common,
     )
-    rest = number(
-        effect.rest,
-        0,
-        FOR_GOOD,
+    rest = amount(
         lazily(
             "Rounds that the card sits out after this effect; {for_good} for good",
             for_good=FOR_GOOD,
         ),
+        default=effect.rest,
+        bounds=(0, FOR_GOOD),
         given=True,
-        says={
-            0: later("After {effect}, the Super Joker comes back in the next round."),
-            1: later("After {effect}, the Super Joker sits out the next round."),
-            OTHER: later("After {effect}, the Super Joker sits out the next {count} rounds."),
-            FOR_GOOD: later("After {effect}, the Super Joker is lost for good."),
-        },
+        zero=later("After {effect}, the Super Joker comes back in the next round."),
+        one=later("After {effect}, the Super Joker sits out the next round."),
+        other=later("After {effect}, the Super Joker sits out the next {count} rounds."),
+        highest=later("After {effect}, the Super Joker is lost for good."),
         idle=(
             *idle,
             Cause(lambda rules: rules.super_joker_uses == 1, lazily("super_joker_uses is 1")),

@@ -7,12 +7,12 @@ from pydantic import Field, StrictInt, field_validator
 
 from sim import packers
 from sim.declared.causes import DRAWN_HANDS, NO_HAND, NO_VOTING, ONE_ELECTION
-from sim.declared.forms import Word, choice
+from sim.declared.forms import Word, amount, choice
 from sim.errors import InputError
 from sim.language import lazily
 from sim.limits import MAX_CARD_DECK, MAX_CARDS, MAX_VALUE
 from sim.messages import later
-from sim.settings import OTHER, Cause, Settings, number, setting
+from sim.settings import Cause, Settings, setting
 
 Card = Annotated[StrictInt, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
 Copies = Annotated[StrictInt, Field(ge=0, le=MAX_CARD_DECK)]
@@ -22,24 +22,20 @@ CardDeck = tuple[tuple[Card, Copies], ...]
 class Elections(Settings):
     voting: Literal["laps", "until_pass"] = choice(
         lazily("An election lasts card_laps, or until every player has passed"),
-        {
-            "laps": Word(later("An election lasts a fixed number of turns.")),
-            "until_pass": Word(
-                later("An election goes on until all have passed, and a pass is final."),
-                "until_pass",
-            ),
-        },
+        Word("laps", later("An election lasts a fixed number of turns.")),
+        Word(
+            "until_pass",
+            later("An election goes on until all have passed, and a pass is final."),
+            "until_pass",
+        ),
         question=later("whether an election goes on until everyone has passed"),
     )
-    card_laps: int = number(
-        2,
-        0,
-        9,
+    card_laps: int = amount(
         lazily("Turns for each player in an election"),
-        says={
-            1: later("Each player has 1 turn in an election."),
-            OTHER: later("Each player has {count} turns in an election."),
-        },
+        default=2,
+        bounds=(0, 9),
+        one=later("Each player has 1 turn in an election."),
+        other=later("Each player has {count} turns in an election."),
         question=later("how many turns each player has in an election"),
         idle=(
             Cause(
@@ -69,62 +65,52 @@ class Elections(Settings):
         plausible=(((-1, 14), (1, 22), (2, 12)),),
         pack=packers.cards,
     )
-    hand_size: int = number(
-        6,
-        1,
-        MAX_CARDS,
+    hand_size: int = amount(
         lazily("Cards that each player draws up to when a round begins"),
-        says={
-            1: later("When a round begins, each player with no card draws 1."),
-            OTHER: later("When a round begins, each player draws until they hold {count} cards."),
-        },
+        default=6,
+        bounds=(1, MAX_CARDS),
+        one=later("When a round begins, each player with no card draws 1."),
+        other=later("When a round begins, each player draws until they hold {count} cards."),
         question=later("how many cards a player draws up to"),
         idle=(NO_VOTING, Cause(lambda rules: not rules.card_deck, lazily("there is no card_deck"))),
         plausible=(4, 8),
     )
     cards_return: Literal["election", "round"] = choice(
         lazily("When played cards go back to their owners"),
-        {
-            "election": Word(later("Ordinary cards come back after each election.")),
-            "round": Word(
-                later("Ordinary cards that are played stay out until the next round."),
-                "cards_stay_out",
-            ),
-        },
+        Word("election", later("Ordinary cards come back after each election.")),
+        Word(
+            "round",
+            later("Ordinary cards that are played stay out until the next round."),
+            "cards_stay_out",
+        ),
         question=later("when played cards come back"),
         idle=(NO_VOTING, DRAWN_HANDS, NO_HAND, ONE_ELECTION),
     )
     card_faces: Literal["down", "up"] = choice(
         lazily("How cards are played"),
-        {
-            "down": Word(later("Ordinary cards are played face down.")),
-            "up": Word(later("Ordinary cards are played face up."), "cards_face_up"),
-        },
+        Word("down", later("Ordinary cards are played face down.")),
+        Word("up", later("Ordinary cards are played face up."), "cards_face_up"),
         question=later("whether cards are played face up"),
         idle=(NO_VOTING, NO_HAND),
     )
-    joker_value: int = number(
-        2,
-        -9,
-        9,
+    joker_value: int = amount(
         lazily("What the basic Joker is worth; 0 plays without it"),
-        says={
-            0: later("There is no basic Joker."),
-            OTHER: later("The basic Joker is a card worth {count}."),
-        },
+        default=2,
+        bounds=(-9, 9),
+        zero=later("There is no basic Joker."),
+        other=later("The basic Joker is a card worth {count}."),
         question=later("what the basic Joker is worth"),
         idle=(NO_VOTING,),
         plausible=(1, 3),
     )
     joker_return: Literal["round", "election"] = choice(
         lazily("The basic Joker comes back after each round, or after each election"),
-        {
-            "round": Word(later("A basic Joker that is played comes back in the next round.")),
-            "election": Word(
-                later("A basic Joker that is played comes back after the election."),
-                "joker_returns_at_once",
-            ),
-        },
+        Word("round", later("A basic Joker that is played comes back in the next round.")),
+        Word(
+            "election",
+            later("A basic Joker that is played comes back after the election."),
+            "joker_returns_at_once",
+        ),
         question=later("when the basic Joker comes back"),
         idle=(
             NO_VOTING,
@@ -134,10 +120,8 @@ class Elections(Settings):
     )
     negative_totals: Literal["multiply", "zero"] = choice(
         lazily("A negative total is multiplied like any other, or counts as zero"),
-        {
-            "multiply": Word(later("A negative total of cards is multiplied like any other.")),
-            "zero": Word(later("A negative total of cards counts as zero."), "floor_totals"),
-        },
+        Word("multiply", later("A negative total of cards is multiplied like any other.")),
+        Word("zero", later("A negative total of cards counts as zero."), "floor_totals"),
         question=later("whether a negative total counts as zero"),
         idle=(
             Cause(
@@ -148,36 +132,32 @@ class Elections(Settings):
     )
     winning_score: Literal["any", "positive"] = choice(
         lazily("Any score can win an election, or only one above 0"),
-        {
-            "any": Word(later("A score of zero or less can win an election.")),
-            "positive": Word(
-                later("Only a score above zero can win an election."), "positive_scores_only"
-            ),
-        },
+        Word("any", later("A score of zero or less can win an election.")),
+        Word(
+            "positive",
+            later("Only a score above zero can win an election."),
+            "positive_scores_only",
+        ),
         question=later("whether a score of zero or less can win"),
     )
     tie_break: Literal["militants", "none"] = choice(
         lazily("Whether equal scores go to the party with more militants"),
-        {
-            "militants": Word(
-                later("In an election, equal scores go to the party with more militants."),
-                "militants_break_ties",
-            ),
-            "none": Word(later("In an election, militants do not settle equal scores.")),
-        },
+        Word(
+            "militants",
+            later("In an election, equal scores go to the party with more militants."),
+            "militants_break_ties",
+        ),
+        Word("none", later("In an election, militants do not settle equal scores.")),
         try_all=True,
         question=later("whether militants settle a tied election"),
     )
-    postponements: int = number(
-        1,
-        0,
-        99,
+    postponements: int = amount(
         lazily("Times that a district's undecided election is put off"),
-        says={
-            0: later("An undecided election is never postponed."),
-            1: later("A district's undecided election can be postponed 1 time."),
-            OTHER: later("A district's undecided election can be postponed {count} times."),
-        },
+        default=1,
+        bounds=(0, 99),
+        zero=later("An undecided election is never postponed."),
+        one=later("A district's undecided election can be postponed 1 time."),
+        other=later("A district's undecided election can be postponed {count} times."),
         question=later("how often an undecided election can be put off"),
         plausible=(0, 3),
     )

@@ -14,13 +14,13 @@ from sim.declared.causes import (
     playable_effects,
     unplayable,
 )
-from sim.declared.forms import Word, choice, flag, limit
+from sim.declared.forms import Word, amount, choice, flag, limit
 from sim.errors import InputError, unknown
 from sim.kernels import effects
 from sim.kernels.layout import FOR_GOOD
 from sim.language import lazily
 from sim.messages import later
-from sim.settings import OTHER, Cause, Settings, number, setting
+from sim.settings import Cause, Settings, setting
 
 EFFECTS = tuple(effect.name for effect in effects.EFFECTS)
 
@@ -68,41 +68,34 @@ class Options(Settings):
         idle=(OPTION_OFF,),
         pack=packers.holders,
     )
-    super_move_range: int = number(
-        2,
-        1,
-        9,
+    super_move_range: int = amount(
         lazily("How many districts away a Super Move reaches"),
+        default=2,
+        bounds=(1, 9),
         given=True,
-        says={
-            1: later("A Super Move reaches 1 district away."),
-            OTHER: later("A Super Move reaches up to {count} districts away."),
-        },
-        idle=(*NO_CARD, unplayable("move")),
+        one=later("A Super Move reaches 1 district away."),
+        other=later("A Super Move reaches up to {count} districts away."),
+        idle=unplayable("move"),
         steps=(-1, 1),
         pack=packers.super_move_range,
     )
-    super_recruit_count: int = number(
-        2,
-        1,
-        9,
+    super_recruit_count: int = amount(
         lazily("Militants that a Super Recruit places"),
+        default=2,
+        bounds=(1, 9),
         given=True,
-        says={
-            1: later("A Super Recruit places 1 militant."),
-            OTHER: later("A Super Recruit places {count} militants."),
-        },
-        idle=(*NO_CARD, unplayable("recruit"), NO_RESERVE),
+        one=later("A Super Recruit places 1 militant."),
+        other=later("A Super Recruit places {count} militants."),
+        idle=(*unplayable("recruit"), NO_RESERVE),
         steps=(-1, 1, 2),
     )
-    super_ballot_value: int = number(
-        3,
-        1,
-        9,
+    super_ballot_value: int = amount(
         lazily("What a Super Ballot is worth"),
+        default=3,
+        bounds=(1, 9),
         given=True,
-        says={OTHER: later("A Super Ballot is worth {count}.")},
-        idle=(*NO_CARD, unplayable("ballot")),
+        other=later("A Super Ballot is worth {count}."),
+        idle=unplayable("ballot"),
         steps=(-1, 1, 2, 3),
     )
     super_joker_takes_turn: StrictBool = flag(
@@ -119,30 +112,27 @@ class Options(Settings):
     )
     re_election: Literal["same_round", "deck"] = choice(
         lazily("After an assassination the district votes this round, or goes under the deck"),
-        {
-            "same_round": Word(
-                later("After an assassination, the district votes again in the same round.")
-            ),
-            "deck": Word(
-                later("After an assassination, the district goes under the deck."),
-                "re_election_in_deck",
-            ),
-        },
+        Word(
+            "same_round",
+            later("After an assassination, the district votes again in the same round."),
+        ),
+        Word(
+            "deck",
+            later("After an assassination, the district goes under the deck."),
+            "re_election_in_deck",
+        ),
         try_all=True,
         question=later("when a district votes again after an assassination"),
-        idle=(*NO_CARD, unplayable("assassination")),
+        idle=unplayable("assassination"),
     )
     # Nothing that is `tried` guts the card: a move of one militant is hardly a Super Move.
     super_move_militants: int = limit(
         lazily("The most militants that a Super Move carries"),
-        says={
-            0: later("A Super Move carries any number of militants."),
-            1: later("A Super Move carries at most 1 militant."),
-            OTHER: later("A Super Move carries at most {count} militants."),
-        },
+        zero=later("A Super Move carries any number of militants."),
+        one=later("A Super Move carries at most 1 militant."),
+        other=later("A Super Move carries at most {count} militants."),
         idle=(
-            *NO_CARD,
-            unplayable("move"),
+            *unplayable("move"),
             Cause(
                 lambda rules: rules.super_move_militants >= rules.supply * len(rules.parties),
                 lazily("the game has no more militants than that"),
@@ -152,15 +142,12 @@ class Options(Settings):
     )
     super_move_parties: Literal["any", "one"] = choice(
         lazily("A Super Move carries any parties, or only one"),
-        {
-            "any": Word(later("A Super Move may carry several parties.")),
-            "one": Word(later("A Super Move carries only one party."), "super_move_one_party"),
-        },
+        Word("any", later("A Super Move may carry several parties.")),
+        Word("one", later("A Super Move carries only one party."), "super_move_one_party"),
         try_all=True,
         given=True,
         idle=(
-            *NO_CARD,
-            unplayable("move"),
+            *unplayable("move"),
             Cause(
                 lambda rules: rules.super_move_militants == 1, lazily("super_move_militants is 1")
             ),
@@ -168,11 +155,9 @@ class Options(Settings):
     )
     super_joker_uses: int = limit(
         lazily("Times that a Super Joker may be played in a game"),
-        says={
-            0: later("A Super Joker can be played once in every round in which it is held."),
-            1: later("A holder loses the Super Joker after playing it 1 time."),
-            OTHER: later("A holder loses the Super Joker after playing it {count} times."),
-        },
+        zero=later("A Super Joker can be played once in every round in which it is held."),
+        one=later("A holder loses the Super Joker after playing it 1 time."),
+        other=later("A holder loses the Super Joker after playing it {count} times."),
         idle=(
             *NO_CARD,
             NO_EFFECT,
@@ -184,23 +169,20 @@ class Options(Settings):
         ),
         tried=(2, 3, 0),
     )
-    assassination_militants: int = number(
-        0,
-        0,
-        99,
+    assassination_militants: int = amount(
         lazily(
             "Militants of the victim's party there that an assassination sends back to "
             "their reserve"
         ),
+        default=0,
+        bounds=(0, 99),
         given=True,
-        says={
-            0: later("An assassination removes no militant."),
-            1: later("An assassination also removes 1 militant of the victim's party there."),
-            OTHER: later(
-                "An assassination also removes up to {count} militants of the victim's party there."
-            ),
-        },
-        idle=(*NO_CARD, unplayable("assassination")),
+        zero=later("An assassination removes no militant."),
+        one=later("An assassination also removes 1 militant of the victim's party there."),
+        other=later(
+            "An assassination also removes up to {count} militants of the victim's party there."
+        ),
+        idle=unplayable("assassination"),
         tried=(2, 0),
     )
 
