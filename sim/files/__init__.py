@@ -1,1 +1,1 @@
-"""Reading and writing the files that designers keep: boards and rules."""
+"""Reading and writing the files that designers keep: boards, rules and playtests."""

@@ -43,16 +43,13 @@ class Neighbours:
     choices: tuple[str, ...] = ()  # what those words could mean
 
     def problem(self, names: Names) -> str:
-        if self.choices:
-            either = say(" or ").join(map(shown, self.choices[:2]))
-            return say(
-                "{doubt} could mean {either}. Write the one that you mean.",
-                doubt=shown(self.doubt),
-                either=either,
-            )
+        if not self.choices:
+            problem = unknown("neighbour", self.doubt, names.all)
+            return say("{unknown} Separate neighbours with '|'.", unknown=problem)
         return say(
-            "{unknown} Separate neighbours with '|'.",
-            unknown=unknown("neighbour", self.doubt, names.all),
+            "{doubt} could mean {either}. Write the one that you mean.",
+            doubt=shown(self.doubt),
+            either=say(" or ").join(map(shown, self.choices)),
         )
 
     def is_misspelt(self, names: Names) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sim.board import Board, District
 from sim.errors import InputError, InputWarning
-from sim.files.board_header import BOARD, REQUIRED, read_header
+from sim.files.board_header import BOARD, REQUIRED
 from sim.files.board_rows import reads_as_a_note
 from sim.files.board_table import BoardTable
 from sim.files.paths import user_path, write_new
@@ -24,7 +24,7 @@ def load_board(path: str | os.PathLike[str]) -> Board:
     """Read a board from a CSV or .xlsx file. What is left out is named in an `InputWarning`."""
     path = user_path(path)
     sheet, row, remarks = find_table(path, BOARD)
-    table = BoardTable(read_header(sheet, row))
+    table = BoardTable(sheet, row)
     districts = table.districts()
     # Before the last checks, since a row that was left out may be why they fail.
     for remark in (*remarks, *(f"{sheet.title}: {each}" for each in table.remarks())):

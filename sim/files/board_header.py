@@ -3,10 +3,9 @@
 import functools
 import itertools
 import re
-from dataclasses import dataclass
 
 from sim.files.sheet import Sheet
-from sim.files.table_file import LONGEST_HEADING, TableKind
+from sim.files.table_file import LONGEST_HEADING, Table, TableKind
 from sim.language import lazily, say
 from sim.names import bare_words
 
@@ -22,58 +21,44 @@ _NEIGHBOURS = re.compile(
 _MOST_NEIGHBOUR_COLUMNS = 64
 
 
-@dataclass(frozen=True)
-class Header:
-    sheet: Sheet
-    row: int
-    columns: dict[str, int]  # of all but the neighbours
-    neighbours: list[int]
-    spill: list[int]  # unheaded columns that follow those, and may hold more neighbours
+class Layout(Table):
+    """Neighbours may take several columns, so they are kept apart from `columns`."""
 
-    @property
-    def headed(self) -> list[int]:
-        return sorted([*self.columns.values(), *self.neighbours])
-
-
-def read_header(sheet: Sheet, number: int) -> Header:
-    found: dict[tuple[str | None, bool], list[int]] = {}
-    for column, text in sorted(sheet.rows[number].items()):
-        if len(text) <= LONGEST_HEADING:
-            found.setdefault(_meaning(text), []).append(column)
-    # Beside "party", a column headed "parties" or "party (old)" is something else.
-    places = {
-        name: found.get((name, True)) or found[name, False] for name, _ in found if name is not None
-    }
-    neighbours = places.pop("neighbours")
-    if len(neighbours) > _MOST_NEIGHBOUR_COLUMNS:
-        raise sheet.error(
-            number,
-            None,
-            say(
+    def __init__(self, sheet: Sheet, header: int) -> None:
+        super().__init__(sheet, header)
+        found: dict[tuple[str | None, bool], list[int]] = {}
+        for column, text in sorted(self.headings.items()):
+            if len(text) <= LONGEST_HEADING:
+                found.setdefault(_meaning(text), []).append(column)
+        # Beside "party", a column headed "parties" or "party (old)" is something else.
+        places = {name: found.get((name, True)) or found[name, False] for name, _ in found if name}
+        self.neighbours = places.pop("neighbours")
+        if len(self.neighbours) > _MOST_NEIGHBOUR_COLUMNS:
+            problem = say(
                 "over {most_neighbour_columns} columns of neighbours.",
                 most_neighbour_columns=_MOST_NEIGHBOUR_COLUMNS,
-            ),
-        )
-    for name, columns in places.items():
-        if len(columns) > 1:
-            raise sheet.error(
-                number, columns[1], say("two {name!r} columns. Remove one.", name=name)
             )
-    columns_of = {name: columns[0] for name, columns in places.items()}
-    return Header(sheet, number, columns_of, neighbours, _spill(sheet, number, neighbours))
+            raise sheet.error(header, None, problem)
+        for name, columns in places.items():
+            if len(columns) > 1:
+                problem = say("two {name!r} columns. Remove one.", name=name)
+                raise sheet.error(header, columns[1], problem)
+            self.columns[name] = columns[0]
+        self.headed = sorted([*self.columns.values(), *self.neighbours])
+        self.spill = self._spill()
 
-
-def _spill(sheet: Sheet, number: int, neighbours: list[int]) -> list[int]:
-    headed = {column for column, text in sheet.rows[number].items() if not text.isdigit()}
-    used = {column for n, row in sheet.rows.items() if n > number for column in row}
-    last, spill = max(headed), []
-    for first in neighbours:
-        for column in itertools.count(first + 1):
-            # Past the last heading, an empty column parts the table from what lies beside it.
-            if column in headed or (column > last and column not in used):
-                break
-            spill.append(column)
-    return [column for column in spill if column in used][:_MOST_NEIGHBOUR_COLUMNS]
+    def _spill(self) -> list[int]:
+        """The unheaded columns that follow those of neighbours, and may hold more of them."""
+        headed = {column for column, text in self.headings.items() if not text.isdigit()}
+        used = {column for row in self.below for column in self.sheet.rows[row]}
+        last, spill = max(headed), []
+        for first in self.neighbours:
+            for column in itertools.count(first + 1):
+                # Past the last heading, an empty column parts the table from what lies beside it.
+                if column in headed or (column > last and column not in used):
+                    break
+                spill.append(column)
+        return [column for column in spill if column in used][:_MOST_NEIGHBOUR_COLUMNS]
 
 
 @functools.lru_cache(maxsize=1024)

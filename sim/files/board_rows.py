@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from sim.errors import InputError, shown
 from sim.files import board_cells as cells
-from sim.files.board_header import Header
+from sim.files.board_header import Layout
 from sim.language import say
 from sim.limits import MAX_DISTRICTS, MAX_NAME
 from sim.names import Names, bare_words
-from sim.text import tidy, unguard_cell
+from sim.text import unguard_cell
 
 _MOST_ROWS, _MOST_LISTED = 300, 100_000
 _TOTAL = re.compile(
@@ -71,68 +71,66 @@ class Line:
         return self.apart or not self.described
 
 
-def district_lines(header: Header) -> tuple[list[Line], Names]:
+def district_lines(table: Layout) -> tuple[list[Line], Names]:
     """The rows to read as districts, and their names."""
-    lines = _lines(header)
+    lines = _lines(table)
     names = Names(line.name for line in lines if line.name)
     for line in lines:
-        row = header.sheet.rows[line.number]
-        for column in filter(row.__contains__, sorted(header.neighbours + header.spill)):
+        row = table.sheet.rows[line.number]
+        for column in filter(row.__contains__, sorted(table.neighbours + table.spill)):
             line.near[column] = cells.neighbours(row[column], names)
     named = {name for line in lines for near in line.near.values() for name in near.found}
     for line in lines:
         line.named = names.exact(line.name) in named
-        if line.name and not _is_a_total(header, line):
-            _weigh(header, line, names)
-    kept = _without_notes(header, lines)
+        if line.name and not _is_a_total(table, line):
+            _weigh(table, line, names)
+    kept = _without_notes(table, lines)
     for line in kept:
-        if problem := _doubt(header, line):
-            raise header.sheet.error(line.number, header.columns["district"], problem)
+        if problem := _doubt(table, line):
+            raise table.error(line.number, "district", problem)
     names = Names(line.name for line in kept if line.name)
     if len(names.all) > MAX_DISTRICTS:
         raise InputError(
             "{title}: a board has 2 to {max_districts} districts, not {count}.",
-            title=header.sheet.title,
+            title=table.sheet.title,
             max_districts=MAX_DISTRICTS,
             count=len(names.all),
         )
     return kept, names
 
 
-def _lines(header: Header) -> list[Line]:
+def _lines(table: Layout) -> list[Line]:
     lines: list[Line] = []
-    sheet, listed = header.sheet, 0
-    headed, lists = header.headed, header.neighbours + header.spill
-    table, top = {*headed, *lists}, sheet.rows[header.row]
-    for number, row in sheet.rows.items():
-        if number <= header.row or table.isdisjoint(row) or row == top:
+    lists, listed = table.neighbours + table.spill, 0
+    columns = {*table.headed, *lists}
+    for number in table.below:
+        row = table.sheet.rows[number]
+        if columns.isdisjoint(row) or row == table.headings:
             continue
         listed += sum(len(row.get(column, "")) for column in lists)
         if len(lines) == _MOST_ROWS or listed > _MOST_LISTED:
-            raise sheet.error(
-                number, None, say("too much under the header for a board. Remove some.")
-            )
-        name = unguard_cell(tidy(row.get(header.columns["district"], "")))
-        lines.append(Line(number, name, {}))
+            problem = say("too much under the header for a board. Remove some.")
+            raise table.sheet.error(number, None, problem)
+        lines.append(Line(number, unguard_cell(table.text(number, "district")), {}))
     return lines
 
 
-def _weigh(header: Header, line: Line, names: Names) -> None:
-    row = header.sheet.rows[line.number]
-    values = {name: cells.number(row.get(column, "")) for name, column in header.columns.items()}
+def _weigh(table: Layout, line: Line, names: Names) -> None:
+    row = table.sheet.rows[line.number]
+    values = {name: cells.number(row.get(column, "")) for name, column in table.columns.items()}
     placed = any(values.get(name) is not None for name in ("x", "y", "points"))
-    has_party = header.columns["party"] in row and values["party"] is None
+    has_party = table.columns["party"] in row and values["party"] is None
     # An opinion with no party may be a column's sum.
     line.described = placed if values["opinion"] is None else has_party
-    first = line.near.get(header.neighbours[0])
+    first = line.near.get(table.neighbours[0])
     misspelt = first is not None and first.is_misspelt(names)
     line.filled = line.described or placed or values["opinion"] == 0 or misspelt
 
 
-def _doubt(header: Header, line: Line) -> str | None:
+def _doubt(table: Layout, line: Line) -> str | None:
     """Why a row inside the table can be neither played nor left out."""
-    name, width = shown(line.name), header.sheet.widths.get(line.number)
-    if _is_a_total(header, line):
+    name, width = shown(line.name), table.sheet.widths.get(line.number)
+    if _is_a_total(table, line):
         return say("{name} looks like a sum. Delete the row, or give it a neighbour.", name=name)
     if line.sure or not line.name:
         return None
@@ -140,7 +138,7 @@ def _doubt(header: Header, line: Line) -> str | None:
         return say(
             "{name} looks like a whole row. Split it into cells, as the header is.", name=name
         )
-    if width is not None and width < max(header.columns["district"], header.neighbours[0]):
+    if width is not None and width < max(table.columns["district"], table.neighbours[0]):
         return say(
             "{name} has too few cells for a district. Add the empty ones, or delete the row.",
             name=name,
@@ -148,15 +146,15 @@ def _doubt(header: Header, line: Line) -> str | None:
     return None
 
 
-def _is_a_total(header: Header, line: Line) -> bool:
-    party = header.sheet.rows[line.number].get(header.columns["party"], "0")
+def _is_a_total(table: Layout, line: Line) -> bool:
+    party = table.sheet.rows[line.number].get(table.columns["party"], "0")
     counted = not line.linked and cells.number(party) is not None
     return counted and len(line.name) <= MAX_NAME and bool(_TOTAL.fullmatch(bare_words(line.name)))
 
 
-def _without_notes(header: Header, lines: list[Line]) -> list[Line]:
+def _without_notes(table: Layout, lines: list[Line]) -> list[Line]:
     """The table runs to its last sure district, then on to the first note or unusual gap."""
-    last = max((line.number for line in lines if line.sure), default=header.row)
+    last = max((line.number for line in lines if line.sure), default=table.header)
     inside = [line.number for line in lines if line.number <= last]
     usual_step = max((b - a for a, b in itertools.pairwise(inside)), default=1)
     kept: list[Line] = []
@@ -164,18 +162,13 @@ def _without_notes(header: Header, lines: list[Line]) -> list[Line]:
         step = 1 if before is None else line.number - before.number
         line.apart = step > 1 or (before is not None and before.apart)
         # An error cell or a formula may start as a note does, and must be refused instead.
-        place = line.number, header.columns["district"]
-        doubtful = not (line.sure or place in header.sheet.faults or _is_a_total(header, line))
-        banner = header.neighbours[0] in header.sheet.merged_across.get(place, ())
+        place = table.place(line.number, "district")
+        doubtful = not (line.sure or place in table.sheet.faults or _is_a_total(table, line))
+        banner = table.neighbours[0] in table.sheet.merged_across.get(place, ())
+        has_cell = line.linked or not table.sheet.rows[line.number].keys().isdisjoint(table.headed)
         if line.number > last and (step > usual_step or (doubtful and reads_as_a_note(line.name))):
             if kept:
                 break
-        elif not (doubtful and (banner or _is_marked(line.name))) and _has_headed_cell(
-            header, line
-        ):
+        elif has_cell and not (doubtful and (banner or _is_marked(line.name))):
             kept.append(line)
     return kept
-
-
-def _has_headed_cell(header: Header, line: Line) -> bool:
-    return line.linked or not header.sheet.rows[line.number].keys().isdisjoint(header.headed)

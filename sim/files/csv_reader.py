@@ -48,11 +48,8 @@ def split_column(sheet: Sheet, column: int, separator: str) -> Sheet:
         if fault := sheet.faults.get((number, column)):
             raise sheet.error(number, column, fault)
         for other in row.keys() - {column}:
-            raise sheet.error(
-                number,
-                other,
-                say("the table is in one column, but for this cell. Move or clear it."),
-            )
+            problem = say("the table is in one column, but for this cell. Move or clear it.")
+            raise sheet.error(number, other, problem)
         line = row[column].replace("\n", " " if '"' in row[column] else "|")
         lines += [(number, cells) for _, cells in _split([line], separator, sheet.path)]
     _fill(split, lines)

@@ -11,6 +11,7 @@ from sim.errors import InputError, shown
 from sim.files.board_cells import number, says_no_place
 from sim.language import lazily, say
 from sim.limits import MAX_PARTIES
+from sim.messages import later
 from sim.names import bare_words
 
 # Of the ways to read a length that has no unit, only one within these minutes can be meant.
@@ -18,6 +19,7 @@ SHORTEST, LONGEST = 10, 480
 _DAY = 24 * 60
 _LONGEST_TEXT = 60
 _FIX = lazily("Write it as 62 min, or 1h02.")
+_UNLIKELY = later("{text} is not a likely length for a game. {fix}")
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _WITH_UNITS = re.compile(
     rf"(?:(?P<hours>{_AMOUNT}) ?(?:h|hrs?|heures?|hours?)\.? ?(?:et |and )?)?"
@@ -45,6 +47,10 @@ def _quoted(text: str) -> str:
     return shown(text, 50) if text else "blank"
 
 
+def _no_length(message: str, text: str) -> InputError:
+    return InputError(message, text=shown(text), fix=_FIX)
+
+
 def length(text: str) -> Length:
     plain = bare_words(re.sub("(?<=\\d) ?['\u2019\u2032]", " min ", text[:_LONGEST_TEXT]))
     if len(text) <= _LONGEST_TEXT and not _DASH.search(text):  # a range, or a negative
@@ -61,13 +67,9 @@ def length(text: str) -> Length:
 
 def _bare(text: str, value: float) -> float:
     if 0 < value < SHORTEST:
-        raise InputError(
-            "{text} could be hours or minutes. Give its unit. {fix}", text=shown(text), fix=_FIX
-        )
+        raise _no_length(later("{text} could be hours or minutes. Give its unit. {fix}"), text)
     if not SHORTEST <= value <= LONGEST:
-        raise InputError(
-            "{text} is not a likely number of minutes for a game. {fix}", text=shown(text), fix=_FIX
-        )
+        raise _no_length(later("{text} is not a likely number of minutes for a game. {fix}"), text)
     return value
 
 
@@ -75,15 +77,12 @@ def _clock(text: str, first: float, second: float, third: float) -> Length:
     if SHORTEST <= (as_hours := 60 * first + second + third / 60) <= LONGEST:
         return Length(as_hours)
     if SHORTEST <= first < 24:
-        raise InputError(
-            "{text} could be minutes and seconds, or a time of day. {fix}",
-            text=shown(text),
-            fix=_FIX,
-        )
+        message = later("{text} could be minutes and seconds, or a time of day. {fix}")
+        raise _no_length(message, text)
     # A spreadsheet takes 62:30 for hours, and shows it as 62:30:00.
     if SHORTEST <= first <= LONGEST and not third:
         return Length(first + second / 60, doubtful=True)
-    raise InputError("{text} is not a likely length for a game. {fix}", text=shown(text), fix=_FIX)
+    raise _no_length(_UNLIKELY, text)
 
 
 def _with_units(text: str, units: re.Match[str]) -> float:
@@ -92,9 +91,7 @@ def _with_units(text: str, units: re.Match[str]) -> float:
         raise _either(text, f"{decimal[1]}h{decimal[2]}", f"{60 * hours:.0f} min")
     total = 60 * hours + minutes + seconds / 60 + rest / (60 if units["minutes"] else 1)
     if not 1 <= total <= _DAY / 2 or (units["seconds"] and units["rest"]):
-        raise InputError(
-            "{text} is not a likely length for a game. {fix}", text=shown(text), fix=_FIX
-        )
+        raise _no_length(_UNLIKELY, text)
     return total
 
 

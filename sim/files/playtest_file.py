@@ -13,7 +13,7 @@ from sim.files.paths import user_path
 from sim.files.playtest_header import LOG, SEAT, Log
 from sim.files.playtest_repeats import distinct_games
 from sim.files.playtest_rows import game_rows
-from sim.files.sheet import remark, some
+from sim.files.sheet import Sheet, remark, some
 from sim.files.table_file import find_table
 from sim.language import say
 
@@ -46,10 +46,8 @@ def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
             most_columns=_MOST_COLUMNS,
         )
         raise InputError("{title}: over the limit of {limit}.", title=sheet.title, limit=limit)
-    log = Log(sheet, header)
-    rows, left_out = game_rows(log)
-    table = _Table(log, rows)
-    told = {row: table.playtest(row) for row in rows}
+    log = _Games(sheet, header)
+    told = {row: log.playtest(row) for row in log.rows}
     groups, repeats = distinct_games(log, {row: _figures(game) for row, game in told.items()})
     games = [_as_one([told[row] for row in group]) for group in groups]
     if len(games) > _MOST_GAMES:
@@ -63,9 +61,9 @@ def load_playtests(path: str | os.PathLike[str]) -> list[Playtest]:
             raise sheet.error(*place, say("one length for several games. Give each its own."))
     if not any(game.minutes for game in games):
         problem = say("no timed game under this header. Add a row for each game.")
-        rows_were = (say("Rows were {remark}", remark=each) for each in left_out[:3])
+        rows_were = (say("Rows were {remark}", remark=each) for each in log.left_out[:3])
         raise sheet.error(header, None, " ".join([problem, *rows_were]))
-    remarks += [f"{sheet.title}: {each}" for each in (*left_out, *repeats, *table.remarks(games))]
+    remarks += [f"{sheet.title}: {each}" for each in (*log.left_out, *repeats, *log.remarks(games))]
     for each in remarks:
         warnings.warn(each, InputWarning, stacklevel=2)
     return games
@@ -81,19 +79,20 @@ def _as_one(rows: list[Playtest]) -> Playtest:
     return replace(timed, winners=max(row.winners for row in rows))
 
 
-class _Table:
-    def __init__(self, log: Log, rows: list[int]) -> None:
-        self.log, self.sheet, self.rows = log, log.sheet, rows
-        self.seat = "winner" if SEAT not in log.columns and self._winners_are_seats() else SEAT
+class _Games(Log):
+    def __init__(self, sheet: Sheet, header: int) -> None:
+        super().__init__(sheet, header)
+        self.rows, self.left_out = game_rows(self)
+        self.seat = "winner" if SEAT not in self.columns and self._winners_are_seats() else SEAT
         self.ticked = {
-            name: cells.are_ticks(log.text(row, name) for row in rows)
+            name: cells.are_ticks(self.text(row, name) for row in self.rows)
             for name in ("opinion", "super_joker")
         }
         self.doubtful: list[str] = []
 
     def _winners_are_seats(self) -> bool:
         """Rather than names, or a 1 to mark the row of the player who won."""
-        texts = {self.log.text(row, "winner") for row in self.rows}
+        texts = {self.text(row, "winner") for row in self.rows}
         are_marks = len(texts) > 1 and texts <= {"1", "0", ""}
         return not are_marks and all(says_no_place(text) or text[0].isdigit() for text in texts)
 
@@ -107,64 +106,53 @@ class _Table:
         return Playtest(row, place, players, opinion, super_joker, minutes, typed, winners)
 
     def _cell(self, row: int, name: str, read: Callable[[str], T], text: str | None = None) -> T:
-        place = self.log.place(row, name)
-        if text is None and (fault := self.sheet.faults.get(place)):
-            raise self.sheet.error(*place, fault)
+        if text is None and (fault := self.sheet.faults.get(self.place(row, name))):
+            raise self.error(row, name, fault)
         try:
-            return read(text or self.log.text(row, name))
+            return read(text or self.text(row, name))
         except InputError as error:
-            raise self.sheet.error(*place, str(error)) from None
+            raise self.error(row, name, str(error)) from None
 
     def _option(self, row: int, name: str) -> bool:
         return self._cell(row, name, lambda text: cells.option(text, name, self.ticked[name]))
 
     def _minutes(self, row: int) -> tuple[float | None, str]:
-        place = self.log.place(row, "minutes")
+        place = self.place(row, "minutes")
         with_unit = self.sheet.with_unit.get(place)
-        text = with_unit or self.log.text(row, "minutes")
+        text = with_unit or self.text(row, "minutes")
         if says_no_place(text) and place not in self.sheet.faults:
             return None, text
-        length = self._cell(row, "minutes", cells.length, with_unit)
-        if length.doubtful:
-            self.doubtful.append(
-                say(
-                    "{text} in row {row} as {minutes:.4g} minutes",
-                    text=text,
-                    row=row,
-                    minutes=length.minutes,
-                )
+        minutes, is_doubtful = self._cell(row, "minutes", cells.length, with_unit)
+        if is_doubtful:
+            reading = say(
+                "{text} in row {row} as {minutes:.4g} minutes", text=text, row=row, minutes=minutes
             )
-        return length.minutes, text
+            self.doubtful.append(reading)
+        return minutes, text
 
     def _check_commas(self, row: int) -> None:
         """Between commas, 74,3 would pass for 74 minutes and a win by seat 3."""
         sheet = self.sheet
-        if sheet.separator == "," and sheet.widths[row] > sheet.widths[self.log.header]:
+        if sheet.separator == "," and sheet.widths[row] > sheet.widths[self.header]:
             for name in ("minutes", self.seat):
-                column = self.log.columns.get(name, 0)
+                column = self.columns.get(name, 0)
                 if all(sheet.rows[row].get(each, "").isdigit() for each in (column, column + 1)):
                     fix = say("Write a decimal as 74.5, and a shared win as 1+3.")
-                    raise sheet.error(
-                        row, None, say("the row has more cells than the header. {fix}", fix=fix)
-                    )
+                    problem = say("the row has more cells than the header. {fix}", fix=fix)
+                    raise sheet.error(row, None, problem)
 
     def remarks(self, games: list[Playtest]) -> Iterator[str]:
-        log, sheet = self.log, self.sheet
+        sheet, has_seats = self.sheet, self.seat in self.columns
         unread = {None, "winner", "person"} - {self.seat}  # which a user may expect to count
-        unknown = [sheet.quote(log.header, c) for c, name in log.meanings.items() if name in unread]
-        advice = (
-            "" if self.seat in log.columns else say("Head the winners' seats {seat}.", seat=SEAT)
-        )
+        unknown = [sheet.quote(self.header, c) for c in self.headings if self.meanings[c] in unread]
+        advice = "" if has_seats else say("Head the winners' seats {seat}.", seat=SEAT)
         yield from remark(say("left out, as no column of a playtest"), unknown, advice)
-        yield from sheet.around(log.header, dict.fromkeys(self.rows, ()))
+        yield from self.around(dict.fromkeys(self.rows, ()))
         untimed = [say("row {row}", row=game.row) for game in games if game.minutes is None]
         yield from remark(say("no minutes, so only a winning seat can count"), untimed)
         hidden = [say("row {row}", row=game.row) for game in games if game.row in sheet.hidden_rows]
-        yield from remark(
-            say("hidden, but read all the same"), hidden, say("Delete what must not count.")
-        )
+        advice = say("Delete what must not count.")
+        yield from remark(say("hidden, but read all the same"), hidden, advice)
         if self.doubtful:
-            yield say(
-                "read {doubtful}. If that is wrong, write a length as 1h02.",
-                doubtful=some(self.doubtful),
-            )
+            listed = some(self.doubtful)
+            yield say("read {doubtful}. If that is wrong, write a length as 1h02.", doubtful=listed)

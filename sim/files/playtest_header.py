@@ -4,10 +4,9 @@ import functools
 import re
 
 from sim.files.sheet import Sheet
-from sim.files.table_file import TableKind
+from sim.files.table_file import Table, TableKind
 from sim.language import lazily, say
 from sim.names import bare_words
-from sim.text import tidy
 
 REQUIRED = ("players", "opinion", "super_joker", "minutes")
 SEAT = "winning_seat"
@@ -48,22 +47,17 @@ _IN_FRENCH = lazily("In French they are Joueurs, Opinion, Super Joker and Durée
 LOG = TableKind(lazily("table of games"), REQUIRED, meaning, _IN_FRENCH)
 
 
-class Log:
-    """A sheet of games, whose cells are found by what their column means."""
+class Log(Table):
+    """A sheet of games. `columns` has the first with each meaning."""
 
     def __init__(self, sheet: Sheet, header: int) -> None:
-        self.sheet, self.header, self.headings = sheet, header, sheet.rows[header]
-        self.below = [row for row in sheet.rows if row > header]
+        super().__init__(sheet, header)
         self.meanings = {column: self._meaning(column) for column in self.headings}
-        self.columns: dict[str | None, int] = {}  # the first with each meaning
         for column, name in self.meanings.items():
-            if self.columns.setdefault(name, column) != column and name in FIGURES:
+            if name and self.columns.setdefault(name, column) != column and name in FIGURES:
                 first = sheet.quote(header, self.columns[name])
-                raise sheet.error(
-                    header,
-                    column,
-                    say("{first} gives {name} too. Rename one.", first=first, name=name),
-                )
+                problem = say("{first} gives {name} too. Rename one.", first=first, name=name)
+                raise sheet.error(header, column, problem)
 
     def _meaning(self, column: int) -> str | None:
         """Under "Game" or "Player" there may be numbers or names."""
@@ -77,12 +71,6 @@ class Log:
         labels = [bare_words(self.sheet.rows[row].get(column, "0")) for row in full]
         numbered = [label for label in labels if _GAME_NUMBER.fullmatch(label)]
         return "id" if 2 * len(numbered) > len(labels) else "title"
-
-    def place(self, row: int, name: str) -> tuple[int, int]:
-        return row, self.columns.get(name, 0)
-
-    def text(self, row: int, name: str) -> str:
-        return tidy(self.sheet.rows[row].get(self.columns.get(name, 0), ""))
 
     def label(self, row: int, *names: str) -> tuple[str, ...]:
         """What a row has under all the headings with these meanings, in a form to compare."""

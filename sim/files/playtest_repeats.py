@@ -23,15 +23,13 @@ def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
         by_label.setdefault(key, []).extend(rows)
     for rows in by_label.values():
         if name := _dispute(figures, rows):
-            raise log.sheet.error(
-                *log.place(rows[-1], "id"),
-                say(
-                    "{rows} have the same id, but differ in {name}. Keep one row for each game, and"
-                    " give each game its own id.",
-                    rows=_listed(rows),
-                    name=name,
-                ),
+            problem = say(
+                "{rows} have the same id, but differ in {name}. Keep one row for each game, and"
+                " give each game its own id.",
+                rows=_listed(rows),
+                name=name,
             )
+            raise log.error(rows[-1], "id", problem)
     games = list(by_label.values())
     alike: dict[object, list[int]] = {}
     forms = [(log.label(game[0], "id", "occasion"), figures[game[0]]) for game in games]
@@ -44,11 +42,8 @@ def distinct_games(log: Log, figures: Figures) -> tuple[list[Game], list[str]]:
     repeated = [_listed(game) for game in games if len(game) > 1]
     twins = [_listed(rows) for rows in alike.values() if len(rows) > 1]
     remarks = remark(say("counted once, as the same game"), repeated, _NUMBER_THEM)
-    remarks += remark(
-        say("alike, but all counted"),
-        twins,
-        say("Delete any repeat. {number_them}", number_them=_NUMBER_THEM),
-    )
+    advice = say("Delete any repeat. {number_them}", number_them=_NUMBER_THEM)
+    remarks += remark(say("alike, but all counted"), twins, advice)
     return [game for game in games if game], remarks
 
 

@@ -41,17 +41,15 @@ def game_rows(log: Log) -> tuple[list[int], list[str]]:
             problem = say(
                 "this row stands for {count:.20} games. Give each game its own row.", count=count
             )
-            raise log.sheet.error(*log.place(row, "count"), problem)
+            raise log.error(row, "count", problem)
     titles = {bare_words(text): shown(text, 50) for row in rows if (text := log.text(row, "title"))}
     if len(titles) > 1 and not names_ours:
-        raise log.sheet.error(
-            *log.place(log.header, "title"),
-            say(
-                "this column names several games: {values}. Keep only the rows of ours, or call"
-                " it Caïd. If they are all ours, give the column another heading.",
-                values=some(list(titles.values())),
-            ),
+        problem = say(
+            "this column names several games: {values}. Keep only the rows of ours, or call"
+            " it Caïd. If they are all ours, give the column another heading.",
+            values=some(list(titles.values())),
         )
+        raise log.error(log.header, "title", problem)
     return rows, [
         say("left out, as {why}: {places}.", why=why, places=some(places))
         for why, places in left_out.items()

@@ -1,6 +1,6 @@
 """A sheet of cells, from a CSV file or a workbook, and the naming of places in it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,11 +46,9 @@ class Sheet:
 
     @property
     def title(self) -> str:
-        return (
-            str(self.path)
-            if self.name is None
-            else say("{path}, sheet {name}", path=self.path, name=shown(self.name))
-        )
+        if self.name is None:
+            return str(self.path)
+        return say("{path}, sheet {name}", path=self.path, name=shown(self.name))
 
     def cell(self, row: int, column: int) -> str:
         """A cell's name in a spreadsheet, as in "B3"."""
@@ -67,22 +65,8 @@ class Sheet:
 
     def quote(self, row: int, column: int) -> str:
         """A cell with its text."""
-        return say(
-            "{cell} in row {row} ({rows})",
-            cell=self.cell(row, column),
-            row=row,
-            rows=shown(self.rows[row][column], 50),
-        )
-
-    def around(self, header: int, read: Mapping[int, Sequence[int]]) -> Iterator[str]:
-        """Remarks on what lies above a table or beside it, given the columns read in each row."""
-        top = self.rows[header]
-        above = [self.quote(n, min(row)) for n, row in self.rows.items() if n < header]
-        beside = [(n, c) for n in read for c in self.rows[n] if c not in top and c not in read[n]]
-        yield from remark(say("left out, above the header"), above)
-        yield from remark(
-            say("left out, under no heading"), [self.quote(*place) for place in beside]
-        )
+        text = shown(self.rows[row][column], 50)
+        return say("{cell} in row {row} ({rows})", cell=self.cell(row, column), row=row, rows=text)
 
 
 def column_letters(column: int) -> str:

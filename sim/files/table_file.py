@@ -1,15 +1,15 @@
 """Finding a table's header row in a CSV file or a workbook, as spreadsheets save them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from sim.errors import InputError, shown
 from sim.files.csv_reader import SEPARATORS, csv_readings, split_column
-from sim.files.sheet import Row, Sheet, remark
+from sim.files.sheet import Place, Row, Sheet, remark
 from sim.language import say
-from sim.text import read_bytes
+from sim.text import read_bytes, tidy
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _PACKED = re.compile("opinion|vignette", re.IGNORECASE)  # a quick test: every header has one
@@ -27,6 +27,33 @@ class TableKind:
         """The required columns that this row does not name."""
         named = {self.meaning(text) for text in row.values() if len(text) <= LONGEST_HEADING}
         return [name for name in self.required if name not in named]
+
+
+class Table:
+    """The rows under a header, whose cells are found by what their column means."""
+
+    def __init__(self, sheet: Sheet, header: int) -> None:
+        self.sheet, self.header, self.headings = sheet, header, sheet.rows[header]
+        self.below = [row for row in sheet.rows if row > header]
+        self.columns: dict[str, int] = {}
+
+    def place(self, row: int, name: str) -> Place:
+        return row, self.columns.get(name, 0)
+
+    def text(self, row: int, name: str) -> str:
+        return tidy(self.sheet.rows[row].get(self.columns.get(name, 0), ""))
+
+    def error(self, row: int, name: str, problem: str) -> InputError:
+        return self.sheet.error(*self.place(row, name), problem)
+
+    def around(self, read: Mapping[int, Sequence[int]]) -> Iterator[str]:
+        """Remarks on what lies above the table or beside it, given the columns read in each row."""
+        rows, quote = self.sheet.rows, self.sheet.quote
+        above = [quote(n, min(row)) for n, row in rows.items() if n < self.header]
+        unread = [(n, column) for n in read for column in rows[n] if column not in read[n]]
+        beside = [quote(n, column) for n, column in unread if column not in self.headings]
+        yield from remark(say("left out, above the header"), above)
+        yield from remark(say("left out, under no heading"), beside)
 
 
 def find_table(path: Path, kind: TableKind) -> tuple[Sheet, int, list[str]]:
