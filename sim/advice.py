@@ -29,11 +29,9 @@ def contradictions(rules: Rules) -> Iterator[str]:
     values += [rules.super_ballot_value] * ("ballot" in playable_effects(rules))
     values += [value for _, value in rules.board.vignettes.values() if rules.opinion]
     if rules.winning_score == "positive" and max(values, default=0) <= 0:
-        yield (
-            say(
-                'winning_score = "positive" elects nobody: with these cards, Jokers and laps no'
-                " party can score above 0."
-            )
+        yield say(
+            'winning_score = "positive" elects nobody: with these cards, Jokers and laps no'
+            " party can score above 0."
         )
     has_bonus = rules.majority_bonus > 0
     if not (has_bonus or rules.main_points or rules.ally_points):

@@ -12,7 +12,7 @@ from sim.kernels import entries, layout
 from sim.kernels.layout import Array
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_GAME, MAX_SEED
-from sim.observations import Masks, observed
+from sim.observations import Masks
 from sim.packing import pack
 from sim.rules import Rules
 from sim.standings import standings
@@ -103,8 +103,10 @@ class Batch:
 
     def observations(self) -> NDArray[np.float32]:
         """A row for each game, as the seat to act sees it; as seat 1 does where it is over."""
-        viewers = np.maximum(self.seats - 1, 0)
-        return observed(self._states, self._packed, self._tallies, viewers)
+        viewers = np.maximum(self.seats - 1, 0, dtype=np.int32)
+        rows = np.empty((len(self), entries.encoding_sizes(self._packed)[0]), np.float32)
+        entries.observe(self._states, self._packed, self._tallies, viewers, rows)
+        return rows
 
     def action_masks(self) -> NDArray[np.int8]:
         """A row for each game, with a 1 at the index of each legal action."""

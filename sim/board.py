@@ -104,18 +104,16 @@ class Board:
             party = spelling.find(district.party) if isinstance(district.party, str) else None
             if district.party is not None and party is None:
                 problem = unknown("party", district.party, parties)
-                raise self._error(
-                    district, say("{problem} Correct the board, or set `parties`.", problem=problem)
-                )
+                problem = say("{problem} Correct the board, or set `parties`.", problem=problem)
+                raise self._error(district, problem)
             districts.append(replace(district, party=party))
         return Board(districts, self.source)
 
     def _error(self, district: District, problem: str) -> InputError:
-        where = (
-            say("row {row}", row=district.row)
-            if district.row
-            else say("district {name!r}", name=district.name)
-        )
+        if district.row:
+            where = say("row {row}", row=district.row)
+        else:
+            where = say("district {name!r}", name=district.name)
         return InputError(f"{self.source or 'board'}, {where}: {problem}")
 
     def _checked(self, district: District) -> District:
@@ -123,14 +121,12 @@ class Board:
             name = clean_name(district.name, say("the district"))
             opinion = whole_number("opinion", district.opinion, -MAX_VALUE, MAX_VALUE)
             points = whole_number("points", district.points, 0, MAX_VALUE)
+            if "|" in name:
+                raise InputError("{name!r} has a '|', which separates neighbours.", name=name)
+            if opinion and not district.party:
+                raise InputError("an opinion without a party. Give both or neither.")
         except InputError as error:
             raise self._error(district, str(error)) from None
-        if "|" in name:
-            raise self._error(
-                district, say("{name!r} has a '|', which separates neighbours.", name=name)
-            )
-        if opinion and not district.party:
-            raise self._error(district, say("an opinion without a party. Give both or neither."))
         return replace(district, name=name, opinion=opinion, points=points)
 
     def _joined(self, districts: list[District]) -> tuple[District, ...]:
@@ -139,27 +135,23 @@ class Board:
             if index.setdefault(fold(district.name), i) != i:
                 earlier = districts[index[fold(district.name)]].row
                 also = say(" (also in row {earlier})", earlier=earlier) if earlier else ""
-                raise self._error(
-                    district,
-                    say(
-                        "duplicate district {name!r}{also}. Rename or remove one.",
-                        name=district.name,
-                        also=also,
-                    ),
+                problem = say(
+                    "duplicate district {name!r}{also}. Rename or remove one.",
+                    name=district.name,
+                    also=also,
                 )
+                raise self._error(district, problem)
         joined: list[set[int]] = [set() for _ in districts]
         for i, district in enumerate(districts):
             for name in district.neighbours:
                 j = index.get(fold(name))
                 if j is None:
                     problem = unknown("neighbour", name, (d.name for d in districts))
-                    raise self._error(
-                        district, say("{problem} Separate neighbours with '|'.", problem=problem)
-                    )
+                    problem = say("{problem} Separate neighbours with '|'.", problem=problem)
+                    raise self._error(district, problem)
                 if j == i:
-                    raise self._error(
-                        district, say("{name!r} is listed as its own neighbour.", name=name)
-                    )
+                    problem = say("{name!r} is listed as its own neighbour.", name=name)
+                    raise self._error(district, problem)
                 joined[i].add(j)
                 joined[j].add(i)
         return tuple(

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from sim.actions import Action, codebook
 from sim.batch import checked_rules, dealt
-from sim.calls import direct
 from sim.errors import IllegalActionError, whole_number
 from sim.events import Announcement, Candidate, Draw, Election, Event, LateAnnouncement, Turn
 from sim.faults import fault_error
@@ -18,7 +17,7 @@ from sim.kernels.observation import TALLY
 from sim.limits import MAX_DECISIONS
 from sim.observations import Masks
 from sim.packing import pack
-from sim.records import copied, field, live, row
+from sim.records import copied, direct, field, live, row
 from sim.rules import Rules
 from sim.standings import standings
 from sim.text import html_table

@@ -4,11 +4,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sim.actions import Action
-from sim.kernels import entries, mask
-from sim.kernels.layout import Array
+from sim.kernels import mask
 from sim.kernels.super_joker import KINDS
 from sim.rules import Rules
 
@@ -39,15 +38,6 @@ def all_actions(rules: Rules) -> tuple[Action, ...]:
 def _aimed(kind: int, target: str) -> Action:
     fields: dict[str, Any] = {field: target for field in KINDS[kind].fields if field}
     return Action(KINDS[kind].name, **fields)
-
-
-def observed(
-    states: Array, packed: Array, tallies: Array, viewers: ArrayLike
-) -> NDArray[np.float32]:
-    """A row for each game, as its viewer sees it. Viewers are seats, counted from 0."""
-    rows = np.empty((len(states), entries.encoding_sizes(packed)[0]), np.float32)
-    entries.observe(states, packed, tallies, np.array(viewers, np.int32), rows)
-    return rows
 
 
 class Masks(NamedTuple):

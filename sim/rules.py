@@ -16,8 +16,6 @@ from sim.language import lazily, say
 from sim.settings import setting
 from sim.text import html_table
 
-__all__ = ["CARD_KEYS", "EFFECTS", "ENGINE_VERSION", "Rules", "Seconds"]
-
 # Raise this whenever the same seed, rules and actions would give another game.
 ENGINE_VERSION = 1
 # The settings of the Super Joker.

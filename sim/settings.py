@@ -13,8 +13,6 @@ from sim.language import lazily, say
 from sim.values import plain_value
 
 Packer = Callable[[Any, Any, str], None]  # see sim.packers
-
-
 OTHER = None  # in `says`, any value that has no sentence of its own
 
 
