@@ -1,5 +1,4 @@
 """Commands for working on the rules and the board."""
-# ruff: noqa: B008 (typer reads each flag from its default)
 
 from pathlib import Path
 

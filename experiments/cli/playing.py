@@ -1,5 +1,4 @@
 """Commands that play many games."""
-# ruff: noqa: B008 (typer reads each flag from its default)
 
 import inspect
 from pathlib import Path

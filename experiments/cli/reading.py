@@ -1,5 +1,4 @@
 """Commands that read stored games."""
-# ruff: noqa: B008 (typer reads each flag from its default)
 
 from pathlib import Path
 

@@ -1,5 +1,4 @@
 """Commands that search for better rules, or for a better player."""
-# ruff: noqa: B008 (typer reads each flag from its default)
 
 from pathlib import Path
 
