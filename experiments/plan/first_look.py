@@ -27,7 +27,6 @@ def first_look(plan: Plan) -> Plan:
     }
     playing = {cell.lineup for cell in games}
     lineups = {label: each for label, each in plan.lineups.items() if label in playing}
-    outline = replace(
-        design.outline, notes=design.outline.notes | {PROVISIONAL: sum(games.values())}
-    )
+    notes = design.outline.notes | {PROVISIONAL: sum(games.values())}
+    outline = replace(design.outline, notes=notes)
     return replace(plan.changed(outline=outline), lineups=lineups, first_look=games)

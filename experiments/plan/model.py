@@ -109,12 +109,9 @@ class Outline:
 
     def add_sole_holder(self, name: str, rules: Rules, reference: str | None = None) -> None:
         """A group in which each seat in turn holds the only Super Joker."""
-        self.groups[name] = []
-        for seat in range(1, rules.players + 1):
-            self.groups[name].append(f"{name}_seat{seat}")
-            self.add(
-                self.groups[name][-1], rules.replace(super_joker=True, super_joker_seats=[seat])
-            )
+        self.groups[name] = [f"{name}_seat{seat}" for seat in range(1, rules.players + 1)]
+        for seat, member in enumerate(self.groups[name], 1):
+            self.add(member, rules.replace(super_joker=True, super_joker_seats=[seat]))
         if reference is not None:
             self.comparisons.append((name, reference))
 

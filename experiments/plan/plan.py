@@ -45,13 +45,15 @@ class Plan:
         return (self.design.games if self.first_look is None else self.first_look).get(cell, 0)
 
     @property
-    def built_in(self) -> list[str]:
-        """The kinds of its compiled agents."""
-        return [a.kind for lineup in self.lineups.values() for a in lineup.agents if not a.bot]
+    def agents(self) -> list[AgentSpec]:
+        """Each once."""
+        agents = {agent.label: agent for each in self.lineups.values() for agent in each.agents}
+        return list(agents.values())
 
     @property
-    def has_bots(self) -> bool:
-        return any(agent.bot for lineup in self.lineups.values() for agent in lineup.agents)
+    def built_in(self) -> list[str]:
+        """The kinds of its compiled agents."""
+        return [agent.kind for agent in self.agents if not agent.bot]
 
     def seated(self, cell: Cell) -> tuple[AgentSpec, ...]:
         lineup = self.lineups[cell.lineup]

@@ -183,25 +183,21 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     lineups = listed(GREEDY if file.agents is None else file.agents)
     sizes = [file.players] if isinstance(file.players, int) else list(dict.fromkeys(file.players))
     grid = math.prod(map(len, file.grid.values())) if file.grid else 0
-    check_cells(
-        (len(file.variants) + sum(map(len, file.sweep.values())) + grid)
-        * len(lineups)
-        * max(len(sizes), 1)
-    )
-    variants: dict[str, dict[str, Any]] = {"base": {}} if file.baseline == "base" else {}
-    seen = set()
+    count = len(file.variants) + sum(map(len, file.sweep.values())) + grid
+    check_cells(count * len(lineups) * max(len(sizes), 1))
+    variants: dict[str, dict[str, Any]] = {}
     for name, settings in _variants(file):
-        if name in seen:
+        if name in variants:
             raise InputError("the variant {name!r} is given twice.", name=name)
-        seen.add(name)
         variants[name] = settings
+    if file.baseline == "base":
+        variants = {"base": {}} | variants
     if file.baseline not in variants:
         raise InputError(f"baseline: {unknown('variant', file.baseline, variants)}")
     if len(variants) * max(len(sizes), 1) < 2:
         raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
-    outline = _outline(
-        file, path, {file.baseline: variants[file.baseline]} | variants, sizes, layers
-    )
+    baseline_first = {file.baseline: variants[file.baseline]} | variants
+    outline = _outline(file, path, baseline_first, sizes, layers)
     overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
     parsed = [Lineup.parse(names, path.parent) for names in lineups]
     games = [(each, outline.each(file.games or default_games(each, GAMES))) for each in parsed]
@@ -226,10 +222,8 @@ def _outline(
         tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
         for name, given in variants.items():
             settings, where = dict(given), say("variant {name!r}", name=name)
-            reference, sole_holder = (
-                settings.pop("reference", file.baseline),
-                settings.pop("sole_holder", False),
-            )
+            reference = settings.pop("reference", file.baseline)
+            sole_holder = settings.pop("sole_holder", False)
             _check_variant(where, settings, bool(size), sole_holder)
             if not isinstance(reference, str) or reference not in variants:
                 raise InputError(
@@ -241,11 +235,8 @@ def _outline(
                 boards[board] = boards.get(board) or load_board(user_path(board, path.parent))
                 settings["board"] = boards[board]
             add = outline.add_sole_holder if sole_holder else outline.add
-            add(
-                name + tag,
-                resolve([(where, settings), ("players", size)], common),
-                None if reference == name else reference + tag,
-            )
+            rules = resolve([(where, settings), ("players", size)], common)
+            add(name + tag, rules, None if reference == name else reference + tag)
         baselines.append(file.baseline + tag)
     outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
     outline.baseline = baselines[0]

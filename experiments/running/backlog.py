@@ -64,10 +64,9 @@ class Backlog:
         chunk = heapq.heappop(self._heap)[2]
         if chunk in self._failures:
             return chunk
-        # Chunks shrink towards the end, so that the workers finish together.
-        seconds = min(
-            _CHUNK_SECONDS, self.seconds_left() / (3 * cores) if cores > 1 else _CHUNK_SECONDS
-        )
+        seconds = _CHUNK_SECONDS
+        if cores > 1:  # chunks shrink towards the end, so that the workers finish together
+            seconds = min(seconds, self.seconds_left() / (3 * cores))
         if chunk.cell.lineup not in self._timed:
             seconds = min(seconds, _CHUNK_SECONDS / 8)
         game_seconds = _guess(chunk) * self._slowness(chunk.cell.lineup)

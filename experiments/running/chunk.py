@@ -12,8 +12,7 @@ from agents.spec import AgentSpec
 from experiments.plan.model import Cell, portable_rules
 from experiments.running.pool import Failed
 from experiments.storage.files import ACTIONS
-from experiments.storage.stamps import stamped
-from experiments.storage.tables import actions_table, parquet, result_tables
+from experiments.storage.tables import actions_table, parquet, result_tables, stamped
 from sim.faults import EngineError
 from sim.rules import Rules
 
@@ -30,7 +29,7 @@ class Chunk:
     last: int
     tables: bool = True  # off when only the actions are missing
     record: bool = False
-    stamp: str = ""  # see storage.stamps
+    stamp: str = ""  # see storage.manifest.cell_stamps
     idle_passes: bool = True  # whether its folder counts them
 
     def __post_init__(self) -> None:

@@ -77,7 +77,6 @@ class Cluster(Pool):
         self._threads, self._depth = 0, _LEAST_DEPTH
         self._paused: list[str] = []
         self._deciding: list[Delay] = []
-        self.cores = self.slots = 1
         try:
             self._count_workers()
             self._check_releases()

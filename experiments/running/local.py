@@ -5,21 +5,24 @@ a result leaves all the others waiting for ever.
 """
 
 import contextlib
+import ctypes
 import logging
 import logging.handlers
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
+from multiprocessing import resource_tracker
 from typing import Any
 
 from multiprocessing_logging import MultiProcessingHandler
 
 from agents.bots import ON_DECISION
 from experiments.running.delays import Decision, Delay, in_thread
-from experiments.running.interrupts import shielding_children
 from experiments.running.logs import Relay, collected, relay
 from experiments.running.pool import Failed, Pool, Task, attempt
 from sim.errors import InputError, unknown
@@ -38,6 +41,38 @@ def start_method() -> str:
     if chosen not in methods:
         raise InputError(f"CAID_START_METHOD: {unknown('start method', chosen, methods)}")
     return chosen
+
+
+def shielding_children(method: str) -> contextlib.AbstractContextManager[None]:
+    """Ctrl-C cannot catch a worker before it is ready. The parent answers for both."""
+    return _blocked(method) if hasattr(signal, "pthread_sigmask") else _ignored()
+
+
+@contextlib.contextmanager
+def _blocked(method: str) -> Iterator[None]:
+    """A child inherits the mask, and the parent gets its Ctrl-C afterwards."""
+    if method != "fork":
+        resource_tracker.ensure_running()  # starting it later would unblock the signal
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+@contextlib.contextmanager
+def _ignored() -> Iterator[None]:
+    """Windows has no mask, but a child inherits being deaf. So, for an instant, is the parent."""
+    with contextlib.ExitStack() as stack:
+        previous = signal.getsignal(signal.SIGINT)
+        if previous is not None and threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, previous)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if sys.platform == "win32" and hasattr(ctypes, "windll"):
+            set_ignoring = ctypes.windll.kernel32.SetConsoleCtrlHandler
+            stack.callback(set_ignoring, None, False)
+            set_ignoring(None, True)
+        yield
 
 
 class _PipeHandler(logging.handlers.QueueHandler):

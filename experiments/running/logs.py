@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from experiments.storage.files import writing_to
+
 LOG_FILE = "run.log"
 FORMAT = "%(asctime)s %(process)d %(name)s %(levelname)s %(message)s"
 _PATIENCE_SECONDS = 10.0  # a worker may be killed before its last records have left it
@@ -75,7 +77,8 @@ class _QuietFile(logging.FileHandler):
 
 @contextlib.contextmanager
 def logging_to(folder: Path) -> Iterator[None]:
-    handler = _QuietFile(folder / LOG_FILE, encoding="utf-8", errors="backslashreplace")
+    with writing_to(folder):
+        handler = _QuietFile(folder / LOG_FILE, encoding="utf-8", errors="backslashreplace")
     handler.setFormatter(logging.Formatter(FORMAT))
     log.addHandler(handler)
     try:

@@ -45,10 +45,8 @@ def in_its_place(shown: Shown) -> Shown:
 
 def _outlook(seconds_left: float, quiet: float) -> str:
     """An estimate is dropped once the wait for the next game has outlasted it."""
-    left, stalled = (
-        say("about {seconds_left} left", seconds_left=duration(seconds_left)),
-        say("none finished for {quiet}", quiet=duration(quiet)),
-    )
+    left = say("about {seconds_left} left", seconds_left=duration(seconds_left))
+    stalled = say("none finished for {quiet}", quiet=duration(quiet))
     if quiet < _QUIET_SECONDS:
         return left
     return f"{left}, {stalled}" if seconds_left > quiet else stalled

@@ -24,7 +24,7 @@ from experiments.storage import manifest
 from experiments.storage.agent_files import keep_agent_files
 from experiments.storage.audit import check_extendable
 from experiments.storage.choices import Choices, write_choices
-from experiments.storage.files import write_chunk, writing_to
+from experiments.storage.files import write_chunk
 from experiments.storage.folder import Folder, check_usable, claimed
 from experiments.storage.naming import folder_name
 from sim.errors import InputError, whole_number
@@ -71,11 +71,9 @@ class Runner:
         path = folder_for(plan, out)
         check_usable(path, plan.design)
         with contextlib.closing(self._pool()) as pool:
-            plan = plan.changed(probes=warm(_compiled_agents(plan), _need(plan), self.local_pool()))
+            plan = plan.changed(probes=self._warm(plan))
             check = functools.partial(_check_extendable, plan)
-            with claimed(path, plan.design, check) as folder, contextlib.ExitStack() as stack:
-                with writing_to(path):
-                    stack.enter_context(logging_to(path))
+            with claimed(path, plan.design, check) as folder, logging_to(path):
                 keep_agent_files(path, plan)
                 if choices:
                     write_choices(path, choices)
@@ -87,6 +85,14 @@ class Runner:
                     with contextlib.suppress(RunError):  # only the counts would be stale
                         folder.write_manifest()
         return folder
+
+    def _warm(self, plan: Plan) -> dict[str, str]:
+        need = Need.REPORTING if plan.reported else Need.PLAYING
+        if any(agent.bot for agent in plan.agents):
+            need = Need.STEPPING
+        # What bots fall back on counts too, so that a folder notices when one of those has changed.
+        fallbacks = [name for agent in plan.agents for name in agent.fallbacks()]
+        return warm([*plan.built_in, *fallbacks], need, self.local_pool())
 
     def local_pool(self) -> Pool | None:
         """Workers that share this machine's cache of kernels, if it is to have any."""
@@ -143,18 +149,6 @@ class Runner:
             raise
         finally:
             bar.close(backlog.played)
-
-
-def _need(plan: Plan) -> Need:
-    if plan.has_bots:
-        return Need.STEPPING
-    return Need.REPORTING if plan.reported else Need.PLAYING
-
-
-def _compiled_agents(plan: Plan) -> list[str]:
-    """Those that bots fall back on count too, so that a folder notices when one has changed."""
-    agents = {agent.label: agent for lineup in plan.lineups.values() for agent in lineup.agents}
-    return [*plan.built_in, *(name for agent in agents.values() for name in agent.fallbacks())]
 
 
 def _check_extendable(plan: Plan, folder: Folder) -> None:

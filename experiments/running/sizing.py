@@ -17,6 +17,7 @@ from sim.rules import Rules
 from sim.sizes import usual_decisions
 
 _TRIAL_SECONDS = 0.15
+_EMPTY_BYTES = 2000  # of a Parquet file with no rows
 
 
 def _trial(chunk: Chunk) -> tuple[Chunk, Done]:
@@ -49,13 +50,10 @@ def estimate(plan: Plan) -> pd.DataFrame:
             trials[key] = _trial(chunk)
         chunk, done = trials[key]
         scale = usual_decisions(rules) / usual_decisions(chunk.rules) / chunk.games
-        size = sum(
-            max(len(data) - 2000, 0)
-            * scale
-            * (min(games, design.record) if name == ACTIONS else games)
-            + 2000
-            for name, data in done.tables.items()
-        )
+        size = 0.0
+        for name, data in done.tables.items():
+            stored = min(games, design.record) if name == ACTIONS else games
+            size += max(len(data) - _EMPTY_BYTES, 0) * scale * stored + _EMPTY_BYTES
         bots = sum(a.microseconds() for a in plan.seated(cell) if a.bot) / rules.players
         seconds = done.seconds + done.decisions * bots / 1e6
         rows.append((*cell, games, seconds * scale * games, size / 1e6))

@@ -93,9 +93,8 @@ def _parts(names: Iterable[str], need: Need) -> list[Callable[[], object]]:
     for agent in sorted(map(parse_agent, names), key=AgentSpec.microseconds):
         if guide := agent.registration.guide:  # the styles of one script share their kernels
             kind = networks if agent.weights else others
-            kind[agent.registration.choose, guide.scorer] = functools.partial(
-                _load_agent, agent.kind
-            )
+            kernels = agent.registration.choose, guide.scorer
+            kind[kernels] = functools.partial(_load_agent, agent.kind)
     return [*networks.values(), functools.partial(_load_engine, need), *others.values()]
 
 

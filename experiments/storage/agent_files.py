@@ -37,7 +37,7 @@ def _bots(folder: Path) -> dict[str, str]:
 
 def keep_agent_files(folder: Path, plan: Plan) -> None:
     files, bots = {}, _bots(folder)
-    for agent in (agent for lineup in plan.lineups.values() for agent in lineup.agents):
+    for agent in plan.agents:
         if agent.bot:
             file = Path(agent.bot.code.folder, agent.bot.code.file)
             same_drive = file.anchor == folder.resolve().anchor

@@ -113,18 +113,13 @@ def _mismatch(folder: Folder, cell: Cell, first: int, played: Played) -> Mismatc
         played, cell, design.rules(cell), design.seated(cell), first, design.counts_idle_passes
     )
     for name, table in tables.items():
-        pieces = folder.read(name, cell, first, last, table.column_names)
+        stored = pa.concat_tables(folder.read(name, cell, first, last, table.column_names))
+        # A missing or extra row shows in the counts of the games table.
+        rows = min(len(table), len(stored))
         for column in table.column_names:
-            stored = np.concatenate([_values(piece[column]) for piece in pieces])
-            now = _values(table[column])
-            rows = min(len(now), len(stored))
-            # A missing or extra row shows in the counts of the games table.
-            if (wrong := np.flatnonzero(now[:rows] != stored[:rows])).size:
-                games = [
-                    np.concatenate([_values(p["game"]) for p in pieces]),
-                    _values(table["game"]),
-                ]
-                game = min(int(each[wrong[0]]) for each in games)
+            wrong = np.flatnonzero(_values(table[column])[:rows] != _values(stored[column])[:rows])
+            if wrong.size:
+                game = min(each["game"][wrong[0]].as_py() for each in (stored, table))
                 found.append(Mismatch(game, f"in the column `{column}` of `{name}`"))
     return min(found, key=lambda each: each.game, default=None)
 

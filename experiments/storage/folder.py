@@ -18,7 +18,6 @@ from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.files import check_writable, write_files, writing_to
 from experiments.storage.inventory import ChunkFile, take_inventory
 from experiments.storage.ranges import Ranges
-from experiments.storage.stamps import cell_stamps
 from sim.errors import InputError, InputWarning
 from sim.files.paths import user_path
 
@@ -34,7 +33,7 @@ class Folder:
         self.path = user_path(path)
         self.design = design or manifest.read(self.path)
         self.numbers = {cell: number for number, cell in enumerate(self.design.games)}
-        self.stamps = cell_stamps(self.design)
+        self.stamps = manifest.cell_stamps(self.design)
         try:
             unstamped = self.design.format_version == 1
             self.inventory = take_inventory(self.path, self.stamps, verify, unstamped)
@@ -126,19 +125,16 @@ def check_usable(path: Path, design: Design) -> Design | None:
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other processes out of a folder, creating it if need be."""
-    lock = filelock.FileLock(path / ".lock")
     with writing_to(path):
         check_writable(path)  # on Windows, a lock that is denied looks like one that is held
         try:
-            lock.acquire(timeout=_LOCK_SECONDS)
+            lock = filelock.FileLock(path / ".lock").acquire(timeout=_LOCK_SECONDS)
         except filelock.Timeout:
             raise InputError(
                 f"--out {path}: another process is using this folder. Wait for it, or name another."
             ) from None
-    try:
+    with lock:
         yield
-    finally:
-        lock.release()
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS, PARTIAL, TABLES, checksum, chunk_name
-from experiments.storage.stamps import stamp_of
+from experiments.storage.tables import stamp_of
 
 # File managers add to the name of a copy: "x (1).parquet", "x - Copy.parquet", "Copy of x.parquet".
 _NAME = re.compile(r"(?![._]).*?(\d{5})-(\d{10})-(\d{10})-([0-9a-f]{8}).*\.parquet.*")
@@ -64,9 +64,10 @@ class Inventory:
 @dataclass(frozen=True, slots=True)
 class _Found:
     path: Path
+    span: tuple[int, int]  # its first and last game
     check: str
     sound: bool
-    stamp: str | None
+    stamp: str | None = None
 
 
 @dataclass(eq=False)
@@ -89,7 +90,7 @@ class _Chunk:
         return [ChunkFile(self.first, self.last, str(each.path)) for each in self.tables[table]]
 
 
-_Listing = dict[tuple[int, int], dict[str, list[_Found]]]  # by first and last game, then table
+_Listing = dict[tuple[int, int], dict[str, list[_Found]]]  # by span, then table
 
 
 def _parts(path: Path) -> tuple[int, int, int, str]:
@@ -102,9 +103,7 @@ def proper_name(path: Path) -> str:
     return chunk_name(*_parts(path))
 
 
-def take_inventory(
-    folder: Path, stamps: Sequence[str], verify: bool = True, unstamped: bool = True
-) -> Inventory:
+def take_inventory(folder: Path, stamps: Sequence[str], verify: bool, unstamped: bool) -> Inventory:
     """`stamps` has each cell's, and files with none may belong if `unstamped`.
 
     Without `verify` no file is opened, and all are taken as sound.
@@ -118,15 +117,16 @@ def take_inventory(
         each.sound and each.stamp in own[cell]
         for cell, names in cells.items()
         if cell < len(stamps)
-        for each in _every(_listing(folder, names, verify, Inventory()))
+        for each in (_found(folder / name, verify) for name in names)
     )
     for cell in sorted(cells):
-        listing = _listing(folder, cells.pop(cell), verify, inventory)
-        if cell >= len(stamps):
-            inventory.foreign += [each.path for each in _every(listing)]
-            continue
-        if mixed:
-            _drop_strangers(listing, own[cell], inventory)
+        listing: _Listing = defaultdict(lambda: defaultdict(list))
+        for name in cells.pop(cell):
+            found = _found(folder / name, verify)
+            if cell >= len(stamps) or _is_foreign(found, own[cell], mixed):
+                inventory.foreign.append(found.path)
+            else:
+                listing[found.span][name.partition("/")[0]].append(found)
         for tables in (TABLES, (ACTIONS,)):
             whole, damaged = _sort_out(folder, cell, listing, tables, inventory)
             _take_each_game_once(cell, _undisputed(whole, inventory), inventory)
@@ -152,38 +152,24 @@ def _names(folder: Path, inventory: Inventory) -> dict[int, list[str]]:
     return cells
 
 
-def _listing(folder: Path, names: list[str], verify: bool, inventory: Inventory) -> _Listing:
-    listing: _Listing = defaultdict(lambda: defaultdict(list))
-    for name in names:
-        _, first, last, check = _parts(path := folder / name)
-        found = _opened(path, check) if verify else _Found(path, check, True, None)
-        if found.sound or path.name == proper_name(path):
-            listing[first, last][name.partition("/")[0]].append(found)
-        else:  # a copy that someone has edited is theirs, and must not be deleted
-            inventory.foreign.append(path)
-    return listing
-
-
-def _opened(path: Path, check: str) -> _Found:
+def _found(path: Path, verify: bool) -> _Found:
+    _, first, last, check = _parts(path)
+    if not verify:
+        return _Found(path, (first, last), check, sound=True)
     try:
         if checksum(data := path.read_bytes()) == check:
-            return _Found(path, check, True, stamp_of(data))
+            return _Found(path, (first, last), check, sound=True, stamp=stamp_of(data))
     except (FileNotFoundError, pa.ArrowException, KeyError):  # being cleared away, or no chunk
         pass
-    return _Found(path, check, False, None)
+    return _Found(path, (first, last), check, sound=False)
 
 
-def _every(listing: _Listing) -> Iterator[_Found]:
-    return (each for tables in listing.values() for found in tables.values() for each in found)
-
-
-def _drop_strangers(listing: _Listing, own: Sequence[str | None], inventory: Inventory) -> None:
-    for tables in listing.values():
-        for found in tables.values():
-            # A damaged file has no stamp that can be read, which does not make it a stranger.
-            strangers = [each for each in found if each.sound and each.stamp not in own]
-            inventory.foreign += [each.path for each in strangers]
-            found[:] = [each for each in found if each not in strangers]
+def _is_foreign(found: _Found, own: Sequence[str | None], mixed: bool) -> bool:
+    if found.sound:
+        return mixed and found.stamp not in own
+    # A damaged file has no stamp that can be read, which does not make it a stranger. But a copy
+    # that someone has edited is theirs, and must not be deleted.
+    return found.path.name != proper_name(found.path)
 
 
 def _sort_out(

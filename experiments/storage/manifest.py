@@ -75,10 +75,30 @@ def experiment_json(design: Design) -> dict[str, Any]:
     }
 
 
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    experiment = experiment_json(design) | {"probes": None, "format": design.format_version}
-    return hashlib.sha256(json.dumps(experiment, sort_keys=True).encode()).hexdigest()[:8]
+    return _hash(experiment_json(design) | {"probes": None, "format": design.format_version})[:8]
+
+
+def cell_stamps(design: Design) -> list[str]:
+    """For each cell in order, a hash of all that decides its games. Its files are marked so."""
+    experiment = experiment_json(design)
+    boards = {
+        name: _hash([{k: v for k, v in row.items() if k not in ("x", "y")} for row in rows])
+        for name, rows in experiment["boards"].items()
+    }
+    later_format = [design.format_version] if design.counts_idle_passes else []
+    stamps = []
+    for cell in design.games:
+        settings, agents = experiment["variants"][cell.variant], design.lineups[cell.lineup]
+        rules = settings | {"board": boards[settings["board"]]}
+        parts = [design.seed, design.engine_version, cell, rules, agents]
+        stamps.append(_hash(parts + later_format))
+    return stamps
 
 
 def to_json(design: Design, stored: Mapping[Cell, int]) -> Iterator[bytes]:

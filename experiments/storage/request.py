@@ -87,9 +87,8 @@ class RulesRequest:
     @property
     def stated(self) -> set[str]:
         """The keys that the designer has set. Only a file or a flag can set one to its default."""
-        layers = (
-            self.over if isinstance(self.rules, Rules) or self.source else self.under + self.over
-        )
+        is_a_file = not (isinstance(self.rules, Rules) or self.source)
+        layers = self.under + self.over if is_a_file else self.over
         named = {key for _, settings in layers for key in settings}
         return named | set(unusual_settings(self.resolved()))
 
@@ -108,10 +107,8 @@ class RulesRequest:
                 continue  # paces change no game
             if key == "board" and not isinstance(value, str | os.PathLike):
                 value = value.source.name if value.source else "YOUR_BOARD.csv"
-            words += [
-                "--set",
-                f"{key}={value if isinstance(value, str | os.PathLike) else toml_value(value)}",
-            ]
+            text = value if isinstance(value, str | os.PathLike) else toml_value(value)
+            words += ["--set", f"{key}={text}"]
         return words
 
 

@@ -16,6 +16,7 @@ from sim.rules import EFFECTS, Rules
 Columns = dict[str, Any]
 # Columns of few values, which a dictionary makes smaller and quicker to read.
 _REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS, IDLE_PASSES)
+_STAMP = b"caid_cell"
 
 
 def _ints(values: np.ndarray) -> np.ndarray:
@@ -29,7 +30,7 @@ def _named(codes: np.ndarray, names: Sequence[str], nullable: bool = False) -> p
 
 
 def _games(played: Played, rules: Rules, idle_passes: bool) -> Columns:
-    outcomes = played.outcomes
+    outcomes, super_jokers = played.outcomes, played.outcomes["super_jokers"]
     decisions = _ints(outcomes["decisions_in"].T).reshape(4, -1)
     counted = _ints(outcomes["counted_elections"])
     columns = {
@@ -38,10 +39,7 @@ def _games(played: Played, rules: Rules, idle_passes: bool) -> Columns:
         "decisions": _ints(decisions.sum(axis=0)),
         "minutes": None,
         "truncated": outcomes["truncated"],
-        **{
-            name: _ints(outcomes["super_jokers"][:, i])
-            for i, name in enumerate(SUPER_JOKER_COLUMNS)
-        },
+        **{name: _ints(super_jokers[:, i]) for i, name in enumerate(SUPER_JOKER_COLUMNS)},
         "movement_decisions": decisions[layout.MOVEMENT],
         "step_decisions": decisions[layout.CARRYING] + decisions[layout.PLACING],
         "card_decisions": decisions[layout.ELECTION],
@@ -89,15 +87,23 @@ def _super_jokers(played: Played) -> Columns:
     }
 
 
-def _table(cell: Cell, first: int, rows_per_game: Any, games: int, columns: Columns) -> pa.Table:
-    game = np.repeat(np.arange(first, first + games, dtype=np.int32), rows_per_game)
+def _table(cell: Cell, game: np.ndarray, columns: Columns) -> pa.Table:
+    """`game` has the number of each row's game."""
     same = np.zeros(len(game), np.int32)
-    keys = {
-        "variant": _named(same, [cell.variant]),
-        "lineup": _named(same, [cell.lineup]),
-        "game": game,
-    }
-    return pa.table(keys | columns)
+    keys = {"variant": _named(same, [cell.variant]), "lineup": _named(same, [cell.lineup])}
+    return pa.table(keys | {"game": game} | columns)
+
+
+def stamped(table: pa.Table, stamp: str) -> pa.Table:
+    """With a mark that tells its file from a chunk of another experiment."""
+    at = table.schema.get_field_index("game")
+    return table.set_column(at, table.field(at).with_metadata({_STAMP: stamp}), table.column(at))
+
+
+def stamp_of(data: bytes) -> str | None:
+    """None for a file of the first release, which made no stamp."""
+    metadata = pq.read_schema(pa.BufferReader(data)).field("game").metadata or {}
+    return metadata[_STAMP].decode(errors="replace") if _STAMP in metadata else None
 
 
 def parquet(table: pa.Table) -> bytes:
@@ -127,19 +133,17 @@ def result_tables(
 ) -> dict[str, pa.Table]:
     """Without `idle_passes`, as a folder of format 1 has them."""
     outcomes = played.outcomes
-    tables = {
-        "games": (1, _games(played, rules, idle_passes)),
-        "players": (rules.players, _players(played, rules, agents)),
-        "elections": (outcomes["elections"], _elections(played, rules)),
-        "super_jokers": (outcomes["super_jokers"].sum(axis=1), _super_jokers(played)),
-    }
+    games = np.arange(first, first + len(outcomes), dtype=np.int32)
+    super_jokers = outcomes["super_jokers"].sum(axis=1)
     return {
-        name: _table(cell, first, rows, len(outcomes), columns)
-        for name, (rows, columns) in tables.items()
+        "games": _table(cell, games, _games(played, rules, idle_passes)),
+        "players": _table(cell, games.repeat(rules.players), _players(played, rules, agents)),
+        "elections": _table(cell, games.repeat(outcomes["elections"]), _elections(played, rules)),
+        "super_jokers": _table(cell, games.repeat(super_jokers), _super_jokers(played)),
     }
 
 
 def actions_table(played: Played, cell: Cell, first: int) -> pa.Table:
     ends = np.cumsum(played.outcomes["decisions_in"].sum(axis=1))
     codes = pa.ListArray.from_arrays(_ints(np.append(0, ends)), played.actions)
-    return _table(cell, first, 1, len(ends), {"actions": codes})
+    return _table(cell, np.arange(first, first + len(ends), dtype=np.int32), {"actions": codes})

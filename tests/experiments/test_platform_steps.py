@@ -15,7 +15,7 @@ from forked import caid
 from helpers import assert_same_tables
 
 import experiments
-from experiments.running import interrupts
+from experiments.running import local
 from experiments.storage import files
 
 run = partial(experiments.run, games=20, agents="random", progress=False)
@@ -47,9 +47,9 @@ def test_the_windows_console_hears_ctrl_c_again_once_a_worker_has_started(monkey
     calls, handler = [], signal.getsignal(signal.SIGINT)
     kernel = SimpleNamespace(SetConsoleCtrlHandler=lambda *call: calls.append(call))
     monkeypatch.delattr(signal, "pthread_sigmask")
-    monkeypatch.setattr(interrupts, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(local, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("ctypes.windll", SimpleNamespace(kernel32=kernel), raising=False)
-    with interrupts.shielding_children("spawn"):
+    with local.shielding_children("spawn"):
         assert calls == [(None, True)]
     assert calls[1:] == [(None, False)] and signal.getsignal(signal.SIGINT) is handler
 
