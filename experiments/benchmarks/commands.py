@@ -12,8 +12,7 @@ from statistics import median
 from typing import NamedTuple
 
 from experiments.api.playing import run
-from experiments.benchmarks.engine import DECISIONS, ONE_SEARCHER, self_play
-from experiments.benchmarks.measure import Measure
+from experiments.benchmarks.engine import DECISIONS, ONE_SEARCHER, Measure, self_play
 from experiments.errors import RunError
 from experiments.studies.options import OPTIONS
 from sim import Rules

@@ -10,8 +10,7 @@ import numpy as np
 
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
-from experiments.benchmarks.engine import BOTH, HAS_PEER
-from experiments.benchmarks.measure import Measure, Work, side_by_side
+from experiments.benchmarks.engine import BOTH, HAS_PEER, Measure, Work, side_by_side
 from experiments.rl import pettingzoo_env
 from sim import Batch, Game
 

@@ -85,7 +85,7 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
 
 @pytest.mark.slow
 def test_bench_gives_ratios_to_the_peer(monkeypatch):
-    monkeypatch.setattr(benchmarks.measure, "_ROUNDS", 1)
+    monkeypatch.setattr(benchmarks.engine, "_ROUNDS", 1)
     for module in (benchmarks.engine, benchmarks.stepping):
         monkeypatch.setattr(module, "HAS_PEER", True)
         monkeypatch.setattr(module, "_hearts", lambda: 1000)
