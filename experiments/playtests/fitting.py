@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,16 +17,6 @@ from sim.rules import Seconds
 GAMES_AN_EVENING = 2
 MARGINS = (5, 2)  # minutes either way, to which the options' time might be wanted
 _STRAY = 2  # times longer or shorter than the fit says
-
-
-class Timing(NamedTuple):
-    """A kind of game: the real ones' minutes, and the simulation's before and after the fit."""
-
-    setup: Setup
-    real: list[float]
-    mean: float
-    before: float
-    fitted: tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -56,10 +45,6 @@ class Playtests:
         return cls(games, base, both, lengths, replace(fit, lineup=lineup, evening=evening))
 
     @property
-    def lineup(self) -> str:
-        return self.fit.lineup
-
-    @property
     def timed(self) -> list[Playtest]:
         return [game for game in self.games if game.minutes]
 
@@ -67,14 +52,6 @@ class Playtests:
         """The mean length of such games, and its interval."""
         value, low, high = self.fit.interval(self.lengths[setup].parts)
         return value, max(low, 0), high
-
-    def timings(self) -> list[Timing]:
-        found = []
-        for setup, (parts, _) in self.lengths.items():
-            if real := [g.minutes for g in self.games if g.minutes and Setup.of(g) == setup]:
-                mean, before = float(np.mean(real)), float(parts.sum())
-                found.append(Timing(setup, real, mean, before, self.predicted(setup)))
-        return found
 
     def strays(self) -> list[Playtest]:
         """Games so unlike the rest that they may be mistyped."""
@@ -86,7 +63,7 @@ class Playtests:
         """By both options. Where the study has this figure, it is that one."""
         base, both = self.lengths[self.base], self.lengths[self.both]
         if base.variant and both.variant:
-            row = analysis.effect(self.lineup, both.variant, "minutes", reference=base.variant)
+            row = analysis.effect(self.fit.lineup, both.variant, "minutes", reference=base.variant)
             if row and math.isfinite(row.low):
                 return row.difference, row.low, row.high
         return self.fit.interval(both.parts - base.parts)

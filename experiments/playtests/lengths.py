@@ -6,17 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments.playtests.quick import mean_counts
+from agents.selfplay.lineup import Lineup
+from agents.selfplay.table import play
+from experiments.plan.model import Cell
+from experiments.running.warm import Need, warm
 from experiments.stats.analysis import Analysis
 from experiments.stats.effects import tabulate
 from experiments.stats.pace_fit import parts_of
 from experiments.stats.scan import Arm
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from experiments.storage.tables import result_tables
 from sim.errors import InputError
 from sim.files.playtest_file import Playtest
 from sim.rules import Rules, Seconds
 
+QUICK_AGENT, QUICK_GAMES = "greedy", 400
 _COUNTS = ("rounds", *OTHER_COUNTS, IDLE_PASSES, *SUPER_JOKER_COLUMNS)
 
 
@@ -66,7 +71,12 @@ def simulated(
 
     @cache
     def quick(setup: Setup) -> np.ndarray:
-        return parts_of(mean_counts(setup.rules(baseline), folder.design.seed), seconds)
+        """From a few scripted games, played in memory."""
+        warm([QUICK_AGENT], Need.PLAYING)
+        rules, agents = setup.rules(baseline), Lineup.parse(QUICK_AGENT).seated(setup.players)
+        played = play(rules, agents, folder.design.seed, 1, QUICK_GAMES)
+        table = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]
+        return parts_of(lambda name: table[name].to_numpy().mean(), seconds)
 
     def scaled_from_nearest(setup: Setup) -> Simulated:
         """The quick agent gives only a ratio, since it may use the options unlike the table."""
@@ -105,7 +115,6 @@ def _stored(
     for setup, name in variants.items():
         means = {c: row.value for c in _COUNTS if (row := counts.level(lineup, name, c))}
         if means:
-            stored[setup] = Simulated(
-                parts_of(({IDLE_PASSES: 0} | means).__getitem__, seconds), name
-            )
+            means.setdefault(IDLE_PASSES, 0)
+            stored[setup] = Simulated(parts_of(means.__getitem__, seconds), name)
     return lineup, stored

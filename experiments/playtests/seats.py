@@ -1,16 +1,45 @@
 """Whether real games bear out the seat that the simulation favours."""
 
+import bisect
 import math
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from scipy.special import bdtrik, betainc, betaincinv
+
 from experiments.playtests.fitting import GAMES_AN_EVENING, Playtests
 from experiments.playtests.lengths import Setup
-from experiments.playtests.real_wins import games_to_show, rate_interval
 from experiments.stats.analysis import Analysis
+from experiments.stats.estimator import ALPHA
 from experiments.verdict.measures import win_gap
 from experiments.verdict.topics.seats import WINS
+
+POWER = 0.8
+_MOST_GAMES = 10**9
+
+
+def rate_interval(wins: float, games: int) -> tuple[float, float]:
+    """Clopper and Pearson's."""
+    low = betaincinv(wins, games - wins + 1, ALPHA / 2) if wins > 0 else 0
+    high = betaincinv(wins + 1, games - wins, 1 - ALPHA / 2) if wins < games else 1
+    return float(low), float(high)
+
+
+def games_to_show(rate: float, par: float, wins: float = 0, played: int = 0) -> int:
+    """From this many games on, `rate_interval` lies above par with a chance of `POWER` or more.
+
+    They include those already `played`, of which the seat has these `wins`.
+    """
+
+    def enough(more: int) -> bool:
+        to_beat = bdtrik(1 - ALPHA / 2, played + more, par) + 1 - wins
+        # Wins come whole or in shares, so passing that mark can take up to one more. Always
+        # asking for it follows the troughs of the saw-toothed power, and those only rise.
+        needed = max(to_beat, 0) + 1
+        return needed <= more and betainc(needed, more - needed + 1, rate) >= POWER
+
+    return played + bisect.bisect_left(range(_MOST_GAMES), True, 1, key=enough)
 
 
 class SeatWins(NamedTuple):
@@ -27,7 +56,8 @@ def _seat_rates(analysis: Analysis, found: Playtests, setup: Setup) -> list[floa
     """The vignettes treat all seats alike, so games with or without them will do."""
     for each in (setup, setup._replace(opinion=not setup.opinion)):
         if each in found.lengths and (variant := found.lengths[each].variant):
-            return [row.value for row in analysis.level_rows(found.lineup, variant, WINS)] or None
+            rows = analysis.level_rows(found.fit.lineup, variant, WINS)
+            return [row.value for row in rows] or None
     return None
 
 
@@ -84,7 +114,7 @@ def favoured_seat(analysis: Analysis, found: Playtests) -> FavouredSeat | None:
     if not setups:
         return None
     setup = max(setups, key=lambda each: (each.super_joker, each.opinion == each.super_joker))
-    gap = win_gap(analysis, found.lineup, found.lengths[setup].variant or "", WINS)
+    gap = win_gap(analysis, found.fit.lineup, found.lengths[setup].variant or "", WINS)
     par = 1 / setup.players
     if not gap or gap.low <= 0 or (best := gap.rates[gap.best]).low <= par:
         return None

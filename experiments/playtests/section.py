@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from experiments.playtests.fitting import MARGINS, Playtests
-from experiments.playtests.lengths import Setup
-from experiments.playtests.quick import QUICK_AGENT, QUICK_GAMES
+from experiments.playtests.lengths import QUICK_AGENT, QUICK_GAMES, Setup
 from experiments.playtests.seats import FavouredSeat, Support, favoured_seat
 from experiments.reporting.charts import COLOURS, wrapped
 from experiments.reporting.content import Chart, Drawn, Section, Table
@@ -134,24 +133,25 @@ def _method(say: Words, found: Playtests) -> Iterator[str]:
 
 
 def _chart(say: Words, found: Playtests) -> Chart:
-    timings = found.timings()
+    setups = sorted(set(map(Setup.of, found.timed)))
 
     def draw(axes: Any) -> Drawn:
-        for row, each in enumerate(timings):
-            value, low, high = each.fitted
+        for row, setup in enumerate(setups):
+            real = [game.minutes for game in found.timed if Setup.of(game) == setup]
+            before, (value, low, high) = found.lengths[setup].parts.sum(), found.predicted(setup)
             reach = [[value - low], [high - value]]
             handles = [
-                *axes.plot(each.real, [row - 0.17] * len(each.real), "o", color=COLOURS[1], ms=5),
+                *axes.plot(real, [row - 0.17] * len(real), "o", color=COLOURS[1], ms=5),
                 axes.errorbar(value, row + 0.17, xerr=reach, fmt="s", ms=5, color=COLOURS[0]),
-                *axes.plot(each.before, row + 0.17, "D", color=COLOURS[-1], fillstyle="none", ms=5),
+                *axes.plot(before, row + 0.17, "D", color=COLOURS[-1], fillstyle="none", ms=5),
             ]
             if row % 2 == 0:
                 axes.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", zorder=0, linewidth=0)
-        axes.set_yticks(range(len(timings)), [wrapped(_name(say, t.setup), 20) for t in timings])
-        axes.set(ylim=(len(timings) - 0.5, -0.5), xlim=(0, None), xlabel=say("Minutes"))
+        axes.set_yticks(range(len(setups)), [wrapped(_name(say, each), 20) for each in setups])
+        axes.set(ylim=(len(setups) - 0.5, -0.5), xlim=(0, None), xlabel=say("Minutes"))
         axes.tick_params(axis="y", length=0)
         names = [say("A real game"), say("Usual length, at your pace"), say("At the assumed paces")]
-        return Drawn(0.9 + 0.42 * len(timings), handles, names)
+        return Drawn(0.9 + 0.42 * len(setups), handles, names)
 
     return Chart("playtests", say("Your games beside the simulation"), draw)
 

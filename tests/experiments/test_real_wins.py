@@ -6,8 +6,13 @@ import numpy as np
 import pytest
 
 from experiments.playtests.fitting import GAMES_AN_EVENING
-from experiments.playtests.real_wins import games_to_show, rate_interval
-from experiments.playtests.seats import FavouredSeat, SeatWins, Support
+from experiments.playtests.seats import (
+    FavouredSeat,
+    SeatWins,
+    Support,
+    games_to_show,
+    rate_interval,
+)
 
 LEADS = [0.06, 0.09, 0.13, 0.2, 0.3, 0.45]
 # The part of a seat's wins that comes from games which it wins alone, with one other, and so on.
