@@ -23,11 +23,7 @@ from experiments.storage.request import RulesLike, RulesRequest, Settings
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
 from experiments.training.learning import learn
-from experiments.training.trainer import (
-    STEP_GAMES,
-    TRAINING_SEED,
-    Course,
-)
+from experiments.training.trainer import STEP_GAMES, TRAINING_SEED, Course
 from experiments.words.say import Words
 from sim.advice import warn_of_settings
 from sim.errors import InputError, noted_warnings, unknown, whole_number
@@ -185,11 +181,7 @@ def _train(course: Course, path: Path, runner: Runner, typed: str) -> dict[str, 
             raise _taken(taken)
     progress = learn(course, runner, saved, f"into {path}", with_curve=True)
     earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
-    about = {
-        "commands": [*earlier, typed],
-        **checkpoint.stamp(course),
-        "curve": progress.curve,
-    }
+    about = {"commands": [*earlier, typed], **checkpoint.stamp(course), "curve": progress.curve}
     # The weights go last, since they mark the training as finished.
     files = curve.curve_files(path, course, pd.DataFrame(progress.curve))
     files[path] = weights_bytes(progress.weights, about)

@@ -21,8 +21,17 @@ _OPTIMISER = "optimiser: "
 
 
 def stamp(course: Course) -> dict[str, Any]:
-    """What a checkpoint or a weights file says of the training that wrote it."""
-    return {"course": _course_name(course), "engine_version": ENGINE_VERSION}
+    """What a checkpoint or a weights file says of the training that wrote it.
+
+    It is equal for two courses that train the same weights.
+    """
+    agents = [agent and agent.identity() for agent in (course.start, course.against)]
+    # With the options on too, since a variant may turn them on.
+    packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
+    rules: list[Any] = [each.tobytes().hex() for each in packed]
+    rules += [(pack(each).tobytes().hex(), share) for each, share in (course.mix or {}).items()]
+    parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
+    return {"course": digest(parts), "engine_version": ENGINE_VERSION}
 
 
 def check_engine(path: Path, note: dict[str, Any]) -> None:
@@ -33,27 +42,12 @@ def check_engine(path: Path, note: dict[str, Any]) -> None:
         )
 
 
-def _course_name(course: Course) -> str:
-    """Equal for two courses that train the same weights."""
-    agents = [agent and agent.identity() for agent in (course.start, course.against)]
-    # With the options on too, since a variant may turn them on.
-    packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
-    rules: list[Any] = [each.tobytes().hex() for each in packed]
-    rules += [(pack(each).tobytes().hex(), share) for each, share in (course.mix or {}).items()]
-    parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
-    return digest(parts)
-
-
 def digest(parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
 def save(path: Path, course: Course, progress: Progress) -> None:
-    note = {
-        **stamp(course),
-        "step": progress.step,
-        "curve": progress.curve,
-    }
+    note = {**stamp(course), "step": progress.step, "curve": progress.curve}
     arrays = {_OPTIMISER + name: array for name, array in progress.optimiser.state.items()}
     arrays |= {"weights": progress.weights, "past": np.array(progress.past, np.float32)}
     data = io.BytesIO()
@@ -78,7 +72,7 @@ def load(path: Path, course: Course) -> Progress:
             f"{path}: is damaged, or is no checkpoint. Delete it to train from the start."
         ) from None
     check_engine(path, note)
-    if name != _course_name(course):
+    if name != stamp(course)["course"]:
         raise InputError(
             f"{path}: is the checkpoint of a training with other rules or flags. Run that "
             "command again to finish it, or choose another --out."

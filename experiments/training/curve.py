@@ -1,6 +1,5 @@
 """The learning curve: the pupil alone at a fixed table, on deals that it never learns from."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +8,12 @@ import pandas as pd
 from agents.selfplay.table import lone_wins
 from agents.spec import AgentSpec, parse_agent
 from experiments.reporting.charts import curves, render
+from experiments.running.runner import Runner
 from experiments.stats.rows import mean_of
-from experiments.training.trainer import (
-    STEP_GAMES,
-    TABLES,
-    TRAINING_SEED,
-    Course,
-    Progress,
-    as_agent,
-)
+from experiments.training import trainer
+from experiments.training.trainer import STEP_GAMES, TABLES, TRAINING_SEED, Course, Progress
 from experiments.words.say import Words
+from sim.rules import Rules
 
 _SEED = TRAINING_SEED - 1
 _POINTS = 8
@@ -36,17 +31,25 @@ def is_due(course: Course, step: int) -> bool:
     return step * _POINTS // course.steps > (step - 1) * _POINTS // course.steps
 
 
-def measure(
-    course: Course, progress: Progress, each: Callable[..., Iterable[np.ndarray]] = map
-) -> dict[str, float]:
+def spread_wins(
+    runner: Runner, rules: Rules, challenger: AgentSpec, table: AgentSpec, seed: int, games: range
+) -> np.ndarray:
+    """`lone_wins` in the games of these numbers, shared among threads."""
+    size = -(-len(games) // TABLES)
+
+    def wins(first: int) -> np.ndarray:
+        return lone_wins(rules, challenger, table, seed, first, min(size, games.stop - first))
+
+    with trainer.threads(runner) as pool:
+        return np.concatenate(list(pool.map(wins, games[::size])))
+
+
+def measure(course: Course, progress: Progress, runner: Runner) -> dict[str, float]:
     players, more = course.rules.players, _LAST if progress.step == course.steps else 1
-    pupil, table = as_agent(progress.weights, "pupil"), yardstick(course)
-    games = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
-
-    def wins(part: int) -> np.ndarray:
-        return lone_wins(course.rules, pupil, table, _SEED, part * games + 1, games)
-
-    won = mean_of(np.concatenate(list(each(wins, range(TABLES)))))
+    pupil, table = trainer.as_agent(progress.weights, "pupil"), yardstick(course)
+    part = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
+    games = range(1, TABLES * part + 1)
+    won = mean_of(spread_wins(runner, course.rules, pupil, table, _SEED, games))
     return {
         "trained_games": progress.step * STEP_GAMES,
         "win": won.value,
@@ -66,18 +69,8 @@ def curve_files(out: Path, course: Course, curve: pd.DataFrame) -> dict[Path, by
         row.trained_games: (100 * row.win, 100 * row.low, 100 * row.high)
         for row in curve.itertuples()
     }
-    (chart,) = curves(
-        say,
-        "curve",
-        "",
-        {
-            say(
-                "Alone at a table of {agent}. The line is an even share.",
-                agent=yardstick(course).label,
-            ): points
-        },
-        say("Games learnt from"),
-        say("Games won, %"),
-        line=100 / course.rules.players,
-    )
+    agent, par = yardstick(course).label, 100 / course.rules.players
+    title = say("Alone at a table of {agent}. The line is an even share.", agent=agent)
+    across, up = say("Games learnt from"), say("Games won, %")
+    (chart,) = curves(say, "curve", "", {title: points}, across, up, line=par)
     return {table: curve.to_csv(index=False).encode("utf-8-sig"), picture: render(say, chart)[1]}

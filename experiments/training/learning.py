@@ -1,7 +1,6 @@
 """Going through a course, with progress and checkpoints."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from agents.learned.tutor import load_lesson
@@ -9,15 +8,10 @@ from experiments.running.progress import ProgressBar
 from experiments.running.runner import Runner
 from experiments.running.warm import Need, compiling, warm
 from experiments.training import checkpoint, curve
-from experiments.training.trainer import STEP_GAMES, TABLES, Course, Progress, take_step
+from experiments.training.trainer import STEP_GAMES, Course, Progress, take_step, threads
 from sim.language import say
 
 _CHECKPOINT_SECONDS = 10.0
-
-
-def threads(runner: Runner) -> ThreadPoolExecutor:
-    """Kernels release the GIL, so threads fill the cores and share one copy of the weights."""
-    return ThreadPoolExecutor(min(runner.cores, TABLES))
 
 
 def learn(
@@ -41,7 +35,7 @@ def learn(
             while progress.step < course.steps:
                 take_step(course, progress, pool.map)
                 if with_curve and curve.is_due(course, progress.step):
-                    progress.curve.append(curve.measure(course, progress, pool.map))
+                    progress.curve.append(curve.measure(course, progress, runner))
                 bar.advance((progress.step - first) * STEP_GAMES)
                 if time.monotonic() - last_saved >= _CHECKPOINT_SECONDS:
                     checkpoint.save(saved, course, progress)

@@ -8,7 +8,6 @@ import numpy as np
 
 from agents.learned.weights_file import weights_bytes
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import lone_wins
 from agents.spec import AgentSpec, parse_agent
 from experiments.results.bench import Bench
 from experiments.running.runner import Runner
@@ -16,7 +15,8 @@ from experiments.running.warm import Need, warm
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.storage.files import write_files, writing_to
 from experiments.training import checkpoint
-from experiments.training.learning import learn, threads
+from experiments.training.curve import spread_wins
+from experiments.training.learning import learn
 from experiments.training.trainer import STEP_GAMES, TRAINING_SEED, Course
 from experiments.verdict.changes import changes
 from experiments.verdict.judge import Judged
@@ -72,17 +72,14 @@ def _trained(course: Course, path: Path, runner: Runner, purpose: str) -> AgentS
 def _has_improved(stages: Stages, now: AgentSpec, before: AgentSpec, runner: Runner) -> bool:
     """Whether it clearly beats a table of its earlier self, over all the versions."""
     games = max(_DUEL_GAMES * stages.measuring_games // len(stages.versions), FEWEST_GAMES)
+    warm(["learned"], Need.PLAYING)
 
-    def edge(task: tuple[Rules, int]) -> np.ndarray:
-        rules, half = task
-        count = -(-games // 2 // rules.players) * rules.players
-        wins = lone_wins(rules, now, before, TRAINING_SEED - 1, half * count + 1, count)
+    def edge(rules: Rules) -> np.ndarray:
+        count = -(-games // (2 * rules.players)) * 2 * rules.players
+        wins = spread_wins(runner, rules, now, before, TRAINING_SEED - 1, range(1, count + 1))
         return wins - 1 / rules.players
 
-    warm(["learned"], Need.PLAYING)
-    with threads(runner) as pool:
-        tasks = [(rules, half) for rules in stages.versions.values() for half in range(2)]
-        edges = np.concatenate(list(pool.map(edge, tasks)))
+    edges = np.concatenate([edge(rules) for rules in stages.versions.values()])
     return edges.mean() > margin_of(edges.std(ddof=1) / np.sqrt(len(edges)), len(edges))
 
 

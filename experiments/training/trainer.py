@@ -7,6 +7,7 @@ weights with any number of workers, and however often it was stopped.
 import functools
 import random
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,7 @@ from agents.runtime.weights import WeightArray
 from agents.selfplay.table import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.errors import RunError
+from experiments.running.runner import Runner
 from experiments.training.curriculum import Scope, draw_rules
 from experiments.training.optimiser import Numbers, Optimiser
 from sim.kernels.layout import Record
@@ -76,6 +78,11 @@ class Progress:
         if start := course.start.weights:
             return cls(start.values.copy())
         return cls(untrained(np.random.default_rng(course.seed)))
+
+
+def threads(runner: Runner) -> ThreadPoolExecutor:
+    """Kernels release the GIL, so threads fill the cores and share one copy of the weights."""
+    return ThreadPoolExecutor(min(runner.cores, TABLES))
 
 
 def as_agent(weights: Numbers, label: str, **options: Any) -> AgentSpec:
