@@ -37,7 +37,7 @@ class Folder:
         try:
             unstamped = self.design.format_version == 1
             self.inventory = take_inventory(self.path, self.stamps, verify, unstamped)
-        except OSError as error:
+        except (OSError, pa.ArrowException) as error:
             raise InputError(f"{self.path}: cannot be read ({error}).") from None
         if foreign := self.inventory.foreign:
             warnings.warn(

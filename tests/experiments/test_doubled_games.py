@@ -13,7 +13,7 @@ import experiments
 from experiments.running import backlog, chunk
 from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.folder import Folder
-from sim import InputWarning, Rules
+from sim import InputError, InputWarning, Rules
 
 ALL = (*TABLES, "actions")
 run = partial(experiments.run, games=60, settings={"super_joker": True}, workers=1, progress=False)
@@ -93,6 +93,15 @@ def test_an_altered_copy_is_kept(whole):
     with pytest.warns(InputWarning, match="annotated"):
         assert_resumes_clean(whole)
     assert list(snapshot("out/set-aside").values()) == [b"mine"]
+
+
+def test_a_glance_at_a_damaged_double_names_the_folder(whole):
+    shutil.copytree(whole.path, "out")
+    path = next(Path("out/games").iterdir())
+    path.with_stem(f"{path.stem[:-8]}00000000").write_bytes(b"broken")
+    with pytest.raises(InputError, match="out: cannot be read"):
+        Folder("out", verify=False)
+    assert_resumes_clean(whole)
 
 
 def test_other_paces_are_the_same_games(whole):
