@@ -1,7 +1,8 @@
 """After a person's game: how each seat's chance of winning moved, and what moved it most."""
 
 import itertools
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from agents.learned.chances import chances
 from agents.spec import AgentSpec
 from experiments.reporting.charts import COLOURS
 from experiments.reporting.content import Chart, Drawn
-from experiments.watching.narration import Narrator
+from experiments.watching.narration import STEPS, Narrator
 from experiments.words.say import Words
 from sim import Election, Game, Turn
 
@@ -17,24 +18,21 @@ _MOMENTS = 3
 _DASHES = ("--", ":", "-.")
 
 
-class Swing(NamedTuple):
-    step: int  # of the replay
-    text: str
-
-
 class Ending:
     def __init__(self, say: Words, game: Game, seat: int, learned: AgentSpec) -> None:
         self._say, self._game, self._seat = say, game, seat
-        self._steps = [len(each.events) for each in game._positions()]
         self._chances = chances(learned, game._positions())
+        turns = {at: each.action for at, each in enumerate(game.events) if isinstance(each, Turn)}
+        self._steps = [*turns, len(game.events)]  # of the replay, for each position
+        starts = [i for i, action in enumerate(turns.values()) if action.kind not in STEPS]
+        self._spans = list(itertools.pairwise([*starts, len(turns)]))  # of positions
 
-    @property
-    def swings(self) -> list[Swing]:
-        """The actions and counts that changed the person's chance most, in their order."""
+    def swings(self) -> Iterator[tuple[int, str]]:
+        """The actions and counts that changed the person's chance most, each with its step."""
         say, own = self._say, self._chances[:, self._seat - 1]
-        narrator, spans, found = Narrator(say, self._game.rules), self._spans(), []
-        sizes = [-abs(own[end] - own[start]) for start, end in spans]
-        for start, end in sorted(spans[i] for i in np.argsort(sizes)[:_MOMENTS]):
+        narrator = Narrator(say, self._game.rules)
+        sizes = [-abs(own[end] - own[start]) for start, end in self._spans]
+        for start, end in sorted(self._spans[i] for i in np.argsort(sizes)[:_MOMENTS]):
             events = list(enumerate(self._game.events, 1))[self._steps[start] : self._steps[end]]
             counts = [each for each in events if isinstance(each[1], Election)]
             told = [events[0], *counts]
@@ -44,14 +42,7 @@ class Ending:
                 before=say.percent(own[start], 0),
                 after=say.percent(own[end], 0),
             )
-            found.append(Swing(told[-1][0], text))
-        return found
-
-    def _spans(self) -> list[tuple[int, int]]:
-        """Of positions. The steps of a move count with its start."""
-        turns = [each.action for each in self._game.events if isinstance(each, Turn)]
-        starts = [i for i, each in enumerate(turns) if each.kind not in ("carry", "stop", "place")]
-        return list(itertools.pairwise([*starts, len(turns)]))
+            yield told[-1][0], text
 
     @property
     def chart(self) -> Chart:

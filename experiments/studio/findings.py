@@ -4,6 +4,7 @@ import functools
 from pathlib import Path
 
 from experiments.api.kinds import reading_of
+from experiments.reporting.page import REPORT
 from experiments.results.reading import Reading
 from experiments.storage.folder import Folder
 from experiments.studio.runs import Stage, folder_of, is_played
@@ -16,18 +17,24 @@ from experiments.words.say import Words
 from sim import InputError
 
 
+def edition(folder: Path) -> str:
+    """It changes when a command such as `caid extend` writes the folder's report again."""
+    return f"{folder.name} {(folder / REPORT).stat().st_mtime_ns}"
+
+
 @functools.lru_cache(maxsize=100)
-def _reading(folder: Path) -> Reading:
+def _reading(folder: Path, _edition: str) -> Reading:
     return reading_of(Folder(folder))
 
 
 def _judged(folder: Path) -> Judged:
-    return _reading(folder).judge(_reading(folder).variant)
+    reading = _reading(folder, edition(folder))
+    return reading.judge(reading.variant)
 
 
 @functools.lru_cache(maxsize=100)
-def _verdict(folder: Path, language: str) -> Verdict:
-    return worded(Words(language), _judged(folder), _reading(folder).commands)
+def _verdict(reading: Reading, language: str) -> Verdict:
+    return worded(Words(language), reading.judge(reading.variant), reading.commands)
 
 
 def stages(versions: Versions) -> dict[str, Stage]:
@@ -52,13 +59,8 @@ def grid(say: Words, versions: Versions) -> Grid:
 
 def cell(say: Words, versions: Versions, name: str, topic: str) -> tuple[Path, Verdict, Line]:
     if (stage := stages(versions).get(name)) is not None:
-        verdict = _verdict(folder := folder_of(versions, name, stage), say.language)
+        folder = folder_of(versions, name, stage)
+        verdict = _verdict(_reading(folder, edition(folder)), say.language)
         for line in (each for each in verdict.lines if each.judgement.topic.name == topic):
             return folder, verdict, line
     raise InputError("this version has not been played yet.")
-
-
-def practised(versions: Versions, name: str) -> Path | None:
-    """The weights that have practised a version, if any have."""
-    weights = folder_of(versions, name, Stage.FULL) / "adapted.weights"
-    return weights if weights.is_file() else None

@@ -14,7 +14,7 @@ from experiments.studio.ending import Ending
 from experiments.studio.runs import Runs, folder_of
 from experiments.studio.table import Table
 from experiments.studio.versions import Versions
-from experiments.watching.city_map import map_of, vignettes_of
+from experiments.watching.city_map import city_of, vignettes_of
 from experiments.watching.narration import Narrator
 from experiments.watching.viewer import Side, replay_html
 from experiments.words.say import Words
@@ -82,7 +82,7 @@ class Editing(Requests):
         count, vignettes = len(rules.board.names), vignettes_of(rules, rules.board.vignettes)
         frame = {"militants": [()] * count, "held": [-1] * count, "vignettes": vignettes}
         frame |= {"agenda": [], "focus": []}
-        return {"city": map_of(Narrator(Words(), rules)) | {"frames": [frame]}}
+        return {"city": city_of(Narrator(Words(), rules), [frame])}
 
     def district(self, version: str, name: str | None) -> Answer:
         rules = self._versions[version]
@@ -122,7 +122,7 @@ class Editing(Requests):
         versions = self._versions
         reached = findings.stages(versions)
         played = [
-            (name, name in reached and folder_of(versions, name, reached[name]).name)
+            (name, name in reached and findings.edition(folder_of(versions, name, reached[name])))
             for name in versions.rules
         ]
         return self._runs.status.model_dump() | {"played": played}

@@ -12,11 +12,10 @@ from agents.built_in import BuiltIn
 from agents.spec import parse_agent
 from experiments.plan.lineups import LEARNED
 from experiments.storage.files import write_files, writing_to
-from experiments.studio.findings import practised
-from experiments.studio.runs import own_file
+from experiments.studio.runs import Stage, folder_of, own_file
 from experiments.studio.versions import Versions
 from experiments.watching import seat_notes
-from experiments.watching.city_map import arrows_of, map_of, pieces_of
+from experiments.watching.city_map import arrows_of, city_of, holders_of, pieces_of
 from experiments.watching.narration import PIECES, Narrator
 from experiments.words.names import KINDS
 from experiments.words.say import Words
@@ -67,9 +66,9 @@ class Table:
     @classmethod
     def start(cls, versions: Versions, name: str, seat: int) -> "Table":
         """It keeps its own copy of the rules, since the version may be edited in mid-game."""
-        rules, weights = versions[name], practised(versions, name)
-        agent = LEARNED
-        if weights:
+        rules, agent = versions[name], LEARNED
+        weights = folder_of(versions, name, Stage.FULL) / "adapted.weights"
+        if weights.is_file():  # it has practised this version
             agent += f":weights={weights.relative_to(versions.folder).as_posix()}"
         seat, seed = whole_number("seat", seat, 1, rules.players), secrets.randbelow(MAX_SEED)
         saved = _Saved(version=name, seat=seat, seed=seed, agent=agent)
@@ -129,11 +128,10 @@ class Table:
         """All of it comes from the seat's view."""
         view, legal = self.game.view(self.saved.seat), self.game.legal_actions()
         rules, narrator, told = view.rules, Narrator(say, view.rules), self._news_from(view)
-        names, held = rules.board.names, view.representatives
-        events = list(with_origins(view.history))[told:]
+        names, events = rules.board.names, list(with_origins(view.history))[told:]
         recent = (event.action for event in events if isinstance(event, Turn))
         frame = pieces_of(view) | {
-            "held": [rules.parties.index(held[name]) if name in held else -1 for name in names],
+            "held": holders_of(view),
             "agenda": list(map(names.index, view.agenda)),
             "focus": [names.index(view.district)] if view.district else [],
             "arrows": arrows_of(rules, recent),
@@ -141,7 +139,7 @@ class Table:
         return {
             "version": self.saved.version,
             "introduction": seat_notes.introduction(say, rules),
-            "city": map_of(narrator) | {"frames": [frame]},
+            "city": city_of(narrator, [frame]),
             "now": seat_notes.moment(narrator, view),
             "holding": seat_notes.holding(narrator, view),
             "cards": narrator.table(view.table),

@@ -76,17 +76,20 @@ class Versions:
     def _variants(self) -> Any:
         return self._document.setdefault("variants", tomlkit.table(is_super_table=True))
 
-    def _table(self, name: str) -> Any:
-        if self[name] and not self.is_editable(name):
+    def _editable(self, name: str) -> Rules:
+        """Its rules. From now on it has a table, even if it is the base."""
+        rules = self[name]
+        if not self.is_editable(name):
             raise InputError("“{name}” comes from a sweep or a grid. Edit a copy.", name=name)
-        return self._variants.setdefault(name, {})
+        self._variants.setdefault(name, {})
+        return rules
 
     def _save(self) -> None:
         self._outline(self._document.unwrap())
         with writing_to(self.folder):
             write_files({self.path.resolve(): tomlkit.dumps(self._document).encode()}, durable=True)
 
-    def board_file(self, board: Board) -> str:
+    def _board_file(self, board: Board) -> str:
         """Named after its contents, so that no edit can change another version's."""
         contents = board_bytes(board, Path("board.csv"))
         name = f"boards/{hashlib.sha256(contents).hexdigest()[:10]}.csv"
@@ -94,7 +97,8 @@ class Versions:
             write_files({self.folder / name: contents}, durable=True)
         return name
 
-    def _write(self, table: Any, before: Rules, after: Rules) -> None:
+    def _write(self, name: str, before: Rules, after: Rules) -> None:
+        table = self._variants[name]
         if TABLE in table:  # its dials may be spelt as tables inside it
             table.update(flattened({TABLE: table.pop(TABLE).unwrap()}))
         for key in changed_keys(before, after):
@@ -102,24 +106,23 @@ class Versions:
                 value = getattr(after, key)  # TOML has no null, which here is every seat
                 table[key] = list(range(1, after.players + 1)) if value is None else value
         if before.board != after.board:
-            table["board"] = self.board_file(after.board)
-
-    def change(self, name: str, changes: Mapping[str, Any]) -> None:
-        self._write(self._table(name), self[name], self[name].replace(**changes))
+            table["board"] = self._board_file(after.board)
         self._save()
 
-    def add(self, like: str, rules: Rules, name: str) -> str:
+    def change(self, name: str, changes: Mapping[str, Any]) -> None:
+        rules = self._editable(name)
+        self._write(name, rules, rules.replace(**changes))
+
+    def add(self, like: str, rules: Rules, name: str) -> None:
         """A new version, with any number that its name needs."""
         names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
         name = next(each for each in names if each not in self.rules)
         source = like if self.is_editable(like) else self.raw.get("baseline", "base")
         self._variants[name] = dict(self.raw.get("variants", {}).get(source, {}))
-        self._write(self._variants[name], self.rules.get(source, self[like]), rules)
-        self._save()
-        return name
+        self._write(name, self.rules.get(source, self[like]), rules)
 
     def rename(self, name: str, new: str) -> None:
-        self._table(name)
+        self._editable(name)
         if (new := clean_name(new, say("a variant"))) != name and new in self.rules:
             raise InputError("two variants are called {name!r}. Rename one.", name=new)
         for each in list(self._variants):  # all move to the end, so that their order stays
@@ -133,7 +136,7 @@ class Versions:
     def remove(self, name: str) -> None:
         if name == self.baseline or len(self.rules) < 3:
             raise InputError("a study keeps its first version, and at least one other.")
-        self._table(name)
+        self._editable(name)
         del self._variants[name]
         self._save()
 
@@ -141,7 +144,7 @@ class Versions:
         """A rules file, for that folder."""
         if rules.board == default_board():
             return rules_toml(rules).encode()
-        board = os.path.relpath(self.folder / self.board_file(rules.board), beside)
+        board = os.path.relpath(self.folder / self._board_file(rules.board), beside)
         return rules_toml(rules, Path(board).as_posix()).encode()
 
     def export(self, name: str) -> Path:

@@ -8,8 +8,8 @@ from experiments.watching.narration import Narrator
 from sim import Action, Rules, View
 
 
-def map_of(narrator: Narrator) -> dict[str, Any]:
-    """What no move changes."""
+def city_of(narrator: Narrator, frames: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """The map, which no move changes, and the frames to draw on it."""
     board = narrator.rules.board
     plan = plan_of(board)
     return {
@@ -23,12 +23,18 @@ def map_of(narrator: Narrator) -> dict[str, Any]:
             {"name": district.name, "at": at, "points": district.points}
             for district, at in zip(board.districts, plan.places.round(3).tolist(), strict=True)
         ],
+        "frames": list(frames),
     }
 
 
 def vignettes_of(rules: Rules, vignettes: dict[str, tuple[str, int]]) -> list[Any]:
     found = map(vignettes.get, rules.board.names)
     return [each and [rules.parties.index(each[0]), each[1]] for each in found]
+
+
+def holders_of(view: View) -> list[int]:
+    rules, held = view.rules, view.representatives
+    return [rules.parties.index(held[name]) if name in held else -1 for name in rules.board.names]
 
 
 def pieces_of(view: View) -> dict[str, Any]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from experiments.plan.model import Cell
 from experiments.reporting.content import Section
@@ -40,58 +41,48 @@ class Pick(NamedTuple):
 
 
 def _turned(
-    block: Block, elections: np.ndarray, otherwise: np.ndarray, rounds: np.ndarray
-) -> tuple[int, dict[str, Any]] | None:
+    block: Block, rows: np.ndarray, otherwise: ArrayLike, explain: Callable[..., moments.Moment]
+) -> Pick | None:
     """The first game whose win would pass wholly to others, were an election's district otherwise.
 
-    With it come that election's number, its entry in `rounds`, and the points that would result.
+    `explain` is given that election's number, and the points that would result.
     """
-    rows = np.flatnonzero(elections)
     game = block.election_game[rows]
     holders = block.holders[:, game]
-    holders[block.elections("district")[rows], np.arange(len(game))] = otherwise[rows]
+    holders[block.elections("district")[rows], np.arange(len(game))] = otherwise
     points, wins = block.scored(holders, game)
     keeps_a_winner = (block.players("win")[:, game] * wins).any(axis=0)
     if keeps_a_winner.all():
         return None
     i = keeps_a_winner.argmin()
-    return int(game[i]), {
-        "number": int(block.elections("number")[rows[i]]),
-        "round_": int(rounds[rows[i]]),
-        "points": points[:, i].tolist(),
-    }
+    number = int(block.elections("number")[rows[i]])
+    return Pick(int(game[i]), partial(explain, number=number, points=points[:, i].tolist()))
 
 
 def pick_games(block: Block) -> dict[str, Pick]:
     """A game for each of KINDS that the block has."""
     decisions = block.games("decisions")
     winner, removed = map(block.elections, ("winner", "assassinated_in"))
-    middle = int(np.abs(decisions - np.median(decisions)).argmin())
+    middle, longest = int(np.abs(decisions - np.median(decisions)).argmin()), decisions.argmax()
+    swayed = block.elections("vignette_decided") & (winner != NOBODY) & (removed == 0)
+    victims = np.flatnonzero(removed)
     picks = {
         "typical": Pick(middle, partial(moments.typical, games=block.size)),
-        "longest": Pick(
-            int(decisions.argmax()),
-            partial(moments.longest, usual_decisions=int(decisions[middle])),
-        ),
+        "longest": Pick(int(longest), partial(moments.longest, usual=int(decisions[middle]))),
+        "vignette": _turned(block, np.flatnonzero(swayed), NOBODY, moments.vignette),
+        "assassination": _turned(block, victims, winner[victims], moments.assassination),
     }
-    decided = block.elections("vignette_decided") & (winner != NOBODY) & (removed == 0)
-    if found := _turned(block, decided, np.full_like(winner, NOBODY), block.elections("round")):
-        picks["vignette"] = Pick(found[0], partial(moments.vignette, **found[1]))
-    if found := _turned(block, removed > 0, winner, removed):
-        picks["assassination"] = Pick(found[0], partial(moments.assassination, **found[1]))
-    return picks
+    return {kind: pick for kind, pick in picks.items() if pick}
 
 
 def _super_move(block: Block, games: Iterable[Game]) -> dict[str, Pick]:
     """The first game whose win rests on a district that a Super Move left to one party."""
     for place, game in enumerate(games):
-        for number, at, round_ in moments.cleared_districts(game):
-            row = np.searchsorted(block.election_game, place) + number - 1
-            chosen = np.arange(len(block.election_game)) == row
-            chosen &= block.elections("assassinated_in") == 0
-            rounds = np.full(len(chosen), round_)
-            if found := _turned(block, chosen, np.full(len(chosen), NOBODY), rounds):
-                return {"super-move": Pick(place, partial(moments.super_move, at=at, **found[1]))}
+        for number, at in moments.cleared_districts(game):
+            rows = np.searchsorted(block.election_game, [place]) + number - 1
+            rows = rows[block.elections("assassinated_in")[rows] == 0]
+            if pick := _turned(block, rows, NOBODY, partial(moments.super_move, at=at)):
+                return {"super-move": pick}
     return {}
 
 
@@ -113,13 +104,8 @@ def games_to_watch(
     pair = default_pair(folder, cell)
     shared = ranges.common(recorded(folder, pair[0]), recorded(folder, pair[-1]))
     pair, (first, last) = (pair, shared[0]) if shared else ([cell], recorded(folder, cell)[0])
-    block = Block.of(
-        folder,
-        cell,
-        first,
-        min(last, first + block_size(variants[cell.variant]) - 1),
-        analysis.seconds,
-    )
+    last = min(last, first + block_size(variants[cell.variant]) - 1)
+    block = Block.of(folder, cell, first, last, analysis.seconds)
     links, pages = list[tuple[str, str]](), dict[str, bytes]()
     try:
         picks = pick_games(block)
@@ -141,11 +127,11 @@ def example_pages(say: Words, verdict: Verdict) -> dict[str, bytes]:
     """The games that its explanations link."""
     case, pages = verdict.judged.case, dict[str, bytes]()
     for line in verdict.lines:
-        for why in (each for each in line.why if each.example):
-            assert why.example
-            moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
-            opening = Opening(say(line.judgement.topic.title), 0, moment)
-            cell = Cell(case.variant, case.tables[0])
-            side = stored_side(say, case.analysis.folder, cell, why.example.game)
-            pages |= _page(say, why.name, [side], opening)
+        for why in line.why:
+            if why.example:
+                moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
+                opening = Opening(say(line.judgement.topic.title), 0, moment)
+                cell = Cell(case.variant, case.tables[0])
+                side = stored_side(say, case.analysis.folder, cell, why.example.game)
+                pages |= _page(say, why.name, [side], opening)
     return pages

@@ -1,8 +1,8 @@
 """Why a report links a game: the moment that its replay opens at, and what that changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from experiments.words.names import party_label
 from experiments.words.say import Words
@@ -10,13 +10,17 @@ from sim import Announcement, Election, Game, Turn
 from sim.board import vignette_label
 from sim.events import with_origins
 from sim.kernels import election as election_kernel
+from sim.messages import later
 from sim.packing import pack
 
 _score = getattr(election_kernel.score, "py_func", election_kernel.score)
+_LEFT_OUT = later("Leave that one district out, and {seats} would lead with {score}.")
+_KEPT = later(
+    "Had the {party} kept it, and all else gone the same way, {seats} would lead with {score}."
+)
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """Each of `stops` is a name and a number of events. The page opens at the first."""
 
     sentences: Sequence[str]
@@ -33,6 +37,10 @@ def _assassinations(game: Game) -> list[tuple[int, Turn]]:
         for n, each in enumerate(game.events, 1)
         if isinstance(each, Turn) and each.action.kind == "assassinate"
     ]
+
+
+def _round(game: Game, at: int) -> int:
+    return max(each.round for each in game.events[:at] if isinstance(each, Announcement))
 
 
 def _end(say: Words, game: Game) -> tuple[str, int]:
@@ -59,29 +67,9 @@ def _points(say: Words, points: int) -> str:
     return say.plural("{count} point", "{count} points", points)
 
 
-def _leaders(say: Words, points: Sequence[int]) -> str:
-    return _seats(say, [each == max(points) for each in points])
-
-
-def _left_out(say: Words, points: Sequence[int]) -> str:
-    return say(
-        "Leave that one district out, and {seats} would lead with {score}.",
-        seats=_leaders(say, points),
-        score=_points(say, max(points)),
-    )
-
-
-def _length(say: Words, game: Game) -> str:
-    elections = [each for _, each in _elections(game)]
-    return say(
-        "Elections: {elections}, for {districts} districts. Postponements: {postponed}. "
-        "Assassinations: {assassinations}. Each of those sends a district to the polls "
-        "again.",
-        elections=len(elections),
-        districts=len(game.rules.board.districts),
-        postponed=sum(each.postponed for each in elections),
-        assassinations=len(_assassinations(game)),
-    )
+def _lead(say: Words, sentence: str, points: Sequence[int], **more: str) -> str:
+    leaders = _seats(say, [each == max(points) for each in points])
+    return say(sentence, seats=leaders, score=_points(say, max(points)), **more)
 
 
 def _decisions(game: Game) -> int:
@@ -89,36 +77,38 @@ def _decisions(game: Game) -> int:
 
 
 def typical(say: Words, game: Game, games: int) -> Moment:
-    return Moment(
-        [
-            say.plural(
-                "The only recorded game takes {decisions} decisions.",
-                "With {decisions} decisions, this game is in the middle of {count} recorded games.",
-                games,
-                decisions=_decisions(game),
-            ),
-            _result(say, game),
-        ],
-        [(say("The deal"), 0), _end(say, game)],
+    length = say.plural(
+        "The only recorded game takes {decisions} decisions.",
+        "With {decisions} decisions, this game is in the middle of {count} recorded games.",
+        games,
+        decisions=_decisions(game),
     )
+    return Moment([length, _result(say, game)], [(say("The deal"), 0), _end(say, game)])
 
 
-def longest(say: Words, game: Game, usual_decisions: int) -> Moment:
+def longest(say: Words, game: Game, usual: int) -> Moment:
     """It opens where a district is first made to vote again."""
-    delays = [n for n, each in _elections(game) if each.postponed]
-    delays += [n for n, _ in _assassinations(game)]
-    first = (
-        (say("The first cause of an extra vote"), min(delays)) if delays else (say("The deal"), 0)
-    )
-    decisions = say(
+    postponements = [n for n, each in _elections(game) if each.postponed]
+    assassinations = [n for n, _ in _assassinations(game)]
+    length = say(
         "This game takes {decisions} decisions, where a typical one takes {usual}.",
         decisions=_decisions(game),
-        usual=usual_decisions,
+        usual=usual,
     )
-    return Moment([decisions, _length(say, game)], [first, _end(say, game)])
+    causes = say(
+        "Elections: {elections}, for {districts} districts. Postponements: {postponed}. "
+        "Assassinations: {assassinations}. Each of those sends a district to the polls again.",
+        elections=len(_elections(game)),
+        districts=len(game.rules.board.districts),
+        postponed=len(postponements),
+        assassinations=len(assassinations),
+    )
+    at = min(postponements + assassinations, default=0)
+    first = say("The first cause of an extra vote") if at else say("The deal")
+    return Moment([length, causes], [(first, at), _end(say, game)])
 
 
-def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[int]) -> Moment:
+def vignette(say: Words, game: Game, number: int, points: Sequence[int]) -> Moment:
     """The vignette decided election `number`. Without that district the seats have `points`."""
     at, election = _elections(game)[number - 1]
     district, rules = election.district, game.rules
@@ -132,7 +122,7 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
     sentences = [
         say(
             "In round {round}, {district} elects the {party}. The scores are {scores}.",
-            round=round_,
+            round=_round(game, at),
             district=district,
             party=named(str(election.winner)),
             scores=say.all_of(scores),
@@ -146,14 +136,12 @@ def vignette(say: Words, game: Game, number: int, round_: int, points: Sequence[
             score=swayed.score,
         ),
         _result(say, game),
-        _left_out(say, points),
+        _lead(say, _LEFT_OUT, points),
     ]
     return Moment(sentences, [(say("The vote"), at), _end(say, game)])
 
 
-def assassination(
-    say: Words, game: Game, number: int, round_: int, points: Sequence[int]
-) -> Moment:
+def assassination(say: Words, game: Game, number: int, points: Sequence[int]) -> Moment:
     """The winner of election `number` was removed. Had they stayed, the seats have `points`."""
     elected_at, election = _elections(game)[number - 1]
     district, party = election.district, party_label(say, game.rules, str(election.winner))
@@ -168,7 +156,7 @@ def assassination(
         say(
             "In round {round}, seat {seat} assassinates the Representative of the {party} in "
             "{district}.",
-            round=round_,
+            round=_round(game, at),
             seat=turn.seat,
             party=party,
             district=district,
@@ -177,29 +165,23 @@ def assassination(
         if holder
         else say("The district ends up vacant."),
         _result(say, game),
-        say(
-            "Had the {party} kept it, and all else gone the same way, {seats} would lead with"
-            " {score}.",
-            party=party,
-            seats=_leaders(say, points),
-            score=_points(say, max(points)),
-        ),
+        _lead(say, _KEPT, points, party=party),
     ]
     stops = [(say("The assassination"), at)]
     stops += [(say("The new vote"), n) for n in votes[-1:]]
     return Moment(sentences, [*stops, _end(say, game)])
 
 
-def cleared_districts(game: Game) -> Iterator[tuple[int, int, int]]:
+def cleared_districts(game: Game) -> Iterator[tuple[int, int]]:
     """Each election whose only candidate is the party of a seat that carried its rivals away.
 
-    It comes as its number, the number of events up to that Super Move's last step, and its round.
+    It comes as its number, and the number of events up to that Super Move's last step.
     """
-    number, round_, is_super_move = 0, 0, False
+    number, is_super_move = 0, False
     cleared: dict[tuple[str | None, str | None], int] = {}  # by district, and the mover's party
     for at, event in enumerate(with_origins(game.events), 1):
         if isinstance(event, Announcement):
-            round_, cleared = event.round, {}
+            cleared = {}
         elif isinstance(event, Turn) and event.action.kind != "carry":
             is_super_move = event.action.kind == "super_move"
         elif isinstance(event, Turn) and is_super_move:
@@ -209,21 +191,19 @@ def cleared_districts(game: Game) -> Iterator[tuple[int, int, int]]:
         elif isinstance(event, Election):
             number += 1
             if len(event.candidates) == 1 and (event.district, event.winner) in cleared:
-                yield number, cleared[event.district, event.winner], round_
+                yield number, cleared[event.district, event.winner]
 
 
-def super_move(
-    say: Words, game: Game, at: int, number: int, round_: int, points: Sequence[int]
-) -> Moment:
+def super_move(say: Words, game: Game, at: int, number: int, points: Sequence[int]) -> Moment:
     (voted_at, election), turn = _elections(game)[number - 1], game.events[at - 1]
     assert isinstance(turn, Turn)
     story = say(
         "In round {round}, seat {seat} carries rivals out of {district}, where the {party} are "
         "then elected unopposed.",
-        round=round_,
+        round=_round(game, at),
         seat=turn.seat,
         district=election.district,
         party=party_label(say, game.rules, str(election.winner)),
     )
     stops = [(say("The Super Move"), at), (say("The vote"), voted_at), _end(say, game)]
-    return Moment([story, _result(say, game), _left_out(say, points)], stops)
+    return Moment([story, _result(say, game), _lead(say, _LEFT_OUT, points)], stops)

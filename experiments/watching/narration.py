@@ -14,6 +14,7 @@ from sim.messages import later
 
 _JOKERS = {"joker": "joker_value", "super_ballot": "super_ballot_value"}
 PIECES = ("card", *_JOKERS)
+STEPS = ("carry", "stop", "place")  # each belongs to the action that it goes on with
 _ELECTS: dict[str | None, str] = {
     "score": later("{district} elects the {party}"),
     "militants": later("{district} elects the {party}, who have more militants on a tied score"),

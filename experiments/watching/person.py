@@ -36,10 +36,6 @@ _HELP = later(
 )
 
 
-class _QuitError(Exception):
-    pass
-
-
 def _print(*lines: str) -> None:
     for line in lines:
         print(plain(line))
@@ -78,13 +74,13 @@ def _read(prompt: str) -> str:
     try:
         return fold(input(prompt))
     except EOFError:
-        raise _QuitError from None
+        return "quit"
     except UnicodeDecodeError:
         return ""
 
 
-def _ask(narrator: Narrator, view: View, legal: list[Action], seed: int) -> Action:
-    """Each answer narrows the legal actions, until one is left."""
+def _ask(narrator: Narrator, view: View, legal: list[Action], seed: int) -> Action | None:
+    """Each answer narrows the legal actions, until one is left. None if the person quits."""
     say, trail = narrator.say, [legal]
     while len(actions := trail[-1]) > 1:
         field = next(name for name in FIELDS if len({getattr(a, name) for a in actions}) > 1)
@@ -94,7 +90,7 @@ def _ask(narrator: Narrator, view: View, legal: list[Action], seed: int) -> Acti
         answer = _read("> ")
         named = menu.get(answer) or next((each for each in labels if fold(each) == answer), None)
         if answer in ("q", "quit"):
-            raise _QuitError
+            return None
         if answer in ("h", "hint"):
             hint = make_agent(HINT_AGENT).choose(view, legal, np.random.default_rng(seed))
             _print(say("Hint: {action}.", action=narrator.action(hint)))
@@ -123,19 +119,19 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
     narrator, deal = Narrator(say, game.rules), str(game.seed)
     _print(seat_notes.introduction(say, game.rules), say("This deal is --seed {n}.", n=deal))
     _print(say(_HELP))
-    try:
-        while game.seat is not None:
-            if game.seat != seat:
-                players[game.seat].take_turn()
-                continue
-            view = game.view(seat)
-            _print(*seat_notes.news(narrator, view, told))
-            told = len(view.history)
-            _show_position(narrator, view)
-            game.apply(_ask(narrator, view, game.legal_actions(), told))
-    except _QuitError:
-        _print("", say("You leave the table."))
-        return
+    while game.seat is not None:
+        if game.seat != seat:
+            players[game.seat].take_turn()
+            continue
+        view = game.view(seat)
+        _print(*seat_notes.news(narrator, view, told))
+        told = len(view.history)
+        _show_position(narrator, view)
+        action = _ask(narrator, view, game.legal_actions(), told)
+        if action is None:
+            _print("", say("You leave the table."))
+            return
+        game.apply(action)
     labels = [spec.label for spec in opponents]
     labels.insert(seat - 1, say("you"))
     _print(*seat_notes.news(narrator, game.view(seat), told), "")

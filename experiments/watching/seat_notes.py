@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from experiments.watching.city_map import holders_of
 from experiments.watching.narration import PIECES, Narrator
 from experiments.words.names import EFFECTS
 from experiments.words.rules import new_rules
@@ -63,12 +64,12 @@ def holding(narrator: Narrator, view: View) -> str:
 
 def standings(narrator: Narrator, view: View) -> Iterator[str]:
     """A rival's points are known only if its goals are."""
-    say, rules, held = narrator.say, view.rules, view.representatives
-    yield say("Representatives: {crowd}.", crowd=narrator.crowd(Counter(held.values())))
-    holders = [rules.parties.index(held[d]) if d in held else -1 for d in rules.board.names]
+    say, rules, holders = narrator.say, view.rules, [holders_of(view)]
+    elected = Counter(view.representatives.values())
+    yield say("Representatives: {crowd}.", crowd=narrator.crowd(elected))
     for seat, goals in view.goals.items():
         mains, allies = ([[rules.parties.index(party)] * rules.players] for party in goals)
-        points = supposed_standings(rules, [holders], mains, allies, view.paid[seat])[0].item(0)
+        points = supposed_standings(rules, holders, mains, allies, view.paid[seat])[0].item(0)
         if seat == view.seat:
             yield say("Your points: {n}.", n=points)
         else:

@@ -13,9 +13,9 @@ from experiments.plan.model import Cell
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
 from experiments.storage.replays import replayed
-from experiments.watching.city_map import arrows_of, map_of, pieces_of
+from experiments.watching.city_map import arrows_of, city_of, pieces_of
 from experiments.watching.moments import Moment
-from experiments.watching.narration import PIECES, Narrator
+from experiments.watching.narration import PIECES, STEPS, Narrator
 from experiments.watching.stored import seat_labels
 from experiments.words.names import OPTIONS, agent_name, options_of, table_name
 from experiments.words.say import Words
@@ -26,7 +26,6 @@ from sim.packing import deal_key
 from sim.standings import supposed_standings
 
 _EFFECTS = {effect.kind.name: effect.name for effect in EFFECTS}
-_STEPS = ("carry", "stop", "place")
 
 
 class Opening(NamedTuple):
@@ -79,11 +78,11 @@ class _Frames:
             self._table.append(turn)
             focus = self._agenda[:1]
             text = say("{play} in {district}", play=text, district=self._names[focus[0]])
-        if action.kind not in _STEPS:  # a step belongs to the action that it goes on with
+        if action.kind not in STEPS:
             self._kind, self._carries = "super" if action.kind in _EFFECTS else "action", []
         if action.origin and action.to:
             self._carries.append(action)
-        recap = narrator.recap(self._carries) if action.kind in _STEPS else []
+        recap = narrator.recap(self._carries) if action.kind in STEPS else []
         return self._frame(
             self._kind,
             text,
@@ -95,8 +94,8 @@ class _Frames:
         )
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        narrator, game, say = self._narrator, self._game, self._narrator.say
-        yield self._frame("setup", say("The deal"))
+        narrator, game, parties = self._narrator, self._game, self._game.rules.parties
+        yield self._frame("setup", narrator.say("The deal"))
         for event in with_origins(game.events):
             text = narrator.headline(event)
             if isinstance(event, Announcement):
@@ -112,9 +111,7 @@ class _Frames:
                 yield self._turn(event, text)
             elif isinstance(event, Election):
                 district, lines = self._agenda.pop(0), narrator.table(self._table, event.candidates)
-                self._held[district] = (
-                    game.rules.parties.index(event.winner) if event.winner else -1
-                )
+                self._held[district] = parties.index(event.winner) if event.winner else -1
                 self._table = []
                 yield self._frame("election", text, focus=[district], lines=lines)
         yield self._frame("end", narrator.ending(game), points=game.points)
@@ -122,11 +119,8 @@ class _Frames:
 
 def _data(say: Words, side: Side) -> dict[str, Any]:
     narrator = Narrator(say, side.game.rules)
-    return map_of(narrator) | {
-        "title": side.title,
-        "seats": list(narrator.seat_lines(side.game, side.players)),
-        "frames": list(_Frames(narrator, side.game)),
-    }
+    seats = list(narrator.seat_lines(side.game, side.players))
+    return city_of(narrator, _Frames(narrator, side.game)) | {"title": side.title, "seats": seats}
 
 
 def stored_side(say: Words, folder: Folder, cell: Cell, number: int) -> Side:
@@ -164,12 +158,9 @@ def default_pair(folder: Folder, cell: Cell) -> list[Cell]:
     pairs = sorted(outline.comparisons, key=lambda pair: pair[0] != judged)
     for variant, reference in pairs:
         cells = [Cell(reference, cell.lineup), Cell(variant, cell.lineup)]
-        stored = all(each in folder.design.games for each in cells)
-        if (
-            cell in cells
-            and stored
-            and deal_key(outline.rules(variant)) == deal_key(outline.rules(reference))
-        ):
+        if cell not in cells or not all(each in folder.design.games for each in cells):
+            continue
+        if deal_key(outline.rules(variant)) == deal_key(outline.rules(reference)):
             return cells
     return [cell]
 
