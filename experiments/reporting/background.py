@@ -21,18 +21,15 @@ def _in_the_file(rules: Rules, key: str) -> str:
 def _agents(say: Words, analysis: Analysis) -> str:
     lineups = analysis.design.lineups
     names = dict.fromkeys(agent["name"] for each in analysis.lineups for agent in lineups[each])
-    return paragraph(
-        *(
-            say("“{agent}” {about}.", agent=name, about=say(REGISTRY[name].about))
-            for name in names
-            if name in REGISTRY
-        )
-    )
+    shipped = {name: say(REGISTRY[name].about) for name in names if name in REGISTRY}
+    said = (say("“{agent}” {about}.", agent=name, about=about) for name, about in shipped.items())
+    return paragraph(say("The players are bots."), *said)
 
 
 def background(say: Words, analysis: Analysis, variant: str, label: str = "") -> Section:
     """With the rules of one variant, which `label` names if there are several."""
-    rules, design = analysis.outline.rules(variant), analysis.design
+    design, variants = analysis.design, analysis.outline.variants
+    rules = analysis.outline.rules(variant)
     stated = [
         [rule(say, rules, key), say(source_of(rules, key)), _in_the_file(rules, key)]
         for key in in_force(rules)
@@ -42,18 +39,13 @@ def background(say: Words, analysis: Analysis, variant: str, label: str = "") ->
         [say(about.meaning), say.significant(getattr(analysis.seconds, key)), f"seconds.{key}"]
         for key, about in Seconds.about().items()
     ]
-    games = [
-        [
-            table_name(say, design, each),
-            say.whole(sum(analysis.played(each, design.outline.variants))),
-        ]
-        for each in analysis.lineups
-    ]
+    played = {each: sum(analysis.played(each, variants)) for each in analysis.lineups}
+    games = [[table_name(say, design, each), say.whole(count)] for each, count in played.items()]
     caption = say("The rules of “{version}”", version=label) if label else say("The rules played")
     setting = say("In a rules file")
     return Section(
         say("Who played, and by what rules"),
-        [paragraph(say("The players are bots."), _agents(say, analysis))],
+        [_agents(say, analysis)],
         tables=[
             Table(caption, [say("Rule"), say("Source"), setting], stated),
             Table(say("The paces behind the minutes"), ["", say("Seconds"), setting], paces),

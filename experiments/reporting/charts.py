@@ -5,7 +5,7 @@ import itertools
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,10 @@ WIDTH = 5.2  # inches
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe-Ito
 _TICK_LETTERS = 48  # that fit along an axis
 _DASHES = {"color": "#333333", "linewidth": 0.9, "linestyle": "--"}
-MARKERS = "osD^vPX"
+_SERIES_STYLES = [
+    {"color": colour, "marker": marker, "markersize": 5}
+    for colour, marker in zip(COLOURS, "osD^vPX", strict=True)
+]
 _MOST_NUMBERED = 10  # cells along a side of a heat map
 _PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a district may be called $x$
 _STYLE: dict[Any, Any] = _PLAIN_TEXT | {
@@ -108,13 +111,17 @@ def point(row: Effect | Level | Measure | None, scale: float = 100) -> Point | N
     return scale * value, scale * row.low, scale * row.high
 
 
-def styles() -> Iterator[dict[str, Any]]:
-    for colour, marker in itertools.cycle(zip(COLOURS, MARKERS, strict=True)):
-        yield {"color": colour, "marker": marker, "markersize": 5}
-
-
 def wrapped(text: str, width: int = 24) -> str:
     return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="\u2026")) or text
+
+
+def _known(series: Series) -> dict[str, dict[Any, Point]]:
+    """Without the points that are missing, or the series that have no other."""
+    found = {}
+    for key, points in series.items():
+        if known := {label: point for label, point in points.items() if point}:
+            found[key] = known
+    return found
 
 
 def _error_bars(points: Sequence[Point]) -> tuple[np.ndarray, np.ndarray]:
@@ -132,16 +139,12 @@ def forest(
     band: tuple[float, float] | None = None,
 ) -> list[Chart]:
     """Estimates with intervals, a row for each label. No chart if there is nothing to show."""
-    shown = {
-        key: found
-        for key, points in series.items()
-        if (found := {k: p for k, p in points.items() if p})
-    }
+    shown = _known(series)
     labels = list(dict.fromkeys(label for points in shown.values() for label in points))
 
     def draw(axes: Any) -> Drawn:
         handles = []
-        for i, (points, style) in enumerate(zip(shown.values(), styles(), strict=False)):
+        for i, (points, style) in enumerate(zip(shown.values(), itertools.cycle(_SERIES_STYLES))):
             offset = (i - (len(shown) - 1) / 2) * 0.7 / len(shown)
             value, bars = _error_bars(list(points.values()))
             rows = [labels.index(label) + offset for label in points]
@@ -182,15 +185,11 @@ def curves(
 ) -> list[Chart]:
     """Estimates with intervals against a number, which `labels` may name."""
     label = labels.__getitem__ if labels else say.whole
-    shown = {
-        key: found
-        for key, points in series.items()
-        if (found := {x: p for x, p in sorted(points.items()) if p})
-    }
+    shown = {key: dict(sorted(points.items())) for key, points in _known(series).items()}
 
     def draw(axes: Any) -> Drawn:
         handles = []
-        for points, style in zip(shown.values(), styles(), strict=False):
+        for points, style in zip(shown.values(), itertools.cycle(_SERIES_STYLES)):
             value, bars = _error_bars(list(points.values()))
             handles.append(axes.errorbar(list(points), value, yerr=bars, linewidth=1.2, **style))
         if line is not None:

@@ -52,13 +52,8 @@ def grid_key(say: Words, grid: Grid) -> Iterator[tuple[str, str]]:
 
 def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
     lines = grid.lines(say)[:MOST_ROWS]
-    return Section(
-        title,
-        lines[:_LINES_ABOVE],
-        grid,
-        notes=lines[_LINES_ABOVE:_LINES_SHOWN],
-        more=lines[_LINES_SHOWN:],
-    )
+    above, below = lines[:_LINES_ABOVE], lines[_LINES_ABOVE:_LINES_SHOWN]
+    return Section(title, above, grid, notes=below, more=lines[_LINES_SHOWN:])
 
 
 def other_games_section(say: Words, judged: Judged) -> list[Section]:
@@ -85,12 +80,10 @@ def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
     case, figure = judgement.case, check.figure
     if figure.picture is None:
         return []
-    pictures = {
-        table_name(say, case.analysis.design, each.lineup): figure.picture(
-            say, case.rules, each, check.threshold
-        )
-        for each in check.measures[:_MOST_TABLES]
-    }
+    pictures = {}
+    for each in check.measures[:_MOST_TABLES]:
+        table = table_name(say, case.analysis.design, each.lineup)
+        pictures[table] = figure.picture(say, case.rules, each, check.threshold)
     lead = next(iter(pictures.values()))
     series = {
         table: {label: point(row, lead.unit.scale) for label, row in picture.rows.items()}
@@ -180,13 +173,8 @@ def _finding(say: Words, row: Row, topic: Topic) -> list[str]:
 def version_sections(say: Words, grid: Grid) -> Iterator[Section]:
     """Of several versions, each at its main table."""
     charted, listed = grid.most_changed(_MOST_CHARTED), grid.most_changed(MOST_ROWS)
+    header = [say("Version"), say("Status"), say("Found")]
     for topic in TOPICS:
-        rows = [_finding(say, row, topic) for row in listed]
-        yield Section(
-            _heading(say, topic),
-            charts=[c for figure in topic.figures for c in _versions_chart(say, charted, figure)],
-            tables=[
-                Table(say("Each version"), [say("Version"), say("Status"), say("Found")], rows)
-            ],
-            anchor=topic.name,
-        )
+        charts = [c for figure in topic.figures for c in _versions_chart(say, charted, figure)]
+        table = Table(say("Each version"), header, [_finding(say, row, topic) for row in listed])
+        yield Section(_heading(say, topic), charts=charts, tables=[table], anchor=topic.name)

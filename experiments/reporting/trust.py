@@ -37,10 +37,8 @@ def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
 
 
 def _result(say: Words, cases: list[Case]) -> str:
-    found = list(
-        filter(None, (case.trust.challenge(case.tables[0], case.variant) for case in cases))
-    )
-    if not found:
+    challenges = (case.trust.challenge(case.tables[0], case.variant) for case in cases)
+    if not (found := list(filter(None, challenges))):
         return ""
     best = max(found, key=lambda each: each.win / each.par)
     return say(
@@ -54,17 +52,11 @@ def _result(say: Words, cases: list[Case]) -> str:
 def trust_section(say: Words, cases: Mapping[str, Case]) -> list[Section]:
     """Of some versions, by label."""
     played = {label: case for label, case in cases.items() if case.tables}
-    rows = [
-        [
-            label,
-            who,
-            say.percent(found.win),
-            say("{low} to {high}", low=say.percent(found.low), high=say.percent(found.high)),
-            say.percent(found.par),
-        ]
-        for label, case in played.items()
-        for who, found in _challenges(say, case)
-    ]
+    rows = []
+    for label, case in played.items():
+        for who, found in _challenges(say, case):
+            ends = say("{low} to {high}", low=say.percent(found.low), high=say.percent(found.high))
+            rows.append([label, who, say.percent(found.win), ends, say.percent(found.par)])
     if not rows:
         return []
     practice = dict.fromkeys(_practice(say, case) for case in played.values())

@@ -30,8 +30,7 @@ class Analysis:
         levels, effects = analyse(folder, seconds, metrics)
         if fit:
             options = analyse(folder, fit.options_alone, MINUTES)
-            levels = fit.widened(levels, options[0], Level)
-            effects = fit.widened(effects, options[1], Effect)
+            levels, effects = fit.widened(levels, options[0]), fit.widened(effects, options[1])
         return cls(folder, seconds, levels, effects, fit)
 
     @property

@@ -1,6 +1,7 @@
 """What each player was dealt, before anyone had played."""
 
 import functools
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,17 +35,12 @@ def traits(mains: np.ndarray, allies: np.ndarray, placed: np.ndarray) -> np.ndar
     return np.array([backers(mains, allies) > 0, backers(allies, mains) > 0, shared, placed])
 
 
+@dataclass(frozen=True)
 class _Deal:
     """Rules that are equal if they deal the same games, so that variants share one dealing."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self._key = rules, deal_key(rules)
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Deal) and self._key == other._key
+    key: int
+    rules: Rules = field(compare=False)
 
 
 @functools.lru_cache(maxsize=16)
@@ -63,5 +59,5 @@ def placed_mains(rules: Rules, seed: int, first: int, mains: np.ndarray) -> np.n
 
     Militants are not stored, so the games are dealt again. None if another engine dealt them.
     """
-    again, placed = _dealt_again(_Deal(rules), seed, first, mains.shape[1])
+    again, placed = _dealt_again(_Deal(deal_key(rules), rules), seed, first, mains.shape[1])
     return placed if np.array_equal(again, mains) else None

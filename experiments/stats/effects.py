@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.plan.model import WORTH_ONLY, Design
+from experiments.plan.model import WORTH_ONLY
 from experiments.stats.estimator import Estimate, with_unseen_steps
 from experiments.stats.intervals import with_intervals, with_tests
 from experiments.stats.metrics import METRICS, Vignette, vignettes_of
@@ -23,6 +23,7 @@ HELD = "vignette_hold_rate"
 _PLAYED_BY = dict(zip(SUPER_JOKER_COLUMNS, EFFECTS, strict=True)) | {"ballot_decided": "ballot"}
 _BATCH = 100  # comparisons whose sums are in memory at once
 
+Row = tuple[Any, ...]  # of either table, before it has its intervals
 Estimates = dict[Contrast, dict[str, Estimate]]
 Tables = tuple[RowTable[Level], RowTable[Effect]]
 
@@ -73,35 +74,30 @@ def _vignettes(arm: Arm) -> tuple[Vignette, ...]:
     return tuple(each for board in boards for each in vignettes_of(board))
 
 
-def comparisons_of(folder: Folder, lineup: str) -> list[Comparison]:
-    design, found = folder.design, []
+def arms_of(folder: Folder) -> list[Arm]:
+    design = folder.design
+    names = [*design.outline.variants, *design.outline.groups]
+    arms = (Arm(folder, name, lineup) for lineup in design.lineups for name in names)
+    return [arm for arm in arms if design.has(arm.name, arm.lineup)]
 
-    def add(name: str, reference: str, variant: str, *against: tuple[float, str]) -> None:
-        if all(design.has(arm, lineup) for arm in (variant, *(arm for _, arm in against))):
-            terms = tuple((sign, Arm(folder, arm, lineup)) for sign, arm in against)
-            found.append(Comparison(name, reference, Arm(folder, variant, lineup), terms))
 
-    for variant, reference in design.outline.comparisons:
-        add(variant, reference, variant, (1.0, reference))
-    for each in design.outline.interactions:
-        add(
-            each.name, ADDITIVE, each.both, (1.0, each.first), (1.0, each.second), (-1.0, each.base)
-        )
-    return found
+def comparisons_of(folder: Folder) -> list[Comparison]:
+    outline = folder.design.outline
+    asked = [(name, reference, name, [(1.0, reference)]) for name, reference in outline.comparisons]
+    for each in outline.interactions:
+        terms = [(1.0, each.first), (1.0, each.second), (-1.0, each.base)]
+        asked.append((each.name, ADDITIVE, each.both, terms))
+    found = []
+    for lineup in folder.design.lineups:
+        for name, reference, variant, terms in asked:
+            against = tuple((sign, Arm(folder, arm, lineup)) for sign, arm in terms)
+            found.append(Comparison(name, reference, Arm(folder, variant, lineup), against))
+    return [each for each in found if all(folder.design.has(a.name, a.lineup) for a in each.arms)]
 
 
 def analyse(folder: Folder, seconds: Seconds, metrics: Sequence[str] = tuple(METRICS)) -> Tables:
     """The levels and the effects of a folder."""
-    design = folder.design
-    names = [*design.outline.variants, *design.outline.groups]
-    arms = [
-        Arm(folder, name, lineup)
-        for lineup in design.lineups
-        for name in names
-        if design.has(name, lineup)
-    ]
-    comparisons = [each for lineup in design.lineups for each in comparisons_of(folder, lineup)]
-    return tabulate(arms, comparisons, seconds, metrics)
+    return tabulate(arms_of(folder), comparisons_of(folder), seconds, metrics)
 
 
 def tabulate(
@@ -114,7 +110,7 @@ def tabulate(
     unreported, levels = dict.fromkeys(arms), RowTable(Level)
     alone = [arm for arm in arms if arm not in compared]
 
-    def batches() -> Iterator[list[tuple[Any, ...]]]:
+    def batches() -> Iterator[list[Row]]:
         for first in range(0, max(len(comparisons), len(alone)), _BATCH):
             some, others = comparisons[first : first + _BATCH], alone[first : first + _BATCH]
             estimates = _estimates(_contrasts(others, some), metrics, seconds)
@@ -141,14 +137,14 @@ def _effects(
     estimates: Estimates,
     metrics: Sequence[str],
     seconds: Seconds,
-) -> list[tuple[Any, ...]]:
+) -> list[Row]:
     aligned = {
         each: other
         for each in comparisons
         if HELD in estimates[((1.0, each.arm),)] and (other := each.on_the_same_vignettes()) != each
     }
     held = scan(_contrasts([], list(aligned.values())), [HELD], seconds)
-    effects: list[tuple[Any, ...]] = []
+    effects: list[Row] = []
     for each in comparisons:
         if each in aligned:
             effects += _effect_rows(each, estimates, [name for name in metrics if name != HELD])
@@ -192,26 +188,17 @@ def _is_exact(arm: Arm, metric: str) -> bool:
     return _is_fixed(arm, metric)
 
 
-def _built_in(design: Design, lineup: str) -> bool:
-    """A user's bot need not treat parties, or seats, alike."""
-    return all(".py:" not in label for label in design.agent_labels(lineup))
-
-
-def seats_are_alike(design: Design, arm: str, lineup: str) -> bool:
-    """Whether nothing tells the seats apart: starters are drawn, and all or none hold the card."""
-    rules = design.outline.rules(arm)
-    even = rules.turn_order == "lot" and len(rules.holders) in (0, rules.players)
-    return even and _built_in(design, lineup)
-
-
 def is_symmetric(arm: Arm, metric: str) -> bool:
     """Whether a win rate is 1/players in expectation, whatever the other rules."""
-    design = arm.folder.design
-    if metric == "seat_win_rate":
-        return seats_are_alike(design, arm.name, arm.lineup)
-    if metric != "party_win_rate":
+    if metric == "seat_win_rate":  # starters are drawn, and all or none hold the card
+        is_even = arm.rules.turn_order == "lot" and _is_fixed(arm, "holder_win_rate")
+    elif metric == "party_win_rate":
+        is_even = not (arm.rules.opinion and arm.rules.board.vignettes)
+    else:
         return _is_fixed(arm, metric)
-    return _built_in(design, arm.lineup) and not (arm.rules.opinion and arm.rules.board.vignettes)
+    labels = arm.folder.design.agent_labels(arm.lineup)
+    # A user's bot need not treat parties, or seats, alike.
+    return is_even and all(".py:" not in label for label in labels)
 
 
 def _errors(metric: str, figure: Estimate, arms: list[Arm], estimates: Estimates) -> np.ndarray:
@@ -223,9 +210,7 @@ def _errors(metric: str, figure: Estimate, arms: list[Arm], estimates: Estimates
     return with_unseen_steps(figure, [(own[metric], own["rounds"]) for own in alone])
 
 
-def _level_rows(
-    arm: Arm, estimates: Estimates, metrics: Sequence[str]
-) -> Iterator[tuple[Any, ...]]:
+def _level_rows(arm: Arm, estimates: Estimates, metrics: Sequence[str]) -> Iterator[Row]:
     for metric, e in estimates[((1.0, arm),)].items():
         if metric in metrics and (metric != "holder_win_rate" or not _is_fixed(arm, metric)):
             errors = _errors(metric, e, [arm], estimates)
@@ -235,7 +220,7 @@ def _level_rows(
 
 def _effect_rows(
     comparison: Comparison, estimates: Estimates, metrics: Sequence[str]
-) -> Iterator[tuple[Any, ...]]:
+) -> Iterator[Row]:
     arms, signs = comparison.arms, np.array([sign for sign, _ in comparison.against])
     alone = [estimates[((1.0, arm),)] for arm in arms]
     for metric in (name for name in metrics if name in alone[0]):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments.stats import draws, feel
+from experiments.stats import draws
 from experiments.stats.block import Block
 from experiments.storage import minutes
 from sim.board import Board
@@ -54,6 +54,11 @@ def _minutes(part: Callable[..., np.ndarray], **about: bool) -> Metric:
     return _each_game(lambda block: part(block.games, block.seconds), **about)
 
 
+def _decided_by(column: str) -> Metric:
+    """Elections whose count would have come out otherwise without that piece."""
+    return _each_game(lambda block: block.count_elections(block.elections(column)), is_count=True)
+
+
 def _idle_passes(block: Block) -> np.ndarray:
     """A folder that lacks the count gets no figure."""
     counted = block.counts_idle_passes
@@ -85,13 +90,9 @@ def holder_win_rate(block: Block) -> Sample:
     return Sample([""], block.players("win")[seats].mean(axis=0)[None])
 
 
-def draw_subject(trait: str, has: bool) -> str:
-    return f"{trait}: {'yes' if has else 'no'}"
-
-
 def draw_win_rate(block: Block) -> Sample:
     """Of the players with each trait of the deal, and of those without it."""
-    subjects = [draw_subject(trait, has) for has in (True, False) for trait in draws.TRAITS]
+    subjects = [f"{trait}: {has}" for has in ("yes", "no") for trait in draws.TRAITS]
     return Sample(subjects, *block.wins_by_draw)
 
 
@@ -161,6 +162,58 @@ def undecided(block: Block) -> Sample:
     return Sample([""], lost[None], block.games("elections")[None])
 
 
+def winning_margin(block: Block) -> np.ndarray:
+    """Points between the first and the second: 0 also when a tie-break names one winner."""
+    points = block.players("points")
+    first, second = points[:2].max(axis=0), points[:2].min(axis=0)
+    for other in points[2:]:  # far quicker than sorting each game
+        first, second = np.maximum(first, other), np.maximum(second, np.minimum(first, other))
+    return first - second
+
+
+def shared_win(block: Block) -> np.ndarray:
+    return (block.players("win") > 0).sum(axis=0, dtype=np.int8) > 1
+
+
+def _by_round(measure: Callable[[Block], np.ndarray]) -> Callable[[Block], np.ndarray]:
+    """Points by round are rebuilt from the elections. Under another engine, give no figure."""
+
+    def checked(block: Block) -> np.ndarray:
+        agrees = np.array_equal(block.standings[-1], block.players("points"))
+        return measure(block) if agrees else np.full(block.size, np.nan)
+
+    return checked
+
+
+@_by_round
+def lead_changes(block: Block) -> np.ndarray:
+    """Rounds that end with a sole leader other than the last sole leader."""
+    changes, previous = np.zeros(block.size, np.int32), np.zeros(block.size, np.uint8)
+    for leaders in block.leaders:
+        alone = leaders & (leaders - 1) == 0
+        changes += alone & (leaders != previous) & (previous != 0)
+        previous = leaders * alone + previous * ~alone
+    return changes
+
+
+@_by_round
+def comeback(block: Block) -> np.ndarray:
+    """The share of the win that goes to players who were last at half time."""
+    half_time = np.maximum(block.games("rounds") // 2, 1)
+    points = np.ascontiguousarray(block.standings[half_time - 1, :, np.arange(block.size)].T)
+    last = (points == points.min(axis=0)) & (points < points.max(axis=0))
+    return (block.players("win") * last).sum(axis=0)
+
+
+@_by_round
+def settled_at(block: Block) -> np.ndarray:
+    """The share of the rounds played by the time the lead on points stops changing."""
+    unsettled = block.leaders != block.leaders[-1]
+    rounds = np.arange(1, len(unsettled) + 1, dtype=np.int32)
+    last_unsettled = (unsettled * rounds[:, None]).max(axis=0)
+    return (last_unsettled + 1) / block.games("rounds")
+
+
 METRICS: dict[str, Metric] = {
     "rounds": _column("rounds", brief=True),
     "elections": _column("elections", brief=True),
@@ -181,18 +234,14 @@ METRICS: dict[str, Metric] = {
     "draw_win_rate": Metric(draw_win_rate, is_rate=True, compared=False),
     "backed_win_rate": Metric(backed_win_rate, is_rate=True, compared=False),
     "draw_gap": Metric(draw_gap, is_rate=True, is_gap=True),
-    "winning_margin": _each_game(feel.winning_margin),
-    "shared_wins": _each_game(feel.shared_win, is_rate=True),
+    "winning_margin": _each_game(winning_margin),
+    "shared_wins": _each_game(shared_win, is_rate=True),
     "undecided": Metric(undecided, is_rate=True, compared=False),
     "effect_share": Metric(effect_share, is_rate=True, compared=False),
-    "lead_changes": _each_game(feel.lead_changes, is_count=True),
-    "comebacks": _each_game(feel.comeback, is_rate=True),
-    "settled_at": _each_game(feel.settled_at, is_rate=True),
-    "vignette_decided": _each_game(
-        lambda block: feel.decided_by(block, "vignette_decided"), is_count=True
-    ),
-    "ballot_decided": _each_game(
-        lambda block: feel.decided_by(block, "ballot_decided"), is_count=True
-    ),
+    "lead_changes": _each_game(lead_changes, is_count=True),
+    "comebacks": _each_game(comeback, is_rate=True),
+    "settled_at": _each_game(settled_at, is_rate=True),
+    "vignette_decided": _decided_by("vignette_decided"),
+    "ballot_decided": _decided_by("ballot_decided"),
     "super_jokers_by_round": Metric(super_jokers_by_round, is_count=True, compared=False),
 }

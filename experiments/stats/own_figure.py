@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.plan.model import Cell
-from experiments.stats.effects import comparisons_of, unpaired
+from experiments.stats.effects import Row, arms_of, comparisons_of, unpaired
 from experiments.stats.estimator import Estimate, Moments, half_width, with_unseen_steps
 from experiments.stats.intervals import LEVEL_COLUMNS, with_tests
 from experiments.stats.metrics import Sample
@@ -74,25 +74,23 @@ class OwnFigure:
         rounds = [self._estimate(((1.0, arm),), of_rounds=True) for arm in arms]
         return with_unseen_steps(figure, list(zip(alone, rounds, strict=True)))
 
-    def _effect_rows(self) -> Iterator[tuple[Any, ...]]:
-        for lineup in self._folder.design.lineups:
-            for each in (c for c in comparisons_of(self._folder, lineup) if self._has(c.arms)):
-                if each.paired:
-                    e = self._estimate(each.contrast)
-                else:
-                    e = unpaired([self._estimate(((1.0, arm),)) for arm in each.arms])
-                expected = np.array([sign for sign, _ in each.against]) @ e.means[1:]
-                errors = self._errors(e, each.arms)
-                for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
-                    yield lineup, each.name, each.reference, METRIC, *row, each.paired, ""
+    def _effect_rows(self) -> Iterator[Row]:
+        for each in (c for c in comparisons_of(self._folder) if self._has(c.arms)):
+            if each.paired:
+                e = self._estimate(each.contrast)
+            else:
+                e = unpaired([self._estimate(((1.0, arm),)) for arm in each.arms])
+            expected = np.array([sign for sign, _ in each.against]) @ e.means[1:]
+            errors = self._errors(e, each.arms)
+            for row in zip(e.subjects, expected, e.means[0], errors, e.games, strict=True):
+                yield each.arm.lineup, each.name, each.reference, METRIC, *row, each.paired, ""
 
     def effects(self) -> pd.DataFrame:
         return with_tests([list(self._effect_rows())]).frame()
 
     def levels(self) -> pd.DataFrame:
-        design, rows = self._folder.design, []
-        names = [*design.outline.variants, *design.outline.groups]
-        for arm in (Arm(self._folder, name, table) for table in design.lineups for name in names):
+        rows = []
+        for arm in arms_of(self._folder):
             if self._has([arm]):
                 e = self._estimate(((1.0, arm),))
                 value, error = e.means[0], self._errors(e, [arm])

@@ -15,7 +15,7 @@ from scipy.special import fdtrc, fdtri
 
 from experiments.stats.estimator import ALPHA
 from experiments.stats.row_table import R, RowTable
-from experiments.stats.rows import Effect, Level
+from experiments.stats.rows import Effect
 from experiments.storage.minutes import Counts, minutes
 from sim.rules import Seconds
 
@@ -121,30 +121,30 @@ class Fit:
         ratio = nearest / np.maximum(self.error(parts), 1e-12)
         return fdtrc(looks, self.spare_games or _KNOWN, ratio**2 / looks)
 
-    def widened(self, table: RowTable[R], options_part: RowTable[R], kind: type[R]) -> RowTable[R]:
+    def widened(self, table: RowTable[R], options_part: RowTable[R]) -> RowTable[R]:
         """`table`, with this fit's uncertainty in the intervals of its minutes.
 
         `options_part` has those rows again, at the paces `options_alone`. `error`
         stays that of the simulated games: all tables of agents share the fitted paces, so doubt
         about those is no reason for two of them to differ.
         """
-        keys, figure = (5, "difference") if kind is Effect else (4, "value")
+        keys, figure = (5, "difference") if table.row_type is Effect else (4, "value")
         second = {
             row[:keys]: getattr(row, figure)
             for part in options_part.parts()
             for row in part.itertuples(index=False)
         }
-        result = RowTable(kind)
+        result = RowTable(table.row_type)
         for part in table.parts():
             rows = part[part["metric"].isin(MINUTES)]
             options = np.array([second[row[:keys]] for row in rows.itertuples(index=False)])
             ordinary = (rows[figure].to_numpy() - options * self.scales[1]) / self.scales[0]
-            for name, values in self._widened(rows, np.c_[ordinary, options], kind).items():
+            for name, values in self._widened(rows, np.c_[ordinary, options]).items():
                 part.loc[rows.index, name] = values
             result.add(part)
         return result
 
-    def _widened(self, rows: pd.DataFrame, parts: np.ndarray, kind: type) -> dict[str, pd.Series]:
+    def _widened(self, rows: pd.DataFrame, parts: np.ndarray) -> dict[str, pd.Series]:
         def ends(value: pd.Series, suffix: str) -> dict[str, pd.Series]:
             low, high = f"low{suffix}", f"high{suffix}"
             below, above = self.reach(parts, at_once=bool(suffix))
@@ -153,12 +153,10 @@ class Fit:
                 high: value + np.hypot(rows[high] - value, above),
             }
 
-        if kind is Level:
+        if "difference" not in rows:
             return {name: end.clip(lower=0) for name, end in ends(rows["value"], "").items()}
-        p = np.maximum(rows["p_adjusted"], self.p_value(parts))
-        return (
-            ends(rows["difference"], "") | ends(rows["difference"], "_adjusted") | {"p_adjusted": p}
-        )
+        difference, p = rows["difference"], np.maximum(rows["p_adjusted"], self.p_value(parts))
+        return ends(difference, "") | ends(difference, "_adjusted") | {"p_adjusted": p}
 
 
 def fit_paces(start: Seconds, parts: np.ndarray, lengths: np.ndarray, separate: bool) -> Fit:

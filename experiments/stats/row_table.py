@@ -21,7 +21,7 @@ class RowTable(Generic[R]):
     """Rows in the order of their adding, kept in runs that each have one lineup and variant."""
 
     def __init__(self, row_type: type[R], rows: pd.DataFrame | None = None) -> None:
-        self._row_type: type[R] = row_type
+        self.row_type: type[R] = row_type
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._runs: list[tuple[int, int]] = []  # where each begins in the file, and its length
@@ -31,11 +31,11 @@ class RowTable(Generic[R]):
             self.add(rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._row_type, self.frame())
+        return type(self), (self.row_type, self.frame())
 
     def add(self, table: pd.DataFrame) -> None:
         self._recent.clear()
-        rows = zip(*(table[name].tolist() for name in self._row_type._fields), strict=True)
+        rows = zip(*(table[name].tolist() for name in self.row_type._fields), strict=True)
         for key, run in itertools.groupby(rows, lambda row: row[:2]):
             data = pickle.dumps(list(run))
             self._runs.append((self._file.seek(0, 2), len(data)))
@@ -46,9 +46,6 @@ class RowTable(Generic[R]):
         for start, length in runs:
             self._file.seek(start)
             yield from pickle.loads(self._file.read(length))  # only what `add` wrote
-
-    def _all(self) -> Iterator[tuple[Any, ...]]:
-        return self._read(self._runs)
 
     @property
     def lineups(self) -> list[str]:
@@ -61,23 +58,23 @@ class RowTable(Generic[R]):
             if len(self._recent) >= _VARIANTS_KEPT:
                 self._recent.clear()
             found = self._recent[key] = {}
-            for row in map(self._row_type._make, self._read(self._runs_of.get(key, ()))):
+            for row in map(self.row_type._make, self._read(self._runs_of.get(key, ()))):
                 found.setdefault(row.metric, []).append(row)
         return self._recent[key]
 
     def _frame(self, rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
-        types = self._row_type.__annotations__
+        types = self.row_type.__annotations__
         numbers = {name: kind for name, kind in types.items() if kind is not str}
         return pd.DataFrame(list(rows), columns=list(types)).astype(numbers)
 
     def frame(self, metric: str | None = None) -> pd.DataFrame:
         """The rows of one metric, or of all."""
-        at = self._row_type._fields.index("metric")
-        return self._frame(row for row in self._all() if metric in (None, row[at]))
+        at = self.row_type._fields.index("metric")
+        return self._frame(row for row in self._read(self._runs) if metric in (None, row[at]))
 
     def parts(self) -> Iterator[pd.DataFrame]:
         """Every row, a few at a time; an empty table is one empty part."""
-        rows = self._all()
+        rows = self._read(self._runs)
         yield self._frame(itertools.islice(rows, _ROWS_IN_A_PART))
         while part := list(itertools.islice(rows, _ROWS_IN_A_PART)):
             yield self._frame(part)

@@ -95,7 +95,7 @@ def _summings(
         arms = {arm: arm.coverage for contrast in bunch for _, arm in contrast}
         size = min(block_size(arm.rules) for arm in arms)
         for span in segments(list(arms.values()), size):
-            excerpt = functools.cache(functools.partial(_excerpt, span=span))
+            excerpt = functools.cache(functools.partial(Excerpt.of, first=span[0], last=span[1]))
             parts = {
                 arm: Part(tuple(excerpt(arm.folder, cell) for cell in arm.cells), arm.vignettes)
                 for arm, coverage in arms.items()
@@ -108,10 +108,6 @@ def _summings(
             }
             if terms:
                 yield Summing(terms, metrics, seconds)
-
-
-def _excerpt(folder: Folder, cell: Cell, span: tuple[int, int]) -> Excerpt:
-    return Excerpt.of(folder, cell, *span)
 
 
 def scan(

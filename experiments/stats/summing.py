@@ -52,9 +52,9 @@ class Summing:
         signs, parts = zip(*self.contrasts[number], strict=True)
         arms = [self._samples(part, kept) for part in parts]
         for part, samples in zip(parts, arms, strict=True):
-            alone[part] = alone.get(part) or _own_sums(samples)
+            alone[part] = alone.get(part) or _summed([1.0], [samples])
         own = [alone[part] for part in parts]
-        return own[0] if signs == (1.0,) else _joint_sums(signs, arms, own)
+        return own[0] if signs == (1.0,) else _summed(signs, arms, own)
 
     def _needs(self, number: int) -> list[Part]:
         return [each for _, part in self.contrasts[number] for each in (*part.members, part)]
@@ -80,7 +80,11 @@ class Summing:
         for member in part.members:
             for name, sample in self._samples(member, kept).items():
                 totals[name] = _plus(totals.get(name), sample)
-        return {name: _divided(total, len(part.cells)) for name, total in totals.items()}
+        for _, values, weights in totals.values():
+            values /= len(part.cells)
+            if weights is not None:
+                weights /= len(part.cells)
+        return totals
 
     def portable(self) -> "Summing":
         brief = all(METRICS[name].brief for name in self.metrics)
@@ -100,21 +104,13 @@ def _order(needs: dict[int, list[Part]]) -> list[int]:
     return sorted(needs, key=lambda number: max(place[part] for part in needs[number]))
 
 
-def _moments(metric: str, signs: Sequence[float]) -> Moments:
-    return (GapMoments if METRICS[metric].is_gap else Moments)(signs)
-
-
-def _own_sums(samples: Samples) -> Sums:
-    sums = {name: _moments(name, [1.0]) for name in samples}
-    for name, moments in sums.items():
-        moments.add([samples[name]])
-    return sums
-
-
-def _joint_sums(signs: Sequence[float], arms: Sequence[Samples], own: Sequence[Sums]) -> Sums:
-    sums = {name: _moments(name, signs) for name in arms[0] if METRICS[name].compared}
-    for name, moments in sums.items():
-        moments.add([arm[name] for arm in arms], [each[name] for each in own])
+def _summed(signs: Sequence[float], arms: Sequence[Samples], own: Sequence[Sums] = ()) -> Sums:
+    """Of one arm alone. With each arm's `own` sums, of the metrics on which they are compared."""
+    sums = {}
+    for name in arms[0]:
+        if METRICS[name].compared or not own:
+            sums[name] = (GapMoments if METRICS[name].is_gap else Moments)(signs)
+            sums[name].add([arm[name] for arm in arms], [each[name] for each in own])
     return sums
 
 
@@ -125,11 +121,4 @@ def _plus(total: Sample | None, sample: Sample) -> Sample:
     np.add(total.values, sample.values, out=total.values)
     if total.weights is not None and sample.weights is not None:
         np.add(total.weights, sample.weights, out=total.weights)
-    return total
-
-
-def _divided(total: Sample, parts: int) -> Sample:
-    for array in (total.values, total.weights):
-        if array is not None:
-            array /= parts
     return total

@@ -22,9 +22,8 @@ class Advice(NamedTuple):
 def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
     assert check.dispute
     first, other = check.dispute
-    one, another = (
-        table_name(say, judgement.case.analysis.design, m.lineup) for m in check.dispute
-    )
+    design = judgement.case.analysis.design
+    one, another = (table_name(say, design, each.lineup) for each in check.dispute)
     if check.says(first) == check.says(other):
         figure: str = say("the strongest effect")
         a, b = (str(say(EFFECTS[each.best])) for each in check.dispute)
@@ -101,13 +100,11 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
             _disagreement(say, judgement, check),
             say("Only real games can tell, but a tournament shows which bot plays better."),
         )
-        return Advice(
-            sentence, commands.tournament(case.variant, [m.lineup for m in check.dispute])
-        )
+        tables = [each.lineup for each in check.dispute]
+        return Advice(sentence, commands.tournament(case.variant, tables))
     if check.doubt == Doubt.TOO_FEW:
         if provisional:
             return Advice(say("Too few games to tell: the full study plays more."))
         return _more_games(say, judgement, check, commands)
     agent = next(iter(competent_agents(case.analysis.design, case.tables[0])), GREEDY)
-    command = commands.study(case, agent)
-    return Advice(say("This study plays what is missing:"), command)
+    return Advice(say("This study plays what is missing:"), commands.study(case, agent))

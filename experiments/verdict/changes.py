@@ -77,9 +77,8 @@ def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
     if stored and old.analysis is new.analysis and tables[0] == tables[1]:
         return stored
     reference = Arm(old.analysis.folder, old.variant, tables[0])
-    comparison = Comparison(
-        "", "", Arm(new.analysis.folder, new.variant, tables[1]), ((1, reference),)
-    )
+    arm = Arm(new.analysis.folder, new.variant, tables[1])
+    comparison = Comparison("", "", arm, ((1, reference),))
     effects = tabulate([], [comparison], new.analysis.seconds, [metric])[1]
     return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
 

@@ -75,10 +75,8 @@ class Commands:
         return self._line(*words, *self._paces(), "--out", self._path)
 
     def _study(self, case: Case, *flags: str) -> str:
-        words, judge = (
-            ["study", "--rules", self._rules(case.variant), *flags],
-            options_of(case.rules),
-        )
+        words = ["study", "--rules", self._rules(case.variant), *flags]
+        judge = options_of(case.rules)
         words += ["--judge", judge] if judge != "both" else []
         return self._line(*words, *self._paces(), *self._reading())
 
@@ -89,8 +87,8 @@ class Commands:
         usual = variant == self._stored.judged(self._design.outline)
         return self._path if usual else f"{self._path}:{variant}"
 
-    def _agents(self, lineup: str | None) -> list[str]:
-        return ["--agents", lineup_address(self._folder, lineup)] if lineup else []
+    def _agents(self, lineup: str) -> list[str]:
+        return ["--agents", lineup_address(self._folder, lineup)]
 
     def _paces(self) -> list[str]:
         stored = dict(self._stored.seconds)

@@ -1,7 +1,7 @@
 """Several versions, each judged on every topic and set against its reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     version: Version
-    changes: dict[str, Change] = field(default_factory=dict)
+    changes: dict[str, Change]
 
     @property
     def entries(self) -> Iterator[Entry]:

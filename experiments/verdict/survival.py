@@ -5,7 +5,7 @@ from typing import NamedTuple
 from experiments.verdict.cause import BASE, cause_of
 from experiments.verdict.checks import Status
 from experiments.verdict.figures import Unit
-from experiments.verdict.topic import Case, Judgement, Role
+from experiments.verdict.topic import Judgement, Role
 from experiments.words.say import Words, paragraph
 
 
@@ -14,11 +14,6 @@ class Survival(NamedTuple):
     tried: int
     text: str
     unclear: int = 0
-
-
-def trusted_others(case: Case) -> dict[str, Case]:
-    """Only a table that passed its check counts."""
-    return {k: each for k, each in case.in_role(Role.OTHER_GAME).items() if not each.distrust}
 
 
 def _range(say: Words, judgement: Judgement, others: list[Judgement]) -> str:
@@ -32,8 +27,9 @@ def _range(say: Words, judgement: Judgement, others: list[Judgement]) -> str:
 
 
 def survival(say: Words, judgement: Judgement) -> Survival | None:
-    cases, status = trusted_others(judgement.case), judgement.status
-    others = {label: Judgement(judgement.topic, case) for label, case in cases.items()}
+    cases, status = judgement.case.in_role(Role.OTHER_GAME), judgement.status
+    # Only a table that passed its check counts.
+    others = {k: Judgement(judgement.topic, case) for k, case in cases.items() if not case.distrust}
     if not others:
         return None
     same = [each for each in others.values() if each.status == status]

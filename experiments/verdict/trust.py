@@ -10,7 +10,6 @@ from experiments.plan.model import Cell
 from experiments.plan.practice import PRACTICE, Practice, practices
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import FEWEST_GAMES
-from experiments.stats.rows import Level
 from experiments.storage.companions import CHECKS, inner_folder
 from experiments.verdict.checks import Doubt
 
@@ -50,29 +49,26 @@ class Trust:
         folder = inner_folder(self._analysis.folder.path / CHECKS)
         return Analysis.of(folder, folder.design.seconds, [_WINS]) if folder else None
 
-    def _wins(self, lineup: str, variant: str, agent: str) -> Level | None:
-        return self._checks.level(lineup, variant, _WINS, agent) if self._checks else None
-
-    def _challenge(self, table: str, variant: str, agent: str, win: Level) -> Challenge:
+    def _challenge(self, table: str, variant: str, seated: list[str]) -> Challenge | None:
+        """The challenger is seated first."""
+        checks, challenger = self._checks, seated[0]
+        if not (checks and (win := checks.level(lineup_label(seated), variant, _WINS, challenger))):
+            return None
         par = 1 / self._design.outline.rules(variant).players
-        return Challenge(table, variant, agent, win.value, win.low, win.high, par, win.games)
+        return Challenge(table, variant, challenger, win.value, win.low, win.high, par, win.games)
 
     def challenge(self, table: str, variant: str, challenger: str = GREEDY) -> Challenge | None:
-        if Cell(variant, table) not in self._design.games:
+        if (cell := Cell(variant, table)) not in self._design.games:
             return None
-        lineup = lineup_label([challenger, *self._design.seated(Cell(variant, table))[:-1]])
-        win = self._wins(lineup, variant, challenger)
-        return win and self._challenge(table, variant, challenger, win)
+        return self._challenge(table, variant, [challenger, *self._design.seated(cell)[:-1]])
 
     def _nudges(self, variant: str) -> dict[str, list[str]]:
         return self._checks.outline.notes.get(NUDGED, {}).get(variant, {}) if self._checks else {}
 
     def nudged(self, variant: str, effect: str) -> Challenge | None:
         """A player who was made to play an effect, among others like it who were not."""
-        if not (labels := self._nudges(variant).get(effect)):
-            return None
-        win = self._wins(lineup_label(labels), variant, labels[0])
-        return win and self._challenge(labels[-1], variant, labels[0], win)
+        labels = self._nudges(variant).get(effect)
+        return self._challenge(labels[-1], variant, labels) if labels else None
 
     def is_unplayable(self, variant: str, effect: str) -> bool:
         """Whether no nudge could get it played."""

@@ -9,14 +9,14 @@ from experiments.verdict.advice import Advice, advise
 from experiments.verdict.cause import BASE, BOTH, CAUSES, cause_of, cause_said, is_old
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.commands import Commands
+from experiments.verdict.evidence import Evidence
 from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
-from experiments.verdict.survival import Survival, survival
+from experiments.verdict.survival import survival
 from experiments.verdict.topic import Case, Judgement
-from experiments.verdict.trying import Try, worth_trying
+from experiments.verdict.trying import worth_trying
 from experiments.verdict.twins import SWITCHES
 from experiments.verdict.why import explained
-from experiments.verdict.why.evidence import Evidence, Why
 from experiments.words.in_force import KEYS, Source, in_force, source_of
 from experiments.words.names import options_of, table_name
 from experiments.words.rules import QUESTIONS
@@ -35,19 +35,17 @@ _RULES = {
 }
 
 
-@dataclass(frozen=True)
 class Line:
     """One topic."""
 
-    judgement: Judgement
-    text: str
-    notes: Sequence[str]
-    advice: Advice
-    pictures: Sequence[Picture]
-    cause: str | None = None
-    why: Sequence[Why] = ()
-    cure: Try | None = None
-    survival: Survival | None = None
+    def __init__(self, say: Words, judgement: Judgement, advice: Advice, games: Evidence) -> None:
+        self.judgement, self.advice, self.cause = judgement, advice, cause_of(judgement)
+        self.text = _text(say, judgement, self.cause, advice)
+        self.notes = list(_notes(say, judgement)) if judgement.case.tables else []
+        self.pictures = list(_pictures(say, judgement))
+        self.why = explained(say, judgement, games)
+        self.cure = worth_trying(say, judgement)
+        self.survival = survival(say, judgement) if judgement.case.tables else None
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Verdict:
     def parts(self) -> list[tuple[str, list[Line]]]:
         """The lines, under their headings."""
         apart = [each for each in self.lines if self.inherited and each.cause == BASE]
-        own = [each for each in self.lines if all(each is not other for other in apart)]
+        own = [each for each in self.lines if each not in apart]
         return [("", own), (self.inherited, apart)] if apart else [("", own)]
 
 
@@ -83,43 +81,29 @@ def range_of(say: Words, check: Check, low: float, high: float) -> str:
 def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     yield from judgement.topic.notes(say, judgement)
     for check in judgement.figures.values():
-        if (
-            check.threshold is None
-            or check.lead.exact
-            or check.is_excused
-            or not check.lead.trusted
-        ):
+        lead = check.lead
+        if check.threshold is None or lead.exact or check.is_excused or not lead.trusted:
             continue
         yield say(
             "Allowing for chance, {figure} is {range}; it should be {limit}.",
             figure=check.name(say),
-            range=range_of(say, check, check.lead.low, check.lead.high),
+            range=range_of(say, check, lead.low, lead.high),
             limit=limit(say, check),
         )
 
 
-def _line(say: Words, judgement: Judgement, advice: Advice, evidence: Evidence) -> Line:
-    case = judgement.case
-    if not case.tables:
-        return Line(judgement, say("No game has been played with these rules."), [], Advice(), [])
-    checks = filter(None, (judgement.figures.get(each.key) for each in judgement.topic.figures))
-    pictures = [
-        check.figure.picture(say, case.rules, check.lead, check.threshold)
-        for check in checks
-        if check.figure.picture and check.lead.rates
-    ]
-    sentence, cause = judgement.topic.sentence(say, judgement), cause_of(judgement)
-    return Line(
-        judgement,
-        paragraph(sentence, cause_said(say, judgement, cause), advice.sentence),
-        list(_notes(say, judgement)),
-        advice,
-        pictures,
-        cause,
-        explained(say, judgement, evidence),
-        worth_trying(say, judgement),
-        survival(say, judgement),
-    )
+def _text(say: Words, judgement: Judgement, cause: str | None, advice: Advice) -> str:
+    if not judgement.case.tables:
+        return say("No game has been played with these rules.")
+    sentence = judgement.topic.sentence(say, judgement)
+    return paragraph(sentence, cause_said(say, judgement, cause), advice.sentence)
+
+
+def _pictures(say: Words, judgement: Judgement) -> Iterator[Picture]:
+    for figure in judgement.topic.figures:
+        check = judgement.figures.get(figure.key)
+        if check and figure.picture and check.lead.rates:
+            yield figure.picture(say, judgement.case.rules, check.lead, check.threshold)
 
 
 def _topics(say: Words, lines: list[Line]) -> str:
@@ -223,16 +207,13 @@ def worded(
     """`label` names the version among several."""
     case, evidence, cure = judged.case, Evidence(judged.case), ""
     lines = [
-        _line(say, each, advise(say, each, commands, provisional), evidence)
+        Line(say, each, advise(say, each, commands, provisional), evidence)
         for each in judged.topics.values()
     ]
     headline = _headline(say, judged, lines)
     if judged.having(Status.PROBLEM):
         command = commands.rebalance(case.variant, case.tables[0])
-        cure = say(
-            "Only bots that have practised a change can confirm it: `{c}`",
-            c=command,
-        )
+        cure = say("Only bots that have practised a change can confirm it: `{c}`", c=command)
     basis = paragraph(reconstruction(say), _first_guess(say, case)), players(say, case)
     return Verdict(
         judged,

@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 
 from experiments.reporting.charts import fill
 from experiments.reporting.city import vignette_map
-from experiments.reporting.city_places import places
-from experiments.reporting.city_plan import BOX, plan_of
+from experiments.reporting.city_plan import BOX, places, plan_of
 from sim import Board, District, Rules
 
 

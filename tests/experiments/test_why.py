@@ -12,8 +12,9 @@ from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, make_plan
 from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
+from experiments.verdict import why as explanations
 from experiments.verdict.judge import METRICS, Judge
-from experiments.verdict.why import EXPLANATIONS, Evidence, card, explained, results, rounds
+from experiments.verdict.why import EXPLANATIONS, Evidence, explained
 from experiments.words.say import Words
 from sim import Election, Seconds
 from sim.events import with_origins
@@ -77,15 +78,15 @@ def why(test, version):
 
 
 CASES = [
-    (rounds.moving_last, "one lap", "sole holder"),
-    (rounds.more_rounds, "killing", "both"),
-    (rounds.put_off_by_one_seat, "one delays", "none can"),
-    (rounds.put_off_by_anyone, "all delay", "none can"),
-    (results.level_parties, "both", "small move"),
-    (results.failing_tie_break, "militants", "latest"),
-    (results.uneven_vignettes, "rigged", "both"),
-    (card.cleared_districts, "both", "small move"),
-    (card.kept_for_the_end, "both", "killing"),
+    (explanations.moving_last, "one lap", "sole holder"),
+    (explanations.more_rounds, "killing", "both"),
+    (explanations.put_off_by_one_seat, "one delays", "none can"),
+    (explanations.put_off_by_anyone, "all delay", "none can"),
+    (explanations.level_parties, "both", "small move"),
+    (explanations.failing_tie_break, "militants", "latest"),
+    (explanations.uneven_vignettes, "rigged", "both"),
+    (explanations.cleared_districts, "both", "small move"),
+    (explanations.kept_for_the_end, "both", "killing"),
 ]
 
 
@@ -107,7 +108,7 @@ def test_the_figures_are_those_of_the_stored_games(judged):
         folder.table(name).to_pandas().query("variant == 'one lap'")
         for name in ("games", "players")
     )
-    seat, *shares = map(int, re.findall(r"\d+", why(rounds.moving_last, version).text))
+    seat, *shares = map(int, re.findall(r"\d+", why(explanations.moving_last, version).text))
     is_last = (games["rounds"].to_numpy() - 2) % 4 + 1 == seat
     wins = players.query("seat == @seat")["win"].to_numpy()
     expected = [is_last.mean(), wins[is_last].mean(), wins[~is_last].mean()]
@@ -116,7 +117,7 @@ def test_the_figures_are_those_of_the_stored_games(judged):
 
 def test_an_example_opens_at_the_move_that_puts_an_election_off(judged):
     version = judged("one delays")
-    game, at = why(rounds.put_off_by_one_seat, version).example
+    game, at = why(explanations.put_off_by_one_seat, version).example
     events = Evidence(version.case).watched[game - 1]
     last_step = list(with_origins(events))[at - 1]
     counts = (each for each in events[at:] if isinstance(each, Election))
@@ -128,5 +129,5 @@ def test_only_a_problem_is_explained_and_unrecorded_games_give_no_example(judged
     version = judged("latest")
     assert explained(Words(), version.topics["ties"], Evidence(version.case)) == []
     unrecorded = judge_of(Path("out"), {"both": BOTH}, "greedy", 800, 0)("both")
-    assert why(results.level_parties, unrecorded).example is None
-    assert why(card.cleared_districts, unrecorded) is None
+    assert why(explanations.level_parties, unrecorded).example is None
+    assert why(explanations.cleared_districts, unrecorded) is None

@@ -109,11 +109,10 @@ def _notes(say: Words, judgement: Judgement) -> list[str]:
         if analysis.seconds == Seconds():
             return [say("An estimate, from assumed paces of play.")]
         return [say("An estimate, from your paces of play.")]
-    return [
-        say.plural(
-            "At the pace of your timed game.", "At the pace of your {count} timed games.", fit.games
-        )
-    ]
+    timed = say.plural(
+        "At the pace of your timed game.", "At the pace of your {count} timed games.", fit.games
+    )
+    return [timed]
 
 
 def _cures(judgement: Judgement) -> list[Changes]:

@@ -51,14 +51,7 @@ def _cures(judgement: Judgement) -> Iterator[Changes]:
             yield {"board": board.with_vignettes(board.vignettes | traded)}
 
 
+TITLE, QUESTION = later("Parties"), later("Does backing one party win more than backing another?")
 TOPIC = Topic(
-    "parties",
-    later("Parties"),
-    later("Does backing one party win more than backing another?"),
-    (GAP,),
-    (WINS,),
-    _checks,
-    _sentence,
-    cures=_cures,
-    option="opinion",
+    "parties", TITLE, QUESTION, (GAP,), (WINS,), _checks, _sentence, cures=_cures, option="opinion"
 )

@@ -51,14 +51,5 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{"turn_order": "lot"}, {"turn_order": "snake"}, {"super_move_militants": 2}]
 
 
-TOPIC = Topic(
-    "seats",
-    later("Seats"),
-    later("Does one seat win more than another?"),
-    (GAP,),
-    (WINS,),
-    _checks,
-    _sentence,
-    _notes,
-    cures=_cures,
-)
+TITLE, QUESTION = later("Seats"), later("Does one seat win more than another?")
+TOPIC = Topic("seats", TITLE, QUESTION, (GAP,), (WINS,), _checks, _sentence, _notes, cures=_cures)

@@ -80,14 +80,7 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{"goals": "open"}, {"card_faces": "up"}, {"movement_laps": 3}]
 
 
+TITLE, QUESTION = later("Skill or luck"), later("Does a good player beat beginners?")
 TOPIC = Topic(
-    "skill",
-    later("Skill or luck"),
-    later("Does a good player beat beginners?"),
-    (EDGE,),
-    (WINS,),
-    _checks,
-    _sentence,
-    needs=_needs,
-    cures=_cures,
+    "skill", TITLE, QUESTION, (EDGE,), (WINS,), _checks, _sentence, needs=_needs, cures=_cures
 )

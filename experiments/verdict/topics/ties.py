@@ -34,13 +34,5 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{"win_tie_break": "latest"}, {"win_tie_break": "militants"}, {"majority_bonus": 1}]
 
 
-TOPIC = Topic(
-    "ties",
-    later("Shared wins"),
-    later("How many games end in a shared win?"),
-    (SHARE,),
-    (METRIC,),
-    _checks,
-    _sentence,
-    cures=_cures,
-)
+TITLE, QUESTION = later("Shared wins"), later("How many games end in a shared win?")
+TOPIC = Topic("ties", TITLE, QUESTION, (SHARE,), (METRIC,), _checks, _sentence, cures=_cures)
