@@ -44,7 +44,7 @@ class Length(NamedTuple):
 
 
 def _quoted(text: str) -> str:
-    return shown(text, 50) if text else "blank"
+    return shown(text, 50) if text else say("blank")
 
 
 def _no_length(message: str, text: str) -> InputError:

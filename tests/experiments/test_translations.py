@@ -26,6 +26,7 @@ from experiments.reporting.terminal import print_report
 from experiments.results.choosing import Flags
 from experiments.words.say import Words
 from sim import InputError, Rules, language, load_rules
+from sim.files.playtest_file import load_playtests
 from sim.language import LOCALES, languages
 
 QUIET = {"record": 0, "workers": 1, "progress": False}
@@ -232,6 +233,12 @@ def test_an_error_about_a_file_is_in_the_language_of_its_command(rules, board, f
         experiments.study(rules="r.toml", lang="fr")
     with pytest.raises(InputError, match=r"must be|unknown|without an"):
         experiments.study(rules="r.toml")
+
+
+def test_an_empty_cell_is_named_in_french():
+    Path("games.csv").write_text("players,opinion,super_joker,minutes\n4,no,no,50\n,no,no,60\n")
+    with language.speaking("fr"), pytest.raises(InputError, match="non une cellule vide"):
+        load_playtests("games.csv")
 
 
 @pytest.mark.slow
