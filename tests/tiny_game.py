@@ -31,6 +31,7 @@ TINY = Rules(
     postponements=0,
 )
 CARDS = {"the whole card": TINY.super_joker_effects, "the Super Move": ("move",)}
+PLAYED_DEALS = 2000
 KNOWN = np.dtype([("key", "u8"), ("low", "f8"), ("high", "f8")])
 
 
@@ -130,4 +131,4 @@ if __name__ == "__main__":
         exact = exact_gains(effects, deals)
         print(f"A sole holder of {card} gains {_points(exact)} percentage points.")
         for agent in sys.argv[2:]:
-            print(f"  {agent}: {_points(played_gains(agent, effects, deals) - exact)} from that")
+            print(f"  {agent}: {_points(played_gains(agent, effects, PLAYED_DEALS))}")
