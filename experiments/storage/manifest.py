@@ -200,6 +200,11 @@ def _design(manifest: dict[str, Any]) -> Design:
     )
 
 
+def _own_weights(agents: Iterable[Mapping[str, Any]]) -> list[str | None]:
+    """The shipped ones are a part of an agent's version, since nobody chose them."""
+    return [agent.get("weights") for agent in agents if agent["options"].get("weights")]
+
+
 def difference(stored: Design, new: Design) -> str | None:
     """The first thing that makes `new` another experiment, in words. It may add to `stored`."""
     if stored.seed != new.seed:
@@ -217,7 +222,7 @@ def difference(stored: Design, new: Design) -> str | None:
     if not stored.games.keys() <= new.games.keys():
         return f"its lineups are {' and '.join(stored.lineups)}"
     for label, agents in stored.lineups.items():
-        if [a.get("weights") for a in agents] != [a.get("weights") for a in new.lineups[label]]:
+        if _own_weights(agents) != _own_weights(new.lineups[label]):
             return f"its lineup {label} was played with other weights"
         if agents != new.lineups[label]:
             return f"its lineup {label} was played by another version of an agent"

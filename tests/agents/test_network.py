@@ -9,6 +9,7 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from helpers import ROOT
 
 from agents.learned import network
 from agents.learned.backward import backward, clear_slopes, transposed
@@ -92,9 +93,9 @@ def test_each_layers_gradient_matches_a_nudge_of_its_weights(name):
 
 def test_the_shipped_trainings_are_small_independent_and_say_how_they_were_made():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
-    # Results folders name them by these, so better weights need another number.
+    # Results folders name them by these, so a folder of other weights refuses to be extended.
     digests = [shipped(training).digest for training in range(1, TRAININGS + 1)]
-    assert digests == ["b92e44088aa4a888", "58af495682e08db7", "3ab3652c451b26f2"]
+    assert digests == ["62093ab00d152db7", "db1f6c9ee38da8bc", "3ab3652c451b26f2"]
     for training in range(1, TRAININGS + 1):
         (command,) = parse_agent(f"learned:training={training}").weights.about["commands"]
         assert command.startswith("caid train ") and command.endswith(f"--seed {training}")
@@ -156,13 +157,14 @@ def test_a_file_plays_the_same_wherever_it_lies():
 
 
 def test_inputs_are_found_by_name_and_new_ones_start_at_zero():
-    numbers, inputs = compact(shipped().values)
+    released = read_weights(ROOT / "tests/released/format-1-with-learned/mine.weights").values
+    numbers, inputs = compact(released)
     assert "until_pass" in INPUTS["Rules"] and "until_pass" not in inputs["Rules"]
-    assert np.array_equal(spread_out(numbers, inputs), shipped().values)
+    assert np.array_equal(spread_out(numbers, inputs), released)
     first, second, rest = inputs["Clues"].split(maxsplit=2)
     swapped = spread_out(numbers, inputs | {"Clues": f"{second} {first} {rest}"})
     # The reader's first layer comes first: its biases, and then a row for each clue.
-    assert np.array_equal(swapped[32:64], shipped().values[64:96])
+    assert np.array_equal(swapped[32:64], released[64:96])
     trained = shipped().values + 1
     Path("my.weights").write_bytes(weights_bytes(trained, {}))
     assert np.allclose(read_weights(Path("my.weights")).values, trained, atol=0.01)

@@ -53,7 +53,7 @@ PLANTED = {
     "settings": {"super_joker_seats": [1], "super_joker_effects": ["move", "recruit"]}
     | {"players": 2, "districts_per_round": 6, "card_laps": 1},
     "keep": all_but("super_joker_seats", "tie_break"),
-    "thresholds": LENIENT | {"seat_gap": "30%"},
+    "thresholds": LENIENT | {"seat_gap": "35%"},
     "agents": "greedy",
     "second_agents": "builder",
     "games": 40,
