@@ -37,13 +37,13 @@ def propose(rules: Rules) -> Proposal:
         counts |= {seat: effect for group in effects for seat in outline.members(group)}
         return {variant: count for variant, count in counts.items() if count}
 
-    # The main table can rule out a gap of 5 percentage points between parties. The rest are second
-    # opinions, which need only show a large disagreement.
+    # The main table can rule out a gap of 5 percentage points between parties, and measures that
+    # between effects within 2. The rest need only show a large disagreement with it.
     second_opinions = {
         "greedy": games(20_000, 5_000, 2_000),
         "learned" + ",novice" * (rules.players - 1): games(1_200),
     }
-    tables = lineups(games(6_000, 400, 400), games(600, 100, 100), second_opinions)
+    tables = lineups(games(6_000, 400, 1_300), games(600, 100, 100), second_opinions)
     return Proposal(outline, tables, set(SWITCHES))
 
 
