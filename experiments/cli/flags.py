@@ -63,6 +63,7 @@ FAIL_ON = flag(
     "Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
     callback=_check_status,
 )
+MAX_ADDED_MINUTES = flag("M", "The most that the options may add to a game.")
 FREE = flag("KEY=LOW..HIGH", "A numeric setting to vary. Repeatable.")
 PIN = flag("DISTRICT", "Keep this vignette too; the Banks' always stays.")
 FOLDER = argument("DIR", "A results folder.", default=...)

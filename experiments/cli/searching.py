@@ -12,7 +12,7 @@ def rebalance(
     path: str | None = argument(
         "[DIR]", "Start from this results folder's rules, table and settings."
     ),
-    max_added_minutes: float | None = flag("M", "The most that the options may add to a game."),
+    max_added_minutes: float | None = flags.MAX_ADDED_MINUTES,
     max_changes: int = flag("N", "The most rules that one version may change.", default=3),
     keep: list[str] | None = flag(
         "RULE",
@@ -51,7 +51,7 @@ def tune(
     aim: str = flag(
         "NAME", "What to make smallest: party_gap, seat_gap or added_minutes.", default="party_gap"
     ),
-    max_added_minutes: float | None = flag("M", "The most that the options may add to a game."),
+    max_added_minutes: float | None = flags.MAX_ADDED_MINUTES,
     free: list[str] | None = flags.FREE,
     pin: list[str] | None = flags.PIN,
     trials: int = flag("N", "Layouts to learn from.", default=120),

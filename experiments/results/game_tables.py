@@ -26,7 +26,6 @@ from sim.packing import pack
 from sim.rules import Seconds
 
 Games = int | str | None  # 7, "1-300", or all
-Parts = Iterator[pd.DataFrame]
 _NAMED = ("kind", "party", "from", "to", "district")
 _ACTION = dict.fromkeys(_NAMED, "category") | {"value": "Int64"}
 _ROUNDS = 1 << 8  # more than any game has
@@ -76,7 +75,7 @@ def _cities(rules: Rules, first: int, states: Array) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _setups(folder: Folder, cell: Cell, games: Games) -> Parts:
+def _setups(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     rules = folder.design.rules(cell)
     for block in _blocks(folder, cell, games):
         states = dealt(pack(rules), folder.design.seed, block.first, block.size)
@@ -85,7 +84,7 @@ def _setups(folder: Folder, cell: Cell, games: Games) -> Parts:
         yield _cities(rules, block.first, states).drop(columns="holds")
 
 
-def _round_standings(folder: Folder, cell: Cell, games: Games) -> Parts:
+def _round_standings(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     for block in _blocks(folder, cell, games):
         if not np.array_equal(block.standings[-1], block.players("points")):
             raise _other_engine(folder, "points")
@@ -107,12 +106,12 @@ def _traces(folder: Folder, cell: Cell, games: Games) -> Iterator[Trace]:
     return (trace for first, last in wanted for trace in traced(folder, cell, first, last))
 
 
-def _positions(folder: Folder, cell: Cell, games: Games) -> Parts:
+def _positions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     for trace in _traces(folder, cell, games):
         yield _cities(folder.design.rules(cell), trace.first, trace.ends)
 
 
-def _actions(folder: Folder, cell: Cell, games: Games) -> Parts:
+def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     rules = folder.design.rules(cell)
     for trace in _traces(folder, cell, games):
         game, number = np.nonzero(trace.codes >= 0)
