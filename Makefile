@@ -11,7 +11,7 @@ study: .venv/has-core
 test: .venv/has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-# Compiles the agents once, which each process of `make test` would otherwise do at the same time.
+# Compiles the agents once, which each process of the tests would otherwise do at the same time.
 compiled: .venv/has-test
 	$(BIN)/python tests/compile_agents.py
 
@@ -26,9 +26,8 @@ checked: .venv/has-test
 installed:
 	test -d $(INSTALLED) || $(PYTHON) -m venv $(INSTALLED)
 	$(INSTALLED)/bin/pip install --quiet --disable-pip-version-check '.[rl]'
-	PYTHONPATH= $(INSTALLED)/bin/python tests/compile_agents.py
 
-manual: installed
+manual: installed compiled
 	PYTHONPATH= $(INSTALLED)/bin/python tests/run_manual.py $(ARGS)
 
 # Rewrites the stored games of the built-in agents. Read their diff before you commit it.

@@ -64,7 +64,6 @@ print(*warm.compiling(tiny.answer))
 
 
 def test_compiling_is_announced_whenever_it_happens_and_only_then():
-    """A second environment has the same sources, but numba keeps its kernels apart."""
     script = """
 import os, sys
 from experiments.running import warm
@@ -72,8 +71,9 @@ warm.tell = lambda message: (print(message, flush=True), os._exit(0))
 warm.warm()
 """
     assert python(script, os.environ) == ""
-    second = os.environ | {"PYTHONPATH": copy_of_the_sources()["PYTHONPATH"]}
-    assert "Compiling" in python(script, second)
+    second_install = os.environ | {"PYTHONPATH": copy_of_the_sources()["PYTHONPATH"]}
+    assert python(script, second_install) == ""
+    assert "Compiling" in python(script, second_install | {"CAID_CACHE_DIR": "cache"})
 
 
 def test_a_folder_that_denies_writing_is_tried_once(monkeypatch):

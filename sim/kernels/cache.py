@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import inspect
 import os
 import uuid
 from collections.abc import Callable
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 import platformdirs
-from numba.core.caching import FunctionCache, NullCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 # All that a kernel may import. An import contract holds them to it.
 _KERNELS = Path(__file__).parent
@@ -35,7 +37,8 @@ def cache_folder(*sources: Path) -> Path | None:
     """
     root = os.environ.get("CAID_CACHE_DIR") or platformdirs.user_cache_path("caid")
     checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = Path(os.path.expanduser(root), f"{source_digest(*sources)}{checked}")
+    name = f"{source_digest(*sources)}-{numba.__version__}-{np.__version__}{checked}"
+    folder = Path(os.path.expanduser(root), name)
     # On Windows, `tempfile` keeps trying other names in a folder that denies writing.
     probe = folder / f".probe-{uuid.uuid4().hex}"
     try:
@@ -79,6 +82,11 @@ def cache_for(function: Callable[..., Any], folder: Path | None) -> Any:
         return NullCache()
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return _ForgivingCache(function)
+        cache = _ForgivingCache(function)
     finally:
         numba.config.CACHE_DIR = previous
+    # Numba goes by the source's path and date, so each new install would compile again.
+    name = f"{function.__module__}.{cache._impl.filename_base}"
+    stamp = source_digest(Path(inspect.getfile(function)))
+    cache._cache_file = IndexDataCacheFile(str(folder), name, stamp)
+    return cache
