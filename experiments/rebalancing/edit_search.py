@@ -6,7 +6,7 @@ It tries them with the agent that saw the problems. A cheaper one is no guide: `
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,13 +93,26 @@ class EditSearch:
             self._try(play, batch, 1, f"batch-{size}")
         return sorted(self._try(play, self._leaders(), _RACE, "race"), key=lambda t: t.cost)
 
-    def pared(self, play: Play, raced: list[Trial]) -> list[Trial]:
-        """With every part of what would be offered, so that no offer has a needless edit."""
-        asked, names = {trial.edits for trial in raced}, (f"parts-{n}" for n in itertools.count(1))
-        while parts := [p for t in self.offers(raced) for p in _parts(t.edits) if p not in asked]:
-            asked.update(parts)
-            raced = sorted(raced + self._try(play, parts, _RACE, next(names)), key=lambda t: t.cost)
+    def finished(self, play: Play, raced: list[Trial], most_edits: int) -> list[Trial]:
+        """With every part of an offer, so that no edit is needless, and then with offers joined."""
+        asked = {trial.edits for trial in raced}
+        for n in itertools.count(1):
+            offers = self.offers(raced)
+            batch = [part for trial in offers for part in _parts(trial.edits) if part not in asked]
+            if not batch:
+                batch = [e for e in self._joined(offers) if e not in asked and len(e) <= most_edits]
+            if not batch:
+                break
+            asked.update(batch)
+            tried = self._try(play, batch, _RACE, f"parts-{n}")
+            raced = sorted(raced + tried, key=lambda trial: trial.cost)
         return raced
+
+    def _joined(self, offers: Sequence[Trial]) -> Iterator[Edits]:
+        """Pairs that cure different things. The first trials may have been too short to tell."""
+        for a, b in itertools.combinations(offers, 2):
+            if a.cures - b.cures and b.cures - a.cures:
+                yield tuple(edit for edit in self._edits if edit in (*a.edits, *b.edits))
 
     def least(self, trial: Trial, cures: Collection[str]) -> Trial:
         """The smallest part of a trial that should still give these cures."""

@@ -127,6 +127,9 @@ def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Se
 def uncured(say: Words, found: Found) -> list[Section]:
     lines: list[str] = []
     for key, near in found.nearest.items():
+        fresh = {offer.outcomes.get(key) for offer in found.offers}
+        if Outcome.CURED in fresh or (Outcome.EASED in fresh and near is None):
+            continue  # fresh games have shown more than the search did
         figure = say(FIGURES[key].name)
         if near is None:
             lines.append(say("No change that was tried clearly improves {figure}.", figure=figure))

@@ -107,7 +107,9 @@ def _search(
     strict = request.strict_minutes and request.aim != ADDED.key
     search = EditSearch(seen, aims, edits, strict)
     raced = search.run(play, request.max_changes)
-    return search, raced[:1] if request.aim else search.offers(search.pared(play, raced))
+    if request.aim:
+        return search, raced[:1]
+    return search, search.offers(search.finished(play, raced, request.max_changes))
 
 
 def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:

@@ -197,7 +197,8 @@ def searched(game, most_edits=3, strict_minutes=False):
 
     start = game(BOTH)
     search = EditSearch(start, problems(start), single_edits(BOTH, set(), {}), strict_minutes)
-    return search, search.offers(search.pared(play, search.run(play, most_edits)))
+    raced = search.run(play, most_edits)
+    return search, search.offers(search.finished(play, raced, most_edits))
 
 
 def changes_of(trial):
@@ -234,6 +235,17 @@ def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
         frozenset({"super_joker_uses"}),
     }
     assert all(len(each) == 1 for each in offered(game, most_edits=1))
+
+
+def test_two_offers_that_cure_different_problems_are_tried_together(monkeypatch):
+    def game(rules):
+        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        ties = 0.05 if rules.win_tie_break == "latest" else 0.3
+        return judged(rules, seat_gap=seats, shared_wins=ties)
+
+    monkeypatch.setattr(EditSearch, "_promising", lambda _: [])  # as if short trials misled it
+    both = {"turn_order": "lot", "win_tie_break": "latest"}
+    assert both in offered(game) and both not in offered(game, most_edits=1)
 
 
 def test_every_problem_that_one_change_cures_is_cured_by_some_offer():
@@ -327,6 +339,16 @@ def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, s
     assert (version.outcomes["seat_gap"], version.standing) == (outcome, standing)
     assert (recommended([version]) is version) == (standing == Standing.CONFIRMED)
     assert ("none is recommended" in advice(version)) == (standing != Standing.CONFIRMED)
+
+
+@pytest.mark.parametrize(("ties", "is_said"), [(0.3, True), (0.2, False)])
+def test_it_does_not_deny_a_gain_that_fresh_games_show(ties, is_said):
+    start = judged(seat_gap=0.2, shared_wins=0.3)
+    version = offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=ties))
+    found = SimpleNamespace(start=start, offers=[version], aims=version.aims)
+    found.nearest = {"shared_wins": None}
+    sections = report.uncured(Words(), found)
+    assert ("No change that was tried clearly improves" in str(sections)) == is_said
 
 
 def test_the_advice_names_what_its_version_makes_worse():

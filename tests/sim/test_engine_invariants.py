@@ -90,6 +90,8 @@ def test_so_it_does_with_a_pile_another_ending_or_another_card(changes, means, s
         games=40_000, agents="random", rules=BOTH.replace(**changes), record=0, progress=False
     )
     counts = results.games[["rounds", "elections", "decisions"]]
-    assert (abs(counts.mean() - list(means)) < 4 * counts.std() * np.sqrt(1 / 40_000 + 1 / 20_000)).all()
+    assert (
+        abs(counts.mean() - list(means)) < 4 * counts.std() * np.sqrt(1 / 40_000 + 1 / 20_000)
+    ).all()
     winners = results.players.query("win > 0").groupby("game").size()
     assert (winners > 1).mean() == pytest.approx(shared, abs=0.012)
