@@ -96,7 +96,7 @@ def advice(say: Words, found: Found) -> list[str]:
         return [say("No version held up on fresh games, so none is recommended.")]
     start = found.start.case.rules
     sources = [source_of(start, key) for key in changed_keys(start, best.judged.case.rules)]
-    guess = say("It changes a rule that we guessed, so the real game may already differ.")
+    guess = say("This changes a rule that we guessed, so the real game may already differ.")
     return [
         paragraph(
             say("Playtest version {n} first.", n=best.number),

@@ -57,6 +57,18 @@ class Change:
         """On a scale that all figures share."""
         return abs(self.difference) / self.after.figure.step
 
+    @property
+    def is_borne_out(self) -> bool:
+        """Whether it crosses the limit, or a table that played both finds it too."""
+        before, after = self.before, self.after
+        if before.passes(before.lead) != after.passes(after.lead):
+            return True
+        olds = {each.lineup: each for each in before.measures[1:] if each.heard}
+        news = [each for each in after.measures[1:] if each.heard and each.lineup in olds]
+        if self.difference > 0:
+            return any(is_above(new, olds[new.lineup], 1) for new in news)
+        return any(is_above(olds[new.lineup], new, 1) for new in news)
+
     def said(self, say: Words) -> str:
         figure, unit = say(self.after.figure.name), self.after.figure.unit
         checks = self.before, self.after
@@ -90,11 +102,22 @@ def _furthest(judged: Judged, key: str) -> Check:
     return max(alike, key=lambda each: each.excess(each.lead.value))
 
 
+def _practised_apart(before: Judged, after: Judged, key: str) -> bool:
+    """Equally strong networks pick up different habits, which can pass for a change of rule."""
+
+    def weights(judged: Judged) -> set[str | None]:
+        agents = judged.case.analysis.design.lineups[judged.figures[key].lead.lineup]
+        return {agent.get("weights") for agent in agents}
+
+    has_practised = bool(before.case.trust.practices or after.case.trust.practices)
+    return has_practised and weights(before) != weights(after)
+
+
 def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
     if key not in before.figures or key not in after.figures:
         return None
     change = Change(_furthest(before, key), _furthest(after, key))
-    if change.size < 1:
+    if change.size < 1 or (_practised_apart(before, after, key) and not change.is_borne_out):
         return None
     if change.after.figure.metric:
         effect = _paired(before, after, key)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -16,6 +17,7 @@ from experiments.plan.practice import is_proved, practices
 from experiments.running import sizing
 from experiments.training import learning
 from experiments.training.stages import Stages
+from experiments.verdict.changes import change_of
 from experiments.verdict.checks import Check
 from experiments.verdict.measures import Measure
 from experiments.verdict.topics.seats import GAP
@@ -144,3 +146,28 @@ def test_a_status_that_practice_may_yet_turn_is_unclear(before, now, doubt):
     then, lead = (Measure("t", each, each - 0.01, each + 0.01, 5000) for each in (before, now))
     check = Check(GAP, 0.05, ("v",), (lead,))
     assert check.doubt is None and replace(check, earlier=then).doubt == doubt
+
+
+def played_by(weights, gaps, practised=True):
+    tables = zip((ADAPTED, "greedy"), gaps, strict=True)
+    measures = tuple(Measure(table, gap, gap - 0.01, gap + 0.01, 5000) for table, gap in tables)
+    check = Check(GAP, 0.05, ("v",), measures)
+    case = Mock(trust=Mock(practices={ADAPTED: None} if practised else {}))
+    case.analysis.design.lineups = {ADAPTED: [{"weights": weights}]}
+    return Mock(case=case, figures={GAP.key: check}, topics={"seats": Mock(checks=[check])})
+
+
+@pytest.mark.parametrize(
+    ("weights", "gaps", "is_marked"),
+    [
+        ("same", (0.1, 0.2), True),
+        ("other", (0.1, 0.2), False),
+        ("other", (0.1, 0.3), False),
+        ("other", (0.1, 0.1), True),  # greedy finds it too
+        ("other", (0.3, 0.3), True),
+        ("other", (0.03, 0.2), True),  # it crosses the limit
+    ],
+)
+def test_a_networks_own_habits_are_not_taken_for_a_change(weights, gaps, is_marked):
+    before, after = played_by("same", (0.2, 0.2), practised=False), played_by(weights, gaps)
+    assert bool(change_of(before, after, GAP.key, 1)) == is_marked
