@@ -29,6 +29,7 @@ from experiments.storage.outputs import check_elsewhere
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judge
 from experiments.verdict.thresholds import ThresholdsLike
+from experiments.words.names import table_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, paragraph
 from sim.errors import InputError
@@ -144,8 +145,16 @@ def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -
         yield say(
             "The folders have different paces. All are timed here by the last that was given."
         )
-    if not set.intersection(*(set(each.analysis.lineups) for each in readings)):
+    first = readings[0].analysis
+    common = [name for name in first.lineups if all(name in r.analysis.lineups for r in readings)]
+    if not common:
         yield say("Other bots played in each folder, so a change may come from them.")
+    elif any(each.analysis.main_table not in common for each in readings):
+        yield say(
+            "These figures are those of {bots}, which played in every folder. "
+            "A folder's own verdict may have others.",
+            bots=table_name(say, first.design, common[0]),
+        )
     yield from readings[0].told
     for reading in readings:
         for warning in (each for each in reading.warnings if each not in reading.told):

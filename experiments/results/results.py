@@ -24,6 +24,7 @@ from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
 from experiments.verdict.trust import Challenge
 from experiments.watching.stored import Names, parse_games, pick_cell, pick_cells
+from experiments.words.say import capital
 from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
 
@@ -148,8 +149,8 @@ class Results:
             for text in (*section.paragraphs, *section.notes, *section.more)
         ]
         if reading.study.judges and not reading.study.compares:
-            lines = reading.verdict.lines
-            rows += [(str(say(each.judgement.topic.question)), str(each.text)) for each in lines]
+            for line in reading.verdict.lines:
+                rows.append((str(capital(say(line.judgement.topic.question))), str(line.text)))
         return pd.DataFrame(rows, columns=["question", "sentence"])
 
     @property

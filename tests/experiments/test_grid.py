@@ -127,6 +127,13 @@ def test_a_comparison_says_first_that_shared_wins_fell(runs, monkeypatch):
     assert snapshot(runs) == before
 
 
+def test_a_comparison_names_its_bots_if_a_folder_is_led_by_others(runs):
+    experiments.study(agents=["learned", "greedy"], games=8, out="two", workers=1, progress=False)
+    for other, is_said in [("two", True), (runs / "tiebreak", False)]:
+        warnings = experiments.compare(runs / "usual", other).attrs["warnings"]
+        assert ("figures are those of greedy" in " ".join(warnings)) == is_said
+
+
 def test_each_of_several_folders_is_set_against_the_first(runs):
     paths = [runs / name for name in ("usual", "reseeded", "tiebreak")]
     effects = experiments.compare(*paths, out="all")
