@@ -127,14 +127,12 @@ def _survival(reading: Reading) -> Iterator[list[str]]:
         return next((each.judge(variant).topics[topic].status for each in having), None)
 
     for name, assumed in reading.judge("both").topics.items():
-        same = sum(row.version.judged.topics[name].status == assumed.status for row in others)
-        opposite = _reversed(reading, assumed)
-        unclear = len(others) - same - len(opposite)
+        statuses = [row.version.judged.topics[name].status for row in others]
         confirmed = sum(
             again(variant, name) == reading.judge(variant).topics[name].status
-            for variant in opposite
+            for variant in _reversed(reading, assumed)
         )
-        counts = [say.whole(n) for n in (same, unclear, len(opposite), confirmed)]
+        counts = [say.whole(n) for n in (*map(statuses.count, Status), confirmed)]
         yield [say(assumed.topic.title), say(assumed.status), *counts]
 
 
@@ -145,14 +143,8 @@ def _answers(reading: Reading) -> Iterator[Section]:
     if ranked:
         named = "; ".join(questions[:_QUESTIONS_NAMED])
         first = say("In the rulebook, look up these first: {questions}.", questions=named)
-    header = [
-        "",
-        say("As we assumed"),
-        say("The same"),
-        say("Cannot tell"),
-        say("The opposite"),
-        say("Again on new deals"),
-    ]
+    statuses = [capital(say(status)) for status in Status]
+    header = ["", say("As we assumed"), *statuses, say("Reversed on new deals too")]
     caption = say("In how many of {n} other base games", n=len(reading.grid.rows) - 1)
     survival = Table(caption, header, list(_survival(reading)), folded=False)
     rows = [[capital(q), row.said(say)] for q, row in zip(questions, ranked.values(), strict=True)]

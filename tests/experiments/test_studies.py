@@ -210,9 +210,12 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
     (again,) = map(Folder, results.path.glob("confirmation-*"))
     assert again.design.seed != 0 and reversal in again.design.outline.variants
-    _, status, same, _, opposite, confirmed = results._reading.answers[0].tables[0].rows[0]
-    assert (status, int(same)) == (lengths["both"], (lengths == lengths["both"]).sum() - 1)
-    assert int(confirmed) == int(opposite) > 0
+    table = results._reading.answers[0].tables[0]
+    others = results.versions.query("variant != 'both'").groupby("topic", sort=False)["status"]
+    for row, (_, statuses) in zip(table.rows, others, strict=True):
+        counts = [(statuses == status.lower()).sum() for status in table.header[2:5]]
+        assert list(map(int, row[2:5])) == counts and sum(counts) == len(statuses)
+    assert int(table.rows[0][-1]) == (lengths == lengths[reversal]).sum() > 0
 
 
 @pytest.mark.slow
