@@ -132,6 +132,8 @@ def _headline(say: Words, judged: Judged, lines: list[Line]) -> str:
     problems = [each for each in lines if each.judgement.status == Status.PROBLEM]
     if judged.case.distrust == Doubt.WEAK_TABLE:
         return say("No verdict: the bots play these rules too badly.")
+    if len(judged.having(Status.UNCLEAR)) == len(lines):
+        return say("No verdict yet: these games settle no question.")
     if problems and (options == BASE or not all(each.cause for each in problems)):
         return say.plural(
             "These rules have one problem ({topics}).",

@@ -39,6 +39,8 @@ def agent_name(say: Words, label: str) -> str:
     if found := re.fullmatch(r"learned:weights=([^:]+)", label):
         is_ours = re.fullmatch(r"adapted(-\d+)?\.weights", found[1])
         return say("learned (after practice)") if is_ours else f"learned ({found[1]})"
+    if found := re.fullmatch(r"(\w+):policy=learned", label):
+        return say("{agent} (guided by learned)", agent=found[1])
     return label
 
 

@@ -39,7 +39,7 @@ def test_a_table_that_greedy_beats_gives_no_status(bad):
     checks = pd.read_csv("out/checks.csv")
     assert list(checks) == COLUMNS and set(checks.variant) == set(results.versions.variant)
     assert (checks.low > checks.par).all() and set(checks.lineup) == {bad}
-    assert "No verdict" in page_text("out") and "play too badly" in results.warnings[0]
+    assert "No verdict:" in page_text("out") and "play too badly" in results.warnings[0]
     assert json.loads(results._json())["checks"][0]["challenger"] == "greedy"
 
 

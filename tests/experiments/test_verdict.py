@@ -57,6 +57,12 @@ def test_one_verdict_opens_the_report_the_terminal_and_a_notebook(studied, capsy
     assert "Without the options it is" in found[5]["text"]
 
 
+def test_games_that_settle_nothing_do_not_say_that_no_problem_was_found():
+    results = experiments.study(games=8, agents="greedy", **QUIET)
+    assert set(results.verdict["status"]) == {"unclear"}
+    assert "No verdict yet" in text_of(page(results.path, "verdict.html"))
+
+
 def test_the_scorecard_has_every_variant_of_every_lineup(studied):
     card = pd.read_csv(studied.path / "scorecard.csv").set_index(["lineup", "variant"])
     minutes = studied.games.groupby(["lineup", "variant"], observed=True)["minutes"].mean()
