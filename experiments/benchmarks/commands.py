@@ -110,7 +110,7 @@ def default_study(scratch: Path) -> Iterator[Measure]:
     words = ["study", "--workers", 2, "--out"]
     first = _caid(*words, scratch / "first", "--quick", CAID_CACHE_DIR=str(scratch / "empty-cache"))
     yield from _rows("caid study --quick, compiling included, 2 workers", first, "60")
-    yield from _rows("caid study, 2 workers", _caid(*words, scratch / "full"), "150")
+    yield from _rows("caid study, 2 workers", _caid(*words, scratch / "full"), "120")
 
 
 def large_report(scratch: Path) -> Iterator[Measure]:
