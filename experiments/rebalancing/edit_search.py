@@ -13,7 +13,7 @@ import numpy as np
 
 from experiments.rebalancing.cures import guts, is_too_long, problems, shows_problem
 from experiments.rebalancing.edits import Edit, applied
-from experiments.verdict.changes import changes
+from experiments.verdict.changes import change_of
 from experiments.verdict.checks import Check
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, is_above
@@ -169,13 +169,16 @@ class EditSearch:
                 chosen.append(trial)
         return sorted(chosen, key=lambda trial: (_price(trial.edits), trial.cost))
 
-    def nearest(self, key: str) -> Judged | None:
-        """The version that came nearest to curing a problem, if it clearly did better than none."""
+    def nearest(self, key: str) -> Trial | None:
+        """What came nearest to a cure, if it clearly helped. A barred trial is the last resort."""
         was = self._start.figures[key]
-        allowed = [t.judged for t in self.trials.values() if key in t.faults and not t.barred]
-        best = min(allowed, key=lambda j: was.excess(j.figures[key].lead.estimate), default=None)
-        change = best and changes(self._start, best, len(allowed)).get(key)
-        return best if change and change.is_better else None
+        for barred in (False, True):
+            tried = [t for t in self.trials.values() if key in t.faults and t.barred == barred]
+            tried.sort(key=lambda trial: was.excess(trial.judged.figures[key].lead.estimate))
+            change = change_of(self._start, tried[0].judged, key, len(tried)) if tried else None
+            if change and change.is_better:
+                return tried[0]
+        return None
 
     def _trial(self, edits: Edits, judged: Judged) -> Trial:
         checks = {key: c for key, c in judged.figures.items() if key in self._start.figures}

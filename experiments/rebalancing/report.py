@@ -137,9 +137,11 @@ def uncured(say: Words, found: Found) -> list[Section]:
         best = say(
             "The best try left {figure} at {value}, in the search's own games.",
             figure=figure,
-            value=near.figures[key].amount(say),
+            value=near.judged.figures[key].amount(say),
         )
-        lines.append(paragraph(best, new_rules(say, found.start.case.rules, near.case.rules)))
+        about = new_rules(say, found.start.case.rules, near.judged.case.rules)
+        barred = say("It was set aside: the card mattered too little, or the game took too long.")
+        lines.append(paragraph(best, about, barred if near.barred else ""))
     if unseen := [key for key in problems(found.start) if key not in found.aims]:
         figures = _named(say, unseen)
         lines.append(say("Only the fresh games show a problem with {figures}.", figures=figures))

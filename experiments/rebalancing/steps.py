@@ -37,7 +37,7 @@ class Found:
     aims: Sequence[str]  # the problems that the searching agent saw
     tried: int
     # For each aim that no offer was expected to cure: the search's best try, if any helped.
-    nearest: Mapping[str, Judged | None]
+    nearest: Mapping[str, Trial | None]
 
     @property
     def start(self) -> Judged:

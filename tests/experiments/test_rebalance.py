@@ -186,7 +186,9 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, **figures):
     checks["effect_gap"] = Check(FIGURES["effect_gap"], 0.1, ("x",), (holder,))
     analysis = SimpleNamespace(level=lambda *_: SimpleNamespace(value=plays / 4))
     case = SimpleNamespace(rules=rules, variant="x", tables=["learned"], analysis=analysis)
-    return SimpleNamespace(case=case, figures=checks)
+    case.trust = SimpleNamespace(practices={})
+    topics = {"all": SimpleNamespace(checks=list(checks.values()))}
+    return SimpleNamespace(case=case, figures=checks, topics=topics)
 
 
 def searched(game, most_edits=3, strict_minutes=False):
@@ -349,6 +351,18 @@ def test_it_does_not_deny_a_gain_that_fresh_games_show(ties, is_said):
     found.nearest = {"shared_wins": None}
     sections = report.uncured(Words(), found)
     assert ("No change that was tried clearly improves" in str(sections)) == is_said
+
+
+def test_a_cure_that_was_set_aside_is_named_as_such():
+    def game(rules):
+        is_cured = rules.super_joker_uses == 2
+        return judged(rules, worth=0.02) if is_cured else judged(rules, seat_gap=0.2)
+
+    search, offers = searched(game, most_edits=1)
+    found = SimpleNamespace(start=game(BOTH), offers=offers, aims=["seat_gap"])
+    found.nearest = {"seat_gap": search.nearest("seat_gap")}
+    assert changes_of(found.nearest["seat_gap"]) == {"super_joker_uses": 2}
+    assert "It was set aside" in str(report.uncured(Words(), found))
 
 
 def test_the_advice_names_what_its_version_makes_worse():
