@@ -6,16 +6,17 @@ from enum import StrEnum
 from functools import cached_property
 
 from experiments.rebalancing.edits import is_optional
+from experiments.results.bench import sole_holder
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.grid import Row
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure
-from experiments.verdict.topics.effects import STRENGTH
+from experiments.verdict.topics.effects import WORTH
 from experiments.verdict.topics.length import ADDED
 from experiments.words.rules import changed_keys
 
-# A card is gutted below this share of its plays, or when its best effect gains a sole holder less.
+# A card is gutted below this share of its plays, or when it gains a sole holder less.
 FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
 
 
@@ -38,9 +39,10 @@ def plays(judged: Judged) -> float:
 
 
 def _worth(judged: Judged) -> float | None:
-    if not (strength := judged.figures.get(STRENGTH.key)):
-        return None
-    return strength.lead.rates[strength.lead.best].value - 1 / judged.case.rules.players
+    """Of the whole card, since effects that are evenly matched may each be worth little alone."""
+    case = judged.case
+    wins = case.analysis.level(case.tables[0], sole_holder(case.variant), WORTH)
+    return wins.value - 1 / case.rules.players if wins else None
 
 
 def guts(version: Judged, start: Judged) -> bool:

@@ -124,7 +124,8 @@ def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path
 
 
 def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path) -> Found:
-    bench = searching = Bench(runner, request.seed, request.choices.threshold, checks=True)
+    bench = Bench(runner, request.seed, request.choices.threshold, checks=True, prices_card=True)
+    searching = bench
     if request.aim:  # against a threshold of 0, every gain counts
         thresholds = {**bench.thresholds, request.aim: 0.0}
         searching = Bench(runner, request.seed, thresholds, (ADDED.key, request.aim))

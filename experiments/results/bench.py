@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agents.selfplay.lineup import Lineup
-from experiments.plan.model import Outline
+from experiments.plan.model import WORTH_ONLY, Outline
 from experiments.plan.plan import Games, Plan, Proposal, make_plan, other_seed
 from experiments.results.challenging import play_checks
 from experiments.running.runner import Runner
@@ -18,11 +18,12 @@ from experiments.verdict.judge import METRICS, Judge, Judged
 from experiments.verdict.needs import Needs, among_beginners
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics import TOPICS
-from experiments.verdict.topics.effects import USE
+from experiments.verdict.topics.effects import STRENGTH, USE, rival_effects
 from sim.rules import Rules
 
 Tables = list[tuple[Lineup, int]]  # each with its games, the leading one first
 _METRICS = (*METRICS, *SUPER_JOKER_COLUMNS, "truncated")
+_HOLDER_SHARE = 0.5  # of a version's games
 
 
 class Ask(NamedTuple):
@@ -33,12 +34,27 @@ class Ask(NamedTuple):
     share: float = 1.0  # of each table's games
 
 
-def proposal(asks: Mapping[str, Ask], tables: Tables) -> Proposal:
+def sole_holder(version: str) -> str:
+    """The group in which each seat in turn holds that version's only card, with all its effects."""
+    return f"{version} sole holder"
+
+
+def _add_sole_holder(needs: Needs, version: str) -> None:
+    outline, group = needs.outline, sole_holder(version)
+    outline.add_sole_holder(group, outline.rules(version))
+    outline.notes[WORTH_ONLY] = [*outline.notes.get(WORTH_ONLY, ()), group]
+    needs.add(group, version, _HOLDER_SHARE)
+
+
+def proposal(asks: Mapping[str, Ask], tables: Tables, prices_card: bool = False) -> Proposal:
     variants = {name: ask.rules for name, ask in asks.items()}
     needs = Needs(Outline("study", "Versions of the rules", variants))
     for topic, (name, ask) in itertools.product(TOPICS, asks.items()):
         if topic.needs and any(figure.key in ask.figures for figure in topic.figures):
             topic.needs(needs, name)
+    for name, ask in asks.items():
+        if prices_card and STRENGTH.key in ask.figures and rival_effects(ask.rules):
+            _add_sole_holder(needs, name)
     lineups: list[tuple[Lineup, Games]] = []
     for lineup, games in tables:
         counts = {name: math.ceil(games * ask.share) for name, ask in asks.items()}
@@ -59,6 +75,7 @@ class Bench:
     thresholds: Mapping[str, float]
     figures: Collection[str] = tuple(FIGURES)
     checks: bool = False  # without them it gives figures, and no status
+    prices_card: bool = False  # the whole of it, wherever its effects are priced
 
     def play(
         self, versions: Mapping[str, Rules], tables: Tables, purpose: int, out: Path
@@ -69,7 +86,8 @@ class Bench:
     def plan(self, versions: Mapping[str, Rules], tables: Tables, purpose: int) -> Plan:
         """Each `purpose` has its own deals."""
         asks = {name: Ask(rules, self.figures) for name, rules in versions.items()}
-        return make_plan(proposal(asks, tables), seed=other_seed(self.seed, purpose), record=0)
+        proposed = proposal(asks, tables, self.prices_card)
+        return make_plan(proposed, seed=other_seed(self.seed, purpose), record=0)
 
     def judge(self, plan: Plan, versions: list[str], out: Path) -> list[Judged]:
         folder = self.runner.play(plan, out)

@@ -16,7 +16,7 @@ from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.rebalancing import api, report, steps
+from experiments.rebalancing import api, cures, report, steps
 from experiments.rebalancing.cures import (
     Offer,
     Outcome,
@@ -29,7 +29,7 @@ from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.results.bench import Ask, Bench, proposal
+from experiments.results.bench import Ask, Bench, proposal, sole_holder
 from experiments.running.runner import Runner
 from experiments.verdict.changes import Change
 from experiments.verdict.checks import Check
@@ -153,6 +153,17 @@ def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks):
 
 
 @pytest.mark.slow
+def test_the_cards_punch_is_what_all_of_it_gains_a_sole_holder():
+    bench = Bench(Runner(1, progress=False), 0, {}, prices_card=True)
+    dear = BOTH.replace(**{f"effect.{name}.cost": 9 for name in BOTH.super_joker_effects})
+    versions = {"printed": BOTH, "capped": BOTH.replace(super_move_militants=2), "dear": dear}
+    played = bench.play(versions, [(Lineup.parse("greedy"), 2000)], 0, Path("out"))
+    printed, capped, dear = map(cures._worth, played)
+    best_alone = max(row.value for row in played[1].figures["effect_gap"].lead.rates.values())
+    assert printed > capped > best_alone - 0.25 > cures.LEAST_WORTH > dear
+
+
+@pytest.mark.slow
 def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
     space = Space(Rules(opinion=True, board=EXAMPLES / "four_plus_ones.csv"), ["Docks"], {})
     bench = Bench(Runner(1, progress=False), 0, {})
@@ -182,9 +193,11 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, **figures):
         tables = zip(("learned", "greedy"), np.broadcast_to(values, 2), strict=True)
         found = tuple(Measure(who, v, v - 0.01, v + 0.01, 5000) for who, v in tables)
         checks[key] = Check(FIGURES[key], LIMITS[key], ("x",), found)
-    holder = Measure("learned", 0, 0, 0.01, 5000, {"move": SimpleNamespace(value=0.25 + worth)})
-    checks["effect_gap"] = Check(FIGURES["effect_gap"], 0.1, ("x",), (holder,))
-    analysis = SimpleNamespace(level=lambda *_: SimpleNamespace(value=plays / 4))
+
+    def level(lineup, variant, metric):
+        return SimpleNamespace(value=0.25 + worth if variant == sole_holder("x") else plays / 4)
+
+    analysis = SimpleNamespace(level=level)
     case = SimpleNamespace(rules=rules, variant="x", tables=["learned"], analysis=analysis)
     case.trust = SimpleNamespace(practices={})
     topics = {"all": SimpleNamespace(checks=list(checks.values()))}
