@@ -59,12 +59,12 @@ class Change:
 
     @property
     def is_borne_out(self) -> bool:
-        """Whether it crosses the limit, or a table that played both finds it too."""
+        """Whether it crosses the limit, or another table of both, if any, finds it too."""
         before, after = self.before, self.after
-        if before.passes(before.lead) != after.passes(after.lead):
-            return True
         olds = {each.lineup: each for each in before.measures[1:] if each.heard}
         news = [each for each in after.measures[1:] if each.heard and each.lineup in olds]
+        if not news or before.passes(before.lead) != after.passes(after.lead):
+            return True
         if self.difference > 0:
             return any(is_above(new, olds[new.lineup], 1) for new in news)
         return any(is_above(olds[new.lineup], new, 1) for new in news)

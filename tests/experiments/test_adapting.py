@@ -149,7 +149,7 @@ def test_a_status_that_practice_may_yet_turn_is_unclear(before, now, doubt):
 
 
 def played_by(weights, gaps, practised=True):
-    tables = zip((ADAPTED, "greedy"), gaps, strict=True)
+    tables = zip((ADAPTED, "greedy"), gaps, strict=False)
     measures = tuple(Measure(table, gap, gap - 0.01, gap + 0.01, 5000) for table, gap in tables)
     check = Check(GAP, 0.05, ("v",), measures)
     case = Mock(trust=Mock(practices={ADAPTED: None} if practised else {}))
@@ -166,6 +166,7 @@ def played_by(weights, gaps, practised=True):
         ("other", (0.1, 0.1), True),  # greedy finds it too
         ("other", (0.3, 0.3), True),
         ("other", (0.03, 0.2), True),  # it crosses the limit
+        ("other", (0.3,), True),  # no other table can be asked, as for a good player's edge
     ],
 )
 def test_a_networks_own_habits_are_not_taken_for_a_change(weights, gaps, is_marked):
