@@ -123,7 +123,7 @@ print(sum(tiny.stats.cache_hits.values()))
 warm.warm(pool=pool)
 """
     Path("main.py").write_text(script)
-    forking = os.environ | {"CAID_START_METHOD": "fork"}
+    forking = os.environ | {"CAID_START_METHOD": "fork", "CAID_CACHE_DIR": "cache"}
     assert python("import main", forking).split() == ["announced", "part", "1"]
 
 
