@@ -115,11 +115,16 @@ def _effects(first: Reading, other: Reading) -> pd.DataFrame:
     return effects.frame().assign(folder=str(new.path))
 
 
+def _common_tables(readings: Sequence[Reading]) -> list[str]:
+    first, *others = (each.analysis.lineups for each in readings)
+    return [name for name in first if all(name in lineups for lineups in others)]
+
+
 def _versions(say: Words, readings: Sequence[Reading]) -> Iterator[Version]:
     """Each folder's judged variant, or all the versions that the folders' grids have in common."""
     first = readings[0]
     common = [v for v in first.listed if all(r.study.compares and v in r.listed for r in readings)]
-    tables = set.intersection(*(set(each.analysis.lineups) for each in readings))
+    tables = _common_tables(readings)
 
     def judge(reading: Reading) -> Judge:
         design, lineups = reading.evidence.design, reading.evidence.lineups
@@ -145,15 +150,14 @@ def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -
         yield say(
             "The folders have different paces. All are timed here by the last that was given."
         )
-    first = readings[0].analysis
-    common = [name for name in first.lineups if all(name in r.analysis.lineups for r in readings)]
+    common = _common_tables(readings)
     if not common:
         yield say("Other bots played in each folder, so a change may come from them.")
     elif any(each.analysis.main_table not in common for each in readings):
         yield say(
             "These figures are those of {bots}, which played in every folder. "
             "A folder's own verdict may have others.",
-            bots=table_name(say, first.design, common[0]),
+            bots=table_name(say, readings[0].analysis.design, common[0]),
         )
     yield from readings[0].told
     for reading in readings:

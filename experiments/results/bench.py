@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agents.selfplay.lineup import Lineup
-from experiments.plan.model import WORTH_ONLY, Outline
+from experiments.plan.model import Outline
 from experiments.plan.plan import Games, Plan, Proposal, make_plan, other_seed
 from experiments.results.challenging import play_checks
 from experiments.running.runner import Runner
@@ -39,13 +39,6 @@ def sole_holder(version: str) -> str:
     return f"{version} sole holder"
 
 
-def _add_sole_holder(needs: Needs, version: str) -> None:
-    outline, group = needs.outline, sole_holder(version)
-    outline.add_sole_holder(group, outline.rules(version))
-    outline.notes[WORTH_ONLY] = [*outline.notes.get(WORTH_ONLY, ()), group]
-    needs.add(group, version, _HOLDER_SHARE)
-
-
 def proposal(asks: Mapping[str, Ask], tables: Tables, prices_card: bool = False) -> Proposal:
     variants = {name: ask.rules for name, ask in asks.items()}
     needs = Needs(Outline("study", "Versions of the rules", variants))
@@ -54,7 +47,7 @@ def proposal(asks: Mapping[str, Ask], tables: Tables, prices_card: bool = False)
             topic.needs(needs, name)
     for name, ask in asks.items():
         if prices_card and STRENGTH.key in ask.figures and rival_effects(ask.rules):
-            _add_sole_holder(needs, name)
+            needs.add_sole_holder(sole_holder(name), ask.rules, name, _HOLDER_SHARE)
     lineups: list[tuple[Lineup, Games]] = []
     for lineup, games in tables:
         counts = {name: math.ceil(games * ask.share) for name, ask in asks.items()}

@@ -6,8 +6,9 @@ import math
 from agents.selfplay.lineup import Lineup
 from agents.spec import parse_agent
 from experiments.plan.lineups import NOVICE
-from experiments.plan.model import Outline, options_on
+from experiments.plan.model import WORTH_ONLY, Outline, options_on
 from experiments.verdict.twins import Twins
+from sim.rules import Rules
 
 # The fewest games of an arm and of each of its variants, unless the version itself has fewer.
 _FEWEST, _FEWEST_EACH = 120, 80
@@ -28,6 +29,11 @@ class Needs:
     def add(self, arm: str, version: str, share: float) -> None:
         self.twins.note(arm)
         self.arms[arm] = version, share
+
+    def add_sole_holder(self, group: str, rules: Rules, version: str, share: float) -> None:
+        self.outline.add_sole_holder(group, rules)
+        self.outline.notes[WORTH_ONLY] = [*self.outline.notes.get(WORTH_ONLY, ()), group]
+        self.add(group, version, share)
 
     def games(self, arm: str, share: float, own_games: int) -> dict[str, int]:
         """For each variant of an arm, where its version plays `own_games`."""

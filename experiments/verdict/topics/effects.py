@@ -5,7 +5,6 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from experiments.plan.model import WORTH_ONLY
 from experiments.plan.other_games import Changes
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import margin_of
@@ -188,9 +187,7 @@ def _needs(needs: Needs, variant: str) -> None:
     for effect in rival_effects(rules):
         if not (group := needs.twins.alone(variant, effect)):
             group = f"{variant} only {effect}"
-            outline.add_sole_holder(group, effect_alone(rules, effect))
-            outline.notes[WORTH_ONLY] = [*outline.notes.get(WORTH_ONLY, ()), group]
-            needs.add(group, variant, _ALONE_SHARE)
+            needs.add_sole_holder(group, effect_alone(rules, effect), variant, _ALONE_SHARE)
         groups.append(group)
     duels = itertools.combinations(groups, 2)
     outline.comparisons += [duel for duel in duels if duel not in outline.comparisons]
