@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import typer
-from helpers import invoke, snapshot
+from helpers import invoke, lower_bound, snapshot, wins
 from pages import page_text
 from small_studies import no_charts  # noqa: F401
 
@@ -16,6 +16,10 @@ import agents
 import experiments
 import sim
 from experiments.cli import app
+from experiments.studio import findings
+from experiments.studio.table import Table
+from experiments.studio.versions import Versions
+from experiments.words.say import Words
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -50,7 +54,7 @@ def test_nothing_public_has_gone():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", sorted(RELEASED.glob("format-*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("source", sorted(RELEASED.glob("format-1*")), ids=lambda path: path.name)
 def test_stored_files_open_whole(source):
     shutil.copytree(source, "old")
     results = experiments.report("old/folder", out="again")
@@ -105,3 +109,72 @@ def test_a_folder_of_an_earlier_agent_is_not_added_to(sample, lineup):
     with pytest.raises(sim.InputError, match=r"^old.folder: .*another version of an agent"):
         experiments.extend("old/folder", lineup, 9, progress=False)
     assert snapshot("old") == before
+
+
+def assert_tables_and_replays_open(folder):
+    results = experiments.report(folder, out=f"{Path(folder).name}-again")
+    for table in ("games", "players", "elections", "super_jokers"):
+        stored = pd.read_parquet(f"{folder}/{table}")
+        assert getattr(results, table)[stored.columns].equals(stored)
+    keys = ["lineup", "variant", "reference", "metric", "subject"]
+    then = pd.read_csv(f"{folder}/effects.csv", keep_default_na=False).set_index(keys)
+    now = results.effects.set_index(keys).loc[then.index]
+    assert list(now["difference"]) == pytest.approx(list(then["difference"]))
+    second = results.players.query("game == 2").groupby(["variant", "lineup"], observed=True)
+    for (variant, lineup), seats in second:
+        assert list(results.game(2, variant=variant, lineup=lineup).points) == list(seats["points"])
+    return results
+
+
+@pytest.mark.slow
+def test_a_study_with_practice_companions_and_checks_opens_whole():
+    shutil.copytree(RELEASED / "format-2", "old")
+    before = snapshot("old")
+    results = assert_tables_and_replays_open("old/folder")
+    assert snapshot("old") == before
+    pd.testing.assert_frame_equal(results.checks, pd.read_csv("old/folder/checks.csv"))
+    # These figures come from the companions' games, and the limit from the folder's choices.
+    keys = ["variant", "topic"]
+    then = pd.read_csv("old/folder/versions.csv").set_index(keys)
+    now = results.versions.set_index(keys)
+    for topic in ("length", "skill"):
+        assert now.loc[("lots", topic), "value"] == pytest.approx(
+            then.loc[("lots", topic), "value"]
+        )
+    seats = results.verdict.set_index("topic").loc["seats"]
+    assert {each["measure"]: each["threshold"] for each in seats["checks"]}["seat_gap"] == 0.08
+    assert "first practised for" in page_text("folder-again")
+
+
+@pytest.mark.parametrize("file", ["format-2/mine.weights", "format-2/folder/adapted.weights"])
+def test_released_weights_still_play(file):
+    shutil.copy(RELEASED / file, "old.weights")
+    shares = wins("learned:weights=old.weights,random,random,random", 60)
+    assert lower_bound(shares) > 0.5
+
+
+@pytest.mark.slow
+def test_a_rebalancing_keeps_its_rules_file_and_its_confirming_games():
+    shutil.copytree(RELEASED / "rebalance-2", "old")
+    assert sim.load_rules("old/version-1/rules.toml").win_tie_break == "latest"
+    assert "rebalance" in invoke("list", ".").stdout
+    then = pd.read_csv("old/confirmation.csv").query("figure == 'shared_wins' and version == 0")
+    summary = experiments.load("old/confirmation/start").summary.query("metric == 'shared_wins'")
+    now = summary.set_index("lineup").loc[then["lineup"], "value"]
+    assert list(now) == pytest.approx(list(then["value"]))
+
+
+@pytest.mark.slow
+def test_a_studio_keeps_its_versions_its_map_its_results_and_its_game():
+    shutil.copytree(RELEASED / "studio-2", "old")
+    versions = Versions(Path("old/studio.toml"))
+    idea = versions["My idea"]
+    assert idea.board.district("Faubourg").points == 2 and idea.card_laps == 1
+    assert sim.load_rules("old/rules-my-idea-1.toml") == idea
+    grid = findings.grid(Words(), versions)
+    assert [row.version.label for row in grid.rows] == ["As printed", "My idea"]
+    assert all(row.version.judged.figures for row in grid.rows)
+    table = Table(versions.path)
+    assert table.game.rules == idea and table.shown(Words())["can_undo"]
+    for folder in sorted(Path("old/results").iterdir()):
+        assert_tables_and_replays_open(folder)
