@@ -182,7 +182,8 @@ def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> C
         background(say, first.evidence, first.variant, str(first.folder.path)),
     ]
     warnings = list(_warnings(say, own, readings))
-    report = Report(say, say("What changed?"), [grid_section(say, grid)], None, sections, warnings)
+    answers = [grid_section(say, grid)]
+    report = Report(say, say("What changed?"), first.rules, answers, None, sections, warnings)
     if out is not None:
         write_report(
             out, report, {}, {"effects": lambda: [effects], "versions": lambda: [grid.frame()]}

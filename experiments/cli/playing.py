@@ -149,7 +149,8 @@ def _print_summary(reading: Any) -> None:
     from experiments.reporting.content import Report
     from experiments.reporting.terminal import print_report
 
-    print_report(Report(reading.say, "", reading.sections, warnings=reading.warnings), reading.told)
+    report = Report(reading.say, "", reading.rules, reading.sections, warnings=reading.warnings)
+    print_report(report, reading.told)
 
 
 def _with_one_list(given: dict[str, Any]) -> dict[str, Any]:

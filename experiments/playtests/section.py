@@ -1,5 +1,6 @@
 """What a report says of real games."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,8 +29,13 @@ def _name(say: Words, setup: Setup) -> str:
     return say("{options}, {n} players", options=say(OPTIONS[options]), n=setup.players)
 
 
+def _rounded(minutes: float, low: float, high: float) -> tuple[int, int, int]:
+    """The ends of the range go outwards, so that a narrow one does not read "8 to 8"."""
+    return round(minutes), math.floor(low), math.ceil(high)
+
+
 def _lengths(say: Words, analysis: Analysis, found: Playtests) -> Iterator[str]:
-    minutes, low, high = map(round, found.predicted(found.base))
+    minutes, low, high = _rounded(*found.predicted(found.base))
     yield say(
         "At your pace, a {n}-player game with no option lasts {minutes} minutes ({low} to {high}).",
         n=found.base.players,
@@ -37,7 +43,7 @@ def _lengths(say: Words, analysis: Analysis, found: Playtests) -> Iterator[str]:
         low=low,
         high=high,
     )
-    minutes, low, high = map(round, found.added(analysis))
+    minutes, low, high = _rounded(*found.added(analysis))
     if found.fit.separate:
         yield say(
             "The two options add {n} minutes ({low} to {high}).", n=minutes, low=low, high=high

@@ -6,50 +6,17 @@ from enum import StrEnum
 from functools import cached_property
 
 from experiments.rebalancing.edits import is_optional
-from experiments.results.bench import sole_holder
-from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check, Status
+from experiments.verdict.cures import Weighing, guts, removes_most, why_hollow
 from experiments.verdict.grid import Row
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import Measure
-from experiments.verdict.topics.effects import WORTH
 from experiments.verdict.topics.length import ADDED
 from experiments.words.rules import changed_keys
-
-# A card is gutted below this share of its plays, or when it gains a sole holder less.
-FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
-
-
-def shows_problem(check: Check, measure: Measure) -> bool:
-    """A rare effect is none until it is shown to be a poor choice, which a search never asks."""
-    is_excused = check.proviso is not None and check.proviso.status != Status.PROBLEM
-    return check.says(measure) == Status.PROBLEM and not is_excused
 
 
 def problems(judged: Judged) -> list[str]:
     """The figures that the leading table shows to be over their thresholds."""
-    return [key for key, check in judged.figures.items() if shows_problem(check, check.lead)]
-
-
-def plays(judged: Judged) -> float:
-    """Of the Super Joker, in a game."""
-    case = judged.case
-    rows = (case.analysis.level(case.tables[0], case.variant, c) for c in SUPER_JOKER_COLUMNS)
-    return sum(row.value for row in rows if row)
-
-
-def _worth(judged: Judged) -> float | None:
-    """Of the whole card, since effects that are evenly matched may each be worth little alone."""
-    case = judged.case
-    wins = case.analysis.level(case.tables[0], sole_holder(case.variant), WORTH)
-    return wins.value - 1 / case.rules.players if wins else None
-
-
-def guts(version: Judged, start: Judged) -> bool:
-    """Weakening the card until it hardly matters would cure much, and is no cure."""
-    now, was = _worth(version), _worth(start)
-    is_weak = now is not None and was is not None and now < min(LEAST_WORTH, was / 2)
-    return is_weak or plays(version) < FEWEST_PLAYS * plays(start)
+    return [key for key, check in judged.figures.items() if check.shows_problem(check.lead)]
 
 
 def is_too_long(judged: Judged) -> bool:
@@ -68,6 +35,8 @@ def needs_cure(check: Check, aimed: bool) -> bool:
 
 class Outcome(StrEnum):
     CURED = "cured"
+    MOSTLY = "mostly"  # at every table, half or more of what was over the limit is gone
+    HOLLOW = "hollow"  # the figure is better, and the game is not
     FAILED = "failed"  # the search took it for cured, and a table still shows the problem
     UNSETTLED = "unsettled"  # it may be cured, but the games or the tables cannot agree
     EASED = "eased"
@@ -77,10 +46,19 @@ class Outcome(StrEnum):
     FINE = "fine"  # no problem was shown, before or after
 
 
+Gains = frozenset[tuple[str, Outcome]]
+
+
+def gains_of(cured: Collection[str], mostly: Collection[str]) -> Gains:
+    """What is cured is also mostly cured, so that a superset is a greater gain."""
+    partial = {(key, Outcome.MOSTLY) for key in (*cured, *mostly)}
+    return frozenset(partial | {(key, Outcome.CURED) for key in cured})
+
+
 class Standing(StrEnum):
     CONFIRMED = "confirmed"
     PARTLY = "partly"  # it cures something, but not all that the search expected
-    HARMFUL = "harmful"  # it cures something, and brings a new problem
+    HARMFUL = "harmful"  # it brings a new problem, or does as much harm as good
     UNSETTLED = "unsettled"  # no cure is shown, and none is refuted
     FAILED = "failed"
     TOO_LONG = "too_long"
@@ -95,25 +73,30 @@ class Offer:
     start: Judged
     row: Row
     aims: Collection[str]  # the problems that the search set out to cure,
-    expected: Collection[str]  # and those that it took this version to cure
+    expected: Collection[str]  # and those that it took this version to cure, or mostly
     strict_minutes: bool
 
     @property
     def judged(self) -> Judged:
         return self.row.version.judged
 
+    @cached_property
+    def weighing(self) -> Weighing:
+        return Weighing(self.start, self.judged, self.row.moves)
+
     def _outcome(self, key: str) -> Outcome:
-        before, after = self.start.figures[key], self.judged.figures[key]
-        change = self.row.changes.get(key)
-        is_worse = change is not None and not change.is_better
-        if not needs_cure(before, key in self.aims):
-            # Both list the same kinds of table, in the same order.
-            tables = zip(before.measures, after.measures, strict=False)
-            if any(now in after.ailing and before.passes(was) for was, now in tables):
+        after, change = self.judged.figures[key], self.row.moves.get(key)
+        is_better, is_worse = bool(change and change.is_better), key in self.weighing.price
+        if not needs_cure(self.start.figures[key], key in self.aims):
+            if key in self.weighing.broken:
                 return Outcome.BROKEN
             return Outcome.WORSE if is_worse else Outcome.FINE
+        if (is_better or after.passes(after.lead)) and why_hollow(self.start, self.judged, key):
+            return Outcome.HOLLOW
         if after.status == Status.OK and all(after.passes(m) for m in after.measures if m.heard):
             return Outcome.CURED
+        if change and is_better and removes_most(change):
+            return Outcome.MOSTLY
         if key in self.expected and after.ailing:
             return Outcome.FAILED
         if key in self.expected or after.passes(after.lead):
@@ -129,29 +112,42 @@ class Offer:
     def having(self, *outcomes: Outcome) -> list[str]:
         return [key for key, outcome in self.outcomes.items() if outcome in outcomes]
 
+    @property
+    def gains(self) -> Gains:
+        return gains_of(self.having(Outcome.CURED), self.having(Outcome.MOSTLY))
+
+    def topics_with(self, *outcomes: Outcome) -> int:
+        """How many topics have one of these outcomes. Two gaps of one topic count once."""
+        return len({self.judged.topic_of(key).topic for key in self.having(*outcomes)})
+
     @cached_property
     def standing(self) -> Standing:
         expected = {self.outcomes.get(key) for key in self.expected}
         if self.strict_minutes and is_too_long(self.judged):
             return Standing.TOO_LONG
-        if guts(self.judged, self.start):
+        if guts(self.start, self.judged):
             return Standing.GUTTED
-        if not self.having(Outcome.CURED):
+        if not self.gains:
             return Standing.UNSETTLED if expected == {Outcome.UNSETTLED} else Standing.FAILED
-        if self.having(Outcome.BROKEN):
+        if self.having(Outcome.BROKEN) or (self.weighing.price and self.weighing.relief <= 0):
             return Standing.HARMFUL
-        doubted = expected & {Outcome.FAILED, Outcome.UNSETTLED}
+        doubted = expected & {Outcome.FAILED, Outcome.UNSETTLED, Outcome.HOLLOW}
         return Standing.PARTLY if doubted else Standing.CONFIRMED
 
 
 def recommended(offers: Sequence[Offer]) -> Offer | None:
-    """It cures most. Among equals, no cure of its failed, and it spares the base game most."""
+    """It mends most topics. Among equals, no cure of its failed, and it spares the base game."""
 
-    def rank(offer: Offer) -> tuple[int, ...]:
-        cured, worse = offer.having(Outcome.CURED), offer.having(Outcome.WORSE)
+    def rank(offer: Offer) -> tuple[float, ...]:
         changes = changed_keys(offer.start.case.rules, offer.judged.case.rules)
-        in_base = sum(not is_optional(key) for key in changes)
-        return -len(cured), offer.standing != Standing.CONFIRMED, in_base, len(worse), len(changes)
+        return (
+            -offer.topics_with(Outcome.CURED, Outcome.MOSTLY),
+            -offer.topics_with(Outcome.CURED),
+            offer.standing != Standing.CONFIRMED,
+            sum(not is_optional(key) for key in changes),
+            len(changes),
+            -offer.weighing.relief,
+        )
 
     sound = (Standing.CONFIRMED, Standing.PARTLY)
     return min((each for each in offers if each.standing in sound), key=rank, default=None)

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experiments.rebalancing.cures import guts, is_too_long, problems, shows_problem
+from experiments.rebalancing.cures import Gains, gains_of, is_too_long, problems
 from experiments.rebalancing.edits import Edit, applied
-from experiments.verdict.changes import change_of
+from experiments.verdict.changes import change_of, side_by_side
 from experiments.verdict.checks import Check
+from experiments.verdict.cures import guts, removes_most, why_hollow
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, is_above
 from sim.rules import Rules
@@ -36,8 +37,14 @@ class Trial:
     edits: Edits
     judged: Judged
     faults: Mapping[str, float]  # the cost of each figure
-    cures: frozenset[str]
+    gains: Gains
+    seeming: Collection[str]  # the problems that it cures only on paper
     barred: bool
+
+    @property
+    def mends(self) -> set[str]:
+        """The problems that it cures, or mostly."""
+        return {key for key, _ in self.gains}
 
     @property
     def cost(self) -> float:
@@ -74,7 +81,7 @@ def _varied(ranked: Iterable[Edits], most: int) -> list[Edits]:
 def _differ(a: Trial, b: Trial) -> bool:
     """Whether a designer would see two versions, and not one with a detail changed."""
     ours, theirs = _ideas(a.edits), _ideas(b.edits)
-    return ours != theirs and (a.cures != b.cures or len(ours & theirs) < len(ours | theirs) / 2)
+    return ours != theirs and (a.gains != b.gains or len(ours & theirs) < len(ours | theirs) / 2)
 
 
 class EditSearch:
@@ -109,20 +116,27 @@ class EditSearch:
         return raced
 
     def _joined(self, offers: Sequence[Trial]) -> Iterator[Edits]:
-        """Pairs that cure different things. The first trials may have been too short to tell."""
-        for a, b in itertools.combinations(offers, 2):
-            if a.cures - b.cures and b.cures - a.cures:
-                yield tuple(edit for edit in self._edits if edit in (*a.edits, *b.edits))
+        """Pairs that cure different things. The first trials may have been too short to tell.
 
-    def least(self, trial: Trial, cures: Collection[str]) -> Trial:
-        """The smallest part of a trial that should still give these cures."""
+        An edit whose cure is hollow alone may be real beside an offer, as a tie-break is once the
+        turn order is fair.
+        """
+        pairs = itertools.combinations(offers, 2)
+        joined = [(a, b) for a, b in pairs if a.gains - b.gains and b.gains - a.gains]
+        singles = [trial for trial in self.trials.values() if len(trial.edits) == 1]
+        joined += [(a, b) for a in offers for b in singles if set(b.seeming) - a.mends]
+        for a, b in joined:
+            yield tuple(edit for edit in self._edits if edit in (*a.edits, *b.edits))
+
+    def least(self, trial: Trial, gains: Gains) -> Trial:
+        """The smallest part of a trial that should still give these gains."""
         parts = (self.trials[edits] for edits in _parts(trial.edits) if edits in self.trials)
-        enough = [part for part in parts if self._is_sound(part) and part.cures.issuperset(cures)]
+        enough = [part for part in parts if self._is_sound(part) and part.gains >= gains]
         return min([*enough, trial], key=lambda each: _price(each.edits))
 
     def _is_sound(self, trial: Trial) -> bool:
         is_harmless = set(problems(trial.judged)) <= set(self._aims)
-        return is_harmless and bool(trial.cures) and not trial.barred
+        return is_harmless and bool(trial.gains) and not trial.barred
 
     def _try(self, play: Play, batch: Sequence[Edits], length: int, name: str) -> list[Trial]:
         found = {rules: each for each in batch if (rules := applied(self._start.case.rules, each))}
@@ -143,10 +157,10 @@ class EditSearch:
                 for less in (self._unchanged, *trials)
             )
         ]
-        by_size = {len(trial.edits): trial for trial in reversed(worthy) if trial.cures}
+        by_size = {len(trial.edits): trial for trial in reversed(worthy) if trial.gains}
         # The cheapest cure of each problem, which would otherwise lose to versions that do more.
         by_price = sorted(worthy, key=lambda trial: _price(trial.edits))
-        by_aim = {name: trial for trial in reversed(by_price) for name in sorted(trial.cures)}
+        by_aim = {name: trial for trial in reversed(by_price) for name in sorted(trial.gains)}
         ranked = [trial.edits for trial in (*by_size.values(), *by_aim.values(), *worthy)]
         return _varied(ranked, _FINALISTS)
 
@@ -156,13 +170,13 @@ class EditSearch:
         needed = [
             trial
             for trial in sound
-            if not any(set(t.edits) < set(trial.edits) and t.cures >= trial.cures for t in sound)
+            if not any(set(t.edits) < set(trial.edits) and t.gains >= trial.gains for t in sound)
         ]
         smallest = sorted(needed, key=lambda trial: _price(trial.edits))[:1]
         chosen: list[Trial] = []
         for trial in needed:
-            cured = {key for other in chosen for key in other.cures}
-            if len(chosen) < _VERSIONS and trial.cures - cured:
+            gained = {gain for other in chosen for gain in other.gains}
+            if len(chosen) < _VERSIONS and trial.gains - gained:
                 chosen.append(trial)
         for trial in (*smallest, *needed):
             if len(chosen) < _VERSIONS and all(_differ(trial, other) for other in chosen):
@@ -172,38 +186,53 @@ class EditSearch:
     def nearest(self, key: str) -> Trial | None:
         """What came nearest to a cure, if it clearly helped. A barred trial is the last resort."""
         was = self._start.figures[key]
+        real = [
+            trial
+            for trial in self.trials.values()
+            if key in trial.faults and not why_hollow(self._start, trial.judged, key)
+        ]
+        real.sort(key=lambda trial: was.excess(trial.judged.figures[key].lead.estimate))
         for barred in (False, True):
-            tried = [t for t in self.trials.values() if key in t.faults and t.barred == barred]
-            tried.sort(key=lambda trial: was.excess(trial.judged.figures[key].lead.estimate))
-            change = change_of(self._start, tried[0].judged, key, len(tried)) if tried else None
-            if change and change.is_better:
-                return tried[0]
+            if best := next((trial for trial in real if trial.barred == barred), None):
+                change = change_of(self._start, best.judged, key, len(real))
+                if change and change.is_better:
+                    return best
         return None
 
     def _trial(self, edits: Edits, judged: Judged) -> Trial:
-        checks = {key: c for key, c in judged.figures.items() if key in self._start.figures}
-        faults = {}
-        for name, check in checks.items():
-            costs = [self._fault(check, each) for each in check.measures]
-            weights = [1.0, *[_OTHER_TABLES] * (len(costs) - 1)]
-            faults[name] = float(np.average(costs, weights=weights))
-        cures = frozenset(
-            name
-            for name, check in checks.items()
-            if name in self._aims and check.passes(check.lead) and not check.ailing
-        )
-        barred = guts(judged, self._start) or (self._strict_minutes and is_too_long(judged))
-        return Trial(edits, judged, faults, cures, barred)
+        faults, cured, mostly, seeming = {}, [], [], []
+        for key, check in judged.figures.items():
+            if not (change := side_by_side(self._start, judged, key)):
+                continue
+            if key not in self._aims:
+                faults[key] = self._mean_fault(change.before, change.after)
+            elif why_hollow(self._start, judged, key):
+                start = self._start.figures[key]
+                faults[key] = max(self._mean_fault(start, each) for each in (start, check))
+                if check.passes(check.lead):
+                    seeming.append(key)
+            else:
+                faults[key] = self._mean_fault(self._start.figures[key], check)
+                if check.passes(check.lead) and not check.ailing:
+                    cured.append(key)
+                elif removes_most(change):
+                    mostly.append(key)
+        barred = guts(self._start, judged) or (self._strict_minutes and is_too_long(judged))
+        return Trial(edits, judged, faults, gains_of(cured, mostly), seeming, barred)
 
-    def _fault(self, check: Check, measure: Measure) -> float:
+    def _mean_fault(self, start: Check, check: Check) -> float:
+        costs = [self._fault(start, check, each) for each in check.measures]
+        return float(np.average(costs, weights=[1.0, *[_OTHER_TABLES] * (len(costs) - 1)]))
+
+    def _fault(self, start: Check, check: Check, measure: Measure) -> float:
         """Half for being on the wrong side, as far as the games tell, and half for how far."""
-        if (key := check.figure.key) not in self._aims:  # noise opens gaps, so it must be clear
-            was = self._start.figures[key].lead
+        was = start.lead
+        if check.figure.key not in self._aims:  # noise opens gaps, so it must be clear
             high, low = (was, measure) if check.figure.at_least else (measure, was)
             is_worse = measure is check.lead and is_above(high, low, len(self._start.figures))
-            return max(shows_problem(check, measure), _WORSENED * is_worse)
+            return max(check.shows_problem(measure), _WORSENED * is_worse)
         over, width = check.excess(measure.estimate), max(measure.high - measure.low, 1e-9)
-        at_first = max(check.excess(self._start.figures[key].lead.value), 1e-9)
+        at_first = max(check.excess(was.value), 1e-9)
         left = np.clip(over / at_first, 0, 2)
         # Making a problem worse counts double.
         return float(np.clip(0.5 + over / width, 0, 1) + left + max(left - 1, 0)) / 2

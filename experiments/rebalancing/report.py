@@ -24,6 +24,7 @@ from experiments.storage.choices import Choices
 from experiments.verdict import cautions
 from experiments.verdict.checks import Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
+from experiments.verdict.cures import why_hollow
 from experiments.verdict.thresholds import FIGURES, thresholds_of
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import Challenge
@@ -39,7 +40,7 @@ from sim.messages import later
 _STANDINGS = {
     Standing.CONFIRMED: later("Fresh games bear it out."),
     Standing.PARTLY: later("Fresh games bear out only a part of it."),
-    Standing.HARMFUL: later("It brings a new problem."),
+    Standing.HARMFUL: later("It does too much harm to be advised."),
     Standing.UNSETTLED: later("Fresh games cannot tell whether it works. More --games may."),
     Standing.FAILED: later("It failed on fresh games."),
     Standing.TOO_LONG: later("On fresh games it is over your limit of minutes."),
@@ -47,6 +48,8 @@ _STANDINGS = {
 }
 _OUTCOMES = {
     Outcome.CURED: later("It cures {figures}."),
+    Outcome.MOSTLY: later("It removes most of the problem with {figures}."),
+    Outcome.HOLLOW: later("It only seems to mend {figures}."),
     Outcome.FAILED: later("It was meant to cure {figures}, but some bots still show the problem."),
     Outcome.UNSETTLED: later("It is not sure to cure {figures}."),
     Outcome.EASED: later("It improves {figures}, but not enough."),
@@ -81,8 +84,12 @@ def _outcomes(say: Words, offer: Offer) -> Iterator[str]:
     for outcome, sentence in _OUTCOMES.items():
         if keys := offer.having(outcome):
             yield say(sentence, figures=_named(say, keys))
-    if price := [each.said(say) for each in offer.row.changes.values() if not each.is_better]:
-        yield say("The price: {changes}.", changes=say.all_of(price))
+        if outcome == Outcome.HOLLOW:
+            reasons = (why_hollow(offer.start, offer.judged, key) for key in keys)
+            yield from map(say, dict.fromkeys(reasons))
+    if gains := [each.said(say) for each in offer.weighing.gains.values()]:
+        yield say("The gain: {changes}.", changes=say.all_of(gains))
+    yield offer.weighing.price_said(say)
 
 
 def advice(say: Words, found: Found) -> list[str]:
@@ -128,7 +135,7 @@ def uncured(say: Words, found: Found) -> list[Section]:
     lines: list[str] = []
     for key, near in found.nearest.items():
         fresh = {offer.outcomes.get(key) for offer in found.offers}
-        if Outcome.CURED in fresh or (Outcome.EASED in fresh and near is None):
+        if fresh & {Outcome.CURED, Outcome.MOSTLY} or (Outcome.EASED in fresh and near is None):
             continue  # fresh games have shown more than the search did
         figure = say(FIGURES[key].name)
         if near is None:
@@ -211,7 +218,8 @@ def write(
         background(say, found.start.case.analysis, "start", say("Your rules")),
     ]
     answers = [Section("", answer.paragraphs, found.grid)]
-    report = Report(say, answer.title, answers, None, [*sections, *closing], warnings)
+    rules = found.start.case.rules
+    report = Report(say, answer.title, rules, answers, None, [*sections, *closing], warnings)
     figures = found.frame()
     challenges = [each for case in _cases(found).values() for each in case.trust.challenges()]
     tables = {
@@ -227,7 +235,7 @@ def write(
     parts = {
         "path": path,
         "report": path / REPORT,
-        "rules": found.start.case.rules,
+        "rules": rules,
         "seed": request.seed,
         "warnings": warnings,
         "answer": answer.paragraphs,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.rebalancing.cures import Offer, Outcome, is_too_long, problems
+from experiments.rebalancing.cures import Offer, is_too_long, problems
 from experiments.rebalancing.edit_search import EditSearch, Trial
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
@@ -133,7 +133,7 @@ def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path)
     aims, trials, tried, nearest = _aims(request, seen), list[Trial](), 0, {}
     if aims:
         search, trials = _search(request, seen, aims, searching, path / "search")
-        left = [key for key in aims if not any(key in trial.cures for trial in trials)]
+        left = [key for key in aims if not any(key in trial.mends for trial in trials)]
         tried, nearest = len(search.trials), {key: search.nearest(key) for key in left}
     start = _confirm(request, "start", request.start, bench, path)
     first, attempts = Version("start", say("Your rules"), start), itertools.count(1)
@@ -149,15 +149,15 @@ def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path)
             versions.append(Version(f"version-{n}", label, confirmed(rules), start, about))
         grid = Grid(versions)
         return grid, [
-            Offer(n, start, grid.rows[n], aims, trial.cures, request.strict_minutes)
+            Offer(n, start, grid.rows[n], aims, trial.mends, request.strict_minutes)
             for n, trial in enumerate(chosen, 1)
         ]
 
     grid, offers = offered(trials)
     # An edit goes if fresh games do not bear out its cure.
     for _ in range(0 if request.aim else request.max_changes - 1):
-        cures = (offer.having(Outcome.CURED) or offer.expected for offer in offers)
-        lesser = (search.least(trial, own) for trial, own in zip(trials, cures, strict=True))
+        pairs = zip(trials, offers, strict=True)
+        lesser = (search.least(trial, offer.gains or trial.gains) for trial, offer in pairs)
         trials = list({trial.edits: trial for trial in lesser}.values())
         grid, offers = offered(trials)
     return Found(grid, offers, aims, tried, nearest)

@@ -24,6 +24,7 @@ from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
 from experiments.storage.naming import folder_name
 from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
+from experiments.verdict.changes import side_by_side
 from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
 from sim import InputError, Rules
@@ -33,7 +34,7 @@ from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
 from sim.values import plain_value
 
-AIMS = ("party_gap", "seat_gap", "added_minutes")
+AIMS = ("party_gap", "seat_gap", "turn_gap", "added_minutes")
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,10 @@ def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
     if not found.offers:
         yield say("Nothing that was tried does better, so the files hold your own rules.")
     else:
-        before, after = (
-            each.figures.get(request.aim or "") for each in (found.start, last.version.judged)
-        )
-        if before and after:
-            yield say(
-                "On fresh games, {figure} goes from {a} to {b}.",
-                figure=before.name(say),
-                a=before.amount(say),
-                b=after.amount(say),
-            )
+        if change := side_by_side(found.start, last.version.judged, request.aim or ""):
+            yield say("On fresh games, {change}.", change=change.said(say))
+            if not change.counts:
+                yield say(change.hollow)
         yield last.version.about
         yield from found.grid.lines(say)
     if request.strict_minutes and is_too_long(last.version.judged):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from experiments.verdict.grid import Grid
 from experiments.verdict.wording import Verdict
 from experiments.words.say import Words
+from sim.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Report:
 
     say: Words
     title: str
+    rules: Rules  # those judged, or the reference
     answers: Sequence[Section] = ()
     verdict: Verdict | None = None
     sections: Sequence[Section] = ()

@@ -16,7 +16,8 @@ from experiments.reporting.sheets import Parts, csv_parts, workbook
 from experiments.storage.manifest import package_version
 from experiments.storage.outputs import write_outputs
 from experiments.verdict.figures import Picture
-from experiments.verdict.wording import Verdict, reconstruction
+from experiments.verdict.wording import Verdict
+from experiments.words.in_force import reconstruction
 from experiments.words.say import pieces
 
 REPORT, VERDICT = "report.html", "verdict.html"
@@ -40,8 +41,8 @@ def _printed_height(verdict: Verdict, warnings: Sequence[str], width: float) -> 
     def height(text: str, room: float, size: float) -> float:
         return math.ceil(0.6 * size * len(text) / room) * 1.35 * size
 
-    def drawn(picture: Picture) -> float:
-        return 18 + 13 * len(picture.rows)
+    def drawn(picture: Picture | None) -> float:
+        return 18 + 13 * len(picture.rows) if picture else 0
 
     total, column = 60 + height(verdict.headline, 0.9 * width, 20), width - 350
     for text in (verdict.rules, *warnings, verdict.next_step, *verdict.basis):
@@ -52,6 +53,7 @@ def _printed_height(verdict: Verdict, warnings: Sequence[str], width: float) -> 
         total += 14 + max(words + 3, sum(map(drawn, line.pictures)), 58)
         total += sum(max(height(w.text, column, 13.5), drawn(w.picture)) for w in line.why)
         total += height(line.cure.text, width - 200, 12.5) if line.cure else 0
+        total += height(line.in_vain, width - 200, 12.5)
         total += height(line.advice.command, 0.9 * (width - 108), 10)
     return total
 

@@ -12,7 +12,7 @@ from experiments.verdict.grid import Entry, Grid, Row, Version
 from experiments.verdict.judge import Judged
 from experiments.verdict.topic import Judgement, Role, Topic
 from experiments.verdict.topics import TOPICS
-from experiments.verdict.wording import limit, range_of
+from experiments.verdict.wording import range_of
 from experiments.words.names import table_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, capital, paragraph
@@ -23,9 +23,11 @@ _MOST_CHARTED, _MOST_TABLES = 16, 6
 
 
 def entry_text(say: Words, entry: Entry) -> str:
-    if not entry.check:
+    if not (check := entry.check):
         return ""
-    return say(entry.check.figure.in_grid, n=entry.check.amount(say, short=True))
+    who, rules = check.figure.who, entry.judgement.case.rules
+    subject = who(say, rules, check.subject) if who and check.subject else ""
+    return say(check.figure.in_grid, n=check.amount(say, short=True), subject=subject)
 
 
 def entry_mark(say: Words, entry: Entry) -> str:
@@ -44,7 +46,7 @@ def grid_key(say: Words, grid: Grid) -> Iterator[tuple[str, str]]:
         names = (
             say(figure.name)
             if check.threshold is None
-            else say("{figure} (ok if {limit})", figure=say(figure.name), limit=limit(say, check))
+            else say("{figure} (ok if {limit})", figure=say(figure.name), limit=check.limit(say))
             for figure, check in checks.items()
         )
         yield say(topic.title), say.one_of(names)

@@ -12,7 +12,8 @@ from experiments.reporting.content import Report, Section, Table
 from experiments.reporting.sections import entry_mark, entry_text
 from experiments.verdict.checks import Status
 from experiments.verdict.grid import Grid
-from experiments.verdict.wording import Line, Verdict, reconstruction
+from experiments.verdict.wording import Line, Verdict
+from experiments.words.in_force import reconstruction
 from experiments.words.say import Text, Words, paragraph, pieces
 
 _SIGNS = {Status.OK: "ok", Status.PROBLEM: "X", Status.UNCLEAR: "?"}  # any console has these
@@ -70,16 +71,15 @@ def print_section(say: Words, section: Section) -> None:
 
 
 def _paragraphs(say: Words, line: Line) -> Iterator[str]:
-    text, command, survival = line.text, line.advice.command, line.survival
-    if survival and survival.text:
-        tally = {"n": survival.holds, "count": survival.tried}
-        text = paragraph(text, say("So in {n} of {count} other base games.", **tally))
-        text = paragraph(text, say("{n} unclear.", n=survival.unclear) if survival.unclear else "")
+    text = paragraph(line.text, line.survival.claim if line.survival else "")
+    command = line.advice.command
     yield Text.of([text, command, ""]) if command else text
     if line.why:
         yield paragraph(say("Why:"), *(each.text for each in line.why))
     if line.cure:
         yield paragraph(say("Worth trying:"), line.cure.text)
+    if line.in_vain:
+        yield line.in_vain
 
 
 def _print_verdict(say: Words, verdict: Verdict) -> None:
@@ -109,7 +109,7 @@ def print_report(report: Report, told: Collection[str] = ()) -> None:
     if report.verdict and not report.folds_verdict:
         _print_verdict(say, report.verdict)
     else:
-        show(reconstruction(say))
+        show(reconstruction(say, report.rules))
     for section in (each for each in report.sections if each.printed):
         print()
         print_section(say, section)

@@ -55,7 +55,7 @@ def trust_section(say: Words, cases: Mapping[str, Case]) -> list[Section]:
     rows = []
     for label, case in played.items():
         for who, found in _challenges(say, case):
-            ends = say("{low} to {high}", low=say.percent(found.low), high=say.percent(found.high))
+            ends = say.span(*say.percents(found.low, found.high))
             rows.append([label, who, say.percent(found.win), ends, say.percent(found.par)])
     if not rows:
         return []

@@ -13,16 +13,15 @@ from experiments.plan.plan import Games, Plan, Proposal, make_plan, other_seed
 from experiments.results.challenging import play_checks
 from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
-from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.judge import METRICS, Judge, Judged
-from experiments.verdict.needs import Needs, among_beginners
+from experiments.verdict.needs import Needs, among_beginners, sole_holder
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics import TOPICS
 from experiments.verdict.topics.effects import STRENGTH, USE, rival_effects
 from sim.rules import Rules
 
 Tables = list[tuple[Lineup, int]]  # each with its games, the leading one first
-_METRICS = (*METRICS, *SUPER_JOKER_COLUMNS, "truncated")
+_METRICS = (*METRICS, "truncated")
 _HOLDER_SHARE = 0.5  # of a version's games
 
 
@@ -32,11 +31,8 @@ class Ask(NamedTuple):
     rules: Rules
     figures: Collection[str]  # a topic that takes games of its own gets them only for these
     share: float = 1.0  # of each table's games
-
-
-def sole_holder(version: str) -> str:
-    """The group in which each seat in turn holds that version's only card, with all its effects."""
-    return f"{version} sole holder"
+    second_opinions: bool = True  # if not, only the leading table plays it
+    arms: int = 1  # times the usual games, for those that its topics take
 
 
 def proposal(asks: Mapping[str, Ask], tables: Tables, prices_card: bool = False) -> Proposal:
@@ -50,10 +46,13 @@ def proposal(asks: Mapping[str, Ask], tables: Tables, prices_card: bool = False)
             needs.add_sole_holder(sole_holder(name), ask.rules, name, _HOLDER_SHARE)
     lineups: list[tuple[Lineup, Games]] = []
     for lineup, games in tables:
-        counts = {name: math.ceil(games * ask.share) for name, ask in asks.items()}
+        played = [name for name, ask in asks.items() if ask.second_opinions or not lineups]
+        counts = {name: math.ceil(games * asks[name].share) for name in played}
         for arm, (version, share) in needs.arms.items():
-            counts |= needs.games(arm, share, counts[version])
-        lineups.append((lineup, counts))
+            if version in played:
+                counts |= needs.games(arm, share * asks[version].arms, counts[version])
+        if counts:
+            lineups.append((lineup, counts))
     if shares := needs.among_beginners:
         (lead, own), players = lineups[0], next(iter(variants.values())).players
         counts = {name: needs.games(name, share, own[name])[name] for name, share in shares.items()}

@@ -31,7 +31,7 @@ from experiments.words.say import Words
 from sim.advice import settings_warnings
 from sim.errors import noted_warnings
 from sim.language import speaking
-from sim.rules import Seconds
+from sim.rules import Rules, Seconds
 
 _FOR_A_VERDICT = list(dict.fromkeys([*METRICS, *scorecard.METRICS]))
 
@@ -65,6 +65,11 @@ class Reading:
     def variant(self) -> str:
         """The one that the verdict is on."""
         return self.choices.judged(self.folder.design.outline)
+
+    @property
+    def rules(self) -> Rules:
+        """Those that the verdict is on."""
+        return self.folder.design.outline.rules(self.variant)
 
     @cached_property
     def companions(self) -> Folder | None:
@@ -133,7 +138,8 @@ class Reading:
     @cached_property
     def verdict(self) -> Verdict:
         provisional = cautions.is_provisional(self.folder)
-        return worded(self.say, self.judge(self.variant), self.commands, provisional, self._label)
+        judged, compares_bots = self.judge(self.variant), not self.study.judges
+        return worded(self.say, judged, self.commands, provisional, self._label, compares_bots)
 
     @cached_property
     def answers(self) -> list[Section]:
@@ -186,6 +192,7 @@ class Reading:
         return Report(
             say,
             say(study.title) if study.title else self.folder.design.outline.title,
+            self.rules,
             self.answers,
             self.verdict,
             [*early, *topics, *later, *more, *trust_section(say, self.cases), closing],

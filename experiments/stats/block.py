@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from experiments.plan.model import Cell
 from experiments.stats import draws
+from experiments.stats.turn_order import last_starters
 from experiments.storage.excerpt import Excerpt
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
@@ -66,6 +67,17 @@ class Block:
 
     def elections(self, name: str) -> np.ndarray:
         return self.column("elections", name)
+
+    @cached_property
+    def last_order(self) -> np.ndarray | None:
+        """The seats, from 0, in the last round's turn order, as [place - 1, game].
+
+        It is None if they were drawn by lot in another version of the engine.
+        """
+        rounds, mains = self.games("rounds"), self.players("main_party")
+        starters = last_starters(self.rules, self._excerpt.seed, self.first, rounds, mains)
+        places = np.arange(self.rules.players)[:, None]
+        return None if starters is None else (starters + places) % self.rules.players
 
     @cached_property
     def election_game(self) -> np.ndarray:

@@ -18,7 +18,8 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from sim.packing import deal_key
 from sim.rules import EFFECTS, Seconds
 
-WIN_RATES = ("party_win_rate", "seat_win_rate", "agent_win_rate", "holder_win_rate")
+_PARTY_RATES = ("party_win_rate", "ally_win_rate")
+WIN_RATES = (*_PARTY_RATES, "seat_win_rate", "turn_win_rate", "agent_win_rate", "holder_win_rate")
 HELD = "vignette_hold_rate"
 _PLAYED_BY = dict(zip(SUPER_JOKER_COLUMNS, EFFECTS, strict=True)) | {"ballot_decided": "ballot"}
 _BATCH = 100  # comparisons whose sums are in memory at once
@@ -181,6 +182,8 @@ def _is_exact(arm: Arm, metric: str) -> bool:
         return not arm.rules.holders
     if metric == "opinion_elections":
         return not arm.rules.opinion
+    if metric == "tie_broken":
+        return arm.rules.win_tie_break == "none"
     if metric == "handling_minutes":
         return not (arm.rules.opinion or arm.rules.holders)
     if metric == "vignette_decided":
@@ -192,7 +195,7 @@ def is_symmetric(arm: Arm, metric: str) -> bool:
     """Whether a win rate is 1/players in expectation, whatever the other rules."""
     if metric == "seat_win_rate":  # starters are drawn, and all or none hold the card
         is_even = arm.rules.turn_order == "lot" and _is_fixed(arm, "holder_win_rate")
-    elif metric == "party_win_rate":
+    elif metric in _PARTY_RATES:
         is_even = not (arm.rules.opinion and arm.rules.board.vignettes)
     else:
         return _is_fixed(arm, metric)

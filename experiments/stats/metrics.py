@@ -75,6 +75,10 @@ def party_win_rate(block: Block) -> Sample:
     return _win_by(block, "main_party", block.rules.parties)
 
 
+def ally_win_rate(block: Block) -> Sample:
+    return _win_by(block, "ally_party", block.rules.parties)
+
+
 def agent_win_rate(block: Block) -> Sample:
     return _win_by(block, "agent", block.agents)
 
@@ -82,6 +86,14 @@ def agent_win_rate(block: Block) -> Sample:
 def seat_win_rate(block: Block) -> Sample:
     seats = [str(seat + 1) for seat in range(block.rules.players)]
     return Sample(seats, block.players("win"))
+
+
+def turn_win_rate(block: Block) -> Sample:
+    """By place in the last round's turn order, where the starter's place is 1."""
+    places, wins = [str(place + 1) for place in range(block.rules.players)], block.players("win")
+    if block.last_order is None:
+        return Sample(places, np.full(wins.shape, np.nan))
+    return Sample(places, np.take_along_axis(wins, block.last_order, axis=0))
 
 
 def holder_win_rate(block: Block) -> Sample:
@@ -175,6 +187,16 @@ def shared_win(block: Block) -> np.ndarray:
     return (block.players("win") > 0).sum(axis=0, dtype=np.int8) > 1
 
 
+def tie_broken(block: Block) -> np.ndarray:
+    """Whether the leaders were level on points, and a tie-break named one winner."""
+    return (winning_margin(block) == 0) & ~shared_win(block)
+
+
+def vacant(block: Block) -> np.ndarray:
+    """The share of the districts that have no Representative at the end."""
+    return (block.holders == NOBODY).mean(axis=0)
+
+
 def _by_round(measure: Callable[[Block], np.ndarray]) -> Callable[[Block], np.ndarray]:
     """Points by round are rebuilt from the elections. Under another engine, give no figure."""
 
@@ -227,6 +249,8 @@ METRICS: dict[str, Metric] = {
     minutes.IDLE_PASSES: _each_game(_idle_passes, is_count=True),
     "party_win_rate": Metric(party_win_rate, is_rate=True, brief=True),
     "seat_win_rate": Metric(seat_win_rate, is_rate=True, brief=True),
+    "turn_win_rate": Metric(turn_win_rate, is_rate=True, brief=True),
+    "ally_win_rate": Metric(ally_win_rate, is_rate=True),
     "agent_win_rate": Metric(agent_win_rate, is_rate=True, brief=True),
     "holder_win_rate": Metric(holder_win_rate, is_rate=True),
     "district_hold_rate": Metric(district_hold_rate, is_rate=True),
@@ -236,6 +260,8 @@ METRICS: dict[str, Metric] = {
     "draw_gap": Metric(draw_gap, is_rate=True, is_gap=True),
     "winning_margin": _each_game(winning_margin),
     "shared_wins": _each_game(shared_win, is_rate=True),
+    "tie_broken": _each_game(tie_broken, is_rate=True),
+    "vacant": _each_game(vacant, is_rate=True),
     "undecided": Metric(undecided, is_rate=True, compared=False),
     "effect_share": Metric(effect_share, is_rate=True, compared=False),
     "lead_changes": _each_game(lead_changes, is_count=True),

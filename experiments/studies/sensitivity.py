@@ -80,7 +80,7 @@ def _score(row: Row) -> float:
     """How far the judged figures clearly move, each as a share of its own size."""
     shares = [
         abs(change.difference) / max(abs(change.before.lead.estimate), abs(change.difference))
-        for change in row.changes.values()
+        for change in row.moves.values()
         if change.after.threshold is not None
     ]
     return sum(shares)

@@ -23,6 +23,7 @@ _ROWS = {
     "minutes": later("Minutes, estimated"),
     **dict(zip(SUPER_JOKER_COLUMNS, EFFECT_LABELS.values(), strict=True)),
     "seat_win_rate": later("Wins of seat {subject}"),
+    "turn_win_rate": later("Wins from place {subject} in the last round"),
     "party_win_rate": later("Wins when backing {subject}"),
     "agent_win_rate": later("Wins of {subject}"),
 }
@@ -37,8 +38,7 @@ def _row(say: Words, rules: Rules, row: Level) -> list[str]:
     write = say.percent if METRICS[row.metric].is_rate else say.number
     value, low, high = (write(each, 1) for each in (row.value, row.low, row.high))
     subject = party_label(say, rules, row.subject) if row.subject in rules.parties else row.subject
-    interval = say("{low} to {high}", low=low, high=high)
-    return [say(_ROWS[row.metric], subject=subject), value, interval]
+    return [say(_ROWS[row.metric], subject=subject), value, say.span(low, high)]
 
 
 def _sections(reading: Reading) -> Iterator[Section]:

@@ -46,7 +46,7 @@ class Tournament(Results):
 def _winner(say: Words, ranked: list[Standing]) -> str:
     first, second = ranked[:2]
     names = {"first": first.agent, "second": second.agent}
-    shares = {"a": say.percent(first.win_share), "b": say.percent(second.win_share)}
+    shares = dict(zip("ab", say.percents(first.win_share, second.win_share), strict=True))
     if first.low > second.high:
         return say("{first} wins most ({a}), clearly ahead of {second} ({b}).", **names, **shares)
     return say("{first} ({a}) and {second} ({b}) are too close to call.", **names, **shares)
@@ -69,7 +69,7 @@ def _answers(reading: Reading) -> Iterator[Section]:
         [
             row.agent,
             say.percent(row.win_share, 1),
-            say("{low} to {high}", low=say.percent(row.low, 1), high=say.percent(row.high, 1)),
+            say.span(say.percent(row.low, 1), say.percent(row.high, 1)),
             say.whole(row.games),
             say.significant(1000 * row.seconds_per_decision, 2),
         ]

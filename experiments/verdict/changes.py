@@ -4,16 +4,19 @@
 claim, by Bonferroni's rule.
 """
 
+import math
 from dataclasses import dataclass
 
 from experiments.stats.effects import Comparison, tabulate
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
+from experiments.stats.gaps import Rate, gap_difference
 from experiments.stats.rows import SYMMETRY, Effect
 from experiments.stats.scan import Arm
 from experiments.verdict.checks import Check
 from experiments.verdict.figures import Unit
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import is_above
+from experiments.verdict.measures import Measure, least_difference
+from experiments.verdict.topic import Case, worst_off
 from experiments.words.say import Words
 
 
@@ -30,8 +33,7 @@ def effect_said(say: Words, what: str, effect: Effect | None, looks: int) -> str
     a, b = say.percent(effect.reference_value), say.percent(effect.value)
     if not is_clear(effect, looks):
         return say("{what} shows no clear change ({a}, then {b}).", what=what, a=a, b=b)
-    if a == b:
-        a, b = say.percent(effect.reference_value, 1), say.percent(effect.value, 1)
+    a, b = say.percents(effect.reference_value, effect.value)
     if effect.difference > 0:
         return say("{what} rises from {a} to {b}.", what=what, a=a, b=b)
     return say("{what} falls from {a} to {b}.", what=what, a=a, b=b)
@@ -39,10 +41,11 @@ def effect_said(say: Words, what: str, effect: Effect | None, looks: int) -> str
 
 @dataclass(frozen=True)
 class Change:
-    """A figure that is clearly, and noticeably, better or worse than in another version."""
+    """One figure, of one subject, in two versions."""
 
     before: Check
     after: Check
+    hollow: str = ""  # why a gain in it is only on paper, if it is
 
     @property
     def difference(self) -> float:
@@ -53,38 +56,56 @@ class Change:
         return (self.difference > 0) == self.after.figure.at_least
 
     @property
+    def counts(self) -> bool:
+        """A loss always does, and a gain unless it is hollow."""
+        return not (self.is_better and self.hollow)
+
+    @property
     def size(self) -> float:
         """On a scale that all figures share."""
         return abs(self.difference) / self.after.figure.step
 
     @property
-    def is_borne_out(self) -> bool:
-        """Whether it crosses the limit, or another table of both, if any, finds it too."""
-        before, after = self.before, self.after
-        olds = {each.lineup: each for each in before.measures[1:] if each.heard}
-        news = [each for each in after.measures[1:] if each.heard and each.lineup in olds]
-        if not news or before.passes(before.lead) != after.passes(after.lead):
-            return True
-        if self.difference > 0:
-            return any(is_above(new, olds[new.lineup], 1) for new in news)
-        return any(is_above(olds[new.lineup], new, 1) for new in news)
+    def tables(self) -> list[tuple[Measure, Measure]]:
+        """The figure before and after: at the leading table, then at each other that has both."""
+        olds = {each.lineup: each for each in self.before.measures[1:] if each.heard}
+        news = [each for each in self.after.measures[1:] if each.heard and each.lineup in olds]
+        return [(self.before.lead, self.after.lead), *((olds[new.lineup], new) for new in news)]
 
     def said(self, say: Words) -> str:
-        figure, unit = say(self.after.figure.name), self.after.figure.unit
+        figure, unit = self.after.name(say), self.after.figure.unit
         checks = self.before, self.after
         a, b = (each.figure.number(say, each.lead.estimate, each.threshold) for each in checks)
         if a == b:
             a, b = (say.number(unit.scale * each.lead.estimate, 1) for each in checks)
         before, after = unit.written(say, a) if unit == Unit.PERCENT else a, unit.written(say, b)
+        if a == b:
+            return say("{figure} stays at {a}", figure=figure, a=after)
         if self.difference > 0:
             return say("{figure} rises from {a} to {b}", figure=figure, a=before, b=after)
         return say("{figure} falls from {a} to {b}", figure=figure, a=before, b=after)
 
 
-def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
-    """The difference game by game, if the two share their deals."""
-    old, new, metric = before.case, after.case, after.figures[key].figure.metric
-    tables = before.figures[key].lead.lineup, after.figures[key].lead.lineup
+def side_by_side(before: Judged, after: Judged, key: str) -> Change | None:
+    """A figure in two versions, whether or not it clearly differs. None if either lacks it.
+
+    Where it has several subjects, both sides are of one: the subject that is now the worst off, if
+    it is worse off than any was or has just failed its limit, and otherwise the one that was.
+    """
+    if key not in before.figures or key not in after.figures:
+        return None
+    was, now = before.topic_of(key), after.topic_of(key)
+    olds, news = was.measured(key), now.measured(key)
+    if not (shared := [subject for subject in news if subject in olds]):
+        return None
+    old, new = (worst_off(side[subject] for subject in shared) for side in (olds, news))
+    has_failed = olds[new.subject].is_within_limit and not new.is_within_limit
+    subject = new.subject if has_failed or worst_off([old, new]) is new else old.subject
+    return Change(olds[subject], news[subject], now.topic.hollow(was, now, new.figure))
+
+
+def _paired_effect(old: Case, new: Case, tables: tuple[str, str], metric: str) -> Effect | None:
+    """The difference in a metric's own level, game by game if the two share their deals."""
     stored = new.analysis.effect(tables[1], new.variant, metric, reference=old.variant)
     if stored and old.analysis is new.analysis and tables[0] == tables[1]:
         return stored
@@ -95,11 +116,35 @@ def _paired(before: Judged, after: Judged, key: str) -> Effect | None:
     return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
 
 
-def _furthest(judged: Judged, key: str) -> Check:
-    """Of a figure's subjects, whatever their statuses: the rarest effect may be no problem."""
-    checks = (check for topic in judged.topics.values() for check in topic.checks)
-    alike = [each for each in checks if each.figure.key == key and each.measures]
-    return max(alike, key=lambda each: each.excess(each.lead.value))
+def _rates(case: Case, gap: Measure) -> list[Rate]:
+    folder, rows = case.analysis.folder, gap.rates.values()
+    return [Rate(Arm(folder, row.variant, row.lineup), row.metric, row.subject) for row in rows]
+
+
+def interval(
+    before: Judged, after: Judged, change: Change, looks: int, table: int = 0
+) -> tuple[float, float]:
+    """What chance leaves open of a figure's difference, at one of `change.tables`.
+
+    Levels and gaps are compared game by game where the two versions share their deals.
+    """
+    figure, (old, new) = change.after.figure, change.tables[table]
+    if figure.metric:
+        effect = _paired_effect(before.case, after.case, (old.lineup, new.lineup), figure.metric)
+        if effect is None or effect.games < FEWEST_GAMES:
+            return -math.inf, math.inf
+        margin = margin_of(effect.error, effect.games, looks)
+        return effect.difference - margin, effect.difference + margin
+    is_pairable = figure.is_gap and not (old.exact or new.exact)
+    rates = (_rates(before.case, old), _rates(after.case, new)) if is_pairable else None
+    paired = rates and gap_difference(*rates, looks)
+    return paired or (least_difference(new, old, looks), -least_difference(old, new, looks))
+
+
+def is_found(before: Judged, after: Judged, change: Change, looks: int, table: int = 0) -> bool:
+    """Whether one of `change.tables` clearly moves the way that the leading one does."""
+    low, high = interval(before, after, change, looks, table)
+    return low > 0 if change.difference > 0 else high < 0
 
 
 def _practised_apart(before: Judged, after: Judged, key: str) -> bool:
@@ -113,20 +158,24 @@ def _practised_apart(before: Judged, after: Judged, key: str) -> bool:
     return has_practised and weights(before) != weights(after)
 
 
+def is_borne_out(before: Judged, after: Judged, change: Change) -> bool:
+    """Whether a second table finds the change too, if there is any."""
+    others = range(1, len(change.tables))
+    return not others or any(is_found(before, after, change, 1, table) for table in others)
+
+
 def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
-    if key not in before.figures or key not in after.figures:
+    """A figure's change, if it is clear and large enough for players to notice."""
+    change = side_by_side(before, after, key)
+    if change is None or change.size < 1 or not is_found(before, after, change, looks):
         return None
-    change = Change(_furthest(before, key), _furthest(after, key))
-    if change.size < 1 or (_practised_apart(before, after, key) and not change.is_borne_out):
-        return None
-    if change.after.figure.metric:
-        effect = _paired(before, after, key)
-        return change if effect and is_clear(effect, looks) else None
-    low, high = sorted((change.before.lead, change.after.lead), key=lambda each: each.estimate)
-    return change if is_above(high, low, looks) else None
+    old, new = change.before, change.after
+    if _practised_apart(before, after, key) and old.passes(old.lead) == new.passes(new.lead):
+        return change if is_borne_out(before, after, change) else None
+    return change
 
 
 def changes(before: Judged, after: Judged, looks: int) -> dict[str, Change]:
-    """By figure, the largest first."""
+    """Every clear change, hollow or not, by figure. The largest comes first."""
     found = filter(None, (change_of(before, after, key, looks) for key in after.figures))
     return {each.after.figure.key: each for each in sorted(found, key=lambda each: -each.size)}

@@ -56,12 +56,23 @@ class Check:
         value = self.lead.estimate if value is None else value
         return self.figure.amount(say, value, self.threshold, short)
 
+    def limit(self, say: Words) -> str:
+        amount = self.amount(say, self.threshold)
+        if self.figure.at_least:
+            return say("at least {n}", n=amount)
+        return say("at most {n}", n=amount)
+
     def excess(self, value: float) -> float:
         return -math.inf if self.threshold is None else self.figure.excess(value, self.threshold)
 
     def passes(self, measure: Measure) -> bool:
         """By its estimate alone."""
         return self.excess(measure.estimate) <= 0 or self.is_excused
+
+    @property
+    def is_within_limit(self) -> bool:
+        """By the leading table's estimate alone, and with no excuse."""
+        return self.excess(self.lead.estimate) <= 0
 
     @property
     def is_excused(self) -> bool:
@@ -75,6 +86,11 @@ class Check:
         if not (measure.trusted and measure.heard) or best <= 0 < worst:
             return Status.UNCLEAR
         return Status.PROBLEM if best > 0 else Status.OK
+
+    def shows_problem(self, measure: Measure) -> bool:
+        """By one table's word. A rare effect is none until it is shown to be a poor choice."""
+        is_unproved = self.proviso is not None and self.proviso.status != Status.PROBLEM
+        return self.says(measure) == Status.PROBLEM and not is_unproved
 
     @property
     def ailing(self) -> list[Measure]:

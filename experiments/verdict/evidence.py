@@ -31,7 +31,7 @@ class Example(NamedTuple):
 class Why(NamedTuple):
     name: str  # of its example's page
     text: str
-    picture: Picture
+    picture: Picture | None
     example: Example | None
 
 
@@ -49,14 +49,15 @@ def is_more(more: Level, less: Level | float) -> bool:
 
 
 class Evidence:
-    """The first games of a version, at its main table."""
+    """The first games of a version, by default at its main table."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, table: str | None = None) -> None:
         self._case, self._folder, self.rules = case, case.analysis.folder, case.rules
+        self._table = table
 
     @cached_property
     def cell(self) -> Cell:
-        return Cell(self._case.variant, self._case.tables[0])
+        return Cell(self._case.variant, self._table or self._case.tables[0])
 
     @cached_property
     def block(self) -> Block:

@@ -36,24 +36,35 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     version: Version
-    changes: dict[str, Change]
+    moves: dict[str, Change]  # every figure that clearly differs from its reference's
+
+    @property
+    def changes(self) -> dict[str, Change]:
+        """Those moves that make it better or worse, which a gain on paper does not."""
+        return {key: each for key, each in self.moves.items() if each.counts}
 
     @property
     def entries(self) -> Iterator[Entry]:
         for judgement in self.version.judged.topics.values():
             check = next(iter(judgement.figures.values()), None)
-            yield Entry(judgement, check, self.changes.get(check.figure.key) if check else None)
+            change = self.changes.get(check.figure.key) if check else None
+            is_shown = check and change and change.after.subject == check.subject
+            yield Entry(judgement, check, change if is_shown else None)
 
     @property
     def size(self) -> float:
         return sum(each.size for each in self.changes.values())
 
     def said(self, say: Words) -> str:
-        """The largest change in each of the topics that moved most."""
-        topics = self.version.judged.topics.values()
-        topic_of = {figure.key: each.topic.name for each in topics for figure in each.topic.figures}
-        largest = {topic_of[key]: change for key, change in reversed(self.changes.items())}
-        told = sorted(largest.values(), key=lambda each: -each.size)[:_MOST_CHANGES_SAID]
+        """The largest change in each of the topics that moved most, and always the worst loss."""
+        largest: dict[tuple[str, bool], Change] = {}
+        for key, change in self.changes.items():
+            topic = self.version.judged.topic_of(key).topic
+            largest.setdefault((topic.name, change.is_better), change)
+        told = list(largest.values())[:_MOST_CHANGES_SAID]
+        losses = [each for each in largest.values() if not each.is_better]
+        if losses and all(each.is_better for each in told):
+            told[-1] = losses[0]
         text = say.all_of(each.said(say) for each in told)
         return say("{version}: {changes}.", version=self.version.label, changes=text)
 
@@ -67,13 +78,18 @@ class Grid:
         ]
 
     @property
+    def reference(self) -> Row:
+        """The first row that is set against no other."""
+        return next((row for row in self.rows if not row.version.reference), self.rows[0])
+
+    @property
     def changed(self) -> list[Row]:
         """The most changed first."""
         return sorted((row for row in self.rows if row.changes), key=lambda row: -row.size)
 
     def most_changed(self, count: int) -> list[Row]:
-        """With the first, and in the grid's own order."""
-        order = dict.fromkeys(id(row) for row in (self.rows[0], *self.changed, *self.rows))
+        """With the reference, and in the grid's own order."""
+        order = dict.fromkeys(id(row) for row in (self.reference, *self.changed, *self.rows))
         kept = set(list(order)[:count])
         return [row for row in self.rows if id(row) in kept]
 
@@ -98,6 +114,7 @@ def _record(row: Row, entry: Entry) -> dict[str, object]:
         "status": entry.judgement.status.value,
         **{name: getattr(lead, name, None) for name in ("value", "low", "high")},
         "measure": check and check.figure.key,
+        "subject": check and check.subject,
         "threshold": check and check.threshold,
         "change": change,
         "lineup": lead and lead.lineup,

@@ -30,6 +30,10 @@ class Judged:
     def figures(self) -> dict[str, Check]:
         return {key: c for each in self.topics.values() for key, c in each.figures.items()}
 
+    def topic_of(self, key: str) -> Judgement:
+        """The one that has this figure."""
+        return next(each for each in self.topics.values() if key in each.figures)
+
     def having(self, status: Status) -> list[Judgement]:
         return [each for each in self.topics.values() if each.status == status]
 

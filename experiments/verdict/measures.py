@@ -12,6 +12,7 @@ from experiments.stats.effects import is_symmetric
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.stats.rows import Level
 from experiments.stats.scan import Arm
+from sim.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,23 @@ class Measure:
         return self.rates[self.best].low > self.rates[other.best].high
 
 
-def is_above(high: Measure, low: Measure, looks: int) -> bool:
-    """From the two intervals, which need not be symmetric, as if their games were independent."""
-    if high.exact or not (high.trusted and low.trusted):
-        return False
+def least_difference(high: Measure, low: Measure, looks: int) -> float:
+    """The least that `high` may exceed `low` by, as one of `looks` such bounds.
+
+    It comes from their two intervals, which need not be symmetric, as if they shared no deal.
+    """
+    if not (high.trusted and low.trusted):
+        return -math.inf
     games = max(min(high.games, low.games), FEWEST_GAMES)
     stretch = margin_of(1, games, looks) / margin_of(1, games)
-    room = 0.0 if low.exact else low.high - low.value
-    return high.value - low.estimate > stretch * math.hypot(high.value - high.low, room)
+    below = 0.0 if high.exact else high.value - high.low
+    above = 0.0 if low.exact else low.high - low.value
+    return high.estimate - low.estimate - stretch * math.hypot(below, above)
+
+
+def is_above(high: Measure, low: Measure, looks: int) -> bool:
+    """Whether the first clearly exceeds the second, as one of `looks` such claims."""
+    return least_difference(high, low, looks) > 0
 
 
 def level(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
@@ -92,10 +102,15 @@ def rivals_error(a: Level, b: Level) -> float:
 
 
 def win_gap(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
-    """Between the seats, or between the parties."""
+    """Between the seats, the places in the last round, or the parties."""
     if len(rates := rates_of(analysis, lineup, variant, metric)) < 2:
         return None
     found = gap(lineup, rates, rivals_error, min(analysis.played(lineup, [variant])))
     if is_symmetric(Arm(analysis.folder, variant, lineup), metric):
         return Measure(lineup, found.value, 0.0, found.high, found.games, rates, exact=True)
     return found
+
+
+def party_wins(rules: Rules) -> str:
+    """The metric that compares parties: by the main party, unless the ally scores more."""
+    return "ally_win_rate" if rules.ally_points > rules.main_points else "party_win_rate"

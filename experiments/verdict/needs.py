@@ -15,6 +15,11 @@ _FEWEST, _FEWEST_EACH = 120, 80
 _BASE_SHARE = 0.25  # of a version's games
 
 
+def sole_holder(version: str) -> str:
+    """The group in which each seat in turn holds that version's only card, with all its effects."""
+    return f"{version} sole holder"
+
+
 class Needs:
     """Each topic adds what it lacks. Versions share whatever they can."""
 

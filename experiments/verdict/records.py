@@ -54,6 +54,7 @@ def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
         "cause": line.cause,
         "why": [str(each.text) for each in line.why],
         "try": cure and {"settings": cure.settings, "text": str(cure.text), "value": cure.value},
+        "tried_in_vain": str(line.in_vain) or None,
         "holds": line.survival and line.survival.holds,
         "tried": line.survival and line.survival.tried,
         "checks": [_check(each) for each in judgement.checks if each.threshold is not None],

@@ -10,25 +10,27 @@ from experiments.stats.effects import tabulate
 from experiments.stats.rows import Level, level_of
 from experiments.stats.scan import Arm
 from experiments.storage.folder import Folder
-from experiments.verdict.measures import Measure, rates_of, win_gap
+from experiments.verdict.measures import Measure, party_wins, rates_of, win_gap
 from sim.rules import EFFECTS
 
 FIGURES = (
-    *("minutes", "seat_gap", "party_gap", "shared_wins", "undecided"),
+    *("minutes", "seat_gap", "turn_gap", "party_gap", "shared_wins", "undecided"),
     *(f"{effect}_share" for effect in EFFECTS),
 )
-_SEATS, _PARTIES, _SHARE = "seat_win_rate", "party_win_rate", "effect_share"
+_SEATS, _TURNS, _SHARE = "seat_win_rate", "turn_win_rate", "effect_share"
 _LEVELS = ("minutes", "shared_wins", "undecided")
-METRICS = ("minutes", _SEATS, _PARTIES, "shared_wins", "undecided", _SHARE)
+METRICS = (*_LEVELS, _SEATS, _TURNS, "party_win_rate", "ally_win_rate", _SHARE)
 _ENDS = ("low", "high")
 COLUMNS = ("lineup", "variant", *FIGURES, "games", *(f"{f}_{e}" for f in FIGURES for e in _ENDS))
 
 
 def _row(analysis: Analysis, lineup: str, variant: str) -> dict[str, float]:
     """A figure that was not measured is left out."""
+    rules = analysis.outline.rules(variant)
     found: dict[str, Level | Measure | None] = {
         "seat_gap": win_gap(analysis, lineup, variant, _SEATS),
-        "party_gap": win_gap(analysis, lineup, variant, _PARTIES),
+        "turn_gap": win_gap(analysis, lineup, variant, _TURNS),
+        "party_gap": win_gap(analysis, lineup, variant, party_wins(rules)),
     }
     found |= {name: analysis.level(lineup, variant, name) for name in _LEVELS}
     if shares := rates_of(analysis, lineup, variant, _SHARE):

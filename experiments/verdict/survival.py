@@ -1,56 +1,106 @@
 """Whether a finding holds in the other base games that were tried."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from experiments.verdict.cause import BASE, cause_of
-from experiments.verdict.checks import Status
-from experiments.verdict.figures import Unit
+from experiments.verdict.checks import Check, Status
 from experiments.verdict.topic import Judgement, Role
-from experiments.words.say import Words, paragraph
+from experiments.words.say import Words, capital, paragraph
 
 
 class Survival(NamedTuple):
     holds: int
     tried: int
-    text: str
-    unclear: int = 0
+    claim: str = ""  # what was checked, and how often it holds
+    details: str = ""
+
+    @property
+    def text(self) -> str:
+        return paragraph(self.claim, self.details)
 
 
-def _range(say: Words, judgement: Judgement, others: list[Judgement]) -> str:
-    check = judgement.deciding
-    found = list(filter(None, (judgement.elsewhere(each.case) for each in others)))
-    if not (check and check.figure.unit == Unit.MINUTES and len(found) > 1):
-        return ""
+class _Echo(Enum):
+    """What another base game makes of a finding."""
+
+    SAME = auto()
+    FAVOURS_ANOTHER = auto()
+    OPPOSITE = auto()
+    UNCLEAR = auto()
+
+
+def _echo(judgement: Judgement, other: Judgement) -> _Echo:
+    """A problem must be in the same figure, for the same subject, and in the same one's favour."""
+    status, check = judgement.status, judgement.deciding
+    if status == Status.PROBLEM and check:
+        if not (there := judgement.elsewhere(other.case)):
+            return _Echo.UNCLEAR
+        if there.status == status and check.figure.is_gap and there.lead.best != check.lead.best:
+            is_clear = check.lead.best not in there.lead.rates
+            is_clear = is_clear or there.lead.favours_another(check.lead)
+            return _Echo.FAVOURS_ANOTHER if is_clear else _Echo.UNCLEAR
+        found = there.status
+    else:
+        found = other.status
+    if found == status:
+        return _Echo.SAME
+    return _Echo.UNCLEAR if found == Status.UNCLEAR else _Echo.OPPOSITE
+
+
+def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: int) -> str:
+    games = say.plural(
+        "{n} of {count} other base game", "{n} of {count} other base games", tried, n=holds
+    )
+    if judgement.status == Status.OK:
+        return say("This topic is also ok in {games}.", games=games)
+    figure = capital(check.name(say))
+    if not (check.figure.is_gap and check.figure.who):
+        return say("{figure} is also a problem in {games}.", figure=figure, games=games)
+    return say(
+        "{figure} is also a problem, in favour of {who}, in {games}.",
+        figure=figure,
+        who=check.figure.who(say, judgement.case.rules, check.lead.best),
+        games=games,
+    )
+
+
+def _range(say: Words, judgement: Judgement, check: Check, others: list[Judgement]) -> str:
+    """Of the figure itself. Noise widens a gap, so a gap's range would mislead."""
+    found = filter(None, (judgement.elsewhere(each.case) for each in others))
     values = [each.lead.estimate for each in found]
-    low, high = say.number(min(values)), check.amount(say, max(values))
-    return say("There it is {low} to {high}.", low=low, high=high)
+    if check.figure.is_gap or len(values) < 2:
+        return ""
+    figure = check.figure
+    span = say.span(figure.number(say, min(values)), figure.number(say, max(values)))
+    amount = figure.unit.written(say, span)
+    return say("In those games, {figure} is {range}.", figure=check.name(say), range=amount)
 
 
 def survival(say: Words, judgement: Judgement) -> Survival | None:
-    cases, status = judgement.case.in_role(Role.OTHER_GAME), judgement.status
+    cases, check = judgement.case.in_role(Role.OTHER_GAME), judgement.deciding
     # Only a table that passed its check counts.
     others = {k: Judgement(judgement.topic, case) for k, case in cases.items() if not case.distrust}
     if not others:
         return None
-    same = [each for each in others.values() if each.status == status]
-    if status == Status.UNCLEAR or not judgement.checks:
-        return Survival(len(same), len(others), "")
-    opposite = [k for k, each in others.items() if each.status not in (status, Status.UNCLEAR)]
-    said = [
-        say.plural(
-            "This holds in {n} of {count} other base game.",
-            "This holds in {n} of {count} other base games.",
-            len(others),
-            n=len(same),
-        ),
-        _range(say, judgement, list(others.values())),
-    ]
-    if unclear := len(others) - len(same) - len(opposite):
-        said.append(say.plural("One cannot tell.", "{count} cannot tell.", unclear))
-    if opposite:
-        named = say.all_of(say("“{name}”", name=say(label)) for label in opposite)
-        said.append(say("It is the opposite in {games}.", games=named))
+    labels: dict[_Echo, list[str]] = {echo: [] for echo in _Echo}
+    for label, other in others.items():
+        labels[_echo(judgement, other)].append(label)
+    same = [others[label] for label in labels[_Echo.SAME]]
+    if judgement.status == Status.UNCLEAR or check is None:
+        return Survival(len(same), len(others))
+
+    def named(echo: _Echo) -> str:
+        return say.all_of(say("“{name}”", name=say(label)) for label in labels[echo])
+
+    claim = [_claim(say, judgement, check, len(same), len(others))]
+    if unclear := len(labels[_Echo.UNCLEAR]):
+        claim.append(say.plural("One cannot tell.", "{count} cannot tell.", unclear))
+    said = [_range(say, judgement, check, list(others.values()))]
+    if labels[_Echo.FAVOURS_ANOTHER]:
+        said.append(say("Another is favoured in {games}.", games=named(_Echo.FAVOURS_ANOTHER)))
+    if labels[_Echo.OPPOSITE]:
+        said.append(say("It is the opposite in {games}.", games=named(_Echo.OPPOSITE)))
     blamed = sum(cause_of(each) not in (BASE, None) for each in same)
     if blamed != len(same) * (cause_of(judgement) not in (BASE, None)):
-        said.append(say("The options cause or worsen it in {n} of them.", n=blamed))
-    return Survival(len(same), len(others), paragraph(*said), unclear)
+        said.append(say("The options are shown to cause or worsen it in {n} of them.", n=blamed))
+    return Survival(len(same), len(others), paragraph(*claim), paragraph(*said))

@@ -87,6 +87,10 @@ def _no_notes(say: Words, judgement: "Judgement") -> list[str]:
     return []
 
 
+def _never_hollow(before: "Judgement", after: "Judgement", figure: Figure) -> str:
+    return ""
+
+
 @dataclass(frozen=True)
 class Topic:
     name: str  # in verdict.json and versions.csv
@@ -101,6 +105,13 @@ class Topic:
     provisos: tuple[Figure, ...] = ()  # that have a threshold, and no place in the grid
     cures: Callable[["Judgement"], Iterable[Changes]] = lambda _: ()  # single changes worth trying
     option: str = ""  # if it is about one of them
+    # Why a figure's gain from one version to another would be only on paper, if it would be.
+    hollow: Callable[["Judgement", "Judgement", Figure], str] = _never_hollow
+
+
+def worst_off(checks: Iterable[Check]) -> Check:
+    """Of one figure's subjects, whatever their statuses, as the rarest of the effects."""
+    return max(checks, key=lambda check: check.figure.excess(check.lead.estimate, 0))
 
 
 def most_pressing(checks: Iterable[Check]) -> Check | None:
@@ -144,14 +155,22 @@ class Judgement:
             return Status.UNCLEAR
         return self.deciding.status if self.deciding else Status.OK
 
+    def measured(self, key: str) -> dict[str, Check]:
+        """The checks of one figure that have games, by subject."""
+        return {c.subject: c for c in self.checks if c.figure.key == key and c.measures}
+
     @cached_property
     def figures(self) -> dict[str, Check]:
-        """One check for each figure that was measured, the deciding one first."""
+        """One check for each figure that was measured, the deciding one first.
+
+        Of a figure's subjects, it is the one that decides or is a problem, or else the worst off.
+        """
         found: dict[str, Check] = {}
-        for check in filter(None, (self.deciding, *self.checks)):
-            alike = (each for each in self.checks if each.figure == check.figure and each.measures)
-            if check.figure.key not in found and (worst := most_pressing(alike)):
-                found[check.figure.key] = worst
+        for key in dict.fromkeys(c.figure.key for c in (self.deciding, *self.checks) if c):
+            alike = self.measured(key).values()
+            if pressing := most_pressing(alike):
+                matters = pressing is self.deciding or pressing.status == Status.PROBLEM
+                found[key] = pressing if matters and self.status != Status.OK else worst_off(alike)
         return found
 
     @cached_property
@@ -162,7 +181,8 @@ class Judgement:
         return self.elsewhere(replace(self.case, variant=base))
 
     def elsewhere(self, case: Case | None) -> Check | None:
-        """The deciding figure, in another version."""
+        """The deciding figure, of the same subject, in another version."""
         if not (case and self.deciding):
             return None
-        return Judgement(self.topic, case).figures.get(self.deciding.figure.key)
+        others = Judgement(self.topic, case).measured(self.deciding.figure.key)
+        return others.get(self.deciding.subject)

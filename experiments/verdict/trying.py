@@ -1,11 +1,16 @@
-"""The best of the single changes that a study tried for a problem."""
+"""What came of the single changes that a study tried for a problem."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from experiments.verdict.changes import Change, change_of, changes
+from experiments.verdict.changes import Change, change_of, changes, is_borne_out
 from experiments.verdict.checks import Status
+from experiments.verdict.cures import Weighing, guts, why_hollow
 from experiments.verdict.judge import Judged
+from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topic import Judgement
+from experiments.verdict.topics import ties
+from experiments.words.names import table_name
 from experiments.words.rules import changed_keys, new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.rules import Rules
@@ -18,42 +23,105 @@ class Try(NamedTuple):
     value: float
 
 
+class Tried(NamedTuple):
+    best: Try | None = None
+    in_vain: str = ""  # that none helped, or why one that seemed to help more is not advised
+
+
 class _Trial(NamedTuple):
-    rules: Rules
+    """A change under which the problem's figure is clearly better."""
+
+    weighing: Weighing
     gain: Change
-    price: list[Change]
+    objection: str  # why it is no cure, if it is none
+
+    @property
+    def left(self) -> float:
+        """Of the problem, at the table that finds most."""
+        return max(0, *(self.gain.after.excess(new.estimate) for _, new in self.gain.tables))
 
     @property
     def rank(self) -> tuple[float, float]:
         """Among those that cure it, the cheapest comes first."""
-        after = self.gain.after
-        return max(after.excess(after.lead.estimate), 0), sum(each.size for each in self.price)
+        return self.left, sum(each.size for each in self.weighing.price.values())
+
+    def rule(self, say: Words) -> str:
+        return new_rules(say, self.weighing.before.case.rules, self.weighing.after.case.rules)
 
 
-def _trials(judgement: Judgement, key: str) -> list[_Trial]:
-    before, cases, found = Judged(judgement.case), judgement.case.in_role(judgement.topic.name), []
-    for after in (Judged(case) for case in cases.values() if not case.distrust):
-        if (gain := change_of(before, after, key, len(cases))) and gain.is_better:
-            others = changes(before, after, len(after.figures)).values()
-            found.append(_Trial(after.case.rules, gain, [c for c in others if not c.is_better]))
-    return found
+def _objection(say: Words, judgement: Judgement, weighing: Weighing, gain: Change) -> str:
+    before, after = weighing.before, weighing.after
+    for key in (each for each in judgement.figures if each in weighing.moves):
+        if weighing.moves[key].is_better and (reason := why_hollow(before, after, key)):
+            return paragraph(say(reason), weighing.price_said(say) if weighing.price else "")
+    if guts(before, after):
+        return say("The Super Joker would hardly matter any more.")
+    if not is_borne_out(before, after, gain):
+        return say("Other bots do not find the same gain.")
+    if broken := [say(FIGURES[key].name) for key in weighing.broken]:
+        return say("It makes a problem of {figures}.", figures=say.all_of(broken))
+    if weighing.relief <= 0:
+        return paragraph(say("It does as much harm as good."), weighing.price_said(say))
+    return ""
 
 
-def worth_trying(say: Words, judgement: Judgement) -> Try | None:
-    if judgement.status != Status.PROBLEM or not judgement.deciding:
-        return None
-    if not (trials := _trials(judgement, judgement.deciding.figure.key)):
-        return None
-    start, best = judgement.case.rules, min(trials, key=lambda each: each.rank)
+def _trials(say: Words, judgement: Judgement, versions: list[Judged]) -> Iterator[_Trial]:
+    assert judgement.deciding
+    before, key = Judged(judgement.case), judgement.deciding.figure.key
+    for after in versions:
+        if (gain := change_of(before, after, key, len(versions))) and gain.is_better:
+            moves = changes(before, after, len(after.figures)) | {key: gain}
+            weighing = Weighing(before, after, moves)
+            yield _Trial(weighing, gain, _objection(say, judgement, weighing, gain))
+
+
+def _remainder(say: Words, trial: _Trial) -> str:
+    """What is left of the problem: at the leading table, or else at another."""
+    check, design = trial.gain.after, trial.weighing.after.case.analysis.design
+    if not check.passes(check.lead):
+        return say("That is not enough: it should be {limit}.", limit=check.limit(say))
+    if not check.ailing:
+        return ""
+    other = check.ailing[0]
+    table, amount = table_name(say, design, other.lineup), check.amount(say, other.value)
+    return say("With {table} bots it is still {amount}.", table=table, amount=amount)
+
+
+def _advised(say: Words, judgement: Judgement, trial: _Trial) -> Try:
+    start, case = judgement.case.rules, trial.weighing.after.case
     board = f"try-{judgement.topic.name}.csv"
     settings = {
-        key: board if key == "board" else getattr(best.rules, key)
-        for key in changed_keys(start, best.rules)
+        key: board if key == "board" else getattr(case.rules, key)
+        for key in changed_keys(start, case.rules)
     }
-    price = say.all_of(each.said(say) for each in best.price)
     text = paragraph(
-        new_rules(say, start, best.rules),
-        say("{sentence}.", sentence=capital(best.gain.said(say))),
-        say("The price: {changes}.", changes=price) if price else say("No price was seen."),
+        trial.rule(say),
+        say("{sentence}.", sentence=capital(trial.gain.said(say))),
+        _remainder(say, trial),
+        ties.tie_break_said(say, case) if "win_tie_break" in settings else "",
+        trial.weighing.price_said(say),
     )
-    return Try(best.rules, settings, text, best.gain.after.lead.estimate)
+    return Try(case.rules, settings, text, trial.gain.after.lead.estimate)
+
+
+def tried(say: Words, judgement: Judgement) -> Tried:
+    """The best change for a problem, and a word on those that did not help."""
+    cases = judgement.case.in_role(judgement.topic.name).values()
+    if judgement.status != Status.PROBLEM or not cases:
+        return Tried()
+    versions = [Judged(case) for case in cases if not case.distrust]
+    trials = sorted(_trials(say, judgement, versions), key=lambda each: each.rank)
+    best = next((each for each in trials if not each.objection), None)
+    said: list[str] = []
+    if best is None:
+        said.append(
+            say.plural(
+                "One change was tried, and it is not shown to help.",
+                "{count} changes were tried, and none is shown to help.",
+                len(cases),
+            )
+        )
+    if trials and trials[0] is not best:
+        rule = trials[0].rule(say).removesuffix(".")
+        said += [say("“{rule}” only seems to work.", rule=rule), trials[0].objection]
+    return Tried(best and _advised(say, judgement, best), paragraph(*said))

@@ -1,55 +1,103 @@
 """How a problem comes about. Each explanation is a test on the version's own games."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from experiments.stats.metrics import shared_win, winning_margin
 from experiments.stats.rows import level_of, mean_of
+from experiments.stats.turn_order import last_place
 from experiments.verdict.checks import Status
 from experiments.verdict.evidence import Evidence, Why, bars, is_more
 from experiments.verdict.topic import Judgement
-from experiments.words.names import EFFECT_LABELS, EFFECTS, party_label, party_name
-from experiments.words.say import Words
+from experiments.verdict.topics.seats import GAP, TURN_GAP
+from experiments.words.names import EFFECT_LABELS, EFFECTS, party_label, party_name, table_name
+from experiments.words.say import Words, paragraph
 from sim.events import Announcement, Election, Event, Turn, with_origins
 from sim.kernels import effects
+from sim.rules import Rules
 
 _OFTEN = 0.25  # of the games that there are to explain
-_MUCH = 0.5  # of the gap, or of the time added
+_MUCH = 0.5  # of the games, or of the time added
 _OFTEN_CLEARED, _MOSTLY = 1 / 3, 2 / 3  # of elections, and of an effect's plays
 
 
-def _last_movers(evidence: Evidence) -> np.ndarray:
-    """The seat, from 0, that has the last turn of each game's last movement phase."""
-    rules, starters = evidence.rules, evidence.block.games("rounds") - 1
-    runs_back = rules.turn_order == "snake" and rules.movement_laps % 2 == 0
-    return (starters if runs_back else starters - 1) % rules.players
+def _favours_the_last(judgement: Judgement) -> bool:
+    """Whether whoever has the game's last movement turn clearly wins too often."""
+    rules, check = judgement.case.rules, judgement.figures.get(TURN_GAP.key)
+    if check is None or not rules.movement_laps:
+        return False
+    return check.shows_problem(check.lead) and int(check.lead.best) == last_place(rules)
+
+
+def _last_super_move(rules: Rules, events: Sequence[Event]) -> int | None:
+    """Where the Super Move of the game's last movement turn is, if that turn has one."""
+    start = max(at for at, event in enumerate(events) if isinstance(event, Announcement))
+    steps = [(at, e) for at, e in enumerate(events) if at > start and isinstance(e, Turn)]
+    turns = [list(own) for _, own in itertools.groupby(steps, key=lambda step: step[1].seat)]
+    # Where a snake turns back, one seat's two turns are grouped as one.
+    bends = rules.movement_laps - 1 if rules.turn_order == "snake" else 0
+    count = rules.players * rules.movement_laps - bends
+    last_turn = turns[count - 1] if len(turns) >= count else []
+    return next((at for at, step in last_turn if step.action.kind == "super_move"), None)
+
+
+def unanswered_move(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
+    if not _favours_the_last(judgement):
+        return None
+    moves = [_last_super_move(evidence.rules, events) for events in evidence.watched]
+    share = mean_of(np.array([at is not None for at in moves]))
+    if not is_more(share, _MUCH):
+        return None
+    text = say(
+        "In {share} of games the very last move is a Super Move, and no rival can move again "
+        "before the last elections.",
+        share=say.percent(share.value),
+    )
+    example = evidence.example({i: at for i, at in enumerate(moves) if at is not None})
+    return Why("last-move", text, None, example)
+
+
+def _usual_ending(evidence: Evidence) -> tuple[int, np.ndarray, int]:
+    """The commonest number of rounds, the games that have it, and the seat that then moves last."""
+    rounds, order = evidence.block.games("rounds"), evidence.block.last_order
+    assert order is not None  # only lots can make it unknown
+    usual = int(np.bincount(rounds).argmax())
+    games = rounds == usual
+    return usual, games, int(order[last_place(evidence.rules) - 1, games.argmax()]) + 1
 
 
 def moving_last(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
-    """Each seat is compared with itself, so that nothing else about it can take the credit."""
-    rules, gap = evidence.rules, judgement.checks[0].lead
-    if rules.turn_order == "lot" or not rules.movement_laps:
+    """A table's best seat is the one that moves last in a game of that table's usual length."""
+    case, check = judgement.case, judgement.figures[GAP.key]
+    if not _favours_the_last(judgement) or check.lead not in check.ailing:
         return None
-    wins, best, worst = evidence.block.players("win"), int(gap.best) - 1, int(gap.worst) - 1
-    is_last = _last_movers(evidence) == np.arange(rules.players)[:, None]
-    when_last, otherwise = mean_of(wins[best, is_last[best]]), mean_of(wins[best, ~is_last[best]])
-    more_often = is_last[best].mean() - is_last[worst].mean()
-    if not is_more(when_last, otherwise):
+    rounds, games, seat = _usual_ending(evidence)
+    if str(seat) != check.lead.best:
         return None
-    if more_often * (when_last.value - otherwise.value) < _MUCH * gap.value:
-        return None
-    text = say(
-        "Seat {seat} moves last in the last round of {share} of games. It wins {last} of those, "
-        "and {others} of the rest.",
-        seat=gap.best,
-        share=say.percent(is_last[best].mean()),
-        last=say.percent(when_last.value),
-        others=say.percent(otherwise.value),
-    )
-    rows = {str(say("Moving last")): when_last, str(say("Otherwise")): otherwise}
-    picture = bars(say("Wins of seat {subject}", subject=gap.best), rows)
-    return Why("moving-last", text, picture, evidence.ending(is_last[best] & (wins[best] == 1)))
+    said = [
+        say(
+            "Seat {seat} gains because it moves last in round {n}, which ends {share} of games.",
+            seat=seat,
+            n=rounds,
+            share=say.percent(games.mean()),
+        )
+    ]
+    for other in (each for each in check.ailing if each.favours_another(check.lead)):
+        their_rounds, _, their_seat = _usual_ending(Evidence(case, other.lineup))
+        if str(their_seat) == other.best:
+            said.append(
+                say(
+                    "With {table} bots, games usually end in round {n}, so it is seat {seat}.",
+                    table=table_name(say, case.analysis.design, other.lineup),
+                    n=their_rounds,
+                    seat=their_seat,
+                )
+            )
+            break
+    has_won = evidence.block.players("win")[seat - 1] == 1
+    return Why("moving-last", paragraph(*said), None, evidence.ending(games & has_won))
 
 
 def _emptyings(events: Sequence[Event]) -> Iterator[tuple[int, int]]:
@@ -70,7 +118,9 @@ def _put_off(evidence: Evidence) -> list[dict[int, int]]:
 
 
 def put_off_by_one_seat(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
-    games, best = _put_off(evidence), int(judgement.checks[0].lead.best)
+    if (check := judgement.figures[GAP.key]).lead not in check.ailing:
+        return None
+    games, best = _put_off(evidence), int(check.lead.best)
     seats = range(1, evidence.rules.players + 1)
     shares = {seat: mean_of(np.array([seat in game for game in games])) for seat in seats}
     own = shares.pop(best)
@@ -238,7 +288,7 @@ def kept_for_the_end(say: Words, judgement: Judgement, evidence: Evidence) -> Wh
 
 EXPLANATIONS = {
     "length": (more_rounds, put_off_by_anyone),
-    "seats": (moving_last, put_off_by_one_seat),
+    "seats": (unanswered_move, moving_last, put_off_by_one_seat),
     "parties": (uneven_vignettes,),
     "effects": (cleared_districts, kept_for_the_end),
     "ties": (level_parties, failing_tie_break),

@@ -1,9 +1,7 @@
 """A version's verdict in words. All text here is plain."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from experiments.verdict.advice import Advice, advise
 from experiments.verdict.cause import BASE, BOTH, CAUSES, cause_of, cause_said, is_old
@@ -14,18 +12,14 @@ from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
 from experiments.verdict.survival import survival
 from experiments.verdict.topic import Case, Judgement
-from experiments.verdict.trying import worth_trying
+from experiments.verdict.trying import tried
 from experiments.verdict.twins import SWITCHES
 from experiments.verdict.why import explained
-from experiments.words.in_force import KEYS, Source, in_force, source_of
+from experiments.words.in_force import KEYS, Source, own_base_rules, reconstruction, source_of
 from experiments.words.names import options_of, table_name
-from experiments.words.rules import QUESTIONS
 from experiments.words.say import Words, capital, paragraph
 from sim.messages import later
-from sim.rules import CARD_KEYS
 
-# The assumed rules that matter most, as the sensitivity study ranks them under the default rules.
-RANKING = Path(__file__).with_name("assumptions_ranked.json")
 _MOST_TABLES_NAMED = 5
 _RULES = {
     "base": later("For {players} players, with neither optional rule."),
@@ -44,7 +38,7 @@ class Line:
         self.notes = list(_notes(say, judgement)) if judgement.case.tables else []
         self.pictures = list(_pictures(say, judgement))
         self.why = explained(say, judgement, games)
-        self.cure = worth_trying(say, judgement)
+        self.cure, self.in_vain = tried(say, judgement)
         self.survival = survival(say, judgement) if judgement.case.tables else None
 
 
@@ -67,15 +61,10 @@ class Verdict:
         return [("", own), (self.inherited, apart)] if apart else [("", own)]
 
 
-def limit(say: Words, check: Check) -> str:
-    amount = check.amount(say, check.threshold)
-    return say("at least {n}", n=amount) if check.figure.at_least else say("at most {n}", n=amount)
-
-
 def range_of(say: Words, check: Check, low: float, high: float) -> str:
     unit = check.figure.unit
     ends = [say.number(unit.scale * end, 1) for end in (low, high)]
-    return unit.written(say, say("{low} to {high}", low=ends[0], high=ends[1]))
+    return unit.written(say, say.span(*ends))
 
 
 def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
@@ -88,7 +77,7 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
             "Allowing for chance, {figure} is {range}; it should be {limit}.",
             figure=check.name(say),
             range=range_of(say, check, lead.low, lead.high),
-            limit=limit(say, check),
+            limit=check.limit(say),
         )
 
 
@@ -114,7 +103,7 @@ def _blame(say: Words, option: str, lines: list[Line]) -> str:
     names = {"option": capital(say(CAUSES[option])), "topics": _topics(say, lines)}
     if any(is_old(each.judgement) for each in lines):
         return say.plural(
-            "{option} worsens one problem ({topics}).",
+            "{option} causes or worsens one problem ({topics}).",
             "{option} causes or worsens {count} problems ({topics}).",
             len(lines),
             **names,
@@ -157,7 +146,7 @@ def _headline(say: Words, judged: Judged, lines: list[Line]) -> str:
 def _inherited(say: Words, case: Case) -> str:
     if options_of(case.rules) == BASE:
         return ""
-    if any(source_of(case.rules, key) == Source.REPLACED for key in KEYS if key not in CARD_KEYS):
+    if own_base_rules(case.rules):
         return say("Already in your base game, with or without the options")
     return say("Already in our guess at the base game, with or without the options")
 
@@ -174,22 +163,6 @@ def _rules(say: Words, case: Case, label: str) -> str:
     )
 
 
-def reconstruction(say: Words) -> str:
-    return say(
-        "Only the optional rules are from the rulebook: the base game is our reconstruction, not "
-        "the published game."
-    )
-
-
-def _first_guess(say: Words, case: Case) -> str:
-    """A rule that the designer has set is no longer our assumption, and is passed over."""
-    stated = in_force(case.rules)
-    for key in json.loads(RANKING.read_bytes()):
-        if source_of(case.rules, key) == Source.ASSUMED and key in stated:
-            return say("The guess to check first is {question}.", question=say(QUESTIONS[key]))
-    return ""
-
-
 def players(say: Words, case: Case) -> str:
     if not case.tables:
         return ""
@@ -204,19 +177,26 @@ def players(say: Words, case: Case) -> str:
 
 
 def worded(
-    say: Words, judged: Judged, commands: Commands, provisional: bool = False, label: str = ""
+    say: Words,
+    judged: Judged,
+    commands: Commands,
+    provisional: bool = False,
+    label: str = "",
+    compares_bots: bool = False,
 ) -> Verdict:
-    """`label` names the version among several."""
+    """`label` names the version among several. Games that `compares_bots` have their own answer."""
     case, evidence, cure = judged.case, Evidence(judged.case), ""
     lines = [
         Line(say, each, advise(say, each, commands, provisional), evidence)
         for each in judged.topics.values()
     ]
     headline = _headline(say, judged, lines)
+    if compares_bots and not judged.having(Status.PROBLEM):
+        headline = say("These games compare bots. To judge the rules, run a study.")
     if judged.having(Status.PROBLEM):
         command = commands.rebalance(case.variant, case.tables[0])
         cure = say("Only bots that have practised a change can confirm it: `{c}`", c=command)
-    basis = paragraph(reconstruction(say), _first_guess(say, case)), players(say, case)
+    basis = reconstruction(say, case.rules), players(say, case)
     return Verdict(
         judged,
         paragraph(headline, say("This is provisional.")) if provisional else headline,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from experiments.watching.city_map import holders_of
 from experiments.watching.narration import PIECES, Narrator
+from experiments.words.in_force import reconstruction
 from experiments.words.names import EFFECTS
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, paragraph
@@ -16,7 +17,7 @@ from sim.standings import supposed_standings
 
 def introduction(say: Words, rules: Rules) -> str:
     return paragraph(
-        say("The base game is our reconstruction, not the published game."),
+        reconstruction(say, rules),
         say("A party's score in an election is its cards' total times its militants there."),
         say(
             "Each district won scores you {main} for your main party, or {ally} for your ally.",

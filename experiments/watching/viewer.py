@@ -192,6 +192,7 @@ def replay_html(
     return page.render(
         say=say,
         number=sides[0].game.number,
+        rules=sides[0].game.rules,
         sides=[_data(say, side) for side in sides],
         same_deal=len({deal_key(side.game.rules) for side in sides}) == 1,
         report=report,

@@ -4,9 +4,10 @@ from enum import StrEnum
 from typing import Any
 
 from experiments.plan.layouts import POINTS
+from experiments.words.say import Words
 from sim.advice import why_idle
 from sim.messages import later
-from sim.rules import Rules
+from sim.rules import CARD_KEYS, Rules
 
 KEYS = (*(key for key in Rules.model_fields if key != "seconds"), POINTS)
 _OPTIONS = ("opinion", "super_joker")  # the page offers them, so either way is given
@@ -35,6 +36,25 @@ def source_of(rules: Rules, key: str) -> Source:
     if key != POINTS and _ABOUT[key].given:
         return Source.GIVEN if usual else Source.CHANGED
     return Source.ASSUMED if usual else Source.REPLACED
+
+
+def own_base_rules(rules: Rules) -> list[str]:
+    """The keys of the base game in which the designer has replaced our assumption."""
+    keys = (key for key in KEYS if key not in (*CARD_KEYS, "players"))
+    return [key for key in keys if source_of(rules, key) == Source.REPLACED]
+
+
+def reconstruction(say: Words, rules: Rules) -> str:
+    """The reminder that no page leaves out: whose base game this is."""
+    if own_base_rules(rules):
+        return say(
+            "The base game has your own rules. Any that you have not set is our guess, and not "
+            "from the published game."
+        )
+    return say(
+        "Only the optional rules are from the rulebook: the base game is our reconstruction, not "
+        "the published game."
+    )
 
 
 def in_force(rules: Rules) -> list[str]:

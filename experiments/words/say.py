@@ -77,8 +77,21 @@ class Words:
         return self._decimal(value, f"z.{digits}f", f"+{pattern};-{pattern}" if signed else pattern)
 
     def percent(self, rate: float, digits: int | None = None) -> str:
+        """By default a rate that is nearly 0 or 1 gets a decimal, so as not to pass for either."""
         say = self
+        if digits is None and 0.995 <= rate < 0.9995:
+            digits = 1
         return say("{value}%", value=self.number(100 * rate, digits))
+
+    def percents(self, *rates: float) -> list[str]:
+        """Rates that are set against each other. They get a decimal if they would look equal."""
+        written = [self.percent(rate) for rate in rates]
+        return written if len(set(written)) == len(rates) else [self.percent(r, 1) for r in rates]
+
+    def span(self, low: str, high: str) -> str:
+        """From one written number to another, or just the one if they look the same."""
+        say = self
+        return low if low == high else say("{low} to {high}", low=low, high=high)
 
     def significant(self, value: float, digits: int = 3) -> str:
         return self._decimal(value, f"z.{digits}g", "0.############")

@@ -109,7 +109,7 @@ class City(Settings):
             "snake_order",
         ),
         Word("lot", later("Each round's starting seat is drawn by lot."), "starter_by_lot"),
-        try_all=True,
+        tried=("rotate", "snake"),  # lots would hide an advantage, and not remove it
         question=later("who starts, and whether the order ever reverses"),
         idle=(Cause(_snakes_nowhere, lazily("no phase has a second lap")),),
     )

@@ -16,6 +16,8 @@ class Word(NamedTuple):
 def choice(meaning: str, *words: Word, try_all: bool = False, **about: Any) -> Any:
     """The first word is the default. Unless the page gives that, the others are plausible."""
     names = tuple(word.name for word in words)
+    if try_all:
+        about["tried"] = names
     *quoted, last = (f'"{name}"' for name in names)
     return setting(
         names[0],
@@ -23,7 +25,6 @@ def choice(meaning: str, *words: Word, try_all: bool = False, **about: Any) -> A
         lazily("{quoted} or {other_quoted}", quoted=", ".join(quoted), other_quoted=last),
         says={word.name: word.says for word in words},
         plausible=() if about.get("given") else names[1:],
-        tried=names if try_all else (),
         pack=packers.flags({word.name: word.flag for word in words}),
         **about,
     )

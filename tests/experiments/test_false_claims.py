@@ -1,6 +1,7 @@
 """How often a grid or a verdict claims what is not so. Each promises one time in twenty at most."""
 
 import copy
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +14,16 @@ from experiments.plan.plan import Proposal, make_plan
 from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import Moments, half_width
+from experiments.stats.gaps import least_excess
 from experiments.stats.metrics import Sample
 from experiments.stats.rows import SYMMETRY, Effect, Level
 from experiments.storage import ranges
 from experiments.verdict import grid, measures
-from experiments.verdict.changes import is_above, is_clear
+from experiments.verdict.changes import is_clear
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import METRICS, Judge
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import Measure, is_above
 from experiments.verdict.thresholds import FIGURES
 from sim import Rules, Seconds
 
@@ -79,8 +81,8 @@ def test_every_figure_of_every_version_shares_the_one_risk(repeats, monkeypatch)
     looks = []
     monkeypatch.setattr(grid, "changes", lambda before, after, count: looks.append(count) or {})
     grid_of(*(judge("0") for judge in repeats[:8]))
-    # The length, the seats, the parties, the use of the effects and the shared wins.
-    assert looks == [7 * 5] * 7
+    # The length, the seats, the turn order, the parties, the effects' use and the shared wins.
+    assert looks == [7 * 6] * 7
 
 
 def effect(difference, games=10_000, note=""):
@@ -103,6 +105,29 @@ def test_each_further_look_raises_the_bar(looks):
 def test_few_games_and_differences_that_the_rules_exclude_are_never_clear():
     assert is_clear(effect(50, games=30), 1) and not is_clear(effect(50, games=29), 1)
     assert not is_clear(effect(50, note=SYMMETRY), 1)
+
+
+@pytest.mark.parametrize("kept", [0, 0.7, 0.98])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([0.25] * 4, [0.25] * 4),
+        ([0.35, 0.25, 0.25, 0.15], [0.35, 0.25, 0.25, 0.15]),
+        ([0.4, 0.2, 0.2, 0.2], [0.35, 0.35, 0.15, 0.15]),
+    ],
+)
+def test_equal_gaps_are_seldom_told_apart_however_closely_they_are_paired(before, after, kept):
+    """In a share of the games that is `kept`, one throw names the winner in both versions."""
+    rng, games, claims = np.random.default_rng(0), 400, []
+    for _ in range(200):
+        first, second = rng.random((2, games))
+        throws = first, np.where(rng.random(games) < kept, first, second)
+        winners = map(np.searchsorted, map(np.cumsum, (before, after)), throws)
+        wins = np.concatenate([each == np.arange(4)[:, None] for each in winners])
+        joint = wins.mean(axis=1), np.cov(wins) / games
+        sides = itertools.permutations([range(4), range(4, 8)])
+        claims.append(any(least_excess(*joint, *each, games, 1) > 0 for each in sides))
+    assert is_rare(claims)
 
 
 def simulated_rates(truth, games, rng):

@@ -1,6 +1,7 @@
 """What causes a problem, what to try, and whether it holds in other base games."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,11 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from experiments.plan.other_games import other_games
 from experiments.storage.request import RulesRequest
-from experiments.verdict.changes import change_of
 from experiments.verdict.checks import Doubt
 from experiments.verdict.judge import Judged
 from experiments.verdict.topic import Role
 from experiments.verdict.trust import Trust
+from experiments.words.names import EFFECTS
 from sim import Rules, load_board
 
 QUIET = {"agents": "greedy", "record": 0, "workers": 1, "progress": False}
@@ -50,12 +51,45 @@ def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apar
 @pytest.mark.slow
 def test_each_problem_has_a_change_to_try_that_gives_its_figure(default):
     found = lines(default)
-    assert found["seats"]["try"]["settings"] == {"turn_order": "lot"}
+    assert found["seats"]["try"]["settings"] == {"super_move_militants": 2}
     assert found["length"]["try"] is None
-    tried = found["ties"]["try"]
-    again = experiments.run(games=2000, rules=BOTH, settings=tried["settings"], **QUIET)
-    assert again.scorecard["shared_wins"][0] == pytest.approx(tried["value"], abs=0.02)
+    tried = found["seats"]["try"]
+    again = experiments.run(games=6000, rules=BOTH, settings=tried["settings"], **QUIET)
+    assert again.scorecard["turn_gap"][0] == pytest.approx(tried["value"], abs=0.06)
     assert tried["text"] in page_text(default.path, "verdict.html")
+    assert "No price was seen" not in page_text(default.path, "verdict.html")
+
+
+@pytest.mark.slow
+def test_every_problem_has_a_lead_or_says_that_none_helped(default):
+    for line in (each for each in lines(default).values() if each["status"] == "problem"):
+        assert line["try"] or "changes were tried, and none" in line["tried_in_vain"]
+    ties = lines(default)["ties"]
+    assert ties["try"] is None or ties["try"]["settings"] != {"win_tie_break": "latest"}
+    assert "A tie-break only hands these games to someone" in ties["tried_in_vain"]
+    assert ties["tried_in_vain"] in page_text(default.path, "verdict.html")
+
+
+@pytest.mark.slow
+def test_a_problem_holds_elsewhere_only_if_the_same_seat_gains(default):
+    judged = experiments.load(default.path, thresholds={"turn_gap": 1})._reading.verdict
+    line, others = judged.lines[2], judged.judged.case.in_role(Role.OTHER_GAME).values()
+    gaps = [Judged(case).figures["seat_gap"] for case in others]
+    favoured = [each.lead.best for each in gaps if each.status == "problem"]
+    best = line.judgement.deciding.lead.best
+    assert line.survival.holds == favoured.count(best) < len(favoured)
+    assert f"in favour of seat {best}, in {favoured.count(best)} of 6" in line.survival.text
+
+
+@pytest.mark.slow
+def test_the_sentence_the_table_and_the_grid_are_about_one_rare_effect(default):
+    shares = default.summary.query("metric == 'effect_share' and variant == 'both'")
+    rarest = shares.loc[shares["value"].idxmin(), "subject"]
+    assert default._reading.judge("both").figures["effect_use"].subject == rarest
+    named = re.findall(
+        r"the share of plays for (the [\w ]+?) (?:is|greedy)", page_text(default.path)
+    )
+    assert set(named) == {EFFECTS[rarest]} and EFFECTS[rarest] in lines(default)["effects"]["text"]
 
 
 @pytest.mark.slow
@@ -87,9 +121,8 @@ def test_the_vignettes_line_has_the_rates_of_the_stored_games(default):
     before, after = (held["value"][name, "favoured"] for name in ("base", "both"))
     line = lines(default)["vignettes"]
     assert line["value"] == pytest.approx(after - before) and line["status"] == "ok"
-    assert (
-        f"from {before:.0%} to {after:.0%} with a +1" in line["text"] and "backer" in line["text"]
-    )
+    assert f"from {before:.0%} to {after:.0%}. With a -1" in line["text"]
+    assert "backer" in line["text"]
 
 
 @pytest.mark.slow
@@ -129,13 +162,3 @@ def test_only_what_the_designer_has_not_set_is_varied():
     assert {each.ally_points for each in varied(Rules(ally_points=2)).values()} == {2}
     invoke("rules", "--out", "full.toml")
     assert varied("full.toml") == {}
-
-
-@pytest.mark.slow
-def test_the_rarest_effect_is_compared_with_the_rarest_even_if_it_is_excused(default):
-    judged = default._reading.judge("both")
-    shares = [each for each in judged.topics["effects"].checks if each.figure.key == "effect_use"]
-    rarest, common = (pick(shares, key=lambda each: each.lead.value) for pick in (min, max))
-    misleading = Judged(judged.case)
-    vars(misleading)["figures"] = judged.figures | {"effect_use": common}
-    assert rarest is not common and change_of(misleading, judged, "effect_use", 1) is None

@@ -10,9 +10,9 @@ from pages import page, page_text
 from small_studies import charts_drawn_but_not_saved, shipped, unsaved_charts  # noqa: F401
 
 import experiments
-from experiments.verdict.changes import Change, effect_said
+from experiments.verdict.changes import Change, change_of, effect_said
 from experiments.verdict.checks import Check
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import Measure, is_above
 from experiments.verdict.topics.length import ADDED
 from experiments.words.say import Words
 from sim import InputError, Rules
@@ -113,6 +113,7 @@ def test_the_terminal_prints_the_grid_in_a_few_lines(ideas, capsys, monkeypatch)
 def runs(tmp_path_factory):
     folder, both = tmp_path_factory.mktemp("runs"), {"opinion": True, "super_joker": True}
     changes = {"usual": {}, "tiebreak": {"win_tie_break": "militants"}, "reseeded": {}}
+    changes["latest"] = {"win_tie_break": "latest"}
     for name, settings in changes.items():
         seed = int(name == "reseeded")
         experiments.run(games=3000, settings=both | settings, seed=seed, out=folder / name, **QUIET)
@@ -125,6 +126,16 @@ def test_a_comparison_says_first_that_shared_wins_fell(runs, monkeypatch):
     first = invoke("compare", "usual", "tiebreak").stdout.strip().splitlines()[0]
     assert re.match(r"tiebreak: the rate of shared wins falls from 3\d% to 2\d%", first)
     assert snapshot(runs) == before
+
+
+def test_gaps_are_compared_game_by_game_where_the_deals_are_shared(runs):
+    experiments.compare(runs / "usual", runs / "latest", out="out")
+    before, after = (
+        experiments.load(runs / name)._reading.verdict.judged for name in ("usual", "latest")
+    )
+    seats = change_of(before, after, "seat_gap", 6)
+    assert not seats.is_better and not is_above(seats.after.lead, seats.before.lead, 6)
+    assert pd.read_csv("out/versions.csv").query("topic == 'seats'")["change"].iloc[1] == "worse"
 
 
 def test_a_comparison_names_its_bots_if_a_folder_is_led_by_others(runs):

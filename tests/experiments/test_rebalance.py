@@ -11,16 +11,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import EXAMPLES
+from made_up import judged
 from pages import page_text
 from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.rebalancing import api, cures, report, steps
+from experiments.rebalancing import api, report, steps
 from experiments.rebalancing.cures import (
     Offer,
     Outcome,
     Standing,
+    gains_of,
     needs_cure,
     problems,
     recommended,
@@ -29,9 +31,10 @@ from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.results.bench import Ask, Bench, proposal, sole_holder
+from experiments.results.bench import Ask, Bench, proposal
 from experiments.running.runner import Runner
-from experiments.verdict.changes import Change
+from experiments.verdict import cures
+from experiments.verdict.changes import changes
 from experiments.verdict.checks import Check
 from experiments.verdict.grid import Row, Version
 from experiments.verdict.measures import Measure
@@ -53,7 +56,7 @@ PLANTED = {
     "settings": {"super_joker_seats": [1], "super_joker_effects": ["move", "recruit"]}
     | {"players": 2, "districts_per_round": 6, "card_laps": 1},
     "keep": all_but("super_joker_seats", "tie_break"),
-    "thresholds": LENIENT | {"seat_gap": "35%"},
+    "thresholds": LENIENT | {"seat_gap": "35%", "turn_gap": 1},
     "agents": "greedy",
     "second_agents": "builder",
     "games": 40,
@@ -127,7 +130,7 @@ def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
     ("change", "sentence"),
     [
         ({"keep": all_but("tie_break")}, "changes tried cures a problem"),
-        ({"thresholds": LENIENT | {"seat_gap": 1}}, "no problem was found"),
+        ({"thresholds": LENIENT | {"seat_gap": 1, "turn_gap": 1}}, "no problem was found"),
     ],
 )
 def test_it_says_when_nothing_helps_and_when_nothing_is_wrong(change, sentence):
@@ -158,7 +161,7 @@ def test_the_cards_punch_is_what_all_of_it_gains_a_sole_holder():
     dear = BOTH.replace(**{f"effect.{name}.cost": 9 for name in BOTH.super_joker_effects})
     versions = {"printed": BOTH, "capped": BOTH.replace(super_move_militants=2), "dear": dear}
     played = bench.play(versions, [(Lineup.parse("greedy"), 2000)], 0, Path("out"))
-    printed, capped, dear = map(cures._worth, played)
+    printed, capped, dear = map(cures.card_worth, played)
     best_alone = max(row.value for row in played[1].figures["effect_gap"].lead.rates.values())
     assert printed > capped > best_alone - 0.25 > cures.LEAST_WORTH > dear
 
@@ -182,27 +185,6 @@ def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
 
 # ---- The search and the judgement, on made-up figures ----
 
-LIMITS = {"seat_gap": 0.05, "party_gap": 0.05, "shared_wins": 0.1, "added_minutes": 15}
-SOUND = {"seat_gap": 0.01, "party_gap": 0.01, "shared_wins": 0.05, "added_minutes": 10}
-
-
-def judged(rules=BOTH, plays=20.0, worth=0.2, **figures):
-    """A figure is one value, or one for each of two tables. Every interval is 0.01 each way."""
-    checks = {}
-    for key, values in (SOUND | figures).items():
-        tables = zip(("learned", "greedy"), np.broadcast_to(values, 2), strict=True)
-        found = tuple(Measure(who, v, v - 0.01, v + 0.01, 5000) for who, v in tables)
-        checks[key] = Check(FIGURES[key], LIMITS[key], ("x",), found)
-
-    def level(lineup, variant, metric):
-        return SimpleNamespace(value=0.25 + worth if variant == sole_holder("x") else plays / 4)
-
-    analysis = SimpleNamespace(level=level)
-    case = SimpleNamespace(rules=rules, variant="x", tables=["learned"], analysis=analysis)
-    case.trust = SimpleNamespace(practices={})
-    topics = {"all": SimpleNamespace(checks=list(checks.values()))}
-    return SimpleNamespace(case=case, figures=checks, topics=topics)
-
 
 def searched(game, most_edits=3, strict_minutes=False):
     """The search and its offers, if `game` gives the figures of any rules."""
@@ -225,10 +207,8 @@ def offered(*arguments, **keywords):
 
 
 def offer(start, after, expected=("seat_gap",), number=1):
-    """Every figure that differs at the leading table has clearly changed."""
-    moves = {key: Change(check, after.figures[key]) for key, check in start.figures.items()}
     about = new_rules(Words(), start.case.rules, after.case.rules)
-    row = Row(Version("", "", after, start, about), {k: c for k, c in moves.items() if c.size > 1})
+    row = Row(Version("", "", after, start, about), changes(start, after, 1))
     return Offer(number, start, row, {*problems(start), *expected}, expected, True)
 
 
@@ -239,7 +219,7 @@ def advice(*offers):
 
 def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
     def game(rules):
-        seats = 0.01 if rules.turn_order == "lot" or rules.super_joker_uses else 0.2
+        seats = 0.01 if rules.turn_order == "snake" or rules.super_joker_uses else 0.2
         ties = 0.05 if rules.win_tie_break == "militants" else 0.3
         return judged(rules, seat_gap=seats, shared_wins=ties)
 
@@ -254,12 +234,12 @@ def test_it_combines_cures_and_offers_different_ones_with_no_needless_change():
 
 def test_two_offers_that_cure_different_problems_are_tried_together(monkeypatch):
     def game(rules):
-        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        seats = 0.01 if rules.turn_order == "snake" else 0.2
         ties = 0.05 if rules.win_tie_break == "latest" else 0.3
         return judged(rules, seat_gap=seats, shared_wins=ties)
 
     monkeypatch.setattr(EditSearch, "_promising", lambda _: [])  # as if short trials misled it
-    both = {"turn_order": "lot", "win_tie_break": "latest"}
+    both = {"turn_order": "snake", "win_tie_break": "latest"}
     assert both in offered(game) and both not in offered(game, most_edits=1)
 
 
@@ -267,50 +247,92 @@ def test_every_problem_that_one_change_cures_is_cured_by_some_offer():
     def game(rules):
         cards = (rules.super_joker_uses, rules.super_move_range, rules.super_move_militants)
         ties, parties = (0.05, 0.01) if any(cards) else (0.3, 0.1)
-        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        seats = 0.01 if rules.turn_order == "snake" else 0.2
         return judged(rules, seat_gap=seats, shared_wins=ties, party_gap=parties)
 
-    assert {"turn_order": "lot"} in offered(game, most_edits=1)
+    assert {"turn_order": "snake"} in offered(game, most_edits=1)
 
 
 def test_a_rare_effect_with_no_price_neither_is_an_aim_nor_bars_a_cure():
     def game(rules):
-        found = judged(rules, seat_gap=0.01 if rules.turn_order == "lot" else 0.2)
         rare, price = Measure("t", 0.02, 0.01, 0.03, 999), Check(FIGURES["effect_price"], 0, (), ())
-        found.figures["effect_use"] = Check(FIGURES["effect_use"], 0.05, (), (rare,), proviso=price)
-        return found
+        use = Check(FIGURES["effect_use"], 0.05, (), (rare,), "ballot", proviso=price)
+        return judged(rules, more=[use], seat_gap=0.01 if rules.turn_order == "snake" else 0.2)
 
     assert problems(game(BOTH)) == ["seat_gap"]
-    assert offered(game) == [{"turn_order": "lot"}]
+    assert offered(game) == [{"turn_order": "snake"}]
 
 
 def test_a_change_that_only_eases_a_problem_is_left_out():
     def game(rules):
-        seats = 0.01 if rules.turn_order == "lot" else 0.2
-        return judged(rules, seat_gap=seats, shared_wins=0.12 if rules.super_joker_uses else 0.4)
+        seats = 0.01 if rules.turn_order == "snake" else 0.2
+        return judged(rules, seat_gap=seats, shared_wins=0.3 if rules.super_joker_uses else 0.4)
 
-    assert offered(game) == [{"turn_order": "lot"}]
+    assert offered(game) == [{"turn_order": "snake"}]
+
+
+def test_a_change_that_removes_most_of_a_problem_at_every_table_is_recommended():
+    def game(rules):
+        gaps = {2: (0.07, 0.1), 3: (0.01, 0.22)}.get(rules.super_move_militants, (0.2, 0.24))
+        return judged(rules, turn_gap=gaps)
+
+    assert {"super_move_militants": 2} in offered(game, most_edits=1)
+    versions = [BOTH.replace(super_move_militants=most) for most in (3, 2)]
+    offers = [offer(game(BOTH), game(v), ["turn_gap"], n) for n, v in enumerate(versions, 1)]
+    assert [each.outcomes["turn_gap"] for each in offers] == [Outcome.FAILED, Outcome.MOSTLY]
+    assert "version 2 first" in advice(*offers) and "falls from 20 to 7" in advice(*offers)
+
+
+def test_a_change_that_hides_the_advantage_from_one_gap_is_not_offered():
+    def game(rules):
+        is_hidden = rules.turn_order == "snake"
+        return judged(rules, seat_gap=0.01 if is_hidden else 0.18, turn_gap=0.2)
+
+    search, offers = searched(game)
+    assert offers == [] and search.nearest("seat_gap") is None
+    hidden = offer(game(BOTH), game(BOTH.replace(turn_order="snake")))
+    assert (hidden.outcomes["seat_gap"], hidden.standing) == (Outcome.HOLLOW, Standing.FAILED)
+
+
+@pytest.mark.parametrize(("capped", "is_offered"), [(0.02, True), ((0.02, 0.1), False)])
+def test_a_tie_break_is_offered_only_where_the_turn_order_is_fair(capped, is_offered):
+    def game(rules):
+        is_latest = rules.win_tie_break == "latest"
+        gap = capped if rules.super_move_militants == 2 else 0.35 if is_latest else 0.2
+        return judged(rules, turn_gap=gap, shared_wins=0 if is_latest else 0.3)
+
+    offers, both = offered(game), {"super_move_militants": 2, "win_tie_break": "latest"}
+    assert [each for each in offers if "win_tie_break" in each] == [both] * is_offered
+
+
+def test_a_cure_that_does_as_much_harm_as_good_is_not_recommended():
+    start, rules = judged(party_gap=0.07, shared_wins=0.3), BOTH.replace(super_joker_uses=2)
+    version = offer(start, judged(rules, shared_wins=0.6), ["party_gap"])
+    assert (version.outcomes["party_gap"], version.standing) == (Outcome.CURED, Standing.HARMFUL)
 
 
 def test_an_edit_is_dropped_with_the_cure_that_it_was_there_for():
     def game(rules):
-        seats = 0.01 if rules.turn_order == "lot" else 0.2
+        seats = 0.01 if rules.turn_order == "snake" else 0.2
         return judged(
             rules, seat_gap=seats, shared_wins=0.05 if rules.super_joker_uses == 2 else 0.4
         )
 
     search, (*_, both) = searched(game)
-    assert search.least(both, ["seat_gap", "shared_wins"]) is both
-    assert changes_of(search.least(both, ["seat_gap"])) == {"turn_order": "lot"}
+    assert search.least(both, gains_of(["seat_gap", "shared_wins"], [])) is both
+    assert changes_of(search.least(both, gains_of(["seat_gap"], []))) == {"turn_order": "snake"}
 
 
 def test_a_change_to_the_card_is_preferred_to_one_to_the_base_game():
     def game(rules):
-        is_cured = rules.turn_order == "lot" or rules.super_joker_uses == 2
+        is_cured = rules.turn_order == "snake" or rules.super_joker_uses == 2
         return judged(rules, seat_gap=0.01 if is_cured else 0.2)
 
-    assert offered(game) == [{"super_joker_uses": 2}, {"turn_order": "lot"}]
-    start, versions = game(BOTH), [BOTH.replace(turn_order="lot"), BOTH.replace(super_joker_uses=2)]
+    assert offered(game) == [{"super_joker_uses": 2}, {"turn_order": "snake"}]
+    start, versions = (
+        game(BOTH),
+        [BOTH.replace(turn_order="snake"), BOTH.replace(super_joker_uses=2)],
+    )
     offers = [offer(start, game(rules), number=n) for n, rules in enumerate(versions, 1)]
     assert recommended(offers).number == 2
 
@@ -318,7 +340,7 @@ def test_a_change_to_the_card_is_preferred_to_one_to_the_base_game():
 def test_it_finds_two_changes_that_only_cure_together():
     def game(rules):
         halves = (rules.turn_order == "snake") + (rules.super_move_range == 1)
-        return judged(rules, seat_gap=[0.2, 0.1, 0.03][halves])
+        return judged(rules, seat_gap=[0.2, 0.14, 0.03][halves])
 
     assert offered(game) == [{"turn_order": "snake", "super_move_range": 1}]
 
@@ -340,10 +362,11 @@ def test_a_cure_that_guts_the_card_or_does_other_harm_is_not_offered(harm):
     ("after", "outcome", "standing"),
     [
         ({}, Outcome.CURED, Standing.CONFIRMED),
-        ({"seat_gap": 0.12}, Outcome.FAILED, Standing.FAILED),
+        ({"seat_gap": 0.12}, Outcome.MOSTLY, Standing.CONFIRMED),
+        ({"seat_gap": 0.13}, Outcome.FAILED, Standing.FAILED),
         ({"seat_gap": (0.01, 0.2)}, Outcome.FAILED, Standing.FAILED),
-        ({"seat_gap": 0.045}, Outcome.UNSETTLED, Standing.UNSETTLED),
-        ({"seat_gap": (0.04, 0.055)}, Outcome.UNSETTLED, Standing.UNSETTLED),
+        ({"seat_gap": 0.045}, Outcome.MOSTLY, Standing.CONFIRMED),
+        ({"seat_gap": 0.1, "margin": 0.1}, Outcome.UNSETTLED, Standing.UNSETTLED),
         ({"shared_wins": (0.05, 0.3)}, Outcome.CURED, Standing.HARMFUL),
         ({"plays": 2.0}, Outcome.CURED, Standing.GUTTED),
         ({"added_minutes": 16}, Outcome.CURED, Standing.TOO_LONG),
@@ -356,10 +379,10 @@ def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, s
     assert ("none is recommended" in advice(version)) == (standing != Standing.CONFIRMED)
 
 
-@pytest.mark.parametrize(("ties", "is_said"), [(0.3, True), (0.2, False)])
+@pytest.mark.parametrize(("ties", "is_said"), [(0.3, True), (0.25, False)])
 def test_it_does_not_deny_a_gain_that_fresh_games_show(ties, is_said):
     start = judged(seat_gap=0.2, shared_wins=0.3)
-    version = offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=ties))
+    version = offer(start, judged(BOTH.replace(turn_order="snake"), shared_wins=ties))
     found = SimpleNamespace(start=start, offers=[version], aims=version.aims)
     found.nearest = {"shared_wins": None}
     sections = report.uncured(Words(), found)
@@ -380,23 +403,23 @@ def test_a_cure_that_was_set_aside_is_named_as_such():
 
 def test_the_advice_names_what_its_version_makes_worse():
     start = judged(seat_gap=0.2, shared_wins=0.3)
-    text = advice(offer(start, judged(BOTH.replace(turn_order="lot"), shared_wins=0.4)))
-    assert "seats. The price: the rate of shared wins rises from 30% to 40%." in text
-    assert "by lot" in text and "a rule that we guessed" in text
+    text = advice(offer(start, judged(BOTH.replace(turn_order="snake"), shared_wins=0.4)))
+    assert "points. The price: the rate of shared wins rises from 30% to 40%." in text
+    assert "runs backwards" in text and "a rule that we guessed" in text
 
 
 @pytest.mark.parametrize(
     ("change", "ties", "expected"),
     [
-        ({"win_tie_break": "militants"}, 0.105, ["seat_gap", "shared_wins"]),
+        ({"win_tie_break": "militants"}, 0.25, ["seat_gap", "shared_wins"]),
         ({"super_move_militants": 2}, 0.38, ["seat_gap"]),
         ({"super_move_militants": 2}, 0.3, ["seat_gap"]),
     ],
 )
 def test_a_further_change_that_cures_nothing_does_not_win_the_advice(change, ties, expected):
-    start, lot = judged(seat_gap=0.2, shared_wins=0.3), BOTH.replace(turn_order="lot")
-    more = offer(start, judged(lot.replace(**change), shared_wins=ties), expected)
-    alone = offer(start, judged(lot, shared_wins=0.3), number=2)
+    start, snake = judged(seat_gap=0.2, shared_wins=0.3), BOTH.replace(turn_order="snake")
+    more = offer(start, judged(snake.replace(**change), shared_wins=ties), expected)
+    alone = offer(start, judged(snake, shared_wins=0.3), number=2)
     assert "Playtest version 2 first" in advice(more, alone)
 
 
@@ -423,6 +446,7 @@ def test_a_rare_effect_needs_a_cure_only_if_playing_it_is_shown_to_cost(least_pr
 def test_no_edit_is_kept_idle_or_the_end_of_an_option():
     edits = single_edits(BOTH, kept_keys(["turn_order"], []), {"ally_points": (0, 2)})
     assert "turn_order" not in {edit.key for edit in edits}
+    assert [e.value for e in single_edits(BOTH, set(), {}) if e.key == "turn_order"] == ["snake"]
     assert [edit.value for edit in edits if edit.key == "ally_points"] == [0, 2]
     for rules in (applied(BOTH, [edit]) for edit in edits):
         assert rules != BOTH and rules.opinion and len(rules.holders) == 4

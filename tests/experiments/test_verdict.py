@@ -13,9 +13,7 @@ from printed import commands, run_printed
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
-from experiments.verdict import wording
 from experiments.verdict.scorecard import FIGURES
-from experiments.words.rules import QUESTIONS
 from sim import Board, District, InputError, Rules
 
 TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill"]
@@ -52,8 +50,9 @@ def test_one_verdict_opens_the_report_the_terminal_and_a_notebook(studied, capsy
     assert not re.search(r"\w_\w|\bboth\b", " ".join(e["text"] + e["notes"] for e in found))
     players = studied.players.query("lineup == 'greedy' and variant == 'both'")
     wins, seats = players.groupby("seat")["win"].mean(), found[2]
-    assert seats["value"] == pytest.approx(wins.max() - wins.min(), abs=1e-6)
-    assert seats["text"].startswith(f"Seat {wins.idxmax()} wins {wins.max():.0%} of games")
+    (gap,) = (each for each in seats["checks"] if each["measure"] == "seat_gap")
+    assert gap["tables"][0]["value"] == pytest.approx(wins.max() - wins.min(), abs=1e-6)
+    assert f"Seat {wins.idxmax()} wins {wins.max():.0%} of games" in seats["text"]
     assert "Without the options it is" in found[5]["text"]
 
 
@@ -73,7 +72,8 @@ def test_the_scorecard_has_every_variant_of_every_lineup(studied):
 
 
 def test_a_designers_thresholds_decide_and_are_stated(studied):
-    asked = experiments.load(studied.path, thresholds={"seat_gap": "40%", "added_minutes": 2.5})
+    limits = {"seat_gap": "40%", "turn_gap": "40%", "added_minutes": 2.5}
+    asked = experiments.load(studied.path, thresholds=limits)
     asked._reading.analysis = studied._reading.analysis
     before, after = by_topic(studied), by_topic(asked)
     assert list(before["status"][["length", "seats"]]) == ["ok", "problem"]
@@ -86,7 +86,8 @@ def test_a_designers_thresholds_decide_and_are_stated(studied):
 def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
     rules = Rules(board=RING, players=3, super_joker=True)
     experiments.run(games=60, rules=rules, out="a run", **QUIET)
-    found = by_topic(experiments.report("a run", thresholds={"seat_gap": 0.3}))
+    limits = {"seat_gap": 0.3, "turn_gap": 0.3}
+    found = by_topic(experiments.report("a run", thresholds=limits))
     assert list(found["doubt"][["length", "skill"]]) == ["not_played", "not_played"]
     assert found["command"]["length"] == found["command"]["skill"]
     again = experiments.load(follow(found["command"]["length"], "--games", 300))
@@ -99,7 +100,7 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
     with pytest.raises(LookupError) as stopped:
         follow(cure)
     request = stopped.value.args[0]
-    assert (request.space.rules, request.choices.threshold) == (rules, {"seat_gap": 0.3})
+    assert (request.space.rules, request.choices.threshold) == (rules, limits)
 
 
 @pytest.mark.slow
@@ -177,10 +178,29 @@ def test_a_wrong_request_is_refused_before_any_game(wrong):
     assert not Path("out").exists()
 
 
-def test_the_guess_to_check_first_is_one_that_still_stands(monkeypatch):
-    assert set(json.loads(wording.RANKING.read_bytes())) <= set(QUESTIONS)
-    monkeypatch.setattr(wording, "RANKING", Path("ranking.json"))
-    wording.RANKING.write_text('["card_laps", "supply"]')
-    for name, settings, asked in [("a", {}, "turns each"), ("b", {"card_laps": 1}, "in the box")]:
-        results = experiments.run(games=2, settings=settings, out=name, **QUIET)
-        assert re.search(f"to check first is [^.]*{asked}", results._repr_html_())
+@pytest.mark.parametrize(
+    ("settings", "is_ours"), [({"players": 3}, True), ({"card_laps": 1}, False)], ids=str
+)
+def test_a_designers_own_base_game_is_not_called_our_reconstruction(settings, is_ours):
+    results = experiments.run(games=2, settings=settings, **QUIET | {"record": 1})
+    invoke("replay", results.path, "--game", 1, "--html", "game.html")
+    for text in (results._repr_html_(), Path("game.html").read_text()):
+        assert ("our reconstruction" in text) == is_ours != ("has your own rules" in text)
+        assert "published game" in text and "to check first" not in text
+
+
+def test_a_tournaments_verdict_does_not_deny_its_answer():
+    ranked = experiments.tournament("random,greedy", games=8, **QUIET)
+    for name in ("report.html", "verdict.html"):
+        text = page_text(ranked.path, name)
+        assert "These games compare bots" in text and "settle no question" not in text
+
+
+def test_each_sign_of_vignette_is_set_against_its_own_baseline():
+    board = Rules().board.with_vignettes({"Banks": ("Orcs", 1), "Docks": ("Elves", -1)})
+    results = experiments.study(games=60, agents="greedy", rules=Rules(board=board), **QUIET)
+    held = results.summary.query("metric == 'vignette_hold_rate'")
+    rates = held.set_index(["variant", "subject"])["value"]
+    told = re.findall(r"([\d.]+)%", by_topic(results)["text"]["vignettes"])
+    sides = [(name, side) for side in ("favoured", "opposed") for name in ("base", "both")]
+    assert list(map(float, told)) == pytest.approx([100 * rates[each] for each in sides], abs=0.51)

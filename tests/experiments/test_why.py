@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 from helpers import BOTH
 
@@ -78,6 +77,7 @@ def why(test, version):
 
 
 CASES = [
+    (explanations.unanswered_move, "one lap", "small move"),
     (explanations.moving_last, "one lap", "sole holder"),
     (explanations.more_rounds, "killing", "both"),
     (explanations.put_off_by_one_seat, "one delays", "none can"),
@@ -108,11 +108,21 @@ def test_the_figures_are_those_of_the_stored_games(judged):
         folder.table(name).to_pandas().query("variant == 'one lap'")
         for name in ("games", "players")
     )
-    seat, *shares = map(int, re.findall(r"\d+", why(explanations.moving_last, version).text))
-    is_last = (games["rounds"].to_numpy() - 2) % 4 + 1 == seat
-    wins = players.query("seat == @seat")["win"].to_numpy()
-    expected = [is_last.mean(), wins[is_last].mean(), wins[~is_last].mean()]
-    assert shares == pytest.approx(100 * np.array(expected), abs=0.5)
+    text = why(explanations.moving_last, version).text
+    seat, rounds, share = map(int, re.findall(r"\d+", text))
+    assert seat == players.groupby("seat")["win"].mean().idxmax() == (rounds - 2) % 4 + 1
+    assert share == pytest.approx(100 * (games["rounds"] == rounds).mean(), abs=0.5)
+
+
+def test_with_one_lap_the_last_move_is_the_last_seats_only_turn(judged):
+    version = judged("one lap")
+    games, plays = (
+        version.case.analysis.folder.table(name).to_pandas().query("variant == 'one lap'")
+        for name in ("games", "super_jokers")
+    )
+    moves = plays.query("effect == 'move' and game <= 100").merge(games[["game", "rounds"]])
+    last = moves.query("round == rounds and seat == (rounds - 2) % 4 + 1")
+    assert f"In {len(last)}% of games" in why(explanations.unanswered_move, version).text
 
 
 def test_an_example_opens_at_the_move_that_puts_an_election_off(judged):

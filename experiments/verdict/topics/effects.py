@@ -9,11 +9,12 @@ from experiments.plan.other_games import Changes
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import margin_of
 from experiments.stats.rows import Level
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, gap, rates_of
 from experiments.verdict.needs import Needs
-from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.verdict.topic import Case, Judgement, Topic, worst_off
 from experiments.verdict.twins import effect_alone
 from experiments.words.names import EFFECT_LABELS, EFFECTS
 from experiments.words.say import Words, paragraph
@@ -23,12 +24,12 @@ from sim.rules import Rules
 WORTH, SHARE = "holder_win_rate", "effect_share"
 _ALONE_SHARE = 0.25  # of a version's games, for each effect
 _STRENGTHS = {
-    Status.OK: later("Each effect alone wins its only holder between {least} and {most} of games."),
+    Status.OK: later("Each effect alone wins its only holder {range} of games."),
     Status.PROBLEM: later(
         "The effects are unequal: a player with the only card wins {most} of games with {best}, "
         "and {least} with {worst}."
     ),
-    Status.UNCLEAR: later("So far a player with the only card wins between {least} and {most}."),
+    Status.UNCLEAR: later("So far a player with the only card wins {range} of games."),
 }
 
 
@@ -46,6 +47,10 @@ def _use_picture(say: Words, rules: Rules, use: Measure, threshold: float | None
     return Picture(caption, _labelled(say, use), Unit.PERCENT, threshold)
 
 
+def _effect(say: Words, rules: Rules, effect: str) -> str:
+    return say(EFFECTS[effect])
+
+
 def _use_name(say: Words, effect: str) -> str:
     return say("the share of plays for {effect}", effect=say(EFFECTS[effect]))
 
@@ -57,8 +62,10 @@ STRENGTH = Figure(
     0.10,
     0.02,
     _strength_picture,
+    is_gap=True,
     names_best=True,  # nobody can weaken the strongest effect until it is known
     in_grid=later("gap {n}"),
+    who=_effect,
 )
 USE = Figure(
     "effect_use",
@@ -68,8 +75,9 @@ USE = Figure(
     0.01,
     _use_picture,
     at_least=True,
-    in_grid=later("rarest {n}"),
+    in_grid=later("{subject} {n}"),
     subject_name=_use_name,
+    who=_effect,
 )
 PRICE = Figure("effect_price", later("the cost of playing a rare effect"), Unit.POINTS, 0.02, 0.01)
 
@@ -133,27 +141,33 @@ def _checks(case: Case) -> list[Check]:
 
 def _strength_sentence(say: Words, check: Check) -> str:
     gap = check.lead
-    most, least = (say.percent(gap.rates[effect].value) for effect in (gap.best, gap.worst))
+    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
+    least, most = say.percents(*rates)
+    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
     best, worst = (say(EFFECTS[effect]) for effect in (gap.best, gap.worst))
-    return say(_STRENGTHS[check.status], best=best, most=most, worst=worst, least=least)
+    return say(_STRENGTHS[check.status], best=best, worst=worst, **figures)
 
 
-def _use_sentence(say: Words, checks: list[Check]) -> str:
-    rarest = sorted(checks, key=lambda check: check.lead.value)
-    if not rarest[0].lead.rates:
+def _use_sentence(say: Words, judgement: Judgement) -> str:
+    """On the one effect that the notes, the tables and the grid also show."""
+    check = judgement.figures[USE.key]
+    if not check.lead.rates:
         return say("Nobody played the Super Joker.")
 
-    def named(check: Check) -> str:
-        effect, share = say(EFFECTS[check.subject]), check.amount(say)
+    def named(each: Check) -> str:
+        effect, share = say(EFFECTS[each.subject]), each.amount(say)
         return say("{effect} ({share} of plays)", effect=effect, share=share)
 
-    if idle := [named(each) for each in rarest if each.status == Status.PROBLEM]:
+    uses = sorted(judgement.measured(USE.key).values(), key=lambda each: each.lead.value)
+    if idle := [named(each) for each in uses if each.status == Status.PROBLEM]:
         return say("Seldom played, and a poor choice: {effects}.", effects=say.all_of(idle))
-    if free := [named(each) for each in rarest if each.is_excused and each.status == Status.OK]:
-        return say("Seldom played, but a fair choice: {effects}.", effects=say.all_of(free))
-    if all(each.status == Status.OK for each in rarest):
-        return say("Every effect gets played, even {effect}.", effect=named(rarest[0]))
-    return say("The least played is {effect}.", effect=named(rarest[0]))
+    if check.is_excused and check.status == Status.OK:
+        return say("Seldom played, but a fair choice: {effects}.", effects=named(check))
+    if all(each.status == Status.OK for each in uses):
+        return say("Every effect gets played, even {effect}.", effect=named(check))
+    if check is worst_off(uses):
+        return say("The least played is {effect}.", effect=named(check))
+    return say("Perhaps too seldom played: {effect}.", effect=named(check))
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
@@ -162,14 +176,15 @@ def _sentence(say: Words, judgement: Judgement) -> str:
     if not judgement.checks:
         return say("The Super Joker has no choice of effects here, so there are none to compare.")
     strength = judgement.figures.get(STRENGTH.key)
-    use = _use_sentence(say, [each for each in judgement.checks if each.figure == USE])
+    use = _use_sentence(say, judgement)
     return paragraph(_strength_sentence(say, strength), use) if strength else use
 
 
 def _notes(say: Words, judgement: Judgement) -> list[str]:
     notes: list[str] = []
     for check in judgement.checks:
-        if (price := check.proviso) and price.measures:
+        is_named = check is judgement.figures.get(USE.key) or check.status == Status.PROBLEM
+        if is_named and (price := check.proviso) and price.measures:
             notes.append(
                 say(
                     "A player made to play {effect} more often wins {win} of games.",
@@ -203,12 +218,34 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{f"{dials}.uses": 1}, {f"{dials}.cost": 1}, third]
 
 
+def plays(case: Case) -> dict[str, float]:
+    """How many times each effect is played in a game, at the main table."""
+    rows = (case.analysis.level(case.tables[0], case.variant, c) for c in SUPER_JOKER_COLUMNS)
+    return {effect: row.value for effect, row in zip(EFFECTS, rows, strict=True) if row}
+
+
+def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
+    """An effect can be made to look fairer by taking it, or its rivals, out of play."""
+    was, olds, news = before.figures[figure.key], before.measured(USE.key), after.measured(USE.key)
+    culprits = (was.lead.best, was.lead.worst) if figure == STRENGTH else (was.subject,)
+    if any(effect not in news for effect in culprits):
+        return later("An effect is taken off the card, which does not make it a real choice.")
+    effect = culprits[0]
+    if figure == STRENGTH:
+        is_killed = olds[effect].is_within_limit and not news[effect].is_within_limit
+        return later("The strongest effect is then hardly ever played.") if is_killed else ""
+    has_risen = news[effect].lead.value > was.lead.value + USE.step
+    if has_risen and plays(after.case)[effect] <= plays(before.case)[effect]:
+        return later("The rare effect is played no more than before: the others are played less.")
+    return ""
+
+
 TOPIC = Topic(
     "effects",
     later("Effects"),
     later("Is each of the Super Joker's effects a real choice?"),
     (STRENGTH, USE),
-    (WORTH, SHARE),
+    (WORTH, SHARE, *SUPER_JOKER_COLUMNS),
     _checks,
     _sentence,
     _notes,
@@ -216,4 +253,5 @@ TOPIC = Topic(
     (PRICE,),
     _cures,
     "super_joker",
+    _hollow,
 )

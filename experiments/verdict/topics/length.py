@@ -23,6 +23,7 @@ _ADDS = {
     "super_joker": later("The Super Joker adds about {added} to a game of {base} minutes."),
     "base": later("These rules add about {added} to a game of {base} minutes."),
 }
+_MORE_VACANT = 0.02  # of the districts
 
 
 def _picture(say: Words, rules: Rules, added: Measure, threshold: float | None) -> Picture:
@@ -92,13 +93,15 @@ def _sentence(say: Words, judgement: Judgement) -> str:
             minutes=minutes,
         )
     added, base = check.lead.value, round(check.lead.rates[check.arms[0]].value)
+    if abs(added) < ADDED.step / 2:
+        return say("These rules hardly change the length of a game of {base} minutes.", base=base)
     if added < 0:
         cut = check.amount(say, -added)
         return say("These rules take about {cut} off a game of {base} minutes.", cut=cut, base=base)
     cause = options_of(case.rules) if case.twins.base(case.variant) else "base"
     whole = say(_ADDS[cause], added=check.amount(say), base=base)
     card = judgement.elsewhere(case.with_only("super_joker")) if cause == "both" else None
-    if card is None:
+    if card is None or card.lead.value < ADDED.step / 2:
         return whole
     return paragraph(whole, say("The Super Joker alone adds {added}.", added=card.amount(say)))
 
@@ -116,7 +119,21 @@ def _notes(say: Words, judgement: Judgement) -> list[str]:
 
 
 def _cures(judgement: Judgement) -> list[Changes]:
-    return [{"super_joker_uses": 2}, {"super_move_militants": 2}, {"postponements": 0}]
+    return [{"super_joker_uses": 2}, {"super_move_militants": 2}, {"last_militant": "stays"}]
+
+
+def _vacant(case: Case) -> float:
+    row = case.analysis.level(case.tables[0], case.variant, "vacant")
+    return row.value if row else 0.0
+
+
+def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
+    was, now = (each.figures[WHOLE.key].lead.value for each in (before, after))
+    if figure == ADDED and now >= was:
+        return later("The game is no shorter: it is the game without options that is longer.")
+    if _vacant(after.case) > _vacant(before.case) + _MORE_VACANT:
+        return later("The game is shorter because more districts are left with no Representative.")
+    return ""
 
 
 TOPIC = Topic(
@@ -124,10 +141,11 @@ TOPIC = Topic(
     later("Length"),
     later("How much longer is the game?"),
     (ADDED, WHOLE),
-    ("minutes", "rounds"),
+    ("minutes", "rounds", "vacant"),
     _checks,
     _sentence,
     _notes,
     without_options,
     cures=_cures,
+    hollow=_hollow,
 )

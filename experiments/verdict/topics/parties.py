@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from experiments.plan.other_games import Changes
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
-from experiments.verdict.measures import Measure, win_gap
+from experiments.verdict.measures import Measure, party_wins, win_gap
 from experiments.verdict.topic import Case, Judgement, Topic
 from experiments.words.names import party_label, party_name
 from experiments.words.say import Words
@@ -14,9 +14,9 @@ from sim.rules import Rules
 
 WINS = "party_win_rate"
 _SENTENCES = {
-    Status.OK: later("Whichever party you back, you win between {least} and {most} of games."),
+    Status.OK: later("Whichever party you back, you win {range} of games."),
     Status.PROBLEM: later("Backing {best} wins {most} of games, and backing {worst} only {least}."),
-    Status.UNCLEAR: later("So far the parties' backers win between {least} and {most} of games."),
+    Status.UNCLEAR: later("So far the parties' backers win {range} of games."),
 }
 
 
@@ -25,20 +25,32 @@ def _picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) ->
     return Picture(say("Games won (dashes: a fair share)"), rows, Unit.PERCENT, 1 / rules.players)
 
 
-GAP = Figure("party_gap", later("the gap between parties"), Unit.POINTS, 0.05, 0.015, _picture)
+GAP = Figure(
+    "party_gap",
+    later("the gap between parties"),
+    Unit.POINTS,
+    0.05,
+    0.015,
+    _picture,
+    is_gap=True,
+    who=party_name,
+)
 
 
 def _checks(case: Case) -> list[Check]:
-    return [case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, WINS))]
+    wins = party_wins(case.rules)
+    return [case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, wins))]
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
     gap, rules = judgement.checks[0].lead, judgement.case.rules
     if gap.exact:
         return say("No party can be favoured, since no vignette is in play.")
-    most, least = (say.percent(gap.rates[party].value) for party in (gap.best, gap.worst))
+    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
+    least, most = say.percents(*rates)
+    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
     best, worst = (party_name(say, rules, party) for party in (gap.best, gap.worst))
-    return say(_SENTENCES[judgement.status], best=best, most=most, worst=worst, least=least)
+    return say(_SENTENCES[judgement.status], best=best, worst=worst, **figures)
 
 
 def _cures(judgement: Judgement) -> Iterator[Changes]:
@@ -53,5 +65,13 @@ def _cures(judgement: Judgement) -> Iterator[Changes]:
 
 TITLE, QUESTION = later("Parties"), later("Does backing one party win more than backing another?")
 TOPIC = Topic(
-    "parties", TITLE, QUESTION, (GAP,), (WINS,), _checks, _sentence, cures=_cures, option="opinion"
+    "parties",
+    TITLE,
+    QUESTION,
+    (GAP,),
+    (WINS, "ally_win_rate"),
+    _checks,
+    _sentence,
+    cures=_cures,
+    option="opinion",
 )

@@ -1,55 +1,152 @@
-"""Does one seat win more than another?"""
+"""Does a seat, or a place in the last round's turn order, win more than another?"""
 
 from experiments.plan.other_games import Changes
+from experiments.stats.turn_order import last_place
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, win_gap
 from experiments.verdict.topic import Case, Judgement, Topic
 from experiments.words.names import table_name
-from experiments.words.say import Words
+from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
 
-WINS = "seat_win_rate"
-_SENTENCES = {
-    Status.OK: later("The seats are close enough: each wins between {least} and {most} of games."),
+WINS, TURN_WINS = "seat_win_rate", "turn_win_rate"
+_SEAT_SENTENCES = {
+    Status.OK: later("The seats are close enough: each wins {range} of games."),
     Status.PROBLEM: later("Seat {best} wins {most} of games, and seat {worst} only {least}."),
-    Status.UNCLEAR: later("So far the seats win between {least} and {most} of games."),
+    Status.UNCLEAR: later("So far the seats win {range} of games."),
+}
+_TURN_SENTENCES = {
+    Status.OK: later("The last round's turn order hardly matters: each place wins {range}."),
+    Status.PROBLEM: later(
+        "The last round's turn order matters: {best} wins {most} of games, and {worst} only "
+        "{least}."
+    ),
+    Status.UNCLEAR: later("So far the places in the last round's turn order win {range}."),
 }
 
 
-def _picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
+def _seat(say: Words, rules: Rules, seat: str) -> str:
+    return say("seat {seat}", seat=seat)
+
+
+def _place(say: Words, rules: Rules, place: str) -> str:
+    is_first, is_last = int(place) == 1, int(place) == last_place(rules)
+    if is_first:
+        return say("whoever moves both first and last") if is_last else say("whoever moves first")
+    return say("whoever moves last") if is_last else say("whoever has place {n}", n=place)
+
+
+def _seat_picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
     rows = {str(say("Seat {seat}", seat=seat)): row for seat, row in gap.rates.items()}
     return Picture(say("Games won (dashes: a fair share)"), rows, Unit.PERCENT, 1 / rules.players)
 
 
-GAP = Figure("seat_gap", later("the gap between seats"), Unit.POINTS, 0.05, 0.015, _picture)
+def _turn_picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
+    rows = {str(say("Place {n}", n=place)): row for place, row in gap.rates.items()}
+    return Picture(
+        say("Games won, by the last round's order"), rows, Unit.PERCENT, 1 / rules.players
+    )
+
+
+GAP = Figure(
+    "seat_gap",
+    later("the gap between seats"),
+    Unit.POINTS,
+    0.05,
+    0.015,
+    _seat_picture,
+    is_gap=True,
+    in_grid=later("seat {n}"),
+    who=_seat,
+)
+TURN_GAP = Figure(
+    "turn_gap",
+    later("the gap due to turn order"),
+    Unit.POINTS,
+    0.05,
+    0.015,
+    _turn_picture,
+    is_gap=True,
+    in_grid=later("order {n}"),
+    who=_place,
+)
 
 
 def _checks(case: Case) -> list[Check]:
-    return [case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, WINS))]
+    """The wider gap comes first, so that it decides between equal statuses."""
+    checks = [
+        case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, WINS)),
+        case.check(TURN_GAP, lambda table: win_gap(case.analysis, table, case.variant, TURN_WINS)),
+    ]
+    return sorted(checks, key=lambda check: -check.lead.estimate if check.measures else 0)
+
+
+def _gap_sentence(say: Words, rules: Rules, check: Check) -> str:
+    gap = check.lead
+    if gap.exact:
+        return say("Lots give every seat the same chance of each place.")
+    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
+    least, most = say.percents(*rates)
+    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
+    if check.figure == GAP:
+        return say(_SEAT_SENTENCES[check.status], best=gap.best, worst=gap.worst, **figures)
+    best, worst = _place(say, rules, gap.best), _place(say, rules, gap.worst)
+    return say(_TURN_SENTENCES[check.status], best=best, worst=worst, **figures)
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
-    gap = judgement.checks[0].lead
-    if gap.exact:
-        return say("No seat can be favoured, since lots are drawn for who starts each round.")
-    most, least = (say.percent(gap.rates[seat].value) for seat in (gap.best, gap.worst))
-    return say(_SENTENCES[judgement.status], best=gap.best, most=most, worst=gap.worst, least=least)
+    rules = judgement.case.rules
+    return paragraph(*(_gap_sentence(say, rules, check) for check in judgement.figures.values()))
 
 
 def _notes(say: Words, judgement: Judgement) -> list[str]:
-    check, design = judgement.checks[0], judgement.case.analysis.design
-    others = [each for each in check.ailing if each.favours_another(check.lead)]
-    if not others or check.status != Status.PROBLEM:
-        return []
-    table, seat = table_name(say, design, others[0].lineup), others[0].best
-    return [say("With {table} bots it is seat {seat} that gains.", table=table, seat=seat)]
+    notes: list[str] = []
+    case, check = judgement.case, judgement.deciding
+    if check and check.status == Status.PROBLEM and check.figure.who:
+        for other in [each for each in check.ailing if each.favours_another(check.lead)][:1]:
+            table = table_name(say, case.analysis.design, other.lineup)
+            who = check.figure.who(say, case.rules, other.best)
+            notes.append(say("With {table} bots it is {who} that gains.", table=table, who=who))
+    if TURN_GAP.key not in judgement.figures:
+        notes.append(
+            say("Another engine drew these games' lots, so their turn order is not known.")
+        )
+    return notes
 
 
 def _cures(judgement: Judgement) -> list[Changes]:
-    return [{"turn_order": "lot"}, {"turn_order": "snake"}, {"super_move_militants": 2}]
+    """Lots are not among them: they make the seats alike, and hand the advantage to a die."""
+    return [
+        {"super_joker_seats": None},
+        {"super_move_militants": 2},
+        {"super_move_parties": "one"},
+        {"turn_order": "rotate" if judgement.case.rules.turn_order == "snake" else "snake"},
+    ]
 
 
-TITLE, QUESTION = later("Seats"), later("Does one seat win more than another?")
-TOPIC = Topic("seats", TITLE, QUESTION, (GAP,), (WINS,), _checks, _sentence, _notes, cures=_cures)
+def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
+    """Both gaps measure one advantage, which a change can hide from either alone."""
+    was, now = before.figures[figure.key], after.figures[figure.key]
+    if now.lead.exact and not was.lead.exact:
+        return later("Lots make the seats alike, and leave any advantage to chance.")
+    for other in after.figures.values():
+        is_as_wide = other.lead.estimate > was.lead.estimate - figure.step
+        if other is not now and is_as_wide and other.says(other.lead) == Status.PROBLEM:
+            return later("As large an advantage remains, by seat or by turn order.")
+    return ""
+
+
+TOPIC = Topic(
+    "seats",
+    later("Seats"),
+    later("Does a seat, or a place in the turn order, win more than another?"),
+    (TURN_GAP, GAP),
+    (WINS, TURN_WINS),
+    _checks,
+    _sentence,
+    _notes,
+    cures=_cures,
+    hollow=_hollow,
+)

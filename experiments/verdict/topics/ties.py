@@ -5,11 +5,11 @@ from experiments.verdict.checks import Check
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, level
 from experiments.verdict.topic import Case, Judgement, Topic
-from experiments.words.say import Words
+from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
 
-METRIC = "shared_wins"
+METRIC, _BROKEN = "shared_wins", "tie_broken"
 
 
 def _picture(say: Words, rules: Rules, share: Measure, threshold: float | None) -> Picture:
@@ -26,8 +26,20 @@ def _checks(case: Case) -> list[Check]:
     return [case.check(SHARE, lambda table: level(case.analysis, table, case.variant, METRIC))]
 
 
+def tie_break_said(say: Words, case: Case) -> str:
+    """A tie-break ends shared wins by definition, so this says how much it has to decide."""
+    broken = case.analysis.level(case.tables[0], case.variant, _BROKEN)
+    if case.rules.win_tie_break == "none" or broken is None:
+        return ""
+    return say("The tie-break decides {share} of games.", share=say.percent(broken.value))
+
+
 def _sentence(say: Words, judgement: Judgement) -> str:
-    return say("{share} of games end in a shared win.", share=judgement.checks[0].amount(say))
+    check = judgement.checks[0]
+    shared = say("{share} of games end in a shared win.", share=check.amount(say))
+    if check.lead.value == 0:
+        shared = say("No game ended in a shared win.")
+    return paragraph(shared, tie_break_said(say, judgement.case))
 
 
 def _cures(judgement: Judgement) -> list[Changes]:
@@ -35,4 +47,6 @@ def _cures(judgement: Judgement) -> list[Changes]:
 
 
 TITLE, QUESTION = later("Shared wins"), later("How many games end in a shared win?")
-TOPIC = Topic("ties", TITLE, QUESTION, (SHARE,), (METRIC,), _checks, _sentence, cures=_cures)
+TOPIC = Topic(
+    "ties", TITLE, QUESTION, (SHARE,), (METRIC, _BROKEN), _checks, _sentence, cures=_cures
+)

@@ -20,8 +20,9 @@ from sim.limits import MAX_VALUE
 from sim.messages import later
 from sim.rules import Rules
 
-_NONE = "none"
 _SIGNS = {FAVOURED: 1, OPPOSED: -1}
+# Each sign has its own baseline: the same parties in the same districts, with no vignette in play.
+_WITHOUT = {FAVOURED: "none", OPPOSED: "none, where opposed"}
 
 
 def _values(say: Words, rules: Rules, side: str) -> str:
@@ -30,10 +31,11 @@ def _values(say: Words, rules: Rules, side: str) -> str:
 
 
 def _picture(say: Words, rules: Rules, pull: Measure, threshold: float | None) -> Picture:
-    rows = {
-        say("No vignette") if side == _NONE else _values(say, rules, side): row
-        for side, row in pull.rates.items()
-    }
+    rows: dict[str, Level] = {}
+    for side in filter(pull.rates.__contains__, _SIGNS):
+        values = _values(say, rules, side)
+        rows[say("Without the {value}", value=values)] = pull.rates[_WITHOUT[side]]
+        rows[say("With the {value}", value=values)] = pull.rates[side]
     return Picture(say("How often the party holds the district"), rows, Unit.PERCENT, None)
 
 
@@ -53,7 +55,7 @@ def _pull(case: Case, base: str, lineup: str) -> Measure | None:
     if not (rows := case.analysis.rows(lineup, case.variant, HELD, base)):
         return None
     row, sign = rows[0], _SIGNS[rows[0].subject]
-    rates = {_NONE: level_of(row.reference_value, 0, row.games)}
+    rates = {_WITHOUT[each.subject]: level_of(each.reference_value, 0, each.games) for each in rows}
     rates |= rates_of(case.analysis, lineup, case.variant, HELD)
     low, high = sorted((sign * row.low, sign * row.high))
     return Measure(lineup, sign * row.difference, low, high, row.games, rates)
@@ -116,16 +118,17 @@ def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
     rates, rules = judgement.checks[0].lead.rates, judgement.case.rules
     if judgement.status == Status.PROBLEM:
         yield say("The vignettes hardly matter.")
-    chances = (
-        say("{share} with a {value}", share=say.percent(rates[side].value), value=values)
-        for side in _SIGNS
-        if (values := _values(say, rules, side))
-    )
-    yield say(
-        "A party's chance of holding a district goes from {usual} to {chances}.",
-        usual=say.percent(rates[_NONE].value),
-        chances=say.all_of(chances),
-    )
+    for side in filter(rates.__contains__, _SIGNS):
+        before, after = say.percents(rates[_WITHOUT[side]].value, rates[side].value)
+        if before == after:
+            sentence = later(
+                "With a {value}, a party's chance of holding the district stays at {a}."
+            )
+        else:
+            sentence = later(
+                "With a {value}, a party's chance of holding the district goes from {a} to {b}."
+            )
+        yield say(sentence, value=_values(say, rules, side), a=before, b=after)
     for case in judgement.case.in_role(Role.BACKERS).values():
         yield _backers(say, case)
 

@@ -1,0 +1,146 @@
+"""Weighing a change of rules: whether its gain is real, and what it costs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from experiments.verdict.changes import Change, interval, side_by_side
+from experiments.verdict.checks import Check
+from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Measure
+from experiments.verdict.needs import sole_holder
+from experiments.verdict.topic import Topic
+from experiments.verdict.topics import effects, seats, ties
+from experiments.words.rules import changed_keys
+from experiments.words.say import Words
+from sim.messages import later
+
+# A card is gutted below this share of its plays, or when it gains a sole holder less.
+FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
+_TIE_BREAK = "win_tie_break"
+_MOST_NAMED = 3  # topics
+
+
+def card_worth(judged: Judged) -> float | None:
+    """What the whole card wins its only holder over a fair share, if that was played."""
+    case = judged.case
+    wins = case.analysis.level(case.tables[0], sole_holder(case.variant), effects.WORTH)
+    return wins.value - 1 / case.rules.players if wins else None
+
+
+def guts(before: Judged, after: Judged) -> bool:
+    """Whether the card is weakened until it hardly matters, which would cure much."""
+    was, now = card_worth(before), card_worth(after)
+    is_weak = now is not None and was is not None and now < min(LEAST_WORTH, was / 2)
+    old_plays, new_plays = (sum(effects.plays(each.case).values()) for each in (before, after))
+    return is_weak or new_plays < FEWEST_PLAYS * old_plays
+
+
+def _is_no_worse(before: Judged, after: Judged, change: Change, table: int = 0) -> bool:
+    """Whether the games rule out a loss that players would notice."""
+    low, high = interval(before, after, change, 1, table)
+    figure = change.after.figure
+    return (-low if figure.at_least else high) < figure.step
+
+
+def _passes_ties_on(before: Judged, after: Judged) -> bool:
+    """Whether a new tie-break may be giving shared wins to a seat or a place that is favoured.
+
+    Beside other changes, its own part in a gap that remains cannot be told from theirs.
+    """
+    keys = list(changed_keys(before.case.rules, after.case.rules))
+    if _TIE_BREAK not in keys:
+        return False
+    for gap in filter(None, (side_by_side(before, after, f.key) for f in seats.TOPIC.figures)):
+        ailing = [n for n, (_, now) in enumerate(gap.tables) if gap.after.shows_problem(now)]
+        if any(len(keys) > 1 or not _is_no_worse(before, after, gap, n) for n in ailing):
+            return True
+    return False
+
+
+def why_hollow(before: Judged, after: Judged, key: str) -> str:
+    """Why a gain in this figure would be no cure, or nothing if it would be one."""
+    if key == ties.SHARE.key and _passes_ties_on(before, after):
+        return later(
+            "A tie-break only hands these games to someone, and the turn order is not yet fair."
+        )
+    change = side_by_side(before, after, key)
+    return change.hollow if change else ""
+
+
+def _over(check: Check, measure: Measure) -> float:
+    return max(check.excess(measure.estimate), 0)
+
+
+def removes_most(change: Change) -> bool:
+    """Whether at every table, half or more of what was over the limit is gone."""
+    before, after = change.before, change.after
+    return all(_over(after, new) <= _over(before, old) / 2 for old, new in change.tables)
+
+
+def _relief(change: Change) -> float:
+    """What is taken off the excess over the limit, as a share of the figure. A loss is negative."""
+    shares = []
+    for old, new in change.tables:
+        scale = max(abs(old.estimate), change.after.threshold or 0, change.after.figure.step)
+        shares.append((_over(change.before, old) - _over(change.after, new)) / scale)
+    return sum(shares) / len(shares)
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """A changed version beside the rules that it set out to cure."""
+
+    before: Judged
+    after: Judged
+    moves: Mapping[str, Change]  # every figure that clearly differs
+
+    @property
+    def gains(self) -> dict[str, Change]:
+        """Without those that are hollow."""
+        better = {key: each for key, each in self.moves.items() if each.is_better}
+        return {k: each for k, each in better.items() if not why_hollow(self.before, self.after, k)}
+
+    @property
+    def price(self) -> dict[str, Change]:
+        return {key: each for key, each in self.moves.items() if not each.is_better}
+
+    @property
+    def broken(self) -> list[str]:
+        """The figures that some table shows to be a problem, where it had found them fine."""
+        pairs = {key: side_by_side(self.before, self.after, key) for key in self.after.figures}
+        return [
+            key
+            for key, change in pairs.items()
+            if change
+            and any(
+                change.before.passes(old) and change.after.shows_problem(new)
+                for old, new in change.tables
+            )
+            and not change.before.shows_problem(change.before.lead)
+        ]
+
+    @property
+    def relief(self) -> float:
+        """Its gains less its losses. A topic's figures overlap, so only its largest ones count."""
+        by_topic: dict[Topic, list[float]] = {}
+        for key, change in (self.gains | self.price).items():
+            by_topic.setdefault(self.after.topic_of(key).topic, [0.0]).append(_relief(change))
+        return sum(max(shares) + min(shares) for shares in by_topic.values())
+
+    def _unpriced(self) -> Iterator[Topic]:
+        """The topics in which a loss could have gone unseen."""
+        for judgement in self.before.topics.values():
+            pairs = (side_by_side(self.before, self.after, key) for key in judgement.figures)
+            if not all(each and _is_no_worse(self.before, self.after, each) for each in pairs):
+                yield judgement.topic
+
+    def price_said(self, say: Words) -> str:
+        if self.price:
+            losses = say.all_of(each.said(say) for each in self.price.values())
+            return say("The price: {changes}.", changes=losses)
+        topics = [say(topic.title).lower() for topic in self._unpriced()]
+        if len(topics) > _MOST_NAMED:
+            return say("These games are too few to show its price, if it has one.")
+        if topics:
+            return say("These games cannot rule out a price ({topics}).", topics=say.all_of(topics))
+        return say("No price was seen.")

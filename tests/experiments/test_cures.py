@@ -1,0 +1,138 @@
+"""A gain must be real, and "no price" must have been shown. The figures here are made up."""
+
+from dataclasses import replace
+
+import pytest
+from helpers import BOTH
+from made_up import judged
+
+from experiments.verdict import trying
+from experiments.verdict.changes import changes, side_by_side
+from experiments.verdict.checks import Check
+from experiments.verdict.cures import Weighing, why_hollow
+from experiments.verdict.measures import Measure
+from experiments.verdict.topics.effects import USE
+from experiments.words.say import Words
+
+CAPPED, LATEST = BOTH.replace(super_move_militants=2), BOTH.replace(win_tie_break="latest")
+
+
+def uses(**shares):
+    return [
+        Check(USE, USE.limit, (), (Measure("learned", v, v - 0.002, v + 0.002, 5000),), effect)
+        for effect, v in shares.items()
+    ]
+
+
+def weighed(before, after):
+    return Weighing(before, after, changes(before, after, 1))
+
+
+@pytest.fixture
+def tried(monkeypatch):
+    def tried(topic, before, *versions):
+        by_case = {id(each.case): each for each in (before, *versions)}
+        monkeypatch.setattr(trying, "Judged", lambda case: by_case[id(case)])
+        before.case.in_role = lambda _: {str(n): each.case for n, each in enumerate(versions)}
+        return trying.tried(Words(), before.topics[topic])
+
+    return tried
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "after", "reason"),
+    [
+        ("seat_gap", {"seat_gap": 0.18}, {"turn_gap": 0.3}, "As large an advantage"),
+        ("turn_gap", {"turn_gap": 0.18}, {"seat_gap": 0.18}, "As large an advantage"),
+        ("added_minutes", {"added_minutes": 20}, {"minutes": 46}, "no shorter"),
+        ("added_minutes", {"added_minutes": 20}, {"minutes": 35, "vacant": 0.2}, "no Repres"),
+        (
+            "effect_use",
+            {"more": uses(move=0.9, recruit=0.09, ballot=0.01)},
+            {"more": uses(move=0.9, recruit=0.1)},
+            "taken off the card",
+        ),
+        (
+            "effect_use",
+            {"more": uses(move=0.99, ballot=0.01)},
+            {"more": uses(move=0.8, ballot=0.2), "plays": 10},
+            "no more than before",
+        ),
+        (
+            "shared_wins",
+            {"shared_wins": 0.3, "turn_gap": 0.2},
+            {"rules": LATEST, "shared_wins": 0, "turn_gap": 0.21},
+            "only hands these games",
+        ),
+    ],
+)
+def test_a_figure_that_is_better_only_on_paper_is_no_gain(key, before, after, reason):
+    before, after = judged(**before), judged(**after)
+    assert reason in why_hollow(before, after, key) and key not in weighed(before, after).gains
+
+
+def test_a_real_gain_is_not_taken_for_a_hollow_one():
+    before = judged(seat_gap=0.18, turn_gap=0.2, shared_wins=0.3, added_minutes=20, minutes=55)
+    after = judged(LATEST, shared_wins=0)
+    assert set(weighed(before, after).gains) == set(before.figures) - {"party_gap"}
+
+
+def test_a_tie_break_that_is_shown_to_leave_the_gap_as_it_was_is_a_gain():
+    before = judged(shared_wins=0.3, turn_gap=0.2, margin=0.002)
+    after = judged(LATEST, shared_wins=0, turn_gap=0.2, margin=0.002)
+    assert not why_hollow(before, after, "shared_wins")
+
+
+def test_an_effect_is_compared_with_itself_when_the_rarest_changes():
+    before = judged(more=uses(move=0.5, ballot=0.07, assassination=0.06))
+    after = judged(more=uses(move=0.5, ballot=0.01, assassination=0.2))
+    change = side_by_side(before, after, "effect_use")
+    assert "for the Super Ballot falls from 7% to 1.0%" in change.said(Words())
+    assert weighed(before, after).broken == ["effect_use"]
+    assert weighed(after, after).broken == []
+
+
+@pytest.mark.parametrize(
+    ("figures", "said"),
+    [
+        ({"margin": 0.002}, "No price was seen."),
+        ({"margin": 0.01}, "cannot rule out a price (shared wins)."),
+        ({"margin": 0.002, "shared_wins": 0.07}, "The price: the rate of shared wins rises"),
+    ],
+)
+def test_no_price_is_claimed_only_where_one_would_have_been_seen(figures, said):
+    before = judged(turn_gap=0.2, margin=figures["margin"])
+    assert said in weighed(before, judged(**figures)).price_said(Words())
+
+
+def test_a_figure_that_the_trial_did_not_measure_may_hide_a_price():
+    before, after = judged(turn_gap=0.2, skill_edge=0.5, margin=0.002), judged(margin=0.002)
+    assert "a price (skill or luck)" in weighed(before, after).price_said(Words())
+
+
+@pytest.mark.parametrize(
+    ("harm", "objection"),
+    [
+        ({"turn_gap": (0.01, 0.2)}, "Other bots do not find"),
+        ({"plays": 2}, "hardly matter"),
+        ({"party_gap": (0.01, 0.2)}, "makes a problem of the gap between parties"),
+        ({"shared_wins": 0.9}, "as much harm as good"),
+    ],
+)
+def test_the_lead_is_a_change_that_every_table_gains_by(harm, objection, tried):
+    before = judged(turn_gap=0.2, shared_wins=0.3)
+    seeming = judged(BOTH.replace(super_joker_uses=1), **{"shared_wins": 0.3} | harm)
+    best, in_vain = tried("seats", before, seeming)
+    assert best is None and "not shown to help" in in_vain and objection in in_vain
+
+    modest = judged(CAPPED, turn_gap=(0.03, 0.1), shared_wins=0.3)
+    best, _ = tried("seats", before, seeming, modest)
+    assert best.settings == {"super_move_militants": 2} and "still 10 percentage" in best.text
+
+
+def test_lots_are_no_gain_for_the_seats_even_if_the_turn_order_is_unknown():
+    before, after = judged(seat_gap=0.18), judged(BOTH.replace(turn_order="lot"))
+    _, gap = after.topics["seats"].checks
+    exact = tuple(replace(each, exact=True) for each in gap.measures)
+    vars(after.topics["seats"])["checks"] = [replace(gap, measures=exact)]
+    assert "Lots make the seats alike" in why_hollow(before, after, "seat_gap")

@@ -1,0 +1,46 @@
+"""Versions of the rules with made-up figures, for testing what is concluded from them."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+from helpers import BOTH
+
+from experiments.storage.minutes import SUPER_JOKER_COLUMNS
+from experiments.verdict.checks import Check
+from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Measure
+from experiments.verdict.needs import sole_holder
+from experiments.verdict.topic import Judgement
+from experiments.verdict.topics import TOPICS
+
+SOUND = {"seat_gap": 0.01, "turn_gap": 0.01, "party_gap": 0.01, "shared_wins": 0.05}
+SOUND |= {"added_minutes": 10, "minutes": 45}
+TABLES = ("learned", "greedy")
+
+
+def _check(figure, values, margin):
+    tables = zip(TABLES, np.broadcast_to(values, 2), strict=True)
+    found = tuple(Measure(who, v, v - margin, v + margin, 5000) for who, v in tables)
+    # There are no games to pair.
+    return Check(replace(figure, metric="", is_gap=False), figure.limit, ("x",), found)
+
+
+def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), **figures):
+    """A figure is one value, or one for each of two tables. `more` has any ready-made checks."""
+    levels = dict.fromkeys(SUPER_JOKER_COLUMNS, plays / 4) | {"vacant": vacant, "tie_broken": 0.3}
+
+    def level(lineup, variant, metric):
+        value = 0.25 + worth if variant == sole_holder("x") else levels[metric]
+        return SimpleNamespace(value=value)
+
+    design = SimpleNamespace(lineups={name: [{"label": name}] for name in TABLES})
+    analysis = SimpleNamespace(level=level, design=design)
+    case = SimpleNamespace(rules=rules, variant="x", tables=TABLES, analysis=analysis)
+    case.trust, case.distrust = SimpleNamespace(practices={}), None
+    version, values = Judged(case), SOUND | figures
+    vars(version)["topics"] = {topic.name: Judgement(topic, case) for topic in TOPICS}
+    for each in version.topics.values():
+        checks = [_check(f, values[f.key], margin) for f in each.topic.figures if f.key in values]
+        vars(each)["checks"] = checks + [c for c in more if c.figure in each.topic.figures]
+    return version
