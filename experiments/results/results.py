@@ -79,7 +79,8 @@ class Results:
         """Rows like `effects` for a figure of your own; without `differences`, like `summary`.
 
         `figure` is called for each variant and lineup, with its tables as attributes. It returns a
-        number for each game, or a DataFrame of several. NaN leaves a game out.
+        number for each game, or a DataFrame of several. NaN leaves a game out. A chosen variant is
+        set against its reference, chosen or not. If none has one, the rows are like `summary`.
         """
         folder, seconds, rules = self._folder, self._reading.seconds, self.rules
 
@@ -87,7 +88,7 @@ class Results:
             return figure(CellTables(folder, seconds, *cell, rules[cell.variant]))
 
         own = OwnFigure(folder, pick_cells(folder, variant, lineup), measure)
-        return own.effects() if differences and folder.design.outline.comparisons else own.levels()
+        return own.effects() if differences and own.comparisons else own.levels()
 
     @cached_property
     def games(self) -> pd.DataFrame:

@@ -186,6 +186,11 @@ def with_unseen_steps(figure: Estimate, arms: Sequence[tuple[Estimate, Estimate]
     return np.sqrt(figure.error**2 + (_Z * one_step) ** 2 * np.exp(-seen / _PLENTY_OF_STEPS))
 
 
+def with_more_events(error: np.ndarray, step: float, games: float) -> np.ndarray:
+    """The error had about four more games differed by `step`. A rate gets this with a step of 1."""
+    return np.hypot(error, _Z * step / max(games, 1))
+
+
 def half_width(
     error: np.ndarray, games: np.ndarray, comparisons: np.ndarray | int = 1
 ) -> np.ndarray:
