@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from experiments.reporting.backend import import_matplotlib
 from experiments.reporting.content import Chart, Drawn
 from experiments.stats.rows import Effect, Level
 from experiments.verdict.measures import Measure
@@ -42,6 +43,7 @@ Series = Mapping[str, Mapping[Any, Point | None]]  # series name, then label or 
 
 def render(say: Words, chart: Chart) -> tuple[bytes, bytes]:
     """The chart as SVG and as PNG."""
+    import_matplotlib()
     import matplotlib  # slow to import, and `caid run` draws nothing
     from matplotlib.figure import Figure
 
@@ -79,6 +81,7 @@ def fill(figure: Any, chart: Chart) -> Any:
 
 def plot(chart: Chart, axes: Any = None) -> Any:
     """On the user's Axes, or in a new pyplot figure under its caption."""
+    import_matplotlib()
     from matplotlib import pyplot
 
     with pyplot.rc_context(_PLAIN_TEXT):

@@ -1,14 +1,17 @@
 """The report's files, its length, and what it says of the games behind it."""
 
 import csv
+import os
 import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
 import pytest
-from helpers import invoke, snapshot
+from helpers import HUNG_SECONDS, invoke, snapshot
 from pages import chart_texts, page, page_text
 from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
 
@@ -96,6 +99,25 @@ def test_the_users_matplotlib_settings_neither_leak_in_nor_change():
         theirs = matplotlib.rcParams.copy()
         assert charts.render(Words(), chart) == usual
         assert matplotlib.rcParams.copy() == theirs and theirs["text.usetex"]
+
+
+@pytest.mark.parametrize(
+    ("backend", "kept"), [("nonsense", False), ("module://not_installed", True), ("pdf", True)]
+)
+def test_a_chart_is_drawn_whatever_the_backend_and_a_valid_one_is_kept(backend, kept):
+    script = """
+import os
+from experiments.reporting import charts
+from experiments.words.say import Words
+svg, png = charts.render(Words(), *charts.forest("c", "", {"a": {"b": (1, 0, 2)}}, "axis"))
+import matplotlib
+print(b"<svg" in svg, os.environ["MPLBACKEND"], matplotlib.get_backend())
+"""
+    environment = os.environ | {"MPLBACKEND": backend}
+    drawn, variable, in_force = subprocess.check_output(
+        [sys.executable, "-c", script], env=environment, text=True, timeout=HUNG_SECONDS
+    ).split()
+    assert (drawn, variable, in_force == backend) == ("True", backend, kept)
 
 
 @pytest.mark.slow
