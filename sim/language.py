@@ -11,6 +11,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from babel import negotiate_locale
+
 LOCALES = Path(__file__).with_name("locales")
 ENGLISH = "en"
 _CHOSEN: ContextVar[list[str] | None] = ContextVar("language", default=None)
@@ -21,15 +23,18 @@ def languages() -> list[str]:
 
 
 @functools.cache
-def _known(name: str) -> str:
-    return name if name in languages() else ENGLISH
+def _known(wanted: str) -> str:
+    """The first that we have, of a list such as "br:fr_FR.UTF-8". To gettext, C is English."""
+    names = map(locale.normalize, wanted.lower().replace("-", "_").split(":"))
+    return negotiate_locale(names, languages(), aliases={"c": ENGLISH}) or ENGLISH
 
 
 def language() -> str:
     """The last that was chosen, or else the system's."""
     names = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    given = [*(_CHOSEN.get() or ())[-1:], *names, locale.setlocale(locale.LC_CTYPE)]
-    return _known(next(filter(None, given))[:2].lower())
+    # Windows sets none of those, and has names such as French_Canada.1252.
+    given = [*(_CHOSEN.get() or ())[-1:], *names, locale.setlocale(locale.LC_CTYPE).split("_")[0]]
+    return _known(next(filter(None, given)))
 
 
 def speak(chosen: str | None) -> None:

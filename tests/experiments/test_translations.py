@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import gettext
 import os
 import re
 import shlex
@@ -199,6 +200,7 @@ def test_no_word_of_the_other_reports_is_left_in_english(without_latin, capsys):
         ({"LANG": "fr_CA.UTF-8", "LC_ALL": "C"}, "en"),
         ({"LANG": "en_GB.UTF-8", "LANGUAGE": "fr:en"}, "fr"),
         ({"LANG": "de_DE.UTF-8"}, "en"),
+        ({"LANG": "fr-FR"}, "fr"),
     ],
 )
 def test_the_systems_language_is_the_default_and_is_not_remembered(system, found, monkeypatch):
@@ -207,6 +209,29 @@ def test_the_systems_language_is_the_default_and_is_not_remembered(system, found
         monkeypatch.setenv(name, value)
     assert f'lang="{found}"' in experiments.load("run")._repr_html_()
     assert 'lang="en"' in experiments.load("run", lang="en")._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    ["br:fr", "en:fr", "de:en_GB:fr", "br:oc:fr_CA.UTF-8", ":fr@euro", "C:fr", "br", "frr:en", ""],
+)
+@pytest.mark.parametrize("system", ["fr_FR.UTF-8", "en_US.UTF-8"])
+def test_a_list_of_languages_is_read_as_gettext_reads_it(wanted, system, monkeypatch):
+    for name in languages():
+        Path(name, "LC_MESSAGES").mkdir(parents=True)
+        Path(name, "LC_MESSAGES", "caid.mo").touch()
+    monkeypatch.setenv("LANGUAGE", wanted)
+    monkeypatch.setenv("LANG", system)
+    assert language.language() == Path(gettext.find("caid", ".") or "en").parts[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "found"), [("French_Canada.1252", "fr"), ("Frisian_Netherlands.1252", "en")]
+)
+def test_without_any_variable_the_locale_decides_as_on_windows(name, found, monkeypatch):
+    monkeypatch.delenv("LANG")
+    monkeypatch.setattr(language.locale, "setlocale", lambda _: name)
+    assert language.language() == found
 
 
 def test_a_french_rules_file_has_french_comments_and_the_same_rules():
