@@ -1,7 +1,9 @@
 """Study files: named variants, sweeps and grids in TOML."""
 
+import hashlib
 import itertools
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,18 +17,19 @@ from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
 from sim.declared.dials import flattened
 from sim.errors import InputError, unknown
-from sim.files.board_file import load_board
+from sim.files.board_file import board_bytes, load_board
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, from_table, read_settings, resolve, toml_value
 from sim.files.toml_file import read_toml
 from sim.language import lazily, say
-from sim.limits import MAX_GAME, MAX_SEED
+from sim.limits import MAX_GAME, MAX_NAME, MAX_SEED
 from sim.rules import Rules
 from sim.settings import Settings, number, setting
 from sim.text import clean_name
 from sim.values import plain_value
 
 GAMES, _LEARNED_GAMES = 20_000, 6_000
+_KEPT_OF_A_VALUE = 24  # letters, where a variant's name cannot hold it all
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
 _VARIED = (*Rules.model_fields, "reference", "sole_holder")
 _LISTS = lazily("a table of settings, each with a list of values")
@@ -162,11 +165,27 @@ def _refuse_paces(where: str, keys: Iterable[str]) -> None:
         )
 
 
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()[:8]
+
+
+def _value_name(key: str, value: Any) -> str:
+    """The value as it is typed. A hash stands for a board, and for whatever is cut from a name."""
+    if isinstance(value, Board):
+        return _digest(board_bytes(value, Path("board.csv")))
+    if isinstance(value, set | frozenset):  # whose order changes from one run to the next
+        value = sorted(value, key=toml_value)
+    if isinstance(value, os.PathLike):
+        value = Path(value).as_posix()
+    text = value if isinstance(value, str) else toml_value(value)
+    if len(f"{key}={text}") <= MAX_NAME and not os.path.isabs(text):
+        return text
+    start = (Path(text).name if key == "board" else text)[:_KEPT_OF_A_VALUE]
+    return f"{start}~{_digest(ascii(text).encode())}"
+
+
 def variant_name(changes: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{key}={value if isinstance(value, str) else toml_value(value)}"
-        for key, value in changes.items()
-    )
+    return ", ".join(f"{key}={_value_name(key, value)}" for key, value in changes.items())
 
 
 def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,5 +1,6 @@
 """Rules files, study files and `--set`, as people who are no programmers write them."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -200,6 +201,37 @@ def test_home_is_expanded_wherever_a_path_is_given(monkeypatch, tmp_path):
     assert load_rules(home / "o.toml").board == load_board(home / "o.xlsx") == BOARD
     save_board(BOARD, "~draft.csv")
     assert Path("~draft.csv").exists()
+
+
+def swept_names(**sweep):
+    return list(read_study(None, [], [], {"sweep": sweep}).outline.variants)[1:]
+
+
+def test_a_swept_board_is_named_after_its_contents():
+    usual = Rules().board
+    other = usual.with_vignettes({"Banks": ("Elves", 2)})
+    save_board(other, "b.csv")
+    names = swept_names(board=[usual, other])
+    assert len(set(names)) == 2 and all(re.fullmatch("board=[0-9a-f]{8}", each) for each in names)
+    assert swept_names(board=[load_board("b.csv")]) == names[1:]
+
+
+def test_a_swept_path_is_named_as_typed_unless_it_is_absolute():
+    paths = [Path("a/b.csv"), Path("c/b.csv")]
+    for path in paths:
+        path.parent.mkdir()
+        save_board(BOARD, path)
+    assert swept_names(board=[paths[0], "c/b.csv"]) == ["board=a/b.csv", "board=c/b.csv"]
+    names = swept_names(board=[path.absolute() for path in paths])
+    assert [name.partition("~")[0] for name in names] == ["board=b.csv"] * 2
+
+
+def test_a_long_swept_value_is_cut_short_and_a_set_is_sorted():
+    decks = [[[card, 5] for card in range(-9, 9)] + [[9, copies]] for copies in (1, 2)]
+    names = swept_names(card_deck=decks)
+    assert len(set(names)) == 2 and max(map(len, names)) < 50
+    effects = swept_names(super_joker_effects=[{"move", "ballot"}])
+    assert effects == ['super_joker_effects=["ballot", "move"]']
 
 
 def test_printed_rules_are_ascii_and_load_back():
