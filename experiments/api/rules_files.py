@@ -11,7 +11,7 @@ from sim.advice import warn_of_settings
 from sim.board import Board
 from sim.errors import InputError, noted_warnings
 from sim.files.board_file import board_bytes, default_board
-from sim.files.paths import user_path, write_new
+from sim.files.paths import path_from, user_path, write_new
 from sim.files.rules_file import rules_toml
 from sim.language import say
 
@@ -60,7 +60,13 @@ class WrittenRules:
             _wrote(out, "--rules", str(out))
 
     def _text(self) -> str:
-        return rules_toml(self._rules, self._board.as_posix() if self._board else None)
+        own = self._rules.board
+        board = self._board or (None if own == default_board() else own.source)
+        if board is None:
+            return rules_toml(self._rules)
+        if self._out:
+            return rules_toml(self._rules, path_from(user_path(self._out).parent, board))
+        return rules_toml(self._rules, board.as_posix())  # printed rules may be saved anywhere
 
     def _print(self) -> None:
         sys.stdout.write("" if self._out else self._text())

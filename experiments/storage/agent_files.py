@@ -4,7 +4,6 @@ A user's weights are copied into the folder. A bot stays where it is, since a fo
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from experiments.plan.plan import Plan
 from experiments.plan.practice import practices
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
+from sim.files.paths import path_from
 
 BOTS = "bots.json"
 
@@ -40,8 +40,7 @@ def keep_agent_files(folder: Path, plan: Plan) -> None:
     for agent in plan.agents:
         if agent.bot:
             file = Path(agent.bot.code.folder, agent.bot.code.file)
-            same_drive = file.anchor == folder.resolve().anchor
-            bots[agent.label] = os.path.relpath(file, folder.resolve()) if same_drive else str(file)
+            bots[agent.label] = path_from(folder, file)
             files[folder / BOTS] = json.dumps(bots, indent=1).encode()
         elif agent.weights and (path := _weights_path(folder, plan.design, agent.identity())):
             files[path] = weights_bytes(agent.weights.values, agent.weights.about)

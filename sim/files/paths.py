@@ -20,6 +20,14 @@ def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
         raise InputError("{path} is not a path.", path=shown(path)) from None
 
 
+def path_from(folder: Path, file: Path) -> str:
+    """How a file in `folder` names another, so that the two can be moved together."""
+    # Past a link, `..` leads to the parent of its target.
+    folder, file = folder.resolve(), file.parent.resolve() / file.name
+    # No relative path leads to another drive.
+    return Path(os.path.relpath(file, folder) if file.anchor == folder.anchor else file).as_posix()
+
+
 def write_new(files: Mapping[Path, bytes]) -> None:
     """Write all of these files or none. One that exists with other contents is refused."""
     try:

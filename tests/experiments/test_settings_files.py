@@ -1,5 +1,6 @@
 """Rules files, study files and `--set`, as people who are no programmers write them."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -239,6 +240,34 @@ def test_printed_rules_are_ascii_and_load_back():
     printed = invoke("rules", "--set", "board=é🎲.csv", "--set", "parties=[Elves,Fées,a,b]").stdout
     assert printed.isascii() and tomllib.loads(printed)["parties"][1] == "Fées"
     assert load_rules(written(printed)).board == BOARD
+
+
+@pytest.mark.parametrize(
+    ("board", "out", "named"),
+    [
+        ("b.csv", "r.toml", "b.csv"),
+        ("boards/b.xlsx", "r.toml", "boards/b.xlsx"),
+        ("boards/b.csv", "rules/r.toml", "../boards/b.csv"),
+    ],
+)
+@pytest.mark.parametrize("writes_board", [True, False])
+def test_written_rules_and_their_board_can_be_moved_together(board, out, named, writes_board):
+    for folder in ("here/boards", "here/rules"):
+        Path(folder).mkdir(parents=True)
+    save_board(BOARD, source := "first.csv" if writes_board else f"here/{board}")
+    more = ["--write-board", Path("here", board).absolute()] if writes_board else []
+    invoke("rules", "--set", f"board={source}", "--out", f"here/{out}", *more)
+    moved = Path("here").rename("there") / out
+    assert tomllib.loads(moved.read_text("utf-8"))["board"] == named
+    assert load_rules(moved).board == BOARD
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+def test_rules_written_through_a_link_find_their_board():
+    Path("deep/down").mkdir(parents=True)
+    Path("link").symlink_to("deep/down")
+    invoke("rules", "--write-board", "b.csv", "--out", "link/r.toml")
+    assert load_rules("link/r.toml").board.source.samefile("b.csv")
 
 
 def test_rules_out_never_overwrites_other_contents():
