@@ -1,29 +1,24 @@
 """Finding what a bot is made of: its file, the modules beside it and the data that it reads."""
 
-import contextlib
 import functools
 import hashlib
-import importlib.util
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
-from contextvars import ContextVar
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from modulefinder import ModuleFinder
 from pathlib import Path
 from types import CodeType
-from typing import Any
 
 from sim.errors import InputError
 from sim.text import decode, read_bytes
 
 _OURS = ("sim", "agents", "experiments")
-_OUR_FOLDERS = [Path(__file__).parent.with_name(name) for name in _OURS]
-_SITES = ("site-packages", "dist-packages")
+OUR_FOLDERS = [Path(__file__).parent.with_name(name) for name in _OURS]
+SITES = ("site-packages", "dist-packages")
 _MOST_BYTES = 20_000_000  # they are sent with every chunk
-_opened: ContextVar[set[Path]] = ContextVar("opened")
 
 
 @dataclass(frozen=True)
@@ -33,7 +28,7 @@ class Code:
     folder: str
     file: str
     modules: tuple[tuple[str, bytes], ...]  # by their path from the folder, its own file too
-    data: tuple[tuple[str, str], ...] = ()  # a hash of each other file that it reads there
+    data: tuple[tuple[str, str], ...] = ()  # a hash of each file there that making it reads
 
     @classmethod
     def read(cls, path: Path) -> "Code":
@@ -68,20 +63,10 @@ class Code:
 
     def owns(self, file: Path) -> bool:
         """Whether it is in the bot's folder, and is no part of a library or a hidden cache."""
-        if not file.is_relative_to(self.folder) or any(map(file.is_relative_to, _OUR_FOLDERS)):
+        if not file.is_relative_to(self.folder) or any(map(file.is_relative_to, OUR_FOLDERS)):
             return False
         folders = file.relative_to(self.folder).parent.parts
-        return not any(name.startswith(".") or name in _SITES for name in folders)
-
-    def hashes(self, files: Iterable[Path]) -> tuple[tuple[str, str], ...]:
-        """The `data` of a bot that read these files."""
-        hashes = {}
-        for file in files:
-            if self.owns(file) and file.is_file():
-                with file.open("rb") as contents:
-                    digest = hashlib.file_digest(contents, "sha256").hexdigest()
-                hashes[file.relative_to(self.folder).as_posix()] = digest
-        return tuple(sorted(hashes.items()))
+        return not any(name.startswith(".") or name in SITES for name in folders)
 
 
 def _imported_files(source: bytes, folder: Path) -> Iterator[Path]:
@@ -115,34 +100,5 @@ def _is_installed(name: str) -> bool:
     """The rest of `sys.path` does not count: it may well hold another bot's folder."""
     if name in sys.stdlib_module_names or name in _OURS:
         return True
-    spec = PathFinder.find_spec(name, [entry for entry in sys.path if str(entry).endswith(_SITES)])
+    spec = PathFinder.find_spec(name, [entry for entry in sys.path if str(entry).endswith(SITES)])
     return spec is not None and spec.origin is not None
-
-
-@contextlib.contextmanager
-def files_read() -> Iterator[set[Path]]:
-    """The files that this thread opens meanwhile for reading only, so never a bot's log."""
-    _listen()
-    files: set[Path] = set()
-    token = _opened.set(files)
-    try:
-        yield files
-    finally:
-        _opened.reset(token)
-
-
-@functools.cache
-def _listen() -> None:
-    def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or (files := _opened.get(None)) is None:
-            return
-        path, _, flags = arguments
-        if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-            name = os.path.abspath(os.fsdecode(path))
-            files.add(Path(importlib.util.source_from_cache(name) if _is_cached(name) else name))
-
-    sys.addaudithook(note)
-
-
-def _is_cached(name: str) -> bool:
-    return name.endswith(".pyc") and Path(name).parent.name == "__pycache__"

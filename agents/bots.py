@@ -12,8 +12,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from agents.bot_code import Code, files_read
-from agents.bot_loader import PREFIX, Package, package_of
+from agents.bot_code import Code
+from agents.bot_loader import PREFIX, RUNNING, Package, package_of
 from sim.actions import Action
 from sim.errors import InputError, unknown
 from sim.game import Game
@@ -54,11 +54,17 @@ class Bot:
         if not _may_run.get():
             return bot
         # In a new package, since a module that is already imported reads nothing again.
-        with contextlib.closing(Package(bot.code, uuid.uuid4().hex)) as trial, files_read() as read:
+        with contextlib.closing(Package(bot.code, uuid.uuid4().hex)) as trial:
             bot.make_checked(trial)
-        return replace(bot, code=replace(bot.code, data=bot.code.hashes(read)))
+            bot = replace(bot, code=replace(bot.code, data=trial.reads.own_data(bot.code)))
+        bot.package.refreshed()  # for games in this process, such as those of a training
+        return bot
 
-    def make_checked(self, package: Package | None = None) -> Agent:
+    @property
+    def package(self) -> Package:
+        return package_of(self.code)
+
+    def make_checked(self, package: Package) -> Agent:
         """Any failure is an InputError."""
         try:
             made = self.make(package)
@@ -71,8 +77,8 @@ class Bot:
         return made
 
     def make(self, package: Package | None = None) -> Agent:
-        package = package or package_of(self.code)
-        with package.folder_on_path():
+        package = package or self.package
+        with _running(package), package.folder_on_path():
             names = vars(package.main())
             if not isinstance(names.get(self.class_name), type):
                 classes = [name for name, value in names.items() if isinstance(value, type)]
@@ -80,6 +86,15 @@ class Bot:
             made = names[self.class_name](**self.options)
         package.make_portable(type(made))
         return made
+
+
+@contextlib.contextmanager
+def _running(package: Package) -> Iterator[None]:
+    token = RUNNING.set(package)
+    try:
+        yield
+    finally:
+        RUNNING.reset(token)
 
 
 @contextlib.contextmanager
@@ -105,8 +120,10 @@ def _explain(error: BaseException) -> str:
 class Player:
     """An agent in one seat of one game. It is made afresh, so that no game depends on another."""
 
-    def __init__(self, label: str, make: Callable[[], Agent], game: Game, seat: int) -> None:
-        self._label, self._make, self._game = label, make, game
+    def __init__(self, label: str, make: Bot | Callable[[], Agent], game: Game, seat: int) -> None:
+        self._label, self._game = label, game
+        self._make = make.make if isinstance(make, Bot) else make
+        self._package = make.package if isinstance(make, Bot) else None
         self._agent: Agent | None = None
         # Seeded through a hash, so that a bot cannot read the seed off it and redo the deal.
         digest = hashlib.sha256(f"{game.seed} {game.number} {seat}".encode()).digest()
@@ -117,6 +134,7 @@ class Player:
         view, legal = game.view(), game.legal_actions()
         who = f"bot {self._label} in game {game.number} ({game._position()})"
         note(who)
+        token = RUNNING.set(self._package)  # by hand, since `with` costs more for each decision
         try:
             if self._agent is None:
                 self._agent = self._make()
@@ -124,6 +142,7 @@ class Player:
         except (Exception, SystemExit) as error:
             raise BotError(f"{who} raised {_explain(error)}") from error
         finally:
+            RUNNING.reset(token)
             note("")
         if not isinstance(action, Action) or (code := game._code_of(action)) is None:
             raise BotError(f"{who} chose {action!r:.200}, which is illegal. Return one of `legal`.")

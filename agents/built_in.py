@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from agents.bot_loader import package_for_caller
 from agents.bots import Agent, bots_not_run
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents, score
@@ -69,4 +70,6 @@ def make_agent(name: str) -> Agent:
     """An agent as `--agents` names it: "greedy", "ismcts:rollouts=5000" or "my_bot.py:MyBot"."""
     with bots_not_run():
         spec = parse_agent(name)
-    return BuiltIn(spec) if spec.bot is None else spec.bot.make_checked()
+    if spec.bot is None:
+        return BuiltIn(spec)
+    return spec.bot.make_checked(package_for_caller(spec.bot.code))

@@ -154,7 +154,7 @@ def _play_with_bots(
     game: Game, agents: tuple[AgentSpec, ...], packed: Packed, order: Array, workspace: Workspace
 ) -> Array:
     players = {
-        seat: Player(agents[place].label, bot.make, game, seat)
+        seat: Player(agents[place].label, bot, game, seat)
         for seat, place in enumerate(order, 1)
         if (bot := agents[place].bot)
     }

@@ -155,9 +155,8 @@ def study(
     request = RulesRequest(rules, settings)
     kind, proposal = _proposed(name, request, variants=variants, sweep=sweep, grid=grid)
     plan = make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
-    path = folder_for(plan, out)
-    if (practised := _practised(kind, plan, adapt, judge)) and out is None:
-        path = path.with_name(f"{path.name}-adapted")
+    practised = _practised(kind, plan, adapt, judge)
+    path = folder_for(plan, out, "-adapted" if practised else "")
     flags = Flags(lang, thresholds, judge, playtests, timed)
     choices = for_plan(plan, request, flags, path, has_file=bool(name) and not kind.propose)
     if practised:

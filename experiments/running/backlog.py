@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import uuid
 from collections import defaultdict
 from dataclasses import replace
 
@@ -44,6 +45,10 @@ class Backlog:
 
     def __bool__(self) -> bool:
         return bool(self._heap)
+
+    @property
+    def has_bots(self) -> bool:
+        return any(chunk.has_bots for *_, chunk in self._heap)
 
     def _push(self, chunk: Chunk) -> None:
         # Cells advance together, so that an interrupted study has complete pairs.
@@ -105,7 +110,7 @@ class Backlog:
 
 
 def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
-    design, chunks = folder.design, []
+    design, chunks, run = folder.design, [], uuid.uuid4().hex
     for cell, number in folder.numbers.items():
         if not plan.games(cell):
             continue
@@ -125,6 +130,7 @@ def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
         ):
             table, stamp = (cell, rules, plan.seated(cell), design.seed), folder.stamps[number]
             chunks += [
-                Chunk(*table, *span, *needs, stamp, design.counts_idle_passes) for span in games
+                Chunk(*table, *span, *needs, stamp, design.counts_idle_passes, run)
+                for span in games
             ]
     return chunks

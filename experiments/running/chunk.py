@@ -3,8 +3,10 @@
 import logging
 import time
 import traceback
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 
+from agents.bot_reads import Hashes
 from agents.bots import BotError
 from agents.runtime.policies import pack_agents
 from agents.selfplay.table import play
@@ -31,6 +33,8 @@ class Chunk:
     record: bool = False
     stamp: str = ""  # see storage.manifest.cell_stamps
     idle_passes: bool = True  # whether its folder counts them
+    # A process imports a bot once for all the chunks of one run.
+    run: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", portable_rules(self.rules))
@@ -65,13 +69,18 @@ class Done:
     tables: dict[str, bytes]  # Parquet files, by table
     seconds: float
     decisions: int
+    reads: dict[str, Hashes]  # by bot, with what it read in earlier chunks and may have kept
 
 
 def play_chunk(chunk: Chunk) -> Done:
-    """A pure function, but for the time that it reports."""
+    """A pure function, but for the time and the files that it reports."""
     pack_agents(chunk.agents, chunk.rules)  # a new worker loads its kernels off the clock
+    packages = {agent.label: agent.bot.package for agent in chunk.agents if agent.bot}
+    reads = {label: package.begin(chunk.run) for label, package in packages.items()}
     start = time.perf_counter()
     played = play(chunk.rules, chunk.agents, chunk.seed, chunk.first, chunk.games, chunk.record)
+    if any(package.reads is not reads[label] for label, package in packages.items()):
+        raise RuntimeError("another run imported the bot anew meanwhile")  # so it is played again
     labels = [agent.label for agent in chunk.agents]
     tables = {}
     if chunk.tables:
@@ -81,4 +90,5 @@ def play_chunk(chunk: Chunk) -> Done:
     if chunk.record:
         tables[ACTIONS] = actions_table(played, chunk.cell, chunk.first)
     files = {name: parquet(stamped(table, chunk.stamp)) for name, table in tables.items()}
-    return Done(files, time.perf_counter() - start, int(played.outcomes["decisions_in"].sum()))
+    seconds, decisions = time.perf_counter() - start, int(played.outcomes["decisions_in"].sum())
+    return Done(files, seconds, decisions, {label: each.hashes() for label, each in reads.items()})

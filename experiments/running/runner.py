@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import multiprocessing
 import os
 from concurrent.futures import Future
@@ -19,10 +20,12 @@ from experiments.running.local import OneThread, ProcessPool, available_cores
 from experiments.running.logs import log, logging_to
 from experiments.running.pool import Pool
 from experiments.running.progress import ProgressBar, Shown, in_its_place
+from experiments.running.same_bots import check_same_files, check_same_play
 from experiments.running.warm import Need, warm
 from experiments.storage import manifest
 from experiments.storage.agent_files import keep_agent_files
 from experiments.storage.audit import check_extendable
+from experiments.storage.bot_data import BotData, outermost
 from experiments.storage.choices import Choices, write_choices
 from experiments.storage.files import write_chunk
 from experiments.storage.folder import Folder, check_usable, claimed
@@ -72,7 +75,7 @@ class Runner:
         check_usable(path, plan.design)
         with contextlib.closing(self._pool()) as pool:
             plan = plan.changed(probes=self._warm(plan))
-            check = functools.partial(_check_extendable, plan)
+            check = functools.partial(_check_stored_games, plan, pool)
             with claimed(path, plan.design, check) as folder, logging_to(path):
                 keep_agent_files(path, plan)
                 if choices:
@@ -126,6 +129,7 @@ class Runner:
         self.tell(f"{start}{kept}.")
         bar = ProgressBar(backlog.games, self.progress)
         notices = Notices(pool.delays, bar.say)
+        bot_data = BotData(outermost(folder.path), plan.agents)
         playing: dict[Future, Chunk] = {}
         try:
             while backlog or playing:
@@ -136,6 +140,7 @@ class Runner:
                     playing[pool.submit(chunk)] = chunk
                 for chunk, outcome in ended:
                     if isinstance(outcome, Done):
+                        bot_data.add(outcome.reads)
                         number = folder.numbers[chunk.cell]
                         write_chunk(folder.path, number, chunk.first, chunk.last, outcome.tables)
                         backlog.finish(chunk, outcome)
@@ -151,12 +156,14 @@ class Runner:
             bar.close(backlog.played)
 
 
-def _check_extendable(plan: Plan, folder: Folder) -> None:
-    if Backlog(plan, folder):
+def _check_stored_games(plan: Plan, pool: Pool, folder: Folder) -> None:
+    check_same_files(BotData(outermost(folder.path), plan.agents), pool)
+    if backlog := Backlog(plan, folder):
         watched(lambda: check_extendable(folder, plan))
+    check_same_play(folder, plan, pool, adding=backlog.has_bots)
 
 
-def folder_for(plan: Plan, out: PathLike | None) -> Path:
+def folder_for(plan: Plan, out: PathLike | None, ending: str = "") -> Path:
     """By default it is named after the experiment, so that only the same command resumes it."""
     if out is not None:
         return user_path(out)
@@ -166,4 +173,13 @@ def folder_for(plan: Plan, out: PathLike | None) -> Path:
     more += [] if plan.adapts else [label.partition(":")[0] for label in plan.lineups]
     more += [f"seed {design.seed}"] if design.seed else []
     name = folder_name(outline.kind, outline.rules(outline.baseline), more)
-    return Path("results") / f"{name}-{manifest.experiment_hash(design)}"
+    name = f"{name}-{manifest.experiment_hash(design)}{ending}"
+    # What a bot reads in play is known only afterwards, so a number tells its versions apart.
+    paths = (Path("results", f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    return next(path for path in paths if not _has_other_data(path, plan))
+
+
+def _has_other_data(path: Path, plan: Plan) -> bool:
+    """A file that is not here may be on a cluster's workers, which are asked later."""
+    checks = BotData(path, plan.agents).checks()
+    return any(not change.is_gone for check in checks for change in check())

@@ -4,7 +4,7 @@ Version numbers rely on someone raising them. This compares every stored column 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ from sim.sizes import usual_decisions
 _CELLS, _GAMES = (2, 12) if INTERPRETED else (32, 200)
 # For each lineup, as its agents' rough costs reckon it.
 _AGENT_SECONDS = 0.0 if INTERPRETED else 1.0
-_FEWEST_GAMES = 12  # of a lineup, however slow, when none of its games is recorded
+_FEWEST_GAMES = 12  # of a lineup, however slow, when it has a bot or no recorded game
 
 
 class Mismatch(NamedTuple):
@@ -67,34 +67,51 @@ def check_extendable(folder: Folder, plan: Plan) -> None:
             )
 
 
+def bot_samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, tuple[int, int]]]:
+    """The stored games that the tables with a user's bot are to play again."""
+    for lineup in plan.lineups:
+        if _has_bot(plan, lineup):
+            yield from _games_for_agents(folder, plan, _cells(folder, lineup))
+
+
+def _has_bot(plan: Plan, lineup: str) -> bool:
+    return any(agent.bot for agent in plan.lineups[lineup].agents)
+
+
+def _cells(folder: Folder, lineup: str) -> list[Cell]:
+    cells = [c for c in folder.design.games if c.lineup == lineup and folder.coverage(c)]
+    places = np.linspace(0, len(cells) - 1, min(len(cells), _CELLS)).round().astype(int)
+    return [cells[place] for place in places]
+
+
 def _samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, Mismatch | None]]:
     for lineup in plan.lineups:
-        cells = [c for c in folder.design.games if c.lineup == lineup and folder.coverage(c)]
-        places = np.linspace(0, len(cells) - 1, min(len(cells), _CELLS)).round().astype(int)
-        cells = [cells[place] for place in places]
+        cells = _cells(folder, lineup)
         for cell in cells:
             for first, last in _both_ends(recorded(folder, cell), _GAMES):
                 actions = recorded_actions(folder, cell, first, last)
                 yield cell, replay_mismatch(folder, cell, first, actions)
-        for cell, games in _games_for_agents(folder, plan, cells).items():
-            for first, last in _both_ends(folder.coverage(cell), games):
-                table = (folder.design.rules(cell), plan.seated(cell), folder.design.seed)
-                played = play(*table, first, last - first + 1)
-                yield cell, _mismatch(folder, cell, first, played)
+        if _has_bot(plan, lineup):
+            continue  # the workers play those: see `bot_samples`
+        for cell, (first, last) in _games_for_agents(folder, plan, cells):
+            table = (folder.design.rules(cell), plan.seated(cell), folder.design.seed)
+            played = play(*table, first, last - first + 1)
+            yield cell, _mismatch(folder, cell, first, played)
 
 
-def _games_for_agents(folder: Folder, plan: Plan, cells: list[Cell]) -> Counter[Cell]:
-    """How many games of each cell its agents play afresh."""
+def _games_for_agents(
+    folder: Folder, plan: Plan, cells: list[Cell]
+) -> list[tuple[Cell, tuple[int, int]]]:
+    """The games of these cells that their agents play afresh."""
     if not cells:
-        return Counter()
+        return []
     agents, rules = plan.seated(cells[0]), folder.design.rules(cells[0])
     seconds = 1e-6 * np.mean([agent.microseconds() for agent in agents]) * usual_decisions(rules)
     games = min(int(_AGENT_SECONDS / seconds), _GAMES * len(cells))
-    if not any(recorded(folder, cell) for cell in cells):
+    if any(agent.bot for agent in agents) or not any(recorded(folder, cell) for cell in cells):
         games = max(games, _FEWEST_GAMES)
-    elif any(agent.bot for agent in agents):
-        games = 0  # a bot's hash vouches for it, and it need not play the same way twice
-    return Counter(cells[i % len(cells)] for i in range(games))
+    counts = Counter(cells[i % len(cells)] for i in range(games))
+    return [(c, span) for c, n in counts.items() for span in _both_ends(folder.coverage(c), n)]
 
 
 def _both_ends(coverage: Ranges, games: int) -> Ranges:
@@ -107,11 +124,18 @@ def _both_ends(coverage: Ranges, games: int) -> Ranges:
 
 
 def _mismatch(folder: Folder, cell: Cell, first: int, played: Played) -> Mismatch | None:
-    last, found = first + len(played.outcomes) - 1, []
     design = folder.design
     tables = result_tables(
         played, cell, design.rules(cell), design.seated(cell), first, design.counts_idle_passes
     )
+    return table_mismatch(folder, cell, first, first + len(played.outcomes) - 1, tables)
+
+
+def table_mismatch(
+    folder: Folder, cell: Cell, first: int, last: int, tables: Mapping[str, pa.Table]
+) -> Mismatch | None:
+    """The first game in which these tables differ from the folder's."""
+    found = []
     for name, table in tables.items():
         stored = pa.concat_tables(folder.read(name, cell, first, last, table.column_names))
         # A missing or extra row shows in the counts of the games table.

@@ -112,7 +112,7 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
     seats = [each for each in range(1, game.rules.players + 1) if each != seat]
     specs = dict(zip(seats, opponents, strict=True))
     players = {
-        each: Player(spec.label, spec.bot.make if spec.bot else partial(BuiltIn, spec), game, each)
+        each: Player(spec.label, spec.bot or partial(BuiltIn, spec), game, each)
         for each, spec in specs.items()
     }
     say, told = Words(), 0

@@ -186,6 +186,25 @@ def test_weights_reach_a_worker_that_cannot_read_their_file(cluster, client, mon
     assert_same_tables("remote", "local")
 
 
+def test_a_worker_that_outlives_a_run_keeps_nothing_of_a_bot(cluster, client, monkeypatch):
+    Path("bot.py").write_text(
+        "import functools, os, pathlib\nSHIFT = int(os.environ.get('SHIFT', 0))\n"
+        "place = functools.cache(lambda: int(pathlib.Path('place.txt').read_text()))\n"
+        "class Bot:\n    def choose(self, view, legal, rng): return legal[place() + SHIFT]\n"
+    )
+    add_threads(cluster, 1)
+    play = partial(run, games=2, agents="bot.py:Bot", scheduler=client)
+    Path("place.txt").write_text("0")
+    before = play(out="old").games
+    Path("place.txt").write_text("-1")
+    with pytest.raises(InputError, match=r"place\.txt, which the bot"):
+        play(out="old", games=3)
+    assert not play(out="new").games.equals(before)
+    monkeypatch.setenv("SHIFT", "1")
+    with pytest.raises(InputError, match="a bot has changed"):
+        play(out="new")
+
+
 def test_a_chunk_holds_nothing_of_this_platform(cluster, client, monkeypatch):
     class Elsewhere(pickle.Unpickler):
         def find_class(self, module, name):
