@@ -47,15 +47,22 @@ def contradictions(rules: Rules) -> Iterator[str]:
         )
 
 
-def settings_warnings(variants: Iterable[Rules]) -> list[str]:
-    """Each setting that is idle in every variant that has it, and each contradiction."""
+def settings_warnings(variants: Iterable[Rules], fullest: Rules | None = None) -> list[str]:
+    """Each setting that is idle in every variant that has it, and each contradiction.
+
+    The reason is that of `fullest` if the setting is idle there too, or else the first variant's.
+    """
     idle: dict[tuple[str, object], str] = {}
     working, contradictory = set[tuple[str, object]](), list[str]()
     for rules in variants:
         reasons = idle_settings(rules)
-        idle |= {(key, getattr(rules, key)): reason for key, reason in reasons.items()}
+        for key, reason in reasons.items():
+            idle.setdefault((key, getattr(rules, key)), reason)
         working |= {(key, value) for key, value in rules if key not in {*reasons, "board"}}
         contradictory += contradictions(rules)
+    for key, value in idle:
+        if fullest and getattr(fullest, key) == value:
+            idle[key, value] = why_idle(fullest, key) or idle[key, value]
     messages = [
         say(
             "{key} = {value} can have no effect: {reason}.",
@@ -69,6 +76,6 @@ def settings_warnings(variants: Iterable[Rules]) -> list[str]:
     return list(dict.fromkeys(messages + contradictory))
 
 
-def warn_of_settings(variants: Iterable[Rules]) -> None:
-    for message in settings_warnings(variants):
+def warn_of_settings(variants: Iterable[Rules], fullest: Rules | None = None) -> None:
+    for message in settings_warnings(variants, fullest):
         warnings.warn(message, InputWarning, stacklevel=2)

@@ -40,6 +40,7 @@ from experiments.training.adapting import (
     without_other_trainings,
 )
 from experiments.verdict.thresholds import ThresholdsLike
+from sim.advice import warn_of_settings
 from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
 from sim.language import say
@@ -73,6 +74,7 @@ def run(
     proposal = single_run.propose(request.resolved())
     plan = make_plan(proposal, [Lineup.parse(agents)], games=games, seed=seed, record=record)
     choices = for_plan(plan, request, Flags(lang), folder_for(plan, out))
+    warn_of_settings(plan.design.outline.variants.values())
     plan = replace(plan, reported=False)
     folder = runner.play(plan, out, choices)
     play_checks(folder, plan, list(plan.design.outline.variants), replace(runner, progress=False))
@@ -159,6 +161,7 @@ def study(
     path = folder_for(plan, out, "-adapted" if practised else "")
     flags = Flags(lang, thresholds, judge, playtests, timed)
     choices = for_plan(plan, request, flags, path, has_file=bool(name) and not kind.propose)
+    warn_of_settings(*kind.warned_of(proposal.outline, choices.judged(proposal.outline)))
     if practised:
         plan = without_other_trainings(plan)
         if not quick or has_practised(path):
@@ -211,6 +214,7 @@ def dry_run(
     with bots_not_run():
         kind, proposal = _proposed(name, request, variants=variants, sweep=sweep, grid=grid)
         plan = make_plan(proposal, parse_lineups(agents), games=games, seed=seed, record=record)
+    warn_of_settings(*kind.warned_of(proposal.outline, proposal.outline.usually_judged()))
     practised = _practised(kind, plan, adapt, None)
     plan = without_other_trainings(plan) if practised else plan
     practice = most_practice(plan, parse_agent(LEARNED), practised, adapt) if practised else 0
@@ -243,6 +247,7 @@ def tournament(
     entrants, resolved = [parse_agent(name) for name in split_agents(agents)], request.resolved()
     proposal = tournaments.propose(resolved, entrants, rollouts)
     plan = make_plan(proposal, games=games, seed=seed, record=record)
+    warn_of_settings([resolved])
     if out is not None:
         check_usable(Path(out), plan.design)
     warm(plan.built_in, pool=runner.local_pool())

@@ -43,7 +43,7 @@ class WrittenRules:
             raise InputError("name a results folder or --rules, not both.")
         request = RulesRequest(folder or file, settings)
         self._rules, self._out = request.resolved(), out
-        warn_of_settings([self._rules, self._rules.replace(super_joker=True)])  # as a study would
+        warn_of_settings([self._rules.replace(super_joker=True), self._rules])  # as a study would
         own, files = self._rules.board, {}
         if board:
             files[user_path(board).absolute()] = board_bytes(own, Path(board))

@@ -8,7 +8,6 @@ from agents.selfplay.lineup import Lineup, check_labels
 from agents.spec import AgentSpec
 from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.plan.model import DEFAULT_RECORD, MAX_CELLS, Cell, Design, Outline
-from sim.advice import warn_of_settings
 from sim.errors import InputError, whole_number
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import ENGINE_VERSION
@@ -133,7 +132,6 @@ def make_plan(
         outline.rules(outline.baseline).seconds,
         ENGINE_VERSION,
     )
-    warn_of_settings(outline.variants.values())
     return Plan(design, by_label, adapts=not (lineups or proposal.names_agents))
 
 

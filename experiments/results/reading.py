@@ -164,7 +164,7 @@ class Reading:
         """All that the pages or the terminal warn of."""
         say, folder, log = self.say, self.folder, self.choices.playtests
         with speaking(say.language, apart=True):
-            idle = settings_warnings(folder.design.outline.variants.values())
+            idle = settings_warnings(*self.study.warned_of(folder.design.outline, self.variant))
         found = [
             *cautions.of_folder(say, folder),
             *(cautions.of_folder(say, self.companions) if self.companions else ()),

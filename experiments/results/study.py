@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from experiments.plan.model import Outline
+from experiments.plan.model import Outline, options_on
 from experiments.plan.plan import Plan, Proposal
 from experiments.reporting.content import Section
 from experiments.running.runner import Runner
@@ -58,3 +58,11 @@ class Study:
         """The variants that its report gives a status, after any that are to come first."""
         few = outline.ungrouped() if len(outline.ungrouped()) <= _FEW_VARIANTS else []
         return list(dict.fromkeys([*first, *self.listed(Words(), outline), *few]))
+
+    def warned_of(self, outline: Outline, judged: str) -> tuple[list[Rules], Rules]:
+        """The user's own rules, and the variant that best tells why a setting has no effect.
+
+        A shipped study makes up its variants, so only the one that is judged is the user's.
+        """
+        fullest_first = sorted(outline.variants.values(), key=options_on, reverse=True)
+        return [outline.variants[judged]] if self.propose else fullest_first, fullest_first[0]

@@ -107,7 +107,7 @@ def train(
         whole_number("--games", games, 1, MAX_GAME - STEP_GAMES),
         whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED - TRAINING_SEED),
     )
-    warn_of_settings([resolved, resolved.replace(super_joker=True)])
+    warn_of_settings([resolved.replace(super_joker=True), resolved])
     if os.path.lexists(path):
         about = _finished(path, course)
         runner.tell(f"{path} is already trained.")

@@ -9,8 +9,13 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 import experiments
+from agents.selfplay.lineup import Lineup
+from experiments.results.bench import Bench
+from experiments.running.runner import Runner
+from experiments.studies import SHIPPED
 from sim import Batch, InputWarning, Rules
 from sim.advice import contradictions, idle_settings
+from sim.errors import noted_warnings
 from sim.packing import without_idle_settings
 
 
@@ -98,3 +103,49 @@ def test_commands_name_them_unless_some_variant_gives_them_an_effect():
     with warnings.catch_warnings(action="error", category=InputWarning):
         experiments.study(**limited)
     assert "Warning: majority = 20 can have no" in invoke("rules", "--set", "majority=20").stderr
+
+
+TWELVE = {"effect.move.uses": 12}
+TOO_MANY = "effect.move.uses = 12 can have no effect: super_joker_uses or max_rounds is no higher."
+
+
+def told(*name, **flags):
+    with warnings.catch_warnings(action="ignore"), noted_warnings() as found:
+        experiments.dry_run(*name, agents="random", games=2, **flags)
+    return found
+
+
+@pytest.mark.parametrize("name", [study.name for study in SHIPPED])
+def test_a_shipped_study_warns_only_of_the_variant_that_it_judges(name):
+    card = {"super_joker": True} if name == "vignettes" else {}
+    assert told(name, settings=card | TWELVE) == [TOO_MANY]
+    # Without the card, or with only some of its effects, no militant could enter the city.
+    assert not told(name, settings=card | {"starting_militants": 0, "effect.move.uses": 2})
+
+
+def test_every_variant_that_the_user_wrote_counts_and_the_fullest_gives_the_reason():
+    variants = {"card": {"super_joker": True}, "dull": {"main_points": 0, "ally_points": 0}}
+    idle, contradiction = told(variants=variants, settings=TWELVE)
+    assert idle == TOO_MANY and "nobody scores" in contradiction
+
+
+def test_a_trial_warns_of_nothing():
+    rules, tables = BOTH.replace(**TWELVE), [(Lineup.parse("greedy"), 40)]
+    with noted_warnings() as found:
+        Bench(Runner(1, None, False), 0, {}).plan({"trial": rules}, tables, 1)
+    assert not found
+
+
+@pytest.mark.slow
+def test_a_report_warns_of_the_variant_that_is_judged():
+    def idle(results):
+        return [each for each in results.warnings if "can have no effect" in each]
+
+    changes = TWELVE | {"effect.ballot.cost": 1}
+    with pytest.warns(InputWarning, match="max_rounds is no higher"):
+        results = experiments.study(games=2, agents="random", settings=changes, progress=False)
+    assert idle(results) == idle(experiments.load(results.path)) == [TOO_MANY]
+    assert set(idle(experiments.load(results.path, judge="base"))) == {
+        TOO_MANY,
+        "effect.ballot.cost = 1 can have no effect: super_joker is off.",
+    }
