@@ -28,6 +28,7 @@ from experiments.verdict.changes import side_by_side
 from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
 from sim import InputError, Rules
+from sim.advice import warn_of_settings
 from sim.errors import unknown, whole_number
 from sim.files.board_file import board_bytes
 from sim.files.rules_file import rules_toml
@@ -124,6 +125,7 @@ def tune(
     )
     if not (space.values or space.free):
         raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
+    warn_of_settings([space.rules])
     games = whole_number("--games", games, FEWEST_GAMES, 10**7)
     searcher, second = Lineup.parse(agents), Lineup.parse(second_agent)
     if searcher.label == second.label:
