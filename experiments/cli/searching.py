@@ -49,7 +49,9 @@ def rebalance(
 
 def tune(
     aim: str = flag(
-        "NAME", "What to make smallest: party_gap, seat_gap, turn_gap or added_minutes.", default="party_gap"
+        "NAME",
+        "What to make smallest: party_gap, seat_gap, turn_gap or added_minutes.",
+        default="party_gap",
     ),
     max_added_minutes: float | None = flags.MAX_ADDED_MINUTES,
     free: list[str] | None = flags.FREE,

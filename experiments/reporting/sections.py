@@ -61,11 +61,14 @@ def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
 def other_games_section(say: Words, judged: Judged) -> list[Section]:
     if not (cases := judged.case.in_role(Role.OTHER_GAME)):
         return []
-    versions = [Version("", say("These rules"), judged)]
-    for label, case in cases.items():
-        about = new_rules(say, judged.case.rules, case.rules)
-        versions.append(Version(label, say(label), Judged(case), judged, about))
-    return [grid_section(say, Grid(versions), say("What if the base game is another?"))]
+    versions = [Version(label, say(label), Judged(case), judged) for label, case in cases.items()]
+    grid = Grid([Version("", say("These rules"), judged), *versions])
+    rules = [
+        say("“{name}”: {text}", name=say(label), text=new_rules(say, judged.case.rules, case.rules))
+        for label, case in cases.items()
+    ]
+    title = say("What if the base game is another?")
+    return [Section(title, [], grid, more=[*rules, *grid.lines(say)])]
 
 
 def axis(say: Words, unit: Unit) -> str:

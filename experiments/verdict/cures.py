@@ -140,7 +140,7 @@ class Weighing:
             return say("The price: {changes}.", changes=losses)
         topics = [say(topic.title).lower() for topic in self._unpriced()]
         if len(topics) > _MOST_NAMED:
-            return say("These games are too few to show its price, if it has one.")
+            return say("These games are too few to show any price.")
         if topics:
             return say("These games cannot rule out a price ({topics}).", topics=say.all_of(topics))
         return say("No price was seen.")

@@ -64,18 +64,6 @@ def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: in
     )
 
 
-def _range(say: Words, judgement: Judgement, check: Check, others: list[Judgement]) -> str:
-    """Of the figure itself. Noise widens a gap, so a gap's range would mislead."""
-    found = filter(None, (judgement.elsewhere(each.case) for each in others))
-    values = [each.lead.estimate for each in found]
-    if check.figure.is_gap or len(values) < 2:
-        return ""
-    figure = check.figure
-    span = say.span(figure.number(say, min(values)), figure.number(say, max(values)))
-    amount = figure.unit.written(say, span)
-    return say("In those games, {figure} is {range}.", figure=check.name(say), range=amount)
-
-
 def survival(say: Words, judgement: Judgement) -> Survival | None:
     cases, check = judgement.case.in_role(Role.OTHER_GAME), judgement.deciding
     # Only a table that passed its check counts.
@@ -95,7 +83,7 @@ def survival(say: Words, judgement: Judgement) -> Survival | None:
     claim = [_claim(say, judgement, check, len(same), len(others))]
     if unclear := len(labels[_Echo.UNCLEAR]):
         claim.append(say.plural("One cannot tell.", "{count} cannot tell.", unclear))
-    said = [_range(say, judgement, check, list(others.values()))]
+    said: list[str] = []
     if labels[_Echo.FAVOURS_ANOTHER]:
         said.append(say("Another is favoured in {games}.", games=named(_Echo.FAVOURS_ANOTHER)))
     if labels[_Echo.OPPOSITE]:

@@ -69,16 +69,15 @@ def range_of(say: Words, check: Check, low: float, high: float) -> str:
 
 def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     yield from judgement.topic.notes(say, judgement)
-    for check in judgement.figures.values():
-        lead = check.lead
-        if check.threshold is None or lead.exact or check.is_excused or not lead.trusted:
-            continue
-        yield say(
-            "Allowing for chance, {figure} is {range}; it should be {limit}.",
-            figure=check.name(say),
-            range=range_of(say, check, lead.low, lead.high),
-            limit=check.limit(say),
-        )
+    check = judgement.deciding
+    if judgement.status == Status.OK or not (check and check.measures and check.lead.trusted):
+        return
+    yield say(
+        "Allowing for chance, {figure} is {range}; it should be {limit}.",
+        figure=check.name(say),
+        range=range_of(say, check, check.lead.low, check.lead.high),
+        limit=check.limit(say),
+    )
 
 
 def _text(say: Words, judgement: Judgement, cause: str | None, advice: Advice) -> str:

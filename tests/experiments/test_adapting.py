@@ -151,10 +151,11 @@ def test_a_status_that_practice_may_yet_turn_is_unclear(before, now, doubt):
 def played_by(weights, gaps, practised=True):
     tables = zip((ADAPTED, "greedy"), gaps, strict=False)
     measures = tuple(Measure(table, gap, gap - 0.01, gap + 0.01, 5000) for table, gap in tables)
-    check = Check(GAP, 0.05, ("v",), measures)
+    check = Check(replace(GAP, is_gap=False), 0.05, ("v",), measures)  # with no games to pair
     case = Mock(trust=Mock(practices={ADAPTED: None} if practised else {}))
     case.analysis.design.lineups = {ADAPTED: [{"weights": weights}]}
-    return Mock(case=case, figures={GAP.key: check}, topics={"seats": Mock(checks=[check])})
+    seats = Mock(measured=lambda _: {"": check}, topic=Mock(hollow=lambda *_: ""))
+    return Mock(case=case, figures={GAP.key: check}, topic_of=lambda _: seats)
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,8 @@ def test_a_folders_own_board_comes_back_with_its_rules():
 
 
 def test_fail_on_exits_3_only_if_a_topic_has_that_status(swept):
-    lenient = [f"--threshold={key}=1" for key in ("seat_gap", "effect_gap", "shared_wins")]
+    keys = "seat_gap", "turn_gap", "effect_gap", "shared_wins"
+    lenient = [f"--threshold={key}=1" for key in keys]
     words = ["report", swept.path, "--out", "elsewhere", "--workers", 1, "--fail-on"]
     assert invoke(*words, "problem").exit_code == 3
     assert invoke(*words, "problem", *lenient, "--threshold=skill_edge=0").exit_code == 0

@@ -87,7 +87,8 @@ def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder
     assert "unfinished" not in said and "caid extend" not in said
     verdict = json.loads((folder / "verdict.json").read_text())
     assert all(each["provisional"] for each in verdict)
-    assert any("the full study plays more" in each["text"] for each in verdict)
+    unsure = experiments.load(folder, thresholds={"shared_wins": 0.4}).verdict.set_index("topic")
+    assert "the full study plays more" in unsure.text["ties"]
     experiments.report(folder, lang="fr", out="french")
     assert "provisoire" in Path("french/verdict.html").read_text(encoding="utf-8")
 

@@ -44,7 +44,7 @@ def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apar
     causes = {topic: line["cause"] for topic, line in lines(default).items() if line["cause"]}
     assert causes == {"seats": "super_joker", "effects": "super_joker", "ties": "base"}
     own, _, inherited = page_text(default.path, "verdict.html").partition("Already in our guess")
-    assert own.startswith("The Super Joker causes 2 problems (seats and effects). None is put")
+    assert own.startswith("The Super Joker causes or worsens 2 problems (seats and effects). None")
     assert "end in a shared win" in inherited and "shared win" not in own
 
 

@@ -74,7 +74,7 @@ def test_a_fair_game_passes():
     # Districts of many worths make ties rare.
     worths = [replace(each, points=1 + i % 9) for i, each in enumerate(Rules().board.districts)]
     fair = Rules(turn_order="lot", board=Board(worths), main_points=7, ally_points=2)
-    judged = Judge(analysed(against_base(fair=fair), 1500, ["greedy", MIXED]), {})("fair")
+    judged = Judge(analysed(against_base(fair=fair), 8000, ["greedy", MIXED]), {})("fair")
     assert {each.status for each in judged.topics.values()} == {OK}
 
 

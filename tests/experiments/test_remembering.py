@@ -106,10 +106,10 @@ def test_each_thing_is_forgotten_alone():
 
 
 def test_a_flag_replaces_only_its_own_key():
-    experiments.report("g", thresholds={"seat_gap": 0.5}, settings={"seconds.card": 20})
+    experiments.report("g", thresholds={"shared_wins": 0.5}, settings={"seconds.card": 20})
     results = experiments.report("g", thresholds={"party_gap": 0.4}, settings={"seconds.step": 9})
     limits = results.verdict.set_index("topic")["threshold"]
-    assert (limits["seats"], limits["parties"]) == (0.5, 0.4)
+    assert (limits["ties"], limits["parties"]) == (0.5, 0.4)
     assert (results._reading.seconds.card, results._reading.seconds.step) == (20, 9)
 
 
@@ -151,7 +151,7 @@ def test_a_comparison_goes_by_it_on_both_sides(order):
     base = effects.set_index("variant").loc["base"]
     assert (base.value, base.reference_value) == pytest.approx((60, 60))
     assert 'lang="fr"' in Path("c/report.html").read_text(encoding="utf-8")
-    assert Path("c/versions.csv").read_text().count("shared_wins,0.9,") == 6
+    assert Path("c/versions.csv").read_text().count("shared_wins,,0.9,") == 6
 
 
 def test_a_rebalancing_starts_from_it():

@@ -71,7 +71,7 @@ def test_a_report_never_contradicts_a_setting():
     assert "main party and ally. Yours, in place of our assumption" in text
     assert "played face up. Yours, in place of our assumption" in text
     assert re.search("super_joker_uses.* no effect.*super_joker is off", text)
-    assert "No seat can be favoured" in text
+    assert "Lots give every seat the same chance" in text
 
 
 def test_a_comparison_gives_the_rules_of_both_sides():

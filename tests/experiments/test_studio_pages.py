@@ -73,7 +73,7 @@ def test_changing_the_card_and_the_map_in_french(start):
 
 
 def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_column(start):
-    Path("studio.toml").write_text(SMALL)
+    Path("studio.toml").write_text(SMALL.replace("games = 200", "games = 600"))
     served, page = start()
     page.click("#run")
     wait_for(lambda: list(Path("results").glob("*/games/*.parquet")))
@@ -88,16 +88,16 @@ def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_column(start):
     expect(page.locator(".grid")).not_to_contain_text("first look")
     (folder,) = Path("results").glob("studio-*")
     before, verdict = snapshot(folder), experiments.load(folder).verdict.set_index("topic")
-    page.locator("[id='cell ties Mine']").press("Enter")
-    expect(page.locator("#cell")).to_contain_text(verdict.text["ties"])
+    page.locator("[id='cell effects Mine']").press("Enter")
+    expect(page.locator("#cell")).to_contain_text(verdict.text["effects"])
     page.click("#try")
     expect(page.locator(".grid tbody tr").last).to_contain_text("better")
     page.click("#stop")
     expect(page.locator("#status")).to_contain_text("Stopped")
-    cured = Versions(served.file)["Mine + shared wins"]
-    assert cured == BOTH.replace(**verdict["try"]["ties"]["settings"])
+    cured = Versions(served.file)["Mine + effects"]
+    assert cured == BOTH.replace(**verdict["try"]["effects"]["settings"])
     assert snapshot(folder) == before
-    assert "Mine + shared wins" in invoke("study", "studio.toml", "--dry-run").stdout
+    assert "Mine + effects" in invoke("study", "studio.toml", "--dry-run").stdout
     page.click("#cell >> text=The full report")
     expect(page.locator("h2#ties")).to_be_in_viewport()
 

@@ -97,7 +97,9 @@ def test_every_explanation_has_a_case():
 @pytest.mark.parametrize(("test", "holds", "fails"), CASES)
 def test_it_holds_under_some_rules_and_not_under_others(test, holds, fails, judged):
     found = why(test, judged(holds))
-    assert found.text and found.example and found.picture.rows
+    assert found.text and found.example
+    # The verdict's own bars show what these two explain.
+    assert test in (explanations.unanswered_move, explanations.moving_last) or found.picture.rows
     assert why(test, judged(fails)) is None
 
 
