@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from experiments.api.comparing import compare
     from experiments.api.extending import extend
-    from experiments.api.playing import dry_run, run, study, tournament
+    from experiments.api.playing import run, tournament
     from experiments.api.reading import load, replay, report, watch
+    from experiments.api.studying import dry_run, study
     from experiments.benchmarks import bench
     from experiments.errors import RunError
     from experiments.exploiting.api import Exploit, exploit
@@ -54,7 +55,8 @@ _HOMES = {
     "exploiting.api": ("Exploit", "exploit"),
     "api.extending": ("extend",),
     "tournaments.study": ("Tournament",),
-    "api.playing": ("dry_run", "run", "study", "tournament"),
+    "api.playing": ("run", "tournament"),
+    "api.studying": ("dry_run", "study"),
     "api.reading": ("load", "replay", "report", "watch"),
     "rebalancing.api": ("Rebalanced", "rebalance"),
     "results.results": ("Results",),

@@ -1,6 +1,7 @@
 """What every public function that stands for a command does first."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
@@ -9,6 +10,7 @@ from sim.language import speaking
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Options = TypeVar("Options")
 
 
 def command(function: Callable[P, T]) -> Callable[P, T]:
@@ -20,3 +22,19 @@ def command(function: Callable[P, T]) -> Callable[P, T]:
             return function(*arguments, **keywords)
 
     return run
+
+
+def takes(options: Callable[P, Options]) -> Callable[[Callable[[Options], T]], Callable[P, T]]:
+    """Makes a command of a function of some `options`. Its parameters are then their fields."""
+
+    def decorate(function: Callable[[Options], T]) -> Callable[P, T]:
+        @functools.wraps(function)
+        def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+            return function(options(*arguments, **keywords))
+
+        returned = inspect.signature(function).return_annotation
+        signature = inspect.signature(options).replace(return_annotation=returned)
+        call.__signature__ = signature  # type: ignore[attr-defined]
+        return command(call)
+
+    return decorate

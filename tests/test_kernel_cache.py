@@ -131,9 +131,9 @@ def test_a_report_needs_no_kernel_that_was_not_loaded_for_it():
     """It would be compiled with no word said, and in the process that already holds the most."""
     script = """
 import experiments
-from experiments.running.warm import Need, warm
+from experiments.running.warm import Kernels, warm
 from sim.kernels.cache import _ForgivingCache
-warm(["greedy", "learned"], Need.REPORTING)  # the second challenges the table
+warm(["greedy", "learned"], Kernels.REPORTING)  # the second challenges the table
 _ForgivingCache.load_overload = lambda self, *_: print(self._name)
 experiments.study(games=40, agents="greedy", workers=1, progress=False)
 """

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from agents.spec import AgentSpec, parse_agent, split_lineup
 from sim.errors import InputError
 
+_SCRIPT_MICROSECONDS = 2.0  # the most that a script takes to decide
+
 
 @dataclass(frozen=True)
 class Lineup:
@@ -36,6 +38,15 @@ class Lineup:
     @property
     def is_uniform(self) -> bool:
         return len({agent.label for agent in self.agents}) == 1
+
+    @property
+    def has_bot(self) -> bool:
+        return any(agent.bot for agent in self.agents)
+
+    @property
+    def is_scripted(self) -> bool:
+        """Whether it has only scripts, which are tens of times cheaper than `learned`."""
+        return all(agent.microseconds() < _SCRIPT_MICROSECONDS for agent in self.agents)
 
     def fits(self, players: int) -> bool:
         return len(self.agents) in (1, players)

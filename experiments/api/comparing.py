@@ -9,6 +9,7 @@ import pandas as pd
 
 from experiments.api.kinds import reading_of
 from experiments.command import command
+from experiments.options import PathLike
 from experiments.plan.lineups import is_mixed
 from experiments.reporting.background import background
 from experiments.reporting.content import Report
@@ -17,9 +18,8 @@ from experiments.reporting.page import REPORT, write_report
 from experiments.reporting.sections import grid_section, version_sections
 from experiments.reporting.terminal import print_place, print_report
 from experiments.results.choosing import Flags
-from experiments.results.reading import Reading
-from experiments.results.study import BRIEF
-from experiments.running.runner import PathLike
+from experiments.results.kind import BRIEF
+from experiments.results.presentation import Presentation
 from experiments.stats.effects import Comparison, tabulate
 from experiments.stats.metrics import METRICS
 from experiments.stats.scan import Arm
@@ -40,7 +40,7 @@ class Compared(NamedTuple):
     effects: pd.DataFrame
     report: Report
     grid: Grid
-    readings: Sequence[Reading]
+    readings: Sequence[Presentation]
     out: Path | None
 
     def _print(self) -> None:
@@ -69,22 +69,22 @@ class Compared(NamedTuple):
         )
 
 
-def _on_equal_terms(own: Sequence[Reading], flags: Flags) -> list[Reading]:
+def _on_equal_terms(own: Sequence[Presentation], flags: Flags) -> list[Presentation]:
     """Each setting is that of the last folder to have been told one."""
     usual = Choices()
 
-    def last_told(*keys: str) -> Reading:
+    def last_told(*keys: str) -> Presentation:
         told = [r for r in own if any(getattr(r.choices, k) != getattr(usual, k) for k in keys)]
         return (told or own)[-1]
 
     timer, readings = last_told("seconds", "playtests"), []
     lang, threshold = last_told("lang").choices.lang, last_told("threshold").choices.threshold
     shared = replace(timer.choices, lang=lang, threshold=threshold)
-    oldest = min(each.folder.design.format_version for each in own)
+    all_count = all(each.folder.design.counts_idle_passes for each in own)
     for each in own:
         choices = flags.over(replace(shared, judge=each.choices.judge), each.folder.design.outline)
         # Idle passes are charged on every side if one side did not count them.
-        each.folder.design = replace(each.folder.design, format_version=oldest)
+        each.folder.design = replace(each.folder.design, counts_idle_passes=all_count)
         readings.append(replace(each, choices=choices))
         readings[-1].playtests = timer.playtests
     return readings
@@ -101,7 +101,7 @@ def _arms(folder: Folder) -> list[str]:
     return [*folder.design.outline.ungrouped(), *folder.design.outline.groups]
 
 
-def _effects(first: Reading, other: Reading) -> pd.DataFrame:
+def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
     old, new = first.folder, other.folder
     comparisons = [
         Comparison(
@@ -115,18 +115,18 @@ def _effects(first: Reading, other: Reading) -> pd.DataFrame:
     return effects.frame().assign(folder=str(new.path))
 
 
-def _common_tables(readings: Sequence[Reading]) -> list[str]:
+def _common_tables(readings: Sequence[Presentation]) -> list[str]:
     first, *others = (each.analysis.lineups for each in readings)
     return [name for name in first if all(name in lineups for lineups in others)]
 
 
-def _versions(say: Words, readings: Sequence[Reading]) -> Iterator[Version]:
+def _versions(say: Words, readings: Sequence[Presentation]) -> Iterator[Version]:
     """Each folder's judged variant, or all the versions that the folders' grids have in common."""
     first = readings[0]
     common = [v for v in first.listed if all(r.study.compares and v in r.listed for r in readings)]
     tables = _common_tables(readings)
 
-    def judge(reading: Reading) -> Judge:
+    def judge(reading: Presentation) -> Judge:
         design, lineups = reading.evidence.design, reading.evidence.lineups
         heard = [each for each in lineups if each in tables or is_mixed(design, each)]
         return Judge(reading.evidence, reading.choices.threshold, heard if tables else lineups)
@@ -145,7 +145,9 @@ def _versions(say: Words, readings: Sequence[Reading]) -> Iterator[Version]:
             yield Version(name, label, judged, reference, about, reading.commands)
 
 
-def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -> Iterator[str]:
+def _warnings(
+    say: Words, own: Sequence[Presentation], readings: Sequence[Presentation]
+) -> Iterator[str]:
     if len({each.seconds for each in own}) > 1:
         yield say(
             "The folders have different paces. All are timed here by the last that was given."
@@ -169,7 +171,10 @@ def _warnings(say: Words, own: Sequence[Reading], readings: Sequence[Reading]) -
 def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> Compared:
     if len(paths) < 2:
         raise InputError("name two or more results folders to compare.")
-    own, out = [reading_of(Folder(path)) for path in paths], None if out is None else user_path(out)
+    own, out = (
+        [reading_of(Folder.open(path)) for path in paths],
+        None if out is None else user_path(out),
+    )
     if out is not None:
         check_elsewhere(out)
     for folder in (each.folder for each in own if not any(each.folder.stored().values())):

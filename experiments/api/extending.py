@@ -2,25 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from agents.selfplay.lineup import Lineup, listed
-from experiments.api.kinds import results_of
-from experiments.command import command
-from experiments.plan.first_look import PROVISIONAL
+from experiments.api.kinds import reading_of, results_of
+from experiments.command import takes
+from experiments.options import ExtendOptions
 from experiments.plan.model import Cell, Design
-from experiments.plan.plan import Plan, identities
-from experiments.results.challenging import play_checks
+from experiments.plan.plan import Plan, seats_of
+from experiments.questions.verdicts import complete, foresee
 from experiments.results.choosing import Flags, with_paces
 from experiments.results.results import Results
-from experiments.running.runner import PathLike, Runner
-from experiments.storage.choices import read_choices, write_choices
-from experiments.storage.companions import Joined, companions_of
+from experiments.running.outlook import Step
+from experiments.running.planner import planning
+from experiments.running.runner import Runner
+from experiments.storage.choices import read_choices
 from experiments.storage.folder import Folder
-from experiments.storage.request import LineupLike, RulesRequest, Settings
-from experiments.verdict.thresholds import ThresholdsLike
+from experiments.storage.request import RulesRequest
+from experiments.verdict.cautions import is_provisional
 from sim.errors import InputError, unknown, whole_number
-from sim.language import say
 from sim.limits import MAX_GAME
 
 
@@ -29,71 +28,56 @@ def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
         raise InputError(f"--agents: {unknown('lineup', lineup, design.lineups)}")
     outline = design.outline
     played = [arm for arm in (*outline.groups, *outline.variants) if design.has(arm, lineup)]
-    for arm in (each for each in arms if each not in played):
-        raise InputError(f"--variant, for {lineup}: {unknown('variant', str(arm), played)}")
+    if strangers := [each for each in arms if each not in played]:
+        raise InputError(
+            f"--variant, for {lineup}: {unknown('variant', str(strangers[0]), played)}"
+        )
     return [Cell(variant, lineup) for arm in arms or played for variant in outline.members(arm)]
 
 
-def _plan(design: Design, lineup: Lineup, cells: Sequence[Cell], games: int) -> Plan | None:
-    """For those of the cells that this design has."""
-    if not (own := [cell for cell in cells if cell in design.games]):
-        return None
-    lineups = {lineup.label: Lineup(lineup.agents[: len(design.lineups[lineup.label])])}
+def _plan(folder: Folder, lineup: Lineup, cells: Sequence[Cell], games: int) -> Plan:
+    """For those of the cells that are the study's own."""
+    design, seats = folder.design, seats_of(lineup)
+    own = [cell for cell in cells if cell in design.games]
     design = replace(
         design,
         games=design.games | {cell: max(games, design.games[cell]) for cell in own},
-        lineups=design.lineups | identities(lineups),
+        lineups=design.lineups | ({lineup.label: seats} if own else {}),
     )
     # After a first look, the rest of the study's own games still wait.
-    asked = dict.fromkeys(own, games) if PROVISIONAL in design.outline.notes else None
-    return Plan(design, lineups, first_look=asked)
+    asked = folder.stored() | dict.fromkeys(own, games) if is_provisional(folder) else None
+    return Plan(design, {lineup.label: Lineup(lineup.agents[: len(seats)])}, first_look=asked)
 
 
-@command
-def extend(
-    path: PathLike,
-    agents: LineupLike,
-    games: int,
-    *,
-    variants: Sequence[str] = (),
-    lang: str | None = None,
-    thresholds: ThresholdsLike = None,
-    judge: str | None = None,
-    workers: int | None = None,
-    scheduler: Any = None,
-    progress: bool = True,
-    settings: Settings = None,
-    playtests: PathLike | None = None,
-    timed: Sequence[float] = (),
-) -> Results:
+@takes(ExtendOptions)
+def extend(options: ExtendOptions) -> Results:
     """Bring one lineup of a folder up to `games`, in some variants or all, and write the report.
 
-    The rules come from the folder. The agents are named again, since a folder runs no bot.
+    It then plays all that a study of that size would. The rules come from the folder. The agents
+    are named again, since a folder runs no bot.
     """
-    folder, runner = Folder(path), Runner(workers, scheduler, progress)
-    design, games = folder.design, whole_number("--games", games, 1, MAX_GAME)
+    folder = Folder.open(options.path)
+    runner = Runner(options.workers, options.scheduler, options.progress)
+    design, games = folder.design, whole_number("--games", options.games, 1, MAX_GAME)
     choices = read_choices(folder.path, design)
-    choices = with_paces(choices, RulesRequest(None, settings), design.outline)
-    choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, design.outline)
-    lineup, companions = Lineup.parse(agents), companions_of(folder)
-    is_own = lineup.label in design.lineups and not variants
-    whole = design if is_own or not companions else Joined(folder, companions).design
-    cells = _cells(whole, lineup.label, listed(variants))
-    if plan := _plan(design, lineup, cells, games):
-        folder = runner.play(plan, folder.path)
-    if companions and (more := _plan(companions.design, lineup, cells, games)):
-        runner.play(more, companions.path)
-    write_choices(folder.path, choices)
-    results = results_of(folder)
-    study = results._reading.study
-    if plan and study.judges:
-        named = [each for each in listed(variants) if each in design.outline.variants]
-        judged = study.judged(design.outline, *named, choices.judged(design.outline))
-        play_checks(folder, plan, judged, runner, choices.threshold)
-    runner.tell(say("Analysing the games."))
-    if plan and study.follow_up:
-        study.follow_up(results._reading, plan, runner)
-    with runner.analysing():
-        results._write_report()
-    runner.finish()
+    choices = with_paces(choices, RulesRequest(None, options.settings), design.outline)
+    flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
+    choices = flags.over(choices, design.outline)
+    lineup, arms, reading = (
+        Lineup.parse(options.agents),
+        listed(options.variants),
+        reading_of(folder),
+    )
+    whole = design if lineup.label in design.lineups and not arms else reading.whole.design
+    cells = _cells(whole, lineup.label, arms)
+    companions = replace(whole, games={cell: games for cell in cells if cell not in design.games})
+    plan = _plan(folder, lineup, cells, games)
+    with planning(runner, plan, folder.path, choices) as planner:
+        forecast = foresee(plan, reading.study, choices, planner.roster)
+        planner.expect(forecast | {Step.COMPANIONS: [companions, *forecast[Step.COMPANIONS]]})
+        planner.play_study(plan)
+        planner.play(companions)
+        named = [arm for arm in arms if arm in design.outline.ungrouped()]
+        results = results_of(complete(planner, reading.study, choices, named))
+    results._publish(runner)
     return results

@@ -2,7 +2,7 @@
 
 from experiments.exploiting import study as exploit
 from experiments.exploiting.api import Exploit
-from experiments.results.reading import Reading
+from experiments.results.presentation import Presentation
 from experiments.results.results import Results
 from experiments.storage.choices import Choices
 from experiments.storage.folder import Folder
@@ -14,9 +14,10 @@ _STUDIES = {s.name: s for s in (*SHIPPED, single_run.STUDY, tournament.STUDY, ex
 _RESULTS = {tournament.STUDY.name: Tournament, exploit.STUDY.name: Exploit}
 
 
-def reading_of(folder: Folder, choices: Choices | None = None) -> Reading:
-    return Reading.of(folder, _STUDIES.get(folder.design.outline.kind, from_file.STUDY), choices)
+def reading_of(folder: Folder, choices: Choices | None = None) -> Presentation:
+    study = _STUDIES.get(folder.design.outline.kind, from_file.STUDY)
+    return Presentation.of(folder, study, choices)
 
 
-def results_of(folder: Folder, choices: Choices | None = None) -> Results:
-    return _RESULTS.get(folder.design.outline.kind, Results)(reading_of(folder, choices))
+def results_of(reading: Presentation) -> Results:
+    return _RESULTS.get(reading.study.name, Results)(reading)

@@ -5,25 +5,28 @@ No agent is run, but for a few quick games where `playtests` has rules that the 
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from experiments.api.kinds import results_of
-from experiments.command import command
+from experiments.api.kinds import reading_of, results_of
+from experiments.command import command, takes
+from experiments.options import PathLike, ReportOptions
 from experiments.plan.model import Cell
+from experiments.rebalancing.api import Rebalanced, rebalanced
+from experiments.rebalancing.tuning import Tuned, tuned
 from experiments.results.choosing import Flags, forgetting, with_paces
 from experiments.results.results import Results
-from experiments.running.runner import PathLike, Runner
-from experiments.running.warm import Need, warm
-from experiments.storage.audit import recorded
+from experiments.running.runner import Runner
+from experiments.running.warm import Kernels, warm
 from experiments.storage.choices import read_choices, write_choices
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
 from experiments.storage.outputs import check_elsewhere
 from experiments.storage.replays import replayed
-from experiments.storage.request import RulesLike, RulesRequest, Settings
+from experiments.storage.request import RulesRequest
+from experiments.storage.store import Store
 from experiments.verdict.thresholds import ThresholdsLike
 from experiments.watching.event_records import json_events
 from experiments.watching.narration import Narrator
@@ -49,27 +52,30 @@ def load(
     judge: str | None = None,
 ) -> Results:
     """Open a results folder, changing nothing in it. See `report` for the rest."""
-    folder = Folder(path)
+    folder = Folder.open(path)
     choices = read_choices(folder.path, folder.design)
-    return results_of(folder, Flags(lang, thresholds, judge).over(choices, folder.design.outline))
+    choices = Flags(lang, thresholds, judge).over(choices, folder.design.outline)
+    return results_of(reading_of(folder, choices))
 
 
-@command
-def report(
-    path: PathLike,
-    *,
-    rules: RulesLike = None,
-    settings: Settings = None,
-    timed: Sequence[float] = (),
-    out: PathLike | None = None,
-    lang: str | None = None,
-    thresholds: ThresholdsLike = None,
-    judge: str | None = None,
-    playtests: PathLike | None = None,
-    workers: int | None = None,
-    scheduler: Any = None,
-    forget: Sequence[str] = (),
-) -> Results:
+def _search_report(store: Store, options: ReportOptions, out: Path) -> Rebalanced | Tuned:
+    asked = store.design.outline.details.rebalancing
+    assert asked
+    given = (options.rules, options.settings, options.timed, options.playtests, options.judge)
+    if any(given) or options.forget:
+        raise InputError(
+            "{path}: holds a search, whose page can be written again only in another language or "
+            "with other limits.",
+            path=store.path,
+        )
+    choices = replace(read_choices(store.path, store.design), threshold=asked.threshold)
+    choices = Flags(options.lang, options.thresholds).over(choices, store.design.outline)
+    warm(kernels=Kernels.REPORTING)
+    return (tuned if asked.aim else rebalanced)(store, choices, out)
+
+
+@takes(ReportOptions)
+def report(options: ReportOptions) -> Results | Rebalanced | Tuned:
     """Rebuild the analysis and the report, in the folder itself or in `out`.
 
     The verdict is in `lang`, on the variant `judge`, with `thresholds` such as
@@ -77,18 +83,23 @@ def report(
     `playtests`, a sheet of real games, or to `timed`, the minutes of some real base games. The
     folder remembers all these, unless the report goes elsewhere, until `forget` names them.
     A large folder is summed on `workers` or a `scheduler` if either is given.
+    The folder of a `rebalance` or a `tune` gives what that function gave.
     """
+    workers, scheduler = options.workers, options.scheduler
     runner = Runner(1 if workers is None and scheduler is None else workers, scheduler)
-    folder = Folder(path)
+    folder = Folder(Store.open(options.path))
     outline, stored = folder.design.outline, read_choices(folder.path, folder.design)
-    out = folder.path if out is None else user_path(out)
+    out = folder.path if options.out is None else user_path(options.out)
     if elsewhere := out.resolve() != folder.path.resolve():
         check_elsewhere(out)
-    kept = forgetting(stored, forget)
-    choices = with_paces(kept, RulesRequest(rules, settings), outline)
-    choices = Flags(lang, thresholds, judge, playtests, timed).over(choices, outline)
-    results = results_of(folder, choices)
-    warm(need=Need.REPORTING, pool=None if workers is None else runner.local_pool())
+    if outline.details.rebalancing:
+        return _search_report(folder.store, options, out)
+    kept = forgetting(stored, options.forget)
+    choices = with_paces(kept, RulesRequest(options.rules, options.settings), outline)
+    flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
+    choices = flags.over(choices, outline)
+    results = results_of(reading_of(folder, choices))
+    warm(kernels=Kernels.REPORTING, pool=None if workers is None else runner.local_pool())
     with runner.analysing():
         _ = results._reading.seconds  # so that playtests that cannot be fitted are not remembered
         if (remembered := kept if elsewhere else choices) != stored:
@@ -100,7 +111,7 @@ def report(
 def _games(
     path: PathLike, game: int | str, variant: str | None, lineup: str | None
 ) -> Iterator[tuple[Game, Cell, Folder]]:
-    folder = Folder(path)
+    folder = Folder.open(path)
     cell, (first, last) = pick_cell(folder, variant, lineup), parse_games(game)
     warm()
     return ((each, cell, folder) for each in replayed(folder, cell, first, last))
@@ -151,14 +162,14 @@ def watch(
     lang: str | None = None,
 ) -> Path:
     """Write a page that steps through one deal, under two variants where the folder has them."""
-    folder, (first, last) = Folder(path), parse_games(game)
+    folder, (first, last) = Folder.open(path), parse_games(game)
     variants = [variants] if isinstance(variants, str) else variants
     if first != last or len(variants) > 2:
         raise InputError("--html shows one game under at most two variants.")
     cells = [pick_cell(folder, variant, lineup) for variant in variants or [None]]  # type: ignore[list-item]
     if len(cells) == 1:
         pair = default_pair(folder, cells[0])
-        if all(any(a <= first <= b for a, b in recorded(folder, cell)) for cell in pair):
+        if all(any(a <= first <= b for a, b in folder.recorded(cell)) for cell in pair):
             cells = pair
     html = user_path(html)
     with writing_to(html.parent):

@@ -1,12 +1,20 @@
-"""The flags that commands share, and the parsing of their text."""
+"""Turning a command's options into flags, and parsing their text."""
 
+import dataclasses
+import inspect
 import re
+from collections.abc import Callable
 from typing import Any
 
 from typer import Argument, Option
 
+from experiments import options
+from experiments.options import Flag
+
 FAILING = {"problem": {"problem"}, "unclear": {"problem", "unclear"}}
 _FOR_PRINTING = ("as_json", "fail_on")
+
+Given = dict[str, Any]  # the keywords for a command's function
 
 
 def flag(metavar: str, help: str, *names: str, default: Any = None, callback: Any = None) -> Any:
@@ -40,36 +48,58 @@ def _check_status(status: str | None) -> str | None:
     return status
 
 
-GAMES = flag("N", "Games for each variant and lineup.")
-RULES = flag("FILE", "A rules file, or a results folder as DIR or DIR:VARIANT.", "--rules")
-SET = flag("KEY=VALUE", "One setting, over the file. Repeatable.", "--set")
-RECORD = flag("N", "Keep every action of the first N games, for replay (usually 20,000).")
-SEED = flag("S", "The seed (default 0).")
-WORKERS = flag("N", "Local processes (default: all cores).")
-SCHEDULER = flag("ADDRESS", "Work on this Dask cluster instead.")
-OUT = flag("DIR", "Where results go (default: under results/). The same command resumes.")
-THRESHOLD = flag(
-    "KEY=VALUE", "Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.", "--threshold"
-)
-LANG = flag("en|fr", "The language (default: the system's).", callback=_speak)
-PACES = flag("seconds.KEY=VALUE", "One pace. Repeatable.", "--set")
-PLAYTESTS = flag("FILE", "A CSV or .xlsx sheet of real games; fits the paces to them.")
-TIMED = flag("M,M,...", "The minutes of some real base games, in place of a sheet.")
-JUDGE = flag("VARIANT", "The variant that the verdict is on (default: most options).")
+def _for_typer(declared: Flag, name: str = "", default: Any = None) -> Any:
+    if declared.is_argument:
+        return argument(declared.metavar, declared.help, default)
+    if declared.typed is bool:
+        return switch(f"--{name}", declared.help)
+    names, callback = filter(None, [declared.name]), _speak if declared is options.LANG else None
+    return flag(declared.metavar, declared.help, *names, default=default, callback=callback)
+
+
+def _parameter(field: dataclasses.Field) -> inspect.Parameter:
+    """Help shows a default that could be typed. Any other is left to the function."""
+    declared, default = field.metadata["flag"], None
+    if field.default is dataclasses.MISSING:
+        default = ...
+    elif type(field.default) is declared.typed:
+        default = field.default
+    return inspect.Parameter(
+        field.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=_for_typer(declared, field.name, default),
+        annotation=declared.typed if default is not None else declared.typed | None,
+    )
+
+
+def of(declared: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the flags of these options, which it gets, parsed, as its first argument."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        shared = [_parameter(each) for each in dataclasses.fields(declared) if each.metadata]
+        _, *own = inspect.signature(command).parameters.values()
+
+        def call(**values: Any) -> None:
+            own_values = {each.name: values.pop(each.name) for each in own}
+            command(keywords(values), **own_values)
+
+        parameters = [*shared, *(each.replace(kind=each.KEYWORD_ONLY) for each in own)]
+        call.__name__, call.__doc__ = command.__name__, command.__doc__
+        call.__annotations__ = {each.name: each.annotation for each in parameters}
+        call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return call
+
+    return decorate
+
+
+FOLDER = _for_typer(options.FOLDER, default=...)
+RULES, SET, SEED = map(_for_typer, (options.RULES, options.SET, options.SEED))
+WORKERS, LANG, THRESHOLD = map(_for_typer, (options.WORKERS, options.LANG, options.THRESHOLD))
 JSON = switch("--json", "Print one JSON document instead of the summary.")
-VALUES = flag("KEY=V1,V2", "Values to try. --grid combines its keys. Repeatable.")
 FAIL_ON = flag(
     "STATUS",
     "Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
     callback=_check_status,
-)
-MAX_ADDED_MINUTES = flag("M", "The most that the options may add to a game.")
-FREE = flag("KEY=LOW..HIGH", "A numeric setting to vary. Repeatable.")
-PIN = flag("DISTRICT", "Keep this vignette too; the Banks' always stays.")
-FOLDER = argument("DIR", "A results folder.", default=...)
-LINEUP_HELP = (
-    "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
-    "bluffer, novice, montecarlo, ismcts, learned or file.py:Class, then any :key=value options."
 )
 
 
@@ -114,10 +144,10 @@ def _parsed(name: str, value: Any) -> Any:
     return value
 
 
-def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
+def keywords(parameters: dict[str, Any]) -> Given:
     """A command's parameters, parsed, for the function of the same name and keywords.
 
-    Those that were not given are left to its defaults. Call it first, with `locals()`.
+    Those that were not given are left to its defaults.
     """
     given = {name: value for name, value in parameters.items() if value is not None}
     return {name: _parsed(name, given[name]) for name in given if name not in _FOR_PRINTING}

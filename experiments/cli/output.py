@@ -35,7 +35,5 @@ def print_result(make: Callable[[], Any], as_json: bool, fail_on: str | None = N
         print(result._json())
     else:
         result._print()
-    if fail_on:
-        judged = result.versions if result._reading.study.compares else result.verdict
-        if FAILING[fail_on] & set(judged["status"]):
-            raise typer.Exit(3)
+    if fail_on and FAILING[fail_on] & result._statuses():
+        raise typer.Exit(3)

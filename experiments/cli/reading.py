@@ -3,35 +3,19 @@
 from pathlib import Path
 
 import experiments
+from experiments import options
 from experiments.cli import flags
-from experiments.cli.flags import argument, flag, switch
+from experiments.cli.flags import Given, argument, flag, switch
 from experiments.cli.output import print_result
 from experiments.console import plain
 
 
-def report(
-    path: Path = flags.FOLDER,
-    rules: Path | None = flag("FILE", "Take the [seconds] table from this file."),
-    settings: list[str] | None = flags.PACES,
-    timed: str | None = flags.TIMED,
-    playtests: Path | None = flags.PLAYTESTS,
-    forget: list[str] | None = flag(
-        "KEY", "Return lang, threshold, judge, seconds or playtests to its default. Repeatable."
-    ),
-    out: Path | None = flag("DIR", "Write the report here instead."),
-    workers: int | None = flags.WORKERS,
-    scheduler: str | None = flags.SCHEDULER,
-    lang: str | None = flags.LANG,
-    thresholds: list[str] | None = flags.THRESHOLD,
-    judge: str | None = flags.JUDGE,
-    fail_on: str | None = flags.FAIL_ON,
-    as_json: bool = flags.JSON,
-) -> None:
+@flags.of(options.ReportOptions)
+def report(given: Given, fail_on: str | None = flags.FAIL_ON, as_json: bool = flags.JSON) -> None:
     """Rebuild the verdict and the report from stored games."""
-    given = flags.keywords(locals())
     from experiments.running.local import available_cores
 
-    if scheduler is None:
+    if "scheduler" not in given:
         given.setdefault("workers", available_cores())
     print_result(lambda: experiments.report(**given), as_json, fail_on)
 

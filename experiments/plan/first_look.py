@@ -5,7 +5,6 @@ from dataclasses import replace
 from agents.selfplay.lineup import Lineup
 from experiments.plan.plan import Plan
 
-PROVISIONAL = "provisional"  # a note of an outline: the games of the first look last asked for
 _ONE_IN, _FEWEST, _MOST = 4, 100, 600  # of each cell's games
 
 
@@ -27,6 +26,9 @@ def first_look(plan: Plan) -> Plan:
     }
     playing = {cell.lineup for cell in games}
     lineups = {label: each for label, each in plan.lineups.items() if label in playing}
-    notes = design.outline.notes | {PROVISIONAL: sum(games.values())}
-    outline = replace(design.outline, notes=notes)
-    return replace(plan.changed(outline=outline), lineups=lineups, first_look=games)
+    return replace(
+        plan,
+        design=design.with_details(first_look=sum(games.values())),
+        lineups=lineups,
+        first_look=games,
+    )

@@ -1,13 +1,40 @@
-"""Which of a study's lineups are listened to, and in what order."""
+"""Who sits at a table, which of a study's lineups are listened to, and in what order."""
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from agents.learned.weights_file import TRAININGS
-from experiments.plan.model import Design
-from experiments.plan.practice import practices
+from agents.spec import parse_agent
+from experiments.plan.details import Identity, Seats
+from experiments.plan.model import Cell, Design
 
 LEARNED, GREEDY, NOVICE, RANDOM = "learned", "greedy", "novice", "random"
 OTHER_TRAININGS = [f"{LEARNED}:training={number}" for number in range(2, TRAININGS + 1)]
+
+
+Agent = TypeVar("Agent")
+
+
+@functools.cache
+def identity_of(name: str) -> Identity:
+    """Of a built-in agent."""
+    return parse_agent(name).identity()
+
+
+def alone(challenger: Agent, table: Sequence[Agent], players: int) -> list[Agent]:
+    """The lineup in which a challenger takes one place at a table. The challenger comes first."""
+    return [challenger, *(list(table) * players)[: players - 1]]
+
+
+def nudged_agent(table: Seats) -> Identity:
+    """Who is nudged to price a table's rare effects: its own agent if that can be, or `learned`."""
+    agent = table[0]
+    return (
+        agent
+        if agent["name"] == LEARNED and "habit" not in agent["options"]
+        else identity_of(LEARNED)
+    )
 
 
 def competent_agents(design: Design, lineup: str) -> list[str]:
@@ -30,9 +57,16 @@ def listened_to(design: Design, lineups: Sequence[str]) -> list[str]:
     return [each for each in alike if competent_agents(design, each)] or list(lineups[:1])
 
 
+def judging_tables(design: Design, games: Mapping[Cell, int], variant: str) -> list[str]:
+    """Of the tables with `games` of a variant, those that a verdict listens to. The first leads."""
+    played = [each for each in ranked(design, design.lineups) if games.get(Cell(variant, each))]
+    return listened_to(design, played)
+
+
 def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
     """The main table comes first: `learned`, after its latest practice, or else `greedy`."""
-    practised = {each.agent: number for number, each in enumerate(practices(design.outline), 1)}
+    practices = design.outline.details.practices
+    practised = {each.agent: number for number, each in enumerate(practices, 1)}
 
     def rank(lineup: str) -> tuple[int, ...]:
         agents, able = design.lineups[lineup], competent_agents(design, lineup)

@@ -1,21 +1,19 @@
 """A study as data: what a results folder needs to know to stand alone."""
 
 import functools
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from agents.selfplay.lineup import lineup_label
+from experiments.plan.details import Details, Seats
 from sim.board import Board
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
 
-FORMAT_VERSION = 2  # of a results folder. Format 1 has no count of idle passes.
 DEFAULT_RECORD = 20_000
 MAX_CELLS = 10_000
 MOST_VERSIONS = 120  # a larger sweep is for screening, and gets only the games that it asks for
-# A note of an outline: the arms that are there only for a holder's win rate. A study may have
-# hundreds, and every other figure of theirs would only cost time and rows.
-WORTH_ONLY = "worth_only"
-GRID = "grid"  # a note of an outline: the settings that were played in every combination
 
 
 @functools.lru_cache(maxsize=8)
@@ -28,6 +26,11 @@ def portable_rules(rules: Rules) -> Rules:
     return rules.replace(board=_without_source(rules.board)) if rules.board.source else rules
 
 
+@functools.lru_cache(maxsize=64)
+def without_vignettes(board: Board) -> Board:
+    return board.with_vignettes({})
+
+
 def options_on(rules: Rules) -> int:
     return rules.opinion + bool(rules.holders)
 
@@ -35,6 +38,18 @@ def options_on(rules: Rules) -> int:
 class Cell(NamedTuple):
     variant: str
     lineup: str
+
+
+class Need(NamedTuple):
+    """So many games of a variant, by a lineup."""
+
+    variant: str
+    seats: Seats
+    games: int
+
+
+def label_of(seats: Seats) -> str:
+    return lineup_label([agent["label"] for agent in seats])
 
 
 class Interaction(NamedTuple):
@@ -60,7 +75,7 @@ class Outline:
     groups: dict[str, list[str]] = field(default_factory=dict)
     comparisons: list[tuple[str, str]] = field(default_factory=list)  # (arm, reference arm)
     interactions: list[Interaction] = field(default_factory=list)
-    notes: dict[str, Any] = field(default_factory=dict)  # plain data for the report's sections
+    details: Details = field(default_factory=Details)
     baseline: str = ""  # the first variant, unless it is set
 
     def __post_init__(self) -> None:
@@ -93,12 +108,17 @@ class Outline:
 
     def usually_judged(self) -> str:
         """A study's only change, or its first variant with most options, at the usual table."""
+        if self.details.rebalancing:  # whose other variants are only offers
+            return self.baseline
         players = self.rules(self.baseline).players
         alike = [name for name in self.ungrouped() if self.variants[name].players == players]
         names = alike or self.members(self.baseline)[:1]
         if len(names) == 2:
             names.reverse()
         return max(names, key=lambda name: options_on(self.variants[name]))
+
+    def note(self, **details: Any) -> None:
+        self.details = replace(self.details, **details)
 
     def add(self, name: str, rules: Rules, reference: str | None = None) -> None:
         if name in self.variants or name in self.groups:
@@ -122,17 +142,37 @@ class Design:
 
     outline: Outline
     seed: int
-    lineups: dict[str, list[dict[str, Any]]]  # label: its agents' identities
-    games: dict[Cell, int]  # asked for. A cell's place here is its number in file names.
+    lineups: dict[str, Seats]  # by label
+    games: dict[Cell, int]  # asked for
     record: int
     seconds: Seconds
     engine_version: int
     probes: dict[str, str] = field(default_factory=dict)  # see agents.selfplay.behaviour
-    format_version: int = FORMAT_VERSION
+    counts_idle_passes: bool = True  # whether its games have that column
 
-    @property
-    def counts_idle_passes(self) -> bool:
-        return self.format_version > 1
+    def beside(
+        self, variants: Mapping[str, Rules], needs: Iterable[Need], seed: int | None = None
+    ) -> "Design":
+        """Other cells for the same store, by default on the same deals."""
+        design = replace(
+            self,
+            outline=Outline("", "", dict(variants)),
+            seed=self.seed if seed is None else seed,
+            lineups={},
+            games={},
+        )
+        for need in needs:
+            design.add(need)
+        return design
+
+    def add(self, need: Need) -> None:
+        cell = Cell(need.variant, label_of(need.seats))
+        self.lineups[cell.lineup] = need.seats
+        self.games[cell] = max(need.games, self.games.get(cell, 0))
+
+    def with_details(self, **details: Any) -> "Design":
+        noted = replace(self.outline.details, **details)
+        return replace(self, outline=replace(self.outline, details=noted))
 
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.selfplay.lineup import Lineup, check_labels
 from agents.spec import AgentSpec
+from experiments.plan.details import Seats
 from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.plan.model import DEFAULT_RECORD, MAX_CELLS, Cell, Design, Outline
 from sim.errors import InputError, whole_number
@@ -44,26 +45,26 @@ class Plan:
         return (self.design.games if self.first_look is None else self.first_look).get(cell, 0)
 
     @property
+    def wanted(self) -> dict[Cell, int]:
+        """The games that each cell is to have after this command, where it plays any."""
+        return {cell: self.games(cell) for cell in self.design.games if self.games(cell)}
+
+    @property
     def agents(self) -> list[AgentSpec]:
         """Each once."""
         agents = {agent.label: agent for each in self.lineups.values() for agent in each.agents}
         return list(agents.values())
 
-    @property
-    def built_in(self) -> list[str]:
-        """The kinds of its compiled agents."""
-        return [agent.kind for agent in self.agents if not agent.bot]
-
-    def seated(self, cell: Cell) -> tuple[AgentSpec, ...]:
-        lineup = self.lineups[cell.lineup]
-        return lineup.seated(self.design.outline.variants[cell.variant].players)
-
     def changed(self, **changes: Any) -> "Plan":
         return replace(self, design=replace(self.design, **changes))
 
 
-def identities(lineups: Mapping[str, Lineup]) -> dict[str, list[dict[str, Any]]]:
-    return {label: [a.identity() for a in lineup.agents] for label, lineup in lineups.items()}
+def seats_of(lineup: Lineup) -> Seats:
+    return [agent.identity() for agent in lineup.agents[: 1 if lineup.is_uniform else None]]
+
+
+def identities(lineups: Mapping[str, Lineup]) -> dict[str, Seats]:
+    return {label: seats_of(lineup) for label, lineup in lineups.items()}
 
 
 def check_cells(count: int) -> None:
@@ -116,13 +117,16 @@ def make_plan(
         by_label[lineup.label] = Lineup(lineup.agents[:1]) if lineup.is_uniform else lineup
         cells |= {Cell(variant, lineup.label): games or counts[variant] for variant in fitting}
     check_cells(len(cells))
-    for name in outline.variants.keys() - {cell.variant for cell in cells}:
+    played = {cell.variant for cell in cells}
+    if name := next((name for name in outline.variants if name not in played), None):
         raise InputError(
             "no lineup fits variant {name!r}, which has {players} players. A single agent "
             "name fills any table.",
             name=name,
             players=outline.variants[name].players,
         )
+    if source := outline.rules(outline.baseline).board.source:
+        outline.note(board_file=source.name)
     design = Design(
         outline,
         whole_number("--seed", proposal.seed if seed is None else seed, 0, MAX_SEED),
@@ -133,8 +137,3 @@ def make_plan(
         ENGINE_VERSION,
     )
     return Plan(design, by_label, adapts=not (lineups or proposal.names_agents))
-
-
-def other_seed(seed: int, purpose: int) -> int:
-    """A seed whose games share nothing with those of `seed`, for pilots and confirmations."""
-    return (seed + purpose * 1_000_000_007) % (MAX_SEED + 1)

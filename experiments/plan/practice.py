@@ -1,28 +1,9 @@
-"""Which rules `learned` must practise first, and a folder's record of that practice."""
+"""Which rules `learned` must practise first."""
 
-from typing import NamedTuple
-
-from experiments.plan.model import Outline
 from sim.packing import pack, without_idle_settings
 from sim.rules import Rules
 
-PRACTICE = "practice"  # a note of an outline, and the sub-folder that holds the stages
-
-
-class Practice(NamedTuple):
-    """One network's."""
-
-    agent: str  # the label that it plays under
-    variants: list[str]  # that it plays
-    name: str  # of its folder
-    effort: int  # the most games that it was allowed for one version
-    stages: list[int]  # the games that it had practised after each
-    settled: bool  # whether it stopped because play had stopped changing
-
-
-def practices(outline: Outline) -> list[Practice]:
-    """The oldest first."""
-    return [Practice(**each) for each in outline.notes.get(PRACTICE, ())]
+PRACTICE = "practice"  # the sub-folder that holds the weights of each stage
 
 
 def _game(rules: Rules) -> bytes:

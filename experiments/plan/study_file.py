@@ -12,7 +12,7 @@ from pydantic import Field, StrictInt, StrictStr
 
 from agents.selfplay.lineup import Lineup, listed
 from experiments.plan.lineups import GREEDY, LEARNED
-from experiments.plan.model import DEFAULT_RECORD, GRID, MOST_VERSIONS, Outline
+from experiments.plan.model import DEFAULT_RECORD, MOST_VERSIONS, Outline
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
 from sim.declared.dials import flattened
@@ -213,10 +213,10 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
         variants = {"base": {}} | variants
     if file.baseline not in variants:
         raise InputError(f"baseline: {unknown('variant', file.baseline, variants)}")
-    if len(variants) * max(len(sizes), 1) < 2:
-        raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
     baseline_first = {file.baseline: variants[file.baseline]} | variants
     outline = _outline(file, path, baseline_first, sizes, layers)
+    if len(outline.variants) < 2:
+        raise InputError("nothing to compare. Add a [variants.name] table, a [sweep] or a [grid].")
     overrides = set.intersection(*map(set, variants.values())) | ({"players"} if sizes else set())
     parsed = [Lineup.parse(names, path.parent) for names in lineups]
     games = [(each, outline.each(file.games or default_games(each, GAMES))) for each in parsed]
@@ -237,6 +237,10 @@ def _outline(
     outline, common = Outline("study", file.title or path.stem), resolve(layers)
     boards: dict[str, Board] = {}
     baselines = []
+    # A sweep or a grid may come back to the baseline, which is then not played twice.
+    named = {clean_name(name, say("a variant")) for name in file.variants}
+    references = {str(settings.get("reference")) for settings in variants.values()}
+    generated = variants.keys() - named - references
     for size in [{"players": n} for n in sizes] or [{}]:
         tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
         for name, given in variants.items():
@@ -255,12 +259,14 @@ def _outline(
                 settings["board"] = boards[board]
             add = outline.add_sole_holder if sole_holder else outline.add
             rules = resolve([(where, settings), ("players", size)], common)
-            add(name + tag, rules, None if reference == name else reference + tag)
+            is_baseline = rules == outline.variants.get(file.baseline + tag) and not sole_holder
+            if not (is_baseline and name in generated):
+                add(name + tag, rules, None if reference == name else reference + tag)
         baselines.append(file.baseline + tag)
     outline.comparisons += [(other, baselines[0]) for other in baselines[1:]]
     outline.baseline = baselines[0]
     if file.grid:
-        outline.notes[GRID] = list(file.grid)
+        outline.note(grid=list(file.grid))
     return outline
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import play
 from experiments.plan.model import Cell
-from experiments.running.warm import Need, warm
+from experiments.running.warm import Kernels, warm
 from experiments.stats.analysis import Analysis
 from experiments.stats.effects import tabulate
 from experiments.stats.pace_fit import parts_of
@@ -72,7 +72,7 @@ def simulated(
     @cache
     def quick(setup: Setup) -> np.ndarray:
         """From a few scripted games, played in memory."""
-        warm([QUICK_AGENT], Need.PLAYING)
+        warm([QUICK_AGENT], Kernels.PLAYING)
         rules, agents = setup.rules(baseline), Lineup.parse(QUICK_AGENT).seated(setup.players)
         played = play(rules, agents, folder.design.seed, 1, QUICK_GAMES)
         table = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]

@@ -1,32 +1,32 @@
 """What `caid rebalance` does, as a Python call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from agents.selfplay.lineup import listed, split_agents
-from experiments.command import command
-from experiments.plan.lineups import GREEDY, LEARNED, competent_agents, is_mixed, ranked
+from experiments.command import takes
+from experiments.options import RebalanceOptions
+from experiments.plan.lineups import LEARNED, competent_agents, is_mixed, ranked
 from experiments.plan.model import Outline
 from experiments.rebalancing import report
 from experiments.rebalancing.cures import recommended
 from experiments.rebalancing.edits import kept_keys
-from experiments.rebalancing.folder import claimed_folder
-from experiments.rebalancing.request import Request, afforded, is_quick, limited, table
+from experiments.rebalancing.folder import searched
+from experiments.rebalancing.found import START, Found
+from experiments.rebalancing.request import Request, afforded, limited, table
 from experiments.rebalancing.space import Space
-from experiments.rebalancing.steps import search_and_confirm
 from experiments.reporting.content import Section
 from experiments.reporting.document import document
 from experiments.results.choosing import Flags
 from experiments.results.reading import paces_of
-from experiments.running.runner import PathLike, Runner
+from experiments.running.runner import Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.agent_files import address
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
-from experiments.storage.naming import folder_name
-from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
-from experiments.verdict.thresholds import ThresholdsLike
+from experiments.storage.request import RulesRequest
+from experiments.storage.store import Store
 from experiments.words.say import Words
 from sim.advice import warn_of_settings
 from sim.errors import InputError, whole_number
@@ -36,7 +36,6 @@ from sim.limits import MAX_SEED
 from sim.rules import Rules
 from sim.values import plain_value
 
-SECOND_AGENTS = (GREEDY,)
 _MOST_CHANGES, _LAYOUTS = 6, 16
 
 
@@ -52,26 +51,24 @@ class Rebalanced(report.Reported):
         return document("rebalance", **self._parts, offers=offers, recommended=self.recommended)
 
 
-def _start(rules: RulesRequest, flags: Flags) -> tuple[Rules, Choices]:
+def _start(rules: RulesRequest, folder: Folder | None, flags: Flags) -> tuple[Rules, Choices]:
     start = rules.resolved()
-    if rules.source is None:
+    if folder is None:
         if flags.playtests is not None or flags.timed:
             raise InputError("real games are fitted to a study: name its folder, as rebalance DIR.")
         # A rules file has both options off until it is edited, so only --set turns one off.
         off = {key for key, value in (rules.settings or {}).items() if value is False}
         start = start.replace(**{key: key not in off for key in ("opinion", "super_joker")})
-        return start, flags.over(Choices(), Outline("", "", {"start": start}))
-    folder = Folder(rules.source.path)
+        return start, flags.over(Choices(), Outline("", "", {START: start}))
     choices = replace(read_choices(folder.path, folder.design), seconds=start.seconds)
     choices = flags.over(choices, folder.design.outline)
     return start.replace(seconds=paces_of(folder, choices)), choices
 
 
-def _main_table(rules: RulesRequest) -> str:
+def _main_table(folder: Folder | None) -> str:
     """A folder's own, if a verdict would listen to it."""
-    if rules.source is None:
+    if folder is None or not folder.design.lineups:
         return LEARNED
-    folder = Folder(rules.source.path, verify=False)
     design = folder.design
     lineup = ranked(design, design.lineups)[0]
     if is_mixed(design, lineup) or not competent_agents(design, lineup):
@@ -92,87 +89,74 @@ def _files(versions: Mapping[int, Rules]) -> dict[str, bytes]:
     return files
 
 
-def _rebalanced(request: Request, agents: str, runner: Runner, path: Path) -> Rebalanced:
-    say = Words(request.choices.lang)
-    found, sections = search_and_confirm(say, request, runner, path), []
+def rebalanced(store: Store, choices: Choices, out: Path) -> Rebalanced:
+    """Write the page of a finished search, and its versions' files, into `out`."""
+    say = Words(choices.lang)
+    found, sections = Found.of(store, say, choices.threshold), []
     for offer in found.offers:
         file = f"version-{offer.number}/rules.toml"
-        command = report.study_command(request, path / file, "" if agents == LEARNED else agents)
+        command = report.study_command(found, choices, out / file)
         sections.append(report.offer_section(say, offer, file, command))
     versions = {offer.number: offer.judged.case.rules for offer in found.offers}
     answer = Section(say("Which version should I print?"), report.advice(say, found))
     sections += report.uncured(say, found)
-    written = report.write(say, request, found, path, answer, sections, _files(versions))
+    written = report.write(say, found, out, answer, sections, _files(versions))
     best = recommended(found.offers)
     return Rebalanced(**vars(written), versions=versions, recommended=best.number if best else None)
 
 
-@command
-def rebalance(
-    path: PathLike | None = None,
-    *,
-    max_added_minutes: float | None = None,
-    max_changes: int = 3,
-    keep: Sequence[str] = (),
-    pin: Sequence[str] = (),
-    free: Mapping[str, tuple[int, int]] | None = None,
-    thresholds: ThresholdsLike = None,
-    games: int = 1000,
-    train_games: int | None = None,
-    agents: LineupLike | None = None,
-    second_agents: str | Sequence[str] = SECOND_AGENTS,
-    rules: RulesLike = None,
-    settings: Settings = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    out: PathLike | None = None,
-    progress: bool = True,
-    lang: str | None = None,
-    playtests: PathLike | None = None,
-    timed: Sequence[float] = (),
-) -> Rebalanced:
-    """Search for the smallest changes that cure the verdict's problems, and confirm up to three.
-
-    `path` is a results folder whose rules, table and settings to start from. The other arguments
-    are the flags of `caid rebalance`. The same call again resumes.
-    """
-    if path is not None and rules is not None:
-        raise InputError("name a results folder or --rules, not both.")
-    asked = RulesRequest(rules if path is None else path, settings)
-    if path is not None and asked.source is None:
-        raise InputError(f"{path}: not a results folder. A rules file goes after --rules.")
-    start, choices = _start(asked, Flags(lang, thresholds, None, playtests, timed))
+def _request(options: RebalanceOptions, asked: RulesRequest, folder: Folder | None) -> Request:
+    flags = Flags(options.lang, options.thresholds, None, options.playtests, options.timed)
+    start, choices = _start(asked, folder, flags)
     warn_of_settings([start])
-    space = Space(start, listed(pin), plain_value(dict(free or {})))
-    games = whole_number("--games", games, FEWEST_GAMES, 10**6)
-    searcher = table("--agents", agents := agents or _main_table(asked))
+    space = Space(start, listed(options.pin), plain_value(dict(options.free or {})))
+    games = whole_number("--games", options.games, FEWEST_GAMES, 10**6)
+    searcher = table("--agents", agents := options.agents or _main_table(folder))
     named = split_agents(agents)[0]
     pupil = named if searcher.agents[0].name == LEARNED else LEARNED
     lead = table("--agents", pupil)
-    seconds = {
-        each.label: each for each in (table("--second-agent", a) for a in listed(second_agents))
-    }
+    tables = (table("--second-agent", each) for each in listed(options.second_agents))
+    seconds = {each.label: each for each in tables}
     if not seconds or lead.label in seconds:
         raise InputError(f"--second-agent must name an agent other than {pupil}, such as greedy.")
     # A script costs next to nothing, and steers the search from cures that it would refute.
-    scripts = [each for each in seconds.values() if is_quick(each) and each.label != searcher.label]
+    scripts = [s for s in seconds.values() if s.is_scripted and s.label != searcher.label]
     others = [afforded(each, 12 * games, 4 * games, games // 4) for each in seconds.values()]
-    request = Request(
+    train_games = 40 * games if options.train_games is None else options.train_games
+    usual_seed = folder.design.seed if folder else 0
+    return Request(
         space,
-        kept_keys(listed(keep), space.free),
-        limited(choices, max_added_minutes, thresholds),
-        strict_minutes=max_added_minutes is not None,
-        max_changes=whole_number("--max-changes", max_changes, 1, _MOST_CHANGES),
+        kept_keys(listed(options.keep), space.free),
+        limited(choices, options.max_added_minutes, options.thresholds),
+        strict_minutes=options.max_added_minutes is not None,
+        max_changes=whole_number("--max-changes", options.max_changes, 1, _MOST_CHANGES),
         searching=[(each, games) for each in (searcher, *scripts)],
         layouts=(_LAYOUTS, 12 * games),
-        train_games=whole_number(
-            "--train-games", 40 * games if train_games is None else train_games, 0, 10**7
-        ),
+        train_games=whole_number("--train-games", train_games, 0, 10**7),
         confirming=[(lead, 6 * games), *others],
-        seed=whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED),
+        seed=whole_number(
+            "--seed", usual_seed if options.seed is None else options.seed, 0, MAX_SEED
+        ),
+        agents=named,
     )
+
+
+@takes(RebalanceOptions)
+def rebalance(options: RebalanceOptions) -> Rebalanced:
+    """Search for the smallest changes that cure the verdict's problems, and confirm up to three.
+
+    `path` is a results folder whose rules, table, settings and games to start from. The other
+    arguments are the flags of `caid rebalance`. The same call again resumes.
+    """
+    if options.path is not None and options.rules is not None:
+        raise InputError("name a results folder or --rules, not both.")
+    asked = RulesRequest(options.rules if options.path is None else options.path, options.settings)
+    if options.path is not None and asked.source is None:
+        raise InputError(f"{options.path}: not a results folder. A rules file goes after --rules.")
+    folder = Folder(Store.open(asked.source.path)) if asked.source else None
+    request = _request(options, asked, folder)
     if not (request.edits or request.may_move_vignettes):
         raise InputError("nothing may change: --keep and --pin cover every rule that is searched.")
-    runner = Runner(workers, progress=progress)
-    with claimed_folder(out, folder_name("rebalance", start), request.identity()) as folder:
-        return _rebalanced(request, named, runner, folder)
+    runner = Runner(options.workers, progress=options.progress)
+    store = searched("rebalance", request, runner, options.out, folder.store if folder else None)
+    return rebalanced(store, request.choices, store.path)

@@ -13,11 +13,12 @@ import numpy as np
 
 from experiments.rebalancing.cures import Gains, gains_of, is_too_long, problems
 from experiments.rebalancing.edits import Edit, applied
-from experiments.verdict.changes import change_of, side_by_side
+from experiments.verdict.changes import side_by_side
 from experiments.verdict.checks import Check
 from experiments.verdict.cures import guts, removes_most, why_hollow
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, is_above
+from experiments.verdict.trying import leads
 from sim.rules import Rules
 
 _BATCH, _FINALISTS, _VERSIONS = 14, 8, 3
@@ -29,7 +30,7 @@ _BARRED = 1.0  # for gutting the card or passing the limit of minutes; another e
 _OTHER_TABLES = 0.3  # their weight, against the searching agent's
 
 Edits = tuple[Edit, ...]
-Play = Callable[[list[Rules], int, str], list[Judged]]  # at so many times the games, under a name
+Play = Callable[[list[Rules], int], list[Judged]]  # at so many times the games
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Trial:
     barred: bool
 
     @property
+    def rules(self) -> Rules:
+        return self.judged.case.rules
+
+    @property
     def mends(self) -> set[str]:
         """The problems that it cures, or mostly."""
         return {key for key, _ in self.gains}
@@ -49,6 +54,12 @@ class Trial:
     @property
     def cost(self) -> float:
         return sum(self.faults.values()) + _price(self.edits) + _BARRED * self.barred
+
+
+def most_trials(edits: int, most_edits: int) -> int:
+    """About the most that a search of so many edits plays, as times the games of a first trial."""
+    parts = _VERSIONS * 2 * (most_edits - 1)
+    return edits + _BATCH * (most_edits - 1) + _RACE * (_FINALISTS + parts)
 
 
 def _price(edits: Edits) -> float:
@@ -95,15 +106,15 @@ class EditSearch:
 
     def run(self, play: Play, most_edits: int) -> list[Trial]:
         """The finalists, best first. They play again, since the best of many is partly lucky."""
-        for size in range(1, most_edits + 1):
+        for _ in range(most_edits):
             batch = self._promising() if self.trials else [(edit,) for edit in self._edits]
-            self._try(play, batch, 1, f"batch-{size}")
-        return sorted(self._try(play, self._leaders(), _RACE, "race"), key=lambda t: t.cost)
+            self._try(play, batch, 1)
+        return sorted(self._try(play, self._leaders(), _RACE), key=lambda t: t.cost)
 
     def finished(self, play: Play, raced: list[Trial], most_edits: int) -> list[Trial]:
         """With every part of an offer, so that no edit is needless, and then with offers joined."""
         asked = {trial.edits for trial in raced}
-        for n in itertools.count(1):
+        while True:
             offers = self.offers(raced)
             batch = [part for trial in offers for part in _parts(trial.edits) if part not in asked]
             if not batch:
@@ -111,7 +122,7 @@ class EditSearch:
             if not batch:
                 break
             asked.update(batch)
-            tried = self._try(play, batch, _RACE, f"parts-{n}")
+            tried = self._try(play, batch, _RACE)
             raced = sorted(raced + tried, key=lambda trial: trial.cost)
         return raced
 
@@ -138,9 +149,9 @@ class EditSearch:
         is_harmless = set(problems(trial.judged)) <= set(self._aims)
         return is_harmless and bool(trial.gains) and not trial.barred
 
-    def _try(self, play: Play, batch: Sequence[Edits], length: int, name: str) -> list[Trial]:
+    def _try(self, play: Play, batch: Sequence[Edits], length: int) -> list[Trial]:
         found = {rules: each for each in batch if (rules := applied(self._start.case.rules, each))}
-        judged = play(list(found), length, name) if found else []
+        judged = play(list(found), length) if found else []
         trials = [self._trial(*each) for each in zip(found.values(), judged, strict=True)]
         self.trials |= {trial.edits: trial for trial in trials}
         return trials
@@ -193,10 +204,9 @@ class EditSearch:
         ]
         real.sort(key=lambda trial: was.excess(trial.judged.figures[key].lead.estimate))
         for barred in (False, True):
-            if best := next((trial for trial in real if trial.barred == barred), None):
-                change = change_of(self._start, best.judged, key, len(real))
-                if change and change.is_better:
-                    return best
+            best = [trial for trial in real if trial.barred == barred][:_VERSIONS]
+            if found := leads(self._start, [trial.judged for trial in best], key, len(real)):
+                return next(trial for trial in best if trial.judged is found[0].weighing.after)
         return None
 
     def _trial(self, edits: Edits, judged: Judged) -> Trial:

@@ -1,27 +1,27 @@
 """Fairer layouts of the vignettes, from the fewest changed to the fairest."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from agents.selfplay.lineup import Lineup
+from experiments.plan.seeds import Deals, other_seed
 from experiments.rebalancing.edits import Edit
+from experiments.rebalancing.judging import Judging
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.vignette_model import VignetteModel
-from experiments.results.bench import Bench
 
-_PURPOSE = 4
 _PRICES = (0.015, 0.005, 0.0015)  # what changing a vignette must take off the parties' gap
 _SIZE = 0.25  # of each changed vignette after the first
 
 
-def layout_edits(space: Space, bench: Bench, samples: int, games: int, out: Path) -> list[Edit]:
+def layout_edits(space: Space, judging: Judging, samples: int, games: int) -> list[Edit]:
     """The worth of a vignette is small, so only a script can afford the games that show it.
 
     Its layouts are mere proposals, which the search then tries like any other edit.
     """
-    rng, model, board = np.random.default_rng(bench.seed), VignetteModel(space), space.rules.board
+    seed = judging.planner.store.design.seed
+    rng, model, board = np.random.default_rng(seed), VignetteModel(space), space.rules.board
     layouts = [space.start]
     while len(layouts) < samples:
         shuffled = list(space.start)
@@ -32,8 +32,8 @@ def layout_edits(space: Space, bench: Bench, samples: int, games: int, out: Path
         str(i): space.rules.replace(board=board.with_vignettes(space.vignettes(layout)))
         for i, layout in enumerate(layouts)
     }
-    judged = replace(bench, figures=()).play(
-        designs, [(Lineup.parse("greedy"), games)], _PURPOSE, out
+    judged = replace(judging, figures=()).play(
+        designs, [(Lineup.parse("greedy"), games)], other_seed(seed, Deals.LAYOUTS)
     )
     for name, layout in zip(designs, layouts, strict=True):
         model.learn(layout, judged[0].case.analysis, name)

@@ -4,15 +4,14 @@ import contextlib
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from experiments.plan.lineups import LEARNED
 from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
-from experiments.rebalancing.request import Request
-from experiments.rebalancing.steps import Found
+from experiments.rebalancing.found import START, Found
 from experiments.reporting.background import background
 from experiments.reporting.content import Report, Section, Table
 from experiments.reporting.page import REPORT, html, write_report
@@ -22,12 +21,12 @@ from experiments.reporting.trust import trust_section
 from experiments.shell import command_line
 from experiments.storage.choices import Choices
 from experiments.verdict import cautions
+from experiments.verdict.challenges import Challenge
 from experiments.verdict.checks import Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
 from experiments.verdict.cures import why_hollow
 from experiments.verdict.thresholds import FIGURES, thresholds_of
 from experiments.verdict.topic import Case
-from experiments.verdict.trust import Challenge
 from experiments.verdict.wording import range_of
 from experiments.words.in_force import Source, source_of
 from experiments.words.names import table_name
@@ -72,6 +71,10 @@ class Reported:
     def _print(self) -> None:
         print(self._text, end="")
 
+    def _statuses(self) -> set[str]:
+        """Those that `--fail-on` looks at."""
+        return set(self._parts["versions"]["status"])
+
     def _repr_html_(self) -> str:
         return self._html
 
@@ -93,12 +96,12 @@ def _outcomes(say: Words, offer: Offer) -> Iterator[str]:
 
 
 def advice(say: Words, found: Found) -> list[str]:
-    if not found.aims:
+    if not found.outcome.aims:
         if len(found.start.having(Status.OK)) == len(found.start.topics):
             return [say("Print your rules as they are: no problem was found.")]
         return [say("The search saw no clear problem to cure. More --games may show one.")]
     if not found.offers:
-        return [say("None of the {n} changes tried cures a problem.", n=found.tried)]
+        return [say("None of the {n} changes tried cures a problem.", n=found.outcome.tried)]
     if not (best := recommended(found.offers)):
         return [say("No version held up on fresh games, so none is recommended.")]
     start = found.start.case.rules
@@ -114,12 +117,12 @@ def advice(say: Words, found: Found) -> list[str]:
     ]
 
 
-def study_command(request: Request, rules_file: Path, agents: str) -> str:
+def study_command(found: Found, choices: Choices, rules_file: Path) -> str:
     """The file has the paces."""
     words = ["caid", "study", "--rules", path_word(rules_file)]
-    words += ["--agents", agents] if agents else []
-    words += ["--lang", request.choices.lang] if request.choices.lang else []
-    return command_line([*words, *threshold_flags(request.choices.threshold, {})])
+    words += [] if found.asked.agents == LEARNED else ["--agents", found.asked.agents]
+    words += ["--lang", choices.lang] if choices.lang else []
+    return command_line([*words, *threshold_flags(choices.threshold, {})])
 
 
 def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Section:
@@ -133,7 +136,7 @@ def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Se
 
 def uncured(say: Words, found: Found) -> list[Section]:
     lines: list[str] = []
-    for key, near in found.nearest.items():
+    for key, near in found.outcome.nearest.items():
         fresh = {offer.outcomes.get(key) for offer in found.offers}
         if fresh & {Outcome.CURED, Outcome.MOSTLY} or (Outcome.EASED in fresh and near is None):
             continue  # fresh games have shown more than the search did
@@ -144,12 +147,14 @@ def uncured(say: Words, found: Found) -> list[Section]:
         best = say(
             "The best try left {figure} at {value}, in the search's own games.",
             figure=figure,
-            value=near.judged.figures[key].amount(say),
+            value=FIGURES[key].amount(say, near.value, found.start.case.thresholds.get(key)),
         )
-        about = new_rules(say, found.start.case.rules, near.judged.case.rules)
+        about = new_rules(
+            say, found.start.case.rules, found.folder.design.outline.variants[near.variant]
+        )
         barred = say("It was set aside: the card mattered too little, or the game took too long.")
         lines.append(paragraph(best, about, barred if near.barred else ""))
-    if unseen := [key for key in problems(found.start) if key not in found.aims]:
+    if unseen := [key for key in problems(found.start) if key not in found.outcome.aims]:
         figures = _named(say, unseen)
         lines.append(say("Only the fresh games show a problem with {figures}.", figures=figures))
     return [Section(say("What is left?"), lines, printed=True)] if lines else []
@@ -169,7 +174,8 @@ def _method(say: Words, found: Found) -> Section:
     ]
     header = [say("Version"), "", say("Bots"), say("Allowing for chance")]
     text = say(
-        "The search tried {n} versions. The figures above are from other games.", n=found.tried
+        "The search tried {n} versions. The figures above are from other games.",
+        n=found.outcome.tried,
     )
     table = Table(say("What each kind of bot finds"), header, rows)
     test = say(
@@ -180,19 +186,20 @@ def _method(say: Words, found: Found) -> Section:
 
 
 def _warnings(say: Words, found: Found) -> Iterator[str]:
-    for analysis in (row.version.judged.case.analysis for row in found.grid.rows):
-        yield from cautions.of_folder(say, analysis.folder)
-        yield from cautions.of_truncation(say, analysis)
-    yield from cautions.of_tables(say, _cases(found), partial(_commands, say))
+    yield from cautions.of_folder(say, found.folder)
+    for row in found.grid.rows:
+        yield from cautions.of_truncation(say, row.version.judged.case.analysis)
+    yield from cautions.of_tables(say, _cases(found), _commands(say, found))
 
 
-def _commands(say: Words, case: Case) -> Commands:
+def _commands(say: Words, found: Found) -> Commands:
+    case = found.start.case
     choices = Choices(
         None if say.language == ENGLISH else say.language,
         thresholds_of({}, case.thresholds),
         seconds=case.rules.seconds,
     )
-    return Commands(case.analysis.folder, choices)
+    return Commands(found.folder, choices)
 
 
 def _cases(found: Found) -> dict[str, Case]:
@@ -201,7 +208,6 @@ def _cases(found: Found) -> dict[str, Case]:
 
 def write(
     say: Words,
-    request: Request,
     found: Found,
     path: Path,
     answer: Section,
@@ -215,13 +221,17 @@ def write(
         *version_sections(say, found.grid),
         _method(say, found),
         *trust_section(say, _cases(found)),
-        background(say, found.start.case.analysis, "start", say("Your rules")),
+        background(say, found.start.case.analysis, START, say("Your rules")),
     ]
     answers = [Section("", answer.paragraphs, found.grid)]
     rules = found.start.case.rules
     report = Report(say, answer.title, rules, answers, None, [*sections, *closing], warnings)
     figures = found.frame()
-    challenges = [each for case in _cases(found).values() for each in case.trust.challenges()]
+    challenges = [
+        each._replace(variant=row.version.name)
+        for row in found.grid.rows
+        for each in row.version.judged.case.trust.challenges()
+    ]
     tables = {
         "confirmation": lambda: [figures],
         "versions": lambda: [found.grid.frame()],
@@ -236,7 +246,7 @@ def write(
         "path": path,
         "report": path / REPORT,
         "rules": rules,
-        "seed": request.seed,
+        "seed": found.folder.design.seed,
         "warnings": warnings,
         "answer": answer.paragraphs,
         "versions": found.grid.frame(),

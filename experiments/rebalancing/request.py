@@ -7,8 +7,8 @@ from typing import Any
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import NOVICE, RANDOM
 from experiments.rebalancing.edits import Edit, single_edits
+from experiments.rebalancing.judging import Tables
 from experiments.rebalancing.space import Space
-from experiments.results.bench import Tables
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
 from experiments.storage.request import LineupLike
@@ -21,20 +21,12 @@ from sim.values import plain_value
 _MOST_MINUTES = 1000
 
 
-def _cost(lineup: Lineup) -> float:
-    return max(agent.microseconds() for agent in lineup.agents)
-
-
-def is_quick(lineup: Lineup) -> bool:
-    """A script, which is tens of times cheaper than `learned`."""
-    return _cost(lineup) < 2
-
-
 def afforded(lineup: Lineup, quick: int, learned: int, slow: int) -> tuple[Lineup, int]:
     """With its games. A searcher or a Python bot is slow."""
-    if is_quick(lineup):
+    if lineup.is_scripted:
         return lineup, quick
-    return lineup, max(slow if _cost(lineup) > 10 else learned, FEWEST_GAMES)
+    is_slow = any(agent.microseconds() > 10 for agent in lineup.agents)
+    return lineup, max(slow if is_slow else learned, FEWEST_GAMES)
 
 
 @dataclass(frozen=True)
@@ -49,6 +41,7 @@ class Request:
     train_games: int  # the most that the leading table practises each version,
     confirming: Tables  # of these
     seed: int
+    agents: str  # who searches, as --agents takes it
     aim: str | None = None  # a figure to make smallest, instead of problems to cure
 
     @property

@@ -1,77 +1,58 @@
-"""Finding the problems, searching for cures, and confirming them on fresh seeds."""
+"""Finding the problems, searching for cures, and confirming them on fresh deals."""
 
-import functools
 import itertools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
-import pandas as pd
-
-from experiments.rebalancing.cures import Offer, is_too_long, problems
-from experiments.rebalancing.edit_search import EditSearch, Trial
+from experiments.plan.details import Confirmed, NearMiss, SearchOutcome
+from experiments.plan.plan import seats_of
+from experiments.plan.seeds import Deals, other_seed
+from experiments.rebalancing.cures import is_too_long, problems
+from experiments.rebalancing.edit_search import EditSearch, Trial, most_trials
+from experiments.rebalancing.found import START, compared
+from experiments.rebalancing.judging import Judging, Tables
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
-from experiments.results.bench import Bench
-from experiments.running.runner import Runner
-from experiments.training.adapting import adapted
-from experiments.verdict.grid import Grid, Version
+from experiments.running.outlook import Step, placeholder, unknown
+from experiments.running.planner import Planner
+from experiments.storage.rules_json import game_id
+from experiments.training.adapting import Adapting, adapted
 from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties
 from experiments.verdict.topics.effects import USE
 from experiments.verdict.topics.length import ADDED
 from experiments.verdict.topics.skill import EDGE
-from experiments.words.rules import new_rules
 from experiments.words.say import Words
-from sim.messages import later
 from sim.rules import Rules
 
-# Each purpose has its own deals, as has every batch of the search. A length is times the games.
-_LOOKS, _CONFIRMATION, _FIRST_BATCH = {"diagnosis": (2, 4), "second-look": (5, 16)}, 3, 10
+_LOOKS = (4, 16)  # at the starting rules, as times the games of a trial
+_MOST_CONFIRMED = 6  # the starting rules, three offers, and a smaller version of two of them
 
 
-@dataclass(frozen=True)
-class Found:
-    grid: Grid  # the starting rules and the offers, on the same fresh seeds
-    offers: Sequence[Offer]
-    aims: Sequence[str]  # the problems that the searching agent saw
-    tried: int
-    # For each aim that no offer was expected to cure: the search's best try, if any helped.
-    nearest: Mapping[str, Trial | None]
-
-    @property
-    def start(self) -> Judged:
-        return self.grid.rows[0].version.judged
-
-    def frame(self) -> pd.DataFrame:
-        """The rows of confirmation.csv. The starting rules are version 0."""
-        outcomes = [{}, *(offer.outcomes for offer in self.offers)]
-        return pd.DataFrame(
-            {
-                "version": number,
-                "lineup": each.lineup,
-                "figure": key,
-                "value": each.value,
-                "low": each.low,
-                "high": each.high,
-                "threshold": check.threshold,
-                "status": check.says(each).value,
-                "outcome": str(outcomes[number].get(key, "")),
-                "games": each.games,
-            }
-            for number, row in enumerate(self.grid.rows)
-            for key, check in row.version.judged.figures.items()
-            if check.threshold is not None
-            for each in check.measures
-        )
+def _at_length(request: Request, length: int) -> Tables:
+    return [(lineup, length * games) for lineup, games in request.searching]
 
 
-def _diagnose(request: Request, bench: Bench, path: Path) -> Judged:
+def _expect_search(request: Request, judging: Judging, trials: int) -> None:
+    """So many first trials' worth of games may come after the next batch."""
+    design = judging.design({START: request.start}, _at_length(request, max(trials, 0)), 0)
+    judging.planner.expect({Step.SEARCH: [unknown(design)]})
+
+
+def _expect_confirming(request: Request, judging: Judging, versions: int) -> None:
+    """So many versions may be confirmed after the present one."""
+    design, count = judging.design({START: request.start}, request.confirming, 0), max(versions, 0)
+    pupil = seats_of(request.confirming[0][0])
+    practice = placeholder(design, START, request.start, pupil, count * request.train_games)
+    judging.planner.expect(
+        {Step.CONFIRMATION: [practice, *(unknown(design) for _ in range(count))]}
+    )
+
+
+def _diagnose(request: Request, judging: Judging) -> Judged:
     """A problem that is missed here is never searched for, so a suspect gets a longer look."""
-    bench.runner.tell(later("Step 1 of 3: finding the problems."))
-    for name, (purpose, length) in _LOOKS.items():
-        tables = [(lineup, length * games) for lineup, games in request.searching]
-        (seen,) = bench.play({"start": request.start}, tables, purpose, path / name)
+    for length in _LOOKS:
+        (seen,) = judging.play({START: request.start}, _at_length(request, length), request.seed)
         over = [key for key, check in seen.figures.items() if not check.passes(check.lead)]
         if request.aim or over == problems(seen):
             break
@@ -87,22 +68,27 @@ def _aims(request: Request, seen: Judged) -> list[str]:
 
 
 def _search(
-    request: Request, seen: Judged, aims: list[str], bench: Bench, path: Path
+    request: Request, seen: Judged, aims: list[str], judging: Judging
 ) -> tuple[EditSearch, list[Trial]]:
-    bench.runner.tell(later("Step 2 of 3: trying changes alone, together, and at length."))
-    use, bench = seen.figures.get(USE.key), replace(bench, checks=False)
+    use = seen.figures.get(USE.key)
     mainstay = use.lead.best if use and use.lead.rates else None
+    judging = replace(judging, figures=(ADDED.key, EDGE.key, *aims), checks=False)
     edits = [edit for edit in request.edits if not edit.drops(mainstay)]
+    left = most_trials(len(edits), request.max_changes)
+    _expect_search(request, judging, left)
     if request.may_move_vignettes and (request.aim or parties.GAP.key in aims):
-        edits += layout_edits(request.space, bench, *request.layouts, path / "layouts")
-    bench = replace(bench, figures=(ADDED.key, EDGE.key, *aims))
-    purposes = itertools.count(_FIRST_BATCH)
+        edits += layout_edits(request.space, judging, *request.layouts)
+    # Single changes are tried on the study's own deals, where some have been played already. Every
+    # later batch has new ones, so that no version wins by suiting one set of them.
+    later_seeds = (other_seed(request.seed, deals) for deals in itertools.count(Deals.SEARCH))
+    seeds = itertools.chain([request.seed], later_seeds)
 
-    def play(versions: list[Rules], length: int, name: str) -> list[Judged]:
-        # Every batch has new deals, so no version wins by suiting one set of them.
+    def play(versions: list[Rules], length: int) -> list[Judged]:
+        nonlocal left
+        left -= len(versions) * length
+        _expect_search(request, judging, left)
         named = {str(i): rules for i, rules in enumerate(versions)}
-        tables = [(lineup, length * games) for lineup, games in request.searching]
-        return bench.play(named, tables, next(purposes), path / name)
+        return judging.play(named, _at_length(request, length), next(seeds))
 
     strict = request.strict_minutes and request.aim != ADDED.key
     search = EditSearch(seen, aims, edits, strict)
@@ -112,52 +98,77 @@ def _search(
     return search, search.offers(search.finished(play, raced, request.max_changes))
 
 
-def _confirm(request: Request, name: str, rules: Rules, bench: Bench, path: Path) -> Judged:
-    """The starting rules get the same adaptation and the same deals as each version."""
-    bench.runner.tell(later("Step 3 of 3: confirming a version on fresh seeds."))
-    out = path / "confirmation" / name
-    plan = bench.plan({name: rules}, request.confirming, _CONFIRMATION)
-    if request.train_games:
-        pupil = request.confirming[0][0].agents[0]
-        plan = adapted(plan, pupil, [name], request.train_games, out, bench.runner)
-    return bench.judge(plan, [name], out)[0]
+def _named(planner: Planner, rules: Rules) -> str:
+    """The variant of the store that has these rules. It is added if there is none."""
+    variants = planner.store.design.outline.variants
+    name = START if rules == variants[START] else game_id(rules)
+    variants.setdefault(name, rules)
+    return name
 
 
-def search_and_confirm(say: Words, request: Request, runner: Runner, path: Path) -> Found:
-    bench = Bench(runner, request.seed, request.choices.threshold, checks=True, prices_card=True)
-    searching = bench
+class _Confirming:
+    """The starting rules get the same practice and the same deals as each version."""
+
+    def __init__(self, request: Request, judging: Judging) -> None:
+        self._request, self._judging = request, judging
+        self._judged: dict[Rules, Judged] = {}
+
+    def __call__(self, rules: Rules) -> Judged:
+        if rules not in self._judged:
+            left = _MOST_CONFIRMED - len(self._judged) - 1
+            _expect_confirming(self._request, self._judging, left)
+            self._judged[rules] = self._played(rules)
+        return self._judged[rules]
+
+    def _played(self, rules: Rules) -> Judged:
+        request, planner = self._request, self._judging.planner
+        name, seed = _named(planner, rules), planner.store.manifest.fresh_seed
+        design = self._judging.design({name: rules}, request.confirming, seed)
+        if request.train_games:
+            pupil = request.confirming[0][0].agents[0]
+            design = adapted(planner, Adapting(design, pupil, [name], request.train_games))
+        return self._judging.judge(design, [name])[0]
+
+    def record(self, rules: Rules, expected: Sequence[str] = ()) -> Confirmed:
+        case = self(rules).case
+        tables = list(case.analysis.design.lineups.values())[: len(self._request.confirming)]
+        return Confirmed(case.variant, tables, list(expected))
+
+
+def _near_miss(planner: Planner, trial: Trial | None, key: str) -> NearMiss | None:
+    if trial is None:
+        return None
+    value = trial.judged.figures[key].lead.estimate
+    return NearMiss(_named(planner, trial.rules), float(value), trial.barred)
+
+
+def search_and_confirm(planner: Planner, request: Request) -> SearchOutcome:
+    judging = Judging(planner, request.choices.threshold, checks=True, prices_card=True)
+    searching = judging
     if request.aim:  # against a threshold of 0, every gain counts
-        thresholds = {**bench.thresholds, request.aim: 0.0}
-        searching = Bench(runner, request.seed, thresholds, (ADDED.key, request.aim))
-    seen = _diagnose(request, searching, path)
-    aims, trials, tried, nearest = _aims(request, seen), list[Trial](), 0, {}
-    if aims:
-        search, trials = _search(request, seen, aims, searching, path / "search")
-        left = [key for key in aims if not any(key in trial.mends for trial in trials)]
-        tried, nearest = len(search.trials), {key: search.nearest(key) for key in left}
-    start = _confirm(request, "start", request.start, bench, path)
-    first, attempts = Version("start", say("Your rules"), start), itertools.count(1)
-
-    @functools.cache
-    def confirmed(rules: Rules) -> Judged:
-        return _confirm(request, f"trial-{next(attempts)}", rules, bench, path)
-
-    def offered(chosen: Sequence[Trial]) -> tuple[Grid, list[Offer]]:
-        versions = [first]
-        for n, rules in enumerate((trial.judged.case.rules for trial in chosen), 1):
-            label, about = say("Version {n}", n=n), new_rules(say, request.start, rules)
-            versions.append(Version(f"version-{n}", label, confirmed(rules), start, about))
-        grid = Grid(versions)
-        return grid, [
-            Offer(n, start, grid.rows[n], aims, trial.mends, request.strict_minutes)
-            for n, trial in enumerate(chosen, 1)
-        ]
-
-    grid, offers = offered(trials)
-    # An edit goes if fresh games do not bear out its cure.
-    for _ in range(0 if request.aim else request.max_changes - 1):
-        pairs = zip(trials, offers, strict=True)
-        lesser = (search.least(trial, offer.gains or trial.gains) for trial, offer in pairs)
-        trials = list({trial.edits: trial for trial in lesser}.values())
-        grid, offers = offered(trials)
-    return Found(grid, offers, aims, tried, nearest)
+        thresholds = {**judging.thresholds, request.aim: 0.0}
+        searching = Judging(planner, thresholds, (ADDED.key, request.aim))
+    _expect_search(
+        request, searching, _LOOKS[-1] + most_trials(len(request.edits), request.max_changes)
+    )
+    _expect_confirming(request, judging, _MOST_CONFIRMED)
+    trials, tried, nearest = list[Trial](), 0, {}
+    with planner.step(Step.SEARCH):
+        seen = _diagnose(request, searching)
+        if aims := _aims(request, seen):
+            search, trials = _search(request, seen, aims, searching)
+            left = [key for key in aims if not any(key in trial.mends for trial in trials)]
+            nearest = {key: _near_miss(planner, search.nearest(key), key) for key in left}
+            tried = len(search.trials)
+    with planner.step(Step.CONFIRMATION):
+        confirmed = _Confirming(request, judging)
+        start = confirmed(request.start)
+        # An edit goes if fresh games do not bear out its cure.
+        for _ in range(0 if request.aim else request.max_changes - 1):
+            versions = [(confirmed(trial.rules), sorted(trial.mends)) for trial in trials]
+            _, offers = compared(Words(), start, versions, aims, request.strict_minutes)
+            pairs = zip(trials, offers, strict=True)
+            lesser = (search.least(trial, offer.gains or trial.gains) for trial, offer in pairs)
+            trials = list({trial.edits: trial for trial in lesser}.values())
+        offered = [confirmed.record(trial.rules, sorted(trial.mends)) for trial in trials]
+    return SearchOutcome(confirmed.record(request.start), offered, aims, tried, nearest)

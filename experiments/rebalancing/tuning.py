@@ -1,29 +1,30 @@
 """`caid tune`: a rebalancing that moves only the vignettes and the freed settings, for one aim."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agents.selfplay.lineup import Lineup, listed
-from experiments.command import command
+from agents.selfplay.lineup import Lineup, listed, split_agents
+from experiments.command import takes
+from experiments.options import TuneOptions
 from experiments.plan.lineups import LEARNED
 from experiments.plan.model import Outline
 from experiments.rebalancing import report
 from experiments.rebalancing.cures import is_too_long
 from experiments.rebalancing.edits import KEYS
-from experiments.rebalancing.folder import claimed_folder
+from experiments.rebalancing.folder import searched
+from experiments.rebalancing.found import Found
 from experiments.rebalancing.request import Request, afforded, limited
 from experiments.rebalancing.space import Space
-from experiments.rebalancing.steps import Found, search_and_confirm
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Section
 from experiments.reporting.document import document
 from experiments.results.choosing import Flags
-from experiments.running.runner import PathLike, Runner
+from experiments.running.runner import Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
-from experiments.storage.naming import folder_name
-from experiments.storage.request import LineupLike, RulesLike, RulesRequest, Settings
+from experiments.storage.request import RulesRequest
+from experiments.storage.store import Store
 from experiments.verdict.changes import side_by_side
 from experiments.verdict.topics.parties import GAP
 from experiments.words.say import Words, paragraph
@@ -48,20 +49,20 @@ class Tuned(report.Reported):
         return document("tune", **self._parts, tuned=self.rules)
 
 
-def _answer(say: Words, request: Request, found: Found) -> Iterator[str]:
-    last, space = found.grid.rows[-1], request.space
+def _answer(say: Words, found: Found) -> Iterator[str]:
+    last, asked = found.grid.rows[-1], found.asked
     if not found.offers:
         yield say("Nothing that was tried does better, so the files hold your own rules.")
     else:
-        if change := side_by_side(found.start, last.version.judged, request.aim or ""):
+        if change := side_by_side(found.start, last.version.judged, asked.aim or ""):
             yield say("On fresh games, {change}.", change=change.said(say))
             if not change.counts:
                 yield say(change.hollow)
         yield last.version.about
         yield from found.grid.lines(say)
-    if request.strict_minutes and is_too_long(last.version.judged):
+    if asked.strict_minutes and is_too_long(last.version.judged):
         yield say("On fresh games it is over your limit of minutes.")
-    kept = [name for name in space.rules.board.names if name not in space.districts]
+    kept = [name for name in found.start.case.rules.board.names if name not in asked.movable]
     yield paragraph(
         say("Left as they were: {districts}.", districts=say.all_of(kept))
         if kept
@@ -91,64 +92,55 @@ def _confirming(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Line
     return [afforded(each, 8 * games, games, games // 3) for each in tables]
 
 
-@command
-def tune(
-    *,
-    aim: str = "party_gap",
-    max_added_minutes: float | None = None,
-    free: Mapping[str, tuple[int, int]] | None = None,
-    pin: Sequence[str] = (),
-    trials: int = 120,
-    games: int = 12_000,
-    agents: LineupLike = "greedy",
-    second_agent: LineupLike = "montecarlo:rollouts=16",
-    rules: RulesLike = None,
-    settings: Settings = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    out: PathLike | None = None,
-    progress: bool = True,
-    lang: str | None = None,
-) -> Tuned:
+def tuned(store: Store, choices: Choices, out: Path) -> Tuned:
+    """Write the page of a finished tuning, and its files, into `out`."""
+    say = Words(choices.lang)
+    found = Found.of(store, say, choices.threshold)
+    best = found.grid.rows[-1].version.judged.case.rules
+    files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
+    files["rules.toml"] = rules_toml(best, "board.csv").encode()
+    answer = Section(say("A fairer board"), list(_answer(say, found)))
+    written = report.write(say, found, out, answer, [_win_rates(say, found)], files)
+    return Tuned(**vars(written), rules=best)
+
+
+@takes(TuneOptions)
+def tune(options: TuneOptions) -> Tuned:
     """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
 
     Writes board.csv, board.xlsx, rules.toml and report.html. The arguments are the flags of
     `caid tune`. The same call again resumes.
     """
-    if aim not in AIMS:
-        raise InputError(f"--aim: {unknown('aim', aim, AIMS)}")
-    asked = RulesRequest(rules, settings)
+    if options.aim not in AIMS:
+        raise InputError(f"--aim: {unknown('aim', options.aim, AIMS)}")
+    asked = RulesRequest(options.rules, options.settings)
     if (asked.settings or {}).get("opinion") is False:
         raise InputError("--set opinion=false: tuning places vignettes, so it plays with them on.")
-    space = Space(
-        asked.resolved().replace(opinion=True), listed(pin), plain_value(dict(free or {}))
-    )
+    start, free = asked.resolved().replace(opinion=True), plain_value(dict(options.free or {}))
+    space = Space(start, listed(options.pin), free)
     if not (space.values or space.free):
         raise InputError("nothing to tune: no vignette may move, and no setting is --free.")
-    warn_of_settings([space.rules])
-    games = whole_number("--games", games, FEWEST_GAMES, 10**7)
-    searcher, second = Lineup.parse(agents), Lineup.parse(second_agent)
+    warn_of_settings([start])
+    games = whole_number("--games", options.games, FEWEST_GAMES, 10**7)
+    searcher, second = Lineup.parse(options.agents), Lineup.parse(options.second_agent)
     if searcher.label == second.label:
         raise InputError(f"--second-agent must differ from --agents, which is {second.label} too.")
+    choices = Flags(options.lang).over(Choices(), Outline("", "", {"": start}))
     request = Request(
         space,
         set(KEYS) - {"board", *space.free},
-        limited(Flags(lang).over(Choices(), Outline("", "", {"": space.rules})), max_added_minutes),
-        strict_minutes=max_added_minutes is not None,
+        limited(choices, options.max_added_minutes),
+        strict_minutes=options.max_added_minutes is not None,
         max_changes=1 + len(space.free),
         searching=[(searcher, games)],
-        layouts=(whole_number("--trials", trials, 1, 10_000), games),
+        layouts=(whole_number("--trials", options.trials, 1, 10_000), games),
         train_games=0,
         confirming=_confirming(searcher, second, games),
-        seed=whole_number("--seed", seed or 0, 0, MAX_SEED),
-        aim=aim,
+        seed=whole_number("--seed", options.seed or 0, 0, MAX_SEED),
+        agents=split_agents(options.agents)[0],
+        aim=options.aim,
     )
-    say, runner = Words(), Runner(workers, progress=progress)
-    with claimed_folder(out, folder_name("tune", space.rules), request.identity()) as path:
-        found = search_and_confirm(say, request, runner, path)
-        best = found.grid.rows[-1].version.judged.case.rules
-        files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
-        files["rules.toml"] = rules_toml(best, "board.csv").encode()
-        answer = Section(say("A fairer board"), list(_answer(say, request, found)))
-        written = report.write(say, request, found, path, answer, [_win_rates(say, found)], files)
-        return Tuned(**vars(written), rules=best)
+    store = searched(
+        "tune", request, Runner(options.workers, progress=options.progress), options.out
+    )
+    return tuned(store, request.choices, store.path)

@@ -10,7 +10,7 @@ from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Unit
 from experiments.verdict.grid import Entry, Grid, Row, Version
 from experiments.verdict.judge import Judged
-from experiments.verdict.topic import Judgement, Role, Topic
+from experiments.verdict.topic import Judgement, Topic
 from experiments.verdict.topics import TOPICS
 from experiments.verdict.wording import range_of
 from experiments.words.names import table_name
@@ -59,7 +59,7 @@ def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
 
 
 def other_games_section(say: Words, judged: Judged) -> list[Section]:
-    if not (cases := judged.case.in_role(Role.OTHER_GAME)):
+    if not (cases := judged.case.other_games):
         return []
     versions = [Version(label, say(label), Judged(case), judged) for label, case in cases.items()]
     grid = Grid([Version("", say("These rules"), judged), *versions])

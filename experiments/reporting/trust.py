@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.reporting.content import Section, Table
 from experiments.reporting.sections import MOST_ROWS
+from experiments.verdict.challenges import Challenge
 from experiments.verdict.topic import Case
-from experiments.verdict.trust import Challenge
+from experiments.verdict.trust import CHALLENGERS
 from experiments.words.names import EFFECTS, table_name
 from experiments.words.say import Words, paragraph
 
@@ -27,7 +27,7 @@ def _practice(say: Words, case: Case) -> str:
 
 def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
     for table in case.lineups:
-        for challenger in (GREEDY, LEARNED):
+        for challenger in CHALLENGERS:
             if found := case.trust.challenge(table, case.variant, challenger):
                 name = table_name(say, case.analysis.design, table)
                 yield say("{agent} among {others}", agent=challenger, others=name), found

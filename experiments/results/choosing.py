@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from agents.selfplay.lineup import listed
+from experiments.options import PathLike
 from experiments.plan.model import Outline
 from experiments.plan.plan import Plan
 from experiments.playtests.lengths import Setup, check_setups
 from experiments.results.reading import paces_of
-from experiments.running.runner import PathLike
 from experiments.storage import manifest
 from experiments.storage.choices import Choices, PlaytestLog, read_choices
 from experiments.storage.folder import Folder
 from experiments.storage.request import RulesRequest
+from experiments.storage.store import Store
 from experiments.verdict.thresholds import ThresholdsLike, thresholds_of
 from sim import InputError, Rules, Seconds
 from sim.errors import noted_warnings, shown, unknown
@@ -117,10 +118,10 @@ def for_plan(
     design = plan.design
     given = _set_paces(request, design.seconds)
     choices = Choices()
-    if (out / manifest.MANIFEST).is_file():
-        choices = read_choices(out, manifest.read(out))
+    if manifest.exists(out):
+        choices = read_choices(out, manifest.read(out).design)
     if source := request.source:
-        inherited, usual = vars(_inherited(Folder(source.path), design.outline)), vars(Choices())
+        inherited, usual = vars(_inherited(source.path, design.outline)), vars(Choices())
         told = {key: value for key, value in inherited.items() if value != usual[key]}
         choices = replace(replace(choices, **told), judge=choices.judge)
     elif has_file or request.rules is not None:
@@ -132,12 +133,13 @@ def for_plan(
     return flags.over(choices, design.outline)
 
 
-def _inherited(source: Folder, outline: Outline) -> Choices:
+def _inherited(path: Path, outline: Outline) -> Choices:
     """Playtests are fitted again only to the rules that they were played by.
 
     Under others the fit would explain the change away, so their fitted paces are taken instead.
     """
-    choices = read_choices(source.path, source.design)
+    source = Folder(Store.open(path))
+    choices = read_choices(path, source.design)
     was, now = (each.rules(each.baseline) for each in (source.design.outline, outline))
     if Setup.covers(was, now):
         return choices

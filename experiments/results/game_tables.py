@@ -11,7 +11,6 @@ from experiments.stats.block import Block
 from experiments.stats.draws import DEALT_AT_ONCE
 from experiments.stats.scan import block_size
 from experiments.storage import ranges
-from experiments.storage.audit import recorded
 from experiments.storage.files import TABLES
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import minutes
@@ -102,7 +101,7 @@ def _round_standings(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.Da
 
 def _traces(folder: Folder, cell: Cell, games: Games) -> Iterator[Trace]:
     # With no game recorded, asking for the first gets the message that says how to record it.
-    wanted = (recorded(folder, cell) or [(1, 1)]) if games is None else [parse_games(games)]
+    wanted = (folder.recorded(cell) or [(1, 1)]) if games is None else [parse_games(games)]
     return (trace for first, last in wanted for trace in traced(folder, cell, first, last))
 
 

@@ -7,6 +7,7 @@ from experiments.reporting import charts
 from experiments.reporting.content import Chart
 from experiments.reporting.sections import axis
 from experiments.reporting.slices import Points, Slice
+from experiments.results.presentation import Presentation
 from experiments.results.reading import Reading
 from experiments.stats.metrics import METRICS
 from experiments.verdict.thresholds import FIGURES
@@ -59,7 +60,7 @@ def _draw(found: list[Chart], metric: str, ax: Any) -> Any:
 
 
 class Plots:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Presentation) -> None:
         self._reading = reading
 
     @property

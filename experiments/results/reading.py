@@ -1,36 +1,24 @@
 """A folder read with the designer's choices. Each figure is worked out when it is first used."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from experiments.playtests.fitting import Playtests
-from experiments.playtests.section import playtests_section
-from experiments.reporting.background import background
-from experiments.reporting.content import Report, Section
-from experiments.reporting.sections import (
-    grid_section,
-    other_games_section,
-    topic_sections,
-    version_sections,
-)
-from experiments.reporting.trust import trust_section
-from experiments.results.precision import precision_section
-from experiments.results.study import Listed, Study
+from experiments.results.kind import Listed, StudyKind
 from experiments.stats.analysis import Analysis
 from experiments.storage.choices import Choices, read_choices
-from experiments.storage.companions import Joined, companions_of
 from experiments.storage.folder import Folder
 from experiments.verdict import cautions, scorecard
 from experiments.verdict.commands import Commands
+from experiments.verdict.companions import with_companions
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import METRICS, Judge
 from experiments.verdict.topic import Case
 from experiments.verdict.wording import Verdict, worded
 from experiments.words.names import OPTIONS, options_of
 from experiments.words.say import Words
-from sim.advice import settings_warnings
 from sim.errors import noted_warnings
-from sim.language import speaking
 from sim.rules import Rules, Seconds
 
 _FOR_A_VERDICT = list(dict.fromkeys([*METRICS, *scorecard.METRICS]))
@@ -39,19 +27,25 @@ _FOR_A_VERDICT = list(dict.fromkeys([*METRICS, *scorecard.METRICS]))
 @dataclass(eq=False)
 class Reading:
     folder: Folder
-    study: Study
+    study: StudyKind
     choices: Choices
     told: list[str]  # the warnings of the command that made it
 
     @classmethod
-    def of(cls, folder: Folder, study: Study, choices: Choices | None = None) -> "Reading":
+    def of(cls, folder: Folder, study: StudyKind, choices: Choices | None = None) -> Self:
         """By default with the choices that the folder remembers."""
         with noted_warnings() as told:
             return cls(folder, study, choices or read_choices(folder.path, folder.design), told)
 
     def __reduce__(self) -> tuple[object, ...]:
         # Charts hold local functions, which cannot be pickled. They are described again on use.
-        return Reading, (self.folder, self.study, self.choices, self.told)
+        return type(self), (self.folder, self.study, self.choices, self.told)
+
+    def judged_again(self) -> Self:
+        """For when the store has gained evidence. The sums of the study's games are kept."""
+        again, sums = replace(self), ("whole", "playtests", "analysis", "evidence")
+        vars(again).update({name: value for name, value in vars(self).items() if name in sums})
+        return again
 
     @cached_property
     def say(self) -> Words:
@@ -72,12 +66,11 @@ class Reading:
         return self.folder.design.outline.rules(self.variant)
 
     @cached_property
-    def companions(self) -> Folder | None:
-        return companions_of(self.folder)
-
-    @cached_property
     def whole(self) -> Folder:
-        return Joined(self.folder, self.companions) if self.companions else self.folder
+        """The study's games, with the companions of each version that it compares."""
+        design = self.folder.design
+        whole = with_companions(design, self.study.compared(design.outline), self.folder.stored())
+        return self.folder if whole is design else self.folder.through(whole)
 
     @cached_property
     def playtests(self) -> Playtests | None:
@@ -131,7 +124,7 @@ class Reading:
         return {label: judge(variant).case for variant, label in labels.items()}
 
     @property
-    def _label(self) -> str:
+    def label(self) -> str:
         listed = self.listed.get(self.variant)
         return listed.label if listed and self.study.compares else ""
 
@@ -139,68 +132,9 @@ class Reading:
     def verdict(self) -> Verdict:
         provisional = cautions.is_provisional(self.folder)
         judged, compares_bots = self.judge(self.variant), not self.study.judges
-        return worded(self.say, judged, self.commands, provisional, self._label, compares_bots)
-
-    @cached_property
-    def answers(self) -> list[Section]:
-        if not self.analysis.lineups:
-            return []
-        own = list(self.study.answers(self)) if self.study.answers else []
-        if not self.study.compares:
-            return own
-        return [*own, grid_section(self.say, self.grid, self.say("Side by side") if own else "")]
-
-    @cached_property
-    def sections(self) -> list[Section]:
-        """The study's own, after those on real games and on precision."""
-        if not self.analysis.lineups:
-            return []
-        say, own = self.say, self.study.sections
-        real = [playtests_section(say, self.evidence, self.playtests)] if self.playtests else []
-        return [*real, *precision_section(say, self.analysis), *(own(self) if own else ())]
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        """All that the pages or the terminal warn of."""
-        say, folder, log = self.say, self.folder, self.choices.playtests
-        with speaking(say.language, apart=True):
-            idle = settings_warnings(*self.study.warned_of(folder.design.outline, self.variant))
-        found = [
-            *cautions.of_folder(say, folder),
-            *(cautions.of_folder(say, self.companions) if self.companions else ()),
-            *cautions.of_truncation(say, self.analysis),
-            *(log.warnings if log else ()),
-            *(text for section in (*self.answers, *self.sections) for text in section.warnings),
-            *idle,
-            *self.told,
-        ]
-        if self.study.judges:
-            found += cautions.of_tables(say, self.cases, lambda _: self.commands)
-            found += cautions.of_players(say, next(iter(self.cases.values())))
-        return list(dict.fromkeys(found))
-
-    def report(self, *more: Section) -> Report:
-        say, study, topics = self.say, self.study, list[Section]()
-        if self.analysis.lineups and study.compares:
-            topics += version_sections(say, self.grid)
-        elif study.judges:
-            topics += other_games_section(say, self.verdict.judged)
-            topics += topic_sections(say, self.verdict.judged)
-        early = [each for each in self.sections if each.printed or each.early]
-        later = [each for each in self.sections if not (each.printed or each.early)]
-        closing = background(say, self.evidence, self.variant, self._label)
-        return Report(
-            say,
-            say(study.title) if study.title else self.folder.design.outline.title,
-            self.rules,
-            self.answers,
-            self.verdict,
-            [*early, *topics, *later, *more, *trust_section(say, self.cases), closing],
-            self.warnings,
-            folds_verdict=bool(self.answers) and (study.compares or not study.judges),
-        )
+        return worded(self.say, judged, self.commands, provisional, self.label, compares_bots)
 
 
 def paces_of(folder: Folder, choices: Choices) -> Seconds:
     """Fitted to the playtests, if there are any."""
-    return Reading.of(folder, Study("", ""), choices).seconds
+    return Reading.of(folder, StudyKind("", ""), choices).seconds

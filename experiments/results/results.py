@@ -15,14 +15,15 @@ from experiments.reporting.sheets import Parts
 from experiments.reporting.terminal import print_place, print_report
 from experiments.results import game_tables
 from experiments.results.game_tables import CellTables, Games, worked_out
+from experiments.results.kind import BRIEF
 from experiments.results.plots import Plots
-from experiments.results.reading import Reading
-from experiments.results.study import BRIEF
+from experiments.results.presentation import Presentation
+from experiments.running.runner import Runner
 from experiments.stats.own_figure import OwnFigure
 from experiments.stats.row_table import RowTable
+from experiments.verdict.challenges import Challenge
 from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
-from experiments.verdict.trust import Challenge
 from experiments.watching.stored import Names, parse_games, pick_cell, pick_cells
 from experiments.words.say import capital
 from sim import Game, Rules
@@ -35,7 +36,7 @@ _IN_JSON = [*BRIEF, "holder_win_rate"]
 class Results:
     """What `run`, `study`, `tournament`, `report` and `load` return. Tables load on first use."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Presentation) -> None:
         self._reading, self._folder = reading, reading.folder
         self._out: Path | None = None  # where the report was written
 
@@ -230,9 +231,19 @@ class Results:
         tables = self._sheets() | {"scorecard": lambda: [self.scorecard]}
         write_report(self._out, reading.report(*links), files, tables)
 
+    def _publish(self, runner: Runner) -> None:
+        """Write the report, as the last step of a command that has played."""
+        with runner.analysing():
+            self._write_report()
+        runner.finish()
+
     def _print(self) -> None:
         print_report(self._reading.report(), self._reading.told)
         print_place(self._reading.say, (self._out or self.path) / "report.html")
+
+    def _statuses(self) -> set[str]:
+        """Those that `--fail-on` looks at."""
+        return set((self.versions if self._reading.study.compares else self.verdict)["status"])
 
     def _own_parts(self) -> dict[str, Any]:
         """What this kind of results adds to `--json`."""

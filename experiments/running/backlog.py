@@ -2,19 +2,21 @@
 
 import heapq
 import itertools
-import uuid
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from agents.selfplay.lineup import Lineup
 from experiments.errors import RunError
-from experiments.plan.plan import Plan
 from experiments.running.chunk import Chunk, Done
 from experiments.running.logs import log
+from experiments.running.outlook import Speeds, game_seconds
 from experiments.running.pool import Failed
 from experiments.storage import ranges
 from experiments.storage.files import ACTIONS, BLOCK
-from experiments.storage.folder import Folder
-from sim.sizes import many_decisions, many_elections, usual_decisions
+from experiments.storage.stored_cell import OWN, StoredCell
+from sim.sizes import many_decisions, many_elections
 
 _CHUNK_SECONDS, _SHORTEST_SECONDS = 2.0, 0.05
 _MOST_ELECTION_ROWS, _MOST_ACTIONS = 1_000_000, 150_000_000  # in a chunk of long games
@@ -22,48 +24,56 @@ _TRIES = 3
 _PARTS = 8
 
 
+class Target(NamedTuple):
+    """A cell that is to have so many games, and the actions of the first `record`."""
+
+    cell: StoredCell
+    lineup: Lineup
+    games: int
+    record: int
+
+
 def _guess(chunk: Chunk) -> float:
-    """Seconds that a game might take."""
-    each = sum(agent.microseconds() for agent in chunk.agents) / len(chunk.agents)
-    return 1e-6 * each * usual_decisions(chunk.rules)
+    return game_seconds(chunk.agents, chunk.rules)
 
 
 class Backlog:
-    def __init__(self, plan: Plan, folder: Folder) -> None:
-        self._targets = {cell: plan.games(cell) for cell in folder.design.games}
+    """`run` names the command, for which a worker imports each bot once."""
+
+    def __init__(self, targets: Sequence[Target], speeds: Speeds, run: str) -> None:
+        self._speeds = speeds
+        self._targets: dict[str, Target] = {}  # of those that lack games, by their stamps
         self._heap: list[tuple[float, int, Chunk]] = []
         self._order = itertools.count()
         self._failures: dict[Chunk, int] = {}
-        # Guessed seconds by lineup, and how real ones have compared with them.
-        self._unplayed: dict[str, float] = defaultdict(float)
-        self._timed: dict[str, tuple[float, float]] = {}
+        self._unplayed: dict[str, float] = defaultdict(float)  # guessed seconds, by lineup
         self.games = self.played = 0
-        for chunk in _missing(plan, folder):
-            self._push(chunk)
-            self.games += chunk.games
-            self._unplayed[chunk.cell.lineup] += _guess(chunk) * chunk.games
+        # Several names may stand for one cell, which then plays the most that any asks.
+        largest = {each.cell: each for each in sorted(targets, key=lambda each: each.games)}
+        for target in (largest[cell] for cell in dict.fromkeys(each.cell for each in targets)):
+            for chunk in _missing(target, run):
+                self._targets[chunk.stamp] = target
+                self._push(chunk)
+                self.games += chunk.games
+                self._unplayed[chunk.cell.lineup] += _guess(chunk) * chunk.games
 
     def __bool__(self) -> bool:
         return bool(self._heap)
 
     @property
-    def has_bots(self) -> bool:
-        return any(chunk.has_bots for *_, chunk in self._heap)
+    def lineups(self) -> list[Lineup]:
+        return list({each.lineup.label: each.lineup for each in self._targets.values()}.values())
 
     def _push(self, chunk: Chunk) -> None:
         # Cells advance together, so that an interrupted study has complete pairs.
-        turn = (chunk.first - 1) / self._targets[chunk.cell]
+        turn = (chunk.first - 1) / self._targets[chunk.stamp].games
         if chunk in self._failures:  # the smallest failure goes first, so a hopeless run ends soon
             turn = -self._failures[chunk] / chunk.games
         heapq.heappush(self._heap, (turn, next(self._order), chunk))
 
-    def _slowness(self, lineup: str) -> float:
-        real, guessed = self._timed.get(lineup, (1.0, 1.0))
-        return real / guessed
-
     def seconds_left(self) -> float:
         """On one core."""
-        return max(sum(guess * self._slowness(name) for name, guess in self._unplayed.items()), 0.0)
+        return self._speeds.seconds(self._unplayed)
 
     def take(self, cores: int) -> Chunk:
         chunk = heapq.heappop(self._heap)[2]
@@ -72,11 +82,11 @@ class Backlog:
         seconds = _CHUNK_SECONDS
         if cores > 1:  # chunks shrink towards the end, so that the workers finish together
             seconds = min(seconds, self.seconds_left() / (3 * cores))
-        if chunk.cell.lineup not in self._timed:
+        if not self._speeds.is_timed(chunk.cell.lineup):
             seconds = min(seconds, _CHUNK_SECONDS / 8)
-        game_seconds = _guess(chunk) * self._slowness(chunk.cell.lineup)
+        each = _guess(chunk) * self._speeds.slowness(chunk.cell.lineup)
         games = min(
-            int(max(seconds, _SHORTEST_SECONDS) / game_seconds),
+            int(max(seconds, _SHORTEST_SECONDS) / each),
             BLOCK - (chunk.first - 1) % BLOCK,
             _MOST_ELECTION_ROWS // many_elections(chunk.rules),
             _MOST_ACTIONS // (many_decisions(chunk.rules) + 1) if chunk.record else BLOCK,
@@ -87,9 +97,10 @@ class Backlog:
         return replace(chunk, last=last)
 
     def finish(self, chunk: Chunk, done: Done) -> None:
+        """Store its games."""
+        self._targets[chunk.stamp].cell.write(chunk.first, chunk.last, done.tables)
         lineup, guessed = chunk.cell.lineup, _guess(chunk) * chunk.games
-        real_before, guessed_before = self._timed.get(lineup, (0.0, 0.0))
-        self._timed[lineup] = (real_before + done.seconds, guessed_before + guessed)
+        self._speeds.note(lineup, done.seconds, guessed)
         self._unplayed[lineup] -= guessed
         self._failures.pop(chunk, None)
         self.played += chunk.games
@@ -109,28 +120,19 @@ class Backlog:
             self._push(part)
 
 
-def _missing(plan: Plan, folder: Folder) -> list[Chunk]:
-    design, chunks, run = folder.design, [], uuid.uuid4().hex
-    for cell, number in folder.numbers.items():
-        if not plan.games(cell):
-            continue
-        damaged = [file for each, file in folder.inventory.damaged if each == number]
-        wanted = ranges.merged([(1, plan.games(cell)), *((f.first, f.last) for f in damaged)])
-        recorded = [(f.first, f.last) for f in damaged if f.path.parent.name == ACTIONS]
-        recorded = ranges.merged([*recorded, *ranges.common(wanted, [(1, design.record)])])
-        tables = ranges.without(wanted, folder.coverage(cell))
-        actions = ranges.without(recorded, folder.coverage(cell, ACTIONS))
-        if not (tables or actions):
-            continue
-        rules = design.rules(cell)
-        for needs, games in (
-            ((True, True), ranges.common(tables, actions)),
-            ((True, False), ranges.without(tables, actions)),
-            ((False, True), ranges.without(actions, tables)),
-        ):
-            table, stamp = (cell, rules, plan.seated(cell), design.seed), folder.stamps[number]
-            chunks += [
-                Chunk(*table, *span, *needs, stamp, design.counts_idle_passes, run)
-                for span in games
-            ]
-    return chunks
+def _missing(target: Target, run: str) -> Iterator[Chunk]:
+    cell, damaged = target.cell, target.cell.damaged
+    wanted = ranges.merged([(1, target.games), *((f.first, f.last) for f in damaged)])
+    tables = ranges.without(wanted, cell.coverage())
+    # Only the study's own games are worth playing again for their actions alone.
+    recorded = ranges.common(wanted if cell.subfolder == OWN else tables, [(1, target.record)])
+    recorded += [(f.first, f.last) for f in damaged if f.path.parent.name == ACTIONS]
+    actions = ranges.without(ranges.merged(recorded), cell.coverage(ACTIONS))
+    for parts, games in (
+        ((True, True), ranges.common(tables, actions)),
+        ((True, False), ranges.without(tables, actions)),
+        ((False, True), ranges.without(actions, tables)),
+    ):
+        for span in games:
+            table = (cell.name, cell.rules, target.lineup.seated(cell.rules.players), cell.seed)
+            yield Chunk(*table, *span, *parts, cell.stamp, cell.counts_idle_passes, run)

@@ -31,7 +31,7 @@ class Chunk:
     last: int
     tables: bool = True  # off when only the actions are missing
     record: bool = False
-    stamp: str = ""  # see storage.manifest.cell_stamps
+    stamp: str = ""  # see `StoredCell.stamp`
     idle_passes: bool = True  # whether its folder counts them
     # A process imports a bot once for all the chunks of one run.
     run: str = field(default_factory=lambda: uuid.uuid4().hex)

@@ -6,7 +6,7 @@ The workers do it, since theirs are the files and the environment that a bot see
 import itertools
 import uuid
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
@@ -14,75 +14,90 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from agents.selfplay.lineup import Lineup
+from agents.spec import AgentSpec
 from experiments.console import tell
 from experiments.errors import RunError
-from experiments.plan.plan import Plan
 from experiments.running.chunk import Chunk, Done
 from experiments.running.delays import Notices
 from experiments.running.pool import Failed, Pool, Task
-from experiments.storage.audit import bot_samples, table_mismatch
+from experiments.storage.audit import samples, table_mismatch
 from experiments.storage.bot_data import BotData
-from experiments.storage.folder import Folder
+from experiments.storage.store import Store
 from sim.errors import InputError, InputWarning
 from sim.language import say
 
 _TRIES = 3
 
 
-def check_same_files(data: BotData, pool: Pool) -> None:
-    found = _results(data.checks(), pool)
-    for label, name, _ in itertools.chain(*found):
-        raise InputError(
-            "{folder}: holds a different experiment: {file}, which the bot {bot} reads, has "
-            "changed. Nothing was changed, and `caid report` still reads the folder. Put the "
-            "file back, or play the new games into another folder.",
-            folder=data.path,
-            file=name,
-            bot=label,
-        )
+class SameBots:
+    """Of the bots among these agents, and the games that they have in a store."""
 
+    def __init__(self, store: Store, agents: Sequence[AgentSpec]) -> None:
+        self._store, self.data = store, BotData(store.path, agents)
+        self._unsteady = ""  # says which bot does not play the same way twice, if any
 
-def check_same_play(folder: Folder, plan: Plan, pool: Pool, adding: bool) -> None:
-    """A sample is played again, since a bot can depend on what is no file."""
-    design, run = folder.design, uuid.uuid4().hex
-    chunks = [
-        Chunk(
-            cell,
-            design.rules(cell),
-            plan.seated(cell),
-            design.seed,
-            *games,
-            idle_passes=design.counts_idle_passes,
-            run=run,
-        )
-        for cell, games in bot_samples(folder, plan)
-    ]
-    unsteady: set[str] = set()
-    for chunk, done in zip(chunks, _results(chunks, pool), strict=True):
-        lineup = chunk.cell.lineup
-        mismatch = table_mismatch(folder, chunk.cell, chunk.first, chunk.last, _tables(done))
-        if mismatch is None or lineup in unsteady:
-            continue
-        where = {"folder": folder.path, "lineup": lineup, "game": mismatch.game}
-        if _repeats(chunk, done, pool):
+    def check(self, lineups: Iterable[Lineup], pool: Pool) -> None:
+        self._check_files(pool)
+        for lineup in lineups:
+            if lineup.has_bot:
+                self._check_play(lineup, pool)
+
+    def check_adding(self, lineups: Iterable[Lineup]) -> None:
+        """Call it before these lineups play."""
+        if self._unsteady and any(lineup.has_bot for lineup in lineups):
+            raise InputError(self._unsteady)
+
+    def warn(self) -> None:
+        if self._unsteady:
+            warnings.warn(self._unsteady, InputWarning, stacklevel=2)
+
+    def _check_files(self, pool: Pool) -> None:
+        if change := next(itertools.chain(*_results(self.data.checks(), pool)), None):
             raise InputError(
-                "{folder}: holds a different experiment: game {game} of lineup {lineup} now comes "
-                "out differently, so a bot has changed, or something that it depends on, such as "
-                "an environment variable or a library. Nothing was changed, and `caid report` "
-                "still reads the folder. Play the new games into another folder.",
+                "{folder}: holds a different experiment: {file}, which the bot {bot} reads, has "
+                "changed. Nothing was changed, and `caid report` still reads the folder. Put the "
+                "file back, or play the new games into another folder.",
+                folder=self._store.path,
+                file=change.file,
+                bot=change.bot,
+            )
+
+    def _check_play(self, lineup: Lineup, pool: Pool) -> None:
+        """A sample is played again, since a bot can depend on what is no file."""
+        sampled, run = samples(self._store, lineup), uuid.uuid4().hex
+        chunks = [
+            Chunk(
+                cell.name,
+                cell.rules,
+                lineup.seated(cell.rules.players),
+                cell.seed,
+                *games,
+                idle_passes=cell.counts_idle_passes,
+                run=run,
+            )
+            for cell, games in sampled
+        ]
+        for (cell, games), chunk, done in zip(sampled, chunks, _results(chunks, pool), strict=True):
+            if not (mismatch := table_mismatch(cell, *games, _tables(done))):
+                continue
+            where = {"folder": self._store.path, "lineup": lineup.label, "game": mismatch.game}
+            if _repeats(chunk, done, pool):
+                raise InputError(
+                    "{folder}: holds a different experiment: game {game} of lineup {lineup} now "
+                    "comes out differently, so a bot has changed, or something that it depends on, "
+                    "such as an environment variable or a library. Nothing was changed, and `caid "
+                    "report` still reads the folder. Play the new games into another folder.",
+                    **where,
+                )
+            self._unsteady = say(
+                "{folder}: a bot of lineup {lineup} does not play the same way twice (game "
+                "{game}), so there is no telling whether it has changed. Its stored games can be "
+                "reported, but not added to. Have it draw randomness only from `rng`, and keep "
+                "nothing between games.",
                 **where,
             )
-        unsteady.add(lineup)
-        problem = say(
-            "{folder}: a bot of lineup {lineup} does not play the same way twice (game {game}), "
-            "so there is no telling whether it has changed. Its stored games can be reported, "
-            "but not added to. Have it draw randomness only from `rng`, and keep nothing between "
-            "games.",
-            **where,
-        )
-        if adding:
-            raise InputError(problem)
-        warnings.warn(problem, InputWarning, stacklevel=2)
+            return
 
 
 def _repeats(chunk: Chunk, done: Done, pool: Pool) -> bool:

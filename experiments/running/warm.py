@@ -56,7 +56,7 @@ def compiling(work: Callable[[], T]) -> T:
     return watched(announced)
 
 
-class Need(IntEnum):
+class Kernels(IntEnum):
     """How much of the engine is loaded. Each takes in those before it."""
 
     PLAYING = 0
@@ -65,7 +65,7 @@ class Need(IntEnum):
 
 
 def warm(
-    agents: Iterable[str] = (), need: Need = Need.STEPPING, pool: Pool | None = None
+    agents: Iterable[str] = (), kernels: Kernels = Kernels.STEPPING, pool: Pool | None = None
 ) -> dict[str, str]:
     """Load the kernels of the engine and these built-in agents. Returns their fingerprints.
 
@@ -76,33 +76,33 @@ def warm(
     names = sorted({"random", *agents})
 
     def load() -> dict[str, str]:
-        _load_engine(need)
+        _load_engine(kernels)
         return {name: fingerprint(name) for name in names}
 
-    if pool and CACHE and (lacking := [*filter(_is_lacking, _parts(names, need))]):
+    if pool and CACHE and (lacking := [*filter(_is_lacking, _parts(names, kernels))]):
         _announce()
         with contextlib.closing(pool):
             list(pool.results(lacking, pool.cores))
     return compiling(load)
 
 
-def _parts(names: Iterable[str], need: Need) -> list[Callable[[], object]]:
+def _parts(names: Iterable[str], kernels: Kernels) -> list[Callable[[], object]]:
     """What can compile apart, slowest first. A searcher comes after the agent that guides it."""
     networks: dict[object, Callable[[], object]] = {}
     others: dict[object, Callable[[], object]] = {}
     for agent in sorted(map(parse_agent, names), key=AgentSpec.microseconds):
         if guide := agent.registration.guide:  # the styles of one script share their kernels
             kind = networks if agent.weights else others
-            kernels = agent.registration.choose, guide.scorer
-            kind[kernels] = functools.partial(_load_agent, agent.kind)
-    return [*networks.values(), functools.partial(_load_engine, need), *others.values()]
+            shared = agent.registration.choose, guide.scorer
+            kind[shared] = functools.partial(_load_agent, agent.kind)
+    return [*networks.values(), functools.partial(_load_engine, kernels), *others.values()]
 
 
-def _load_engine(need: Need) -> None:
+def _load_engine(kernels: Kernels) -> None:
     fingerprint("random")
-    if need >= Need.REPORTING:
+    if kernels >= Kernels.REPORTING:
         _go_over_a_game()
-    if need >= Need.STEPPING:
+    if kernels >= Kernels.STEPPING:
         _take_a_turn()
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from experiments.plan.model import WORTH_ONLY
 from experiments.stats.estimator import Estimate, with_unseen_steps
 from experiments.stats.intervals import with_intervals, with_tests
 from experiments.stats.metrics import METRICS, Vignette, vignettes_of
@@ -156,7 +155,7 @@ def _effects(
 
 
 def _worth_only(arm: Arm) -> bool:
-    return arm.name in arm.folder.design.outline.notes.get(WORTH_ONLY, ())
+    return arm.name in arm.folder.design.outline.details.worth_only
 
 
 def _contrasts(arms: Sequence[Arm], comparisons: Sequence[Comparison]) -> list[Contrast]:

@@ -1,31 +1,44 @@
-"""Where the files of a folder's agents are, so that a printed command can name them.
+"""Where the files of a folder's agents are, so that they can be named again.
 
 A user's weights are copied into the folder. A bot stays where it is, since a folder runs no code.
 """
 
+import contextlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from agents.learned.weights_file import weights_bytes
+from agents.learned.weights_file import read_weights, weights_bytes
 from agents.selfplay.lineup import lineup_label
-from agents.spec import quoted
-from experiments.plan.model import Design
-from experiments.plan.plan import Plan
-from experiments.plan.practice import practices
+from agents.spec import AgentSpec, quoted
+from experiments.plan.details import Identity
+from experiments.plan.practice import PRACTICE
 from experiments.storage.files import write_files, writing_to
 from experiments.storage.folder import Folder
+from experiments.storage.stored_cell import agent_key
+from sim.errors import InputError
 from sim.files.paths import path_from
 
 BOTS = "bots.json"
 
 
-def _weights_path(folder: Path, design: Design, identity: dict[str, Any]) -> Path | None:
-    """Those that the study adapted lie beside its report."""
-    name = Path(identity["options"].get("weights", "")).name if "weights" in identity else ""
-    if any(each.agent == identity["label"] for each in practices(design.outline)):
-        return folder / name
-    return folder / "weights" / identity["weights"][:8] / name if name else None
+def _copy_path(folder: Path, identity: Identity) -> Path:
+    return folder / "weights" / identity["weights"][:8] / Path(identity["options"]["weights"]).name
+
+
+def weights_path(folder: Path, identity: Identity) -> Path | None:
+    """The folder's sound file of an agent's own weights, if it has one.
+
+    Those that a command trained stay where it wrote them.
+    """
+    if not agent_key(identity)[1]:
+        return None
+    copy = _copy_path(folder, identity)
+    for place in (folder, copy.parent, *folder.glob("*/"), *folder.glob(f"{PRACTICE}/*/")):
+        with contextlib.suppress(InputError):
+            if read_weights(place / copy.name).digest == identity["weights"]:
+                return place / copy.name
+    return None
 
 
 def _bots(folder: Path) -> dict[str, str]:
@@ -35,15 +48,17 @@ def _bots(folder: Path) -> dict[str, str]:
         return {}
 
 
-def keep_agent_files(folder: Path, plan: Plan) -> None:
+def keep_agent_files(folder: Path, agents: Iterable[AgentSpec]) -> None:
     files, bots = {}, _bots(folder)
-    for agent in plan.agents:
+    for agent in agents:
+        identity = agent.identity()
         if agent.bot:
             file = Path(agent.bot.code.folder, agent.bot.code.file)
             bots[agent.label] = path_from(folder, file)
             files[folder / BOTS] = json.dumps(bots, indent=1).encode()
-        elif agent.weights and (path := _weights_path(folder, plan.design, agent.identity())):
-            files[path] = weights_bytes(agent.weights.values, agent.weights.about)
+        elif agent.weights and agent_key(identity)[1] and not weights_path(folder, identity):
+            contents = weights_bytes(agent.weights.values, agent.weights.about)
+            files[_copy_path(folder, identity)] = contents
     with writing_to(folder):
         write_files(files)
 
@@ -58,10 +73,9 @@ def address(folder: Folder, label: str) -> str:
         file = (folder.path.resolve() / bot).resolve()
         near = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
         return label.replace(file.name, str(near), 1) if file.is_file() else label
-    if (path := _weights_path(folder.path, folder.design, identity)) is None:
+    if (path := weights_path(folder.path, identity)) is None:
         return label
-    named = f"weights={quoted(path.name)}"
-    return label.replace(named, f"weights={quoted(str(path))}") if path.is_file() else label
+    return label.replace(f"weights={quoted(path.name)}", f"weights={quoted(str(path))}")
 
 
 def lineup_address(folder: Folder, lineup: str) -> str:

@@ -1,24 +1,24 @@
-"""Checking that this engine plays a folder's games as they were stored.
+"""Checking that this engine plays a store's games as they were stored.
 
 Version numbers rely on someone raising them. This compares every stored column instead.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from agents.selfplay.lineup import Lineup
 from agents.selfplay.table import GameError, Played, play, play_again
-from experiments.plan.model import Cell
-from experiments.plan.plan import Plan
 from experiments.storage import ranges
+from experiments.storage.claiming import another_experiment
 from experiments.storage.files import ACTIONS
-from experiments.storage.folder import Folder
 from experiments.storage.ranges import Ranges
+from experiments.storage.store import Store
+from experiments.storage.stored_cell import StoredCell
 from experiments.storage.tables import result_tables
-from sim.errors import InputError
 from sim.kernels.jit import INTERPRETED
 from sim.sizes import usual_decisions
 
@@ -28,90 +28,77 @@ _CELLS, _GAMES = (2, 12) if INTERPRETED else (32, 200)
 _AGENT_SECONDS = 0.0 if INTERPRETED else 1.0
 _FEWEST_GAMES = 12  # of a lineup, however slow, when it has a bot or no recorded game
 
+Sample = tuple[StoredCell, tuple[int, int]]  # with its first and last game
+
 
 class Mismatch(NamedTuple):
     game: int
     what: str
 
 
-def recorded(folder: Folder, cell: Cell) -> Ranges:
-    return ranges.common(folder.coverage(cell), folder.coverage(cell, ACTIONS))
-
-
-def recorded_actions(folder: Folder, cell: Cell, first: int, last: int) -> list[list[int]]:
-    pieces = folder.read(ACTIONS, cell, first, last, ["actions"])
+def recorded_actions(cell: StoredCell, first: int, last: int) -> list[list[int]]:
+    pieces = cell.read(ACTIONS, first, last, ["actions"])
     return [codes for piece in pieces for codes in piece["actions"].to_pylist()]
 
 
-def replay_mismatch(
-    folder: Folder, cell: Cell, first: int, actions: list[list[int]]
-) -> Mismatch | None:
+def replay_mismatch(cell: StoredCell, first: int, actions: list[list[int]]) -> Mismatch | None:
     """The first of the games from `first` on whose recorded actions now give other results."""
-    design = folder.design
     try:
-        played = play_again(design.rules(cell), design.seated(cell), design.seed, first, actions)
+        played = play_again(cell.rules, cell.seated, cell.seed, first, actions)
     except GameError as error:
         return Mismatch(error.game, "its actions do not fit the rules")
-    return _mismatch(folder, cell, first, played)
+    return _mismatch(cell, first, played)
 
 
-def check_extendable(folder: Folder, plan: Plan) -> None:
-    """Refuse to add games to a folder if a sample of its own comes out differently."""
-    for cell, mismatch in _samples(folder, plan):
+def check_extendable(store: Store, lineups: Sequence[Lineup]) -> None:
+    """Refuse to add games to a store if a sample of these lineups' comes out differently."""
+    for cell, mismatch in _replayed(store, lineups):
         if mismatch:
-            raise InputError(
-                f"{folder.path}: holds a different experiment: game {mismatch.game} of "
-                f"variant {cell.variant}, lineup {cell.lineup}, now comes out differently "
-                f"({mismatch.what}), so the engine or an agent has changed. Nothing was changed, "
-                "and `caid report` still reads it. Play the new games into another folder."
+            raise another_experiment(
+                store.path,
+                f"game {mismatch.game} of variant {cell.name.variant}, lineup {cell.name.lineup}, "
+                f"now comes out differently ({mismatch.what}), so the engine or an agent has "
+                "changed",
             )
 
 
-def bot_samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, tuple[int, int]]]:
-    """The stored games that the tables with a user's bot are to play again."""
-    for lineup in plan.lineups:
-        if _has_bot(plan, lineup):
-            yield from _games_for_agents(folder, plan, _cells(folder, lineup))
-
-
-def _has_bot(plan: Plan, lineup: str) -> bool:
-    return any(agent.bot for agent in plan.lineups[lineup].agents)
-
-
-def _cells(folder: Folder, lineup: str) -> list[Cell]:
-    cells = [c for c in folder.design.games if c.lineup == lineup and folder.coverage(c)]
+def _cells(store: Store, lineup: Lineup) -> list[StoredCell]:
+    """Some of those that the lineup has played, spread evenly."""
+    seats = [agent.identity() for agent in lineup.agents]
+    cells = [cell for cell in store.cells if cell.agents == seats and cell.coverage()]
     places = np.linspace(0, len(cells) - 1, min(len(cells), _CELLS)).round().astype(int)
     return [cells[place] for place in places]
 
 
-def _samples(folder: Folder, plan: Plan) -> Iterator[tuple[Cell, Mismatch | None]]:
-    for lineup in plan.lineups:
-        cells = _cells(folder, lineup)
-        for cell in cells:
-            for first, last in _both_ends(recorded(folder, cell), _GAMES):
-                actions = recorded_actions(folder, cell, first, last)
-                yield cell, replay_mismatch(folder, cell, first, actions)
-        if _has_bot(plan, lineup):
-            continue  # the workers play those: see `bot_samples`
-        for cell, (first, last) in _games_for_agents(folder, plan, cells):
-            table = (folder.design.rules(cell), plan.seated(cell), folder.design.seed)
-            played = play(*table, first, last - first + 1)
-            yield cell, _mismatch(folder, cell, first, played)
+def _replayed(
+    store: Store, lineups: Sequence[Lineup]
+) -> Iterator[tuple[StoredCell, Mismatch | None]]:
+    tried: set[str] = set()
+    for lineup in lineups:
+        for cell in _cells(store, lineup):
+            for first, last in _both_ends(cell.recorded, _GAMES):
+                yield cell, replay_mismatch(cell, first, recorded_actions(cell, first, last))
+        labels = {agent.label for agent in lineup.agents}
+        if labels <= tried or lineup.has_bot:  # the workers play a bot's games
+            continue
+        for cell, (first, last) in samples(store, lineup):
+            agents = lineup.seated(cell.rules.players)
+            played = play(cell.rules, agents, cell.seed, first, last - first + 1)
+            tried |= labels
+            yield cell, _mismatch(cell, first, played)
 
 
-def _games_for_agents(
-    folder: Folder, plan: Plan, cells: list[Cell]
-) -> list[tuple[Cell, tuple[int, int]]]:
-    """The games of these cells that their agents play afresh."""
-    if not cells:
+def samples(store: Store, lineup: Lineup) -> list[Sample]:
+    """The stored games that a lineup's agents are to play again."""
+    if not (cells := _cells(store, lineup)):
         return []
-    agents, rules = plan.seated(cells[0]), folder.design.rules(cells[0])
-    seconds = 1e-6 * np.mean([agent.microseconds() for agent in agents]) * usual_decisions(rules)
+    microseconds = np.mean([agent.microseconds() for agent in lineup.agents])
+    seconds = 1e-6 * microseconds * usual_decisions(cells[0].rules)
     games = min(int(_AGENT_SECONDS / seconds), _GAMES * len(cells))
-    if any(agent.bot for agent in agents) or not any(recorded(folder, cell) for cell in cells):
+    if lineup.has_bot or not any(cell.recorded for cell in cells):
         games = max(games, _FEWEST_GAMES)
     counts = Counter(cells[i % len(cells)] for i in range(games))
-    return [(c, span) for c, n in counts.items() for span in _both_ends(folder.coverage(c), n)]
+    return [(cell, span) for cell, n in counts.items() for span in _both_ends(cell.coverage(), n)]
 
 
 def _both_ends(coverage: Ranges, games: int) -> Ranges:
@@ -123,21 +110,20 @@ def _both_ends(coverage: Ranges, games: int) -> Ranges:
     return ranges.common(ranges.merged(ends), coverage)
 
 
-def _mismatch(folder: Folder, cell: Cell, first: int, played: Played) -> Mismatch | None:
-    design = folder.design
+def _mismatch(cell: StoredCell, first: int, played: Played) -> Mismatch | None:
     tables = result_tables(
-        played, cell, design.rules(cell), design.seated(cell), first, design.counts_idle_passes
+        played, cell.name, cell.rules, cell.seated, first, cell.counts_idle_passes
     )
-    return table_mismatch(folder, cell, first, first + len(played.outcomes) - 1, tables)
+    return table_mismatch(cell, first, first + len(played.outcomes) - 1, tables)
 
 
 def table_mismatch(
-    folder: Folder, cell: Cell, first: int, last: int, tables: Mapping[str, pa.Table]
+    cell: StoredCell, first: int, last: int, tables: Mapping[str, pa.Table]
 ) -> Mismatch | None:
-    """The first game in which these tables differ from the folder's."""
+    """The first game in which these tables differ from the cell's."""
     found = []
     for name, table in tables.items():
-        stored = pa.concat_tables(folder.read(name, cell, first, last, table.column_names))
+        stored = pa.concat_tables(cell.read(name, first, last, table.column_names))
         # A missing or extra row shows in the counts of the games table.
         rows = min(len(table), len(stored))
         for column in table.column_names:

@@ -10,12 +10,10 @@ from agents.bot_reads import ABSENT, CHANGED, Hashes, hashes_now
 from agents.spec import AgentSpec
 from experiments.errors import RunError
 from experiments.storage.files import write_files, writing_to
-from experiments.storage.manifest import MANIFEST
 from sim.errors import InputError
 from sim.language import say
 
 BOT_DATA = "bot-data.json"
-_REBALANCING = "rebalance.json"
 
 
 class Change(NamedTuple):
@@ -83,15 +81,6 @@ class BotData:
 def _changes(label: str, folder: str, stored: Mapping[str, str]) -> list[Change]:
     now = hashes_now(folder, stored)
     return [Change(label, name, now[name] == ABSENT) for name in now if now[name] != stored[name]]
-
-
-def outermost(path: Path) -> Path:
-    """Folders inside another share its record, since their games are reported together."""
-    for outer in reversed(path.parents):
-        holds_games = (outer / MANIFEST).is_file() and (outer / "games").is_dir()
-        if holds_games or (outer / _REBALANCING).is_file():
-            return outer
-    return path
 
 
 def _read(file: Path) -> dict[str, dict[str, str]]:

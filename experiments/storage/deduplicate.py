@@ -16,16 +16,19 @@ SET_ASIDE = "set-aside"
 
 
 def deduplicate(folder: Path, inventory: Inventory) -> bool:
-    """Returns whether a file that counts has moved, which makes the inventory stale."""
+    """The inventory is of `folder`, or of one inside it.
+
+    Returns whether a file that counts has moved, which makes the inventory stale.
+    """
     with writing_to(folder):
         for path in _games_first(inventory.foreign):
-            _set_aside(folder, path)
-        _delete([*inventory.leftovers, *folder.glob(f"{PARTIAL}*")])
+            set_aside(folder, path)
+        _delete([*inventory.leftovers, *inventory.folder.glob(f"{PARTIAL}*")])
         moved = False
         for table, cell in list(inventory.files):
             for place, file in enumerate(inventory.files[table, cell]):
                 if file.cut and table in ("games", ACTIONS):
-                    _trim(folder, inventory, TABLES if table == "games" else [table], cell, place)
+                    _trim(inventory, TABLES if table == "games" else [table], cell, place)
                     moved = True
                 elif not file.cut and (name := proper_name(file.path)) != file.path.name:
                     patiently(partial(file.path.replace, file.path.with_name(name)))
@@ -43,10 +46,11 @@ def _delete(paths: Iterable[Path]) -> None:
         patiently(partial(path.unlink, missing_ok=True))
 
 
-def _set_aside(folder: Path, path: Path) -> None:
+def set_aside(folder: Path, path: Path) -> None:
     """They may be all that is left of another experiment, so they are never deleted."""
     copies = (f"{path.stem} ({n}){path.suffix}" for n in itertools.count(1))
-    move_into(folder / SET_ASIDE / path.parent.name, path, itertools.chain([path.name], copies))
+    place = folder / SET_ASIDE / path.parent.relative_to(folder)
+    move_into(place, path, itertools.chain([path.name], copies))
 
 
 def move_into(place: Path, path: Path, names: Iterable[str]) -> Path:
@@ -57,10 +61,10 @@ def move_into(place: Path, path: Path, names: Iterable[str]) -> Path:
     return kept
 
 
-def _trim(folder: Path, inventory: Inventory, tables: Iterable[str], cell: int, place: int) -> None:
+def _trim(inventory: Inventory, tables: Iterable[str], cell: int, place: int) -> None:
     """Store a chunk again without the games that an earlier one has."""
     files = {table: inventory.files[table, cell][place] for table in tables}
     ((first, last),) = {(file.first, file.last) for file in files.values()}
     data = {table: parquet(file.read(first, last)) for table, file in files.items()}
-    write_chunk(folder, cell, first, last, data, durable=True)
+    write_chunk(inventory.folder, cell, first, last, data, durable=True)
     _delete(file.path for file in files.values())

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from experiments.errors import RunError
 
+MANIFEST = "manifest.json"
 # In the order of writing. `games` goes last, so a chunk that has it was once whole.
 TABLES = ("super_jokers", "elections", "players", "games")
 ACTIONS = "actions"
@@ -89,15 +90,18 @@ def write_files(contents: Contents, durable: bool = False) -> None:
 
 def write_chunk(
     folder: Path, cell: int, first: int, last: int, tables: dict[str, bytes], durable: bool = False
-) -> None:
-    contents = {
-        folder / table / chunk_name(cell, first, last, checksum(tables[table])): tables[table]
+) -> dict[str, Path]:
+    """Write a Parquet file for each table. Returns their paths."""
+    paths = {
+        table: folder / table / chunk_name(cell, first, last, checksum(tables[table]))
         for table in (ACTIONS, *TABLES)
         if table in tables
     }
+    contents = {path: tables[table] for table, path in paths.items()}
     with writing_to(folder), _staged(contents, durable) as hidden:
         for path in contents:
             patiently(partial(hidden[path].replace, path))
+    return paths
 
 
 def check_writable(folder: Path) -> None:

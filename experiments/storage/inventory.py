@@ -1,9 +1,10 @@
 """Which files of a folder count, so that each game is read once whatever was copied in."""
 
+import bisect
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -52,13 +53,23 @@ class ChunkFile:
 class Inventory:
     """What a folder holds. Cells go by their number."""
 
+    folder: Path
     files: dict[tuple[str, int], list[ChunkFile]] = field(default_factory=lambda: defaultdict(list))
     damaged: list[tuple[int, ChunkFile]] = field(default_factory=list)
     leftovers: list[Path] = field(default_factory=list)  # damaged, half-written or doubled
     foreign: list[Path] = field(default_factory=list)  # of another experiment, or may be
 
     def coverage(self, table: str, cell: int) -> ranges.Ranges:
-        return ranges.merged((file.first, file.last) for file in self.files[table, cell])
+        return ranges.merged((file.first, file.last) for file in self.files.get((table, cell), ()))
+
+    def add(self, table: str, cell: int, file: ChunkFile) -> None:
+        """Note a file that has just been written."""
+        bisect.insort(self.files[table, cell], file)
+        self.damaged = [each for each in self.damaged if not self._is_mended(*each)]
+
+    def _is_mended(self, cell: int, damaged: ChunkFile) -> bool:
+        table = ACTIONS if damaged.path.parent.name == ACTIONS else "games"
+        return not ranges.without([(damaged.first, damaged.last)], self.coverage(table, cell))
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,27 +114,31 @@ def proper_name(path: Path) -> str:
     return chunk_name(*_parts(path))
 
 
-def take_inventory(folder: Path, stamps: Sequence[str], verify: bool, unstamped: bool) -> Inventory:
+def take_inventory(
+    folder: Path, stamps: Mapping[int, str], verify: bool, strict: bool, unstamped: bool = False
+) -> Inventory:
     """`stamps` has each cell's, and files with none may belong if `unstamped`.
 
-    Without `verify` no file is opened, and all are taken as sound.
+    Without `verify` no file is opened, and all are taken as sound. If `strict`, a file with another
+    stamp is left out even where no file has the right one.
     """
-    own = [(stamp, None) if unstamped else (stamp,) for stamp in stamps]
-    inventory = Inventory()
+    own = {cell: (stamp, None) if unstamped else (stamp,) for cell, stamp in stamps.items()}
+    inventory = Inventory(folder)
     cells = _names(folder, inventory)
     # A manifest that fits no file at all has been edited, which replays and resumes find out for
     # themselves. Only if it fits some are the others strangers.
-    mixed = verify and any(
+    fitting = (
         each.sound and each.stamp in own[cell]
         for cell, names in cells.items()
-        if cell < len(stamps)
+        if cell in stamps
         for each in (_found(folder / name, verify) for name in names)
     )
+    mixed = verify and (strict or any(fitting))
     for cell in sorted(cells):
         listing: _Listing = defaultdict(lambda: defaultdict(list))
         for name in cells.pop(cell):
             found = _found(folder / name, verify)
-            if cell >= len(stamps) or _is_foreign(found, own[cell], mixed):
+            if cell not in stamps or _is_foreign(found, own[cell], mixed):
                 inventory.foreign.append(found.path)
             else:
                 listing[found.span][name.partition("/")[0]].append(found)

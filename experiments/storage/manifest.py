@@ -1,34 +1,61 @@
-"""manifest.json: a design as JSON, and what makes two designs one experiment."""
+"""manifest.json: a store's description, as JSON."""
 
-import hashlib
 import importlib.metadata
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, fields, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, fields
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
-from experiments.plan.model import FORMAT_VERSION, Cell, Design, Interaction, Outline
-from sim.board import Board, District
+from pydantic import TypeAdapter
+
+from experiments.plan.details import Details, Identity, Seats
+from experiments.plan.model import Cell, Design, Interaction, Outline
+from experiments.storage import migration
+from experiments.storage.files import MANIFEST
+from experiments.storage.rules_json import Rows, boards_from, digest, game_id, rules_json
+from experiments.storage.stored_cell import AgentKey, StoredCell, agent_key
+from sim.board import District
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
 
-MANIFEST = "manifest.json"
+FORMAT_VERSION = 3
 
-# The keys that format 1 began with. Stamps depend on them, so never add any: see `_stored`.
-_FIRST_RULES = {
-    *("opinion", "super_joker", "super_joker_effects", "super_joker_seats", "super_move_range"),
-    *("super_recruit_count", "super_ballot_value", "super_joker_takes_turn", "re_election"),
-    *("parties", "players", "starting_militants", "supply", "districts_per_round"),
-    *("movement_laps", "card_laps", "hand", "joker_value", "cards_return", "negative_totals"),
-    *("tie_break", "postponements", "max_rounds", "main_points", "ally_points"),
-}
-_FIRST_COLUMNS = {"name", "neighbours", "party", "opinion", "x", "y"}
 _KEYS = {
-    *("format_version", "package_version", "kind", "title", "command", "record", "seconds"),
-    *("cells", "baseline", "groups", "comparisons", "interactions", "notes", "experiment"),
+    *("format_version", "package_version", "kind", "title", "finished", "record", "seconds"),
+    *("counts_idle_passes", "fresh_seed", "cells", "baseline", "groups", "comparisons"),
+    *("interactions", "details", "experiment", "evidence"),
 }
 _EXPERIMENT_KEYS = {"seed", "engine_version", "variants", "boards", "lineups", "probes"}
+_EVIDENCE_KEYS = {"cells", "nudges", "rules", "boards", "agents"}
+_DETAILS = TypeAdapter(Details)
+
+
+class Nudging(NamedTuple):
+    """What came of the search for a player who plays a rare effect more often."""
+
+    rules: Rules
+    effect: str
+    agent: Identity  # who was nudged
+    seats: Seats  # the nudged player among others like it; empty if no nudge gets the effect played
+
+
+@dataclass
+class Manifest:
+    design: Design  # the study's own cells
+    fresh_seed: int  # of the games that confirm a finding
+    evidence: list[StoredCell] = field(default_factory=list)  # the cells that its questions need
+    nudges: dict[tuple[str, str, AgentKey], Nudging] = field(default_factory=dict)
+    finished: bool = False  # whether the last command played all that it needed
+
+    def note(self, nudging: Nudging) -> None:
+        self.nudges[game_id(nudging.rules), nudging.effect, agent_key(nudging.agent)] = nudging
+
+    def nudged_seats(self, rules: Rules, effect: str, agent: Identity) -> Seats | None:
+        """None if no nudge was looked for."""
+        found = self.nudges.get((game_id(rules), effect, agent_key(agent)))
+        return found.seats if found else None
 
 
 def package_version() -> str:
@@ -38,33 +65,9 @@ def package_version() -> str:
         return "unknown"
 
 
-def _stored(values: dict[str, Any], first_keys: set[str], usual: Any) -> dict[str, Any]:
-    """A later key is left out at its default, so that adding one renames no experiment."""
-    return {k: v for k, v in values.items() if k in first_keys or v != getattr(usual, k)}
-
-
-def _board_json(board: Board) -> list[dict[str, Any]]:
-    rows = [asdict(replace(district, row=None)) for district in board.districts]
-    return [_stored(row, _FIRST_COLUMNS, District("")) for row in rows]
-
-
-def _settings(rules: Rules) -> dict[str, Any]:
-    settings = {key: value for key, value in rules if key not in ("board", "seconds")}
-    if len(rules.super_joker_seats or ()) == rules.players:
-        settings["super_joker_seats"] = None
-    return settings
-
-
-def experiment_json(design: Design) -> dict[str, Any]:
-    names: dict[Board, str] = {}
-    boards, variants, usual = {}, {}, Rules()
-    for variant, rules in design.outline.variants.items():
-        if rules.board not in names:
-            rows = _board_json(rules.board)
-            names[rules.board] = hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:12]
-            boards[names[rules.board]] = rows
-        variants[variant] = _stored(_settings(rules), _FIRST_RULES, usual)
-        variants[variant]["board"] = names[rules.board]
+def _experiment_json(design: Design) -> dict[str, Any]:
+    boards: dict[str, Rows] = {}
+    variants = {name: rules_json(rules, boards) for name, rules in design.outline.variants.items()}
     return {
         "seed": design.seed,
         "engine_version": design.engine_version,
@@ -75,65 +78,92 @@ def experiment_json(design: Design) -> dict[str, Any]:
     }
 
 
-def _hash(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
 def experiment_hash(design: Design) -> str:
     """A short name for an experiment, for default folders."""
-    return _hash(experiment_json(design) | {"probes": None, "format": design.format_version})[:8]
+    # The number has stayed since those names were first given, so that a command finds its folder.
+    return digest(_experiment_json(design) | {"probes": None, "format": 2})[:8]
 
 
-def cell_stamps(design: Design) -> list[str]:
-    """For each cell in order, a hash of all that decides its games. Its files are marked so."""
-    experiment = experiment_json(design)
-    boards = {
-        name: _hash([{k: v for k, v in row.items() if k not in ("x", "y")} for row in rows])
-        for name, rows in experiment["boards"].items()
-    }
-    later_format = [design.format_version] if design.counts_idle_passes else []
-    stamps = []
-    for cell in design.games:
-        settings, agents = experiment["variants"][cell.variant], design.lineups[cell.lineup]
-        rules = settings | {"board": boards[settings["board"]]}
-        parts = [design.seed, design.engine_version, cell, rules, agents]
-        stamps.append(_hash(parts + later_format))
-    return stamps
+def _evidence_json(manifest: Manifest) -> dict[str, Any]:
+    """Rules and agents are listed once, and cells give their places in those lists."""
+    rules: dict[Rules, int] = {}
+    agents: list[Identity] = []
+
+    def places(own_rules: Rules, seats: Seats) -> dict[str, Any]:
+        for agent in seats:
+            if agent not in agents:
+                agents.append(agent)
+        place = rules.setdefault(own_rules, len(rules))
+        return {"rules": place, "agents": [agents.index(agent) for agent in seats]}
+
+    cells = [
+        {
+            **cell.name._asdict(),
+            **places(cell.rules, cell.agents),
+            "seed": cell.seed,
+            "folder": cell.subfolder,
+            "number": cell.number,
+            "games_requested": cell.requested,
+            "games": cell.stored,
+        }
+        for cell in manifest.evidence
+    ]
+    # The first of a nudging's agents is the one that was nudged.
+    nudges = [
+        {"effect": each.effect, **places(each.rules, [each.agent, *each.seats])}
+        for each in manifest.nudges.values()
+    ]
+    boards: dict[str, Rows] = {}
+    listed = [rules_json(each, boards) for each in rules]
+    return {"cells": cells, "nudges": nudges, "rules": listed, "boards": boards, "agents": agents}
 
 
-def to_json(design: Design, stored: Mapping[Cell, int]) -> Iterator[bytes]:
+def to_json(manifest: Manifest, stored: Mapping[Cell, int]) -> Iterator[bytes]:
     """In small parts: joined, those of 10,000 cells would take 90 MB."""
-    outline = design.outline
-    manifest = {
-        "format_version": design.format_version,
+    design, outline = manifest.design, manifest.design.outline
+    contents = {
+        "format_version": FORMAT_VERSION,
         "package_version": package_version(),
         "kind": outline.kind,
         "title": outline.title,
+        "finished": manifest.finished,
         "record": design.record,
         "seconds": dict(design.seconds),
+        "counts_idle_passes": design.counts_idle_passes,
+        "fresh_seed": manifest.fresh_seed,
         "cells": [
-            {**cell._asdict(), "games_requested": games, "games": stored.get(cell, 0)}
+            {**cell._asdict(), "games_requested": games, "games": stored[cell]}
             for cell, games in design.games.items()
         ],
         "baseline": outline.baseline,
         "groups": outline.groups,
         "comparisons": outline.comparisons,
         "interactions": outline.interactions,
-        "notes": outline.notes,
-        "experiment": experiment_json(design),
+        "details": _DETAILS.dump_python(outline.details, mode="json", exclude_defaults=True),
+        "experiment": _experiment_json(design),
+        "evidence": _evidence_json(manifest),
     }
-    yield from map(str.encode, json.JSONEncoder(indent=1).iterencode(manifest))
+    yield from map(str.encode, json.JSONEncoder(indent=1).iterencode(contents))
     yield b"\n"
 
 
-def read(folder: Path) -> Design:
-    """Reading a manifest runs nothing and opens no other file, whatever it names."""
+def exists(folder: Path) -> bool:
+    return os.path.isfile(folder / MANIFEST) or migration.is_a_rebalancing(folder)
+
+
+def read(folder: Path) -> Manifest:
+    """Reading a manifest runs nothing, and opens no file outside its folder."""
     path = folder / MANIFEST
     try:
-        manifest = json.loads(path.read_bytes())
-        newer = _newer(manifest)
+        if migration.is_a_rebalancing(folder):
+            contents = migration.rebalancing(folder)
+        else:
+            contents = json.loads(path.read_bytes())
+        if contents["format_version"] < FORMAT_VERSION:
+            contents = migration.upgraded(folder, contents)
+        newer = _newer(contents)
         if not newer:
-            return _design(manifest)
+            return _manifest(contents)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
             f"{folder}: not a results folder (no {MANIFEST}). Check the path."
@@ -144,90 +174,98 @@ def read(folder: Path) -> Design:
             "caid-sim. Otherwise restore it from a copy."
         ) from None
     raise InputError(
-        f"{folder}: has {newer} (from caid-sim {manifest.get('package_version')}), which this "
+        f"{folder}: has {newer} (from caid-sim {contents.get('package_version')}), which this "
         "release does not know. Please upgrade caid-sim."
     )
 
 
-def _newer(manifest: dict[str, Any]) -> str | None:
+def _newer(contents: dict[str, Any]) -> str | None:
     """The first thing in a manifest that only a later release would write."""
-    if manifest["format_version"] > FORMAT_VERSION:
-        return f"format version {manifest['format_version']}"
-    experiment, columns = manifest["experiment"], [field.name for field in fields(District)]
+    if contents["format_version"] > FORMAT_VERSION:
+        return f"format version {contents['format_version']}"
+    experiment, evidence = contents["experiment"], contents["evidence"]
+    rules = [*experiment["variants"].values(), *evidence["rules"]]
+    boards = [*experiment["boards"].values(), *evidence["boards"].values()]
+    columns = [each.name for each in fields(District)]
     parts: list[tuple[dict[str, Any], Iterable[str]]] = [
-        (manifest, _KEYS),
+        (contents, _KEYS),
         (experiment, _EXPERIMENT_KEYS),
-        (manifest["seconds"], Seconds.model_fields),
-        *((settings, Rules.model_fields) for settings in experiment["variants"].values()),
-        *((row, columns) for rows in experiment["boards"].values() for row in rows),
+        (evidence, _EVIDENCE_KEYS),
+        (contents["details"], [each.name for each in fields(Details)]),
+        (contents["seconds"], Seconds.model_fields),
+        *((settings, Rules.model_fields) for settings in rules),
+        *((row, columns) for rows in boards for row in rows),
     ]
     unknown = (key for part, known in parts for key in part if key not in known)
     return next((f"the key {key!r:.80}" for key in unknown), None)
 
 
-def _design(manifest: dict[str, Any]) -> Design:
-    experiment, seconds = manifest["experiment"], Seconds(**manifest["seconds"])
-    boards = {
-        name: Board(District(**row) for row in rows) for name, rows in experiment["boards"].items()
-    }
-    variants = {
-        name: Rules(**settings | {"board": boards[settings["board"]], "seconds": seconds})
-        for name, settings in experiment["variants"].items()
-    }
+def _rules(
+    listed: Iterable[dict[str, Any]], boards: Mapping[str, Rows], seconds: Seconds
+) -> list[Rules]:
+    named = boards_from(boards)
+    return [Rules(**each | {"board": named[each["board"]], "seconds": seconds}) for each in listed]
+
+
+def _design(contents: dict[str, Any]) -> Design:
+    experiment, seconds = contents["experiment"], Seconds(**contents["seconds"])
+    rules = _rules(experiment["variants"].values(), experiment["boards"], seconds)
     outline = Outline(
-        manifest["kind"],
-        manifest["title"],
-        variants,
-        manifest["groups"],
-        [(arm, reference) for arm, reference in manifest["comparisons"]],
-        [Interaction(*each) for each in manifest["interactions"]],
-        manifest["notes"],
-        manifest["baseline"],
+        contents["kind"],
+        contents["title"],
+        dict(zip(experiment["variants"], rules, strict=True)),
+        contents["groups"],
+        [(arm, reference) for arm, reference in contents["comparisons"]],
+        [Interaction(*each) for each in contents["interactions"]],
+        _DETAILS.validate_python(contents["details"]),
+        contents["baseline"],
     )
-    games = {Cell(c["variant"], c["lineup"]): int(c["games_requested"]) for c in manifest["cells"]}
+    games = {Cell(c["variant"], c["lineup"]): int(c["games_requested"]) for c in contents["cells"]}
     for cell in games:
-        variants[cell.variant], experiment["lineups"][cell.lineup]
+        if cell.variant not in outline.variants or cell.lineup not in experiment["lineups"]:
+            raise LookupError(cell)
     return Design(
         outline,
         experiment["seed"],
         experiment["lineups"],
         games,
-        manifest["record"],
+        contents["record"],
         seconds,
         experiment["engine_version"],
         experiment["probes"],
-        format_version=manifest["format_version"],
+        contents["counts_idle_passes"],
     )
 
 
-def _own_weights(agents: Iterable[Mapping[str, Any]]) -> list[str | None]:
-    """The shipped ones are a part of an agent's version, since nobody chose them."""
-    return [agent.get("weights") for agent in agents if agent["options"].get("weights")]
+def _subfolder(name: str) -> str:
+    """Files are written and deleted there, so it must lie inside the folder."""
+    parts = PurePosixPath(name).parts
+    if not parts or not all(part.replace("-", "").isalnum() for part in parts):
+        raise ValueError(name)
+    return name
 
 
-def difference(stored: Design, new: Design) -> str | None:
-    """The first thing that makes `new` another experiment, in words. It may add to `stored`."""
-    if stored.seed != new.seed:
-        return f"its seed is {stored.seed}, not {new.seed}"
-    if stored.engine_version != new.engine_version:
-        return f"it was played by engine version {stored.engine_version}, not {new.engine_version}"
-    if not stored.outline.variants.keys() <= new.outline.variants.keys():
-        return f"its variants are {', '.join(stored.outline.variants):.300}"
-    for name, rules in stored.outline.variants.items():
-        was, now = _settings(rules), _settings(new.outline.variants[name])
-        for key in (key for key in was if was[key] != now[key]):
-            return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
-        if rules.board != new.outline.variants[name].board:
-            return f"its variant {name!r} has another board"
-    if not stored.games.keys() <= new.games.keys():
-        return f"its lineups are {' and '.join(stored.lineups)}"
-    for label, agents in stored.lineups.items():
-        if _own_weights(agents) != _own_weights(new.lineups[label]):
-            return f"its lineup {label} was played with other weights"
-        if agents != new.lineups[label]:
-            return f"its lineup {label} was played by another version of an agent"
-    for name, probe in new.probes.items():
-        if stored.probes.get(name, probe) != probe:
-            who = "the engine" if name == "random" else f"the agent {name}"
-            return f"it was played by another version of {who}"
-    return None
+def _manifest(contents: dict[str, Any]) -> Manifest:
+    design, evidence = _design(contents), contents["evidence"]
+    rules, agents = (
+        _rules(evidence["rules"], evidence["boards"], design.seconds),
+        evidence["agents"],
+    )
+    manifest = Manifest(design, int(contents["fresh_seed"]), finished=contents["finished"])
+    for cell in evidence["cells"]:
+        stored = StoredCell(
+            Cell(cell["variant"], cell["lineup"]),
+            rules[cell["rules"]],
+            [agents[place] for place in cell["agents"]],
+            int(cell["seed"]),
+            design.engine_version,
+            design.counts_idle_passes,
+            int(cell["games_requested"]),
+            _subfolder(cell["folder"]),
+            int(cell["number"]),
+        )
+        manifest.evidence.append(stored)
+    for each in evidence["nudges"]:
+        agent, *seats = (agents[place] for place in each["agents"])
+        manifest.note(Nudging(rules[each["rules"]], each["effect"], agent, seats))
+    return manifest

@@ -14,7 +14,7 @@ OTHER_COUNTS = (
     "counted_elections",
     "opinion_elections",
 )
-IDLE_PASSES = "idle_passes"  # a folder of format 1 lacks this count, which is then taken as 0
+IDLE_PASSES = "idle_passes"  # where a folder lacks this count, it is taken as 0
 Counts = Callable[[str], Any]  # a column of the games table, by name
 
 

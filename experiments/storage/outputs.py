@@ -10,10 +10,10 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from experiments.storage import manifest
+from experiments.storage.claiming import check_no_file_in_the_way
 from experiments.storage.deduplicate import SET_ASIDE, move_into
 from experiments.storage.files import write_files, writing_to
-from experiments.storage.folder import check_no_file_in_the_way
-from experiments.storage.manifest import MANIFEST
 from sim.errors import InputError, InputWarning
 
 LEDGER = ".report-files.json"
@@ -57,7 +57,7 @@ def _survey(folder: Path, names: Iterable[str]) -> tuple[dict[str, list[int]], l
 def check_elsewhere(out: Path) -> None:
     """A report's `--out` must be a folder, and not another experiment's."""
     check_no_file_in_the_way(out)
-    if (out / MANIFEST).exists():
+    if manifest.exists(out):
         raise InputError(
             f"--out {out}: is a results folder, with a report of its own. Name another."
         )
@@ -73,7 +73,7 @@ def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) ->
     """A file of the user's is set aside in a results folder, and refused anywhere else."""
     with writing_to(folder):
         ledger, theirs = _survey(folder, files)
-        if theirs and not (folder / MANIFEST).exists():
+        if theirs and not manifest.exists(folder):
             raise InputError(
                 f"--out {folder}: would overwrite {', '.join(map(str, theirs[:5]))}, which caid "
                 "did not write or which was edited since. Nothing was changed. Name another "

@@ -7,7 +7,7 @@ import numpy as np
 
 from experiments.plan.model import Cell
 from experiments.storage import ranges
-from experiments.storage.audit import recorded, recorded_actions, replay_mismatch
+from experiments.storage.audit import recorded_actions, replay_mismatch
 from experiments.storage.folder import Folder
 from sim import Batch, Game
 from sim.errors import InputError
@@ -37,16 +37,17 @@ def _checked(
             f"{folder.path}: was played by engine version {design.engine_version}, and this is "
             f"version {ENGINE_VERSION}. Its games cannot be replayed; `caid report` still reads it."
         )
-    if absent := ranges.without([(first, last)], recorded(folder, cell)):
-        have = ", ".join(f"{a}-{b}" for a, b in recorded(folder, cell)) or "none"
+    if absent := ranges.without([(first, last)], folder.recorded(cell)):
+        have = ", ".join(f"{a}-{b}" for a, b in folder.recorded(cell)) or "none"
+        damage = [folder.store.damage_line(file) for _, file in folder.store.damaged()]
         raise InputError(
             f"--game {absent[0][0]}: not recorded for variant {cell.variant}, lineup {cell.lineup} "
             f"(recorded: {have}). Run the same command with --games and --record of at "
-            f"least {last}. " + " ".join(folder.damage()[:3])
+            f"least {last}. " + " ".join(damage[:3])
         )
     for start in range(first, last + 1, _AT_ONCE):
-        actions = recorded_actions(folder, cell, start, min(start + _AT_ONCE - 1, last))
-        if mismatch := replay_mismatch(folder, cell, start, actions):
+        actions = recorded_actions(folder.cells[cell], start, min(start + _AT_ONCE - 1, last))
+        if mismatch := replay_mismatch(folder.cells[cell], start, actions):
             raise InputError(
                 f"{folder.path}: this engine plays game {mismatch.game} differently from the one "
                 f"that stored it ({mismatch.what}), so it cannot be replayed; `caid report` still "

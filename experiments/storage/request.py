@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
 
 def _source(path: Path, variant: str | None) -> Source:
-    design = manifest.read(path)
+    design = manifest.read(path).design
     choices, variants = read_choices(path, design), design.outline.variants
     variant = variant or choices.judged(design.outline)
     if variant not in variants:
@@ -66,7 +66,7 @@ class RulesRequest:
         if os.path.isdir(user_path(text)):
             return _source(user_path(text), None)
         for colon in (at for at, letter in enumerate(text) if letter == ":" and at):
-            if os.path.isfile(user_path(text[:colon]) / manifest.MANIFEST):
+            if manifest.exists(user_path(text[:colon])):
                 return _source(user_path(text[:colon]), text[colon + 1 :])
         return None
 

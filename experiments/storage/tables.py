@@ -94,6 +94,12 @@ def _table(cell: Cell, game: np.ndarray, columns: Columns) -> pa.Table:
     return pa.table(keys | {"game": game} | columns)
 
 
+def renamed(table: pa.Table, cell: Cell) -> pa.Table:
+    """The same rows, as those of another cell."""
+    columns = {name: table[name] for name in table.column_names[3:]}
+    return _table(cell, table["game"].to_numpy(), columns)
+
+
 def stamped(table: pa.Table, stamp: str) -> pa.Table:
     """With a mark that tells its file from a chunk of another experiment."""
     at = table.schema.get_field_index("game")
@@ -101,7 +107,7 @@ def stamped(table: pa.Table, stamp: str) -> pa.Table:
 
 
 def stamp_of(data: bytes) -> str | None:
-    """None for a file of the first release, which made no stamp."""
+    """None for a file that has none."""
     metadata = pq.read_schema(pa.BufferReader(data)).field("game").metadata or {}
     return metadata[_STAMP].decode(errors="replace") if _STAMP in metadata else None
 
@@ -131,7 +137,7 @@ def result_tables(
     first: int,
     idle_passes: bool = True,
 ) -> dict[str, pa.Table]:
-    """Without `idle_passes`, as a folder of format 1 has them."""
+    """`idle_passes` says whether the games table has that column."""
     outcomes = played.outcomes
     games = np.arange(first, first + len(outcomes), dtype=np.int32)
     super_jokers = outcomes["super_jokers"].sum(axis=1)

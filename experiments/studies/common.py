@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import LEARNED, OTHER_TRAININGS
-from experiments.plan.model import WORTH_ONLY, Outline
+from experiments.plan.model import Outline
 from experiments.plan.plan import Games
 from experiments.verdict.topics.effects import rival_effects
 from experiments.verdict.twins import PRICED_WITH_OPINION
@@ -32,7 +32,7 @@ def add_effects_alone(
     for group, effect in groups.items():
         outline.add_sole_holder(group, rules.replace(super_joker_effects=[effect]), reference)
     outline.comparisons += itertools.combinations(groups, 2)
-    outline.notes.setdefault(WORTH_ONLY, []).extend(groups)
+    outline.note(worth_only=[*outline.details.worth_only, *groups])
     return list(groups)
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from experiments.plan.model import GRID, Outline
+from experiments.plan.model import Outline
 from experiments.reporting.content import Section
 from experiments.reporting.slices import Slice
+from experiments.results.kind import Listed
 from experiments.results.plots import of_figure
 from experiments.results.reading import Reading
-from experiments.results.study import Listed, Study
+from experiments.results.study import Study
 from experiments.studies.super_joker import card_worth
 from experiments.verdict.topics import TOPICS
 from experiments.words.rules import new_rules
@@ -33,7 +34,7 @@ def _heat_maps(reading: Reading) -> Iterator[Section]:
     """Over the two settings of a grid that have most values."""
     say, outline = reading.say, reading.analysis.outline
     rows = list(outline.differences().values())
-    keys = [key for key in outline.notes.get(GRID, ()) if key in rows[0]]
+    keys = [key for key in outline.details.grid if key in rows[0]]
     keys.sort(key=lambda key: -len({row[key] for row in rows}))
     if len(keys) > 1:
         variants = Slice(say, outline, keys[:2], {})

@@ -8,8 +8,9 @@ from experiments.plan.plan import Proposal
 from experiments.reporting.city import vignette_map
 from experiments.reporting.content import Chart, Section
 from experiments.reporting.sections import grid_section
+from experiments.results.kind import Listed
 from experiments.results.reading import Reading
-from experiments.results.study import Listed, Study
+from experiments.results.study import Study
 from experiments.stats.effects import HELD
 from experiments.stats.metrics import district_subject
 from experiments.studies.common import add_effects_alone, add_options, lineups
@@ -85,5 +86,9 @@ def _sections(reading: Reading) -> Iterator[Section]:
 
 
 STUDY = Study(
-    "options", later("What the two optional rules do"), propose, _versions, None, _sections
+    "options",
+    later("What the two optional rules do"),
+    propose=propose,
+    versions=_versions,
+    sections=_sections,
 )

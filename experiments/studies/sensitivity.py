@@ -1,22 +1,25 @@
 """Which findings hold whatever we assumed, and which guesses to look up first."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from experiments.plan.model import Cell, Outline
-from experiments.plan.plan import Plan, Proposal, other_seed
+from experiments.plan.lineups import judging_tables
+from experiments.plan.model import Cell, Design, Outline
+from experiments.plan.other_games import AS_ASSUMED, NAMED, is_single, scenarios
+from experiments.plan.plan import Proposal
+from experiments.questions.checks import foresee_checks, play_checks
 from experiments.reporting.content import Section, Table
-from experiments.results.challenging import play_checks
-from experiments.results.companions import play_companions, side_plan
+from experiments.results.kind import Listed
 from experiments.results.reading import Reading
-from experiments.results.study import Listed, Study
-from experiments.running.runner import Runner
-from experiments.storage.folder import Folder
-from experiments.storage.manifest import MANIFEST, experiment_hash
+from experiments.results.study import FollowUp, Study
+from experiments.running.outlook import unknown
+from experiments.running.planner import Planner
+from experiments.running.roster import Roster
 from experiments.studies.common import add_effects_alone, add_options, lineups
-from experiments.studies.scenarios import AS_ASSUMED, HINTED, is_single, scenarios
+from experiments.verdict import companions
 from experiments.verdict.checks import Status
 from experiments.verdict.grid import Row
+from experiments.verdict.judge import Judge
+from experiments.verdict.survival import Echo, echo_of
 from experiments.verdict.topic import Judgement
 from experiments.verdict.twins import SWITCHES
 from experiments.words.rules import QUESTIONS, new_rules
@@ -24,7 +27,7 @@ from experiments.words.say import Words, capital
 from sim.messages import later
 from sim.rules import Rules
 
-_CONFIRMATION = "confirmation"  # the start of the sub-folders' names
+_REVERSING = 4  # at most about one scenario in so many seems to reverse a finding
 _ASSUMED_TIMES = 8  # every scenario is set against the assumed rules, so those get more games
 _CONFIRMING_TIMES, _QUESTIONS_NAMED = 2, 3
 _MAPS = {
@@ -43,7 +46,7 @@ def propose(rules: Rules) -> Proposal:
     outline = Outline("sensitivity", STUDY.title)
     learned, greedy = dict[str, int](), dict[str, int]()
     found = scenarios(rules.replace(super_joker_seats=None))
-    outline.notes["scenarios"] = {name: changes for name, (changes, _) in found.items()}
+    outline.note(scenarios={name: list(changes) for name, (changes, _) in found.items()})
     for name, (_, varied) in found.items():
         suffix, times = _suffix(name), _ASSUMED_TIMES if name == AS_ASSUMED else 1
         add_options(outline, varied, suffix)
@@ -58,18 +61,18 @@ def propose(rules: Rules) -> Proposal:
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
     listed, mixes = [Listed("both", say("As we assumed"))], 0
-    for name, changes in outline.notes["scenarios"].items():
+    for name in outline.details.scenarios:
         if name == AS_ASSUMED:
             continue
         variant = f"both{_suffix(name)}"
         about = new_rules(say, outline.rules("both"), outline.rules(variant))
-        if name == HINTED:
-            label: str = say("As the page hints")
+        if name in NAMED:
+            label: str = say(NAMED[name].label)
         elif not is_single(name):
             mixes += 1
             label = say("Mix {n}", n=mixes)
-        elif "board" in changes:
-            label = say(_MAPS[changes["board"]])
+        elif name.startswith("board="):
+            label = say(_MAPS[name.removeprefix("board=")])
         else:
             label, about = about.removesuffix("."), ""
         listed.append(Listed(variant, label, "both", about))
@@ -90,8 +93,8 @@ def ranking(reading: Reading) -> dict[str, Row]:
     """Each question that matters, with its weightiest other answer. The weightiest comes first."""
     rows = {row.version.name: row for row in reading.grid.rows}
     answers = [
-        (next(iter(changes)), rows[f"both{_suffix(name)}"])
-        for name, changes in reading.analysis.outline.notes["scenarios"].items()
+        (keys[0], rows[f"both{_suffix(name)}"])
+        for name, keys in reading.analysis.outline.details.scenarios.items()
         if is_single(name)
     ]
     ranked: dict[str, Row] = {}
@@ -111,28 +114,38 @@ def _reversed(reading: Reading, assumed: Judgement) -> list[str]:
     ]
 
 
-def _confirmations(reading: Reading) -> list[Reading]:
-    """The largest comes first, and has the last word."""
-    paths = reading.folder.path.glob(f"{_CONFIRMATION}-*/{MANIFEST}")
-    folders = sorted((Folder(p.parent) for p in paths), key=lambda f: -sum(f.stored().values()))
-    choices = replace(reading.choices, seconds=reading.seconds, playtests=None)
-    return [Reading(folder, STUDY, choices, []) for folder in folders]
+def _suspects(reading: Reading) -> list[str]:
+    """Among so many scenarios some reverse by chance, so those play again on fresh deals."""
+    reversals = (_reversed(reading, each) for each in reading.judge("both").topics.values())
+    return list(dict.fromkeys(name for names in reversals for name in names))
+
+
+def _replay(design: Design, suspects: Sequence[str]) -> Design:
+    """By the main table, and at greater length."""
+    label = judging_tables(design, design.games, "both")[0]
+    games = max((design.games.get(Cell(name, label), 0) for name in suspects), default=0)
+    table = companions.Table(design.lineups[label], _CONFIRMING_TIMES * games)
+    versions = {name: design.outline.variants[name] for name in suspects}
+    return companions.of_versions(design, versions, [table])
 
 
 def _survival(reading: Reading) -> Iterator[list[str]]:
-    say, others, replays = reading.say, reading.grid.rows[1:], _confirmations(reading)
-
-    def again(variant: str, topic: str) -> Status | None:
-        having = (each for each in replays if variant in each.folder.design.outline.variants)
-        return next((each.judge(variant).topics[topic].status for each in having), None)
-
+    say, folder, others = reading.say, reading.folder, reading.grid.rows[1:]
+    replayed = folder.through(folder.fresh(_replay(folder.design, _suspects(reading))))
+    again = Judge.of(replayed, reading.seconds, reading.choices.threshold)
     for name, assumed in reading.judge("both").topics.items():
-        statuses = [row.version.judged.topics[name].status for row in others]
+        elsewhere = [row.version.judged.topics[name] for row in others]
+        statuses = [each.status for each in elsewhere]
+        same = sum(echo_of(assumed, each) == Echo.SAME for each in elsewhere)
         confirmed = sum(
-            again(variant, name) == reading.judge(variant).topics[name].status
+            again(variant).topics[name].status == reading.judge(variant).topics[name].status
             for variant in _reversed(reading, assumed)
         )
-        counts = [say.whole(n) for n in (*map(statuses.count, Status), confirmed)]
+        counts = [say.whole(n) for n in map(statuses.count, Status)]
+        counts += [
+            "" if assumed.status == Status.UNCLEAR else say.whole(same),
+            say.whole(confirmed),
+        ]
         yield [say(assumed.topic.title), say(assumed.status), *counts]
 
 
@@ -144,7 +157,8 @@ def _answers(reading: Reading) -> Iterator[Section]:
         named = "; ".join(questions[:_QUESTIONS_NAMED])
         first = say("In the rulebook, look up these first: {questions}.", questions=named)
     statuses = [capital(say(status)) for status in Status]
-    header = ["", say("As we assumed"), *statuses, say("Reversed on new deals too")]
+    header = ["", say("As we assumed"), *statuses]
+    header += [say("The same finding"), say("Reversed on new deals too")]
     caption = say("In how many of {n} other base games", n=len(reading.grid.rows) - 1)
     survival = Table(caption, header, list(_survival(reading)), folded=False)
     rows = [[capital(q), row.said(say)] for q, row in zip(questions, ranked.values(), strict=True)]
@@ -152,31 +166,23 @@ def _answers(reading: Reading) -> Iterator[Section]:
     yield Section("", [first], tables=[survival, order] if rows else [survival])
 
 
-def _confirm(reading: Reading, plan: Plan, runner: Runner) -> None:
-    """Among so many scenarios some reverse by chance, so those play again on fresh seeds."""
-    assumed, design, table = reading.judge("both"), plan.design, reading.analysis.main_table
-    suspects = {name for each in assumed.topics.values() for name in _reversed(reading, each)}
-    if not suspects or table not in plan.lineups:
-        return
-    runner.tell(later("Playing the seeming reversals again, on fresh seeds."))
-    variants = {name: rules for name, rules in design.outline.variants.items() if name in suspects}
-    cells = [Cell(name, table) for name in variants]
-    games = {cell: _CONFIRMING_TIMES * design.games[cell] for cell in cells}
-    outline = Outline(_CONFIRMATION, "Seeming reversals, on fresh seeds", variants)
-    replay = side_plan(plan, outline, {table: plan.lineups[table]}, games)
-    replay = replay.changed(seed=other_seed(design.seed, 2))
-    path = reading.folder.path / f"{_CONFIRMATION}-{experiment_hash(replay.design)}"
-    folder = runner.play(replay, path)
-    play_companions(folder, replay, list(variants), runner)
-    play_checks(folder, replay, list(variants), runner)
+def _foresee(design: Design, roster: Roster) -> list[Design]:
+    some = [each.variant for each in _versions(Words(), design.outline)[1::_REVERSING]]
+    replay = _replay(design, some)
+    return [unknown(each) for each in (replay, *foresee_checks(replay, replay.games, some, roster))]
+
+
+def _confirm(planner: Planner, reading: Reading) -> None:
+    folder, suspects = reading.folder, _suspects(reading)
+    play_checks(planner, planner.play(folder.fresh(_replay(folder.design, suspects))), suspects)
 
 
 STUDY = Study(
     "sensitivity",
     later("Which findings hold whatever we assumed?"),
-    propose,
-    _versions,
-    _answers,
-    follow_up=_confirm,
+    propose=propose,
+    versions=_versions,
+    answers=_answers,
+    follow_up=FollowUp(_foresee, _confirm),
     compares=True,
 )

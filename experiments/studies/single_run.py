@@ -6,8 +6,9 @@ from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal
 from experiments.reporting.content import Section, Table
+from experiments.results.kind import BRIEF
 from experiments.results.reading import Reading
-from experiments.results.study import BRIEF, Study
+from experiments.results.study import Study
 from experiments.stats.metrics import METRICS
 from experiments.stats.rows import Level
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
@@ -59,4 +60,4 @@ def _sections(reading: Reading) -> Iterator[Section]:
     yield Section(say("The games in short"), tables=[Table(caption, header, rows, folded=False)])
 
 
-STUDY = Study("run", later("One batch of games"), sections=_sections, metrics=BRIEF)
+STUDY = Study("run", later("One batch of games"), sections=_sections, thorough=False, metrics=BRIEF)

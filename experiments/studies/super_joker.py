@@ -8,8 +8,9 @@ from experiments.plan.plan import Proposal
 from experiments.reporting.charts import Point, Series, curves, forest, point
 from experiments.reporting.content import Chart, Section
 from experiments.reporting.sections import grid_section
+from experiments.results.kind import Listed
 from experiments.results.reading import Reading
-from experiments.results.study import Listed, Study
+from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
 from experiments.studies.common import lineups
 from experiments.verdict.changes import effect_said, is_clear
@@ -119,5 +120,10 @@ def _sections(reading: Reading) -> Iterator[Section]:
 
 
 STUDY = Study(
-    "super-joker", later("What is the Super Joker worth?"), propose, _versions, _answers, _sections
+    "super-joker",
+    later("What is the Super Joker worth?"),
+    propose=propose,
+    versions=_versions,
+    answers=_answers,
+    sections=_sections,
 )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal
 from experiments.reporting.content import Section
+from experiments.results.kind import Listed
 from experiments.results.reading import Reading
-from experiments.results.study import Listed, Study
+from experiments.results.study import Study
 from experiments.studies.common import add_options, lineups
 from experiments.verdict.checks import Status
 from experiments.verdict.topics import seats
@@ -25,7 +26,7 @@ _FAIRNESS = {
 
 def propose(rules: Rules) -> Proposal:
     sizes = list(range(2, min(MOST_PLAYERS, len(rules.parties)) + 1))
-    outline = Outline("table-size", STUDY.title, notes={"sizes": sizes})
+    outline = Outline("table-size", STUDY.title)
     usual = min(rules.players, sizes[-1])
     for n in sorted(sizes, key=lambda n: n != usual):
         add_options(outline, rules.replace(players=n, super_joker_seats=None), f"_{n}p")
@@ -41,16 +42,20 @@ def propose(rules: Rules) -> Proposal:
     return Proposal(outline, tables, {*SWITCHES, "players", "super_joker_seats"}, record=200)
 
 
+def _sizes(outline: Outline) -> list[int]:
+    return sorted({rules.players for rules in outline.variants.values()})
+
+
 def _versions(say: Words, outline: Outline) -> list[Listed]:
     usual = outline.rules(outline.baseline).players
     return [
         Listed(f"both_{n}p", say("{n} players", n=n), None if n == usual else f"both_{usual}p")
-        for n in outline.notes["sizes"]
+        for n in _sizes(outline)
     ]
 
 
 def _fairness(reading: Reading, options: str) -> Iterator[str]:
-    say, sizes = reading.say, reading.analysis.outline.notes["sizes"]
+    say, sizes = reading.say, _sizes(reading.analysis.outline)
     statuses = {n: reading.judge(f"{options}_{n}p").topics[seats.TOPIC.name].status for n in sizes}
     if Status.OK not in statuses.values():
         yield say("No number of players is shown to give fair seats.")
@@ -66,5 +71,10 @@ def _answers(reading: Reading) -> Iterator[Section]:
 
 
 STUDY = Study(
-    "table-size", later("How many can play fairly?"), propose, _versions, _answers, compares=True
+    "table-size",
+    later("How many can play fairly?"),
+    propose=propose,
+    versions=_versions,
+    answers=_answers,
+    compares=True,
 )

@@ -131,4 +131,10 @@ def _sections(reading: Reading) -> list[Section]:
     return [_districts(reading.say, reading.analysis), _layouts(reading)]
 
 
-STUDY = Study("vignettes", later("What is a vignette worth?"), propose, None, _answers, _sections)
+STUDY = Study(
+    "vignettes",
+    later("What is a vignette worth?"),
+    propose=propose,
+    answers=_answers,
+    sections=_sections,
+)

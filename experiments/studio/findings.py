@@ -24,7 +24,7 @@ def edition(folder: Path) -> str:
 
 @functools.lru_cache(maxsize=100)
 def _reading(folder: Path, _edition: str) -> Reading:
-    return reading_of(Folder(folder))
+    return reading_of(Folder.open(folder))
 
 
 def _judged(folder: Path) -> Judged:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from agents.bots import BotError
 from agents.spec import parse_agent
-from experiments.api.playing import study
+from experiments.api.studying import study
 from experiments.errors import RunError
 from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.reporting.document import document

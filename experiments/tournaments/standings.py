@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.selfplay.lineup import lineup_label
+from experiments.plan.lineups import alone
 from experiments.plan.model import Cell
 from experiments.stats.analysis import Analysis
 from experiments.stats.block import Block
@@ -13,6 +13,8 @@ from experiments.stats.metrics import Sample, agent_win_rate
 from experiments.stats.rows import Level
 from experiments.stats.scan import block_size, segments
 from experiments.storage import ranges
+from experiments.tournaments.tables import details_of
+from experiments.verdict.challenges import lone_win
 
 
 class Standing(NamedTuple):
@@ -26,8 +28,12 @@ class Standing(NamedTuple):
 
 def standings(analysis: Analysis) -> list[Standing]:
     """Each agent's share of the wins at the mixed tables where it sat. The deal is the unit."""
-    folder, notes, variant = analysis.folder, analysis.outline.notes, analysis.outline.baseline
-    agents, cells = notes["agents"], [Cell(variant, lineup) for lineup in notes["mixed"]]
+    folder, details, variant = (
+        analysis.folder,
+        details_of(analysis.outline),
+        analysis.outline.baseline,
+    )
+    agents, cells = details.agents, [Cell(variant, lineup) for lineup in details.mixed]
     coverages, moments = [folder.coverage(cell) for cell in cells], Moments([1.0])
     games = np.zeros(len(agents), int)
     for span in segments(coverages, block_size(analysis.outline.rules(variant))):
@@ -44,7 +50,7 @@ def standings(analysis: Analysis) -> list[Standing]:
     if estimate := moments.estimate(is_rate=True):
         share, width = estimate.means[0], half_width(estimate.error, estimate.games)
     low, high = (share - width).clip(0), (share + width).clip(max=1)
-    seconds = [notes.get("seconds_per_decision", {}).get(agent, np.nan) for agent in agents]
+    seconds = [details.seconds_per_decision.get(agent, np.nan) for agent in agents]
     return [
         Standing(agents[i], share[i], low[i], high[i], int(games[i]), seconds[i])
         for i in np.argsort(-share, kind="stable")
@@ -54,5 +60,6 @@ def standings(analysis: Analysis) -> list[Standing]:
 def duel(analysis: Analysis, agent: str, opponent: str) -> Level | None:
     """One agent's win share at a table of copies of another."""
     variant = analysis.outline.baseline
-    lineup = lineup_label([agent] + [opponent] * (analysis.outline.rules(variant).players - 1))
-    return analysis.level(lineup, variant, "agent_win_rate", agent) if agent != opponent else None
+    players = analysis.outline.rules(variant).players
+    seats = alone({"label": agent}, [{"label": opponent}], players)
+    return lone_win(analysis, variant, seats) if agent != opponent else None

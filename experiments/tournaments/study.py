@@ -12,7 +12,7 @@ from experiments.results.results import Results
 from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
 from experiments.tournaments.standings import Standing, duel, standings
-from experiments.tournaments.tables import VARIANT, YARDSTICK
+from experiments.tournaments.tables import VARIANT, YARDSTICK, details_of
 from experiments.words.say import Words
 from sim.messages import later
 
@@ -29,7 +29,7 @@ class Tournament(Results):
     def head_to_head(self) -> pd.DataFrame:
         """The `win_share` of one `agent` at a table of `opponent`s."""
         analysis = self._reading.analysis
-        agents = analysis.outline.notes["agents"]
+        agents = details_of(analysis.outline).agents
         rows = [
             (agent, opponent, row.value, row.low, row.high, row.games)
             for agent in agents
@@ -80,7 +80,7 @@ def _answers(reading: Reading) -> Iterator[Section]:
     shares = {row.agent: (100 * row.win_share, 100 * row.low, 100 * row.high) for row in ranked}
     ladders = {
         family: {n: point(duel(analysis, label, YARDSTICK)) for n, label in rungs}
-        for family, rungs in analysis.outline.notes["ladders"].items()
+        for family, rungs in details_of(analysis.outline).ladders.items()
     }
     caption, axis = say("Games won (dashes: a fair share)"), say("Percent")
     charts = forest("standings", caption, {"": shares}, axis, line=fair)

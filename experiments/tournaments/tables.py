@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
+from experiments.plan.details import TournamentDetails
+from experiments.plan.lineups import alone
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.errors import InputError, whole_number
@@ -13,6 +15,11 @@ from sim.rules import Rules
 
 VARIANT, YARDSTICK = "tournament", "greedy"
 GAMES, RECORD = 4_800, 100
+
+
+def details_of(outline: Outline) -> TournamentDetails:
+    assert outline.details.tournament
+    return outline.details.tournament
 
 
 def _mixed_tables(agents: Sequence[AgentSpec], players: int) -> list[tuple[AgentSpec, ...]]:
@@ -44,19 +51,20 @@ def _ladder(agents: Sequence[AgentSpec], budgets: Sequence[int]) -> dict[str, di
 def propose(rules: Rules, agents: Sequence[AgentSpec], budgets: Sequence[int] = ()) -> Proposal:
     if len({agent.label for agent in agents}) < max(len(agents), 2):
         raise InputError("a tournament needs two or more agents, each named once.")
-    others, yardstick = rules.players - 1, parse_agent(YARDSTICK)
+
+    def duel(challenger: AgentSpec, table: AgentSpec) -> Lineup:
+        return Lineup(tuple(alone(challenger, [table], rules.players)))
+
     mixed = [Lineup(table) for table in _mixed_tables(agents, rules.players)]
-    duels = [Lineup((a, *[b] * others)) for a, b in itertools.permutations(agents, 2)]
-    ladders = _ladder(agents, budgets)
-    rungs = [Lineup((a, *[yardstick] * others)) for each in ladders.values() for a in each.values()]
-    notes = {
-        "agents": [agent.label for agent in agents],
-        "mixed": [lineup.label for lineup in mixed],
-        "ladders": {
-            family: [[n, a.label] for n, a in each.items()] for family, each in ladders.items()
-        },
+    duels = [duel(a, b) for a, b in itertools.permutations(agents, 2)]
+    ladders, yardstick = _ladder(agents, budgets), parse_agent(YARDSTICK)
+    rungs = [duel(agent, yardstick) for each in ladders.values() for agent in each.values()]
+    outline = Outline(VARIANT, "Tournament", {VARIANT: rules})
+    budgets_of = {
+        family: [(n, a.label) for n, a in each.items()] for family, each in ladders.items()
     }
-    outline = Outline(VARIANT, "Tournament", {VARIANT: rules}, notes=notes)
+    labels = [agent.label for agent in agents]
+    outline.note(tournament=TournamentDetails(labels, [each.label for each in mixed], budgets_of))
     # Mixed tables play equal numbers of games, so that no agent meets easier company more often.
     fewest = min(default_games(lineup, GAMES) for lineup in mixed)
     lineups = [(each, outline.each(default_games(each, GAMES))) for each in duels + rungs]

@@ -1,25 +1,26 @@
-"""Having a study's `learned` practise its rules, and seating it in place of the shipped one."""
+"""Having a design's `learned` practise its rules, and seating it in place of the shipped one."""
 
+import contextlib
 import itertools
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
+from experiments.plan.details import Identity, Practice
 from experiments.plan.lineups import OTHER_TRAININGS
-from experiments.plan.model import Cell, Outline
+from experiments.plan.model import Design, Need
 from experiments.plan.plan import Plan, identities
-from experiments.plan.practice import PRACTICE, Practice, practices
-from experiments.results.companions import companions
-from experiments.running.runner import Runner
-from experiments.storage import manifest
-from experiments.storage.agent_files import address
-from experiments.storage.companions import inner_folder
-from experiments.storage.folder import Folder, check_usable, locked
-from experiments.training.stages import Stages, practise
+from experiments.running.outlook import Step
+from experiments.running.planner import Planner
+from experiments.storage.deduplicate import set_aside
+from experiments.storage.files import patiently, writing_to
+from experiments.storage.store import Store
+from experiments.training.stages import Practised, Stages, practise
+from experiments.verdict.companions import with_companions
+from sim.errors import InputError
 from sim.rules import Rules
 
 # Games of practice for each game that a version then plays, and at most.
@@ -36,112 +37,134 @@ def without_other_trainings(plan: Plan) -> Plan:
     return replace(plan.changed(lineups=identities(kept), games=games), lineups=kept)
 
 
-def has_practised(path: Path) -> bool:
-    return (path / manifest.MANIFEST).is_file() and bool(practices(manifest.read(path).outline))
+@dataclass(frozen=True)
+class Adapting:
+    """A design whose pupil is to practise some of its versions, for at `most` so many games."""
+
+    design: Design
+    pupil: AgentSpec
+    versions: list[str]
+    most: int | None
+
+    def _games(self, design: Design) -> dict[str, int]:
+        """The pupil's, by variant."""
+        return {c.variant: n for c, n in design.games.items() if c.lineup == self.pupil.label}
+
+    @property
+    def effort(self) -> int:
+        """The most games for one version."""
+        return self.most or min(_EFFORT * max(self._games(self.design).values()), _MOST_EFFORT)
+
+    def _budget(self, versions: list[str]) -> int:
+        """Versions that differ only in their options count as one."""
+        variants = self.design.outline.variants
+        games = {variants[name].replace(opinion=True, super_joker=True) for name in versions}
+        return self.most or int(self.effort * min(1 + _FURTHER * (len(games) - 1), _MOST_TIMES))
+
+    def _mix(self, versions: list[str], variants: list[str]) -> Counter[Rules]:
+        """Half for the versions, and half for all that they are measured against."""
+        whole, own = (
+            with_companions(self.design, versions, self.design.games),
+            self._games(self.design),
+        )
+        others = Counter[Rules]()
+        for name, games in self._games(whole).items():
+            if name in variants or name not in own:
+                others[whole.outline.variants[name]] += games
+        each = -(-others.total() // len(versions))
+        return +others + Counter({whole.outline.variants[name]: each for name in versions})
+
+    def stages(self, variants: list[str]) -> Stages:
+        """For a network that is to play these variants."""
+        own = self._games(self.design)
+        played = [name for name in own if name in variants]
+        versions = [name for name in self.versions if name in played] or played[:1]
+        rules = {name: self.design.outline.variants[name] for name in versions}
+        measured = min(int(_MEASURED * min(own[name] for name in versions)) + 1, _MOST_MEASURED)
+        mix, like = self._mix(versions, variants), replace(self.design, record=0)
+        return Stages(self.pupil, rules, mix, self._budget(versions), measured, like)
+
+    def unserved(self, done: Sequence[Practice]) -> list[str]:
+        """The variants that no earlier practice covers, with those that they are compared with."""
+        outline = self.design.outline
+        served = {name for each in done if each.effort >= self.effort for name in each.variants}
+        new = {name for name in outline.variants if name not in served}
+        for arm, reference in outline.comparisons:
+            if not served.issuperset(outline.members(arm)):
+                new.update(outline.members(reference))
+        return [name for name in outline.variants if name in new]
+
+    def seated(self, networks: Sequence[tuple[Practice, Identity]]) -> Design:
+        """Each network takes the pupil's seats in its own variants. The latest comes first."""
+        design, pupil = replace(self.design, lineups={}, games={}), self.pupil.label
+        for cell, games in self.design.games.items():
+            for practice, agent in reversed(networks):
+                if cell.variant in practice.variants:
+                    table = self.design.lineups[cell.lineup]
+                    seats = [agent if each["label"] == pupil else each for each in table]
+                    design.add(Need(cell.variant, seats, games))
+        return design
 
 
-def _games(plan: Plan, pupil: AgentSpec) -> dict[str, int]:
-    return {c.variant: n for c, n in plan.design.games.items() if c.lineup == pupil.label}
+def _networks(planner: Planner) -> list[tuple[Practice, Identity]]:
+    """Those that the store has practised, unless their weights are lost."""
+    found = []
+    for practice in planner.store.design.outline.details.practices:
+        with contextlib.suppress(InputError):
+            agent = parse_agent(practice.agent, planner.store.path)
+            if agent.identity().get("weights") == practice.weights:
+                found.append((practice, planner.roster.add(agent)))
+    return found
 
 
-def _effort(plan: Plan, pupil: AgentSpec) -> int:
-    return min(_EFFORT * max(_games(plan, pupil).values()), _MOST_EFFORT)
-
-
-def most_practice(plan: Plan, pupil: AgentSpec, versions: list[str], most: int | None) -> int:
-    """Versions that differ only in their options count as one."""
-    variants = plan.design.outline.variants
-    games = {variants[name].replace(opinion=True, super_joker=True) for name in versions}
-    return most or int(_effort(plan, pupil) * min(1 + _FURTHER * (len(games) - 1), _MOST_TIMES))
-
-
-def _mix(plan: Plan, pupil: AgentSpec, versions: list[str], variants: list[str]) -> Counter[Rules]:
-    """Half for the versions, and half for all that they are measured against."""
-    own, outline = _games(plan, pupil), plan.design.outline
-    others = Counter[Rules]()
-    for name in variants:
-        others[outline.variants[name]] += own.get(name, 0)
-    if more := companions(plan, versions):
-        for name, games in _games(more, pupil).items():
-            others[more.design.outline.variants[name]] += games
-    each = -(-others.total() // len(versions))
-    return +others + Counter({outline.variants[name]: each for name in versions})
-
-
-def _stages(
-    plan: Plan, pupil: AgentSpec, versions: list[str], variants: list[str], most: int | None
-) -> Stages:
-    outline, own = plan.design.outline, _games(plan, pupil)
-    rules = {name: outline.variants[name] for name in versions}
-    measured = min(int(_MEASURED * min(own[name] for name in versions)) + 1, _MOST_MEASURED)
-    mix, budget = _mix(plan, pupil, versions, variants), most_practice(plan, pupil, versions, most)
-    return Stages(pupil, rules, mix, budget, measured, plan.design.seed)
-
-
-def _unserved(outline: Outline, done: Sequence[Practice], effort: int) -> list[str]:
-    """The variants that no earlier practice covers, with those that they are compared with."""
-    served = {name for each in done if each.effort >= effort for name in each.variants}
-    new = {name for name in outline.variants if name not in served}
-    for arm, reference in outline.comparisons:
-        if not served.issuperset(outline.members(arm)):
-            new.update(outline.members(reference))
-    return [name for name in outline.variants if name in new]
-
-
-def _seated(plan: Plan, pupil: AgentSpec, networks: Sequence[tuple[AgentSpec, list[str]]]) -> Plan:
-    """Each network takes the pupil's seats in its own variants. The latest comes first."""
-    lineups: dict[str, Lineup] = {}
-    games: dict[Cell, int] = {}
-    for cell, count in plan.design.games.items():
-        lineup = plan.lineups[cell.lineup]
-        for agent, variants in reversed(networks):
-            if cell.variant in variants:
-                seats = (agent if each.label == pupil.label else each for each in lineup.agents)
-                seated = Lineup(tuple(seats))
-                lineups[seated.label], games[Cell(cell.variant, seated.label)] = seated, count
-    return replace(plan.changed(lineups=identities(lineups), games=games), lineups=lineups)
-
-
-def _keeping(plan: Plan, stored: Folder | None) -> Plan:
-    """A folder never drops games, so those of tables that no longer play stay as they are."""
-    if stored is None:
-        return plan
-    left = {cell: n for cell, n in stored.stored().items() if cell not in plan.design.games}
-    return plan.changed(
-        lineups=stored.design.lineups | plan.design.lineups, games=plan.design.games | left
-    )
-
-
-def _named(agent: AgentSpec, path: Path, taken: Mapping[str, object]) -> AgentSpec:
-    assert agent.options
+def _free_label(store: Store, design: Design) -> str:
+    taken = {agent["label"] for seats in design.lineups.values() for agent in seats}
+    taken |= {each.agent for each in store.design.outline.details.practices}
     names = (f"adapted-{n}.weights" if n > 1 else "adapted.weights" for n in itertools.count(1))
-    for name in names:
-        label = f"learned:weights={name}"
-        if label not in taken and not os.path.lexists(path / name):
-            break
-    return replace(agent, label=label, options=agent.options.replace(weights=name))
+    labels = (f"learned:weights={name}" for name in names if not os.path.lexists(store.path / name))
+    return next(label for label in labels if label not in taken)
 
 
-def adapted(
-    plan: Plan, pupil: AgentSpec, versions: list[str], most: int | None, path: Path, runner: Runner
-) -> Plan:
-    """`most` is the games that it may practise in all. What the folder has practised is kept."""
-    stored, outline = inner_folder(path), plan.design.outline
-    check_usable(path, _keeping(plan, stored).design)
-    done = practices(stored.design.outline) if stored else []
-    networks = [
-        (parse_agent(address(stored, each.agent)), each.variants) for each in done if stored
-    ]
-    effort = most or _effort(plan, pupil)
-    if variants := _unserved(outline, done, effort):
-        own = [name for name in _games(plan, pupil) if name in variants]
-        judged = [name for name in versions if name in own] or own[:1]
-        stages = _stages(plan, pupil, judged, variants, most)
-        with locked(path):
-            agent, ends, settled = practise(stages, path, runner)
-        agent = _named(agent, path, stored.design.lineups if stored else {})
-        networks.append((agent, variants))
-        done.append(Practice(agent.label, variants, stages.name, effort, ends, settled))
-    notes = outline.notes | {PRACTICE: [each._asdict() for each in done]}
-    plan = _seated(plan, pupil, networks).changed(outline=replace(outline, notes=notes))
-    return _keeping(plan, stored)
+def _keep(
+    planner: Planner, asked: Adapting, variants: list[str], stages: Stages, got: Practised
+) -> None:
+    """Note a practice, and then move its weights beside the report.
+
+    Weights that were lost, and have come out the same again, take their old place.
+    """
+    store, weights = planner.store, got.agent.identity()["weights"]
+    done, sound = store.design.outline.details.practices, [each for each, _ in _networks(planner)]
+    practice = next((each for each in done if each not in sound and each.weights == weights), None)
+    if practice is None:
+        practice = Practice(
+            _free_label(store, asked.design),
+            weights,
+            variants,
+            stages.name,
+            asked.effort,
+            got.stages,
+            got.settled,
+            got.earlier,
+            dict.fromkeys(stages.versions, stages.measuring_games),
+        )
+        store.design.outline.note(practices=[*done, practice])
+        store.save()
+    target = store.path / os.path.basename(practice.agent.removeprefix("learned:weights="))
+    with writing_to(store.path):
+        if os.path.lexists(target):
+            set_aside(store.path, target)
+        patiently(partial(got.file.replace, target))
+
+
+def adapted(planner: Planner, asked: Adapting) -> Design:
+    """The design, played by networks that have practised it. Earlier practice is kept."""
+    with planner.step(Step.PRACTICE):
+        if variants := asked.unserved([practice for practice, _ in _networks(planner)]):
+            stages = asked.stages(variants)
+            _keep(planner, asked, variants, stages, practise(planner, stages))
+    names, done = (
+        asked.design.outline.variants.keys(),
+        planner.store.design.outline.details.practices,
+    )
+    own = [each for each in done if names & set(each.variants)]
+    return asked.seated(_networks(planner)).with_details(practices=own)

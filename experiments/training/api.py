@@ -12,14 +12,14 @@ import pandas as pd
 
 from agents.learned.weights_file import read_weights, weights_bytes
 from agents.spec import parse_agent, quoted
-from experiments.command import command
+from experiments.command import takes
 from experiments.console import plain
+from experiments.options import TrainOptions
 from experiments.reporting.document import document
-from experiments.running.progress import Shown
-from experiments.running.runner import PathLike, Runner
+from experiments.running.runner import Runner
 from experiments.shell import command_line
 from experiments.storage.files import check_writable, write_files, writing_to
-from experiments.storage.request import RulesLike, RulesRequest, Settings
+from experiments.storage.request import RulesRequest
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
 from experiments.training.learning import learn
@@ -80,40 +80,37 @@ class Trained:
         print(plain(summary))
 
 
-@command
-def train(
-    rules: RulesLike = None,
-    *,
-    out: PathLike,
-    settings: Settings = None,
-    start: str = "learned",
-    against: str | None = None,
-    scope: str | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    progress: Shown = True,
-) -> Trained:
+def trained(course: Course, path: Path, runner: Runner, request: RulesRequest) -> dict[str, Any]:
+    """Go through a course, unless `path` has its weights. Returns what that file says of them."""
+    if os.path.lexists(path):
+        about = _finished(path, course)
+        runner.tell(f"{path} is already trained.")
+        return about
+    with writing_to(path.parent), _locked(path):
+        return _train(course, path, runner, _command(course, request))
+
+
+@takes(TrainOptions)
+def train(options: TrainOptions) -> Trained:
     """Train `learned` on these rules, as `caid train` does. The same call again resumes."""
-    request, runner = RulesRequest(rules, settings), Runner(workers, progress=progress)
-    resolved, path = request.resolved(), user_path(out)
+    request = RulesRequest(options.rules, options.settings)
+    runner = Runner(options.workers, progress=options.progress)
+    resolved, path, games = request.resolved(), user_path(options.out), options.games
     if games is None:
         games = int(GAMES * min(usual_decisions(Rules()) / usual_decisions(resolved), 1.0))
     course = Course(
         resolved,
-        _scope(scope or ("rules" if against else "variants")),
-        parse_agent(start),
-        parse_agent(against) if against else None,
+        _scope(options.scope or ("rules" if options.against else "variants")),
+        parse_agent(options.start),
+        parse_agent(options.against) if options.against else None,
         whole_number("--games", games, 1, MAX_GAME - STEP_GAMES),
-        whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED - TRAINING_SEED),
+        whole_number(
+            "--seed", 0 if options.seed is None else options.seed, 0, MAX_SEED - TRAINING_SEED
+        ),
     )
     warn_of_settings([resolved.replace(super_joker=True), resolved])
-    if os.path.lexists(path):
-        about = _finished(path, course)
-        runner.tell(f"{path} is already trained.")
-    else:
-        with writing_to(path.parent), _locked(path):
-            about = _train(course, path, runner, _command(course, request))
+    with contextlib.closing(runner.bar):
+        about = trained(course, path, runner, request)
     points = pd.DataFrame(about["curve"])
     with noted_warnings() as told:
         parts = {"rules": resolved, "seed": course.seed, "warnings": list(told)}

@@ -31,7 +31,7 @@ def is_due(course: Course, step: int) -> bool:
     return step * _POINTS // course.steps > (step - 1) * _POINTS // course.steps
 
 
-def spread_wins(
+def _spread_wins(
     runner: Runner, rules: Rules, challenger: AgentSpec, table: AgentSpec, seed: int, games: range
 ) -> np.ndarray:
     """`lone_wins` in the games of these numbers, shared among threads."""
@@ -49,7 +49,7 @@ def measure(course: Course, progress: Progress, runner: Runner) -> dict[str, flo
     pupil, table = trainer.as_agent(progress.weights, "pupil"), yardstick(course)
     part = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
     games = range(1, TABLES * part + 1)
-    won = mean_of(spread_wins(runner, course.rules, pupil, table, _SEED, games))
+    won = mean_of(_spread_wins(runner, course.rules, pupil, table, _SEED, games))
     return {
         "trained_games": progress.step * STEP_GAMES,
         "win": won.value,

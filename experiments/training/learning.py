@@ -4,9 +4,8 @@ import time
 from pathlib import Path
 
 from agents.learned.tutor import load_lesson
-from experiments.running.progress import ProgressBar
 from experiments.running.runner import Runner
-from experiments.running.warm import Need, compiling, warm
+from experiments.running.warm import Kernels, compiling, warm
 from experiments.training import checkpoint, curve
 from experiments.training.trainer import STEP_GAMES, Course, Progress, take_step, threads
 from sim.language import say
@@ -26,21 +25,18 @@ def learn(
     runner.tell(f"{start} {purpose}{resumed}.")
     agents = (course.start, curve.yardstick(course))
     kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
-    warm(kinds, Need.STEPPING if any(agent.bot for agent in agents) else Need.PLAYING)
+    warm(kinds, Kernels.STEPPING if any(agent.bot for agent in agents) else Kernels.PLAYING)
     compiling(load_lesson)
-    bar = ProgressBar((course.steps - first) * STEP_GAMES, runner.progress)
+    runner.bar.start((course.steps - first) * STEP_GAMES)
     last_saved = time.monotonic()
     with threads(runner) as pool:
-        try:
-            while progress.step < course.steps:
-                take_step(course, progress, pool.map)
-                if with_curve and curve.is_due(course, progress.step):
-                    progress.curve.append(curve.measure(course, progress, runner))
-                bar.advance((progress.step - first) * STEP_GAMES)
-                if time.monotonic() - last_saved >= _CHECKPOINT_SECONDS:
-                    checkpoint.save(saved, course, progress)
-                    last_saved = time.monotonic()
-        finally:
-            bar.close((progress.step - first) * STEP_GAMES)
+        while progress.step < course.steps:
+            take_step(course, progress, pool.map)
+            if with_curve and curve.is_due(course, progress.step):
+                progress.curve.append(curve.measure(course, progress, runner))
+            runner.bar.advance((progress.step - first) * STEP_GAMES)
+            if time.monotonic() - last_saved >= _CHECKPOINT_SECONDS:
+                checkpoint.save(saved, course, progress)
+                last_saved = time.monotonic()
     checkpoint.save(saved, course, progress)
     return progress

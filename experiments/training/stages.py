@@ -1,32 +1,33 @@
 """Practising some rules in stages, until play and the judged figures stop changing."""
 
+import contextlib
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from agents.learned.weights_file import weights_bytes
-from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
-from experiments.results.bench import Bench
-from experiments.running.runner import Runner
-from experiments.running.warm import Need, warm
+from experiments.plan.details import Identity
+from experiments.plan.model import Design, Need
+from experiments.plan.practice import PRACTICE
+from experiments.plan.seeds import Deals, other_seed
+from experiments.running.outlook import Step, placeholder
+from experiments.running.planner import Planner
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.storage.files import write_files, writing_to
 from experiments.training import checkpoint
-from experiments.training.curve import spread_wins
 from experiments.training.learning import learn
 from experiments.training.trainer import STEP_GAMES, TRAINING_SEED, Course
+from experiments.verdict.challenges import challenge, lone_win, lone_wins, of_challenges
 from experiments.verdict.changes import changes
-from experiments.verdict.judge import Judged
-from experiments.verdict.thresholds import FIGURES
-from experiments.verdict.topics.skill import EDGE
-from experiments.verdict.trust import stage_folder
+from experiments.verdict.companions import Table
+from experiments.verdict.judge import Judge, Judged, after_a_stage
+from sim.errors import InputError
 from sim.language import say
 from sim.rules import Rules
 
-_PURPOSE = 7
 _FIRST_STAGE = 25_000  # the most games of it
 _DUEL_GAMES = 2  # for each game that measures a stage of one version
 
@@ -38,7 +39,7 @@ class Stages:
     mix: Mapping[Rules, float]  # those that are practised, each with its share
     budget: int
     measuring_games: int  # of each version, after each stage
-    seed: int
+    like: Design  # that has those versions, and whose seed the others follow from
 
     @property
     def ends(self) -> list[int]:
@@ -49,7 +50,7 @@ class Stages:
         return [steps * STEP_GAMES for steps in ends]
 
     def course(self, start: AgentSpec, games: int, stage: int) -> Course:
-        rules, seed = next(iter(self.versions.values())), (self.seed + stage) % TRAINING_SEED
+        rules, seed = next(iter(self.versions.values())), (self.like.seed + stage) % TRAINING_SEED
         return Course(rules, "rules", start, None, games, seed, self.mix)
 
     @property
@@ -58,29 +59,55 @@ class Stages:
         course = checkpoint.stamp(self.course(self.pupil, self.budget, 0))
         return checkpoint.digest([course, list(self.versions), self.measuring_games])[:8]
 
+    def measuring(self, agent: Identity) -> Design:
+        return after_a_stage(self.like, self.versions, Table([agent], self.measuring_games))
 
-def _trained(course: Course, path: Path, runner: Runner, purpose: str) -> AgentSpec:
-    saved = path.with_suffix(".checkpoint")
-    if not path.exists():
-        with writing_to(path.parent):
-            weights = learn(course, runner, saved, purpose).weights
-            write_files({path: weights_bytes(weights, checkpoint.stamp(course))}, durable=True)
-            saved.unlink()
-    return parse_agent(f"learned:weights={path.name}", path.parent)
+    @property
+    def duel_games(self) -> int:
+        """Of each version."""
+        return max(_DUEL_GAMES * self.measuring_games // len(self.versions), FEWEST_GAMES)
+
+    def foreseen(self, trained: int = 0, measured: int = 0) -> Design:
+        """Stands for the most that is left, once so many stages are trained and measured."""
+        pupil, (name, rules) = self.pupil.identity(), next(iter(self.versions.items()))
+        after_each = sum(self.measuring(pupil).games.values()) + self.duel_games * len(
+            self.versions
+        )
+        games = self.ends[-1] - [0, *self.ends][trained] + (len(self.ends) - measured) * after_each
+        return placeholder(self.like, name, rules, [pupil], games)
 
 
-def _has_improved(stages: Stages, now: AgentSpec, before: AgentSpec, runner: Runner) -> bool:
+class Practised(NamedTuple):
+    agent: AgentSpec
+    file: Path  # of its weights
+    earlier: Identity  # the network before its last stage
+    stages: list[int]  # the games that it had practised after each
+    settled: bool
+
+
+def _trained(planner: Planner, course: Course, file: Path, purpose: str) -> AgentSpec:
+    name, saved = f"learned:weights={file.name}", file.with_suffix(".checkpoint")
+    with contextlib.suppress(InputError):  # if it is missing or damaged
+        return parse_agent(name, file.parent)
+    planner.begin(course.steps * STEP_GAMES)
+    with writing_to(file.parent):
+        weights = learn(course, planner.runner, saved, purpose).weights
+        write_files({file: weights_bytes(weights, checkpoint.stamp(course))}, durable=True)
+        saved.unlink()
+    return parse_agent(name, file.parent)
+
+
+def _has_improved(planner: Planner, stages: Stages, now: Identity, before: Identity) -> bool:
     """Whether it clearly beats a table of its earlier self, over all the versions."""
-    games = max(_DUEL_GAMES * stages.measuring_games // len(stages.versions), FEWEST_GAMES)
-    warm(["learned"], Need.PLAYING)
-
-    def edge(rules: Rules) -> np.ndarray:
-        count = -(-games // (2 * rules.players)) * 2 * rules.players
-        wins = spread_wins(runner, rules, now, before, TRAINING_SEED - 1, range(1, count + 1))
-        return wins - 1 / rules.players
-
-    edges = np.concatenate([edge(rules) for rules in stages.versions.values()])
-    return edges.mean() > margin_of(edges.std(ddof=1) / np.sqrt(len(edges)), len(edges))
+    like = replace(stages.like, seed=other_seed(stages.like.seed, Deals.DUEL), record=0)
+    needs: list[Need] = [
+        challenge(like, name, now, [before], stages.duel_games) for name in stages.versions
+    ]
+    analysis = lone_wins(planner.play(of_challenges(like, needs)))
+    wins = list(filter(None, (lone_win(analysis, need.variant, need.seats) for need in needs)))
+    edge = sum(win.value - 1 / stages.versions[win.variant].players for win in wins)
+    error = math.hypot(*(win.error for win in wins))
+    return edge > margin_of(error, sum(win.games for win in wins))
 
 
 def _has_moved(now: list[Judged], before: list[Judged]) -> bool:
@@ -88,20 +115,21 @@ def _has_moved(now: list[Judged], before: list[Judged]) -> bool:
     return any(changes(old, new, looks) for old, new in zip(before, now, strict=True))
 
 
-def practise(stages: Stages, path: Path, runner: Runner) -> tuple[AgentSpec, list[int], bool]:
-    """The last stage's player, the games after each stage, and whether play had settled."""
-    figures = [key for key in FIGURES if key != EDGE.key]
-    bench = Bench(replace(runner, progress=False), stages.seed, {}, figures)
+def practise(planner: Planner, stages: Stages) -> Practised:
+    """Stages whose weights are in the store's folder are not trained again."""
     agent, judged, ends = stages.pupil, list[Judged](), stages.ends
     for stage, end in enumerate(ends, 1):
-        out = stage_folder(path, stages.name, stage)
+        file = planner.store.path / PRACTICE / stages.name / f"stage-{stage}.weights"
         course = stages.course(agent, end - [0, *ends][stage - 1], stage)
         purpose = say("to practise these rules (stage {n} of at most {m})", n=stage, m=len(ends))
-        before, agent = agent, _trained(course, out.with_suffix(".weights"), runner, purpose)
-        table = [(Lineup((agent,)), stages.measuring_games)]
-        earlier, judged = judged, bench.play(stages.versions, table, _PURPOSE, out)
+        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage - 1)]})
+        before, agent = agent.identity(), _trained(planner, course, file, purpose)
+        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage)]})
+        folder = planner.play(stages.measuring(planner.roster.add(agent)))
+        judge = Judge.of(folder, folder.design.seconds, {})
+        earlier, judged = judged, [judge(name) for name in stages.versions]
         if earlier and not (
-            _has_moved(judged, earlier) or _has_improved(stages, agent, before, runner)
+            _has_moved(judged, earlier) or _has_improved(planner, stages, agent.identity(), before)
         ):
-            return agent, ends[:stage], True
-    return agent, ends, False
+            return Practised(agent, file, before, ends[:stage], settled=True)
+    return Practised(agent, file, before, ends, settled=False)

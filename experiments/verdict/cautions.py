@@ -1,13 +1,13 @@
 """What a reader must know about a folder's games before trusting its figures."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from experiments.plan.first_look import PROVISIONAL
 from experiments.plan.lineups import GREEDY, LEARNED, OTHER_TRAININGS, competent_agents, is_mixed
 from experiments.plan.practice import is_proved
 from experiments.stats.analysis import Analysis
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
+from experiments.storage.store import Store
 from experiments.verdict.checks import Doubt
 from experiments.verdict.commands import Commands
 from experiments.verdict.topic import Case
@@ -18,33 +18,31 @@ _MOST_NAMED = 3
 _SHIPPED = (LEARNED, *OTHER_TRAININGS)
 
 
-def _missing(folder: Folder) -> int:
-    return sum(ranges.count(folder.missing(cell)) for cell in folder.design.games)
+def _own_missing(store: Store) -> int:
+    return sum(ranges.count(cell.lacking(cell.requested)) for cell in store.own.values())
 
 
 def is_provisional(folder: Folder) -> bool:
     """Unfinished on purpose, by `caid study --quick`."""
-    return PROVISIONAL in folder.design.outline.notes and _missing(folder) > 0
+    store = folder.store
+    return store.design.outline.details.first_look is not None and _own_missing(store) > 0
 
 
-def of_folder(say: Words, folder: Folder) -> Iterator[str]:
-    for _, file in folder.inventory.damaged:
-        yield say(
-            "The file {path} is damaged, so games {first} to {last} are left out.",
-            path=str(file.path.relative_to(folder.path)),
-            first=file.first,
-            last=file.last,
-        )
-    asked = folder.design.games
-    games = sum(asked.values())
-    played, due = games - _missing(folder), folder.design.outline.notes.get(PROVISIONAL, games)
-    if played < due:
+def _of_progress(say: Words, folder: Folder) -> Iterator[str]:
+    store = folder.store
+    games = sum(store.design.games.values())
+    played = games - _own_missing(store)
+    due = store.design.outline.details.first_look or games
+    missing = max(due - played, 0) + store.missing() - _own_missing(store)
+    if missing:
         yield say(
             "This run is unfinished: {count} of {games} games are missing. Run the same command "
             "to resume.",
-            count=due - played,
-            games=due,
+            count=missing,
+            games=due + sum(cell.requested for cell in store.manifest.evidence),
         )
+    elif not store.manifest.finished:
+        yield say("This run is unfinished. Run the same command to resume.")
     if is_provisional(folder):
         yield say(
             "This is a first look, from {played} of the study's {games} games. To play the rest, "
@@ -52,7 +50,18 @@ def of_folder(say: Words, folder: Folder) -> Iterator[str]:
             played=played,
             games=games,
         )
-    if any(stored > asked[cell] for cell, stored in folder.stored().items()):
+
+
+def of_folder(say: Words, folder: Folder) -> Iterator[str]:
+    for _, file in folder.store.damaged():
+        yield say(
+            "The file {path} is damaged, so games {first} to {last} are left out.",
+            path=str(file.path.relative_to(folder.path)),
+            first=file.first,
+            last=file.last,
+        )
+    yield from _of_progress(say, folder)
+    if any(cell.stored > cell.requested for cell in folder.store.own.values()):
         yield say("The folder holds more games than were last asked for. All of them are used.")
     if not folder.design.counts_idle_passes:
         yield say(
@@ -79,9 +88,7 @@ def _named(say: Words, labels: list[str]) -> str:
     return say.all_of([*named, more] if len(labels) > _MOST_NAMED else named)
 
 
-def of_tables(
-    say: Words, cases: Mapping[str, Case], commands: Callable[[Case], Commands]
-) -> Iterator[str]:
+def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
     """Of the tables that judge some versions, by label."""
     played = {label: case for label, case in cases.items() if case.tables}
     if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
@@ -99,7 +106,7 @@ def of_tables(
             say("They do so in {versions}.", versions=_named(say, weak)) if len(cases) > 1 else "",
             say(
                 "To have better bots practise first: `{command}`",
-                command=commands(case).practise(case),
+                command=commands.practise(case),
             ),
         )
         return
@@ -108,7 +115,7 @@ def of_tables(
         yield say(
             "The bots did not practise these rules, and practice can change what they find. To "
             "have them practise first: `{command}`",
-            command=commands(new[-1]).practise(new[-1]),
+            command=commands.practise(new[-1]),
         )
     if any(case.trust.is_too_old and case.tables[0] != GREEDY for case in played.values()):
         yield say("That release did not check how well its bots played.")

@@ -1,7 +1,7 @@
 """One figure against its threshold: ok, a problem, or not yet known to be either."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from experiments.verdict.figures import Figure, Unit
@@ -13,6 +13,9 @@ from sim.messages import later
 _SPARE = 1.3  # times the games that should be enough, since an interval's width is itself estimated
 _WIDEST = 4.0  # an interval of a rate is at most this wide, over the root of its games
 _WIDEST_MINUTES = 100.0  # and of a length: five times what the default rules give
+# Play may stop at an early stage only on an interval this much wider than a 95% one: three standard
+# errors, as in Haybittle and Peto's rule. Each such look adds under 0.3% to the risk.
+EARLY_WIDTH = 3 / 1.96
 
 
 class Status(StrEnum):
@@ -86,6 +89,14 @@ class Check:
         if not (measure.trusted and measure.heard) or best <= 0 < worst:
             return Status.UNCLEAR
         return Status.PROBLEM if best > 0 else Status.OK
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the leading table's word is so clear that no further stage need be played."""
+        lead = self.lead
+        low = lead.value - EARLY_WIDTH * (lead.value - lead.low + lead.clipped)
+        high = lead.value + EARLY_WIDTH * (lead.high - lead.value)
+        return self.says(replace(lead, low=low, high=high)) != Status.UNCLEAR
 
     def shows_problem(self, measure: Measure) -> bool:
         """By one table's word. A rare effect is none until it is shown to be a poor choice."""

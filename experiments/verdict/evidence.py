@@ -12,7 +12,6 @@ from experiments.stats.block import Block
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.stats.rows import Level
 from experiments.stats.scan import block_size
-from experiments.storage.audit import recorded
 from experiments.storage.replays import replayed
 from experiments.verdict.figures import Picture, Unit
 from experiments.verdict.topic import Case
@@ -68,7 +67,7 @@ class Evidence:
     @cached_property
     def watched(self) -> list[tuple[Event, ...]]:
         """The events of the block's first games, as far as they were recorded."""
-        first, spans = self.block.first, recorded(self._folder, self.cell)
+        first, spans = self.block.first, self._folder.recorded(self.cell)
         if not spans or spans[0][0] != first:
             return []
         last = min(spans[0][1], first + min(self.block.size, _MOST_WATCHED) - 1)

@@ -1,19 +1,26 @@
 """Judging the versions of one analysis, on every topic."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from experiments.plan.details import Practice
+from experiments.plan.model import Cell, Design
+from experiments.plan.seeds import Deals, other_seed
 from experiments.stats.analysis import Analysis
-from experiments.storage.companions import FURTHER, inner_folder
+from experiments.storage.folder import Folder
 from experiments.verdict.checks import Check, Status
-from experiments.verdict.thresholds import Thresholds
+from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.thresholds import FIGURES, Thresholds
 from experiments.verdict.topic import Case, Judgement
 from experiments.verdict.topics import TOPICS
+from experiments.verdict.topics.skill import EDGE
 from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins
+from sim.rules import Rules, Seconds
 
 METRICS = list(dict.fromkeys(metric for topic in TOPICS for metric in topic.metrics))
+_AFTER_A_STAGE = [key for key in FIGURES if key != EDGE.key]  # the figures that are measured
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,23 @@ class Judged:
         return [each for each in self.topics.values() if each.status == status]
 
 
+def after_a_stage(like: Design, versions: Mapping[str, Rules], table: Table) -> Design:
+    """The games that show what a stage of practice has made of a network."""
+    deals = replace(like, seed=other_seed(like.seed, Deals.PRACTICE))
+    return of_versions(deals, versions, [table], _AFTER_A_STAGE)
+
+
+def before_last_stage(design: Design, practice: Practice) -> Design | None:
+    """Those of the stage before a practice's last, for the versions that this design has."""
+    variants = design.outline.variants
+    versions = {name: variants[name] for name in practice.measured if name in variants}
+    if not (practice.earlier and versions):
+        return None
+    return after_a_stage(
+        design, versions, Table([practice.earlier], min(practice.measured.values()))
+    )
+
+
 class Judge:
     """The analysis must have `METRICS`. By default it listens to all its lineups."""
 
@@ -50,34 +74,47 @@ class Judge:
         self.trust = Trust(analysis)
         self._judged: dict[str, Judged] = {}
         self._stages: dict[str, Judge | None] = {}
+        self._other_cases: dict[object, dict[str, Case]] = {}
+
+    @classmethod
+    def of(cls, folder: Folder, seconds: Seconds, thresholds: Mapping[str, float]) -> "Judge":
+        """Of a design from `of_versions`, whose first table leads."""
+        analysis = Analysis.of(folder, seconds, [*METRICS, "truncated"])
+        return cls(analysis, thresholds, list(folder.design.lineups))
 
     def __call__(self, variant: str) -> Judged:
         if variant not in self._judged:
-            shared = self._thresholds, self._lineups, self.trust, self._earlier, self._further
+            shared = self._thresholds, self._lineups, self.trust, self._earlier, self._others
             self._judged[variant] = Judged(Case(self._analysis, self._twins, variant, *shared))
         return self._judged[variant]
 
+    def _beside(self, design: Design) -> "Judge":
+        analysis = self._analysis
+        return Judge.of(analysis.folder.through(design), analysis.seconds, self._thresholds)
+
     def _earlier(self, table: str, variant: str) -> Case | None:
+        practice = self.trust.practices.get(table)
+        if practice is None or variant not in practice.measured:
+            return None
         if table not in self._stages:
-            practice, seconds = self.trust.practices.get(table), self._analysis.seconds
-            self._stages[table] = None
-            if practice and (folder := inner_folder(self.trust.stage_before(practice))):
-                self._stages[table] = Judge(Analysis.of(folder, seconds, METRICS), self._thresholds)
+            design = before_last_stage(self._analysis.design, practice)
+            self._stages[table] = self._beside(design) if design else None
         judge = self._stages[table]
-        if judge is None or variant not in judge._analysis.outline.variants:
-            return None
-        return judge(variant).case
+        return judge(variant).case if judge else None
 
-    @cached_property
-    def _judge_of_further(self) -> "Judge | None":
-        if not (folder := inner_folder(self._analysis.folder.path / FURTHER)):
-            return None
-        analysis = Analysis.of(folder, self._analysis.seconds, METRICS)
-        return Judge(analysis, self._thresholds, analysis.outline.notes["lineups"])
+    def _others(self, lineups: Sequence[str], versions: Mapping[str, Rules]) -> dict[str, Case]:
+        if (key := (*lineups, *versions.items())) not in self._other_cases:
+            self._other_cases[key] = self._judge_others(lineups, versions)
+        return self._other_cases[key]
 
-    def _further(self, variant: str, role: str) -> dict[str, Case]:
-        if not (judge := self._judge_of_further):
+    def _judge_others(
+        self, lineups: Sequence[str], versions: Mapping[str, Rules]
+    ) -> dict[str, Case]:
+        design = self._analysis.design
+        tables = [Table(design.lineups[each], 1) for each in lineups]
+        alone = self._analysis.folder.through(of_versions(design, versions, tables[:1], ()))
+        played = {v: rules for v, rules in versions.items() if alone.coverage(Cell(v, lineups[0]))}
+        if not played:
             return {}
-        names = judge._analysis.outline.notes["roles"].get(variant, {}).get(role, {})
-        cases = {label: judge(name).case for label, name in names.items()}
-        return {label: case for label, case in cases.items() if case.tables}
+        judge = self._beside(of_versions(design, played, tables))
+        return {name: judge(name).case for name in played}

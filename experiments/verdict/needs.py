@@ -1,18 +1,22 @@
-"""The games that a verdict on a version needs, besides that version's own."""
+"""The games that a verdict on a version needs, besides that version's own: its companions."""
 
 import copy
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 
-from agents.selfplay.lineup import Lineup
-from agents.spec import parse_agent
-from experiments.plan.lineups import NOVICE
-from experiments.plan.model import WORTH_ONLY, Outline, options_on
+from experiments.plan.lineups import NOVICE, alone, competent_agents, identity_of, is_mixed
+from experiments.plan.model import Cell, Design, Need, label_of, options_on
 from experiments.verdict.twins import Twins
 from sim.rules import Rules
 
 # The fewest games of an arm and of each of its variants, unless the version itself has fewer.
 _FEWEST, _FEWEST_EACH = 120, 80
 _BASE_SHARE = 0.25  # of a version's games
+
+# For each version, the lineups that are to play its companions, with their games of that version.
+# The leading one comes first.
+Players = Mapping[str, Mapping[str, int]]
 
 
 def sole_holder(version: str) -> str:
@@ -21,34 +25,55 @@ def sole_holder(version: str) -> str:
 
 
 class Needs:
-    """Each topic adds what it lacks. Versions share whatever they can."""
+    """A copy of a design, to which each topic adds what it lacks. Versions share what they can.
 
-    def __init__(self, outline: Outline) -> None:
-        self.outline = copy.copy(outline)
-        for name in ("variants", "groups", "comparisons", "notes"):
-            setattr(self.outline, name, copy.copy(getattr(outline, name)))
+    A share is of a version's games, and `scale` multiplies those of the sole holders.
+    """
+
+    def __init__(self, design: Design, players: Players, scale: float = 1) -> None:
+        self.outline = copy.copy(design.outline)
+        for name in ("variants", "groups", "comparisons"):
+            setattr(self.outline, name, copy.copy(getattr(design.outline, name)))
+        lineups, games = dict(design.lineups), dict(design.games)
+        self.design = replace(design, outline=self.outline, lineups=lineups, games=games)
         self.twins = Twins(self.outline)
-        self.arms: dict[str, tuple[str, float]] = {}  # each with its version, and share of games
-        self.among_beginners: dict[str, float] = {}  # versions, each with its share
+        self._given, self._players, self._scale = design.games, players, scale
 
-    def add(self, arm: str, version: str, share: float) -> None:
-        self.twins.note(arm)
-        self.arms[arm] = version, share
+    def add_variant(self, name: str, rules: Rules) -> None:
+        self.outline.add(name, rules)
+        self.twins.note(name)
 
-    def add_sole_holder(self, group: str, rules: Rules, version: str, share: float) -> None:
+    def add_sole_holder(self, group: str, rules: Rules) -> None:
         self.outline.add_sole_holder(group, rules)
-        self.outline.notes[WORTH_ONLY] = [*self.outline.notes.get(WORTH_ONLY, ()), group]
-        self.add(group, version, share)
+        self.outline.note(worth_only=[*self.outline.details.worth_only, group])
+        self.twins.note(group)
 
-    def games(self, arm: str, share: float, own_games: int) -> dict[str, int]:
-        """For each variant of an arm, where its version plays `own_games`."""
-        variants = len(self.outline.members(arm))
-        total = max(share * own_games, min(max(_FEWEST, _FEWEST_EACH * variants), own_games))
-        return self.outline.each(math.ceil(total / variants), arm)
+    def play(self, arm: str, version: str, share: float) -> None:
+        """Have a version's tables play an arm."""
+        members = self.outline.members(arm)
+        share *= self._scale if arm in self.outline.groups else 1
+        for table, own in self._players[version].items():
+            games = _games(share, own, len(members))
+            for variant in members:
+                self._add(Need(variant, self.design.lineups[table], games))
+
+    def play_among_beginners(self, version: str, share: float) -> None:
+        """Have one of the leading table's agents play a version alone among novices."""
+        table, own = next(iter(self._players[version].items()))
+        if competent_agents(self.design, table) and not is_mixed(self.design, table):
+            players = self.outline.rules(version).players
+            seats = alone(self.design.lineups[table][0], [identity_of(NOVICE)], players)
+            self._add(Need(version, seats, _games(share, own, 1)))
+
+    def _add(self, need: Need) -> None:
+        if Cell(need.variant, label_of(need.seats)) not in self._given:
+            self.design.add(need)
 
 
-def among_beginners(table: Lineup, players: int) -> Lineup:
-    return Lineup((table.agents[0], *[parse_agent(NOVICE)] * (players - 1)))
+def _games(share: float, own: int, variants: int) -> int:
+    """For each variant of an arm, where its version plays `own` games."""
+    total = max(share * own, min(max(_FEWEST, _FEWEST_EACH * variants), own))
+    return math.ceil(total / variants)
 
 
 def without_options(needs: Needs, variant: str) -> None:
@@ -57,7 +82,7 @@ def without_options(needs: Needs, variant: str) -> None:
         return
     if not (base := needs.twins.base(variant)):
         base = f"{variant} without options"
-        outline.add(base, rules.replace(opinion=False, super_joker=False))
-        needs.add(base, variant, _BASE_SHARE)
+        needs.add_variant(base, rules.replace(opinion=False, super_joker=False))
+    needs.play(base, variant, _BASE_SHARE)
     if (variant, base) not in outline.comparisons:
         outline.comparisons.append((variant, base))

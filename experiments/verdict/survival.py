@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from experiments.verdict.cause import BASE, cause_of
 from experiments.verdict.checks import Check, Status
-from experiments.verdict.topic import Judgement, Role
+from experiments.verdict.topic import Judgement
 from experiments.words.say import Words, capital, paragraph
 
 
@@ -20,7 +20,7 @@ class Survival(NamedTuple):
         return paragraph(self.claim, self.details)
 
 
-class _Echo(Enum):
+class Echo(Enum):
     """What another base game makes of a finding."""
 
     SAME = auto()
@@ -29,22 +29,22 @@ class _Echo(Enum):
     UNCLEAR = auto()
 
 
-def _echo(judgement: Judgement, other: Judgement) -> _Echo:
+def echo_of(judgement: Judgement, other: Judgement) -> Echo:
     """A problem must be in the same figure, for the same subject, and in the same one's favour."""
     status, check = judgement.status, judgement.deciding
     if status == Status.PROBLEM and check:
         if not (there := judgement.elsewhere(other.case)):
-            return _Echo.UNCLEAR
+            return Echo.UNCLEAR
         if there.status == status and check.figure.is_gap and there.lead.best != check.lead.best:
             is_clear = check.lead.best not in there.lead.rates
             is_clear = is_clear or there.lead.favours_another(check.lead)
-            return _Echo.FAVOURS_ANOTHER if is_clear else _Echo.UNCLEAR
+            return Echo.FAVOURS_ANOTHER if is_clear else Echo.UNCLEAR
         found = there.status
     else:
         found = other.status
     if found == status:
-        return _Echo.SAME
-    return _Echo.UNCLEAR if found == Status.UNCLEAR else _Echo.OPPOSITE
+        return Echo.SAME
+    return Echo.UNCLEAR if found == Status.UNCLEAR else Echo.OPPOSITE
 
 
 def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: int) -> str:
@@ -65,29 +65,29 @@ def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: in
 
 
 def survival(say: Words, judgement: Judgement) -> Survival | None:
-    cases, check = judgement.case.in_role(Role.OTHER_GAME), judgement.deciding
+    cases, check = judgement.case.other_games, judgement.deciding
     # Only a table that passed its check counts.
     others = {k: Judgement(judgement.topic, case) for k, case in cases.items() if not case.distrust}
     if not others:
         return None
-    labels: dict[_Echo, list[str]] = {echo: [] for echo in _Echo}
+    labels: dict[Echo, list[str]] = {echo: [] for echo in Echo}
     for label, other in others.items():
-        labels[_echo(judgement, other)].append(label)
-    same = [others[label] for label in labels[_Echo.SAME]]
+        labels[echo_of(judgement, other)].append(label)
+    same = [others[label] for label in labels[Echo.SAME]]
     if judgement.status == Status.UNCLEAR or check is None:
         return Survival(len(same), len(others))
 
-    def named(echo: _Echo) -> str:
+    def named(echo: Echo) -> str:
         return say.all_of(say("“{name}”", name=say(label)) for label in labels[echo])
 
     claim = [_claim(say, judgement, check, len(same), len(others))]
-    if unclear := len(labels[_Echo.UNCLEAR]):
+    if unclear := len(labels[Echo.UNCLEAR]):
         claim.append(say.plural("One cannot tell.", "{count} cannot tell.", unclear))
     said: list[str] = []
-    if labels[_Echo.FAVOURS_ANOTHER]:
-        said.append(say("Another is favoured in {games}.", games=named(_Echo.FAVOURS_ANOTHER)))
-    if labels[_Echo.OPPOSITE]:
-        said.append(say("It is the opposite in {games}.", games=named(_Echo.OPPOSITE)))
+    if labels[Echo.FAVOURS_ANOTHER]:
+        said.append(say("Another is favoured in {games}.", games=named(Echo.FAVOURS_ANOTHER)))
+    if labels[Echo.OPPOSITE]:
+        said.append(say("It is the opposite in {games}.", games=named(Echo.OPPOSITE)))
     blamed = sum(cause_of(each) not in (BASE, None) for each in same)
     if blamed != len(same) * (cause_of(judgement) not in (BASE, None)):
         said.append(say("The options are shown to cause or worsen it in {n} of them.", n=blamed))

@@ -2,28 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
 
-from experiments.plan.lineups import listened_to
-from experiments.plan.other_games import Changes
+from experiments.plan.lineups import GREEDY, is_mixed, listened_to
+from experiments.plan.other_games import Changes, other_games
 from experiments.stats.analysis import Analysis
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.figures import Figure
 from experiments.verdict.measures import Measure
 from experiments.verdict.needs import Needs
 from experiments.verdict.trust import Trust
-from experiments.verdict.twins import Twins
+from experiments.verdict.twins import Twins, with_only
 from experiments.words.say import Words
 from sim.rules import Rules
-
-
-class Role(StrEnum):
-    """Why a further version was played. A change that is tried has its topic's name instead."""
-
-    OTHER_GAME = "other game"
-    ONE_OPTION = "one option"
-    BACKERS = "backers"
 
 
 @dataclass(frozen=True)
@@ -38,8 +29,8 @@ class Case:
     trust: Trust
     # The same version at a table, before that table's last stage of practice.
     earlier: Callable[[str, str], "Case | None"]
-    # The versions that were played for its verdict's sake in some role, by label.
-    further: Callable[[str, str], Mapping[str, "Case"]]
+    # Those of some other versions that the first of some lineups has played, on the same deals.
+    find: Callable[[Sequence[str], Mapping[str, Rules]], Mapping[str, "Case"]]
 
     @property
     def rules(self) -> Rules:
@@ -56,14 +47,31 @@ class Case:
     def distrust(self) -> Doubt | None:
         return self.trust.doubt(self.tables[0], self.variant) if self.tables else None
 
-    def in_role(self, role: str) -> Mapping[str, "Case"]:
-        return self.further(self.variant, role)
+    @property
+    def triers(self) -> list[str]:
+        """The tables that play other versions for its sake: the main one, and `greedy`.
+
+        A table that has not practised a change may seem to be cured by it only because it plays it
+        badly. A script is a second opinion that costs next to nothing.
+        """
+        if not self.tables or is_mixed(self.analysis.design, self.tables[0]):
+            return []
+        return [self.tables[0], *(each for each in self.tables[1:] if each == GREEDY)]
+
+    def others(self, versions: Mapping[str, Rules]) -> Mapping[str, "Case"]:
+        """Those of these versions that its main table has played, under the same names."""
+        return self.find(self.triers, versions) if self.triers and versions else {}
+
+    @property
+    def other_games(self) -> Mapping[str, "Case"]:
+        """The same options in the other base games that were played, by label."""
+        return self.others(other_games(self.rules, self.analysis.outline.details.stated))
 
     def with_only(self, option: str) -> "Case | None":
         """The same version, with one of its two options."""
         if twin := self.twins.with_only(self.variant, option):
             return replace(self, variant=twin)
-        return self.in_role(Role.ONE_OPTION).get(option)
+        return self.others({option: with_only(self.rules, option)}).get(option)
 
     def check(
         self,
@@ -107,6 +115,8 @@ class Topic:
     option: str = ""  # if it is about one of them
     # Why a figure's gain from one version to another would be only on paper, if it would be.
     hollow: Callable[["Judgement", "Judgement", Figure], str] = _never_hollow
+    # Other rules that it reads through `Case.others`. Only the version with the verdict gets them.
+    other_rules: Callable[[Rules], Mapping[str, Rules]] = lambda _: {}
 
 
 def worst_off(checks: Iterable[Check]) -> Check:

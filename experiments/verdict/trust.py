@@ -1,104 +1,102 @@
 """Whether a table plays a version well enough to be listened to, as its challengers found."""
 
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
 
-from agents.selfplay.lineup import lineup_label
-from experiments.plan.lineups import GREEDY, LEARNED
-from experiments.plan.model import Cell
-from experiments.plan.practice import PRACTICE, Practice, practices
+from experiments.plan.details import Seats
+from experiments.plan.lineups import GREEDY, LEARNED, identity_of, judging_tables, nudged_agent
+from experiments.plan.model import Cell, Need
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import FEWEST_GAMES
-from experiments.storage.companions import CHECKS, inner_folder
+from experiments.verdict.challenges import Challenge, challenge, lone_win, lone_wins, of_challenges
 from experiments.verdict.checks import Doubt
+from sim.rules import EFFECTS
 
-NUDGED = "nudged"  # a note of the checks: by variant and effect, who was made to play it
-_WINS = "agent_win_rate"
-
-
-class Challenge(NamedTuple):
-    """A row of checks.csv."""
-
-    lineup: str
-    variant: str
-    challenger: str
-    win: float
-    low: float
-    high: float
-    par: float
-    games: int
-
-    @property
-    def beats_the_table(self) -> bool:
-        return self.games >= FEWEST_GAMES and self.low > self.par
-
-
-def stage_folder(path: Path, name: str, stage: int) -> Path:
-    """Where the games that measured a stage of practice are. The first is stage 1."""
-    return path / PRACTICE / Path(name).name / f"stage-{stage}"
+CHALLENGERS = (GREEDY, LEARNED)
 
 
 class Trust:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis, self._design = analysis, analysis.design
-        self.practices = {each.agent: each for each in practices(analysis.outline)}
+        self._store = analysis.folder.store
+        self.practices = {each.agent: each for each in analysis.outline.details.practices}
+
+    def _need(self, cell: Cell, challenger: str) -> Need:
+        table = self._design.lineups[cell.lineup]
+        return challenge(self._design, cell.variant, identity_of(challenger), table, 1)
 
     @cached_property
-    def _checks(self) -> Analysis | None:
-        folder = inner_folder(self._analysis.folder.path / CHECKS)
-        return Analysis.of(folder, folder.design.seconds, [_WINS]) if folder else None
+    def _cells(self) -> list[Cell]:
+        """A sole holder's variants get no status, so their tables are not challenged."""
+        versions = set(self._design.outline.ungrouped())
+        return [cell for cell in self._design.games if cell.variant in versions]
 
-    def _challenge(self, table: str, variant: str, seated: list[str]) -> Challenge | None:
-        """The challenger is seated first."""
-        checks, challenger = self._checks, seated[0]
-        if not (checks and (win := checks.level(lineup_label(seated), variant, _WINS, challenger))):
+    @cached_property
+    def _nudged(self) -> dict[tuple[str, str], Seats]:
+        """By variant and effect."""
+        design, manifest = self._design, self._store.manifest
+        found: dict[tuple[str, str], Seats | None] = {}
+        games = self._analysis.folder.stored() if manifest.nudges else {}
+        for variant in design.outline.ungrouped() if games else ():
+            for table in judging_tables(design, games, variant)[:1]:
+                rules, agent = design.outline.variants[variant], nudged_agent(design.lineups[table])
+                found |= {(variant, e): manifest.nudged_seats(rules, e, agent) for e in EFFECTS}
+        return {key: seats for key, seats in found.items() if seats is not None}
+
+    @cached_property
+    def _wins(self) -> Analysis:
+        """Of every challenge that the store has."""
+        design = self._design
+        needs = [self._need(cell, each) for cell in self._cells for each in CHALLENGERS]
+        needs += [Need(variant, seats, 1) for (variant, _), seats in self._nudged.items() if seats]
+        stored = [
+            need
+            for need in needs
+            if self._store.alike(design.outline.variants[need.variant], need.seats, design.seed)
+        ]
+        return lone_wins(self._analysis.folder.through(of_challenges(design, stored)))
+
+    def _challenge(self, table: str, variant: str, seats: Seats) -> Challenge | None:
+        if not (win := lone_win(self._wins, variant, seats)):
             return None
         par = 1 / self._design.outline.rules(variant).players
-        return Challenge(table, variant, challenger, win.value, win.low, win.high, par, win.games)
+        return Challenge(table, variant, win.subject, win.value, win.low, win.high, par, win.games)
 
     def challenge(self, table: str, variant: str, challenger: str = GREEDY) -> Challenge | None:
         if (cell := Cell(variant, table)) not in self._design.games:
             return None
-        return self._challenge(table, variant, [challenger, *self._design.seated(cell)[:-1]])
-
-    def _nudges(self, variant: str) -> dict[str, list[str]]:
-        return self._checks.outline.notes.get(NUDGED, {}).get(variant, {}) if self._checks else {}
+        return self._challenge(table, variant, self._need(cell, challenger).seats)
 
     def nudged(self, variant: str, effect: str) -> Challenge | None:
         """A player who was made to play an effect, among others like it who were not."""
-        labels = self._nudges(variant).get(effect)
-        return self._challenge(labels[-1], variant, labels) if labels else None
+        seats = self._nudged.get((variant, effect))
+        return self._challenge(seats[-1]["label"], variant, seats) if seats else None
 
     def is_unplayable(self, variant: str, effect: str) -> bool:
         """Whether no nudge could get it played."""
-        return self._nudges(variant).get(effect) == []
+        return self._nudged.get((variant, effect)) == []
 
     def challenges(self) -> list[Challenge]:
-        variants = self._checks.outline.variants if self._checks else ()
         found = [
-            self.challenge(table, variant, challenger)
-            for variant, table in self._design.games
-            for challenger in (GREEDY, LEARNED)
-            if variant in variants
+            self.challenge(cell.lineup, cell.variant, challenger)
+            for cell in self._cells
+            for challenger in CHALLENGERS
         ]
-        found += [self.nudged(name, effect) for name in variants for effect in self._nudges(name)]
+        found += [self.nudged(variant, effect) for variant, effect in self._nudged]
         return list(filter(None, found))
 
     def doubt(self, table: str, variant: str) -> Doubt | None:
-        """The agents of an earlier release cannot be challenged, and keep their word."""
-        if challenge := self.challenge(table, variant):
-            return Doubt.WEAK_TABLE if challenge.beats_the_table else None
+        if table == GREEDY:
+            return None
+        if found := self.challenge(table, variant):
+            return Doubt.WEAK_TABLE if found.beats_the_table else None
         is_due = min(self._analysis.played(table, [variant]), default=0) >= FEWEST_GAMES
-        return Doubt.UNCHECKED if is_due and table != GREEDY and not self.is_too_old else None
+        return Doubt.UNCHECKED if is_due and not self.is_too_old else None
 
     @property
     def is_too_old(self) -> bool:
-        return not self._design.counts_idle_passes and self._checks is None
+        """Whether its agents are too old to be challenged. They then keep their word."""
+        return not (self._store.design.counts_idle_passes or self._store.manifest.evidence)
 
     def is_outdated(self, table: str, lead: str) -> bool:
         """Whether it is the leading table itself, before its latest practice."""
         return lead in self.practices and table != lead and table in (LEARNED, *self.practices)
-
-    def stage_before(self, practice: Practice) -> Path:
-        return stage_folder(self._analysis.folder.path, practice.name, len(practice.stages) - 1)

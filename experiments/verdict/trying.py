@@ -1,8 +1,12 @@
-"""What came of the single changes that a study tried for a problem."""
+"""The changes that are tried for a problem, and which of them is best.
 
-from collections.abc import Iterator
+A verdict tries a few single changes, and `rebalance` many combinations. Both choose here.
+"""
+
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from experiments.plan.other_games import changed
 from experiments.verdict.changes import Change, change_of, changes, is_borne_out
 from experiments.verdict.checks import Status
 from experiments.verdict.cures import Weighing, guts, why_hollow
@@ -28,12 +32,11 @@ class Tried(NamedTuple):
     in_vain: str = ""  # that none helped, or why one that seemed to help more is not advised
 
 
-class _Trial(NamedTuple):
+class Lead(NamedTuple):
     """A change under which the problem's figure is clearly better."""
 
     weighing: Weighing
     gain: Change
-    objection: str  # why it is no cure, if it is none
 
     @property
     def left(self) -> float:
@@ -49,7 +52,32 @@ class _Trial(NamedTuple):
         return new_rules(say, self.weighing.before.case.rules, self.weighing.after.case.rules)
 
 
-def _objection(say: Words, judgement: Judgement, weighing: Weighing, gain: Change) -> str:
+def leads(before: Judged, versions: Sequence[Judged], key: str, looks: int) -> list[Lead]:
+    """The versions under which a figure is clearly better. The nearest to a cure comes first.
+
+    `looks` is how many versions were tried in all.
+    """
+    found = []
+    for after in versions:
+        if (gain := change_of(before, after, key, looks)) and gain.is_better:
+            moves = changes(before, after, len(after.figures)) | {key: gain}
+            found.append(Lead(Weighing(before, after, moves), gain))
+    return sorted(found, key=lambda each: each.rank)
+
+
+def shortlist(judgement: Judgement) -> dict[str, Rules]:
+    """The single changes that a verdict tries for a problem, by name."""
+    if judgement.status != Status.PROBLEM:
+        return {}
+    found = filter(
+        None, (changed(judgement.case.rules, c) for c in judgement.topic.cures(judgement))
+    )
+    return {f"{judgement.topic.name} change {n}": rules for n, rules in enumerate(found, 1)}
+
+
+def _objection(say: Words, judgement: Judgement, lead: Lead) -> str:
+    """Why it is no cure, if it is none."""
+    weighing, gain = lead
     before, after = weighing.before, weighing.after
     for key in (each for each in judgement.figures if each in weighing.moves):
         if weighing.moves[key].is_better and (reason := why_hollow(before, after, key)):
@@ -65,19 +93,9 @@ def _objection(say: Words, judgement: Judgement, weighing: Weighing, gain: Chang
     return ""
 
 
-def _trials(say: Words, judgement: Judgement, versions: list[Judged]) -> Iterator[_Trial]:
-    assert judgement.deciding
-    before, key = Judged(judgement.case), judgement.deciding.figure.key
-    for after in versions:
-        if (gain := change_of(before, after, key, len(versions))) and gain.is_better:
-            moves = changes(before, after, len(after.figures)) | {key: gain}
-            weighing = Weighing(before, after, moves)
-            yield _Trial(weighing, gain, _objection(say, judgement, weighing, gain))
-
-
-def _remainder(say: Words, trial: _Trial) -> str:
+def _remainder(say: Words, lead: Lead) -> str:
     """What is left of the problem: at the leading table, or else at another."""
-    check, design = trial.gain.after, trial.weighing.after.case.analysis.design
+    check, design = lead.gain.after, lead.weighing.after.case.analysis.design
     if not check.passes(check.lead):
         return say("That is not enough: it should be {limit}.", limit=check.limit(say))
     if not check.ailing:
@@ -87,31 +105,31 @@ def _remainder(say: Words, trial: _Trial) -> str:
     return say("With {table} bots it is still {amount}.", table=table, amount=amount)
 
 
-def _advised(say: Words, judgement: Judgement, trial: _Trial) -> Try:
-    start, case = judgement.case.rules, trial.weighing.after.case
+def _advised(say: Words, judgement: Judgement, lead: Lead) -> Try:
+    start, case = judgement.case.rules, lead.weighing.after.case
     board = f"try-{judgement.topic.name}.csv"
     settings = {
         key: board if key == "board" else getattr(case.rules, key)
         for key in changed_keys(start, case.rules)
     }
     text = paragraph(
-        trial.rule(say),
-        say("{sentence}.", sentence=capital(trial.gain.said(say))),
-        _remainder(say, trial),
+        lead.rule(say),
+        say("{sentence}.", sentence=capital(lead.gain.said(say))),
+        _remainder(say, lead),
         ties.tie_break_said(say, case) if "win_tie_break" in settings else "",
-        trial.weighing.price_said(say),
+        lead.weighing.price_said(say),
     )
-    return Try(case.rules, settings, text, trial.gain.after.lead.estimate)
+    return Try(case.rules, settings, text, lead.gain.after.lead.estimate)
 
 
 def tried(say: Words, judgement: Judgement) -> Tried:
     """The best change for a problem, and a word on those that did not help."""
-    cases = judgement.case.in_role(judgement.topic.name).values()
-    if judgement.status != Status.PROBLEM or not cases:
+    cases = judgement.case.others(shortlist(judgement)).values()
+    if not (cases and judgement.deciding):
         return Tried()
     versions = [Judged(case) for case in cases if not case.distrust]
-    trials = sorted(_trials(say, judgement, versions), key=lambda each: each.rank)
-    best = next((each for each in trials if not each.objection), None)
+    found = leads(Judged(judgement.case), versions, judgement.deciding.figure.key, len(versions))
+    best = next((each for each in found if not _objection(say, judgement, each)), None)
     said: list[str] = []
     if best is None:
         said.append(
@@ -121,7 +139,10 @@ def tried(say: Words, judgement: Judgement) -> Tried:
                 len(cases),
             )
         )
-    if trials and trials[0] is not best:
-        rule = trials[0].rule(say).removesuffix(".")
-        said += [say("“{rule}” only seems to work.", rule=rule), trials[0].objection]
+    if found and found[0] is not best:
+        rule = found[0].rule(say).removesuffix(".")
+        said += [
+            say("“{rule}” only seems to work.", rule=rule),
+            _objection(say, judgement, found[0]),
+        ]
     return Tried(best and _advised(say, judgement, best), paragraph(*said))

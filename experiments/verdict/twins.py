@@ -1,10 +1,8 @@
 """Finding, among a study's variants, those that a version is measured against."""
 
-import functools
 from collections.abc import Hashable
 
-from experiments.plan.model import Outline, options_on
-from sim.board import Board
+from experiments.plan.model import Outline, options_on, without_vignettes
 from sim.kernels.effects import EFFECTS
 from sim.packing import without_idle_settings
 from sim.rules import CARD_KEYS, Rules
@@ -16,14 +14,9 @@ _CARD_KEYS = [key for key in CARD_KEYS if key != "super_joker_seats"]
 PRICED_WITH_OPINION = any(effect.needs_opinion for effect in EFFECTS)
 
 
-@functools.lru_cache(maxsize=64)
-def _bare(board: Board) -> Board:
-    return board.with_vignettes({})
-
-
 def base_game(rules: Rules) -> Hashable:
     """Equal for rules that differ only in the options."""
-    return _bare(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
+    return without_vignettes(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
 
 
 def with_only(rules: Rules, option: str) -> Rules:

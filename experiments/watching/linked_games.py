@@ -14,7 +14,6 @@ from experiments.stats.analysis import Analysis
 from experiments.stats.block import Block
 from experiments.stats.scan import block_size
 from experiments.storage import ranges
-from experiments.storage.audit import recorded
 from experiments.storage.replays import replayed
 from experiments.verdict.wording import Verdict
 from experiments.watching import moments
@@ -98,12 +97,12 @@ def games_to_watch(
     """A section of links, and the pages that they lead to."""
     folder, variants = analysis.folder, analysis.outline.variants
     cells = (Cell(variant, lineup) for lineup in analysis.lineups)
-    cell = next((c for c in cells if c in folder.design.games and recorded(folder, c)), None)
+    cell = next((c for c in cells if c in folder.design.games and folder.recorded(c)), None)
     if cell is None:
         return [], {}
     pair = default_pair(folder, cell)
-    shared = ranges.common(recorded(folder, pair[0]), recorded(folder, pair[-1]))
-    pair, (first, last) = (pair, shared[0]) if shared else ([cell], recorded(folder, cell)[0])
+    shared = ranges.common(folder.recorded(pair[0]), folder.recorded(pair[-1]))
+    pair, (first, last) = (pair, shared[0]) if shared else ([cell], folder.recorded(cell)[0])
     last = min(last, first + block_size(variants[cell.variant]) - 1)
     block = Block.of(folder, cell, first, last, analysis.seconds)
     links, pages = list[tuple[str, str]](), dict[str, bytes]()

@@ -25,7 +25,7 @@ def study(text=FAR, **more):
 
 
 def further(folder="g"):
-    return Folder(Path(folder, "companions")).stored()
+    return Folder.open(Path(folder, "companions")).stored()
 
 
 def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():

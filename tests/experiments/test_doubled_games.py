@@ -40,7 +40,7 @@ def copy_in(source):
 
 
 def assert_read_once(whole):
-    folder = Folder("out")
+    folder = Folder.open("out")
     for table in ALL:
         assert folder.table(table).to_pandas().equals(pd.read_parquet(whole.path / table)), table
     assert not folder.damage()
@@ -100,7 +100,7 @@ def test_a_glance_at_a_damaged_double_names_the_folder(whole):
     path = next(Path("out/games").iterdir())
     path.with_stem(f"{path.stem[:-8]}00000000").write_bytes(b"broken")
     with pytest.raises(InputError, match="out: cannot be read"):
-        Folder("out", verify=False)
+        Folder.open("out", verify=False)
     assert_resumes_clean(whole)
 
 
@@ -144,7 +144,7 @@ def test_unstamped_chunks_that_disagree_are_played_again(whole, size):
     copy_in("other")
     files = len(list(Path("out").glob("*/*.parquet")))
     with pytest.warns(InputWarning, match="disagree"):
-        assert sum(Folder("out").stored().values()) == 0
+        assert sum(Folder.open("out").stored().values()) == 0
         assert_resumes_clean(whole)
     assert len(snapshot("out/set-aside")) == files
 
@@ -172,7 +172,7 @@ def test_a_crash_at_any_step_of_tidying_loses_no_game(whole, monkeypatch):
             patch.setattr(Path, "unlink", crashing(Path.unlink, steps, allowed))
             patch.setattr(Path, "replace", crashing(Path.replace, steps, allowed))
             try:
-                deduplicate(Path("out"), Folder("out").inventory)
+                deduplicate(Path("out"), Folder.open("out").inventory)
                 break
             except KeyboardInterrupt:
                 pass

@@ -58,7 +58,7 @@ def test_it_is_extended_only_as_far_as_asked_and_says_when_it_was_cut_short():
     assert "first look, from 1,000 of the study's 4,000 games" in cautions()
     assert "unfinished" not in cautions()
     experiments.extend("out", "random", 600, variants=["card"], workers=1)
-    assert list(Folder("out").stored().values()) == [500, 600]
+    assert list(Folder.open("out").stored().values()) == [500, 600]
     for path in Path("out").glob("*/00000-*.parquet"):
         path.unlink()
     assert "unfinished: 400 of 1,000 games are missing" in cautions()

@@ -62,7 +62,7 @@ def study(agent, out):
 
 
 def first_agents(folder):
-    return [agents[0] for agents in Folder(folder).design.lineups.values()]
+    return [agents[0] for agents in Folder.open(folder).design.lineups.values()]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def first_agents(folder):
 )
 def test_those_of_a_study(agent, out, names):
     results = study(agent, out)
-    own, rules, asked = first_agents(out)[0], results.rules["a, b"], Commands(Folder(out))
+    own, rules, asked = first_agents(out)[0], results.rules["a, b"], Commands(Folder.open(out))
     assert rules == load_rules("r.toml").replace(opinion=True)
     printed = {shlex.split(command)[1]: command for command in commands(out)}
     assert printed.keys() == names
@@ -89,7 +89,7 @@ def test_those_of_a_study(agent, out, names):
         assert rules in experiments.load(new).rules.values(), command
         assert own in first_agents(new), command
         shutil.rmtree("new")
-    assert 32 in Folder(out).stored().values()
+    assert 32 in Folder.open(out).stored().values()
     assert Path("mine.weights").exists() == ("train" in names)
 
 
@@ -100,7 +100,7 @@ def test_a_folder_keeps_its_weights_wherever_it_goes():
     shutil.move("g", "far/moved")
     experiments.report("far/moved")
     run_printed(commands("far/moved", "extend")[0], *SMALLER["extend"])
-    assert 32 in Folder("far/moved").stored().values()
+    assert 32 in Folder.open("far/moved").stored().values()
 
 
 def test_a_folder_never_runs_a_bot_unasked():

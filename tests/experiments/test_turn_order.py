@@ -19,7 +19,7 @@ QUIET = {"agents": "greedy", "workers": 1, "progress": False}
 
 def by_replay(results, variant, lineup):
     """From the starters that the games' own events name, which the metric does not read."""
-    folder, rows = Folder(results.path), []
+    folder, rows = Folder.open(results.path), []
     players = results.players.query("variant == @variant and lineup == @lineup")
     count = results.rules[variant].players
     for game in replayed(folder, Cell(variant, lineup), 1, int(players["game"].max())):

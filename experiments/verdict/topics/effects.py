@@ -133,10 +133,12 @@ def _checks(case: Case) -> list[Check]:
     effects = rival_effects(case.rules)
     checks = [_idleness(case, effect) for effect in effects]
     groups = {e: group for e in effects if (group := case.twins.alone(case.variant, e))}
-    if effects and len(groups) == len(effects):
-        strength = case.check(STRENGTH, partial(_strength, case.analysis, groups), groups.values())
-        return [strength, *checks] if strength.measures else checks
-    return checks
+    if not effects:
+        return []
+    if len(groups) < len(effects):
+        return [case.check(STRENGTH, lambda _: None), *checks]
+    strength = case.check(STRENGTH, partial(_strength, case.analysis, groups), groups.values())
+    return [strength, *checks]
 
 
 def _strength_sentence(say: Words, check: Check) -> str:
@@ -202,7 +204,8 @@ def _needs(needs: Needs, variant: str) -> None:
     for effect in rival_effects(rules):
         if not (group := needs.twins.alone(variant, effect)):
             group = f"{variant} only {effect}"
-            needs.add_sole_holder(group, effect_alone(rules, effect), variant, _ALONE_SHARE)
+            needs.add_sole_holder(group, effect_alone(rules, effect))
+        needs.play(group, variant, _ALONE_SHARE)
         groups.append(group)
     duels = itertools.combinations(groups, 2)
     outline.comparisons += [duel for duel in duels if duel not in outline.comparisons]

@@ -73,7 +73,7 @@ def _sentence(say: Words, judgement: Judgement) -> str:
 
 
 def _needs(needs: Needs, variant: str) -> None:
-    needs.among_beginners[variant] = _SHARE
+    needs.play_among_beginners(variant, _SHARE)
 
 
 def _cures(judgement: Judgement) -> list[Changes]:

@@ -14,7 +14,7 @@ from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, rates_of, rivals_error
 from experiments.verdict.needs import without_options
-from experiments.verdict.topic import Case, Judgement, Role, Topic
+from experiments.verdict.topic import Case, Judgement, Topic
 from experiments.words.say import Words, paragraph
 from sim.limits import MAX_VALUE
 from sim.messages import later
@@ -75,14 +75,16 @@ def _camps(rules: Rules) -> dict[int, tuple[str, ...]]:
     return {1: parties[:third], -1: parties[third : 2 * third], 0: parties[2 * third :]}
 
 
-def for_backers(rules: Rules) -> Rules | None:
+def _for_backers(rules: Rules) -> dict[str, Rules]:
     """On an even board, each party's vignettes cancel out. So they are priced on this one."""
     camps = _camps(rules)
     vignettes = [(party, sign) for sign in (1, -1) for party in camps[sign]]
-    if not 0 < len(vignettes) <= len(rules.board.names):
-        return None
+    if not (
+        rules.opinion and rules.board.vignettes and 0 < len(vignettes) <= len(rules.board.names)
+    ):
+        return {}
     layout = dict(zip(rules.board.names, itertools.cycle(vignettes)))
-    return rules.replace(board=rules.board.with_vignettes(layout))
+    return {"uneven vignettes": rules.replace(board=rules.board.with_vignettes(layout))}
 
 
 def _backer_gain(case: Case, sign: int) -> tuple[float, float]:
@@ -129,7 +131,7 @@ def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
                 "With a {value}, a party's chance of holding the district goes from {a} to {b}."
             )
         yield say(sentence, value=_values(say, rules, side), a=before, b=after)
-    for case in judgement.case.in_role(Role.BACKERS).values():
+    for case in judgement.case.others(_for_backers(rules)).values():
         yield _backers(say, case)
 
 
@@ -161,4 +163,5 @@ TOPIC = Topic(
     needs=without_options,
     cures=_cures,
     option="opinion",
+    other_rules=_for_backers,
 )

@@ -1,0 +1,1 @@
+"""What a verdict asks the planner for, and in what order."""

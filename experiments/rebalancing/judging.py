@@ -1,0 +1,45 @@
+"""Playing versions of the rules into a search's store, and judging them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from agents.selfplay.lineup import Lineup
+from experiments.plan.model import Design
+from experiments.plan.plan import seats_of
+from experiments.questions.checks import play_checks
+from experiments.questions.verdicts import play_earlier_stages
+from experiments.running.planner import Planner
+from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.judge import Judge, Judged
+from experiments.verdict.thresholds import FIGURES
+from experiments.verdict.topics.effects import USE
+from sim.rules import Rules
+
+Tables = Sequence[tuple[Lineup, int]]  # each with its games, the leading one first
+
+
+@dataclass(frozen=True)
+class Judging:
+    planner: Planner
+    thresholds: Mapping[str, float]
+    figures: Collection[str] = tuple(FIGURES)
+    checks: bool = False  # without them it gives figures, and no status
+    prices_card: bool = False  # the whole of it, wherever its effects are priced
+
+    def design(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> Design:
+        like = replace(self.planner.store.design, seed=seed)
+        seated = [Table(seats_of(lineup), games) for lineup, games in tables]
+        return of_versions(like, versions, seated, self.figures, prices_card=self.prices_card)
+
+    def play(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> list[Judged]:
+        """Each version, as these tables play it on the deals of this seed."""
+        return self.judge(self.design(versions, tables, seed), list(versions))
+
+    def judge(self, design: Design, versions: Sequence[str]) -> list[Judged]:
+        folder = self.planner.play(design)
+        play_earlier_stages(self.planner, design)
+        if self.checks:
+            thresholds = self.thresholds if USE.key in self.figures else None
+            play_checks(self.planner, folder, versions, thresholds)
+        judge = Judge.of(folder, design.seconds, self.thresholds)
+        return [judge(name) for name in versions]

@@ -1,0 +1,111 @@
+"""Claiming a folder to write in, which must hold this experiment or nothing."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import filelock
+
+from experiments.plan.details import Identity
+from experiments.plan.model import Design
+from experiments.storage import manifest, migration
+from experiments.storage.files import check_writable, writing_to
+from experiments.storage.manifest import Manifest
+from experiments.storage.rules_json import settings_of
+from experiments.storage.store import Store
+from experiments.storage.stored_cell import agent_key
+from sim.errors import InputError
+from sim.files.paths import user_path
+
+_LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
+
+
+def check_no_file_in_the_way(path: Path) -> None:
+    if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
+        raise InputError(f"--out {path}: a file is in the way. Name a folder.")
+
+
+def stored_manifest(path: Path) -> Manifest | None:
+    """None for a folder that is new or empty. Any other that is not ours is refused."""
+    path = user_path(path)
+    with writing_to(path):
+        check_no_file_in_the_way(path)
+        if not manifest.exists(path):
+            has_files = any(not each.name.startswith(".") for each in path.glob("*"))
+            if has_files and not migration.is_stopped_in_practice(path):
+                raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
+            return None
+    return manifest.read(path)
+
+
+def another_experiment(path: Path, reason: str) -> InputError:
+    return InputError(
+        f"{path}: holds a different experiment: {reason}. Nothing was changed, and "
+        "`caid report` still reads it. Play the new games into another folder."
+    )
+
+
+def check_usable(path: Path, design: Design) -> Manifest | None:
+    """Refuse a path that holds anything but this experiment. Returns its manifest, if any."""
+    stored = stored_manifest(path)
+    if stored and (reason := difference(stored.design, design)):
+        raise another_experiment(user_path(path), reason)
+    return stored
+
+
+def _own_weights(agents: Iterable[Identity]) -> list[str]:
+    """The shipped ones are a part of an agent's version, since nobody chose them."""
+    return [weights for _, weights in map(agent_key, agents) if weights]
+
+
+def difference(stored: Design, new: Design) -> str | None:
+    """The first thing that makes `new` another experiment, in words. It may add to `stored`."""
+    if stored.outline.details.rebalancing and not new.outline.details.rebalancing:
+        return "it is a search for better rules"
+    if stored.seed != new.seed:
+        return f"its seed is {stored.seed}, not {new.seed}"
+    if stored.engine_version != new.engine_version:
+        return f"it was played by engine version {stored.engine_version}, not {new.engine_version}"
+    if not stored.outline.variants.keys() <= new.outline.variants.keys():
+        return f"its variants are {', '.join(stored.outline.variants):.300}"
+    for name, rules in stored.outline.variants.items():
+        was, now = settings_of(rules), settings_of(new.outline.variants[name])
+        if key := next((key for key in was if was[key] != now[key]), None):
+            return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
+        if rules.board != new.outline.variants[name].board:
+            return f"its variant {name!r} has another board"
+    if not stored.games.keys() <= new.games.keys():
+        return f"its lineups are {' and '.join(stored.lineups)}"
+    for label, agents in stored.lineups.items():
+        if _own_weights(agents) != _own_weights(new.lineups[label]):
+            return f"its lineup {label} was played with other weights"
+        if agents != new.lineups[label]:
+            return f"its lineup {label} was played by another version of an agent"
+    return None
+
+
+def changed_probe(stored: Design, probes: dict[str, str]) -> str | None:
+    """Who plays its probe games otherwise than it did, in words."""
+    for name, probe in probes.items():
+        if stored.probes.get(name, probe) != probe:
+            who = "the engine" if name == "random" else f"the agent {name}"
+            return f"it was played by another version of {who}"
+    return None
+
+
+@contextlib.contextmanager
+def claimed(path: Path, design: Design) -> Iterator[Store]:
+    """Lock a folder for this experiment, creating it if need be. Nothing else is written."""
+    with writing_to(path):
+        check_writable(path)  # on Windows, a lock that is denied looks like one that is held
+        try:
+            lock = filelock.FileLock(path / ".lock").acquire(timeout=_LOCK_SECONDS)
+        except filelock.Timeout:
+            raise InputError(
+                f"--out {path}: another process is using this folder. Wait for it, or name another."
+            ) from None
+    with lock:
+        stored = check_usable(path, design)
+        store = Store(path, stored) if stored else Store.new(path, design)
+        store.adopt(design)
+        yield store

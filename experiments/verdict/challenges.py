@@ -1,0 +1,52 @@
+"""A challenger alone at a table. Seats rotate, so one who is no better wins exactly par."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from experiments.plan.details import Identity, Seats
+from experiments.plan.lineups import alone
+from experiments.plan.model import Design, Need, label_of
+from experiments.stats.analysis import Analysis
+from experiments.stats.estimator import FEWEST_GAMES
+from experiments.stats.rows import Level
+from experiments.storage.folder import Folder
+
+WINS = "agent_win_rate"
+
+
+class Challenge(NamedTuple):
+    """A row of checks.csv."""
+
+    lineup: str
+    variant: str
+    challenger: str
+    win: float
+    low: float
+    high: float
+    par: float
+    games: int
+
+    @property
+    def beats_the_table(self) -> bool:
+        return self.games >= FEWEST_GAMES and self.low > self.par
+
+
+def challenge(like: Design, variant: str, challenger: Identity, table: Seats, games: int) -> Need:
+    """So many games of a design's variant, with the challenger in one of the table's places."""
+    return Need(variant, alone(challenger, table, like.outline.variants[variant].players), games)
+
+
+def of_challenges(like: Design, needs: Iterable[Need]) -> Design:
+    """Their design. A challenger at a table of its own kind is left out."""
+    mixed = [need for need in needs if any(agent != need.seats[0] for agent in need.seats)]
+    return like.beside({need.variant: like.outline.variants[need.variant] for need in mixed}, mixed)
+
+
+def lone_wins(folder: Folder) -> Analysis:
+    """Of a design of challenges."""
+    return Analysis.of(folder, folder.design.seconds, [WINS])
+
+
+def lone_win(analysis: Analysis, variant: str, seats: Seats) -> Level | None:
+    """The share of the wins that goes to the first of these agents."""
+    return analysis.level(label_of(seats), variant, WINS, seats[0]["label"])
