@@ -135,19 +135,33 @@ class Offer:
         return Standing.PARTLY if doubted else Standing.CONFIRMED
 
 
+def _edits(offer: Offer) -> list[str]:
+    return list(changed_keys(offer.start.case.rules, offer.judged.case.rules))
+
+
+def _outdoes(one: Offer, other: Offer) -> bool:
+    """Whether it mends as many topics with no more changes, and does more good at its price."""
+    mended = [each.topics_with(Outcome.CURED, Outcome.MOSTLY) for each in (one, other)]
+    is_as_simple = len(_edits(one)) <= len(_edits(other))
+    return is_as_simple and mended[0] >= mended[1] and one.weighing.relief > other.weighing.relief
+
+
 def recommended(offers: Sequence[Offer]) -> Offer | None:
-    """It mends most topics. Among equals, no cure of its failed, and it spares the base game."""
+    """It mends most topics, and no other outdoes it.
+
+    Among equals it cures most, no cure of its failed, and it spares the base game.
+    """
 
     def rank(offer: Offer) -> tuple[float, ...]:
-        changes = changed_keys(offer.start.case.rules, offer.judged.case.rules)
         return (
             -offer.topics_with(Outcome.CURED, Outcome.MOSTLY),
+            bool(offer.weighing.price) and any(_outdoes(each, offer) for each in sound),
             -offer.topics_with(Outcome.CURED),
             offer.standing != Standing.CONFIRMED,
-            sum(not is_optional(key) for key in changes),
-            len(changes),
+            sum(not is_optional(key) for key in _edits(offer)),
+            len(_edits(offer)),
             -offer.weighing.relief,
         )
 
-    sound = (Standing.CONFIRMED, Standing.PARTLY)
-    return min((each for each in offers if each.standing in sound), key=rank, default=None)
+    sound = [each for each in offers if each.standing in (Standing.CONFIRMED, Standing.PARTLY)]
+    return min(sound, key=rank, default=None)

@@ -139,7 +139,7 @@ def uncured(say: Words, found: Found) -> list[Section]:
             continue  # fresh games have shown more than the search did
         figure = say(FIGURES[key].name)
         if near is None:
-            lines.append(say("No change that was tried clearly improves {figure}.", figure=figure))
+            lines.append(say("No change that was tried really helps with {figure}.", figure=figure))
             continue
         best = say(
             "The best try left {figure} at {value}, in the search's own games.",

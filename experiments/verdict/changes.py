@@ -165,12 +165,16 @@ def is_borne_out(before: Judged, after: Judged, change: Change) -> bool:
 
 
 def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
-    """A figure's change, if it is clear and large enough for players to notice."""
+    """A figure's change, if it is clear and large enough for players to notice.
+
+    A gain may be a network's habit. So may a loss, but to hide a real price would be worse.
+    """
     change = side_by_side(before, after, key)
     if change is None or change.size < 1 or not is_found(before, after, change, looks):
         return None
     old, new = change.before, change.after
-    if _practised_apart(before, after, key) and old.passes(old.lead) == new.passes(new.lead):
+    crosses_limit = old.passes(old.lead) != new.passes(new.lead)
+    if change.is_better and not crosses_limit and _practised_apart(before, after, key):
         return change if is_borne_out(before, after, change) else None
     return change
 

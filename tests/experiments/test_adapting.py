@@ -166,6 +166,7 @@ def played_by(weights, gaps, practised=True):
         ("other", (0.1, 0.3), False),
         ("other", (0.1, 0.1), True),  # greedy finds it too
         ("other", (0.3, 0.3), True),
+        ("other", (0.3, 0.2), True),  # a loss may be a real price
         ("other", (0.03, 0.2), True),  # it crosses the limit
         ("other", (0.3,), True),  # no other table can be asked, as for a good player's edge
     ],

@@ -495,3 +495,12 @@ def test_bad_requests_write_nothing(arguments, message):
     with pytest.raises(InputError, match=message):
         experiments.rebalance(**arguments)
     assert not list(Path().iterdir())
+
+
+def test_a_full_cure_at_a_heavy_price_gives_way_to_a_simpler_version_that_does_more_good():
+    start = judged(turn_gap=0.2, shared_wins=0.3)
+    capped = BOTH.replace(super_move_militants=2)
+    simple = offer(start, judged(capped, turn_gap=0.07, shared_wins=0.3), ["turn_gap"])
+    for ties, best in ((0.4, 1), (0.3, 2)):
+        after = judged(capped.replace(super_joker_uses=2), turn_gap=0.02, shared_wins=ties)
+        assert recommended([simple, offer(start, after, ["turn_gap"], 2)]).number == best
