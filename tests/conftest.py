@@ -8,7 +8,7 @@ from helpers import shared_folder
 from hypothesis import HealthCheck, settings
 
 import experiments
-from experiments.results import further
+from experiments.questions import further
 from experiments.running.warm import warm
 
 # As the command does: the collector and idle BLAS threads would take a tenth of the time.

@@ -7,9 +7,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import experiments
+from experiments.plan import other_games
+from experiments.questions import checks
 from experiments.reporting import charts, page
-from experiments.results import challenging
-from experiments.studies import scenarios
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
 
@@ -29,7 +29,7 @@ def unsaved_charts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(page, "render", _draw_only)
         no_workbooks(patch)
-        patch.setattr(challenging, "_MOST_PRICED", 0)  # which would have `learned` play too
+        patch.setattr(checks, "_MOST_PRICED", 0)  # which would have `learned` play too
         yield patch
 
 
@@ -50,8 +50,9 @@ def no_charts():
 
 def few_scenarios(patch):
     few = {"districts_per_round": [12], "turn_order": ["lot"]}
-    patch.setattr(scenarios, "MIXES", 1)
-    patch.setattr(scenarios, "plausible_values", lambda _: few)
+    patch.setattr(other_games, "MIXES", 1)
+    patch.setattr(other_games, "NAMED", {"hinted": other_games.NAMED["hinted"]})
+    patch.setattr(other_games, "plausible_values", lambda _: few)
 
 
 @functools.cache

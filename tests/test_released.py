@@ -49,7 +49,8 @@ def public_api():
 def test_nothing_public_has_gone():
     now = public_api()
     for name, parameters in json.loads((RELEASED / "api.json").read_text()).items():
-        order = sorted if name == "sim.Rules" else list  # it takes only keywords
+        is_by_name = name == "sim.Rules" or name.startswith("caid ")  # as keywords, or as flags
+        order = sorted if is_by_name else list
         assert order(each for each in now[name] if each in parameters) == order(parameters), name
 
 
@@ -67,7 +68,9 @@ def test_stored_files_open_whole(source):
     assert "unchecked" not in set(results.verdict["doubt"])
     assert results.rules["base"] == sim.load_rules("old/rules.toml")
     assert results.rules["base"].board == sim.load_board("old/board.csv")
-    assert list(experiments.dry_run("old/study.toml")["variant"].unique()) == list(results.rules)
+    assert list(
+        experiments.dry_run("old/study.toml").query("purpose == 'study'")["variant"].unique()
+    ) == list(results.rules)
     for table in ("games", "players", "elections", "super_jokers"):
         stored = pd.read_parquet(f"old/folder/{table}")
         assert len(stored) and getattr(results, table)[stored.columns].equals(stored)

@@ -18,7 +18,7 @@ from experiments.cli import designing, playing, reading, searching
 from experiments.console import tell
 from experiments.shell import command_line
 
-_AUDIENCES: dict[str, list[Callable[..., None]]] = {
+_AUDIENCES: dict[str, list[Any]] = {
     "For a designer": [
         designing.studio,
         playing.study,

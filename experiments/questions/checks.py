@@ -10,7 +10,7 @@ from experiments.plan.model import Cell, Design, Need
 from experiments.plan.seeds import Deals, other_seed
 from experiments.questions.nudging import nudged_table
 from experiments.questions.stages import play_in_stages
-from experiments.running.outlook import placeholder
+from experiments.running.outlook import Step, placeholder
 from experiments.running.planner import Planner
 from experiments.running.roster import Roster
 from experiments.running.warm import Kernels, warm
@@ -139,4 +139,6 @@ def play_checks(
         for effect in _rare_effects(folder, cell, limits[USE.key]):
             if seats := _nudged(planner, design, cell.variant, agent, effect):
                 needs.append(Need(cell.variant, seats, most))
-    _play(planner, of_challenges(design, needs), _PRICING_STAGES, limits[PRICE.key])
+    pricing = of_challenges(design, needs)
+    planner.expect({Step.CHECKS: [pricing]})  # in place of what stood for it
+    _play(planner, pricing, _PRICING_STAGES, limits[PRICE.key])

@@ -135,10 +135,9 @@ def _may_help(before: Judged, after: Judged, problem: Check) -> bool:
     return (high if figure.at_least else -low) >= wanted
 
 
-def _play_cures(planner: Planner, further: _Further, judgement: Judgement) -> None:
-    case, problem, versions = judgement.case, judgement.deciding, shortlist(judgement)
+def _play_cures(planner: Planner, judgement: Judgement, design: Design, versions: Versions) -> None:
+    case, problem = judgement.case, judgement.deciding
     assert problem
-    design = further.cures(versions, [figure.key for figure in judgement.topic.figures])
 
     def still_open(folder: Folder) -> Iterator[Cell]:
         judge = Judge.of(folder, case.analysis.seconds, case.thresholds)
@@ -147,13 +146,22 @@ def _play_cures(planner: Planner, further: _Further, judgement: Judgement) -> No
                 checks = (c for each in judge(name).topics.values() for c in each.checks)
                 yield from (cell for c in checks if c.measures for cell in _cells_of(folder, c))
 
-    play_checks(planner, play_in_stages(planner, design, _CURE_STAGES, still_open), list(versions))
+    folder = play_in_stages(planner, design, _CURE_STAGES, still_open)
+    went_on = [name for name in versions if not folder.missing(Cell(name, case.tables[0]))]
+    play_checks(planner, folder, went_on)
 
 
 def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
     """Nothing is played for a table that gives no status. A first look has no other base games."""
     case, study = judged.case, planner.study
     further = _Further(study.design, study.stored(), case.variant)
+    cures, expected = [], list[Design]()
+    for problem in judged.having(Status.PROBLEM) if further else ():
+        versions = shortlist(problem)
+        design = further.cures(versions, [figure.key for figure in problem.topic.figures])
+        cures.append((problem, design, versions))
+        expected += _with_checks(design, versions, planner.roster)
+    planner.expect({Step.CURES: expected})  # in place of what stood for them
     with planner.step(Step.OTHER_RULES):
         if further and not case.distrust:
             design, versions = further.other_games(provisional)
@@ -163,5 +171,5 @@ def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
             for design, versions in further.others():
                 play_checks(planner, planner.play(design), list(versions))
     with planner.step(Step.CURES):
-        for problem in judged.having(Status.PROBLEM) if further else ():
-            _play_cures(planner, further, problem)
+        for problem, design, versions in cures:
+            _play_cures(planner, problem, design, versions)

@@ -44,7 +44,8 @@ def propose(rules: Rules) -> Proposal:
         "greedy": games(20_000, 5_000, 2_000),
         "learned" + ",novice" * (rules.players - 1): games(1_200),
     }
-    tables = lineups(games(6_000, 400, 1_300), games(600, 100, 100), second_opinions)
+    main = games(6_000, 400, 1_300) | {"super_joker": 2_000}  # with no vignette to favour a party
+    tables = lineups(main, games(600, 100, 100), second_opinions)
     return Proposal(outline, tables, set(SWITCHES))
 
 

@@ -11,7 +11,7 @@ from experiments.reporting.content import Section, Table
 from experiments.results.kind import Listed
 from experiments.results.reading import Reading
 from experiments.results.study import FollowUp, Study
-from experiments.running.outlook import unknown
+from experiments.running.outlook import Step, unknown
 from experiments.running.planner import Planner
 from experiments.running.roster import Roster
 from experiments.studies.common import add_effects_alone, add_options, lineups
@@ -174,7 +174,11 @@ def _foresee(design: Design, roster: Roster) -> list[Design]:
 
 def _confirm(planner: Planner, reading: Reading) -> None:
     folder, suspects = reading.folder, _suspects(reading)
-    play_checks(planner, planner.play(folder.fresh(_replay(folder.design, suspects))), suspects)
+    replay = folder.fresh(_replay(folder.design, suspects))
+    planner.expect(
+        {Step.CONFIRMATION: foresee_checks(replay, replay.games, suspects, planner.roster)}
+    )
+    play_checks(planner, planner.play(replay), suspects)
 
 
 STUDY = Study(

@@ -16,10 +16,8 @@ from helpers import assert_same_tables, invoke, snapshot
 import experiments
 from agents import make_agent
 from agents.spec import parse_agent
-from experiments.rebalancing.folder import REQUEST
 from experiments.running import backlog, chunk, runner
-from experiments.storage import audit
-from experiments.storage.bot_data import outermost
+from experiments.storage import audit, stored_cell
 from sim import Game, InputError, InputWarning
 
 BOT, LABEL = "bots/bot.py:Bot", "bot.py:Bot"
@@ -173,16 +171,16 @@ def test_bots_from_one_file_answer_for_what_either_has_read():
 @pytest.mark.parametrize("place", ["read()", "kept()"])
 def test_an_edit_during_a_run_stops_it_and_it_resumes_to_the_same_bytes(place, monkeypatch):
     def then_edit(*arguments):
-        write_chunk(*arguments)
         write("bots/place.txt", -1)
+        return write_chunk(*arguments)
 
     bot(place, "kept = functools.cache(read)")
     write("bots/place.txt", 0)
     monkeypatch.setattr(backlog, "BLOCK", 1)
     run(games=5, out="whole")
-    write_chunk = runner.write_chunk
+    write_chunk = stored_cell.write_chunk
     with monkeypatch.context() as patch, pytest.raises(experiments.RunError, match="during the"):
-        patch.setattr(runner, "write_chunk", then_edit)
+        patch.setattr(stored_cell, "write_chunk", then_edit)
         run(games=5)
     write("bots/place.txt", 0)
     run(games=5)
@@ -226,19 +224,6 @@ def test_a_project_can_be_moved_and_its_files_saved_again():
     shutil.move("a", "b")
     write("b/place.txt", 0)
     assert len(run(agents=f"b/{BOT}", out="b/out", games=3).games) == 3
-
-
-def test_folders_inside_another_share_its_record():
-    bot("read()")
-    write("bots/place.txt", 0)
-    run()
-    write("bots/place.txt", -1)
-    with pytest.raises(InputError, match=r"place\.txt, which"):
-        run(out="out/checks")
-    write(f"tuned/{REQUEST}", "{}")
-    write("site/manifest.json", "{}")
-    assert outermost(Path("tuned/step/checks")) == Path("tuned")
-    assert outermost(Path("site/out")) == Path("site/out")
 
 
 def test_a_folder_with_no_record_is_still_checked_and_a_damaged_record_is_named():

@@ -5,7 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 from unittest.mock import Mock
 
-import pandas as pd
 import pytest
 from helpers import BOTH, assert_same_tables
 from pages import page_text
@@ -13,7 +12,7 @@ from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
-from experiments.plan.practice import is_proved, practices
+from experiments.plan.practice import is_proved
 from experiments.running import sizing
 from experiments.training import learning
 from experiments.training.stages import Stages
@@ -45,14 +44,14 @@ def test_only_the_default_game_is_proved():
 
 
 def test_a_dry_run_says_how_long_it_may_practise(monkeypatch):
-    untimed = pd.DataFrame(columns=["games", "core_seconds", "megabytes"])
-    monkeypatch.setattr(sizing, "estimate", lambda _: untimed)
+    monkeypatch.setattr(sizing, "estimate", lambda _, work: work)
 
     def practice(**more):
-        return experiments.dry_run(**more).attrs["practice"]
+        return sum(each.games for each in experiments.dry_run(**more) if each.step == "practice")
 
     changed = {"settings": {"supply": 13}}
-    assert practice(**changed) == 72_000 and practice(adapt=500) == 500
+    # The games that measure each stage come on top.
+    assert 72_000 < practice(**changed) < 100_000 and 500 < practice(adapt=500) < 30_000
     for more in ({"adapt": 0}, {"quick": True}, {"agents": "learned"}):
         assert practice(**changed, **more) == 0
     assert practice() == 0
@@ -105,7 +104,7 @@ def test_a_new_version_is_practised_and_the_others_keep_their_games():
             "greedy",
         ]
     )
-    assert [each.variants for each in practices(results._folder.design.outline)] == [
+    assert [each.variants for each in results._folder.design.outline.details.practices] == [
         ["base", "short"],
         ["base", "long"],
     ]
@@ -128,7 +127,7 @@ def test_a_study_without_practice_has_a_default_folder_of_its_own():
 
 
 def test_stages_double_up_to_the_budget():
-    ends = Stages(None, {}, {}, 400_000, 0, 0).ends
+    ends = Stages(None, {}, {}, 400_000, 0, None).ends
     assert ends[0] <= 25_000 and 399_900 < ends[-1] <= 400_000
     assert [round(after / before) for before, after in pairwise(ends)] == [2] * 4
 

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from experiments.studies.scenarios import scenarios
 from helpers import BOTH, invoke
 from pages import page_text
 
 import experiments
 from experiments.rebalancing.edits import kept_keys, single_edits
 from experiments.rebalancing.space import parse_ranges
-from experiments.studies.scenarios import scenarios
 from sim import InputError, Rules, load_rules
 from sim.files.rules_file import parse_settings, rules_toml
 

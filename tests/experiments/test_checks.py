@@ -15,7 +15,7 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.learned.tutor import untrained
 from agents.learned.weights_file import weights_bytes
-from experiments.results import challenging
+from experiments.questions import checks as challenging
 
 pytestmark = pytest.mark.slow
 QUIET = {"record": 0, "progress": False, "out": "out"}
@@ -63,7 +63,7 @@ def test_a_weak_second_opinion_is_not_heard(bad):
 
 def test_a_table_that_was_not_checked_gives_none_until_the_printed_command_checks_it():
     experiments.run(agents="learned", games=200, **QUIET)
-    shutil.rmtree("out/checks")
+    shutil.rmtree("out/evidence")
     ties = experiments.report("out").verdict.set_index("topic").loc["ties"]
     assert (ties.status, ties.doubt) == ("unclear", "unchecked")
     run_printed(ties.command)
@@ -88,5 +88,5 @@ def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it(monkeypatch):
     # The same share of plays is no problem to a designer who does not mind that price.
     lenient = use_of(experiments.load("out", thresholds={"effect_price": 0.5}), "recruit")
     assert lenient.status == "ok" and lenient.lead.high < lenient.threshold
-    shutil.rmtree("out/checks")
+    shutil.rmtree("out/evidence")
     assert use_of(experiments.load("out"), "recruit").doubt == "not_played"

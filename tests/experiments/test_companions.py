@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import assert_same_tables, snapshot
+from planners import evidence
 from printed import commands, run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
-from experiments.storage.folder import Folder
 from sim import InputError
 
 pytestmark = pytest.mark.slow
@@ -25,7 +25,7 @@ def study(text=FAR, **more):
 
 
 def further(folder="g"):
-    return Folder.open(Path(folder, "companions")).stored()
+    return {cell: games for cell, games in evidence(folder).items() if "learned" not in cell.lineup}
 
 
 def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():
@@ -36,8 +36,8 @@ def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():
     for name in ("games", "players", "summary", "scorecard", "effects"):
         table = getattr(results, name)
         assert set(table["variant"]) <= {"base", "far"} and set(table["lineup"]) == {"greedy"}
-    planned = experiments.dry_run("s.toml", agents=["greedy"], games=40).attrs["companions"]
-    assert planned["games"] == sum(further().values())
+    planned = experiments.dry_run("s.toml", agents=["greedy"], games=40)
+    assert planned.query("purpose == 'companions'")["games"].sum() == sum(further().values())
     # The two versions share their game without options, and their Super Ballot.
     variants = {cell.variant for cell in further()}
     assert {"base without options", "far only move_seat1"} < variants
@@ -47,12 +47,12 @@ def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():
 def test_they_are_missed_and_resumed():
     whole = study().versions
     shutil.copytree("g", "whole")
-    for path in Path("g/companions").glob("*/00000-*.parquet"):
+    for path in Path("g/evidence").glob("*/00000-*.parquet"):
         path.unlink()
     assert any("unfinished" in each for each in experiments.report("g").warnings)
     again = study()
     assert again.versions.equals(whole) and not again.warnings
-    assert_same_tables("g/companions", "whole/companions")
+    assert_same_tables("g/evidence", "whole/evidence")
 
 
 def test_the_printed_commands_extend_them():

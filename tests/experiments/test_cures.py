@@ -33,7 +33,7 @@ def tried(monkeypatch):
     def tried(topic, before, *versions):
         by_case = {id(each.case): each for each in (before, *versions)}
         monkeypatch.setattr(trying, "Judged", lambda case: by_case[id(case)])
-        before.case.in_role = lambda _: {str(n): each.case for n, each in enumerate(versions)}
+        before.case.others = lambda _: {str(n): each.case for n, each in enumerate(versions)}
         return trying.tried(Words(), before.topics[topic])
 
     return tried

@@ -43,7 +43,7 @@ def assert_read_once(whole):
     folder = Folder.open("out")
     for table in ALL:
         assert folder.table(table).to_pandas().equals(pd.read_parquet(whole.path / table)), table
-    assert not folder.damage()
+    assert not list(folder.store.damaged())
 
 
 def assert_resumes_clean(whole):
@@ -172,7 +172,7 @@ def test_a_crash_at_any_step_of_tidying_loses_no_game(whole, monkeypatch):
             patch.setattr(Path, "unlink", crashing(Path.unlink, steps, allowed))
             patch.setattr(Path, "replace", crashing(Path.replace, steps, allowed))
             try:
-                deduplicate(Path("out"), Folder.open("out").inventory)
+                deduplicate(Path("out"), Folder.open("out").store.cells[0].inventory)
                 break
             except KeyboardInterrupt:
                 pass

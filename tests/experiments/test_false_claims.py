@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from planners import played_plan
 from scipy import stats
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, make_plan
-from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import Moments, half_width
 from experiments.stats.gaps import least_excess
@@ -37,7 +37,7 @@ def is_rare(claims):
 
 def played(outline, games, out, lineups=("greedy",)):
     tables = [(Lineup.parse(each), outline.each(games)) for each in lineups]
-    return Runner(1, None, False).play(make_plan(Proposal(outline, tables, record=0)), out)
+    return played_plan(make_plan(Proposal(outline, tables, record=0)), out)
 
 
 def reordered(count):

@@ -14,7 +14,6 @@ from experiments.plan.other_games import other_games
 from experiments.storage.request import RulesRequest
 from experiments.verdict.checks import Doubt
 from experiments.verdict.judge import Judged
-from experiments.verdict.topic import Role
 from experiments.verdict.trust import Trust
 from experiments.words.names import EFFECTS
 from sim import Rules, load_board
@@ -73,7 +72,7 @@ def test_every_problem_has_a_lead_or_says_that_none_helped(default):
 @pytest.mark.slow
 def test_a_problem_holds_elsewhere_only_if_the_same_seat_gains(default):
     judged = experiments.load(default.path, thresholds={"turn_gap": 1})._reading.verdict
-    line, others = judged.lines[2], judged.judged.case.in_role(Role.OTHER_GAME).values()
+    line, others = judged.lines[2], judged.judged.case.other_games.values()
     gaps = [Judged(case).figures["seat_gap"] for case in others]
     favoured = [each.lead.best for each in gaps if each.status == "problem"]
     best = line.judgement.deciding.lead.best
@@ -101,7 +100,7 @@ def test_an_explanation_links_a_page_that_shows_it(default):
 
 @pytest.mark.slow
 def test_a_line_counts_the_other_base_games_that_agree_and_pass_their_check(default, monkeypatch):
-    others = default._reading.verdict.judged.case.in_role(Role.OTHER_GAME)
+    others = default._reading.verdict.judged.case.other_games
     assert (lines(default)["length"]["holds"], lines(default)["length"]["tried"]) == (6, 6)
     assert all(label in page_text(default.path) for label in others)
     assert set(default.rules).isdisjoint(case.variant for case in others.values())

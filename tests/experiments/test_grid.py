@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import invoke, snapshot
 from pages import page, page_text
+from planners import evidence_table
 from small_studies import charts_drawn_but_not_saved, shipped, unsaved_charts  # noqa: F401
 
 import experiments
@@ -71,7 +72,7 @@ def test_the_figures_are_those_of_the_stored_games_and_further_games_stay_apart(
     rates = shared.groupby("variant", observed=True).mean()
     assert ties["value"].to_dict() == pytest.approx(rates.to_dict())
     assert set(ties["games"]) == {2000} and len(ideas.games) == 2000 * len(ideas.rules)
-    more = pd.read_parquet(ideas.path / "companions/games")
+    more = evidence_table(ideas.path, "games").query("~lineup.str.contains('learned')")
     played = re.findall(r"(?:greedy|novice) ([\d,]+)", page_text(ideas.path).split("The games")[-1])
     assert sum(int(n.replace(",", "")) for n in played) == len(ideas.games) + len(more)
 

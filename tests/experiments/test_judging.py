@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from planners import played_plan
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, make_plan
-from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.stats.rows import Level
 from experiments.studies import SHIPPED
@@ -27,9 +27,7 @@ MIXED = "greedy,novice,novice,novice"
 
 def analysed(outline, games, lineups=("greedy",)):
     tables = [(Lineup.parse(each), outline.each(games)) for each in lineups]
-    folder = Runner(1, None, False).play(
-        make_plan(Proposal(outline, tables, record=0)), Path("out")
-    )
+    folder = played_plan(make_plan(Proposal(outline, tables, record=0)), Path("out"))
     return Analysis.of(folder, Seconds(), list(dict.fromkeys([*METRICS, *scorecard.METRICS])))
 
 

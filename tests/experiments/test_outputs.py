@@ -152,7 +152,7 @@ def test_a_tilde_is_the_home_folder(folder, monkeypatch):
     experiments.report("~/out", out="~/a")
     experiments.compare("~/out", "~/out", out="~/b")
     experiments.watch("~/out", 1, "~/c.html")
-    assert len(experiments.dry_run("~/s")) == 2
+    assert len(experiments.dry_run("~/s").query("purpose == 'study'")) == 2
     assert all(Path(name).exists() for name in ("a/report.html", "b/report.html", "c.html"))
     assert not Path("~").exists()
 

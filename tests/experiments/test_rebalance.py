@@ -1,6 +1,5 @@
 """`caid rebalance`, on planted faults and with tiny budgets."""
 
-import json
 import pickle
 import re
 import shutil
@@ -13,6 +12,7 @@ import pytest
 from helpers import EXAMPLES
 from made_up import judged
 from pages import page_text
+from planners import planner_for
 from small_studies import no_charts  # noqa: F401
 
 import experiments
@@ -29,10 +29,10 @@ from experiments.rebalancing.cures import (
 )
 from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
+from experiments.rebalancing.judging import Judging
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
-from experiments.results.bench import Ask, Bench, proposal
-from experiments.running.runner import Runner
+from experiments.storage.store import Store
 from experiments.verdict import cures
 from experiments.verdict.changes import changes
 from experiments.verdict.checks import Check
@@ -88,30 +88,25 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
 @pytest.mark.slow
 def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(planted):
     gaps = planted.confirmation.query("figure == 'seat_gap'").set_index(["version", "lineup"])
-    for number, name in enumerate(["start", "trial-1"]):
-        lineup = "learned:weights=adapted.weights"
+    store, players = Store.open(planted.path), pd.read_parquet(planted.path / "evidence/players")
+    fresh = [cell for cell in store.cells if cell.seed == store.manifest.fresh_seed]
+    for number, rules in enumerate([store.design.outline.variants["start"], planted.versions[1]]):
+        lineup = f"learned:weights=adapted{'-2' * number}.weights"
         assert list(gaps.loc[number].index) == [lineup, "builder"]
-        players = experiments.load(planted.path / "confirmation" / name).players
-        wins = players.query("lineup == @lineup and variant == @name").groupby("seat")["win"].mean()
+        (name,) = {c.name.variant for c in fresh if c.rules == rules}
+        own = players[(players["lineup"] == lineup) & (players["variant"] == name)]
+        wins = own.groupby("seat")["win"].mean()
         assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
-    assert (
-        len({path.read_bytes() for path in planted.path.glob("confirmation/*/adapted.weights")})
-        == 2
-    )
+    assert len({path.read_bytes() for path in planted.path.glob("adapted*.weights")}) == 2
     assert ".weights" not in (planted.path / "report.html").read_text()
-    seeds = {
-        path.parent: json.loads(path.read_text())["experiment"]["seed"]
-        for path in planted.path.rglob("manifest.json")
-        if path.parent.name != "checks"
-    }
-    (fresh,) = {seed for path, seed in seeds.items() if path.parent.name == "confirmation"}
-    assert list(seeds.values()).count(fresh) == 2 < len(seeds)
+    versions = {cell.rules for cell in fresh if cell.rules.opinion and cell.rules.super_joker}
+    assert len(versions) == 2 and len({cell.seed for cell in store.cells}) > 3
 
 
 @pytest.mark.slow
 def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
     shutil.copytree(planted.path, "out")
-    for lost in ("search/race/games", "confirmation/trial-1", "version-1"):  # as after a kill
+    for lost in ("evidence/games", "version-1"):  # as after a kill
         shutil.rmtree(Path("out", lost))
     again = experiments.rebalance(**PLANTED, out="out")
     assert again.versions == planted.versions == {1: load_rules("out/version-1/rules.toml")}
@@ -121,7 +116,7 @@ def test_it_resumes_to_the_same_results_and_refuses_another_experiment(planted):
         with pytest.raises(InputError, match=f"different experiment, which differs in {name}"):
             experiments.rebalance(**PLANTED | change, out="out")
     with pytest.raises(InputError, match="holds other files"):
-        experiments.rebalance(**PLANTED, out="out/diagnosis")
+        experiments.rebalance(**PLANTED, out="out/evidence")
     assert before == {path: path.stat().st_mtime_ns for path in Path("out").rglob("*")}
 
 
@@ -147,20 +142,19 @@ def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks):
         asked.append(tables)
         return [judged(party_gap=next(seen))]
 
-    request = SimpleNamespace(start=BOTH, searching=[("learned", 10)], aim=None)
-    found = steps._diagnose(
-        request, SimpleNamespace(runner=Runner(progress=False), play=play), Path()
-    )
+    request = SimpleNamespace(start=BOTH, searching=[("learned", 10)], aim=None, seed=0)
+    found = steps._diagnose(request, SimpleNamespace(play=play))
     assert asked == [[("learned", 40)], [("learned", 160)]][:looks]
     assert problems(found) == ["party_gap"] * (gaps[-1] > 0.06)
 
 
 @pytest.mark.slow
 def test_the_cards_punch_is_what_all_of_it_gains_a_sole_holder():
-    bench = Bench(Runner(1, progress=False), 0, {}, prices_card=True)
     dear = BOTH.replace(**{f"effect.{name}.cost": 9 for name in BOTH.super_joker_effects})
     versions = {"printed": BOTH, "capped": BOTH.replace(super_move_militants=2), "dear": dear}
-    played = bench.play(versions, [(Lineup.parse("greedy"), 2000)], 0, Path("out"))
+    with planner_for(BOTH) as planner:
+        judging = Judging(planner, {}, prices_card=True)
+        played = judging.play(versions, [(Lineup.parse("greedy"), 2000)], 0)
     printed, capped, dear = map(cures.card_worth, played)
     best_alone = max(row.value for row in played[1].figures["effect_gap"].lead.rates.values())
     assert printed > capped > best_alone - 0.25 > cures.LEAST_WORTH > dear
@@ -169,8 +163,8 @@ def test_the_cards_punch_is_what_all_of_it_gains_a_sole_holder():
 @pytest.mark.slow
 def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
     space = Space(Rules(opinion=True, board=EXAMPLES / "four_plus_ones.csv"), ["Docks"], {})
-    bench = Bench(Runner(1, progress=False), 0, {})
-    edits = layout_edits(space, bench, 16, 600, Path("layouts"))
+    with planner_for(space.rules) as planner:
+        edits = layout_edits(space, Judging(planner, {}), 16, 600)
     assert edits
     for edit in edits:
         vignettes = edit.value.vignettes
@@ -213,7 +207,7 @@ def offer(start, after, expected=("seat_gap",), number=1):
 
 
 def advice(*offers):
-    found = SimpleNamespace(start=offers[0].start, aims=offers[0].aims, offers=offers)
+    found = SimpleNamespace(start=offers[0].start, outcome=offers[0], offers=offers)
     return " ".join(report.advice(Words(), found))
 
 
@@ -383,10 +377,10 @@ def test_only_a_cure_that_every_table_bears_out_is_recommended(after, outcome, s
 def test_it_does_not_deny_a_gain_that_fresh_games_show(ties, is_said):
     start = judged(seat_gap=0.2, shared_wins=0.3)
     version = offer(start, judged(BOTH.replace(turn_order="snake"), shared_wins=ties))
-    found = SimpleNamespace(start=start, offers=[version], aims=version.aims)
-    found.nearest = {"shared_wins": None}
+    outcome = SimpleNamespace(aims=version.aims, nearest={"shared_wins": None})
+    found = SimpleNamespace(start=start, offers=[version], outcome=outcome)
     sections = report.uncured(Words(), found)
-    assert ("No change that was tried clearly improves" in str(sections)) == is_said
+    assert ("No change that was tried really helps with" in str(sections)) == is_said
 
 
 def test_a_cure_that_was_set_aside_is_named_as_such():
@@ -468,8 +462,9 @@ def test_a_version_is_worded_by_its_changes_alone():
 
 
 def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
-    designs = {"a": Ask(BOTH, FIGURES), "b": Ask(BOTH.replace(super_ballot_value=5), FIGURES)}
-    outline = proposal(designs, [(Lineup.parse("greedy"), 100)]).outline
+    versions = {"a": BOTH, "b": BOTH.replace(super_ballot_value=5)}
+    with planner_for(BOTH) as planner:
+        outline = Judging(planner, {}).design(versions, [(Lineup.parse("greedy"), 100)], 0).outline
     assert [name for name in outline.groups if name.startswith("b")] == ["b only ballot"]
 
 

@@ -104,7 +104,8 @@ def test_notices_thin_out_and_a_bot_that_answers_gets_none(clock):
 
 
 def test_the_progress_line_gives_up_an_estimate_that_has_passed(clock, capsys):
-    bar = progress.ProgressBar(10, shown=True)
+    bar = progress.ProgressBar(shown=True)
+    bar.start(10)
     for clock.now, played, left in [(11, 0, 0.2), (22, 1, 300), (33, 1, 300), (400, 1, 300)]:
         bar.update(played, left)
     assert capsys.readouterr().err.splitlines() == [

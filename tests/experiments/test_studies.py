@@ -12,9 +12,10 @@ from printed import said
 from small_studies import charts_drawn_but_not_saved, few_scenarios, shipped  # noqa: F401
 
 import experiments
-from experiments.results import challenging
+from experiments.plan import other_games
+from experiments.questions import checks
 from experiments.storage.folder import Folder
-from experiments.studies import scenarios, super_joker, vignettes
+from experiments.studies import super_joker, vignettes
 from sim import Board, District, InputError, Rules
 from sim.rules import EFFECTS
 
@@ -87,21 +88,18 @@ def test_bad_study_files(text, message):
 
 @pytest.mark.slow
 def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
-    monkeypatch.setattr(challenging, "_MOST_PRICED", 0)
+    monkeypatch.setattr(checks, "_MOST_PRICED", 0)
     path = written("games = 6000\n[variants.a]\nsuper_joker = true")
     cells = experiments.dry_run(path)
-    assert list(cells["variant"]) == ["base", "a"] and not Path("results").exists()
-    stored = sum(
-        file.stat().st_size
-        for file in study(path).path.rglob("*.parquet")
-        if "checks" not in file.parts
-    )
-    assert cells["megabytes"].sum() == pytest.approx(stored / 1e6, rel=0.3)
+    own = cells.query("purpose == 'study'")
+    assert list(own["variant"]) == ["base", "a"] and not Path("results").exists()
+    stored = sum(file.stat().st_size for file in study(path).path.glob("*/*.parquet"))
+    assert own["megabytes"].sum() == pytest.approx(stored / 1e6, rel=0.3)
 
 
 @pytest.mark.slow
 def test_precision_sizes_the_run_and_reports_the_width(monkeypatch):
-    monkeypatch.setattr(challenging, "_MOST_PRICED", 0)
+    monkeypatch.setattr(checks, "_MOST_PRICED", 0)
     path = written("[variants.a]\nsuper_joker = true")
     results = study(path, precision={"minutes": 0.15})
     row = results.effects.query("metric == 'minutes'").iloc[0]
@@ -197,7 +195,7 @@ def test_the_table_size_study(shipped):
 @pytest.mark.slow
 def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assumed = {key for key, about in Rules.about().items() if not about.given}
-    assert assumed - set(scenarios.plausible_values(Rules())) == {"parties", "seconds"}
+    assert assumed - set(other_games.plausible_values(Rules())) == {"parties", "seconds"}
     few_scenarios(monkeypatch)
     limit = {"added_minutes": 7}  # the options add 10, but 5 when every district votes at once
     results = study("sensitivity", games=100, agents="greedy", record=0, thresholds=limit)
@@ -208,8 +206,8 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     lengths = results.versions.query("topic == 'length'").set_index("variant")["status"]
     reversal = "both @ districts_per_round=12"
     assert {lengths["both"], lengths[reversal]} == {"ok", "problem"}
-    (again,) = map(Folder, results.path.glob("confirmation-*"))
-    assert again.design.seed != 0 and reversal in again.design.outline.variants
+    again = [cell for cell in Folder.open(results.path).store.cells if cell.seed != 0]
+    assert reversal in {cell.name.variant for cell in again}
     table = results._reading.answers[0].tables[0]
     others = results.versions.query("variant != 'both'").groupby("topic", sort=False)["status"]
     for row, (_, statuses) in zip(table.rows, others, strict=True):

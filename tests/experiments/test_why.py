@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from helpers import BOTH
+from planners import played_plan
 
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Outline
 from experiments.plan.plan import Proposal, make_plan
-from experiments.running.runner import Runner
 from experiments.stats.analysis import Analysis
 from experiments.verdict import why as explanations
 from experiments.verdict.judge import METRICS, Judge
@@ -59,7 +59,7 @@ def judge_of(path, variants, lineup, games, record):
     plan = make_plan(
         Proposal(outline, [(Lineup.parse(lineup), outline.each(games))], record=record)
     )
-    return Judge(Analysis.of(Runner(1, None, False).play(plan, path), Seconds(), METRICS), {})
+    return Judge(Analysis.of(played_plan(plan, path), Seconds(), METRICS), {})
 
 
 @pytest.fixture(scope="module")

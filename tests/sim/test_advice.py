@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from helpers import BOTH, invoke
 from hypothesis import given, settings
+from planners import planner_for
 from strategies import any_rules
 
 import experiments
 from agents.selfplay.lineup import Lineup
-from experiments.results.bench import Bench
-from experiments.running.runner import Runner
+from experiments.rebalancing.judging import Judging
 from experiments.studies import SHIPPED
 from sim import Batch, InputWarning, Rules
 from sim.advice import contradictions, idle_settings
@@ -131,8 +131,8 @@ def test_every_variant_that_the_user_wrote_counts_and_the_fullest_gives_the_reas
 
 def test_a_trial_warns_of_nothing():
     rules, tables = BOTH.replace(**TWELVE), [(Lineup.parse("greedy"), 40)]
-    with noted_warnings() as found:
-        Bench(Runner(1, None, False), 0, {}).plan({"trial": rules}, tables, 1)
+    with noted_warnings() as found, planner_for(BOTH) as planner:
+        Judging(planner, {}, ()).play({"trial": rules}, tables, 1)
     assert not found
 
 
