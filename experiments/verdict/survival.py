@@ -12,12 +12,7 @@ from experiments.words.say import Words, capital, paragraph
 class Survival(NamedTuple):
     holds: int
     tried: int
-    claim: str = ""  # what was checked, and how often it holds
-    details: str = ""
-
-    @property
-    def text(self) -> str:
-        return paragraph(self.claim, self.details)
+    text: str = ""  # what was checked, and how often it holds
 
 
 class Echo(Enum):
@@ -91,4 +86,4 @@ def survival(say: Words, judgement: Judgement) -> Survival | None:
     blamed = sum(cause_of(each) not in (BASE, None) for each in same)
     if blamed != len(same) * (cause_of(judgement) not in (BASE, None)):
         said.append(say("The options are shown to cause or worsen it in {n} of them.", n=blamed))
-    return Survival(len(same), len(others), paragraph(*claim), paragraph(*said))
+    return Survival(len(same), len(others), paragraph(*claim, *said))

@@ -242,7 +242,8 @@ def _elections(events: Sequence[Event]) -> Iterator[tuple[int | None, bool]]:
 
 
 def cleared_districts(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
-    if not any(check.lead.rates and check.lead.best == "move" for check in judgement.checks[:1]):
+    measured = [check.lead for check in judgement.checks if check.measures]
+    if not any(lead.rates and lead.best == "move" for lead in measured[:1]):
         return None
     found = [(i, *each) for i, game in enumerate(evidence.watched) for each in _elections(game)]
     after = mean_of(np.array([is_clear for _, at, is_clear in found if at]))

@@ -70,8 +70,10 @@ def range_of(say: Words, check: Check, low: float, high: float) -> str:
 def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     yield from judgement.topic.notes(say, judgement)
     check = judgement.deciding
-    if judgement.status == Status.OK or not (check and check.measures and check.lead.trusted):
+    if not (check and check.measures and check.lead.trusted) or check.lead.exact:
         return
+    if judgement.status == Status.OK and check.threshold == check.figure.limit:
+        return  # only a limit of the designer's own is worth recalling
     yield say(
         "Allowing for chance, {figure} is {range}; it should be {limit}.",
         figure=check.name(say),

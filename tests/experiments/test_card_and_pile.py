@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from experiments.studies.scenarios import scenarios
 from helpers import BOTH, invoke
 from pages import page_text
 
 import experiments
+from experiments.plan.other_games import scenarios
 from experiments.rebalancing.edits import kept_keys, single_edits
 from experiments.rebalancing.space import parse_ranges
 from sim import InputError, Rules, load_rules

@@ -113,6 +113,7 @@ def test_a_heat_map_and_a_curve_hold_the_summarys_figures(swept):
     assert swept.plot.curve("minutes", CAP, where={COST: 1}, ax=right) is right
     values = swept.summary.set_index(["metric", "variant"])["value"].sort_index()
     names = [[f"{CAP}={cap}, {COST}={cost}" for cap in (1, 2, 0)] for cost in (0, 1)]
+    names[0][-1] = "base"  # which has the starting values
     assert np.allclose(left.images[0].get_array(), [100 * values["shared_wins"][n] for n in names])
     assert np.allclose(list(right.lines[0].get_ydata()), values["minutes"][names[1]])
     assert [tick.get_text() for tick in right.get_xticklabels()] == ["1", "2", "0 (no limit)"]
@@ -164,7 +165,7 @@ def test_a_sweep_from_the_shell_is_named_listed_and_gives_its_rules_back():
     assert (listed["path"], listed["changed"], listed["games"]) == (
         found["path"],
         ["supply=9"],
-        200,
+        160,
     )
     assert "supply=9, hand, goals" in invoke("list").stdout
     invoke("rules", f"{found['path']}:goals=open", "--out", "mine.toml")

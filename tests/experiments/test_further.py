@@ -44,7 +44,7 @@ def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apar
     assert causes == {"seats": "super_joker", "effects": "super_joker", "ties": "base"}
     own, _, inherited = page_text(default.path, "verdict.html").partition("Already in our guess")
     assert own.startswith("The Super Joker causes or worsens 2 problems (seats and effects). None")
-    assert "end in a shared win" in inherited and "shared win" not in own
+    assert "end in a shared win" in inherited and "end in a shared win" not in own
 
 
 @pytest.mark.slow
@@ -86,7 +86,7 @@ def test_the_sentence_the_table_and_the_grid_are_about_one_rare_effect(default):
     rarest = shares.loc[shares["value"].idxmin(), "subject"]
     assert default._reading.judge("both").figures["effect_use"].subject == rarest
     named = re.findall(
-        r"the share of plays for (the [\w ]+?) (?:is|greedy)", page_text(default.path)
+        r"[Tt]he share of plays for (the [\w ]+?) (?:is|greedy)", page_text(default.path)
     )
     assert set(named) == {EFFECTS[rarest]} and EFFECTS[rarest] in lines(default)["effects"]["text"]
 

@@ -130,7 +130,9 @@ def test_a_few_games_or_equal_players_decide_nothing():
     judged = Judge(analysis, {})("both")
     assert judged.case.tables == ["novice"]
     doubts = {name: each.deciding.doubt for name, each in judged.topics.items()}
-    assert doubts == dict.fromkeys(doubts, Doubt.TOO_FEW) | {"skill": Doubt.NOT_PLAYED}
+    assert doubts == dict.fromkeys(doubts, Doubt.TOO_FEW) | dict.fromkeys(
+        ["effects", "skill"], Doubt.NOT_PLAYED
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,15 @@ import pytest
 from small_studies import few_scenarios, shipped  # noqa: F401
 
 from agents.selfplay.lineup import Lineup
+from experiments.plan import other_games
 from experiments.plan.layouts import uneven_points
 from experiments.plan.plan import make_plan
-from experiments.studies import SHIPPED, scenarios, sensitivity
+from experiments.studies import SHIPPED, sensitivity
 from sim import Rules
 
 
 def test_every_reading_is_played_alone_and_mixed_and_no_dial_is():
-    found = scenarios.scenarios(Rules())
+    found = other_games.scenarios(Rules())
     dials = {key for key, about in Rules.about().items() if about.given}
     readings = {key for key, about in Rules.about().items() if about.plausible}
     for key in {*readings, "points"} - {"hand_size"}:  # which is idle without a pile
@@ -31,14 +32,14 @@ def test_every_reading_is_played_alone_and_mixed_and_no_dial_is():
 
 
 def test_a_reading_that_could_have_no_effect_is_not_played():
-    found = scenarios.scenarios(Rules(movement_laps=0))
+    found = other_games.scenarios(Rules(movement_laps=0))
     assert "goals=open" in found and "announce=after_movement" not in found
 
 
 @pytest.mark.parametrize("study", SHIPPED, ids=lambda study: study.name)
 def test_no_study_drops_the_districts_points(study, monkeypatch):
     few_scenarios(monkeypatch)
-    monkeypatch.setattr(scenarios, "plausible_values", lambda _: {"board": ["grid of 9"]})
+    monkeypatch.setattr(other_games, "plausible_values", lambda _: {"board": ["grid of 9"]})
     outline = study.propose(Rules(board=uneven_points(Rules().board))).outline
     for rules in outline.variants.values():
         assert {district.points for district in rules.board.districts} == {1, 2, 3}

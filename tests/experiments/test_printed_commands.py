@@ -13,6 +13,7 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from experiments.rebalancing.edits import KEYS
 from experiments.storage.folder import Folder
+from experiments.storage.store import Store
 from experiments.verdict.commands import Commands
 from sim import InputError, load_rules
 
@@ -85,9 +86,9 @@ def test_those_of_a_study(agent, out, names):
         run_printed(command, *SMALLER[name])
         if name == "extend":
             continue
-        new = "new/diagnosis" if name == "rebalance" else "new"
-        assert rules in experiments.load(new).rules.values(), command
-        assert own in first_agents(new), command
+        new = Store.open("new")
+        assert rules in new.design.outline.variants.values(), command
+        assert own in [cell.agents[0] for cell in new.cells], command
         shutil.rmtree("new")
     assert 32 in Folder.open(out).stored().values()
     assert Path("mine.weights").exists() == ("train" in names)

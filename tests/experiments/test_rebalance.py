@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
+from experiments.plan.details import NearMiss
 from experiments.rebalancing import api, report, steps
 from experiments.rebalancing.cures import (
     Offer,
@@ -93,7 +95,7 @@ def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(p
     for number, rules in enumerate([store.design.outline.variants["start"], planted.versions[1]]):
         lineup = f"learned:weights=adapted{'-2' * number}.weights"
         assert list(gaps.loc[number].index) == [lineup, "builder"]
-        (name,) = {c.name.variant for c in fresh if c.rules == rules}
+        (name,) = {c.name.variant for c in fresh if c.rules == rules and c.name.lineup == lineup}
         own = players[(players["lineup"] == lineup) & (players["variant"] == name)]
         wins = own.groupby("seat")["win"].mean()
         assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
@@ -389,9 +391,11 @@ def test_a_cure_that_was_set_aside_is_named_as_such():
         return judged(rules, worth=0.02) if is_cured else judged(rules, seat_gap=0.2)
 
     search, offers = searched(game, most_edits=1)
-    found = SimpleNamespace(start=game(BOTH), offers=offers, aims=["seat_gap"])
-    found.nearest = {"seat_gap": search.nearest("seat_gap")}
-    assert changes_of(found.nearest["seat_gap"]) == {"super_joker_uses": 2}
+    near = search.nearest("seat_gap")
+    assert changes_of(near) == {"super_joker_uses": 2}
+    nearest = {"seat_gap": NearMiss("near", 0.01, near.barred)}
+    found = Mock(start=game(BOTH), offers=offers, outcome=Mock(aims=["seat_gap"], nearest=nearest))
+    found.start.case.thresholds, found.folder.design.outline.variants = {}, {"near": near.rules}
     assert "It was set aside" in str(report.uncured(Words(), found))
 
 

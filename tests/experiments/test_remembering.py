@@ -12,6 +12,7 @@ from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.rebalancing.edits import KEYS
+from experiments.storage.store import Store
 from sim import Election, Game, InputError, InputWarning, Rules, Turn, load_rules
 
 pytestmark = pytest.mark.slow
@@ -162,9 +163,10 @@ def test_a_rebalancing_starts_from_it():
     start = found.confirmation.query("version == 0").set_index("figure")
     assert set(start.loc["shared_wins", "threshold"]) == {0.9}
     assert 'lang="fr"' in Path("r/report.html").read_text(encoding="utf-8")
-    assert experiments.load("r/diagnosis").games["lineup"][0] == "greedy"
+    store = Store.open("r")
+    assert store.cells[0].name == ("start", "greedy")
     fitted = experiments.load("g")._reading.seconds
-    played = experiments.load("r/confirmation/start").rules["start"]
+    played = store.design.outline.variants["start"]
     assert played == Rules(super_joker=True, seconds=fitted)
     assert found.versions, "two uses of the card should cut the time added"
     for number in found.versions:

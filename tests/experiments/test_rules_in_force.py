@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import pytest
-from experiments.studies.scenarios import plausible_values
 from pages import page_text
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from experiments.plan.layouts import uneven_points
+from experiments.plan.other_games import plausible_values
 from experiments.words.in_force import KEYS, Source, source_of
 from experiments.words.rules import QUESTIONS, new_rules, rule
 from experiments.words.say import Words

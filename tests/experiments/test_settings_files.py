@@ -212,7 +212,7 @@ def test_a_swept_board_is_named_after_its_contents():
     usual = Rules().board
     other = usual.with_vignettes({"Banks": ("Elves", 2)})
     save_board(other, "b.csv")
-    names = swept_names(board=[usual, other])
+    names = swept_names(board=[usual.with_vignettes({}), other])
     assert len(set(names)) == 2 and all(re.fullmatch("board=[0-9a-f]{8}", each) for each in names)
     assert swept_names(board=[load_board("b.csv")]) == names[1:]
 

@@ -1,7 +1,6 @@
 """`caid tune`, the preset of `rebalance` that moves the vignettes."""
 
 import pickle
-import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -9,12 +8,14 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES, snapshot
 from pages import page_text
+from planners import evidence_table
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.tuning import _confirming
+from experiments.storage.rules_json import game_id
 from sim import Board, District, InputError, Rules, load_board, load_rules
 
 UNFAIR = EXAMPLES / "four_plus_ones.csv"
@@ -36,11 +37,12 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
     ]
     assert all(gaps[lineup, 1] < gaps[lineup, 0] / 2 for lineup in ("greedy", "builder"))
     assert list(gaps[:, 0].index) == ["learned", "greedy", "builder"]
-    fresh = experiments.load("out/confirmation/trial-1").players.query("lineup == 'greedy'")
-    wins = fresh.query("variant == 'trial-1'").groupby("main_party")["win"].mean()
+    players = evidence_table("out", "players").query("lineup == 'greedy'")
+    wins = players[players["variant"] == game_id(tuned.rules)].groupby("main_party")["win"].mean()
     assert gaps["greedy", 1] == pytest.approx(np.ptp(wins))
 
-    shutil.rmtree("out/search/race")  # as after a kill
+    for path in Path("out/evidence").glob("*/0003*.parquet"):  # as after a kill
+        path.unlink()
     Path("out/rules.toml").unlink()
     kept = {path: path.stat().st_mtime_ns for path in Path("out").rglob("*.parquet")}
     again = experiments.tune(**asked)

@@ -31,7 +31,7 @@ def follow(command, *more):
     return Path(re.search(r"^Report: (.*)", done.stdout, re.MULTILINE)[1]).parent
 
 
-def stop_at_the_request(request, *_):
+def stop_at_the_request(name, request, *_):
     raise LookupError(request)  # the search itself would play for minutes
 
 
@@ -96,7 +96,7 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
     assert again.rules[lines["variant"]["length"]] == rules and lines["threshold"]["seats"] == 0.3
 
     (cure,) = commands("a run", "rebalance")
-    monkeypatch.setattr("experiments.rebalancing.api._rebalanced", stop_at_the_request)
+    monkeypatch.setattr("experiments.rebalancing.api.searched", stop_at_the_request)
     with pytest.raises(LookupError) as stopped:
         follow(cure)
     request = stopped.value.args[0]
