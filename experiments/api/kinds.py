@@ -2,8 +2,10 @@
 
 from experiments.exploiting import study as exploit
 from experiments.exploiting.api import Exploit
+from experiments.plan.model import Outline
 from experiments.results.presentation import Presentation
 from experiments.results.results import Results
+from experiments.results.study import Study
 from experiments.storage.choices import Choices
 from experiments.storage.folder import Folder
 from experiments.studies import SHIPPED, from_file, single_run
@@ -14,9 +16,12 @@ _STUDIES = {s.name: s for s in (*SHIPPED, single_run.STUDY, tournament.STUDY, ex
 _RESULTS = {tournament.STUDY.name: Tournament, exploit.STUDY.name: Exploit}
 
 
+def study_of(outline: Outline) -> Study:
+    return _STUDIES.get(outline.kind, from_file.STUDY)
+
+
 def reading_of(folder: Folder, choices: Choices | None = None) -> Presentation:
-    study = _STUDIES.get(folder.design.outline.kind, from_file.STUDY)
-    return Presentation.of(folder, study, choices)
+    return Presentation.of(folder, study_of(folder.design.outline), choices)
 
 
 def results_of(reading: Presentation) -> Results:

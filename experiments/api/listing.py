@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from experiments.api.kinds import study_of
 from experiments.plan.model import Outline
 from experiments.reporting.content import Table
 from experiments.reporting.document import document
@@ -54,6 +55,8 @@ def _contents(path: Path) -> dict[str, Any]:
     store = Store.open(path, verify=False)
     design, outline = store.design, store.design.outline
     finished = store.manifest.finished and not store.missing()
+    # A verdict that was written before the folder's last games may no longer hold.
+    has_verdict = store.manifest.finished and study_of(outline).judges
     is_a_search = outline.details.rebalancing is not None
     return {
         "kind": outline.kind,
@@ -65,8 +68,7 @@ def _contents(path: Path) -> dict[str, Any]:
         "lineups": list(design.lineups),
         "games": sum(cell.stored for cell in (store.cells if is_a_search else store.own.values())),
         "finished": finished,
-        # One that was written before the folder's last games may no longer hold.
-        "verdict": _statuses(path) if store.manifest.finished else None,
+        "verdict": _statuses(path) if has_verdict else None,
     }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from experiments.plan.lineups import GREEDY, is_mixed, judging_tables
 from experiments.plan.model import Cell, Design, Need
 from experiments.plan.other_games import other_games
-from experiments.questions.checks import Games, foresee_checks, play_checks
+from experiments.questions.challengers import Games, foresee_challengers, play_challengers
 from experiments.questions.stages import play_in_stages
 from experiments.running.outlook import Forecast, Step, unknown
 from experiments.running.planner import Planner
@@ -14,7 +14,7 @@ from experiments.running.roster import Roster
 from experiments.storage.folder import Folder
 from experiments.verdict.changes import interval, side_by_side
 from experiments.verdict.checks import Check, Status
-from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.judge import Judge, Judged
 from experiments.verdict.topic import Judgement
 from experiments.verdict.topics import TOPICS, effects, length, skill
@@ -39,23 +39,23 @@ class _Further:
 
     def __init__(self, design: Design, games: Games, variant: str) -> None:
         self._design, self._variant, self.rules = design, variant, design.outline.variants[variant]
-        self._tables: list[Table] = []
+        self._tables: list[LineupGames] = []
         labels = judging_tables(design, games, variant)
         if not labels or is_mixed(design, labels[0]):
             return
         if (own := min(games[Cell(variant, labels[0])], _MOST)) < _FEWEST:
             return
-        self._tables.append(Table(design.lineups[labels[0]], own))
+        self._tables.append(LineupGames(design.lineups[labels[0]], own))
         if GREEDY in labels[1:]:
             second = min(games[Cell(variant, GREEDY)], _MOST)
-            self._tables.append(Table(design.lineups[GREEDY], max(second, own)))
+            self._tables.append(LineupGames(design.lineups[GREEDY], max(second, own)))
 
     def __bool__(self) -> bool:
         """Whether the version has games enough for any of this."""
         return bool(self._tables)
 
-    def _tables_at(self, share: float) -> list[Table]:
-        return [Table(seats, max(math.ceil(share * n), _FEWEST)) for seats, n in self._tables]
+    def _tables_at(self, share: float) -> list[LineupGames]:
+        return [LineupGames(seats, max(math.ceil(share * n), _FEWEST)) for seats, n in self._tables]
 
     def other_games(self, provisional: bool) -> tuple[Design, Versions]:
         stated = None if provisional else self._design.outline.details.stated
@@ -84,7 +84,7 @@ class _Further:
 
 
 def _with_checks(design: Design, versions: Versions, roster: Roster) -> list[Design]:
-    return [design, *foresee_checks(design, design.games, list(versions), roster)]
+    return [design, *foresee_challengers(design, design.games, list(versions), roster)]
 
 
 def foresee_further(
@@ -107,7 +107,7 @@ def foresee_further(
 
 
 def _cells_of(folder: Folder, check: Check) -> list[Cell]:
-    """Those that its leading figure rests on."""
+    """The cells that a check's leading figure rests on."""
     members = folder.design.outline.members
     return [Cell(variant, check.lead.lineup) for arm in check.arms for variant in members(arm)]
 
@@ -148,7 +148,7 @@ def _play_cures(planner: Planner, judgement: Judgement, design: Design, versions
 
     folder = play_in_stages(planner, design, _CURE_STAGES, still_open)
     went_on = [name for name in versions if not folder.missing(Cell(name, case.tables[0]))]
-    play_checks(planner, folder, went_on)
+    play_challengers(planner, folder, went_on)
 
 
 def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
@@ -165,11 +165,11 @@ def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
     with planner.step(Step.OTHER_RULES):
         if further and not case.distrust:
             design, versions = further.other_games(provisional)
-            play_checks(
+            play_challengers(
                 planner, _play_other_games(planner, judged, design, versions), list(versions)
             )
             for design, versions in further.others():
-                play_checks(planner, planner.play(design), list(versions))
+                play_challengers(planner, planner.play(design), list(versions))
     with planner.step(Step.CURES):
         for problem, design, versions in cures:
             _play_cures(planner, problem, design, versions)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from experiments.plan.model import Design
 from experiments.plan.plan import Plan
-from experiments.questions.checks import foresee_checks, play_checks
+from experiments.questions.challengers import foresee_challengers, play_challengers
 from experiments.questions.further import foresee_further, play_further
 from experiments.results.presentation import Presentation
 from experiments.results.study import Study
@@ -30,7 +30,7 @@ def foresee(plan: Plan, study: Study, choices: Choices, roster: Roster) -> Forec
     forecast = {Step.COMPANIONS: [with_companions(design, study.compared(outline), games)]}
     if study.judges:
         versions = study.judged(outline, variant)
-        forecast[Step.CHECKS] = foresee_checks(design, games, versions, roster, study.thorough)
+        forecast[Step.CHECKS] = foresee_challengers(design, games, versions, roster, study.thorough)
     if study.judges and study.thorough:
         forecast |= foresee_further(design, games, variant, roster, provisional)
     if study.follow_up and not provisional:
@@ -60,7 +60,9 @@ def complete(
     with planner.step(Step.CHECKS):
         if study.judges:
             versions = study.judged(outline, choices.judged(outline), *named)
-            play_checks(planner, folder, versions, choices.threshold if study.thorough else None)
+            play_challengers(
+                planner, folder, versions, choices.threshold if study.thorough else None
+            )
     reading = Presentation.of(folder, study, choices)
     if study.judges and study.thorough:
         planner.runner.tell(later("Analysing the games."))

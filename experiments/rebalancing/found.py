@@ -9,7 +9,7 @@ from experiments.plan.details import Confirmed, RebalanceDetails, SearchOutcome
 from experiments.rebalancing.cures import Offer
 from experiments.storage.folder import Folder
 from experiments.storage.store import Store
-from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judge, Judged
 from experiments.words.rules import new_rules
@@ -57,7 +57,7 @@ class Found:
             )
 
         def judged(confirmed: Confirmed) -> Judged:
-            name, tables = confirmed.variant, [Table(seats, 1) for seats in confirmed.tables]
+            name, tables = confirmed.variant, [LineupGames(seats, 1) for seats in confirmed.tables]
             version = {name: store.design.outline.variants[name]}
             design = folder.fresh(of_versions(store.design, version, tables, prices_card=True))
             practices = [each for each in details.practices if name in each.variants]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from agents.selfplay.lineup import Lineup
 from experiments.plan.model import Design
 from experiments.plan.plan import seats_of
-from experiments.questions.checks import play_checks
+from experiments.questions.challengers import play_challengers
 from experiments.questions.verdicts import play_earlier_stages
 from experiments.running.planner import Planner
-from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.judge import Judge, Judged
 from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics.effects import USE
@@ -28,7 +28,7 @@ class Judging:
 
     def design(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> Design:
         like = replace(self.planner.store.design, seed=seed)
-        seated = [Table(seats_of(lineup), games) for lineup, games in tables]
+        seated = [LineupGames(seats_of(lineup), games) for lineup, games in tables]
         return of_versions(like, versions, seated, self.figures, prices_card=self.prices_card)
 
     def play(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> list[Judged]:
@@ -40,6 +40,6 @@ class Judging:
         play_earlier_stages(self.planner, design)
         if self.checks:
             thresholds = self.thresholds if USE.key in self.figures else None
-            play_checks(self.planner, folder, versions, thresholds)
+            play_challengers(self.planner, folder, versions, thresholds)
         judge = Judge.of(folder, design.seconds, self.thresholds)
         return [judge(name) for name in versions]

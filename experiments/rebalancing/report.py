@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from experiments.plan.details import NearMiss
 from experiments.plan.lineups import LEARNED
 from experiments.rebalancing.cures import Offer, Outcome, Standing, problems, recommended
 from experiments.rebalancing.found import START, Found
@@ -134,6 +135,15 @@ def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Se
     return Section(offer.row.version.label, lines, links=[(say("Its rules file"), rules_file)])
 
 
+def _set_aside(say: Words, found: Found, key: str, near: NearMiss) -> str:
+    """Why a try that seems to cure is not on offer."""
+    if near.barred:
+        return say("It was set aside: the card mattered too little, or the game took too long.")
+    if found.start.figures[key].excess(near.value) <= 0:
+        return say("It was set aside: it made a new problem, or other games did not bear it out.")
+    return ""
+
+
 def uncured(say: Words, found: Found) -> list[Section]:
     lines: list[str] = []
     for key, near in found.outcome.nearest.items():
@@ -152,8 +162,7 @@ def uncured(say: Words, found: Found) -> list[Section]:
         about = new_rules(
             say, found.start.case.rules, found.folder.design.outline.variants[near.variant]
         )
-        barred = say("It was set aside: the card mattered too little, or the game took too long.")
-        lines.append(paragraph(best, about, barred if near.barred else ""))
+        lines.append(paragraph(best, about, _set_aside(say, found, key, near)))
     if unseen := [key for key in problems(found.start) if key not in found.outcome.aims]:
         figures = _named(say, unseen)
         lines.append(say("Only the fresh games show a problem with {figures}.", figures=figures))

@@ -36,12 +36,14 @@ Forecast = dict[Step, list[Design]]  # the most that each step may need
 
 
 def game_seconds(agents: Sequence[AgentSpec], rules: Rules) -> float:
-    """A guess, for one core."""
+    """A guess at the seconds that these agents take to play one game, on one core."""
     each = sum(agent.microseconds() for agent in agents) / len(agents)
     return 1e-6 * each * usual_decisions(rules)
 
 
 class Work(NamedTuple):
+    """So many games of one cell, which a step may have to play."""
+
     step: Step
     cell: Cell
     rules: Rules
@@ -50,7 +52,7 @@ class Work(NamedTuple):
 
     @property
     def effort(self) -> float:
-        """In games that are only played."""
+        """Its cost, as a number of games that are played and not learnt from."""
         return self.games * (_TRAINING_COST if self.step == Step.PRACTICE else 1)
 
 
@@ -60,7 +62,7 @@ def placeholder(like: Design, name: str, rules: Rules, seats: Seats, games: int)
 
 
 def unknown(design: Design) -> Design:
-    """The same, for a whole design."""
+    """A placeholder as large as this design, none of whose games the store can have."""
     needs = (Need(c.variant, design.lineups[c.lineup], n) for c, n in design.games.items())
     return design.beside(design.outline.variants, needs, next(_UNUSED_SEEDS))
 
@@ -71,7 +73,10 @@ def work_ahead(
     forecast: Mapping[Step, Iterable[Design]],
     lacks: Callable[[StoredCell, int], int],
 ) -> list[Work]:
-    """Each cell once. `lacks` says how many of so many games a stored cell would have to play."""
+    """The work that a forecast leaves, with each cell once, and without those that nobody can play.
+
+    `lacks` takes a stored cell and the games wanted of it, and gives how many are still to play.
+    """
     found: dict[CellKey, Work] = {}
     for step, designs in forecast.items():
         for design in designs:

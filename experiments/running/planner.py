@@ -72,6 +72,7 @@ class Planner:
 
     @property
     def study(self) -> Folder:
+        """The store's own cells, with the games that they now have."""
         return Folder(self.store)
 
     def expect(self, forecast: Forecast) -> None:
@@ -228,6 +229,7 @@ class Planner:
         self._bots.check_adding(Backlog(self._own_targets(self._plan), self._speeds, "").lineups)
 
     def tidy(self) -> None:
+        """Write the manifest, clear away the files that do not count, and name the damaged ones."""
         self.store.save()
         self.store.tidy()
         keep_agent_files(self.store.path, self._plan.agents)
@@ -239,7 +241,7 @@ class Planner:
             tell(f"{line}: {later_on if cell in waiting else 'playing it again'}.")
 
     def finish(self) -> None:
-        """Whatever an earlier command asked for, and this one did not need, is no longer due."""
+        """Mark the store as finished. What only an earlier command asked for is no longer due."""
         for cell in self.store.manifest.evidence:
             first_lacking = next(iter(cell.lacking(cell.requested)), (cell.requested + 1,))[0]
             cell.requested = first_lacking - 1

@@ -16,7 +16,7 @@ _MOST_BLOCKS_SENT = 16
 
 
 class Runner:
-    """One command's."""
+    """The workers and the progress bar of one command. It takes that command's options."""
 
     def __init__(
         self, workers: int | None = None, scheduler: Any = None, progress: Shown = True

@@ -17,7 +17,7 @@ from experiments.plan.lineups import LEARNED, identity_of, nudged_agent
 from experiments.plan.other_games import USUALLY_VARIED
 from experiments.plan.practice import PRACTICE
 from experiments.plan.seeds import Deals, other_seed
-from experiments.storage.deduplicate import set_aside
+from experiments.storage.deduplicate import SET_ASIDE, set_aside
 from experiments.storage.files import ACTIONS, MANIFEST, TABLES
 from experiments.storage.rules_json import digest, rules_json
 from sim.errors import InputWarning
@@ -56,7 +56,8 @@ def retire_manifests(folder: Path, subfolders: set[str]) -> None:
 def _inner_paths(folder: Path) -> Iterator[str]:
     for top in sorted(each for each in folder.iterdir() if _INNER.fullmatch(each.name)):
         for place, inner, files in os.walk(top):
-            inner[:] = sorted(set(inner) - {*TABLES, ACTIONS, "set-aside"})
+            ours = {name for name in inner if re.fullmatch("[a-z0-9-]+", name)}
+            inner[:] = sorted(ours - {*TABLES, ACTIONS, SET_ASIDE})
             if MANIFEST in files:
                 yield Path(place).relative_to(folder).as_posix()
 

@@ -25,23 +25,25 @@ from sim.files.paths import user_path
 from sim.rules import Rules
 
 
-class _Table(NamedTuple):
+class _Seating(NamedTuple):
+    """All that a cell is known by, but for its rules."""
+
     agents: tuple[AgentKey, ...]
     seed: int
 
 
-def _table(agents: Seats, seed: int) -> _Table:
+def _seating(agents: Seats, seed: int) -> _Seating:
     keys = tuple(map(agent_key, agents))
-    return _Table(keys[:1] if len(set(keys)) == 1 else keys, seed)
+    return _Seating(keys[:1] if len(set(keys)) == 1 else keys, seed)
 
 
-CellKey = tuple[str, _Table]
+CellKey = tuple[str, _Seating]
 
 
 def cell_key(design: Design, cell: Cell) -> CellKey:
     """Equal for cells that have the same games, whatever their names."""
     rules = design.outline.variants[cell.variant]
-    return game_id(rules), _table(design.lineups[cell.lineup], design.seed)
+    return game_id(rules), _seating(design.lineups[cell.lineup], design.seed)
 
 
 class Store:
@@ -59,8 +61,8 @@ class Store:
         # that it decides alike whether or not it has been run before.
         self.visible: dict[StoredCell, int] | None = None
         self._inventories: dict[str, Inventory] = {}
-        self._tables: dict[_Table, list[StoredCell]] = defaultdict(list)
-        self._games: dict[_Table, dict[str, list[StoredCell]]] = {}  # made when first asked for
+        self._by_seating: dict[_Seating, list[StoredCell]] = defaultdict(list)
+        self._by_game: dict[_Seating, dict[str, list[StoredCell]]] = {}  # made when first asked for
         self._add_own_cells()
         for cell in described.evidence:
             self._list(cell)
@@ -113,10 +115,10 @@ class Store:
             cell.inventory = self._inventories[cell.subfolder]
 
     def _list(self, cell: StoredCell) -> None:
-        table = _table(cell.agents, cell.seed)
-        self._tables[table].append(cell)
-        if table in self._games:
-            self._games[table][game_id(cell.rules)].append(cell)
+        seating = _seating(cell.agents, cell.seed)
+        self._by_seating[seating].append(cell)
+        if seating in self._by_game:
+            self._by_game[seating][game_id(cell.rules)].append(cell)
         if cell.subfolder in self._inventories:
             cell.inventory = self._inventories[cell.subfolder]
 
@@ -163,14 +165,14 @@ class Store:
 
     def alike(self, rules: Rules, agents: Seats, seed: int) -> list[StoredCell]:
         """Every cell that has these games."""
-        table = _table(agents, seed)
-        if table not in self._tables:
+        seating = _seating(agents, seed)
+        if seating not in self._by_seating:
             return []
-        if table not in self._games:
-            self._games[table] = defaultdict(list)
-            for cell in self._tables[table]:
-                self._games[table][game_id(cell.rules)].append(cell)
-        return self._games[table].get(game_id(rules), [])
+        if seating not in self._by_game:
+            self._by_game[seating] = defaultdict(list)
+            for cell in self._by_seating[seating]:
+                self._by_game[seating][game_id(cell.rules)].append(cell)
+        return self._by_game[seating].get(game_id(rules), [])
 
     def find(self, design: Design, cell: Cell) -> StoredCell | None:
         """Where the games of a design's cell are: in the study's own cell, if it has one."""

@@ -6,7 +6,7 @@ from experiments.plan.lineups import judging_tables
 from experiments.plan.model import Cell, Design, Outline
 from experiments.plan.other_games import AS_ASSUMED, NAMED, is_single, scenarios
 from experiments.plan.plan import Proposal
-from experiments.questions.checks import foresee_checks, play_checks
+from experiments.questions.challengers import foresee_challengers, play_challengers
 from experiments.reporting.content import Section, Table
 from experiments.results.kind import Listed
 from experiments.results.reading import Reading
@@ -124,7 +124,7 @@ def _replay(design: Design, suspects: Sequence[str]) -> Design:
     """By the main table, and at greater length."""
     label = judging_tables(design, design.games, "both")[0]
     games = max((design.games.get(Cell(name, label), 0) for name in suspects), default=0)
-    table = companions.Table(design.lineups[label], _CONFIRMING_TIMES * games)
+    table = companions.LineupGames(design.lineups[label], _CONFIRMING_TIMES * games)
     versions = {name: design.outline.variants[name] for name in suspects}
     return companions.of_versions(design, versions, [table])
 
@@ -169,16 +169,18 @@ def _answers(reading: Reading) -> Iterator[Section]:
 def _foresee(design: Design, roster: Roster) -> list[Design]:
     some = [each.variant for each in _versions(Words(), design.outline)[1::_REVERSING]]
     replay = _replay(design, some)
-    return [unknown(each) for each in (replay, *foresee_checks(replay, replay.games, some, roster))]
+    return [
+        unknown(each) for each in (replay, *foresee_challengers(replay, replay.games, some, roster))
+    ]
 
 
 def _confirm(planner: Planner, reading: Reading) -> None:
     folder, suspects = reading.folder, _suspects(reading)
     replay = folder.fresh(_replay(folder.design, suspects))
     planner.expect(
-        {Step.CONFIRMATION: foresee_checks(replay, replay.games, suspects, planner.roster)}
+        {Step.CONFIRMATION: foresee_challengers(replay, replay.games, suspects, planner.roster)}
     )
-    play_checks(planner, planner.play(replay), suspects)
+    play_challengers(planner, planner.play(replay), suspects)
 
 
 STUDY = Study(

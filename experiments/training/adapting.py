@@ -27,6 +27,7 @@ from sim.rules import Rules
 _EFFORT, _MOST_EFFORT = 12, 72_000
 _FURTHER, _MOST_TIMES = 0.3, 4.0  # of the first version's practice, for each other and in all
 _MEASURED, _MOST_MEASURED = 0.25, 1500  # of a version's games, after each stage
+_WEIGHTS = "learned:weights="  # how a practised network's label starts
 
 
 def without_other_trainings(plan: Plan) -> Plan:
@@ -75,7 +76,7 @@ class Adapting:
         return +others + Counter({whole.outline.variants[name]: each for name in versions})
 
     def stages(self, variants: list[str]) -> Stages:
-        """For a network that is to play these variants."""
+        """The course of practice for a network that is to play these variants."""
         own = self._games(self.design)
         played = [name for name in own if name in variants]
         versions = [name for name in self.versions if name in played] or played[:1]
@@ -106,12 +107,17 @@ class Adapting:
         return design
 
 
+def _file_name(practice: Practice) -> str:
+    """Whatever a manifest says, it names no bot, and no file outside its folder."""
+    return os.path.basename(practice.agent.removeprefix(_WEIGHTS))
+
+
 def _networks(planner: Planner) -> list[tuple[Practice, Identity]]:
     """Those that the store has practised, unless their weights are lost."""
     found = []
     for practice in planner.store.design.outline.details.practices:
         with contextlib.suppress(InputError):
-            agent = parse_agent(practice.agent, planner.store.path)
+            agent = parse_agent(f"{_WEIGHTS}{_file_name(practice)}", planner.store.path)
             if agent.identity().get("weights") == practice.weights:
                 found.append((practice, planner.roster.add(agent)))
     return found
@@ -121,7 +127,7 @@ def _free_label(store: Store, design: Design) -> str:
     taken = {agent["label"] for seats in design.lineups.values() for agent in seats}
     taken |= {each.agent for each in store.design.outline.details.practices}
     names = (f"adapted-{n}.weights" if n > 1 else "adapted.weights" for n in itertools.count(1))
-    labels = (f"learned:weights={name}" for name in names if not os.path.lexists(store.path / name))
+    labels = (f"{_WEIGHTS}{name}" for name in names if not os.path.lexists(store.path / name))
     return next(label for label in labels if label not in taken)
 
 
@@ -149,7 +155,7 @@ def _keep(
         )
         store.design.outline.note(practices=[*done, practice])
         store.save()
-    target = store.path / os.path.basename(practice.agent.removeprefix("learned:weights="))
+    target = store.path / _file_name(practice)
     with writing_to(store.path):
         if os.path.lexists(target):
             set_aside(store.path, target)

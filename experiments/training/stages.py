@@ -22,7 +22,7 @@ from experiments.training.learning import learn
 from experiments.training.trainer import STEP_GAMES, TRAINING_SEED, Course
 from experiments.verdict.challenges import challenge, lone_win, lone_wins, of_challenges
 from experiments.verdict.changes import changes
-from experiments.verdict.companions import Table
+from experiments.verdict.companions import LineupGames
 from experiments.verdict.judge import Judge, Judged, after_a_stage
 from sim.errors import InputError
 from sim.language import say
@@ -60,7 +60,7 @@ class Stages:
         return checkpoint.digest([course, list(self.versions), self.measuring_games])[:8]
 
     def measuring(self, agent: Identity) -> Design:
-        return after_a_stage(self.like, self.versions, Table([agent], self.measuring_games))
+        return after_a_stage(self.like, self.versions, LineupGames([agent], self.measuring_games))
 
     @property
     def duel_games(self) -> int:

@@ -37,13 +37,13 @@ def challenge(like: Design, variant: str, challenger: Identity, table: Seats, ga
 
 
 def of_challenges(like: Design, needs: Iterable[Need]) -> Design:
-    """Their design. A challenger at a table of its own kind is left out."""
+    """The design of these challenges, without any whose challenger is the table's own agent."""
     mixed = [need for need in needs if any(agent != need.seats[0] for agent in need.seats)]
     return like.beside({need.variant: like.outline.variants[need.variant] for need in mixed}, mixed)
 
 
 def lone_wins(folder: Folder) -> Analysis:
-    """Of a design of challenges."""
+    """Each agent's wins, in a folder that is seen through a design of challenges."""
     return Analysis.of(folder, folder.design.seconds, [WINS])
 
 

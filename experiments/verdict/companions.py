@@ -15,7 +15,7 @@ from sim.rules import Rules
 _HOLDER_SHARE = 0.5  # of a version's games
 
 
-class Table(NamedTuple):
+class LineupGames(NamedTuple):
     """A lineup, and its games of each version."""
 
     seats: Seats
@@ -49,7 +49,7 @@ def with_companions(design: Design, versions: Sequence[str], games: Mapping[Cell
 def of_versions(
     like: Design,
     versions: Mapping[str, Rules],
-    tables: Sequence[Table],
+    tables: Sequence[LineupGames],
     figures: Collection[str] = FIGURES,
     *,
     holder_scale: float = 1,

@@ -10,7 +10,7 @@ from experiments.plan.seeds import Deals, other_seed
 from experiments.stats.analysis import Analysis
 from experiments.storage.folder import Folder
 from experiments.verdict.checks import Check, Status
-from experiments.verdict.companions import Table, of_versions
+from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.thresholds import FIGURES, Thresholds
 from experiments.verdict.topic import Case, Judgement
 from experiments.verdict.topics import TOPICS
@@ -45,20 +45,20 @@ class Judged:
         return [each for each in self.topics.values() if each.status == status]
 
 
-def after_a_stage(like: Design, versions: Mapping[str, Rules], table: Table) -> Design:
+def after_a_stage(like: Design, versions: Mapping[str, Rules], table: LineupGames) -> Design:
     """The games that show what a stage of practice has made of a network."""
     deals = replace(like, seed=other_seed(like.seed, Deals.PRACTICE))
     return of_versions(deals, versions, [table], _AFTER_A_STAGE)
 
 
 def before_last_stage(design: Design, practice: Practice) -> Design | None:
-    """Those of the stage before a practice's last, for the versions that this design has."""
+    """The games that followed the stage before a practice's last, or None if it has none here."""
     variants = design.outline.variants
     versions = {name: variants[name] for name in practice.measured if name in variants}
     if not (practice.earlier and versions):
         return None
     return after_a_stage(
-        design, versions, Table([practice.earlier], min(practice.measured.values()))
+        design, versions, LineupGames([practice.earlier], min(practice.measured.values()))
     )
 
 
@@ -78,7 +78,7 @@ class Judge:
 
     @classmethod
     def of(cls, folder: Folder, seconds: Seconds, thresholds: Mapping[str, float]) -> "Judge":
-        """Of a design from `of_versions`, whose first table leads."""
+        """A judge of a folder that is seen through `of_versions`. Its first lineup leads."""
         analysis = Analysis.of(folder, seconds, [*METRICS, "truncated"])
         return cls(analysis, thresholds, list(folder.design.lineups))
 
@@ -111,7 +111,7 @@ class Judge:
         self, lineups: Sequence[str], versions: Mapping[str, Rules]
     ) -> dict[str, Case]:
         design = self._analysis.design
-        tables = [Table(design.lineups[each], 1) for each in lineups]
+        tables = [LineupGames(design.lineups[each], 1) for each in lineups]
         alone = self._analysis.folder.through(of_versions(design, versions, tables[:1], ()))
         played = {v: rules for v, rules in versions.items() if alone.coverage(Cell(v, lineups[0]))}
         if not played:

@@ -15,7 +15,7 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.learned.tutor import untrained
 from agents.learned.weights_file import weights_bytes
-from experiments.questions import checks as challenging
+from experiments.questions import challengers
 
 pytestmark = pytest.mark.slow
 QUIET = {"record": 0, "progress": False, "out": "out"}
@@ -76,7 +76,7 @@ def use_of(results, effect):
 
 
 def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it(monkeypatch):
-    monkeypatch.setattr(challenging, "_MOST_PRICED", 1)
+    monkeypatch.setattr(challengers, "_MOST_PRICED", 1)
     Path("s.toml").write_text(
         "agents = 'greedy'\ngames = 1000\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
         "[variants.both]\neffect.recruit.cost = 9\n[variants.other]\n"

@@ -130,21 +130,26 @@ def test_equal_gaps_are_seldom_told_apart_however_closely_they_are_paired(before
     assert is_rare(claims)
 
 
-def simulated_rates(truth, games, rng):
+def simulated_rates(outcomes, kinds):
     """Of outcomes that exclude one another, by the estimator of real games."""
-    outcomes, moments = rng.choice(len(truth), games, p=truth), Moments([1])
-    moments.add([Sample(range(len(truth)), outcomes == np.arange(len(truth))[:, None])])
+    games, moments = len(outcomes), Moments([1])
+    moments.add([Sample(range(kinds), outcomes == np.arange(kinds)[:, None])])
     found = moments.estimate(is_rate=True)
     rows = zip(found.means[0], found.error, half_width(found.error, found.games), strict=True)
     return {i: Level("", "", "", "", v, v - w, v + w, e, games) for i, (v, e, w) in enumerate(rows)}
 
 
-def simulated_status(key, truth, games, rng):
-    rates, figure = simulated_rates(truth, games, rng), FIGURES[key]
-    found = Measure("", rates[0].value, rates[0].low, rates[0].high, games)
-    if key == "seat_gap":
-        found = measures.gap("", rates, measures.rivals_error, games)
-    return Check(figure, figure.limit, (), (found,)).status
+def simulated_status(key, truth, stages, rng):
+    """It stops at the first stage whose answer is plain."""
+    outcomes, figure = rng.choice(len(truth), stages[-1], p=truth), FIGURES[key]
+    for games in stages:
+        rates = simulated_rates(outcomes[:games], len(truth))
+        found = Measure("", rates[0].value, rates[0].low, rates[0].high, games)
+        if key == "seat_gap":
+            found = measures.gap("", rates, measures.rivals_error, games)
+        if (check := Check(figure, figure.limit, (), (found,))).is_plain:
+            break
+    return check.status
 
 
 AT_THE_LIMIT = [
@@ -156,9 +161,18 @@ AT_THE_LIMIT = [
 ]
 
 
-@pytest.mark.parametrize("games", [100, 3000])
+@pytest.mark.parametrize("stages", [[100], [3000], [900, 2700, 4500]], ids=str)
 @pytest.mark.parametrize(("key", "truth"), AT_THE_LIMIT)
-def test_a_figure_right_at_its_limit_seldom_gets_a_status(key, truth, games):
+def test_a_figure_right_at_its_limit_seldom_gets_a_status(key, truth, stages):
     rng = np.random.default_rng(0)
-    statuses = [simulated_status(key, truth, games, rng) for _ in range(400)]
+    statuses = [simulated_status(key, truth, stages, rng) for _ in range(400)]
     assert is_rare([status != Status.UNCLEAR for status in statuses])
+
+
+def test_only_a_figure_three_errors_from_its_limit_is_plain():
+    def is_plain(errors):
+        value = 0.1 + 0.01 * errors
+        found = Measure("", value, value - 0.0196, value + 0.0196, 5000)
+        return Check(FIGURES["shared_wins"], 0.1, (), (found,)).is_plain
+
+    assert [is_plain(errors) for errors in (-3.1, -2.9, 2.9, 3.1)] == [True, False, False, True]

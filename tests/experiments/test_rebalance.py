@@ -101,8 +101,8 @@ def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(p
         assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
     assert len({path.read_bytes() for path in planted.path.glob("adapted*.weights")}) == 2
     assert ".weights" not in (planted.path / "report.html").read_text()
-    versions = {cell.rules for cell in fresh if cell.rules.opinion and cell.rules.super_joker}
-    assert len(versions) == 2 and len({cell.seed for cell in store.cells}) > 3
+    searched_on = {cell.seed for cell in store.cells if cell.name.variant.isdigit()}
+    assert len(searched_on) > 1 and store.manifest.fresh_seed not in searched_on
 
 
 @pytest.mark.slow

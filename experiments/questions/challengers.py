@@ -72,10 +72,10 @@ def _pricings(
                 yield cell, agent, min(count, _MOST_PRICING_GAMES)
 
 
-def foresee_checks(
+def foresee_challengers(
     design: Design, games: Games, versions: Sequence[str], roster: Roster, thorough: bool = False
 ) -> list[Design]:
-    """The most that `play_checks` may need. Every effect but the most played could be rare."""
+    """The most that `play_challengers` may need. Every effect but the most played could be rare."""
     found = [of_challenges(design, _challenges(design, games, versions, roster, thorough))]
     for cell, agent, most in _pricings(design, games, versions, roster) if thorough else ():
         rules = design.outline.variants[cell.variant]
@@ -119,7 +119,7 @@ def _nudged(planner: Planner, design: Design, variant: str, agent: AgentSpec, ef
     return seats
 
 
-def play_checks(
+def play_challengers(
     planner: Planner,
     folder: Folder,
     versions: Sequence[str],
