@@ -32,7 +32,7 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), 
 
     def level(lineup, variant, metric):
         value = 0.25 + worth if variant == sole_holder("x") else levels[metric]
-        return SimpleNamespace(value=value)
+        return SimpleNamespace(value=value, high=value + margin)
 
     design = SimpleNamespace(lineups={name: [{"label": name}] for name in TABLES})
     analysis = SimpleNamespace(level=level, design=design)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from experiments.stats.rows import Level
 from experiments.verdict.changes import Change, interval, side_by_side
 from experiments.verdict.checks import Check
 from experiments.verdict.judge import Judged
@@ -20,17 +21,22 @@ _TIE_BREAK = "win_tie_break"
 _MOST_NAMED = 3  # topics
 
 
+def _holder_wins(judged: Judged) -> Level | None:
+    """Of the only holder of the whole card, if that was played."""
+    case = judged.case
+    return case.analysis.level(case.tables[0], sole_holder(case.variant), effects.WORTH)
+
+
 def card_worth(judged: Judged) -> float | None:
     """What the whole card wins its only holder over a fair share, if that was played."""
-    case = judged.case
-    wins = case.analysis.level(case.tables[0], sole_holder(case.variant), effects.WORTH)
-    return wins.value - 1 / case.rules.players if wins else None
+    wins = _holder_wins(judged)
+    return wins.value - 1 / judged.case.rules.players if wins else None
 
 
 def guts(before: Judged, after: Judged) -> bool:
-    """Whether the card is weakened until it hardly matters, which would cure much."""
-    was, now = card_worth(before), card_worth(after)
-    is_weak = now is not None and was is not None and now < min(LEAST_WORTH, was / 2)
+    """Whether the card is shown to be weakened until it hardly matters, which would cure much."""
+    was, now, par = card_worth(before), _holder_wins(after), 1 / after.case.rules.players
+    is_weak = now is not None and was is not None and now.high - par < min(LEAST_WORTH, was / 2)
     old_plays, new_plays = (sum(effects.plays(each.case).values()) for each in (before, after))
     return is_weak or new_plays < FEWEST_PLAYS * old_plays
 

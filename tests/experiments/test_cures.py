@@ -9,7 +9,7 @@ from made_up import judged
 from experiments.verdict import trying
 from experiments.verdict.changes import changes, side_by_side
 from experiments.verdict.checks import Check
-from experiments.verdict.cures import Weighing, why_hollow
+from experiments.verdict.cures import Weighing, guts, why_hollow
 from experiments.verdict.measures import Measure
 from experiments.verdict.topics.effects import USE
 from experiments.words.say import Words
@@ -136,3 +136,8 @@ def test_lots_are_no_gain_for_the_seats_even_if_the_turn_order_is_unknown():
     exact = tuple(replace(each, exact=True) for each in gap.measures)
     vars(after.topics["seats"])["checks"] = [replace(gap, measures=exact)]
     assert "Lots make the seats alike" in why_hollow(before, after, "seat_gap")
+
+
+@pytest.mark.parametrize(("worth", "is_gutted"), [(0.03, True), (0.045, False), (0.2, False)])
+def test_a_card_is_gutted_only_if_it_is_clearly_too_weak(worth, is_gutted):
+    assert guts(judged(worth=0.2), judged(worth=worth, margin=0.01)) == is_gutted
