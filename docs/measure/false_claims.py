@@ -1,6 +1,6 @@
 """How often play in stages gives a status to a figure that is right at its limit.
 
-Run it as `python docs/measure/false_claims.py`. It takes about three minutes. The stages are a
+Run it as `python docs/measure/false_claims.py`. It takes about five minutes. The stages are a
 tenth of those of another base game, so that many runs can be played.
 """
 
