@@ -64,7 +64,8 @@ class Planner:
         self._whole: set[StoredCell] = set()  # cells that later needs take as they are
         self._forecast: Forecast = {}
         self._step: Step | None = None
-        self._told: set[Step | None] = set()
+        self._told: set[Step] = set()
+        self._has_announced = False
         self._speeds, self._run = Speeds(), uuid.uuid4().hex
         self._kinds: set[str] | None = None  # of the agents whose kernels are loaded
         self._pool: Pool | None = None
@@ -126,7 +127,7 @@ class Planner:
         self.store.save()
         self._look_ahead()
         self._announce(games)
-        if self._step not in self._told and self._step in _DOING:
+        if self._step in _DOING and self._step not in self._told:
             self._told.add(self._step)
             self.runner.tell(_DOING[self._step])
 
@@ -155,9 +156,9 @@ class Planner:
         self.runner.bar.expect(games, lambda: self._speeds.seconds(guesses) / cores)
 
     def _announce(self, games: int) -> None:
-        if None in self._told:
+        if self._has_announced:
             return
-        self._told.add(None)
+        self._has_announced = True
         later_games, path = self.runner.bar.later, self.store.path
         if later_games:
             start = say("Playing up to {n:,} games into {path}", n=games + later_games, path=path)

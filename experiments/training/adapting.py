@@ -140,7 +140,8 @@ def _keep(
     """
     store, weights = planner.store, got.agent.identity()["weights"]
     done, sound = store.design.outline.details.practices, [each for each, _ in _networks(planner)]
-    practice = next((each for each in done if each not in sound and each.weights == weights), None)
+    lost = (each for each in done if each not in sound and each.variants == variants)
+    practice = next((each for each in lost if each.weights == weights), None)
     if practice is None:
         practice = Practice(
             _free_label(store, asked.design),

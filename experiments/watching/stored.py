@@ -13,6 +13,10 @@ from sim.limits import MAX_GAME
 Names = str | Sequence[str] | None
 
 
+def _no_games(folder: Folder) -> InputError:
+    return InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+
+
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
     """By default the baseline, at the report's main table."""
     design = folder.design
@@ -20,6 +24,8 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
     if variant not in design.outline.variants:
         raise InputError(f"--variant: {unknown('variant', variant, design.outline.variants)}")
     lineups = [cell.lineup for cell in design.games if cell.variant == variant]
+    if not lineups:  # the study was stopped in its practice
+        raise _no_games(folder)
     if lineup is None:
         return Cell(variant, ranked(design, lineups)[0])
     return Cell(variant, _label(lineup, lineups))
@@ -43,10 +49,10 @@ def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
     labels = list(design.lineups)
     labels = labels if lineups is None else [_label(each, labels) for each in listed(lineups)]
     cells = [cell for cell in design.games if cell.variant in names and cell.lineup in labels]
-    if not cells:
+    if design.games and not cells:
         raise InputError("those lineups do not play those variants.")
     if not any(map(folder.coverage, cells)):
-        raise InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+        raise _no_games(folder)
     return list(filter(folder.coverage, cells))
 
 

@@ -197,6 +197,9 @@ def test_a_study_stopped_in_its_practice_is_one_true_row(monkeypatch):
     (row,) = listed()
     assert not row["finished"] and "board=mine.csv" in row["changed"]
     assert "unfinished" in " ".join(experiments.report("out").warnings)
+    for read in (lambda: experiments.replay("out"), lambda: experiments.load("out").games):
+        with pytest.raises(InputError, match="holds no games yet"):
+            read()
 
 
 def test_a_rebalancing_of_a_folder_reuses_its_games_and_its_page_can_be_written_again(swept, plays):
@@ -292,3 +295,21 @@ def test_an_old_rebalancing_gets_its_page_again():
         list(then)
     )
     assert "first practised for" in page_text("again")
+
+
+def test_an_old_rebalancing_can_be_run_again():
+    shutil.copytree(ROOT / "tests/released/rebalance-2", "old")
+    request = json.loads(Path("old/rebalance.json").read_text())
+    games = {path: data for path, data in snapshot("old").items() if path.suffix == ".parquet"}
+    found = experiments.rebalance(
+        settings={key: value for key, value in request.items() if key in Rules.model_fields},
+        keep=request["--keep"],
+        games=150,
+        train_games=500,
+        max_changes=1,
+        agents="greedy",
+        out="old",
+        progress=False,
+    )
+    assert games.items() <= snapshot("old").items() and not Path("old/rebalance.json").exists()
+    assert found.versions and experiments.report("old").confirmation.equals(found.confirmation)
