@@ -156,6 +156,7 @@ def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
     case, study = judged.case, planner.study
     further = _Further(study.design, study.stored(), case.variant)
     cures, expected = [], list[Design]()
+    versions: Versions
     for problem in judged.having(Status.PROBLEM) if further else ():
         versions = shortlist(problem)
         design = further.cures(versions, [figure.key for figure in problem.topic.figures])
