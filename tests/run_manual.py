@@ -42,7 +42,7 @@ SMALL_FOR = {
         "--max-changes": 1,
         "--keep": "super_joker",
         # So few games leave these in doubt, and each doubt is looked into at length.
-        "--threshold": ["effect_use=0", "effect_gap=1", "party_gap=1", "seat_gap=1"],
+        "--threshold": ["effect_use=0", "effect_gap=1", "party_gap=1", "seat_gap=1", "turn_gap=1"],
     },
     "tune": {"--games": 30},
     "play": {"--seed": 1},

@@ -2,7 +2,6 @@
 
 import base64
 import functools
-import gc
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -99,7 +98,6 @@ def write_report(
     files: dict[str, bytes | Iterable[bytes]] = dict(extra_files)
     for name, parts in tables.items():
         files |= {f"{name}.csv": csv_parts(parts), f"{name}.xlsx": workbook(say, name, parts)}
-        gc.collect()  # a workbook leaves tens of megabytes in cycles
     for chart in (chart for each in (*report.answers, *report.sections) for chart in each.charts):
         svg, png = render(say, chart)
         images[chart.name] = base64.b64encode(svg).decode()

@@ -1,6 +1,7 @@
 """Result tables as files: CSV for scripts, and workbooks, which Excel reads in any language."""
 
 import codecs
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -52,4 +53,7 @@ def workbook(say: Words, name: str, parts: Parts) -> bytes:
     if len(rows) > WORKBOOK_ROWS + 1 and "metric" in rows[0]:
         rows = _rows(table[table["metric"] != _BULKY] for table in parts())[: WORKBOOK_ROWS + 1]
         notes = [[str(say("Too long for a workbook: {name}.csv has every row.", name=name))]]
-    return workbook_bytes({name: rows + notes})
+    contents = workbook_bytes({name: rows + notes})
+    if len(rows) > WORKBOOK_ROWS:
+        gc.collect()  # a full workbook leaves tens of megabytes in cycles
+    return contents

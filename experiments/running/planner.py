@@ -223,7 +223,8 @@ class Planner:
         given = [
             [agent.identity() for agent in each.agents] for each in self._plan.lineups.values()
         ]
-        lineups = self.roster.lineups([*given, *self.store.design.lineups.values()])
+        played = [cell.agents for cell in self.store.own.values() if cell.coverage()]
+        lineups = self.roster.lineups([*given, *played])
         pool = self._workers(lineups)
         watched(lambda: check_extendable(self.store, lineups))
         self._bots.check(lineups, pool)
