@@ -297,11 +297,12 @@ def test_an_adaptive_cluster_grows(cluster, in_background, monkeypatch):
     """Chunks last an eighth of the target here, so a thread is shown sixteen."""
 
     def held_after_the_first(chunk):
-        if chunk.first > 1:
+        # Dask may start the chunks in any order, so the first is whichever runs first.
+        if next(started) > 0:
             grown.wait()
         return chunk()
 
-    grown = threading.Event()
+    started, grown = itertools.count(), threading.Event()
     monkeypatch.setattr(remote, "attempt", held_after_the_first)
     clock = SimpleNamespace(perf_counter=itertools.count(step=0.125).__next__)
     monkeypatch.setattr(remote, "time", clock)
