@@ -80,7 +80,7 @@ def work_ahead(
     found: dict[CellKey, Work] = {}
     for step, designs in forecast.items():
         for design in designs:
-            lineups = {label: roster.lineup(seats) for label, seats in design.lineups.items()}
+            lineups = roster.lineups_of(design)
             for cell, wanted in design.games.items():
                 stored, lineup = store.find(design, cell), lineups[cell.lineup]
                 games = lacks(stored, wanted) if stored else wanted

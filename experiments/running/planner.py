@@ -103,7 +103,7 @@ class Planner:
         A cell that is one of the study's own is taken as it is. With `whole`, each cell shows any
         further games that it has, and no later need adds to it.
         """
-        lineups = {label: self.roster.lineup(seats) for label, seats in design.lineups.items()}
+        lineups = self.roster.lineups_of(design)
         targets, cells = [], []
         for cell, games in design.games.items():
             stored, lineup = self.store.find(design, cell), lineups[cell.lineup]
@@ -250,7 +250,7 @@ class Planner:
         self.store.manifest.finished = True
         self.store.save()
         self._bots.warn()
-        self.runner.bar.expect(0, float)
+        self.runner.bar.expect(0, lambda: 0.0)
         self._announce(0)
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
 from experiments.plan.details import Identity, Seats
+from experiments.plan.model import Design
 from experiments.storage.agent_files import weights_path
 from experiments.storage.claiming import another_experiment
 from experiments.storage.stored_cell import AgentKey, agent_key
@@ -46,6 +47,10 @@ class Roster:
     def lineup(self, seats: Seats) -> Lineup | None:
         agents = tuple(filter(None, map(self.agent, seats)))
         return Lineup(agents) if len(agents) == len(seats) else None
+
+    def lineups_of(self, design: Design) -> dict[str, Lineup | None]:
+        """A design's lineups by their labels, with None for each that cannot be seated."""
+        return {label: self.lineup(seats) for label, seats in design.lineups.items()}
 
     def lineups(self, listed: Iterable[Seats]) -> list[Lineup]:
         """Each that can be seated, once."""
