@@ -112,5 +112,5 @@ class Speeds:
         return real / guessed if guessed else 1.0
 
     def seconds(self, guesses: Mapping[str, float]) -> float:
-        """On one core, from the guessed seconds of each lineup."""
+        """The seconds to expect on one core, given the guessed seconds of each lineup."""
         return max(sum(guess * self.slowness(name) for name, guess in guesses.items()), 0.0)

@@ -122,7 +122,10 @@ class Planner:
         return Folder(self.store, design)
 
     def begin(self, games: int) -> None:
-        """Call it before playing so many games, as `play` does. The store is then unfinished."""
+        """Mark the store as unfinished, update the bar's total and say what is about to be played.
+
+        `play` calls it. Code that plays its `games` in another way must call it first.
+        """
         self.store.manifest.finished = False
         self.store.save()
         self._look_ahead()
@@ -197,7 +200,7 @@ class Planner:
         return [each for each in alike if each is not cell and each.agents == cell.agents]
 
     def _workers(self, lineups: Iterable[Lineup]) -> Pool:
-        """With the kernels of these lineups loaded, and found to play as they did."""
+        """The pool, with these lineups' kernels loaded and checked against the store's probes."""
         agents = [agent for lineup in lineups for agent in lineup.agents]
         # What bots fall back on counts too, so that a folder notices when one of those has changed.
         kinds = {name for a in agents for name in (a.fallbacks() if a.bot else [a.kind])}

@@ -14,7 +14,11 @@ from experiments.storage.stored_cell import AgentKey, agent_key
 
 
 class Roster:
-    """Those that the command was given, and any built-in one. A folder never runs a bot."""
+    """Turns the identities in a store back into agents that can play.
+
+    It knows the agents that the command was given, and every built-in one. A user's bot plays only
+    if the command names it, so opening a folder never runs code that the folder names.
+    """
 
     def __init__(self, path: Path, agents: Iterable[AgentSpec]) -> None:
         self._path = path
@@ -23,6 +27,7 @@ class Roster:
             self.add(agent)
 
     def add(self, agent: AgentSpec) -> Identity:
+        """Let this agent be seated, and return the identity that a store knows it by."""
         self._agents[agent_key(agent.identity())] = agent
         return agent.identity()
 
@@ -34,7 +39,10 @@ class Roster:
         return parse_agent(label, file.parent if file else None)
 
     def agent(self, identity: Identity) -> AgentSpec | None:
-        """None for a bot that was not given, or for weights that are lost."""
+        """The agent with this identity.
+
+        It is None for a bot that the command was not given, and for weights that are lost.
+        """
         key = agent_key(identity)
         if key not in self._agents:
             self._agents[key] = self._built_in(identity)
@@ -45,6 +53,7 @@ class Roster:
         return agent
 
     def lineup(self, seats: Seats) -> Lineup | None:
+        """The lineup of these identities, or None if one of them cannot be seated."""
         agents = tuple(filter(None, map(self.agent, seats)))
         return Lineup(agents) if len(agents) == len(seats) else None
 
@@ -53,6 +62,6 @@ class Roster:
         return {label: self.lineup(seats) for label, seats in design.lineups.items()}
 
     def lineups(self, listed: Iterable[Seats]) -> list[Lineup]:
-        """Each that can be seated, once."""
+        """The listed lineups that can be seated, without repeats."""
         different = {tuple(map(agent_key, seats)): seats for seats in listed}
         return list(filter(None, map(self.lineup, different.values())))

@@ -31,20 +31,21 @@ _TRIES = 3
 
 
 class SameBots:
-    """Of the bots among these agents, and the games that they have in a store."""
+    """Checks that the users' bots among these agents are the ones that played a store's games."""
 
     def __init__(self, store: Store, agents: Sequence[AgentSpec]) -> None:
         self._store, self.data = store, BotData(store.path, agents)
         self._unsteady = ""  # says which bot does not play the same way twice, if any
 
     def check(self, lineups: Iterable[Lineup], pool: Pool) -> None:
+        """Refuse the store if a file that a bot read has changed, or the bot plays otherwise."""
         self._check_files(pool)
         for lineup in lineups:
             if lineup.has_bot:
                 self._check_play(lineup, pool)
 
     def check_adding(self, lineups: Iterable[Lineup]) -> None:
-        """Call it before these lineups play."""
+        """Refuse to add games of bots, if `check` found one that does not repeat its play."""
         if self._unsteady and any(lineup.has_bot for lineup in lineups):
             raise InputError(self._unsteady)
 

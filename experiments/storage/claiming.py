@@ -26,7 +26,7 @@ def check_no_file_in_the_way(path: Path) -> None:
 
 
 def stored_manifest(path: Path) -> Manifest | None:
-    """None for a folder that is new or empty. Any other that is not ours is refused."""
+    """A folder's manifest, or None if it is new or empty. A folder of other files is refused."""
     path = user_path(path)
     with writing_to(path):
         check_no_file_in_the_way(path)
@@ -54,7 +54,7 @@ def check_usable(path: Path, design: Design) -> Manifest | None:
 
 
 def _own_weights(agents: Iterable[Identity]) -> list[str]:
-    """The shipped ones are a part of an agent's version, since nobody chose them."""
+    """The weights chosen for these agents. Shipped weights count as part of an agent's version."""
     return [weights for _, weights in map(agent_key, agents) if weights]
 
 
@@ -85,7 +85,7 @@ def difference(stored: Design, new: Design) -> str | None:
 
 
 def changed_probe(stored: Design, probes: dict[str, str]) -> str | None:
-    """Who plays its probe games otherwise than it did, in words."""
+    """Says which agent, or the engine, no longer plays the stored probe games alike, if any."""
     for name, probe in probes.items():
         if stored.probes.get(name, probe) != probe:
             who = "the engine" if name == "random" else f"the agent {name}"

@@ -30,6 +30,9 @@ def _copy(source: StoredCell, target: StoredCell, tables: tuple[str, ...], games
 
 
 def copy_games(source: StoredCell, target: StoredCell, games: int, record: int) -> None:
-    """Of the first so many `games`, those that the target lacks, with the actions of `record`."""
+    """Copy from `source` whichever of games 1 to `games` it has and `target` lacks.
+
+    Their actions are copied too, up to game `record`.
+    """
     _copy(source, target, (ACTIONS,), min(games, record))
     _copy(source, target, TABLES, games)

@@ -64,7 +64,7 @@ class StoredCell:
         return ranges.common(self.coverage(), self.coverage(ACTIONS))
 
     def lacking(self, games: int) -> Ranges:
-        """Those of its first so many games that it does not have."""
+        """The ranges of games, from 1 to `games`, that the cell does not have."""
         return ranges.without([(1, games)], self.coverage())
 
     @property
@@ -72,7 +72,7 @@ class StoredCell:
         return [file for number, file in self.inventory.damaged if number == self.number]
 
     def files(self, table: str, first: int, last: int) -> list[ChunkFile]:
-        """Those that hold any of games `first` to `last`."""
+        """The files of this table that hold any of games `first` to `last`."""
         files = self.inventory.files[table, self.number]
         start = bisect.bisect_left(files, first, key=lambda file: file.last)
         return files[start : bisect.bisect_right(files, last, key=lambda file: file.first)]
