@@ -17,11 +17,13 @@ from agents.bot_loader import PREFIX, RUNNING, Package, package_of
 from sim.actions import Action
 from sim.errors import InputError, unknown
 from sim.game import Game
+from sim.kernels.effects import EFFECTS
 from sim.view import View
 
 # Told which bot is about to decide and where, and "" once it has, so a stuck one can be named.
 ON_DECISION: ContextVar[Callable[[str], None]] = ContextVar("on_decision", default=lambda _: None)
 _may_run = ContextVar("may_run", default=True)
+_EFFECTS = {effect.kind.name for effect in EFFECTS}
 
 
 class Agent(Protocol):
@@ -118,10 +120,20 @@ def _explain(error: BaseException) -> str:
 
 
 class Player:
-    """An agent in one seat of one game. It is made afresh, so that no game depends on another."""
+    """An agent in one seat of one game. It is made afresh, so that no game depends on another.
 
-    def __init__(self, label: str, make: Bot | Callable[[], Agent], game: Game, seat: int) -> None:
-        self._label, self._game = label, game
+    One that `abstains` is not offered the Super Joker, though it holds the card.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        make: Bot | Callable[[], Agent],
+        game: Game,
+        seat: int,
+        abstains: bool = False,
+    ) -> None:
+        self._label, self._game, self._abstains = label, game, abstains
         self._make = make.make if isinstance(make, Bot) else make
         self._package = make.package if isinstance(make, Bot) else None
         self._agent: Agent | None = None
@@ -132,6 +144,8 @@ class Player:
     def take_turn(self) -> None:
         game, note = self._game, ON_DECISION.get()
         view, legal = game.view(), game.legal_actions()
+        if self._abstains:
+            legal = [action for action in legal if action.kind not in _EFFECTS]
         who = f"bot {self._label} in game {game.number} ({game._position()})"
         note(who)
         token = RUNNING.set(self._package)  # by hand, since `with` costs more for each decision
@@ -146,4 +160,7 @@ class Player:
             note("")
         if not isinstance(action, Action) or (code := game._code_of(action)) is None:
             raise BotError(f"{who} chose {action!r:.200}, which is illegal. Return one of `legal`.")
-        game._apply_code(code)
+        if self._abstains and action.kind in _EFFECTS:  # it did not choose from `legal`
+            game.apply(Action("pass"))
+        else:
+            game._apply_code(code)

@@ -17,8 +17,9 @@ from sim.kernels.layout import Array, Key, Record
 from sim.kernels.rounds import BEYOND, legal_action
 from sim.kernels.super_joker import plays_super_joker
 
-HABITS = ("never_recruit", "never_negative", "never_help_ally", "super_joker_at_once")
-NEVER_RECRUIT, NEVER_NEGATIVE, NEVER_HELP_ALLY, SUPER_JOKER_AT_ONCE = range(len(HABITS))
+ABSTAINING = "never_super_joker"  # what a use value is measured against
+HABITS = ("never_recruit", "never_negative", "never_help_ally", "super_joker_at_once", ABSTAINING)
+NEVER_RECRUIT, NEVER_NEGATIVE, NEVER_HELP_ALLY, SUPER_JOKER_AT_ONCE, NEVER_SUPER_JOKER = range(5)
 _OWN_STREAM = 1 << 40  # past any index that an agent draws with
 
 
@@ -52,6 +53,8 @@ def _breaks(s: Record, r: Record, habit: int, action: int) -> bool:
         return _value(r, action) < 0
     if habit == NEVER_HELP_ALLY:
         return _helps_ally(s, r, action)
+    if habit == NEVER_SUPER_JOKER:
+        return plays_super_joker(action)
     return has(s.super_jokers, s.seat) and not plays_super_joker(action)
 
 

@@ -82,7 +82,7 @@ REGISTRY = {
         learned.choose,
         LearnedOptions(),
         later("is a small network that taught itself by playing"),
-        3,
+        4,
         5.0,
         replace(LEARNED, evaluator=None),
         _shipped,
@@ -93,7 +93,7 @@ ON_LEARNED = {
     name: replace(
         REGISTRY[name],
         defaults=defaults,
-        version=3,
+        version=4,
         microseconds=25.0,
         guide=LEARNED,
         weights=_shipped,

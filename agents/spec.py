@@ -53,6 +53,10 @@ class AgentSpec:
         given = {key: value for key, value in sorted(options) if value != getattr(usual, key)}
         return replace(self, label=_label(self.name, given, self.habit), options=options)
 
+    def with_habit(self, habit: str) -> "AgentSpec":
+        """Of an agent that has none. A Python bot can be given only that of abstaining."""
+        return replace(self, label=f"{self.label}:habit={habit}", habit=habit)
+
     @property
     def registration(self) -> Registration:
         return (REGISTRY if self.kind == self.name else ON_LEARNED)[self.name]
@@ -64,7 +68,7 @@ class AgentSpec:
             options = {key: toml_value(value) for key, value in self.bot.options.items()}
         else:
             version, options = self.registration.version, dict(self.options or ())
-            options |= {"habit": self.habit} if self.habit else {}
+        options |= {"habit": self.habit} if self.habit else {}
         identity = {"label": self.label, "name": self.name, "options": options, "version": version}
         return identity | {"weights": self.weights.digest} if self.weights else identity
 

@@ -1,7 +1,7 @@
 """Fill the cache of kernels: `make compiled`."""
 
 from agents.learned.chances import chances
-from agents.learned.tutor import load_lesson
+from agents.learned.learner import load_learner
 from agents.registry import ON_LEARNED, REGISTRY
 from agents.spec import parse_agent
 from experiments.running.warm import warm
@@ -9,6 +9,6 @@ from sim import Batch, Game
 
 if __name__ == "__main__":
     warm([*REGISTRY, *(f"{name}:policy=learned" for name in ON_LEARNED)])
-    load_lesson()
+    load_learner()
     chances(parse_agent("learned"), [Game()])
     Batch(games=1).step(Batch(games=1).legal_actions()[:, 0])

@@ -4,6 +4,7 @@ from agents.learned import named, network
 from agents.learned.lanes import write
 from agents.learned.moment import in_play, may_yet_be_played
 from agents.learned.situation import locate_militants
+from agents.learned.voting import sign
 from sim.kernels import kinds, super_joker
 from sim.kernels.bits import first, has, size
 from sim.kernels.carrying import carriable, carries_left, carry_targets
@@ -108,6 +109,8 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
         near=size(move_targets(s, r, district) & seen.occupied[party]) / 2.0,
         far=size(far & seen.crowded[party]),
         one_more_unweighted=4.0 * one_more,
+        group_lead=(militants + group - most) * weight / 2.0,
+        group_is_ahead=sign(militants + group - most) * weight,
     )
     write(net.cells, network.PAIR_IN, row, inputs)
 

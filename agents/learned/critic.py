@@ -3,16 +3,18 @@
 import math
 
 from agents.learned import named, network
-from agents.learned.forward import forward, output
+from agents.learned.forward import output, run_contest, run_critic_trunk
 from agents.learned.lanes import write
 from agents.learned.moment import (
     keepers,
+    other_points,
+    other_points_lead,
     position,
     work_out_order,
     write_moment,
-    write_rules,
 )
 from agents.learned.outlook import foresee_city, foresee_count, write_true_parties
+from agents.learned.voting import sign
 from agents.runtime.maths import exp, rough_log2
 from sim.kernels.bits import has
 from sim.kernels.holding import rounds_of_rest, uses_left
@@ -29,7 +31,7 @@ def _expect_points(s: Record, r: Record, a: Record, critique: Record, voting: in
     for party in range(r.parties):
         critique.square[party] = 0.0
     for seat in range(r.players):
-        critique.mean[seat] = -s.paid[seat] / a.points_unit
+        critique.mean[seat] = other_points(s, a, seat)
     for district in range(r.districts):
         worth = a.district_worth[district] * (district != voting)
         for party in range(r.parties):
@@ -86,9 +88,10 @@ def _rough_chances(r: Record, a: Record, critique: Record, voting: int) -> None:
 
 
 @inlined
-def _write_contest(s: Record, r: Record, pad: Record) -> None:
+def _write_contest(s: Record, r: Record, a: Record, pad: Record) -> None:
     net, critique, order, row = pad.net, pad.critique, pad.order, 0
     for seat in range(r.players):
+        lead_in_others = other_points_lead(s, r, a, seat)
         own = named.Seat(
             chance=3.0 * critique.rough[seat] - 1.0,
             log_chance=rough_log2(critique.rough[seat]) / 4.0 + 1.0,
@@ -112,6 +115,8 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
             bonus_lead=r.majority_bonus
             * min(max(lead(s.representatives, r, s.main[seat]), -3.0), 2.0)
             / 4.0,
+            other_points_lead=2.0 * lead_in_others,
+            has_most_other_points=2.0 * sign(lead_in_others),
         )
         write(net.cells, network.SEAT_IN, seat, own)
         for rival in range(r.players):
@@ -120,6 +125,7 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
                     critique.mean[seat] - critique.mean[rival],
                     critique.spread[seat, rival],
                 )
+                others = other_points(s, a, seat) - other_points(s, a, rival)
                 duel = named.Duel(
                     ahead=4.0 * critique.ahead[seat, rival] - 2.0,
                     gap_in_spreads=gap / spread / 2.0,
@@ -131,6 +137,8 @@ def _write_contest(s: Record, r: Record, pad: Record) -> None:
                     same_ally=s.ally[seat] == s.ally[rival],
                     tie_break=(tie_breaker(s, r, seat) - tie_breaker(s, r, rival)) / 2.0,
                     rival_chance=3.0 * critique.rough[rival] - 1.0,
+                    other_points=2.0 * others,
+                    has_more_other_points=2.0 * sign(others),
                 )
                 write(net.cells, network.DUEL_IN, row, duel)
                 net.parent[network.TO_SEAT, row], net.parent[network.TO_RIVAL, row] = seat, rival
@@ -144,10 +152,9 @@ def criticise(s: Record, r: Record, a: Record, weights: Array, pad: Record, afre
     """Fill `pad.result`. Within an election, only `afresh` looks at the other districts again."""
     net, critique = pad.net, pad.critique
     work_out_order(s, r, pad.order)
-    write_rules(r, a, net, network.TRUE_RULES_IN)
     write_moment(s, r, a, pad, network.TRUE_MOMENT_IN)
     write_true_parties(s, r, a, pad)
-    forward(net, weights, network.CRITIC_TRUNK)
+    run_critic_trunk(net, weights)
     voting = s.district + 0 if s.phase == ELECTION else -1
     if afresh or voting < 0:
         foresee_city(s, r, a, weights, pad)
@@ -155,8 +162,8 @@ def criticise(s: Record, r: Record, a: Record, weights: Array, pad: Record, afre
         foresee_count(s, r, a, weights, pad)
     _expect_points(s, r, a, critique, voting)
     _rough_chances(r, a, critique, voting)
-    _write_contest(s, r, pad)
-    forward(net, weights, network.CONTEST)
+    _write_contest(s, r, a, pad)
+    run_contest(net, weights)
     total = 0.0
     for seat in range(r.players):
         pad.result[seat] = critique.rough[seat] * exp(output(net, network.WIN_OUT, seat, 0))
@@ -165,10 +172,16 @@ def criticise(s: Record, r: Record, a: Record, weights: Array, pad: Record, afre
         pad.result[seat] /= total
 
 
-def judge(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
+@kernel
+def value_of(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
+    """Fill `pad.result`, for a game that may be over."""
     if w.phase == GAME_OVER or w.fault:
         real_holdings(pad.judgement.held, w, r)
         share_win(pad.judgement.held, w, r, pad.result)
     else:
         criticise(w, r, a, weights, pad, True)
+
+
+def judge(w: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
+    value_of(w, r, a, weights, pad)
     return 0

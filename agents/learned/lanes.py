@@ -89,28 +89,10 @@ def add(_context: Any, _x: Any, _y: Any) -> Any:
     return _lanes(_lanes, _lanes), lambda _c, builder, _s, values: builder.fadd(*values)
 
 
-@in_python(lambda x, y: x * y)
-@intrinsic
-def times(_context: Any, _x: Any, _y: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda _c, builder, _s, values: builder.fmul(*values)
-
-
 @in_python(lambda total, x, y: np.float32(total + np.float64(x) * y))
 @intrinsic
 def add_product(_context: Any, _total: Any, _x: Any, _y: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), lambda _c, builder, _s, values: fused(builder, *values)
-
-
-@in_python(np.maximum)
-@intrinsic
-def larger(_context: Any, _x: Any, _y: Any) -> Any:
-    """Of numbers that are not negative. Those sort as their bits do, which is quicker."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        x, y = (builder.bitcast(value, ir.VectorType(_INDEX, LANES)) for value in values)
-        return builder.bitcast(builder.select(builder.icmp_signed(">", x, y), x, y), VECTOR)
-
-    return _lanes(_lanes, _lanes), generate
 
 
 @in_python(lambda x, bar, then, otherwise: np.where(x > bar, then, otherwise))

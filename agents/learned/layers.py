@@ -1,4 +1,4 @@
-"""Declaring a network, as a table of steps that `forward` and `backward` follow.
+"""Declaring a network, as a table of steps that the forward and backward passes follow.
 
 A layer has a row for each thing of some kind, such as each party, and all its rows share their
 weights. That is why order cannot matter, nor the size of the board. Rows of one kind reach those
@@ -13,6 +13,7 @@ from agents.learned.lanes import LANES
 from sim.kernels.jit import INTERPRETED
 
 CLIP, CLEAR, BIAS, LINEAR, SPREAD, SUM, LARGEST = range(7)
+INPUT_LIMIT = 4.0  # so that unheard-of rules give odd play and not absurd play
 
 
 class Step(NamedTuple):

@@ -1,6 +1,6 @@
 """The parts of `pad` that `learned` works in."""
 
-from agents.learned.network import CELLS, FACTORS, LINKS, MOST_ROWS
+from agents.learned.network import CELLS, FACTORS, LINK_LENGTH, LINKS, ROOM
 from agents.runtime.records import MAX_OFFERS
 from sim.kernels.layout import D, P, record
 
@@ -9,9 +9,9 @@ NO_READER = -1
 
 NET = record(
     ("cells", "f4", CELLS),  # first, so that it starts a cache line as the pad does
-    ("rows", "i8", len(MOST_ROWS)),  # [kind]: how many there are now
-    ("parent", "i4", (LINKS, max(MOST_ROWS))),  # [link, row]
-    ("factor", "f4", (FACTORS, max(MOST_ROWS))),
+    ("rows", "i8", len(ROOM)),  # [kind]: how many there are now
+    ("parent", "i4", (LINKS, LINK_LENGTH)),  # [link, row]
+    ("factor", "f4", (FACTORS, LINK_LENGTH)),
     ("pair", "i4", (D, P)),  # [district, party]: its row
     ("summands", "i4", (MAX_OFFERS, 2)),  # [offer]: the two cells that make its score
     ("odds", "f8", MAX_OFFERS),  # [offer]
@@ -20,10 +20,12 @@ NET = record(
 READING = record(
     ("noted", "i8"),  # decisions
     ("turned_up", "i8"),  # decisions whose cards' values are counted
+    ("believer", "i8"),  # the seat and secrets that SITUATION has these guesses for, or NO_READER
     ("clues", "i4", (P, P, READING_CLUES)),  # [seat, party, kind]
     ("reader", "i8", P),  # [seat]: the first of the weights that guessed its row, or NO_READER
     ("main", "f8", (P, P)),  # [seat, party]: its chance, to someone who holds no secret
     ("ally", "f8", (P, P)),
+    ("scripted", "f8", P),  # [seat]: the chance that it plays as the scripts do
 )
 # Who is still to act in this movement phase or election, after the current turn.
 ORDER = record(
@@ -39,7 +41,12 @@ ORDER = record(
 SITUATION = record(
     ("main", "f8", (P, P)),  # [seat, party]: its chance, to the seat that acts
     ("ally", "f8", (P, P)),
-    ("pull", "f8", P),  # [party]: the strength that its backers lend it
+    ("seat_scale", "f8", P),  # these two are scratch for making those chances agree
+    ("party_scale", "f8", P),
+    ("pays", "f8", (P, P)),  # [seat, party]: its likely points for a Representative
+    ("backing", "f8", P),  # [party]: the strength that its likely backers lend it
+    ("pull", "f8", P),  # [party]: the same for its true backers, which only the critic knows
+    ("strength", "f8", P),  # [party]: in one district
     ("standing", "f8", P),  # [party]: its Representatives, each at its district's worth
     ("projected", "f8", P),  # [party]: with those that it may expect
     ("this_round", "f8", P),  # [party]: those of them that come this round

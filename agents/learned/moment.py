@@ -49,6 +49,22 @@ def near_majority(r: Record, representatives: int) -> float:
     return 2.0 / (1.0 + max(r.majority - representatives, 0)) if r.majority else 0.0
 
 
+@inlined
+def other_points(s: Record, a: Record, seat: int) -> float:
+    """The points that a seat has apart from its Representatives, in main Representatives."""
+    return -s.paid[seat] / a.points_unit
+
+
+@inlined
+def other_points_lead(s: Record, r: Record, a: Record, seat: int) -> float:
+    """Over the rival who has most."""
+    most = -math.inf
+    for rival in range(r.players):
+        if rival != seat:
+            most = max(most, other_points(s, a, rival))
+    return other_points(s, a, seat) - most
+
+
 @kernel
 def work_out_order(s: Record, r: Record, order: Record) -> None:
     for seat in range(P):

@@ -2,7 +2,7 @@
 
 from agents.learned import network
 from agents.learned.city import write_city
-from agents.learned.forward import cell, forward
+from agents.learned.forward import cell, run_moving
 from agents.learned.offering import offer_sum
 from sim.kernels import kinds, super_joker
 from sim.kernels.bits import first, has
@@ -71,7 +71,7 @@ def offer_movements(s: Record, r: Record, a: Record, weights: Array, pad: Record
     holds_card = s.phase == MOVEMENT and has(s.super_jokers, s.seat)
     write_city(s, r, a, pad)
     pad.net.rows[network.TARGETS] = r.districts * holds_card
-    forward(pad.net, weights, network.MOVING)
+    run_moving(pad.net, weights)
     if s.phase == MOVEMENT:
         if may_pass(s, r):
             offer_sum(pad, kinds.PASS, _of_kind(kinds.PASS), _of_kind(kinds.PASS))

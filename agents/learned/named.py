@@ -3,6 +3,9 @@
 A weights file lists those that it was trained with, and any other starts at zero. So a new input
 goes anywhere, and one whose meaning changes needs a new name. Numba allows no `and`, `or` or `if`
 among so many keyword arguments.
+
+"Other points" are those that no Representative brings, such as what effects have cost. They are
+inputs of their own because no election can take them back, and they break ties.
 """
 
 from collections import namedtuple
@@ -34,13 +37,14 @@ Own = namedtuple(
     "Own",
     "turns is_last position next_position last_position joker super_joker keeps_card plays_left "
     "rivals_holding rivals_keeping points outlook chance positive_cards negative_cards "
-    "drawn_cards spare_moves spare_recruits spare_ballots spare_assassinations",
+    "drawn_cards spare_moves spare_recruits spare_ballots spare_assassinations scripted_rivals "
+    "other_points_lead has_most_other_points",
 )
 Opponent = namedtuple(
     "Opponent",
     "turns wait is_last position next_position last_position joker super_joker keeps_card points "
     "outlook chance certainty allied_to_my_main leads_my_ally shares_my_ally face_down "
-    "positive_cards has_passed rest",
+    "positive_cards has_passed rest seems_scripted other_points",
 )
 Party = namedtuple(
     "Party",
@@ -62,7 +66,8 @@ Play = namedtuple(
 Pair = namedtuple(
     "Pair",
     "militants is_absent is_single lead is_ahead is_level vignette share is_holder soon weight "
-    "edge one_more one_fewer all_gone group_more elsewhere near far one_more_unweighted",
+    "edge one_more one_fewer all_gone group_more elsewhere near far one_more_unweighted "
+    "group_lead group_is_ahead",
 )
 District = namedtuple(
     "District",
@@ -73,7 +78,7 @@ TrueParty = namedtuple(
     "TrueParty",
     "is_led acts turns is_last joker super_joker keeps_card position last_position points "
     "seen_as_main is_stranger is_scripted positive_cards allies ally_turns ally_jokers "
-    "ally_super_jokers ally_is_last pays standing reserve",
+    "ally_super_jokers ally_is_last pays standing reserve other_points",
 )
 Count = namedtuple(
     "Count",
@@ -88,10 +93,11 @@ Outlook = namedtuple(
 Seat = namedtuple(
     "Seat",
     "chance log_chance acts turns is_last position next_position last_position joker super_joker "
-    "plays_left main_is_seen ally_is_seen is_stranger is_scripted keeps_card rest bonus_lead",
+    "plays_left main_is_seen ally_is_seen is_stranger is_scripted keeps_card rest bonus_lead "
+    "other_points_lead has_most_other_points",
 )
 Duel = namedtuple(
     "Duel",
     "ahead gap_in_spreads gap spread points allied_to_rival rival_is_allied same_ally tie_break "
-    "rival_chance",
+    "rival_chance other_points has_more_other_points",
 )

@@ -11,7 +11,11 @@ _D, _P = MAX_DISTRICTS, MAX_PARTIES
 # Kinds of row. A pair is a party in a district; the SCORED ones, which an action names, come first.
 # A stake is an opponent's in a party, and a duel is between two seats.
 ONE, SEATS, PARTIES, STAKES, CANDIDATES, PLAYS, DISTRICTS, TARGETS, SCORED, PAIRS, DUELS = range(11)
-MOST_ROWS = [1, _P, _P, _P * _P, _P, _P * (MAX_CARDS + 2), _D, _D, _D * _P, _D * _P, _P * _P]
+_MOST_ROWS = [1, _P, _P, _P * _P, _P, _P * (MAX_CARDS + 2), _D, _D, _D * _P, _D * _P, _P * _P]
+# How many rows of each kind are worked out at once. They suit the usual game, and alter no sum.
+BLOCK_ROWS = [1, 4, 6, 6, 4, 6, 6, 6, 6, 6, 6]
+ROOM = [most + -most % block for most, block in zip(_MOST_ROWS, BLOCK_ROWS, strict=True)]
+LINK_LENGTH = max(ROOM)
 # Links. Along WHOLE every row has the same parent.
 WHOLE, TO_SEAT, TO_RIVAL, STAKE_TO_PARTY, TO_PARTY, TO_CANDIDATE, TO_DISTRICT = range(7)
 TO_HOME, LINKS = 7, 8  # as TO_DISTRICT, for the parties that are there
@@ -19,7 +23,7 @@ TO_HOME, LINKS = 7, 8  # as TO_DISTRICT, for the parties that are there
 IS_MAIN, IS_ALLY, EVENLY = range(3)
 FACTORS = 3
 
-_plan = Plan(MOST_ROWS)
+_plan = Plan(ROOM)
 _input, _layer, _output, _largest = _plan.input, _plan.layer, _plan.output, _plan.largest
 
 # The reader guesses one seat's secret parties from what everyone has seen it do.

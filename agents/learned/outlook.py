@@ -1,9 +1,16 @@
 """The critic's first half: who will hold each district at the end, given all the secrets."""
 
 from agents.learned import named, network
-from agents.learned.forward import forward, output
+from agents.learned.forward import output, run_counting, run_outlook
 from agents.learned.lanes import write
-from agents.learned.moment import in_play, keepers, may_yet_be_played, position
+from agents.learned.moment import (
+    in_play,
+    keepers,
+    may_yet_be_played,
+    other_points,
+    other_points_lead,
+    position,
+)
 from agents.learned.situation import locate_militants
 from agents.learned.trunk import cards_worth
 from agents.learned.voting import best_rival, most_rival_militants, rank, sign
@@ -28,7 +35,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             critique.standing[s.representative[district]] += a.district_worth[district]
     top = 0.0
     for seat in range(r.players):
-        critique.points[seat] = -s.paid[seat] * unit
+        critique.points[seat] = other_points(s, a, seat)
         for party in range(r.parties):
             main, ally = party == s.main[seat], party == s.ally[seat]
             pays = (main * a.main_worth[party] + ally * a.ally_worth[party]) * unit
@@ -70,6 +77,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             pays=2.0 * critique.pays[s.seat, party],
             standing=(critique.standing[party] - top) / 2.0 + 1.0,
             reserve=min(s.reserve[party], 8) / 4.0 - 1.0,
+            other_points=led * 3.0 * other_points_lead(s, r, a, seat),
         )
         write(pad.net.cells, network.TRUE_PARTY_IN, party, inputs)
 
@@ -115,7 +123,7 @@ def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) 
             safe_from_a_card=sign(lead - most * a.typical_card) * stands,
         )
         write(pad.net.cells, network.COUNT_IN, party, inputs)
-    forward(pad.net, weights, network.COUNTING)
+    run_counting(pad.net, weights)
     _share_out(r, pad, district, network.COUNT_OUT, 0)
 
 
@@ -176,7 +184,7 @@ def foresee_city(s: Record, r: Record, a: Record, weights: Array, pad: Record) -
             _write_outlook(s, r, a, pad, district, row)
             row += r.parties
     net.rows[network.PAIRS] = row
-    forward(net, weights, network.OUTLOOK)
+    run_outlook(net, weights)
     row = 0
     for district in range(r.districts):
         if has(critique.unsettled, district):

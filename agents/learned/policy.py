@@ -4,11 +4,11 @@ The scorer reads only what its seat can see, so rollouts call it on a full state
 """
 
 from agents.learned import network
-from agents.learned.forward import forward
-from agents.learned.moment import work_out_order, write_moment, write_rules
+from agents.learned.forward import run_trunk
+from agents.learned.moment import work_out_order, write_moment
 from agents.learned.moving import offer_movements
 from agents.learned.nudges import nudge
-from agents.learned.offering import charge_costs
+from agents.learned.offering import add_points
 from agents.learned.reading import catch_up
 from agents.learned.situation import size_up
 from agents.learned.trunk import write_trunk
@@ -17,7 +17,6 @@ from agents.runtime.guide import LEVEL, offer, score_actions
 from agents.runtime.jit import call_at
 from agents.runtime.maths import exp
 from agents.scripted.appraisal import is_contested
-from sim.kernels.bits import has
 from sim.kernels.chance import fraction
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
@@ -45,16 +44,15 @@ def score(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
         return 0
     work_out_order(s, r, pad.order)
     size_up(s, r, a, pad, s.seat)
-    write_rules(r, a, pad.net, network.RULES_IN)
     write_moment(s, r, a, pad, network.MOMENT_IN)
     write_trunk(s, r, a, pad, s.seat)
-    forward(pad.net, weights, network.TRUNK)
+    run_trunk(pad.net, weights)
     if s.phase == ELECTION:
         offer_plays(s, r, a, weights, pad, s.seat)
     else:
         offer_movements(s, r, a, weights, pad)
-    if has(s.super_jokers, s.seat):
-        charge_costs(r, a, pad.offers)
+    if a.has_prices:
+        add_points(s, r, a, pad)
     return 0
 
 
@@ -68,6 +66,16 @@ def work_out_odds(pad: Record, temperature: float) -> float:
     for i in range(offers.count):
         total += odds[i]
     return total
+
+
+@kernel
+def draw_offer(pad: Record, temperature: float, key: Key) -> int:
+    """Sample an action from the softmax of the offers."""
+    ticket, drawn = work_out_odds(pad, temperature) * fraction(key), 0
+    while drawn < pad.offers.count - 1 and ticket >= pad.net.odds[drawn]:
+        ticket -= pad.net.odds[drawn]
+        drawn += 1
+    return pad.offers.action[drawn]
 
 
 def choose(
@@ -84,8 +92,4 @@ def choose(
     score_actions(s, r, a, weights, pad)
     if a.is_nudged:
         nudge(s, r, a, pad.offers)
-    ticket, drawn = work_out_odds(pad, a.temperature) * fraction(key), 0
-    while drawn < pad.offers.count - 1 and ticket >= pad.net.odds[drawn]:
-        ticket -= pad.net.odds[drawn]
-        drawn += 1
-    return pad.offers.action[drawn]
+    return draw_offer(pad, a.temperature, key)

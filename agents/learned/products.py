@@ -1,4 +1,4 @@
-"""Products of matrices, a block of rows at a time, so that the sums stay in registers.
+"""The backward pass's products of matrices, a block of rows at a time, with sums in registers.
 
 Every sum runs in one order, with one rounding for each term, whatever the size of its block.
 """
@@ -14,7 +14,6 @@ from agents.learned.lanes import LANES, VECTOR, address, fused, in_every_lane
 from sim.kernels.jit import in_python, inlined
 from sim.kernels.layout import Array
 
-NO_FLOOR = -3e38
 # Where a matrix starts in an array, and the steps to its next row and its next column.
 Strides = tuple[int, int, int]
 Shape = tuple[int, int, int]  # the result's rows, the terms of each sum, and the result's columns
@@ -23,16 +22,13 @@ Shape = tuple[int, int, int]  # the result's rows, the terms of each sum, and th
 def _block(rows: int, vectors: int) -> Any:
     """The function that adds `x` times `w` to a block of `out` of this size."""
 
-    def plainly(
-        arrays: Any, to: Strides, at: Strides, by: Strides, terms: int, floor: float
-    ) -> None:
+    def plainly(arrays: Any, to: Strides, at: Strides, by: Strides, terms: int) -> None:
         out, x, w = (each._data for each in arrays)
         row, column = np.ogrid[:rows, : vectors * LANES]
         place = to[0] + row * to[1] + column
         for k in range(terms):
             factor = x[at[0] + row * at[1] + k * at[2]].astype(np.float64)
             out[place] += factor * w[by[0] + k * by[1] + column]
-        out[place] = np.maximum(out[place], floor)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         arrays, to, at, by = (cgutils.unpack_tuple(builder, each) for each in values[:4])
@@ -59,18 +55,16 @@ def _block(rows: int, vectors: int) -> Any:
                 factor = in_every_lane(builder, builder.load(place(1, start, at[1], row, 1)))
                 for total, weights in zip(sums[row], line, strict=True):
                     builder.store(fused(builder, builder.load(total), factor, weights), total)
-        floor = in_every_lane(builder, values[5])
         for row in range(rows):
             for total, result in zip(map(builder.load, sums[row]), results[row], strict=True):
-                above = builder.fcmp_ordered(">", total, floor)
-                builder.store(builder.select(above, total, floor), result, align=4)
+                builder.store(total, result, align=4)
         return context.get_dummy_value()
 
     @in_python(plainly)
     @intrinsic
-    def block(_c: Any, arrays: Any, _to: Any, _at: Any, _by: Any, _terms: Any, _floor: Any) -> Any:
+    def block(_c: Any, arrays: Any, _to: Any, _at: Any, _by: Any, _terms: Any) -> Any:
         strides = types.UniTuple(types.int64, 3)
-        return types.none(arrays, strides, strides, strides, types.int64, types.float32), generate
+        return types.none(arrays, strides, strides, strides, types.int64), generate
 
     return block
 
@@ -92,12 +86,9 @@ def _rows_at_once(left: int, width: int) -> int:
 
 @inlined
 def multiply(
-    arrays: tuple[Array, Array, Array], to: int, at: Strides, by: int, shape: Shape, floor: float
+    arrays: tuple[Array, Array, Array], to: int, at: Strides, by: int, shape: Shape
 ) -> None:
-    """Add the matrix `at` times the matrix `by` to the matrix `to`, each in its own array.
-
-    No result goes under `floor`.
-    """
+    """Add the matrix `at` times the matrix `by` to the matrix `to`, each in its own array."""
     (rows, terms, width), row = shape, 0
     while row < rows:
         count, x = _rows_at_once(rows - row, width), (at[0] + row * at[1], at[1], at[2])
@@ -105,19 +96,19 @@ def multiply(
             out, w = (to + row * width + column, width, 1), (by + column, width, 1)
             if width == LANES:
                 if count == 6:
-                    _SIX_NARROW_ROWS(arrays, out, x, w, terms, floor)
+                    _SIX_NARROW_ROWS(arrays, out, x, w, terms)
                 elif count == 3:
-                    _THREE_NARROW_ROWS(arrays, out, x, w, terms, floor)
+                    _THREE_NARROW_ROWS(arrays, out, x, w, terms)
                 else:
-                    _ONE_NARROW_ROW(arrays, out, x, w, terms, floor)
+                    _ONE_NARROW_ROW(arrays, out, x, w, terms)
             elif count == 6:
-                _SIX_ROWS(arrays, out, x, w, terms, floor)
+                _SIX_ROWS(arrays, out, x, w, terms)
             elif count == 4:
-                _FOUR_ROWS(arrays, out, x, w, terms, floor)
+                _FOUR_ROWS(arrays, out, x, w, terms)
             elif count == 3:
-                _THREE_ROWS(arrays, out, x, w, terms, floor)
+                _THREE_ROWS(arrays, out, x, w, terms)
             elif count == 2:
-                _TWO_ROWS(arrays, out, x, w, terms, floor)
+                _TWO_ROWS(arrays, out, x, w, terms)
             else:
-                _ONE_ROW(arrays, out, x, w, terms, floor)
+                _ONE_ROW(arrays, out, x, w, terms)
         row += count

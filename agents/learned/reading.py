@@ -1,23 +1,24 @@
-"""Guessing every seat's secret parties from the public history."""
+"""Guessing every seat's secret parties, and its style of play, from the public history."""
 
 import numpy as np
 
-from agents.learned.forward import cell, forward, output
+from agents.learned.forward import cell, output, run_reader
 from agents.learned.layout import NO_READER, READING_CLUES
-from agents.learned.network import CLUES_IN, GUESS_OUT, PARTIES, READER
+from agents.learned.moment import write_rules
+from agents.learned.network import CLUES_IN, GUESS_OUT, PARTIES, RULES_IN, TRUE_RULES_IN
 from agents.runtime.maths import exp
 from agents.search.inference import says_nothing
 from sim.kernels import kinds
 from sim.kernels.bits import first, has
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import Array, P, Record
+from sim.kernels.layout import CARRYING, Array, P, Record
 
 # What a seat did to a party. The last five are what it did while the party stood by as a candidate.
 FACE_DOWN, BACKED, BACKED_HIGH, OPPOSED, JOKER_ON, BALLOT_ON, KILLED = range(7)
 RECRUITED, RECRUITED_TO_VOTE, PLACED = range(7, 10)
 MOVED_IN, MOVED_OUT, MOVED_ASIDE, CARRIED_IN, CARRIED_OUT, CARRIED_ASIDE = range(10, 16)
 FACE_DOWN_ON_RIVAL, RIVAL_BACKED, RIVAL_OPPOSED, RIVAL_BACKED_OPENLY, PASSED = range(16, 21)
-MAIN_ROLE, ALLY_ROLE = range(2)  # the reader's outputs
+MAIN_ROLE, ALLY_ROLE, SCRIPTED = range(3)  # the reader's outputs
 _MOST = 63
 _ROOT = (np.sqrt(np.arange(_MOST + 1)) / 2).astype(np.float32)
 
@@ -73,7 +74,7 @@ def _turn_up(reading: Record, a: Record, turn: Record) -> None:
 
 
 @kernel
-def guess(r: Record, a: Record, weights: Array, pad: Record, seat: int) -> None:
+def guess(s: Record, r: Record, a: Record, weights: Array, pad: Record, seat: int) -> None:
     """Run the reader on one seat's clues."""
     net, reading = pad.net, pad.reading
     net.rows[PARTIES] = r.parties
@@ -84,42 +85,51 @@ def guess(r: Record, a: Record, weights: Array, pad: Record, seat: int) -> None:
         net.cells[at + READING_CLUES] = a.main_worth[party] / a.points_unit
         net.cells[at + READING_CLUES + 1] = a.ally_worth[party] / a.points_unit
         net.cells[at + READING_CLUES + 2] = r.militants_per_move > 1
-    forward(net, weights, READER)
-    mains = allies = 0.0
+    run_reader(net, weights)
+    mains = allies = style = 0.0
     for party in range(r.parties):
         reading.main[seat, party] = exp(output(net, GUESS_OUT, party, MAIN_ROLE))
         reading.ally[seat, party] = exp(output(net, GUESS_OUT, party, ALLY_ROLE))
         mains, allies = mains + reading.main[seat, party], allies + reading.ally[seat, party]
+        style += output(net, GUESS_OUT, party, SCRIPTED)
+    reading.scripted[seat] = 1.0 / (1.0 + exp(-style / r.parties))
     mains, allies = 1.0 / mains, 1.0 / allies
     for party in range(r.parties):
         reading.main[seat, party] *= mains
         reading.ally[seat, party] *= allies
-    reading.reader[seat] = a.first_weight
+    if r.open_goals:
+        for party in range(r.parties):
+            reading.main[seat, party] = party == s.main[seat]
+            reading.ally[seat, party] = party == s.ally[seat]
+    reading.reader[seat], reading.believer = a.first_weight, NO_READER
 
 
 @kernel
 def catch_up(s: Record, r: Record, a: Record, weights: Array, pad: Record, history: Array) -> None:
-    """Read the decisions since the last call. Whoever starts a game sets `noted` to 0."""
+    """Read the decisions since the last call, and the rules if the game is new.
+
+    Whoever starts a game sets `noted` to 0.
+    """
     reading = pad.reading
     if reading.noted == 0:
+        write_rules(r, a, pad.net, RULES_IN)
+        write_rules(r, a, pad.net, TRUE_RULES_IN)
         reading.turned_up = 0
         for seat in range(P):
             reading.reader[seat] = NO_READER
             for party in range(P):
                 for clue in range(READING_CLUES):
                     reading.clues[seat, party, clue] = 0
-    for i in range(reading.noted, s.decisions):
+    # A turn's carries are read once it is over, which spares the reader a run for each.
+    done = s.decisions - s.steps if s.phase == CARRYING else s.decisions
+    for i in range(reading.noted, done):
         if not says_nothing(r, history[i]):
             _note(reading, r, history[i])
-    public = s.decisions if r.cards_face_up else s.face_down_since
+    public = done if r.cards_face_up else s.face_down_since
     for i in range(reading.turned_up, public):
         if not says_nothing(r, history[i]):
             _turn_up(reading, a, history[i])
-    reading.noted, reading.turned_up = s.decisions, public
+    reading.noted, reading.turned_up = done, public
     for seat in range(r.players):
-        if r.open_goals:
-            for party in range(r.parties):
-                reading.main[seat, party] = party == s.main[seat]
-                reading.ally[seat, party] = party == s.ally[seat]
-        elif reading.reader[seat] != a.first_weight:
-            guess(r, a, weights, pad, seat)
+        if reading.reader[seat] != a.first_weight:
+            guess(s, r, a, weights, pad, seat)

@@ -5,6 +5,7 @@ They are inputs, which training may trust or ignore. None of their constants is 
 
 import math
 
+from agents.learned.moment import other_points
 from agents.runtime.maths import rough_exp2
 from sim.kernels.bits import has, size
 from sim.kernels.jit import inlined, kernel
@@ -25,56 +26,66 @@ def locate_militants(s: Record, r: Record, seen: Record) -> None:
 
 
 @inlined
-def _believe(s: Record, r: Record, pad: Record, me: int) -> None:
-    """The reader's guesses, given that main parties differ and that this seat knows its own."""
-    seen, reading = pad.situation, pad.reading
-    for seat in range(r.players):
-        for party in range(P):
-            seen.main[seat, party] = reading.main[seat, party] * (party != s.main[me])
-            seen.ally[seat, party] = reading.ally[seat, party]
-    for party in range(P):
-        seen.main[me, party], seen.ally[me, party] = party == s.main[me], party == s.ally[me]
-        seen.pull[party] = party != s.main[me]  # until the end: its chance of being nobody's
-    for balancing in range(_BALANCINGS * (not r.open_goals)):
-        for party in range(r.parties if balancing else 0):
-            total = seen.pull[party] + 1e-12
-            for seat in range(r.players):
-                total += seen.main[seat, party]
-            total = 1.0 / total
-            seen.pull[party] *= total
-            for seat in range(r.players):
-                seen.main[seat, party] *= total
+def _balance(r: Record, seen: Record, own: int) -> None:
+    """Scale the guesses at main parties until each seat has one, and no party has two backers.
+
+    This is Sinkhorn's algorithm. A further row stands for the parties that nobody backs.
+    """
+    by_seat, by_party = seen.seat_scale, seen.party_scale
+    for party in range(r.parties):
+        by_party[party] = 1.0
+    for balancing in range(_BALANCINGS):
         for seat in range(r.players):
             total = 1e-12
             for party in range(r.parties):
-                total += seen.main[seat, party]
-            total = 1.0 / total
-            for party in range(r.parties):
-                seen.main[seat, party] *= total
+                total += seen.main[seat, party] * by_party[party]
+            by_seat[seat] = 1.0 / total
+        if balancing == _BALANCINGS - 1:
+            break
         total = 1e-12
         for party in range(r.parties):
-            total += seen.pull[party]
-        total = (r.parties - r.players) / total
+            total += by_party[party] * (party != own)
+        unbacked = (r.parties - r.players) / total
         for party in range(r.parties):
-            seen.pull[party] *= total
+            total = 1e-12 + unbacked * (party != own)
+            for seat in range(r.players):
+                total += seen.main[seat, party] * by_seat[seat]
+            by_party[party] = 1.0 / total
+    for seat in range(r.players):
+        for party in range(r.parties):
+            seen.main[seat, party] *= by_seat[seat] * by_party[party]
 
 
 @inlined
-def pays(a: Record, seen: Record, seat: int, party: int) -> float:
-    """A seat's likely points for one of a party's Representatives, in the agent's own units."""
-    return (
-        seen.main[seat, party] * a.main_worth[party] + seen.ally[seat, party] * a.ally_worth[party]
-    )
+def _believe(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
+    """The reader's guesses, given that main parties differ and that this seat knows its own."""
+    seen, reading, main, ally = pad.situation, pad.reading, s.main[me], s.ally[me]
+    believer = (me * P + main) * P + ally
+    if reading.believer == believer:  # as it is all through a Super Move
+        return
+    reading.believer = believer
+    for seat in range(r.players):
+        for party in range(P):  # loops of a fixed length are done several steps at once
+            seen.main[seat, party] = reading.main[seat, party] * (party != main)
+            seen.ally[seat, party] = reading.ally[seat, party]
+    for party in range(P):
+        seen.main[me, party], seen.ally[me, party] = party == main, party == ally
+    if not r.open_goals:
+        _balance(r, seen, main)
+    unit = 1.0 / a.points_unit
+    for party in range(P):
+        seen.backing[party] = 0.4
+    for seat in range(r.players):
+        for party in range(P):
+            as_main = seen.main[seat, party] * a.main_worth[party]
+            seen.pays[seat, party] = (as_main + seen.ally[seat, party] * a.ally_worth[party]) * unit
+            seen.backing[party] += seen.pays[seat, party]
 
 
 @inlined
 def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
     seen, order = pad.situation, pad.order
-    for party in range(P):  # loops of a fixed length are done several steps at once
-        backing = 0.0
-        for seat in range(r.players):
-            backing += pays(a, seen, seat, party)
-        seen.pull[party] = 0.4 + backing / a.points_unit
+    for party in range(P):
         seen.standing[party] = seen.projected[party] = 0.0
         seen.this_round[party] = seen.at_stake[party] = 0.0
     for district in range(r.districts):
@@ -86,14 +97,18 @@ def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
         if s.phase == ELECTION and not is_open:
             continue
         total = VACANCY
-        for party in range(P):
-            vignette = rough_exp2(0.75 * s.vignettes.opinion[district, party])
-            seen.might[district, party] = seen.pull[party] * vignette
-            total += s.militants[district, party] ** 2 * seen.might[district, party]
-        seen.total[district], scale = total, is_open / total
+        for party in range(r.parties):
+            opinion, might = s.vignettes.opinion[district, party], seen.backing[party]
+            seen.might[district, party] = might * rough_exp2(0.75 * opinion) if opinion else might
+            seen.strength[party] = s.militants[district, party] ** 2 * seen.might[district, party]
+            total += seen.strength[party]
+        seen.total[district] = total
+        if not is_open:
+            continue
         later = order.soon[district] * (s.phase != ELECTION or district != s.district)
-        for party in range(P):
-            share = s.militants[district, party] ** 2 * seen.might[district, party] * scale
+        scale = 1.0 / total
+        for party in range(r.parties):
+            share = seen.strength[party] * scale
             seen.projected[party] += worth * share
             seen.this_round[party] += worth * share * later
             seen.at_stake[party] += worth * share * (1.0 - share) * later
@@ -101,25 +116,25 @@ def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
 
 @kernel
 def size_up(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
-    seen, unit = pad.situation, 1.0 / a.points_unit
-    _believe(s, r, pad, me)
+    seen = pad.situation
+    _believe(s, r, a, pad, me)
     _project(s, r, a, pad)
     sharpness, rivals = 3.0 / math.sqrt(1.0 + size(pad.order.to_vote)), 0.0
     for seat in range(r.players):
         points = outlook = 0.0
         for party in range(r.parties):
-            points += pays(a, seen, seat, party) * seen.standing[party]
-            outlook += pays(a, seen, seat, party) * seen.projected[party]
-        seen.points[seat] = (points - s.paid[seat]) * unit
-        seen.outlook[seat] = (outlook - s.paid[seat]) * unit
+            points += seen.pays[seat, party] * seen.standing[party]
+            outlook += seen.pays[seat, party] * seen.projected[party]
+        seen.points[seat] = points + other_points(s, a, seat)
+        seen.outlook[seat] = outlook + other_points(s, a, seat)
     for seat in range(r.players):
         seen.danger[seat] = rough_exp2((seen.outlook[seat] - seen.outlook[me]) * sharpness)
         rivals += seen.danger[seat] * (seat != me)
     for party in range(r.parties):
         threat = 0.0
         for seat in range(r.players):
-            threat += pays(a, seen, seat, party) * seen.danger[seat] * (seat != me)
-        seen.threat[party] = threat * unit / rivals
-        seen.utility[party] = pays(a, seen, me, party) * unit - seen.threat[party]
+            threat += seen.pays[seat, party] * seen.danger[seat] * (seat != me)
+        seen.threat[party] = threat / rivals
+        seen.utility[party] = seen.pays[me, party] - seen.threat[party]
     for seat in range(r.players):
         seen.danger[seat] /= 1.0 + rivals

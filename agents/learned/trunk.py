@@ -4,8 +4,8 @@ import math
 
 from agents.learned import named, network
 from agents.learned.lanes import write
-from agents.learned.moment import keepers, near_majority, position
-from agents.learned.situation import pays
+from agents.learned.moment import keepers, near_majority, other_points, other_points_lead, position
+from agents.learned.voting import sign
 from sim.kernels.bits import has, size
 from sim.kernels.cards import known_hands
 from sim.kernels.holding import effect_uses_left, rounds_of_rest, uses_left
@@ -17,11 +17,11 @@ from sim.kernels.turns import goes_on_until_all_pass
 
 
 @inlined
-def cards_worth(r: Record, a: Record, hands: Record, seat: int, sign: int) -> float:
+def cards_worth(r: Record, a: Record, hands: Record, seat: int, side: int) -> float:
     """The sum of a hand's positive cards, or of its negative ones, in typical cards."""
     total = 0
     for rank in range(r.ranks):
-        total += max(sign * r.card_value[rank], 0) * hands.copies[seat, rank]
+        total += max(side * r.card_value[rank], 0) * hands.copies[seat, rank]
     return total / a.typical_card
 
 
@@ -45,10 +45,12 @@ def _uses_to_spare(s: Record, r: Record, order: Record, seat: int, kind: int) ->
 def _write_own(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
     seen, order = pad.situation, pad.order
     points = outlook = -1e9
+    scripted = 0.0
     for seat in range(r.players):
         if seat != me:
             points, outlook = max(points, seen.points[seat]), max(outlook, seen.outlook[seat])
-    rivals = 1.0 / (r.players - 1)
+            scripted += pad.reading.scripted[seat]
+    rivals, lead_in_others = 1.0 / (r.players - 1), other_points_lead(s, r, a, me)
     inputs = named.Own(
         turns=order.turns[me],
         is_last=order.last == me,
@@ -71,6 +73,9 @@ def _write_own(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
         spare_recruits=_uses_to_spare(s, r, order, me, SUPER_RECRUIT),
         spare_ballots=_uses_to_spare(s, r, order, me, SUPER_BALLOT),
         spare_assassinations=_uses_to_spare(s, r, order, me, ASSASSINATE),
+        scripted_rivals=2.0 * scripted * rivals,
+        other_points_lead=2.0 * lead_in_others,
+        has_most_other_points=2.0 * sign(lead_in_others),
     )
     write(pad.net.cells, network.OWN_IN, 0, inputs)
 
@@ -107,6 +112,8 @@ def _write_opponent(s: Record, r: Record, a: Record, pad: Record, seat: int, row
         positive_cards=_likely_worth(s, r, a, seat) / 2.0 - 1.0,
         has_passed=goes_on_until_all_pass(s, r) & has(s.passed, seat),
         rest=has(keepers(s, r), seat) * rounds_of_rest(s, seat),
+        seems_scripted=2.0 * pad.reading.scripted[seat],
+        other_points=3.0 * (other_points(s, a, seat) - other_points(s, a, me)),
     )
     write(net.cells, network.OPPONENT_IN, row, inputs)
 
@@ -132,7 +139,7 @@ def _write_party(s: Record, r: Record, a: Record, pad: Record, me: int, party: i
     inputs = named.Party(
         is_main=2.0 * (party == own),
         is_ally=2.0 * (party == s.ally[me]) * a.ally_worth[party] / a.points_unit,
-        pays=2.0 * pays(a, seen, me, party) / a.points_unit,
+        pays=2.0 * seen.pays[me, party],
         utility=2.0 * seen.utility[party],
         threat=2.0 * seen.threat[party],
         standing=seen.standing[party] / 2.0,

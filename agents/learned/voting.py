@@ -3,7 +3,7 @@
 import math
 
 from agents.learned import named, network
-from agents.learned.forward import cell, forward
+from agents.learned.forward import cell, run_voting
 from agents.learned.lanes import write
 from agents.learned.offering import offer_sum
 from agents.runtime.maths import rough_exp2
@@ -168,7 +168,7 @@ def offer_plays(s: Record, r: Record, a: Record, weights: Array, pad: Record, me
             _write_candidate(s, r, a, pad, me, party, row)
             row += 1
     net.rows[network.CANDIDATES], net.rows[network.PLAYS] = row, row * size(pieces)
-    forward(net, weights, network.VOTING)
+    run_voting(net, weights)
     if may_pass(s, r):
         offer_sum(pad, PASS, cell(network.VOTE_OUT, 0, PASS), cell(network.VOTE_OUT, 0, PASS))
     play = 0

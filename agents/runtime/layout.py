@@ -137,6 +137,7 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("ally_worth", "f8", P),
         ("district_worth", "f8", D),  # against the average district
         ("districts_differ", "i8"),
+        ("has_prices", "i8"),  # whether any action gains or costs points at once
         ("card_worth", "f8"),  # of a Super Joker, in main Representatives a round
         ("effect_worth", "f8", 16),  # [kind]: the same, for one effect
         ("vignette_pull", "f8", 32),  # indexed by a vignette's value & 31

@@ -52,6 +52,7 @@ def prepare(a: Record, rules: Rules) -> None:
     for kind, (name, dials) in enumerate(rules.effect.items(), FIRST_EFFECT):
         worth = CARD_WORTH.get(name, 0.0) * (name in rules.super_joker_effects)
         a.effect_worth[kind] = worth / (1.0 + 2.0 * dials.cost / a.points_unit)
+    a.has_prices = any(dials.cost for dials in rules.effect.values())
     a.card_worth = a.effect_worth.max()
     values = np.arange(-MAX_VALUE, MAX_VALUE + 1)
     # Single precision hides last-digit differences between platforms' maths libraries.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from agents.bots import Player
+from agents.habits import ABSTAINING
 from agents.registry import AGENT
 from agents.runtime.layout import RECORDED, Workspace
 from agents.runtime.policies import Packed, decide, pack_agents
@@ -154,7 +155,7 @@ def _play_with_bots(
     game: Game, agents: tuple[AgentSpec, ...], packed: Packed, order: Array, workspace: Workspace
 ) -> Array:
     players = {
-        seat: Player(agents[place].label, bot, game, seat)
+        seat: Player(agents[place].label, bot, game, seat, agents[place].habit == ABSTAINING)
         for seat, place in enumerate(order, 1)
         if (bot := agents[place].bot)
     }

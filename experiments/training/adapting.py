@@ -1,17 +1,20 @@
-"""Having a design's `learned` practise its rules, and seating it in place of the shipped one."""
+"""Having a design's `learned` practise its rules, and seating the practised networks instead."""
 
 import contextlib
 import itertools
+import math
 import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from agents.spec import AgentSpec, parse_agent
 from experiments.plan.details import Identity, Practice
-from experiments.plan.lineups import OTHER_TRAININGS
+from experiments.plan.lineups import LEARNED
 from experiments.plan.model import Design, Need
+from experiments.plan.panels import PANEL, PRACTISING, SHIPPED, with_shipped_panel
 from experiments.plan.plan import Plan, identities
 from experiments.running.outlook import Step
 from experiments.running.planner import Planner
@@ -21,31 +24,51 @@ from experiments.storage.store import Store
 from experiments.training.stages import Practised, Stages, practise
 from experiments.verdict.companions import with_companions
 from sim.errors import InputError
+from sim.limits import MAX_GAME
 from sim.rules import Rules
 
 # Games of practice for each game that a version then plays, and at most.
 _EFFORT, _MOST_EFFORT = 12, 72_000
 _FURTHER, _MOST_TIMES = 0.3, 4.0  # of the first version's practice, for each other and in all
-_MEASURED, _MOST_MEASURED = 0.25, 1500  # of a version's games, after each stage
+_MEASURED, _MOST_MEASURED = 0.2, 600  # of a network's games of a version, after each stage
 _WEIGHTS = "learned:weights="  # how a practised network's label starts
 
 
-def without_other_trainings(plan: Plan) -> Plan:
-    """Having not practised, they would be no second opinion."""
-    design = plan.design
-    kept = {label: each for label, each in plan.lineups.items() if label not in OTHER_TRAININGS}
-    games = {cell: count for cell, count in design.games.items() if cell.lineup in kept}
-    return replace(plan.changed(lineups=identities(kept), games=games), lineups=kept)
+def for_practice(plan: Plan, most_games: int | None) -> Plan:
+    """With only the trainings that will practise, which take over the games of the others.
+
+    `most_games` is what the user asked of each lineup, if anything.
+    """
+    design, idle = plan.design, SHIPPED[PRACTISING:]
+    kept = {k: each for k, each in plan.lineups.items() if each.agents[0].label not in idle}
+    games = {}
+    for cell, count in design.games.items():
+        if cell.lineup in kept:
+            shared = count * max(design.networks(cell.lineup) / PRACTISING, 1)
+            games[cell] = min(math.ceil(shared), max(most_games or MAX_GAME, count))
+    design = with_shipped_panel(replace(design, lineups=identities(kept), games=games))
+    return replace(plan, design=design, lineups=kept)
 
 
 @dataclass(frozen=True)
 class Adapting:
-    """A design whose pupil is to practise some of its versions, for at `most` so many games."""
+    """A design whose pupil is to practise some of its versions.
+
+    Two networks practise apart, for at `most` so many games between them. Each then takes the
+    pupil's place in a lineup of its own, and together they make a panel.
+    """
 
     design: Design
     pupil: AgentSpec
     versions: list[str]
     most: int | None
+
+    @property
+    def starts(self) -> list[AgentSpec]:
+        """What each network starts from. Those of `learned` have nothing in common."""
+        if self.pupil.label == LEARNED:
+            return [parse_agent(label) for label in SHIPPED[:PRACTISING]]
+        return [self.pupil] * PRACTISING
 
     def _games(self, design: Design) -> dict[str, int]:
         """The pupil's, by variant."""
@@ -53,8 +76,9 @@ class Adapting:
 
     @property
     def effort(self) -> int:
-        """The most games for one version."""
-        return self.most or min(_EFFORT * max(self._games(self.design).values()), _MOST_EFFORT)
+        """The most games for one version, between the networks."""
+        played = PRACTISING * max(self._games(self.design).values())
+        return self.most or min(_EFFORT * played, _MOST_EFFORT)
 
     def _budget(self, versions: list[str]) -> int:
         """Versions that differ only in their options count as one."""
@@ -75,17 +99,18 @@ class Adapting:
         each = -(-others.total() // len(versions))
         return +others + Counter({whole.outline.variants[name]: each for name in versions})
 
-    def stages(self, variants: list[str]) -> Stages:
-        """The course of practice for a network that is to play these variants."""
+    def stages(self, variants: list[str], network: int) -> Stages:
+        """The course of practice for one of the networks that are to play these variants."""
         own = self._games(self.design)
         played = [name for name in own if name in variants]
         versions = [name for name in self.versions if name in played] or played[:1]
         rules = {name: self.design.outline.variants[name] for name in versions}
         measured = min(int(_MEASURED * min(own[name] for name in versions)) + 1, _MOST_MEASURED)
         mix, like = self._mix(versions, variants), replace(self.design, record=0)
-        return Stages(self.pupil, rules, mix, self._budget(versions), measured, like)
+        budget = self._budget(versions) // PRACTISING
+        return Stages(self.starts[network - 1], rules, mix, budget, measured, like, network)
 
-    def unserved(self, done: Sequence[Practice]) -> list[str]:
+    def _unserved(self, done: Sequence[Practice]) -> list[str]:
         """The variants that no earlier practice covers, with those that they are compared with."""
         outline = self.design.outline
         served = {name for each in done if each.effort >= self.effort for name in each.variants}
@@ -95,16 +120,38 @@ class Adapting:
                 new.update(outline.members(reference))
         return [name for name in outline.variants if name in new]
 
+    def to_do(self, done: Sequence[Practice]) -> list[tuple[list[str], Stages]]:
+        """For each network that has yet to practise, its variants and its course."""
+        networks = range(1, PRACTISING + 1)
+        left = {n: self._unserved([each for each in done if each.network == n]) for n in networks}
+        return [(variants, self.stages(variants, n)) for n, variants in left.items() if variants]
+
     def seated(self, networks: Sequence[tuple[Practice, Identity]]) -> Design:
-        """Each network takes the pupil's seats in its own variants. The latest comes first."""
+        """Each network takes the pupil's seats in its own variants."""
         design, pupil = replace(self.design, lineups={}, games={}), self.pupil.label
+        panels = _panels([practice for practice, _ in networks])
+        in_order = sorted(networks, key=lambda each: each[0].network)
         for cell, games in self.design.games.items():
-            for practice, agent in reversed(networks):
+            table = self.design.lineups[cell.lineup]
+            if table[0]["label"] in SHIPPED and table[0]["label"] != pupil:
+                continue  # a network that has practised takes its place
+            for practice, agent in in_order:
                 if cell.variant in practice.variants:
-                    table = self.design.lineups[cell.lineup]
                     seats = [agent if each["label"] == pupil else each for each in table]
                     design.add(Need(cell.variant, seats, games))
-        return design
+        return design.with_details(panels=panels)
+
+
+def _panels(practices: Sequence[Practice]) -> dict[str, list[str]]:
+    """Networks that practised the same variants make one, named after the first's file."""
+    alike: dict[tuple[object, ...], list[Practice]] = {}
+    for each in sorted(practices, key=lambda each: each.network):
+        alike.setdefault((each.effort, *each.variants), []).append(each)
+    return {
+        f"{Path(_file_name(first)).stem}-{PANEL}": [each.agent for each in (first, *others)]
+        for first, *others in alike.values()
+        if others
+    }
 
 
 def _file_name(practice: Practice) -> str:
@@ -153,6 +200,7 @@ def _keep(
             got.settled,
             got.earlier,
             dict.fromkeys(stages.versions, stages.measuring_games),
+            stages.network,
         )
         store.design.outline.note(practices=[*done, practice])
         store.save()
@@ -166,9 +214,10 @@ def _keep(
 def adapted(planner: Planner, asked: Adapting) -> Design:
     """The design, played by networks that have practised it. Earlier practice is kept."""
     with planner.step(Step.PRACTICE):
-        if variants := asked.unserved([practice for practice, _ in _networks(planner)]):
-            stages = asked.stages(variants)
-            _keep(planner, asked, variants, stages, practise(planner, stages))
+        to_do = asked.to_do([practice for practice, _ in _networks(planner)])
+        for place, (variants, stages) in enumerate(to_do, 1):
+            afterwards = [later.foreseen() for _, later in to_do[place:]]
+            _keep(planner, asked, variants, stages, practise(planner, stages, afterwards))
     names, done = (
         asked.design.outline.variants.keys(),
         planner.store.design.outline.details.practices,

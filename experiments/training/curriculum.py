@@ -2,13 +2,14 @@
 
 import contextlib
 import random
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from experiments.plan.layouts import other_maps, uneven_points
 from sim.board import Board, District
 from sim.errors import InputError
 from sim.limits import MAX_PARTIES
-from sim.rules import EFFECTS, Rules
+from sim.rules import CARD_KEYS, EFFECTS, Rules
 
 Scope = Literal["rules", "variants", "any"]
 _ABOUT = Rules.about()
@@ -19,6 +20,8 @@ _CHANGEABLE = {
     for key, about in _ABOUT.items()
     if about.other_values(_DEFAULTS[key], plausible=True)
 }
+_CARD_DIALS = [key for key in _CHANGEABLE if key in CARD_KEYS and not key.endswith(".cost")]
+_COSTS = (1, 1, 1, 1, 2, 2, 3)
 _LISTED = 0.7  # how often a change is to a value that its setting declares
 _CARD_VALUES = (-3, -2, -1, -1, 1, 1, 1, 2, 2, 3, 4)
 
@@ -27,23 +30,29 @@ def _options(rules: Rules, rng: random.Random) -> Rules:
     return rules.replace(opinion=rng.random() < 0.5, super_joker=rng.random() < 0.5)
 
 
-def _card(rules: Rules, rng: random.Random) -> Rules:
-    """As a study prices the Super Joker: for one holder or all, with all its effects or some."""
-    holders = [rng.randint(1, rules.players)] if rng.random() < 0.65 else None
-    effects = rng.sample(EFFECTS, rng.choices([4, 1, 3, 2], [32, 48, 16, 4])[0])
-    value = rng.randint(1, 5) if rng.random() < 0.15 else rules.super_ballot_value
+def _sole_holder(rules: Rules, rng: random.Random, effects: Sequence[str]) -> Rules:
+    """As a study measures a use value: one seat has the only card, with these effects."""
     return rules.replace(
-        opinion=rng.random() < 0.5,
+        opinion=rng.random() < 0.15,
         super_joker=True,
-        super_joker_seats=holders,
+        super_joker_seats=[rng.randint(1, rules.players)],
         super_joker_effects=effects,
-        super_ballot_value=value,
     )
 
 
-def _variant(rules: Rules, rng: random.Random) -> Rules:
-    both = rules.replace(opinion=True, super_joker=True)
-    return rng.choices([lambda *_: both, _options, _card], [35, 20, 45])[0](rules, rng)
+def _variant(rules: Rules, rng: random.Random, effect: str | None = None) -> Rules:
+    """One of the cells that a study of these rules plays. `effect` is the one to price, if any."""
+    ticket = rng.random()
+    if ticket < 0.42:
+        return rules.replace(opinion=True, super_joker=True)
+    if ticket < 0.54:
+        return rules.replace(opinion=rng.random() < 0.4, super_joker=rng.random() < 0.3)
+    if ticket < 0.58:
+        some = rng.sample(EFFECTS, rng.randint(1, len(EFFECTS) - 1))
+        return rules.replace(opinion=True, super_joker=True, super_joker_effects=some)
+    if ticket < 0.68:
+        return _sole_holder(rules, rng, rules.super_joker_effects)
+    return _sole_holder(rules, rng, [effect or rng.choice(EFFECTS)])
 
 
 def _table_size(rules: Rules, rng: random.Random) -> Rules:
@@ -110,16 +119,36 @@ def _small_city(rules: Rules, rng: random.Random) -> Rules:
     )
 
 
+def _rewritten_card(rules: Rules, rng: random.Random) -> Rules:
+    """A variant of the rules with a cost on one effect, or with another dial of the card turned."""
+    if rng.random() < 0.5:
+        effect = rng.choice([*EFFECTS, "move"])
+        return _variant(rules.replace(effect={effect: {"cost": rng.choice(_COSTS)}}), rng, effect)
+    keys = rng.sample(_CARD_DIALS, rng.choice([1, 1, 2]))
+    if rng.random() < 0.35:  # the cures that studies try most
+        keys[0] = rng.choice(["super_move_militants", "super_move_parties", "effect.move.uses"])
+    named = next((effect for effect in EFFECTS if effect in keys[0]), None)
+    return _variant(rules.replace(**{key: _other_value(key, rng) for key in keys}), rng, named)
+
+
+def _other_game(rules: Rules, rng: random.Random) -> Rules:
+    ticket = rng.random()
+    if ticket < 0.06:
+        return _table_size(rules, rng)
+    if ticket < 0.68:
+        return _changed(rules, rng, rng.randint(1, 10))
+    city = _other_city(rules, rng) if ticket < 0.83 else _small_city(rules, rng)
+    return _changed(city, rng, rng.choice([0, 3, 6, 12, 24, 48]))
+
+
 def _any_rules(rules: Rules, rng: random.Random) -> Rules:
     ticket = rng.random()
-    if ticket < 0.33:
-        return rules
-    if ticket < 0.38:
-        return _table_size(rules, rng)
-    if ticket < 0.76:
-        return _changed(rules, rng, rng.randint(1, 10))
-    city = _other_city(rules, rng) if ticket < 0.9 else _small_city(rules, rng)
-    return _changed(city, rng, rng.choice([0, 3, 6, 12, 24, 48]))
+    if ticket < 0.3:
+        return _variant(rules, rng)
+    if ticket < 0.52:
+        return _rewritten_card(rules, rng)
+    other = _other_game(rules, rng)
+    return other.replace(opinion=True, super_joker=True) if ticket < 0.68 else _variant(other, rng)
 
 
 def draw_rules(rules: Rules, scope: Scope, rng: random.Random) -> Rules:
@@ -127,7 +156,7 @@ def draw_rules(rules: Rules, scope: Scope, rng: random.Random) -> Rules:
     if scope == "rules":
         return rules
     if scope == "any":
-        return _variant(_any_rules(rules, rng), rng)
+        return _any_rules(rules, rng)
     ticket = rng.random()
     if ticket < 0.08:
         return _variant(_table_size(rules, rng), rng)

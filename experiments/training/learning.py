@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from agents.learned.tutor import load_lesson
+from agents.learned.learner import load_learner
 from experiments.running.runner import Runner
 from experiments.running.warm import Kernels, compiling, warm
 from experiments.training import checkpoint, curve
@@ -26,7 +26,7 @@ def learn(
     agents = (course.start, curve.yardstick(course))
     kinds = ["learned", "greedy", *(agent.kind for agent in agents if not agent.bot)]
     warm(kinds, Kernels.STEPPING if any(agent.bot for agent in agents) else Kernels.PLAYING)
-    compiling(load_lesson)
+    compiling(load_learner)
     runner.bar.start((course.steps - first) * STEP_GAMES)
     last_saved = time.monotonic()
     with threads(runner) as pool:

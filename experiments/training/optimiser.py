@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from agents.learned.network import MATRICES, WEIGHTS
 
-_MOMENTUM, _MEMORY = 0.9, 0.99
+_BETA1, _BETA2 = 0.9, 0.99  # the decay rates of Adam's first and second moments
 _REFRESH = 16  # steps between new eigenbases
-_DECAY = 0.02
+_WEIGHT_DECAY = 0.02
 Numbers = NDArray[np.float32]
 
 
@@ -26,27 +26,27 @@ class Optimiser:
                     self.state[f"basis of {side} {i}"] = np.eye(size, dtype=np.float32)
 
     def _basis(self, name: str, moments: Numbers, step: int) -> Numbers:
-        self.state[name] += (1 - _MEMORY) * (moments - self.state[name])
+        self.state[name] += (1 - _BETA2) * (moments - self.state[name])
         if step % _REFRESH == 1 or step < 4:
             vectors = np.linalg.eigh(self.state[name].astype(np.float64))[1]
             self.state[f"basis of {name}"] = np.ascontiguousarray(vectors, np.float32)
         return self.state[f"basis of {name}"]
 
-    def step(self, weights: Numbers, gradient: Numbers, rate: float, step: int) -> None:
+    def step(self, weights: Numbers, gradient: Numbers, learning_rate: float, step: int) -> None:
         """Change `weights` in place. Steps count from 1."""
-        self.state["mean"] += (1 - _MOMENTUM) * (gradient - self.state["mean"])
-        unbiased = (1 - _MEMORY**step) ** 0.5 / (1 - _MOMENTUM**step)
+        self.state["mean"] += (1 - _BETA1) * (gradient - self.state["mean"])
+        bias_correction = (1 - _BETA2**step) ** 0.5 / (1 - _BETA1**step)
         for i, (at, height, width, _) in enumerate(MATRICES):
-            values, slope, mean, square = (
+            values, grad, mean, square = (
                 each[at : at + height * width].reshape(height, width)
                 for each in (weights, gradient, self.state["mean"], self.state["square"])
             )
             if not mean.any():
                 continue  # these rules never use the layer
-            left = self._basis(f"rows {i}", slope @ slope.T, step)
-            right = self._basis(f"columns {i}", slope.T @ slope, step)
-            square += (1 - _MEMORY) * ((left.T @ slope @ right) ** 2 - square)
+            left = self._basis(f"rows {i}", grad @ grad.T, step)
+            right = self._basis(f"columns {i}", grad.T @ grad, step)
+            square += (1 - _BETA2) * ((left.T @ grad @ right) ** 2 - square)
             # The floor keeps rounding errors in unused directions from being blown up.
             size = np.sqrt(square) + np.float32(1e-3 * np.sqrt(square.mean()) + 1e-20)
-            change = left @ np.clip(left.T @ mean @ right / size * unbiased, -1, 1) @ right.T
-            values -= rate * (change + _DECAY * values)
+            change = left @ np.clip(left.T @ mean @ right / size * bias_correction, -1, 1) @ right.T
+            values -= learning_rate * (change + _WEIGHT_DECAY * values)

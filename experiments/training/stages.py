@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -21,14 +21,16 @@ from experiments.training import checkpoint
 from experiments.training.learning import learn
 from experiments.training.trainer import STEP_GAMES, TRAINING_SEED, Course
 from experiments.verdict.challenges import challenge, lone_win, lone_wins, of_challenges
-from experiments.verdict.changes import changes
+from experiments.verdict.changes import differs
 from experiments.verdict.companions import LineupGames
 from experiments.verdict.judge import Judge, Judged, after_a_stage
+from experiments.verdict.topics.effects import is_misplayed
 from sim.errors import InputError
 from sim.language import say
 from sim.rules import Rules
 
 _FIRST_STAGE = 25_000  # the most games of it
+_SEEDS_APART = 1000  # between the trainings of two networks
 _DUEL_GAMES = 2  # for each game that measures a stage of one version
 
 
@@ -40,6 +42,7 @@ class Stages:
     budget: int
     measuring_games: int  # of each version, after each stage
     like: Design  # that has those versions, and whose seed the others follow from
+    network: int = 1  # its place among those that practise these versions apart
 
     @property
     def ends(self) -> list[int]:
@@ -50,7 +53,8 @@ class Stages:
         return [steps * STEP_GAMES for steps in ends]
 
     def course(self, start: AgentSpec, games: int, stage: int) -> Course:
-        rules, seed = next(iter(self.versions.values())), (self.like.seed + stage) % TRAINING_SEED
+        rules = next(iter(self.versions.values()))
+        seed = (self.like.seed + stage + _SEEDS_APART * (self.network - 1)) % TRAINING_SEED
         return Course(rules, "rules", start, None, games, seed, self.mix)
 
     @property
@@ -59,8 +63,12 @@ class Stages:
         course = checkpoint.stamp(self.course(self.pupil, self.budget, 0))
         return checkpoint.digest([course, list(self.versions), self.measuring_games])[:8]
 
+    def file_name(self, stage: int) -> str:
+        """It is part of the network's label, so no two networks share one."""
+        return f"stage-{stage}-of-network-{self.network}.weights"
+
     def measuring(self, agent: Identity) -> Design:
-        return after_a_stage(self.like, self.versions, LineupGames([agent], self.measuring_games))
+        return after_a_stage(self.like, self.versions, [LineupGames([agent], self.measuring_games)])
 
     @property
     def duel_games(self) -> int:
@@ -111,25 +119,38 @@ def _has_improved(planner: Planner, stages: Stages, now: Identity, before: Ident
 
 
 def _has_moved(now: list[Judged], before: list[Judged]) -> bool:
+    """Whether any figure clearly differs between two stages of one network."""
     looks = sum(len(each.figures) for each in now)
-    return any(changes(old, new, looks) for old, new in zip(before, now, strict=True))
+    pairs = zip(before, now, strict=True)
+    return any(differs(old, new, key, looks) for old, new in pairs for key in new.figures)
 
 
-def practise(planner: Planner, stages: Stages) -> Practised:
-    """Stages whose weights are in the store's folder are not trained again."""
+def practise(planner: Planner, stages: Stages, afterwards: Sequence[Design] = ()) -> Practised:
+    """Stages whose weights are in the store's folder are not trained again.
+
+    `afterwards` stands for the practice of other networks, which the progress bar counts too.
+    """
     agent, judged, ends = stages.pupil, list[Judged](), stages.ends
     for stage, end in enumerate(ends, 1):
-        file = planner.store.path / PRACTICE / stages.name / f"stage-{stage}.weights"
+        file = planner.store.path / PRACTICE / stages.name / stages.file_name(stage)
         course = stages.course(agent, end - [0, *ends][stage - 1], stage)
-        purpose = say("to practise these rules (stage {n} of at most {m})", n=stage, m=len(ends))
-        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage - 1)]})
+        purpose = say(
+            "to practise these rules (network {network}, stage {n} of at most {m})",
+            network=stages.network,
+            n=stage,
+            m=len(ends),
+        )
+        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage - 1), *afterwards]})
         before, agent = agent.identity(), _trained(planner, course, file, purpose)
-        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage)]})
+        planner.expect({Step.PRACTICE: [stages.foreseen(stage, stage), *afterwards]})
         folder = planner.play(stages.measuring(planner.roster.add(agent)))
         judge = Judge.of(folder, folder.design.seconds, {})
         earlier, judged = judged, [judge(name) for name in stages.versions]
-        if earlier and not (
-            _has_moved(judged, earlier) or _has_improved(planner, stages, agent.identity(), before)
+        goes_on = not earlier or any(is_misplayed(each.case) for each in judged)
+        if not (
+            goes_on
+            or _has_moved(judged, earlier)
+            or _has_improved(planner, stages, agent.identity(), before)
         ):
             return Practised(agent, file, before, ends[:stage], settled=True)
     return Practised(agent, file, before, ends, settled=False)

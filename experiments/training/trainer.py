@@ -1,4 +1,7 @@
-"""Self-play, a step at a time: play some tables, learn from their games, and change the weights.
+"""On-policy self-play, a step at a time: play a batch of games, and take one gradient step on it.
+
+Each batch is used once, so no importance ratio or clipping is needed. `agents.learned.gradient` has
+the losses. The "pupil" is the policy being trained, which plays at a temperature of 1.
 
 A step depends only on the course, its number and the state before it, so a training gives the same
 weights with any number of workers, and however often it was stopped.
@@ -13,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.learned.tutor import Tutor, new_lesson, untrained
+from agents.learned.learner import Learner, new_loss, untrained
 from agents.options import STYLES, LearnedOptions
 from agents.runtime.weights import WeightArray
 from agents.selfplay.table import play
@@ -22,6 +25,7 @@ from experiments.errors import RunError
 from experiments.running.runner import Runner
 from experiments.training.curriculum import Scope, draw_rules
 from experiments.training.optimiser import Numbers, Optimiser
+from experiments.verdict.twins import base_game
 from sim.kernels.layout import Record
 from sim.rules import Rules
 
@@ -31,9 +35,11 @@ STEP_GAMES = TABLES * TABLE_GAMES
 _RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
 _PAST_VERSIONS, _VERSION_STEPS = 4, 250
 _SCRIPTED_TABLES, _PAST_TABLES = 0.2, 0.1
-_SCRIPTED_TABLES_OF_ANY = 0.4  # each of so many rules would seldom be met among scripts otherwise
+_SCRIPTED_TABLES_ELSEWHERE = 0.55  # each of so many other base games would seldom meet a script
 _IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of them
-_RATE = 0.005
+# The peak learning rates. At the first, a short practice wanders off to other habits and plays no
+# better. Over any rules, the last would be too slow to learn the many that are seldom met.
+_RATE_FROM_NOTHING, _RATE_OVER_ANY_RULES, _RATE_OF_PRACTICE = 0.005, 0.0025, 0.00125
 _WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
 
 
@@ -103,15 +109,17 @@ def _scripted() -> list[AgentSpec]:
 
 
 def _seat(
-    course: Course, progress: Progress, pupil: AgentSpec, players: int, rng: random.Random
+    course: Course, progress: Progress, pupil: AgentSpec, rules: Rules, rng: random.Random
 ) -> tuple[AgentSpec, ...]:
     """Self-play alone loses to other conventions, so some seats go to scripts and past versions."""
+    players = rules.players
     if progress.step < course.imitated_steps:
         return (course.start,) * players
     if course.against:
         return (pupil, *[course.against] * (players - 1))
     ticket, pupils = rng.random(), rng.choice([1, rng.randint(1, players - 1)])
-    scripted = _SCRIPTED_TABLES_OF_ANY if course.scope == "any" else _SCRIPTED_TABLES
+    is_elsewhere = course.scope == "any" and base_game(rules) != base_game(course.rules)
+    scripted = _SCRIPTED_TABLES_ELSEWHERE if is_elsewhere else _SCRIPTED_TABLES
     if ticket < scripted:
         other = rng.choice(_scripted())
     elif ticket < scripted + _PAST_TABLES and progress.past:
@@ -122,15 +130,17 @@ def _seat(
 
 
 def _schedule(course: Course, step: int) -> tuple[float, Record]:
-    """The learning rate, and the lesson. Both settle down towards the end."""
+    """The learning rate and the loss's hyperparameters. The rate warms up, holds, and decays."""
     left, is_new = 1.0 - step / course.steps, course.start.weights is None
-    lesson = new_lesson(
+    loss = new_loss(
         imitating=step < course.imitated_steps,
-        patience=0.85,
-        variety=0.0002 + 0.001 * left**2 * is_new,  # more would outweigh the small decisions
-        practice=0.0002,
+        gae_lambda=0.85,
+        entropy_bonus=0.0002 + 0.001 * left**2 * is_new,  # more would outweigh the small decisions
+        effect_barrier=0.0002,
     )
-    return _RATE * min((step + 1) / _WARM_UP, 1.0, left / _COOLING), lesson
+    onwards = _RATE_OVER_ANY_RULES if course.scope == "any" else _RATE_OF_PRACTICE
+    peak = _RATE_FROM_NOTHING if is_new else onwards
+    return peak * min((step + 1) / _WARM_UP, 1.0, left / _COOLING), loss
 
 
 def take_step(
@@ -140,14 +150,14 @@ def take_step(
     step, seed = progress.step, TRAINING_SEED + course.seed
     rule_sets = _rule_sets(course, step // _RULES_LAST)
     pupil = as_agent(progress.weights, "pupil", temperature=1.0)
-    tutor, (rate, lesson) = Tutor(pupil), _schedule(course, step)
+    learner, (rate, loss) = Learner(pupil), _schedule(course, step)
 
     def learn(table: int) -> Numbers:
         rng, first = random.Random(f"table {seed} {table}"), table * TABLE_GAMES + 1
         rules = rule_sets[table % _RULE_SETS]
-        agents = _seat(course, progress, pupil, rules.players, rng)
+        agents = _seat(course, progress, pupil, rules, rng)
         played = play(rules, agents, seed, first, TABLE_GAMES, record=True)
-        return tutor.gradient(rules, agents, played, seed, first, lesson)
+        return learner.gradient(rules, agents, played, seed, first, loss)
 
     first, *others = each(learn, range(step * TABLES, (step + 1) * TABLES))
     with np.errstate(over="ignore", invalid="ignore"):

@@ -11,7 +11,7 @@ _MIX_2 = np.uint64(0x94D049BB133111EB)
 
 # The independent streams of one game.
 PARTIES_STREAM, BAG_STREAM, DECK_STREAM, LOTS_STREAM, AGENTS_STREAM = range(5)
-LESSON_STREAM, PILE_STREAM = range(5, 7)
+TRAINING_STREAM, PILE_STREAM = range(5, 7)
 
 
 @inlined

@@ -66,6 +66,14 @@ def is_legal(s: Record, r: Record, action: int) -> bool:
 
 
 @inlined
+def points_at_once(s: Record, r: Record, action: int) -> int:
+    """What a legal action adds to its player's points, apart from any Representative."""
+    if super_joker.plays_super_joker(action):
+        return -r.cost[(action & 15) - kinds.FIRST_EFFECT]
+    return 0
+
+
+@inlined
 def _open_next_election(s: Record, r: Record) -> None:
     if s.agenda_done >= s.agenda_size:
         s.phase = ROUND_OVER

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from agents.learned.layers import BIAS
+from agents.learned.learner import Learner, new_loss
 from agents.learned.network import CITY_OUT, STEPS
-from agents.learned.tutor import Tutor, new_lesson
 from agents.learned.weights_file import shipped
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
@@ -72,8 +72,8 @@ def test_it_searches_and_learns_under_any_rules(rules):
     pupil, searcher = map(parse_agent, ("learned", "montecarlo:policy=learned:rollouts=2"))
     table = (searcher, *[pupil] * (rules.players - 1))
     played = play(rules, table, 0, 1, 1, record=True)  # which checks every action of game 1
-    lesson = new_lesson(patience=0.9, variety=0.01, practice=0.01)
-    gradient = Tutor(pupil).gradient(rules, table, played, 0, 1, lesson)
+    loss = new_loss(gae_lambda=0.9, entropy_bonus=0.01, effect_barrier=0.01)
+    gradient = Learner(pupil).gradient(rules, table, played, 0, 1, loss)
     assert np.isfinite(gradient).all()
     assert gradient.any() or len(played.actions) < 200  # only some decisions are learnt from
 
@@ -86,7 +86,7 @@ def test_scores_that_all_drift_one_way_are_pulled_back(drift):
     weights[of_every_place] += drift
     table = (as_agent(weights, "pupil"),) * rules.players
     played = play(rules, table, 0, 1, 4, record=True)
-    gradient = Tutor(table[0]).gradient(rules, table, played, 0, 1, new_lesson(patience=0.9))
+    gradient = Learner(table[0]).gradient(rules, table, played, 0, 1, new_loss(gae_lambda=0.9))
     assert gradient[of_every_place] / drift > 0.01
 
 

@@ -1,5 +1,6 @@
 """The network's arithmetic, and its files."""
 
+import functools
 import io
 import json
 import pickle
@@ -11,10 +12,9 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from agents.learned import network
-from agents.learned.backward import backward, clear_slopes, transposed
+from agents.learned import forward, network
+from agents.learned.backward import backward, clear_deltas, transposed
 from agents.learned.by_name import INPUTS, compact, spread_out
-from agents.learned.forward import forward
 from agents.learned.layout import NET
 from agents.learned.weights_file import (
     FORMAT,
@@ -45,22 +45,51 @@ RUNS = {
 ROWS = 3
 
 
-@numba.njit(_nrt=False)
-def run(nets, weights, slopes, part):
-    forward(nets[0], weights, part)
-    clear_slopes(nets[0], slopes, part)
+@functools.cache
+def runner(part):
+    name = next(name for name, each in vars(network).items() if each is part)
+    run_part = getattr(forward, f"run_{name.lower()}")
+
+    @numba.njit(_nrt=False)
+    def run_and_clear(nets, weights, deltas):
+        run_part(nets[0], weights)
+        clear_deltas(nets[0], deltas, part)
+
+    return run_and_clear
+
+
+def run(nets, weights, deltas, part):
+    runner(part)(nets, weights, deltas)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RUNS)
+def test_the_compiled_passes_give_the_bits_of_the_plain_steps(name):
+    rng, nets = np.random.default_rng(1), aligned(NET, 1)
+    net, weights = nets[0], (0.15 * rng.standard_normal(network.WEIGHTS)).astype(np.float32)
+    net.rows[1:], net.cells[:] = 7, 3 * rng.standard_normal(network.CELLS)
+    net.parent[1:], net.factor[:] = rng.integers(7, size=net.parent[1:].shape), 0.7
+    net.parent[network.TO_HOME, 2] = -1
+    cells, (parts, outputs) = net.cells.copy(), RUNS[name]
+    for part in parts:
+        run(nets, weights, aligned(np.float32, network.CELLS), part)
+        for step in network.STEPS[slice(*part)]:
+            forward.take_step(step, (cells, net.rows, net.parent, net.factor, weights))
+    for at, width, rows in outputs:
+        place = slice(at, at + width * net.rows[rows])
+        assert cells[place].any() and np.array_equal(net.cells[place], cells[place])
 
 
 @numba.njit(_nrt=False)
-def run_back(nets, slopes, turned, gradient, part):
-    backward(nets[0], slopes, turned, gradient, part)
+def run_back(nets, deltas, turned, gradient, part):
+    backward(nets[0], deltas, turned, gradient, part)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_each_layers_gradient_matches_a_nudge_of_its_weights(name):
     (parts, outputs), rng = RUNS[name], np.random.default_rng(0)
-    nets, slopes = aligned(NET, 1), aligned(np.float32, network.CELLS)
+    nets, deltas = aligned(NET, 1), aligned(np.float32, network.CELLS)
     net, weights = nets[0], (0.15 * rng.standard_normal(network.WEIGHTS)).astype(np.float32)
     net.rows[:], net.cells[:] = ROWS, rng.standard_normal(network.CELLS)
     net.parent[1:], net.factor[:] = rng.integers(ROWS, size=net.parent[1:].shape), 0.7
@@ -71,14 +100,14 @@ def test_each_layers_gradient_matches_a_nudge_of_its_weights(name):
 
     def loss(values):
         for part in parts:
-            run(nets, values.astype(np.float32), slopes, part)
+            run(nets, values.astype(np.float32), deltas, part)
         return wanted @ net.cells
 
     loss(weights)
-    slopes += wanted
+    deltas += wanted
     gradient = np.zeros_like(weights)
     for part in reversed(parts):
-        run_back(nets, slopes, transposed(weights), gradient, part)
+        run_back(nets, deltas, transposed(weights), gradient, part)
     checked = 0
     for at, height, width, _ in network.MATRICES:
         place, nudge = slice(at, at + height * width), np.zeros(network.WEIGHTS)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.learned.backward import transposed
-from agents.learned.lesson import GAME, LESSON, POSITION, learn_from
+from agents.learned.gradient import GAME, POSITION, add_gradient
+from agents.learned.losses import LOSS
 from agents.learned.network import CELLS, MATRICES, WEIGHTS
 from agents.runtime.layout import PAD
 from agents.runtime.policies import pack_agents
@@ -28,23 +29,25 @@ def untrained(rng: np.random.Generator) -> NDArray[np.float32]:
     return weights
 
 
-def new_lesson(**settings: float) -> Record:
-    lesson = records(LESSON)[0]
-    for name, value in settings.items():
-        lesson[name] = value
-    return lesson
+def new_loss(**hyperparameters: float) -> Record:
+    """A LOSS record. Whatever is not given is 0."""
+    loss = records(LOSS)[0]
+    for name, value in hyperparameters.items():
+        loss[name] = value
+    return loss
 
 
 def _seats(seatings: Array, chosen: Sequence[bool]) -> Array:
+    """For each game, the set of seats that the chosen agents of its table have."""
     return np.asarray(chosen)[seatings] @ (1 << np.arange(len(chosen)))
 
 
-class Tutor:
-    """Teaches one set of weights. Several threads may use it at once."""
+class Learner:
+    """Works out gradients for one agent's weights. Several threads may use it at once."""
 
-    def __init__(self, pupil: AgentSpec) -> None:
-        assert pupil.weights
-        self._pupil, self._turned = pupil, transposed(pupil.weights.values)
+    def __init__(self, agent: AgentSpec) -> None:
+        assert agent.weights
+        self._agent, self._turned = agent, transposed(agent.weights.values)
 
     def gradient(
         self,
@@ -53,29 +56,29 @@ class Tutor:
         played: Played,
         seed: int,
         first: int,
-        lesson: Record,
+        loss: Record,
     ) -> NDArray[np.float32]:
-        """Summed over the games."""
+        """The gradient of the loss, summed over the games that `table` played from `first` on."""
         games = records(GAME, len(played.outcomes))
         games["actions"] = played.outcomes["decisions_in"].sum(axis=1)
         games["first_action"] = np.cumsum(games["actions"]) - games["actions"]
-        pupils = [bool(lesson.imitating) or agent is self._pupil for agent in table]
-        games["pupils"] = _seats(played.seatings, pupils)
+        learners = [bool(loss.imitating) or agent is self._agent for agent in table]
+        games["learners"] = _seats(played.seatings, learners)
         games["scripted"] = _seats(played.seatings, [agent.weights is None for agent in table])
         longest = int(games["actions"].max())
         scratch = (
             *(records(STATE), records(TURN, longest), aligned(PAD, 1)),
             *(records(POSITION, longest), aligned(np.float32, CELLS)),
         )
-        lessons, gradient = records(LESSON), aligned(np.float32, WEIGHTS)
-        lessons[0] = lesson
+        losses, gradient = records(LOSS), aligned(np.float32, WEIGHTS)
+        losses[0] = loss
         rules = without_idle_settings(rules)
-        packed = (pack(rules), *pack_agents([self._pupil], rules), self._turned)
-        learn_from(packed, seed, first, (games, played.actions), scratch, lessons, gradient)
+        packed = (pack(rules), *pack_agents([self._agent], rules), self._turned)
+        add_gradient(packed, seed, first, (games, played.actions), scratch, losses, gradient)
         return gradient
 
 
-def load_lesson() -> None:
-    """Compile the lesson, or read it from the cache, by learning from one game."""
+def load_learner() -> None:
+    """Compile the gradient's kernel, or read it from the cache, by learning from one game."""
     rules, table = Rules(), (parse_agent("learned"),) * Rules().players
-    Tutor(table[0]).gradient(rules, table, play(rules, table, 0, 1, 1, True), 0, 1, new_lesson())
+    Learner(table[0]).gradient(rules, table, play(rules, table, 0, 1, 1, True), 0, 1, new_loss())

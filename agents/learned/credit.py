@@ -1,0 +1,51 @@
+"""Credit for one step of a turn that has several, such as one carry of a Super Move.
+
+The steps of a turn share one outcome, which cannot tell the good carry from the wasted one. So a
+step is set against another draw from the policy: both turns are finished, and the critic compares
+where they end. This is REINFORCE with a leave-one-out baseline, on two samples.
+"""
+
+from agents.learned.critic import value_of
+from agents.learned.policy import draw_offer
+from agents.runtime.guide import score_actions
+from sim.kernels.chance import draw
+from sim.kernels.copying import copy_record
+from sim.kernels.jit import inlined, kernel
+from sim.kernels.layout import CARRYING, PLACING, Array, Key, Record
+from sim.kernels.rounds import apply
+
+
+@inlined
+def is_mid_turn(s: Record) -> bool:
+    return s.phase == CARRYING or s.phase == PLACING
+
+
+@kernel
+def step_advantage(
+    s: Record,
+    r: Record,
+    a: Record,
+    weights: Array,
+    pad: Record,
+    actions: Array,
+    other: int,
+    key: Key,
+) -> float:
+    """Of the recorded step over `other`, for the seat to act. `actions` are the whole game's.
+
+    It is half the difference in value, since each of the two draws is the other's baseline.
+    """
+    w = pad.world
+    copy_record(w, s)
+    while is_mid_turn(w):
+        apply(w, r, actions[w.decisions])
+    value_of(w, r, a, weights, pad)
+    as_played = pad.result[s.seat]
+
+    copy_record(w, s)
+    apply(w, r, other)
+    while is_mid_turn(w):
+        score_actions(w, r, a, weights, pad)
+        apply(w, r, draw_offer(pad, 1.0, draw(key, w.decisions)))
+    value_of(w, r, a, weights, pad)
+    return (as_played - pad.result[s.seat]) / 2.0
