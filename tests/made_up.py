@@ -10,7 +10,6 @@ from experiments.storage.minutes import SUPER_JOKER_COLUMNS
 from experiments.verdict.checks import Check
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure
-from experiments.verdict.needs import sole_holder
 from experiments.verdict.topic import Judgement
 from experiments.verdict.topics import TOPICS
 
@@ -31,13 +30,19 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), 
     levels = dict.fromkeys(SUPER_JOKER_COLUMNS, plays / 4) | {"vacant": vacant, "tie_broken": 0.3}
 
     def level(lineup, variant, metric):
-        value = 0.25 + worth if variant == sole_holder("x") else levels[metric]
-        return SimpleNamespace(value=value, high=value + margin)
+        return SimpleNamespace(value=levels[metric])
+
+    def use_value(lineup, group):
+        return SimpleNamespace(value=worth, high=worth + margin)
 
     design = SimpleNamespace(lineups={name: [{"label": name}] for name in TABLES})
-    analysis = SimpleNamespace(level=level, design=design)
+    design.tables, design.seats = lambda lineup: [lineup], design.lineups.get
+    analysis = SimpleNamespace(level=level, use_value=use_value, design=design)
     case = SimpleNamespace(rules=rules, variant="x", tables=TABLES, analysis=analysis)
+    case.panel, case.lead, case.opinions = TABLES[:1], TABLES[0], TABLES[1:]
     case.trust, case.distrust = SimpleNamespace(practices={}), None
+    case.twins = SimpleNamespace(alone=lambda *_: "sole holder")
+    case.thresholds = {"effect_price": 0.02}
     version, values = Judged(case), SOUND | figures
     vars(version)["topics"] = {topic.name: Judgement(topic, case) for topic in TOPICS}
     for each in version.topics.values():

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 import experiments
 from experiments.plan import other_games
-from experiments.questions import challengers
 from experiments.reporting import charts, page
 
 GAMES = {"super-joker": 300, "vignettes": 600, "table-size": 300, "sensitivity": 200}
@@ -29,7 +28,6 @@ def unsaved_charts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(page, "render", _draw_only)
         no_workbooks(patch)
-        patch.setattr(challengers, "_MOST_PRICED", 0)  # which would have `learned` play too
         yield patch
 
 

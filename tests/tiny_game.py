@@ -1,16 +1,21 @@
 """A game small enough to solve exactly. Run this file for the agents' distance from the truth.
 
+`python tests/tiny_game.py [AGENT ...]` gives each agent's use values, or by default those of a study's
+practised panel. With `--solve` it first writes `tiny_game.json` again, which takes a few minutes.
+
 It has no secret, so alpha-beta over the kernels finds what perfect play gives each seat. A drawn
 lot counts as the average of its results.
 """
 
+import json
 import sys
+import tempfile
+from pathlib import Path
 
 import numba
 import numpy as np
 
-from agents.selfplay.table import play
-from agents.spec import parse_agent
+import experiments
 from sim import Board, District, Game, Rules
 from sim.kernels.bits import has, size
 from sim.kernels.copying import copy_record
@@ -30,8 +35,9 @@ TINY = Rules(
     card_laps=1,
     postponements=0,
 )
-CARDS = {"the whole card": TINY.super_joker_effects, "the Super Move": ("move",)}
-PLAYED_DEALS = 2000
+CARDS = {"ballot": ("ballot",), "recruit": ("recruit",), "card": TINY.super_joker_effects}
+DEALS = {"ballot": 1000, "recruit": 400, "card": 200}  # which give each to about a point
+SOLVED = Path(__file__).with_suffix(".json")  # for each card, `exact_gains` of each deal
 KNOWN = np.dtype([("key", "u8"), ("low", "f8"), ("high", "f8")])
 
 
@@ -104,7 +110,10 @@ def sole_holder(effects, seat):
 
 
 def exact_gains(effects, deals):
-    """For each deal, a sole holder's share of the win above a half, over the two seats."""
+    """For each deal, the card's use value over the two seats.
+
+    A holder who never plays it wins a half on average, since perfect rivals know that it will not.
+    """
     first, second = (
         np.array([solve(Game(sole_holder(effects, seat), number=n + 1)) for n in range(deals)])
         for seat in (1, 2)
@@ -112,23 +121,29 @@ def exact_gains(effects, deals):
     return (first - second) / 2
 
 
-def played_gains(agent, effects, deals):
-    table = (parse_agent(agent),) * 2
-    first, second = (
-        play(sole_holder(effects, seat), table, 0, 1, deals).outcomes["win"][:, 0]
-        for seat in (1, 2)
-    )
-    return (first - second) / 2
+def solved():
+    return {card: np.array(gains) for card, gains in json.loads(SOLVED.read_text()).items()}
 
 
-def _points(gains):
-    return f"{100 * gains.mean():+.1f} ± {196 * gains.std(ddof=1) / np.sqrt(len(gains)):.1f}"
+def use_values(out, agents=None):
+    """The rows of summary.csv, by lineup and card. With no agents, `learned` practises first."""
+    results = experiments.study(rules=TINY, agents=agents, record=0, out=out, progress=False)
+    rows = results.summary.query("metric == 'use_value' and variant == 'both'")
+    return rows.set_index(["lineup", "subject"])
+
+
+def main(words):
+    if "--solve" in words:
+        gains = {card: exact_gains(CARDS[card], deals).round(4) for card, deals in DEALS.items()}
+        SOLVED.write_text(json.dumps({card: list(each) for card, each in gains.items()}) + "\n")
+    with tempfile.TemporaryDirectory() as out:
+        found = use_values(out, [word for word in words if word != "--solve"] or None)
+    for card, exact in solved().items():
+        margin = 1.96 * exact.std(ddof=1) / np.sqrt(len(exact))
+        print(f"The {card}, with perfect play: {100 * exact.mean():.1f} ± {100 * margin:.1f}")
+        for lineup, row in found.xs(card, level="subject").iterrows():
+            print(f"  {lineup}: {100 * row.value:.1f} ± {100 * (row.high - row.value):.1f}")
 
 
 if __name__ == "__main__":
-    deals = int(sys.argv[1])
-    for card, effects in CARDS.items():
-        exact = exact_gains(effects, deals)
-        print(f"A sole holder of {card} gains {_points(exact)} percentage points.")
-        for agent in sys.argv[2:]:
-            print(f"  {agent}: {_points(played_gains(agent, effects, PLAYED_DEALS))}")
+    main(sys.argv[1:])

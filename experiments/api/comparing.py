@@ -101,13 +101,29 @@ def _arms(folder: Folder) -> list[str]:
     return [*folder.design.outline.ungrouped(), *folder.design.outline.groups]
 
 
+def _weights(folder: Folder, lineup: str) -> list[str | None]:
+    design = folder.design
+    return [
+        agent.get("weights") for each in design.tables(lineup) for agent in design.lineups[each]
+    ]
+
+
+def _tables(old: Folder, new: Folder) -> list[tuple[str, str]]:
+    """The lineups to compare. Different networks are compared only if there is nothing else."""
+    pairs = _matched(list(old.design.lineups), list(new.design.lineups))
+    same = [(a, b) for a, b in pairs if _weights(old, a) == _weights(new, b)]
+    panels = dict.fromkeys((old.design.pooled(a), new.design.pooled(b)) for a, b in same)
+    pooled = [(a, b) for a, b in panels if _weights(old, a) == _weights(new, b)]
+    return list(dict.fromkeys([*pooled, *same])) or pairs
+
+
 def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
     old, new = first.folder, other.folder
     comparisons = [
         Comparison(
             variant, f"{was} in A", Arm(new, variant, lineup), ((1.0, Arm(old, was, table)),)
         )
-        for table, lineup in _matched(list(old.design.lineups), list(new.design.lineups))
+        for table, lineup in _tables(old, new)
         for was, variant in _matched(_arms(old), _arms(new))
         if old.design.has(was, table) and new.design.has(variant, lineup)
     ]
@@ -116,8 +132,11 @@ def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
 
 
 def _common_tables(readings: Sequence[Presentation]) -> list[str]:
-    first, *others = (each.analysis.lineups for each in readings)
-    return [name for name in first if all(name in lineups for lineups in others)]
+    """Those that played in every folder. Networks that only share a name are not one table."""
+    first, *others = (
+        {name: _weights(each.folder, name) for name in each.analysis.lineups} for each in readings
+    )
+    return [name for name in first if all(own.get(name) == first[name] for own in others)]
 
 
 def _versions(say: Words, readings: Sequence[Presentation]) -> Iterator[Version]:
@@ -155,7 +174,7 @@ def _warnings(
     common = _common_tables(readings)
     if not common:
         yield say("Other bots played in each folder, so a change may come from them.")
-    elif any(each.analysis.main_table not in common for each in readings):
+    elif any(each.analysis.lineups[0] not in common for each in readings):
         yield say(
             "These figures are those of {bots}, which played in every folder. "
             "A folder's own verdict may have others.",

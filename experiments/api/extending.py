@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.selfplay.lineup import Lineup, listed
+from agents.selfplay.lineup import Lineup, listed, split_agents
 from experiments.api.kinds import reading_of, results_of
 from experiments.command import takes
 from experiments.options import ExtendOptions
-from experiments.plan.model import Cell, Design
-from experiments.plan.plan import Plan, seats_of
+from experiments.plan.model import Cell, Design, abstaining_label
+from experiments.plan.plan import Plan, identities, seats_of
 from experiments.questions.verdicts import complete, foresee
 from experiments.results.choosing import Flags, with_paces
 from experiments.results.results import Results
@@ -17,10 +17,18 @@ from experiments.running.planner import planning
 from experiments.running.runner import Runner
 from experiments.storage.choices import read_choices
 from experiments.storage.folder import Folder
-from experiments.storage.request import RulesRequest
+from experiments.storage.request import LineupLike, RulesRequest
 from experiments.verdict.cautions import is_provisional
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_GAME
+
+
+def _lineups(folder: Folder, agents: LineupLike) -> list[Lineup]:
+    """The lineup that is named, or those of a panel's networks."""
+    named = ",".join(str(each).strip() for each in split_agents(agents))
+    if (tables := folder.design.tables(named)) == [named]:
+        return [Lineup.parse(agents)]
+    return [Lineup.parse(table, folder.path) for table in tables]
 
 
 def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
@@ -32,26 +40,33 @@ def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
         raise InputError(
             f"--variant, for {lineup}: {unknown('variant', str(strangers[0]), played)}"
         )
-    return [Cell(variant, lineup) for arm in arms or played for variant in outline.members(arm)]
+    return [cell for arm in arms or played for cell in design.cells(arm, lineup)]
 
 
-def _plan(folder: Folder, lineup: Lineup, cells: Sequence[Cell], games: int) -> Plan:
+def _companions(whole: Design, own: Design, cells: Sequence[Cell], games: int) -> Design:
+    """Those of the cells that are not the study's own, with any holders who abstain in them."""
+    others = [cell for cell in cells if cell not in own.games]
+    others += [Cell(variant, abstaining_label(lineup)) for variant, lineup in others]
+    return replace(whole, games={cell: games for cell in others if cell in whole.games})
+
+
+def _plan(folder: Folder, lineups: Sequence[Lineup], cells: Sequence[Cell], games: int) -> Plan:
     """For those of the cells that are the study's own."""
-    design, seats = folder.design, seats_of(lineup)
-    own = [cell for cell in cells if cell in design.games]
+    design, own = folder.design, [cell for cell in cells if cell in folder.design.games]
+    seated = {each.label: Lineup(each.agents[: len(seats_of(each))]) for each in lineups}
     design = replace(
         design,
         games=design.games | {cell: max(games, design.games[cell]) for cell in own},
-        lineups=design.lineups | ({lineup.label: seats} if own else {}),
+        lineups=design.lineups | (identities(seated) if own else {}),
     )
     # After a first look, the rest of the study's own games still wait.
     asked = folder.stored() | dict.fromkeys(own, games) if is_provisional(folder) else None
-    return Plan(design, {lineup.label: Lineup(lineup.agents[: len(seats)])}, first_look=asked)
+    return Plan(design, seated, first_look=asked)
 
 
 @takes(ExtendOptions)
 def extend(options: ExtendOptions) -> Results:
-    """Bring one lineup of a folder up to `games`, in some variants or all, and write the report.
+    """Bring one lineup or panel up to `games`, in some variants or all, and write the report.
 
     It then plays all that a study of that size would. The rules come from the folder. The agents
     are named again, since a folder runs no bot.
@@ -63,15 +78,12 @@ def extend(options: ExtendOptions) -> Results:
     choices = with_paces(choices, RulesRequest(None, options.settings), design.outline)
     flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
     choices = flags.over(choices, design.outline)
-    lineup, arms, reading = (
-        Lineup.parse(options.agents),
-        listed(options.variants),
-        reading_of(folder),
-    )
-    whole = design if lineup.label in design.lineups and not arms else reading.whole.design
-    cells = _cells(whole, lineup.label, arms)
-    companions = replace(whole, games={cell: games for cell in cells if cell not in design.games})
-    plan = _plan(folder, lineup, cells, games)
+    lineups, arms = _lineups(folder, options.agents), listed(options.variants)
+    reading, is_own = reading_of(folder), all(each.label in design.lineups for each in lineups)
+    whole = design if is_own and not arms else reading.whole.design
+    cells = [cell for each in lineups for cell in _cells(whole, each.label, arms)]
+    companions = _companions(whole, design, cells, games)
+    plan = _plan(folder, lineups, cells, games)
     with planning(runner, plan, folder.path, choices) as planner:
         forecast = foresee(plan, reading.study, choices, planner.roster)
         planner.expect(forecast | {Step.COMPANIONS: [companions, *forecast[Step.COMPANIONS]]})

@@ -32,7 +32,7 @@ from experiments.storage.naming import folder_for
 from experiments.storage.request import RulesRequest, parse_lineups
 from experiments.storage.store import Store
 from experiments.studies import SHIPPED, from_file
-from experiments.training.adapting import Adapting, adapted, without_other_trainings
+from experiments.training.adapting import Adapting, adapted, for_practice
 from sim.advice import warn_of_settings
 from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
@@ -99,7 +99,7 @@ class _Asked:
         self.path = folder_for(self.plan, options.out, "-adapted" if versions else "")
         self.adapting: Adapting | None = None
         if versions:
-            self.plan = without_other_trainings(self.plan)
+            self.plan = for_practice(self.plan, options.games or proposal.fixed_games)
             self.adapting = Adapting(
                 self.plan.design, parse_agent(LEARNED), versions, options.adapt
             )
@@ -124,6 +124,7 @@ class _Asked:
 def _keeping(design: Design, stored: Design) -> Design:
     """A folder never drops games, so those of tables that no longer play stay as they are."""
     left = {cell: games for cell, games in stored.games.items() if cell not in design.games}
+    design = design.with_details(panels=stored.panels | design.panels)
     return replace(design, lineups=stored.lineups | design.lineups, games=design.games | left)
 
 
@@ -134,7 +135,7 @@ def _before_its_games(asked: _Asked) -> Plan:
         return asked.plan.changed(lineups={}, games={})
     kept = stored.design
     check_usable(asked.path, _keeping(design, kept) if asked.adapting else design)
-    design = design.with_details(practices=kept.outline.details.practices)
+    design = design.with_details(practices=kept.outline.details.practices, panels=kept.panels)
     return replace(asked.plan, design=replace(design, lineups=kept.lineups, games=kept.games))
 
 
@@ -195,7 +196,7 @@ def dry_run(options: StudyOptions) -> pd.DataFrame:
     asked.warn(choices)
     forecast: Forecast = {}
     if asked.adapting and not asked.quick:
-        forecast[Step.PRACTICE] = [asked.adapting.stages(asked.adapting.unserved([])).foreseen()]
+        forecast[Step.PRACTICE] = [stages.foreseen() for _, stages in asked.adapting.to_do([])]
     forecast |= foresee(plan, asked.kind, choices, roster)
     store, work = Store.new(asked.path, plan.design), []
     for cell, games in plan.wanted.items():

@@ -22,6 +22,7 @@ class Practice:
     settled: bool  # whether it stopped because play had stopped changing
     earlier: Identity | None  # the network as it was before its last stage
     measured: dict[str, int]  # the games of each version that followed each stage
+    network: int = 1  # its place among those that practised the same variants
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Details:
     precision: dict[str, float] = field(default_factory=dict)  # the half-widths asked for
     first_look: int | None = None  # the games that --quick last asked for
     practices: list[Practice] = field(default_factory=list)  # the oldest first
+    panels: dict[str, list[str]] = field(default_factory=dict)  # the labels of each one's networks
     tournament: TournamentDetails | None = None
     exploit: ExploitDetails | None = None
     rebalancing: RebalanceDetails | None = None

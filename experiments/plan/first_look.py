@@ -3,15 +3,21 @@
 from dataclasses import replace
 
 from agents.selfplay.lineup import Lineup
+from experiments.plan.model import Cell, Design
 from experiments.plan.plan import Plan
 
 _ONE_IN, _FEWEST, _MOST = 4, 100, 600  # of each cell's games
 
 
 def _can_wait(lineup: Lineup) -> bool:
-    """Searchers take most of a study's time, and other trainings only give a range."""
-    options = [dict(agent.options or ()) for agent in lineup.agents]
-    return any("rollouts" in each or each.get("training", 1) != 1 for each in options)
+    """Searchers take most of a study's time."""
+    return any(hasattr(agent.options, "rollouts") for agent in lineup.agents)
+
+
+def _first_games(design: Design, cell: Cell) -> int:
+    """A panel's networks share the fewest games and the most."""
+    count, networks = design.games[cell], design.networks(cell.lineup)
+    return min(max(count // _ONE_IN, -(-_FEWEST // networks)), _MOST // networks, count)
 
 
 def first_look(plan: Plan) -> Plan:
@@ -20,8 +26,8 @@ def first_look(plan: Plan) -> Plan:
     waiting = {label for label, each in plan.lineups.items() if _can_wait(each)}
     served = {cell.variant for cell in design.games if cell.lineup not in waiting}
     games = {
-        cell: min(max(count // _ONE_IN, _FEWEST), _MOST, count)
-        for cell, count in design.games.items()
+        cell: _first_games(design, cell)
+        for cell in design.games
         if cell.lineup not in waiting or cell.variant not in served
     }
     playing = {cell.lineup for cell in games}

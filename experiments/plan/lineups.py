@@ -4,13 +4,11 @@ import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from agents.learned.weights_file import TRAININGS
 from agents.spec import parse_agent
-from experiments.plan.details import Identity, Seats
+from experiments.plan.details import Identity
 from experiments.plan.model import Cell, Design
 
 LEARNED, GREEDY, NOVICE, RANDOM = "learned", "greedy", "novice", "random"
-OTHER_TRAININGS = [f"{LEARNED}:training={number}" for number in range(2, TRAININGS + 1)]
 
 
 Agent = TypeVar("Agent")
@@ -27,21 +25,11 @@ def alone(challenger: Agent, table: Sequence[Agent], players: int) -> list[Agent
     return [challenger, *(list(table) * players)[: players - 1]]
 
 
-def nudged_agent(table: Seats) -> Identity:
-    """Who is nudged to price a table's rare effects: its own agent if that can be, or `learned`."""
-    agent = table[0]
-    return (
-        agent
-        if agent["name"] == LEARNED and "habit" not in agent["options"]
-        else identity_of(LEARNED)
-    )
-
-
 def competent_agents(design: Design, lineup: str) -> list[str]:
     """Those that do not err on purpose."""
     labels = (
         agent["label"]
-        for agent in design.lineups[lineup]
+        for agent in design.seats(lineup)
         if agent["name"] not in (NOVICE, RANDOM) and "habit" not in agent["options"]
     )
     return list(dict.fromkeys(labels))
@@ -63,10 +51,17 @@ def judging_tables(design: Design, games: Mapping[Cell, int], variant: str) -> l
     return listened_to(design, played)
 
 
+def leading_tables(design: Design, tables: Sequence[str]) -> list[str]:
+    """The first of some tables, with the rest of its panel if they are all among them."""
+    panel = design.tables(design.pooled(tables[0])) if tables else []
+    return panel if set(panel) <= set(tables) else [tables[0]]
+
+
 def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
     """The main table comes first: `learned`, after its latest practice, or else `greedy`."""
     practices = design.outline.details.practices
-    practised = {each.agent: number for number, each in enumerate(practices, 1)}
+    # Networks that practised the same variants come one after another, and get the same number.
+    practised = {each.agent: number - each.network for number, each in enumerate(practices, 2)}
 
     def rank(lineup: str) -> tuple[int, ...]:
         agents, able = design.lineups[lineup], competent_agents(design, lineup)
@@ -76,7 +71,7 @@ def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
             lineup == RANDOM,
             agents[0]["name"] != LEARNED,
             -practised.get(lineup, 0),
-            lineup in OTHER_TRAININGS,
+            agents[0]["options"].get("training", 1),
             lineup != GREEDY,
         )
 

@@ -1,12 +1,14 @@
 """A study as data: what a results folder needs to know to stand alone."""
 
 import functools
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from agents.habits import ABSTAINING
 from agents.selfplay.lineup import lineup_label
-from experiments.plan.details import Details, Seats
+from experiments.plan.details import Details, Identity, Seats
 from sim.board import Board
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
@@ -52,6 +54,17 @@ def label_of(seats: Seats) -> str:
     return lineup_label([agent["label"] for agent in seats])
 
 
+def abstaining_label(label: str) -> str:
+    """Of the same agent, or panel, when it never plays the Super Joker."""
+    return f"{label}:habit={ABSTAINING}"
+
+
+def abstaining(agent: Identity) -> Identity:
+    """The identity of the same agent when it never plays the Super Joker."""
+    options = agent["options"] | {"habit": ABSTAINING}
+    return agent | {"label": abstaining_label(agent["label"]), "options": options}
+
+
 class Interaction(NamedTuple):
     """Whether `both` differs from what `first` and `second` would add up to over `base`."""
 
@@ -86,6 +99,11 @@ class Outline:
 
     def rules(self, arm: str) -> Rules:
         return self.variants[self.members(arm)[0]]
+
+    def is_sole_holder(self, arm: str) -> bool:
+        """Whether it is a group in which each seat in turn holds the only Super Joker."""
+        holders = [self.variants[name].holders for name in self.members(arm)]
+        return holders == [(seat,) for seat in range(1, self.rules(arm).players + 1)]
 
     def each(self, games: int, *arms: str) -> dict[str, int]:
         """That many games of every variant of these arms, or of the whole study."""
@@ -156,7 +174,7 @@ class Design:
         """Other cells for the same store, by default on the same deals."""
         design = replace(
             self,
-            outline=Outline("", "", dict(variants)),
+            outline=Outline("", "", dict(variants), details=Details(panels=self.panels)),
             seed=self.seed if seed is None else seed,
             lineups={},
             games={},
@@ -174,9 +192,39 @@ class Design:
         noted = replace(self.outline.details, **details)
         return replace(self, outline=replace(self.outline, details=noted))
 
+    @property
+    def panels(self) -> dict[str, list[str]]:
+        return self.outline.details.panels
+
+    def tables(self, lineup: str) -> list[str]:
+        """The lineups that a label stands for: one for each network of a panel, or else itself."""
+        first = re.split("[,:]", lineup)[0]
+        return [network + lineup.removeprefix(first) for network in self.panels.get(first, [first])]
+
+    def pooled(self, lineup: str) -> str:
+        """The label of the panel that a lineup is part of, or its own if it is part of none."""
+        for panel, networks in self.panels.items():
+            for rest in (lineup.removeprefix(each) for each in networks if lineup.startswith(each)):
+                is_its_own = rest in ("", abstaining_label("")) or rest.startswith(",")
+                if is_its_own and all(each + rest in self.lineups for each in networks):
+                    return panel + rest
+        return lineup
+
+    def networks(self, lineup: str) -> int:
+        """How many networks share a lineup's games: those of its panel, or else one."""
+        return len(self.tables(self.pooled(lineup)))
+
+    def seats(self, lineup: str) -> Seats:
+        """A panel's are those of its first network."""
+        return self.lineups[self.tables(lineup)[0]]
+
+    def cells(self, arm: str, lineup: str) -> list[Cell]:
+        members = self.outline.members(arm)
+        return [Cell(variant, table) for table in self.tables(lineup) for variant in members]
+
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""
-        return list(dict.fromkeys(agent["label"] for agent in self.lineups[lineup]))
+        return list(dict.fromkeys(agent["label"] for agent in self.seats(lineup)))
 
     def rules(self, cell: Cell) -> Rules:
         """With the paces that the stored `minutes` are made from."""
@@ -188,4 +236,4 @@ class Design:
         return labels * (self.outline.variants[cell.variant].players // len(labels))
 
     def has(self, arm: str, lineup: str) -> bool:
-        return all(Cell(variant, lineup) in self.games for variant in self.outline.members(arm))
+        return all(cell in self.games for cell in self.cells(arm, lineup))

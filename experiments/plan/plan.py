@@ -9,6 +9,7 @@ from agents.spec import AgentSpec
 from experiments.plan.details import Seats
 from experiments.plan.lineups import GREEDY, LEARNED
 from experiments.plan.model import DEFAULT_RECORD, MAX_CELLS, Cell, Design, Outline
+from experiments.plan.panels import SHIPPED, with_shipped_panel
 from sim.errors import InputError, whole_number
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import ENGINE_VERSION
@@ -86,6 +87,8 @@ def _games_of(proposal: Proposal, lineup: Lineup) -> Games:
     """A lineup that the user gave plays as the study's own table of its kind does, if it can."""
     kind = LEARNED if any(agent.kind == LEARNED for agent in lineup.agents) else GREEDY
     own = {each.label: games for each, games in proposal.lineups}
+    if LEARNED in own:  # one network alone plays the games that the trainings would share
+        own[LEARNED] = {variant: len(SHIPPED) * games for variant, games in own[LEARNED].items()}
     model = own.get(kind) or max(own.values(), key=lambda games: sum(games.values()))
     most = max(model.values())
     afforded = proposal.fixed_games or default_games(lineup, most)
@@ -136,4 +139,4 @@ def make_plan(
         outline.rules(outline.baseline).seconds,
         ENGINE_VERSION,
     )
-    return Plan(design, by_label, adapts=not (lineups or proposal.names_agents))
+    return Plan(with_shipped_panel(design), by_label, adapts=not (lineups or proposal.names_agents))

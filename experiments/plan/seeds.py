@@ -11,7 +11,6 @@ class Deals(IntEnum):
     PILOT = 1
     FRESH = 3  # to confirm what was picked as the best of many
     LAYOUTS = 4
-    NUDGES = 6
     PRACTICE = 7
     DUEL = 8
     SEARCH = 10  # and the next ones, for each batch of a search

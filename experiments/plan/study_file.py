@@ -11,8 +11,9 @@ from typing import Annotated, Any
 from pydantic import Field, StrictInt, StrictStr
 
 from agents.selfplay.lineup import Lineup, listed
-from experiments.plan.lineups import GREEDY, LEARNED
+from experiments.plan.lineups import GREEDY
 from experiments.plan.model import DEFAULT_RECORD, MOST_VERSIONS, Outline
+from experiments.plan.panels import SHIPPED, shared_out
 from experiments.plan.plan import Proposal, check_cells, default_games
 from sim.board import Board
 from sim.declared.dials import flattened
@@ -222,8 +223,8 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     games = [(each, outline.each(file.games or default_games(each, GAMES))) for each in parsed]
     names_agents = file.agents is not None
     if not names_agents and len(outline.ungrouped()) <= MOST_VERSIONS:
-        learned = min(file.games or _LEARNED_GAMES, _LEARNED_GAMES)
-        games.insert(0, (Lineup.parse(LEARNED), outline.each(learned)))
+        in_all = min(len(SHIPPED) * (file.games or _LEARNED_GAMES), _LEARNED_GAMES)
+        games = [*shared_out(outline.each(in_all)), *games]
     return Proposal(outline, games, overrides, file.seed, file.record, file.games, names_agents)
 
 

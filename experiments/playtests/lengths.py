@@ -11,9 +11,8 @@ from agents.selfplay.table import play
 from experiments.plan.model import Cell
 from experiments.running.warm import Kernels, warm
 from experiments.stats.analysis import Analysis
-from experiments.stats.effects import tabulate
+from experiments.stats.effects import arms_of, tabulate
 from experiments.stats.pace_fit import parts_of
-from experiments.stats.scan import Arm
 from experiments.storage.folder import Folder
 from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
 from experiments.storage.tables import result_tables
@@ -102,7 +101,7 @@ def _stored(
     for name, rules in design.outline.variants.items():
         if Setup.covers(rules, baseline):
             variants.setdefault(Setup.of(rules), name)
-    arms = [Arm(folder, *cell) for cell in design.games if cell.variant in variants.values()]
+    arms = [arm for arm in arms_of(folder) if arm.name in variants.values()]
     counts = Analysis(folder, seconds, *tabulate(arms, [], seconds, _COUNTS))
     if not counts.lineups:
         raise InputError(

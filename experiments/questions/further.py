@@ -1,10 +1,10 @@
 """What puts a verdict in its place: other base games, each option alone, and cures."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from experiments.plan.lineups import GREEDY, is_mixed, judging_tables
-from experiments.plan.model import Cell, Design, Need
+from experiments.plan.lineups import GREEDY, is_mixed, judging_tables, leading_tables
+from experiments.plan.model import Cell, Design, Need, abstaining_label
 from experiments.plan.other_games import other_games
 from experiments.questions.challengers import Games, foresee_challengers, play_challengers
 from experiments.questions.stages import play_in_stages
@@ -26,7 +26,7 @@ _FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
 # Shares of the judged version's games. Another base game may go on to the larger one, which is what
 # it takes to tell whether the parties are level.
 _OTHER_GAME, _OPEN_GAME, _ONE_OPTION, _TOPICS_OWN, _CURE = 0.45, 0.75, 0.3, 0.5, 0.25
-_EFFECT_ARMS = 6  # enough, in the default study, to show that a gap between effects is halved
+_EFFECT_ARMS = 4  # enough, in the default study, to show that a gap between effects is halved
 _STAGES, _CURE_STAGES = (900, 2700), (400,)
 _WORTH_GOING_ON = 0.25  # of what is over the limit: a change that cannot remove so much stops
 _USUAL_CURES = 10  # three problems' worth
@@ -34,52 +34,62 @@ _USUAL_CURES = 10  # three problems' worth
 Versions = Mapping[str, Rules]
 
 
+def _shares(tables: Sequence[LineupGames], share: float) -> list[LineupGames]:
+    """These tables with a share of their games, and with no fewer than `_FEWEST` between them."""
+    return [LineupGames(s, math.ceil(max(share * n, _FEWEST / len(tables)))) for s, n in tables]
+
+
 class _Further:
-    """The designs around one version. They are on its deals, and its main table leads them."""
+    """The designs around one version. They are on its deals, and its leading tables play them."""
 
     def __init__(self, design: Design, games: Games, variant: str) -> None:
         self._design, self._variant, self.rules = design, variant, design.outline.variants[variant]
-        self._tables: list[LineupGames] = []
+        self._leading: list[LineupGames] = []
+        self._second: list[LineupGames] = []
         labels = judging_tables(design, games, variant)
         if not labels or is_mixed(design, labels[0]):
             return
-        if (own := min(games[Cell(variant, labels[0])], _MOST)) < _FEWEST:
+        panel = leading_tables(design, labels)
+        own = min(*(games[Cell(variant, each)] for each in panel), _MOST // len(panel))
+        if own * len(panel) < _FEWEST:
             return
-        self._tables.append(LineupGames(design.lineups[labels[0]], own))
+        self._leading = [LineupGames(design.lineups[each], own) for each in panel]
         if GREEDY in labels[1:]:
             second = min(games[Cell(variant, GREEDY)], _MOST)
-            self._tables.append(LineupGames(design.lineups[GREEDY], max(second, own)))
+            self._second = [LineupGames(design.lineups[GREEDY], max(second, own * len(panel)))]
 
     def __bool__(self) -> bool:
         """Whether the version has games enough for any of this."""
-        return bool(self._tables)
+        return bool(self._leading)
 
-    def _tables_at(self, share: float) -> list[LineupGames]:
-        return [LineupGames(seats, max(math.ceil(share * n), _FEWEST)) for seats, n in self._tables]
+    def _leading_at(self, share: float) -> list[LineupGames]:
+        return _shares(self._leading, share)
 
     def other_games(self, provisional: bool) -> tuple[Design, Versions]:
         stated = None if provisional else self._design.outline.details.stated
         versions = other_games(self.rules, stated)
-        design = of_versions(self._design, versions, self._tables_at(_OTHER_GAME)[:1])
+        design = of_versions(self._design, versions, self._leading_at(_OTHER_GAME))
         for name in versions:
-            design.add(Need(name, *self._tables_at(_OPEN_GAME)[0]))
+            for table in self._leading_at(_OPEN_GAME):
+                design.add(Need(name, *table))
         return design, versions
 
     def others(self) -> Iterator[tuple[Design, Versions]]:
         """The rules that topics ask for, and each option alone if the study lacks it."""
         own = {name: rules for t in TOPICS for name, rules in t.other_rules(self.rules).items()}
-        yield of_versions(self._design, own, self._tables_at(_TOPICS_OWN)[:1], ()), own
+        yield of_versions(self._design, own, self._leading_at(_TOPICS_OWN), ()), own
         twins, has_both = Twins(self._design.outline), self.rules.opinion and self.rules.holders
         lacking = [
             each for each in SWITCHES if has_both and not twins.with_only(self._variant, each)
         ]
         alone = {f"only {option}": with_only(self.rules, option) for option in lacking}
         figures = length.ADDED.key, skill.EDGE.key
-        yield of_versions(self._design, alone, self._tables_at(_ONE_OPTION)[:1], figures), alone
+        yield of_versions(self._design, alone, self._leading_at(_ONE_OPTION), figures), alone
 
     def cures(self, versions: Versions, figures: Iterable[str]) -> Design:
         """A good player's edge is measured too, since a cure often costs some of it."""
-        tables, keys = self._tables_at(_CURE), [skill.EDGE.key, *figures]
+        tables = [*self._leading_at(_CURE), *_shares(self._second, _CURE)]
+        keys = [skill.EDGE.key, *figures]
         return of_versions(self._design, versions, tables, keys, holder_scale=_EFFECT_ARMS)
 
 
@@ -108,8 +118,10 @@ def foresee_further(
 
 def _cells_of(folder: Folder, check: Check) -> list[Cell]:
     """The cells that a check's leading figure rests on."""
-    members = folder.design.outline.members
-    return [Cell(variant, check.lead.lineup) for arm in check.arms for variant in members(arm)]
+    lineups = check.lead.lineup, abstaining_label(check.lead.lineup)
+    return [
+        cell for arm in check.arms for each in lineups for cell in folder.design.cells(arm, each)
+    ]
 
 
 def _play_other_games(

@@ -23,19 +23,18 @@ def play_in_stages(
     """Play each cell up to the first stage's games, and further only while it is `still_open`.
 
     The design has the most that each cell may play, which is its last stage. The variants of a
-    group share a stage's games. A larger budget passes through the same stages, so a study that is
-    extended stops where it would have stopped anyway.
+    group share a stage's games, and so do the networks of a panel. A larger budget passes through
+    the same stages, so a study that is extended stops where it would have stopped anyway.
     """
     sharing = {name: len(members) for members in design.outline.groups.values() for name in members}
     cheap = {lineup for lineup in design.lineups if _is_cheap(planner, design, lineup)}
 
     def games_at(stage: int, cell: Cell) -> int:
         most = design.games[cell]
-        return (
-            most
-            if cell.lineup in cheap
-            else min(math.ceil(stage / sharing.get(cell.variant, 1)), most)
-        )
+        if cell.lineup in cheap:
+            return most
+        share = stage / sharing.get(cell.variant, 1) / design.networks(cell.lineup)
+        return min(math.ceil(share), most)
 
     games = {cell: games_at(stages[0], cell) for cell in design.games}
     folder = planner.play(replace(design, games=games))

@@ -41,7 +41,7 @@ def foresee(plan: Plan, study: Study, choices: Choices, roster: Roster) -> Forec
 def play_earlier_stages(planner: Planner, design: Design) -> None:
     """The games that show whether a network was still learning. Its practice has played them."""
     for practice in design.outline.details.practices:
-        if earlier := before_last_stage(design, practice):
+        if earlier := before_last_stage(design, [practice]):
             planner.play(earlier, whole=True)
 
 
@@ -60,9 +60,7 @@ def complete(
     with planner.step(Step.CHECKS):
         if study.judges:
             versions = study.judged(outline, choices.judged(outline), *named)
-            play_challengers(
-                planner, folder, versions, choices.threshold if study.thorough else None
-            )
+            play_challengers(planner, folder, versions, study.thorough)
     reading = Presentation.of(folder, study, choices)
     if study.judges and study.thorough:
         planner.runner.tell(later("Analysing the games."))

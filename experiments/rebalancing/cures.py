@@ -26,8 +26,6 @@ def is_too_long(judged: Judged) -> bool:
 
 def needs_cure(check: Check, aimed: bool) -> bool:
     """A problem that the search saw counts only if the confirming games give some sign of it."""
-    if (price := check.proviso) and price.measures and price.status != Status.PROBLEM:
-        return False  # a rare effect that is not shown to be a poor choice
     if check.says(check.lead) == Status.PROBLEM:
         return True
     return aimed and (bool(check.ailing) or not check.passes(check.lead))

@@ -139,10 +139,14 @@ class EditSearch:
         for a, b in joined:
             yield tuple(edit for edit in self._edits if edit in (*a.edits, *b.edits))
 
+    def sound_parts(self, trial: Trial) -> list[Trial]:
+        """The smaller versions of a trial that `least` may give."""
+        parts = (self.trials[edits] for edits in _parts(trial.edits) if edits in self.trials)
+        return list(filter(self._is_sound, parts))
+
     def least(self, trial: Trial, gains: Gains) -> Trial:
         """The smallest part of a trial that should still give these gains."""
-        parts = (self.trials[edits] for edits in _parts(trial.edits) if edits in self.trials)
-        enough = [part for part in parts if self._is_sound(part) and part.gains >= gains]
+        enough = [part for part in self.sound_parts(trial) if part.gains >= gains]
         return min([*enough, trial], key=lambda each: _price(each.edits))
 
     def _is_sound(self, trial: Trial) -> bool:

@@ -66,7 +66,6 @@ def _borrow(planner: Planner, lender: Store) -> None:
     is_alike = theirs.engine_version == ours.engine_version and theirs.counts_idle_passes
     if is_alike and theirs.seed == ours.seed and not changed_probe(theirs, ours.probes):
         planner.lender = lender
-        planner.store.manifest.nudges = lender.manifest.nudges | planner.store.manifest.nudges
 
 
 def searched(

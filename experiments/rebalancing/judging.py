@@ -18,6 +18,10 @@ from sim.rules import Rules
 Tables = Sequence[tuple[Lineup, int]]  # each with its games, the leading one first
 
 
+def seated(tables: Tables) -> list[LineupGames]:
+    return [LineupGames(seats_of(lineup), games) for lineup, games in tables]
+
+
 @dataclass(frozen=True)
 class Judging:
     planner: Planner
@@ -26,20 +30,20 @@ class Judging:
     checks: bool = False  # without them it gives figures, and no status
     prices_card: bool = False  # the whole of it, wherever its effects are priced
 
-    def design(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> Design:
+    def design(
+        self, versions: Mapping[str, Rules], tables: Sequence[LineupGames], seed: int
+    ) -> Design:
         like = replace(self.planner.store.design, seed=seed)
-        seated = [LineupGames(seats_of(lineup), games) for lineup, games in tables]
-        return of_versions(like, versions, seated, self.figures, prices_card=self.prices_card)
+        return of_versions(like, versions, tables, self.figures, prices_card=self.prices_card)
 
     def play(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> list[Judged]:
         """Each version, as these tables play it on the deals of this seed."""
-        return self.judge(self.design(versions, tables, seed), list(versions))
+        return self.judge(self.design(versions, seated(tables), seed), list(versions))
 
     def judge(self, design: Design, versions: Sequence[str]) -> list[Judged]:
         folder = self.planner.play(design)
         play_earlier_stages(self.planner, design)
         if self.checks:
-            thresholds = self.thresholds if USE.key in self.figures else None
-            play_challengers(self.planner, folder, versions, thresholds)
+            play_challengers(self.planner, folder, versions, thorough=USE.key in self.figures)
         judge = Judge.of(folder, design.seconds, self.thresholds)
         return [judge(name) for name in versions]

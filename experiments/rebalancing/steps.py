@@ -4,19 +4,23 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from experiments.plan.details import Confirmed, NearMiss, SearchOutcome
+from agents.spec import AgentSpec
+from experiments.plan.details import Confirmed, Identity, NearMiss, Practice, SearchOutcome
+from experiments.plan.lineups import LEARNED, identity_of
+from experiments.plan.panels import PANEL, PRACTISING, SHIPPED
 from experiments.plan.plan import seats_of
 from experiments.plan.seeds import Deals, other_seed
 from experiments.rebalancing.cures import is_too_long, problems
 from experiments.rebalancing.edit_search import EditSearch, Trial, most_trials
 from experiments.rebalancing.found import START, compared
-from experiments.rebalancing.judging import Judging, Tables
+from experiments.rebalancing.judging import Judging, Tables, seated
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
 from experiments.running.outlook import Step, placeholder, unknown
 from experiments.running.planner import Planner
 from experiments.storage.rules_json import game_id
 from experiments.training.adapting import Adapting, adapted
+from experiments.verdict.companions import LineupGames
 from experiments.verdict.judge import Judged
 from experiments.verdict.topics import parties
 from experiments.verdict.topics.effects import USE
@@ -26,7 +30,8 @@ from experiments.words.say import Words
 from sim.rules import Rules
 
 _LOOKS = (4, 16)  # at the starting rules, as times the games of a trial
-_MOST_CONFIRMED = 6  # the starting rules, three offers, and a smaller version of two of them
+_MOST_PRACTISED = 4  # the starting rules, and three offers
+_MOST_CONFIRMED = 6  # those, and a smaller version of two offers
 
 
 def _at_length(request: Request, length: int) -> Tables:
@@ -35,17 +40,21 @@ def _at_length(request: Request, length: int) -> Tables:
 
 def _expect_search(request: Request, judging: Judging, trials: int) -> None:
     """So many first trials' worth of games may come after the next batch."""
-    design = judging.design({START: request.start}, _at_length(request, max(trials, 0)), 0)
+    design = judging.design({START: request.start}, seated(_at_length(request, max(trials, 0))), 0)
     judging.planner.expect({Step.SEARCH: [unknown(design)]})
 
 
-def _expect_confirming(request: Request, judging: Judging, versions: int) -> None:
-    """So many versions may be confirmed after the present one."""
-    design, count = judging.design({START: request.start}, request.confirming, 0), max(versions, 0)
+def _expect_confirming(
+    request: Request, judging: Judging, versions: int, practice: int = 0
+) -> None:
+    """So many versions may be confirmed after the present one, and so many games practised."""
+    design = judging.design({START: request.start}, seated(request.confirming), 0)
     pupil = seats_of(request.confirming[0][0])
-    practice = placeholder(design, START, request.start, pupil, count * request.train_games)
     judging.planner.expect(
-        {Step.CONFIRMATION: [practice, *(unknown(design) for _ in range(count))]}
+        {
+            Step.PRACTICE: [placeholder(design, START, request.start, pupil, practice)],
+            Step.CONFIRMATION: [unknown(design) for _ in range(max(versions, 0))],
+        }
     )
 
 
@@ -107,32 +116,55 @@ def _named(planner: Planner, rules: Rules) -> str:
 
 
 class _Confirming:
-    """The starting rules get the same practice and the same deals as each version."""
+    """One panel plays the starting rules and every version, on the same deals.
 
-    def __init__(self, request: Request, judging: Judging) -> None:
+    If there is practice, each of its networks practises them all, and their `smaller` versions.
+    """
+
+    def __init__(
+        self, request: Request, judging: Judging, versions: list[Rules], smaller: list[Rules]
+    ) -> None:
         self._request, self._judging = request, judging
         self._judged: dict[Rules, Judged] = {}
+        self._practices: list[Practice] = []
+        (lead, games), *seconds = request.confirming
+        networks = self._networks(lead.agents[0], versions, smaller)
+        each = -(-games // len(networks))
+        self._tables = [LineupGames([network], each) for network in networks]
+        self._tables += [LineupGames(seats_of(lineup), count) for lineup, count in seconds]
+
+    def _networks(
+        self, pupil: AgentSpec, versions: list[Rules], smaller: list[Rules]
+    ) -> list[Identity]:
+        """Those of the panel, which the store is told of."""
+        planner, request = self._judging.planner, self._request
+        panels = {PANEL: SHIPPED} if pupil.label == LEARNED else {}
+        networks = list(map(identity_of, SHIPPED)) if panels else [pupil.identity()]
+        if request.train_games:
+            named = {_named(planner, rules): rules for rules in (*versions, *smaller)}
+            lead = [LineupGames([pupil.identity()], request.confirming[0][1] // PRACTISING)]
+            design = self._judging.design(named, lead, planner.store.manifest.fresh_seed)
+            most = request.train_games * len(versions)
+            design = adapted(planner, Adapting(design, pupil, list(named), most))
+            panels, self._practices = design.panels, design.outline.details.practices
+            networks = [design.lineups[label][0] for label in list(panels.values())[-1]]
+        planner.store.design.outline.note(panels=panels)
+        return networks
 
     def __call__(self, rules: Rules) -> Judged:
         if rules not in self._judged:
             left = _MOST_CONFIRMED - len(self._judged) - 1
             _expect_confirming(self._request, self._judging, left)
-            self._judged[rules] = self._played(rules)
+            planner = self._judging.planner
+            name, seed = _named(planner, rules), planner.store.manifest.fresh_seed
+            design = self._judging.design({name: rules}, self._tables, seed)
+            practised = design.with_details(practices=self._practices)
+            (self._judged[rules],) = self._judging.judge(practised, [name])
         return self._judged[rules]
 
-    def _played(self, rules: Rules) -> Judged:
-        request, planner = self._request, self._judging.planner
-        name, seed = _named(planner, rules), planner.store.manifest.fresh_seed
-        design = self._judging.design({name: rules}, request.confirming, seed)
-        if request.train_games:
-            pupil = request.confirming[0][0].agents[0]
-            design = adapted(planner, Adapting(design, pupil, [name], request.train_games))
-        return self._judging.judge(design, [name])[0]
-
     def record(self, rules: Rules, expected: Sequence[str] = ()) -> Confirmed:
-        case = self(rules).case
-        tables = list(case.analysis.design.lineups.values())[: len(self._request.confirming)]
-        return Confirmed(case.variant, tables, list(expected))
+        tables = [table.seats for table in self._tables]
+        return Confirmed(self(rules).case.variant, tables, list(expected))
 
 
 def _near_miss(planner: Planner, trial: Trial | None, key: str) -> NearMiss | None:
@@ -151,7 +183,7 @@ def search_and_confirm(planner: Planner, request: Request) -> SearchOutcome:
     _expect_search(
         request, searching, _LOOKS[-1] + most_trials(len(request.edits), request.max_changes)
     )
-    _expect_confirming(request, judging, _MOST_CONFIRMED)
+    _expect_confirming(request, judging, _MOST_CONFIRMED, _MOST_PRACTISED * request.train_games)
     trials, tried, nearest = list[Trial](), 0, {}
     with planner.step(Step.SEARCH):
         seen = _diagnose(request, searching)
@@ -161,12 +193,14 @@ def search_and_confirm(planner: Planner, request: Request) -> SearchOutcome:
             nearest = {key: _near_miss(planner, search.nearest(key), key) for key in left}
             tried = len(search.trials)
     with planner.step(Step.CONFIRMATION):
-        confirmed = _Confirming(request, judging)
+        smaller = [part.rules for trial in trials for part in search.sound_parts(trial)]
+        versions = [request.start, *(trial.rules for trial in trials)]
+        confirmed = _Confirming(request, judging, versions, smaller)
         start = confirmed(request.start)
         # An edit goes if fresh games do not bear out its cure.
         for _ in range(0 if request.aim else request.max_changes - 1):
-            versions = [(confirmed(trial.rules), sorted(trial.mends)) for trial in trials]
-            _, offers = compared(Words(), start, versions, aims, request.strict_minutes)
+            judged = [(confirmed(trial.rules), sorted(trial.mends)) for trial in trials]
+            _, offers = compared(Words(), start, judged, aims, request.strict_minutes)
             pairs = zip(trials, offers, strict=True)
             lesser = (search.least(trial, offer.gains or trial.gains) for trial, offer in pairs)
             trials = list({trial.edits: trial for trial in lesser}.values())

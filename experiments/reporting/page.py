@@ -31,7 +31,7 @@ def _with_commands(text: str) -> Markup:
 
 def _placed(value: float, picture: Picture, unknown: float = 0.0) -> float:
     """From 0 to 1, along the picture's bars."""
-    top = 1.1 * max(1.3 * (picture.line or 0), *(row.value for row in picture.rows.values()))
+    top = 1.1 * max(1.3 * (picture.line or 0), 0, *(row.value for row in picture.rows.values()))
     return min(max(value / (top or 1), 0), 1) if math.isfinite(value) else unknown
 
 

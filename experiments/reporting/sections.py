@@ -10,12 +10,14 @@ from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Unit
 from experiments.verdict.grid import Entry, Grid, Row, Version
 from experiments.verdict.judge import Judged
+from experiments.verdict.measures import Role
 from experiments.verdict.topic import Judgement, Topic
-from experiments.verdict.topics import TOPICS
+from experiments.verdict.topics import TOPICS, effects
 from experiments.verdict.wording import range_of
-from experiments.words.names import table_name
+from experiments.words.names import EFFECT_LABELS, table_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, capital, paragraph
+from sim.messages import later
 
 MOST_ROWS = 120  # versions on a page; versions.csv has them all
 _LINES_ABOVE, _LINES_SHOWN = 2, 7
@@ -86,7 +88,7 @@ def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
     if figure.picture is None:
         return []
     pictures = {}
-    for each in check.measures[:_MOST_TABLES]:
+    for each in [each for each in check.measures if each.role != Role.PANEL][:_MOST_TABLES]:
         table = table_name(say, case.analysis.design, each.lineup)
         pictures[table] = figure.picture(say, case.rules, each, check.threshold)
     lead = next(iter(pictures.values()))
@@ -99,19 +101,13 @@ def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
 
 
 def _opinions(say: Words, check: Check) -> str:
-    """A gap that may be all noise is left out, since few games always show one."""
-    values = [
-        each.estimate
-        for each in check.measures
-        if each is check.lead or (each.trusted and each.heard and not each.clipped)
-    ]
-    if len(values) < 2:
+    if not check.range:
         return ""
     return say(
-        "Across {count} kinds of bot, {figure} is {range}.",
-        count=len(values),
+        "Over our {count} bots, {figure} is {range}.",
+        count=len(check.voices),
         figure=check.name(say),
-        range=range_of(say, check, min(values), max(values)),
+        range=range_of(say, check, *check.range),
     )
 
 
@@ -134,6 +130,25 @@ def _figures_table(say: Words, judgement: Judgement) -> list[Table]:
     return [Table(say("The figures"), [*header, say("Games played")], rows)] if rows else []
 
 
+def _use_values_table(say: Words, judgement: Judgement) -> list[Table]:
+    """Each use value, beside the holder's wins."""
+    case, rows = judgement.case, []
+    labels = EFFECT_LABELS | {effects.WHOLE_CARD: later("The whole card")}
+    for name, group in (
+        effects.sole_holders(case).items() if judgement.topic is effects.TOPIC else ()
+    ):
+        tables = [each for each in case.tables if case.analysis.use_value(each, group)]
+        gains = filter(None, (case.analysis.use_value(table, group) for table in tables))
+        wins = filter(None, (case.analysis.level(table, group, effects.WINS) for table in tables))
+        if tables:
+            gained = Unit.POINTS.span(say, (row.value for row in gains), short=True)
+            rows.append(
+                [say(labels[name]), gained, Unit.PERCENT.span(say, (r.value for r in wins))]
+            )
+    header = ["", say("Wins gained by playing it"), say("Games won")]
+    return [Table(say("For whoever holds the only card"), header, rows)] if rows else []
+
+
 def topic_sections(say: Words, judged: Judged) -> Iterator[Section]:
     """Of one version, at every table that played it."""
     for judgement in (each for each in judged.topics.values() if each.figures):
@@ -142,7 +157,7 @@ def topic_sections(say: Words, judged: Judged) -> Iterator[Section]:
             _heading(say, topic),
             charts=[chart for check in checks for chart in _rates_chart(say, judgement, check)],
             notes=list(filter(None, [paragraph(*(_opinions(say, check) for check in checks))])),
-            tables=_figures_table(say, judgement),
+            tables=[*_figures_table(say, judgement), *_use_values_table(say, judgement)],
             anchor=topic.name,
         )
 

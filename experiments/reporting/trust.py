@@ -7,21 +7,23 @@ from experiments.reporting.sections import MOST_ROWS
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import CHALLENGERS
-from experiments.words.names import EFFECTS, table_name
+from experiments.words.names import table_name
 from experiments.words.say import Words, paragraph
 
 
 def _practice(say: Words, case: Case) -> str:
-    if not (practice := case.trust.practices.get(case.tables[0])):
+    practices = [case.trust.practices[each] for each in case.panel if each in case.trust.practices]
+    if not practices:
         return ""
-    if practice.settled:
+    games = sum(each.stages[-1] for each in practices)
+    if all(each.settled for each in practices):
         return say(
             "The leading bots first practised for {n} games, until their play stopped changing.",
-            n=practice.stages[-1],
+            n=games,
         )
     return say(
         "The leading bots first practised for {n} games, and their play was still changing.",
-        n=practice.stages[-1],
+        n=games,
     )
 
 
@@ -31,13 +33,10 @@ def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
             if found := case.trust.challenge(table, case.variant, challenger):
                 name = table_name(say, case.analysis.design, table)
                 yield say("{agent} among {others}", agent=challenger, others=name), found
-    for effect, name in EFFECTS.items():
-        if found := case.trust.nudged(case.variant, effect):
-            yield say("A player made to play {effect}", effect=say(name)), found
 
 
 def _result(say: Words, cases: list[Case]) -> str:
-    challenges = (case.trust.challenge(case.tables[0], case.variant) for case in cases)
+    challenges = (case.trust.challenge(t, case.variant) for case in cases for t in case.panel)
     if not (found := list(filter(None, challenges))):
         return ""
     best = max(found, key=lambda each: each.win / each.par)

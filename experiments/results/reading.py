@@ -7,6 +7,8 @@ from typing import Self
 from experiments.playtests.fitting import Playtests
 from experiments.results.kind import Listed, StudyKind
 from experiments.stats.analysis import Analysis
+from experiments.stats.effects import arms_of
+from experiments.stats.rows import Level
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
 from experiments.verdict import cautions, scorecard
@@ -15,6 +17,7 @@ from experiments.verdict.companions import with_companions
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import METRICS, Judge
 from experiments.verdict.topic import Case
+from experiments.verdict.topics.effects import sole_holders
 from experiments.verdict.wording import Verdict, worded
 from experiments.words.names import OPTIONS, options_of
 from experiments.words.say import Words
@@ -91,14 +94,34 @@ class Reading:
     @cached_property
     def evidence(self) -> Analysis:
         """All that a verdict needs."""
-        if self.whole is self.folder and set(_FOR_A_VERDICT) <= set(self.study.metrics):
-            return self.analysis
+        is_no_larger = len(arms_of(self.whole)) == len(arms_of(self.folder))
+        is_no_larger &= self.whole.design.outline.comparisons == self.analysis.outline.comparisons
+        if is_no_larger and set(_FOR_A_VERDICT) <= set(self.study.metrics):
+            return replace(self.analysis, folder=self.whole)  # only abstainers are added
         fit = self.playtests.fit if self.playtests else None
         return Analysis.of(self.whole, self.seconds, _FOR_A_VERDICT, fit)
 
     @cached_property
     def judge(self) -> Judge:
         return Judge(self.evidence, self.choices.threshold)
+
+    @cached_property
+    def use_values(self) -> list[Level]:
+        """Rows of summary.csv: each version's by effect, and those of the study's own groups."""
+        evidence, outline = self.evidence, self.folder.design.outline
+        groups = {(group, ""): group for group in filter(outline.is_sole_holder, outline.groups)}
+        for version in self.study.judged(outline, self.variant) if evidence.outline.groups else ():
+            priced = sole_holders(self.judge(version).case)
+            groups |= {(version, subject): group for subject, group in priced.items()}
+        lineups = [
+            label for each in evidence.lineups for label in (evidence.design.pooled(each), each)
+        ]
+        return [
+            row._replace(variant=variant, subject=subject)
+            for lineup in dict.fromkeys(lineups)
+            for (variant, subject), group in groups.items()
+            if (row := evidence.use_value(lineup, group))
+        ]
 
     @cached_property
     def listed(self) -> dict[str, Listed]:

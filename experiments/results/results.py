@@ -1,7 +1,7 @@
 """A results folder, as DataFrames."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from experiments.results.plots import Plots
 from experiments.results.presentation import Presentation
 from experiments.running.runner import Runner
 from experiments.stats.own_figure import OwnFigure
-from experiments.stats.row_table import RowTable
+from experiments.stats.use_values import USE_VALUE
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.records import records
 from experiments.verdict.scorecard import scorecard
@@ -30,7 +30,7 @@ from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
 
 _BOARD = "verdict-board.csv"
-_IN_JSON = [*BRIEF, "holder_win_rate"]
+_IN_JSON = [*BRIEF, "holder_win_rate", USE_VALUE]
 
 
 class Results:
@@ -134,7 +134,12 @@ class Results:
     @property
     def summary(self) -> pd.DataFrame:
         """Each variant's own means and rates, with 95% intervals."""
-        return self._reading.analysis.levels.frame()
+        return pd.concat(self._summary_parts(), ignore_index=True)
+
+    def _summary_parts(self) -> Iterator[pd.DataFrame]:
+        yield from self._reading.analysis.levels.parts()
+        if use_values := self._reading.use_values:
+            yield pd.DataFrame(use_values)
 
     @property
     def effects(self) -> pd.DataFrame:
@@ -205,7 +210,7 @@ class Results:
         analysis = self._reading.analysis
         return {
             "effects": analysis.effects.parts,
-            "summary": analysis.levels.parts,
+            "summary": self._summary_parts,
             "versions": lambda: [self.versions],
             "checks": lambda: [self.checks],
         }
@@ -252,8 +257,8 @@ class Results:
     def _json(self) -> str:
         """What `--json` prints. The bulkier metrics are left to the CSV files."""
 
-        def brief(table: RowTable[Any]) -> pd.DataFrame:
-            return pd.concat(part[part["metric"].isin(_IN_JSON)] for part in table.parts())
+        def brief(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+            return pd.concat(part[part["metric"].isin(_IN_JSON)] for part in parts)
 
         reading, real = self._reading, self._reading.playtests
         return document(
@@ -270,8 +275,8 @@ class Results:
             versions=self.versions,
             checks=self.checks,
             findings=self.findings,
-            summary=brief(reading.analysis.levels),
-            effects=brief(reading.analysis.effects),
+            summary=brief(self._summary_parts()),
+            effects=brief(reading.analysis.effects.parts()),
             playtests=real and playtest_records.record(reading.evidence, real),
             **self._own_parts(),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from agents.habits import ABSTAINING
 from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
@@ -27,8 +28,10 @@ class Roster:
             self.add(agent)
 
     def add(self, agent: AgentSpec) -> Identity:
-        """Let this agent be seated, and return the identity that a store knows it by."""
+        """Let this agent be seated, abstaining too, and return its identity in a store."""
         self._agents[agent_key(agent.identity())] = agent
+        if not agent.habit:
+            self.add(agent.with_habit(ABSTAINING))
         return agent.identity()
 
     def _built_in(self, identity: Identity) -> AgentSpec | None:

@@ -1,15 +1,17 @@
 """A folder's figures, with the look-ups that reports need."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from experiments.plan.lineups import ranked
-from experiments.plan.model import Cell, Design, Outline
+from experiments.plan.model import Design, Outline
 from experiments.stats.effects import analyse
 from experiments.stats.pace_fit import MINUTES, Fit
 from experiments.stats.row_table import RowTable
 from experiments.stats.rows import Effect, Level
+from experiments.stats.scan import Arm
+from experiments.stats.use_values import difference_error, use_value
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
 from sim.rules import Seconds
@@ -22,6 +24,7 @@ class Analysis:
     levels: RowTable[Level]
     effects: RowTable[Effect]
     fit: Fit | None = None  # if `seconds` come from real games
+    _use_values: dict[tuple[str, str], Level | None] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -43,16 +46,18 @@ class Analysis:
 
     @cached_property
     def lineups(self) -> list[str]:
-        """Those with any game stored, the main table first."""
-        return ranked(self.design, self.levels.lineups)
+        """Those with any game stored, the main table first. A panel is not among them."""
+        return ranked(self.design, filter(self.design.lineups.__contains__, self.levels.lineups))
 
     @property
     def main_table(self) -> str:
-        return self.lineups[0]
+        """The label of the leading panel, or else of the first lineup."""
+        panel = self.design.pooled(self.lineups[0])
+        return panel if panel in self.levels.lineups else self.lineups[0]
 
     def played(self, lineup: str, arms: Iterable[str]) -> list[int]:
-        """How many games each variant of these arms has."""
-        cells = [Cell(variant, lineup) for arm in arms for variant in self.outline.members(arm)]
+        """How many games each variant of these arms has, by each network if it is a panel."""
+        cells = [cell for arm in arms for cell in self.design.cells(arm, lineup)]
         return [ranges.count(self.folder.coverage(c)) for c in cells if c in self.design.games]
 
     def rows(
@@ -79,3 +84,13 @@ class Analysis:
     def level(self, lineup: str, variant: str, metric: str, subject: str = "") -> Level | None:
         rows = self.level_rows(lineup, variant, metric)
         return next((row for row in rows if row.subject == subject), None)
+
+    def use_value(self, lineup: str, group: str) -> Level | None:
+        """Of a group of sole holders, if that table has played it, and has abstained in it too."""
+        if (lineup, group) not in self._use_values:
+            self._use_values[lineup, group] = use_value(Arm(self.folder, group, lineup))
+        return self._use_values[lineup, group]
+
+    def use_value_error(self, lineup: str, one: str, other: str) -> float:
+        """The standard error of the difference between two groups' use values."""
+        return difference_error(Arm(self.folder, one, lineup), Arm(self.folder, other, lineup))

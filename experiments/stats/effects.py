@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from experiments.plan.model import Design, abstaining_label
 from experiments.stats.estimator import Estimate, with_unseen_steps
 from experiments.stats.intervals import with_intervals, with_tests
 from experiments.stats.metrics import METRICS, Vignette, vignettes_of
@@ -74,10 +75,19 @@ def _vignettes(arm: Arm) -> tuple[Vignette, ...]:
     return tuple(each for board in boards for each in vignettes_of(board))
 
 
+def _lineups(design: Design) -> list[str]:
+    """Each panel comes before its networks. Those who abstain are there only for use values."""
+    labels = dict.fromkeys(
+        label for each in design.lineups for label in (design.pooled(each), each)
+    )
+    abstainers = set(map(abstaining_label, labels))
+    return [label for label in labels if label not in abstainers]
+
+
 def arms_of(folder: Folder) -> list[Arm]:
     design = folder.design
     names = [*design.outline.variants, *design.outline.groups]
-    arms = (Arm(folder, name, lineup) for lineup in design.lineups for name in names)
+    arms = (Arm(folder, name, lineup) for lineup in _lineups(design) for name in names)
     return [arm for arm in arms if design.has(arm.name, arm.lineup)]
 
 
@@ -88,7 +98,7 @@ def comparisons_of(folder: Folder) -> list[Comparison]:
         terms = [(1.0, each.first), (1.0, each.second), (-1.0, each.base)]
         asked.append((each.name, ADDITIVE, each.both, terms))
     found = []
-    for lineup in folder.design.lineups:
+    for lineup in _lineups(folder.design):
         for name, reference, variant, terms in asked:
             against = tuple((sign, Arm(folder, arm, lineup)) for sign, arm in terms)
             found.append(Comparison(name, reference, Arm(folder, variant, lineup), against))
@@ -105,8 +115,8 @@ def tabulate(
 ) -> Tables:
     # A group's members are not reported one by one unless they are compared.
     compared = {arm for each in comparisons for arm in each.arms}
-    grouped = {cell for arm in arms if len(arm.cells) > 1 for cell in arm.cells}
-    arms = [a for a in arms if a in compared or len(a.cells) > 1 or a.cells[0] not in grouped]
+    grouped = {cell for arm in arms if arm.is_group for cell in arm.cells}
+    arms = [a for a in arms if a in compared or a.is_group or not grouped.issuperset(a.cells)]
     unreported, levels = dict.fromkeys(arms), RowTable(Level)
     alone = [arm for arm in arms if arm not in compared]
 
@@ -249,7 +259,7 @@ def _effect_rows(
 def _prices_card(arms: Sequence[Arm]) -> bool:
     """Only an average over every seat separates the card's worth from the seat's."""
     with_holders = [arm for arm in arms if not _is_fixed(arm, "holder_win_rate")]
-    return bool(with_holders) and all(len(arm.cells) > 1 for arm in with_holders)
+    return bool(with_holders) and all(arm.is_group for arm in with_holders)
 
 
 def unpaired(sides: Sequence[Estimate]) -> Estimate:

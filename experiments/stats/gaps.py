@@ -11,6 +11,7 @@ from experiments.stats.block import Block
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.stats.metrics import METRICS
 from experiments.stats.scan import Arm, block_size, segments
+from experiments.stats.use_values import USE_VALUE, gains, shared_games
 from experiments.storage import ranges
 from sim.packing import deal_key
 
@@ -24,9 +25,15 @@ class Rate(NamedTuple):
     metric: str
     subject: str
 
+    @property
+    def coverage(self) -> ranges.Ranges:
+        return shared_games(self.arm) if self.metric == USE_VALUE else self.arm.coverage
+
 
 def _wins_and_chances(arm: Arm, metric: str, first: int, last: int) -> dict[str, np.ndarray]:
     """For each subject, its values and its weights in these games. A group's cells are averaged."""
+    if metric == USE_VALUE:
+        return {"": np.stack([gains(arm, [(first, last)]), np.ones(last - first + 1)])}
     totals: dict[str, np.ndarray] = {}
     for cell in arm.cells:
         block = Block.of(arm.folder, cell, first, last, arm.folder.design.seconds)
@@ -48,10 +55,10 @@ def _joint_estimate(rates: Sequence[Rate], shared: ranges.Ranges) -> tuple[np.nd
             sums += terms.sum(axis=1)
             products += terms @ terms.T
     means = sums[::2] / sums[1::2]
-    slopes = np.zeros((len(rates), len(sums)))
+    jacobian = np.zeros((len(rates), len(sums)))
     for i, (mean, weight) in enumerate(zip(means, sums[1::2], strict=True)):
-        slopes[i, 2 * i : 2 * i + 2] = 1 / weight, -mean / weight
-    return means, slopes @ products @ slopes.T
+        jacobian[i, 2 * i : 2 * i + 2] = 1 / weight, -mean / weight
+    return means, jacobian @ products @ jacobian.T
 
 
 def _ordered_pairs(places: range, size: int) -> np.ndarray:
@@ -85,7 +92,7 @@ def gap_difference(
     """
     rates = [*before, *after]
     arms = {rate.arm for rate in rates}
-    shared = functools.reduce(ranges.common, (arm.coverage for arm in arms))
+    shared = functools.reduce(ranges.common, (rate.coverage for rate in rates))
     deals = {(arm.folder.design.seed, deal_key(arm.rules)) for arm in arms}
     if len(deals) > 1 or (games := ranges.count(shared)) < FEWEST_GAMES:
         return None

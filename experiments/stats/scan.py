@@ -26,7 +26,7 @@ _GAMES_A_CELL = 8_000  # that could be summed in the time that opening one takes
 
 @dataclass(frozen=True)
 class Arm:
-    """A variant of one lineup, or a group of variants averaged game by game."""
+    """A variant of one lineup. A group of variants, or a panel, is averaged game by game."""
 
     folder: Folder
     name: str
@@ -36,7 +36,11 @@ class Arm:
 
     @functools.cached_property
     def cells(self) -> list[Cell]:
-        return [Cell(each, self.lineup) for each in self.folder.design.outline.members(self.name)]
+        return self.folder.design.cells(self.name, self.lineup)
+
+    @property
+    def is_group(self) -> bool:
+        return len(self.folder.design.outline.members(self.name)) > 1
 
     @property
     def rules(self) -> Rules:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from agents.bot_reads import ABSENT, CHANGED, Hashes, hashes_now
 from agents.spec import AgentSpec
 from experiments.errors import RunError
+from experiments.plan.model import abstaining_label
 from experiments.storage.files import write_files, writing_to
 from sim.errors import InputError
 from sim.language import say
@@ -28,6 +29,8 @@ class BotData:
     def __init__(self, path: Path, agents: Sequence[AgentSpec]) -> None:
         self.path = path
         self._codes = {agent.label: agent.bot.code for agent in agents if agent.bot}
+        # A bot that abstains from the Super Joker reads its files under another label.
+        self._readers = self._codes | {abstaining_label(k): code for k, code in self._codes.items()}
         self._stored = _read(path / BOT_DATA) if self._codes else {}
         self._hashes = {label: Hashes(hashes) for label, hashes in self._stored.items()}
 
@@ -74,7 +77,7 @@ class BotData:
         """Bots from one file share their modules, and so whatever any of them has read."""
         for reader, hashes in reads.items():
             for label, code in self._codes.items():
-                if code == self._codes[reader]:
+                if code == self._readers[reader]:
                     yield from ((label, *file) for file in hashes.items())
 
 

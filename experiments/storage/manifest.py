@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -14,8 +14,8 @@ from experiments.plan.details import Details, Identity, Seats
 from experiments.plan.model import Cell, Design, Interaction, Outline
 from experiments.storage import migration
 from experiments.storage.files import MANIFEST
-from experiments.storage.rules_json import Rows, boards_from, digest, game_id, rules_json
-from experiments.storage.stored_cell import AgentKey, StoredCell, agent_key
+from experiments.storage.rules_json import Rows, boards_from, digest, rules_json
+from experiments.storage.stored_cell import StoredCell
 from sim.board import District
 from sim.errors import InputError
 from sim.rules import Rules, Seconds
@@ -28,17 +28,8 @@ _KEYS = {
     *("interactions", "details", "experiment", "evidence"),
 }
 _EXPERIMENT_KEYS = {"seed", "engine_version", "variants", "boards", "lineups", "probes"}
-_EVIDENCE_KEYS = {"cells", "nudges", "rules", "boards", "agents"}
+_EVIDENCE_KEYS = {"cells", "rules", "boards", "agents", "nudges"}  # the last is no longer read
 _DETAILS = TypeAdapter(Details)
-
-
-class Nudging(NamedTuple):
-    """What came of the search for a player who plays a rare effect more often."""
-
-    rules: Rules
-    effect: str
-    agent: Identity  # who was nudged
-    seats: Seats  # the nudged player among others like it; empty if no nudge gets the effect played
 
 
 @dataclass
@@ -46,16 +37,7 @@ class Manifest:
     design: Design  # the study's own cells
     fresh_seed: int  # of the games that confirm a finding
     evidence: list[StoredCell] = field(default_factory=list)  # the cells that its questions need
-    nudges: dict[tuple[str, str, AgentKey], Nudging] = field(default_factory=dict)
     finished: bool = False  # whether the last command played all that it needed
-
-    def note(self, nudging: Nudging) -> None:
-        self.nudges[game_id(nudging.rules), nudging.effect, agent_key(nudging.agent)] = nudging
-
-    def nudged_seats(self, rules: Rules, effect: str, agent: Identity) -> Seats | None:
-        """None if no nudge was looked for."""
-        found = self.nudges.get((game_id(rules), effect, agent_key(agent)))
-        return found.seats if found else None
 
 
 def package_version() -> str:
@@ -108,14 +90,9 @@ def _evidence_json(manifest: Manifest) -> dict[str, Any]:
         }
         for cell in manifest.evidence
     ]
-    # The first of a nudging's agents is the one that was nudged.
-    nudges = [
-        {"effect": each.effect, **places(each.rules, [each.agent, *each.seats])}
-        for each in manifest.nudges.values()
-    ]
     boards: dict[str, Rows] = {}
     listed = [rules_json(each, boards) for each in rules]
-    return {"cells": cells, "nudges": nudges, "rules": listed, "boards": boards, "agents": agents}
+    return {"cells": cells, "rules": listed, "boards": boards, "agents": agents}
 
 
 def to_json(manifest: Manifest, stored: Mapping[Cell, int]) -> Iterator[bytes]:
@@ -265,7 +242,4 @@ def _manifest(contents: dict[str, Any]) -> Manifest:
             int(cell["number"]),
         )
         manifest.evidence.append(stored)
-    for each in evidence["nudges"]:
-        agent, *seats = (agents[place] for place in each["agents"])
-        manifest.note(Nudging(rules[each["rules"]], each["effect"], agent, seats))
     return manifest

@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.plan.lineups import LEARNED, identity_of, nudged_agent
 from experiments.plan.other_games import USUALLY_VARIED
 from experiments.plan.practice import PRACTICE
 from experiments.plan.seeds import Deals, other_seed
@@ -100,7 +99,7 @@ def _inner_manifests(folder: Path, outer: Json | None) -> Inner:
 
 
 def _evidence(inner: Inner) -> Json:
-    evidence: Json = {"cells": [], "nudges": [], "rules": [], "boards": {}, "agents": []}
+    evidence: Json = {"cells": [], "rules": [], "boards": {}, "agents": []}
 
     def places(rules: Json, agents: list[Json]) -> Json:
         first = len(evidence["agents"])
@@ -116,16 +115,6 @@ def _evidence(inner: Inner) -> Json:
             where = {"seed": experiment["seed"], "folder": name, "number": number}
             what = places(variants[cell["variant"]], lineups[cell["lineup"]])
             evidence["cells"].append(cell | where | what)
-        for variant, effects in manifest["notes"].get("nudged", {}).items():
-            tables = [lineups[c["lineup"]] for c in manifest["cells"] if c["variant"] == variant]
-            for effect, labels in effects.items():
-                seats = lineups[",".join(labels)] if labels else []
-                # Where no nudge worked, the table that was checked first shows who was tried.
-                agent = nudged_agent(
-                    seats[-1:] or [t[-1] for t in tables] or [identity_of(LEARNED)]
-                )
-                what = places(variants[variant], [agent, *seats])
-                evidence["nudges"].append({"effect": effect} | what)
     return evidence
 
 

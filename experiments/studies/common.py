@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Mapping
 
 from agents.selfplay.lineup import Lineup
-from experiments.plan.lineups import LEARNED, OTHER_TRAININGS
 from experiments.plan.model import Outline
+from experiments.plan.panels import shared_out
 from experiments.plan.plan import Games
 from experiments.verdict.topics.effects import rival_effects
 from experiments.verdict.twins import PRICED_WITH_OPINION
@@ -36,8 +36,9 @@ def add_effects_alone(
     return list(groups)
 
 
-def lineups(
-    learned: Games, other_trainings: Games, others: Mapping[str, Games]
-) -> list[tuple[Lineup, Games]]:
-    tables = {LEARNED: learned, **dict.fromkeys(OTHER_TRAININGS, other_trainings), **others}
-    return [(Lineup.parse(names), games) for names, games in tables.items() if games]
+def lineups(learned: Games, others: Mapping[str, Games]) -> list[tuple[Lineup, Games]]:
+    """The shipped trainings share the games of `learned`."""
+    return [
+        *shared_out(learned),
+        *((Lineup.parse(names), games) for names, games in others.items()),
+    ]

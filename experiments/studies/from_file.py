@@ -46,7 +46,7 @@ def _heat_maps(reading: Reading) -> Iterator[Section]:
 
 def _sections(reading: Reading) -> Iterator[Section]:
     say, groups = reading.say, reading.analysis.outline.groups
-    worths = {name: card_worth(say, reading.analysis, name, len(groups)) for name in groups}
+    worths = {name: card_worth(reading, name) for name in groups}
     lines = [say("“{name}”: {text}", name=name, text=text) for name, text in worths.items() if text]
     if lines:
         yield Section(say("What is the Super Joker worth?"), lines, printed=True)

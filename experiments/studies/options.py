@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from experiments.plan.model import Interaction, Outline
+from experiments.plan.panels import shared_out
 from experiments.plan.plan import Proposal
 from experiments.reporting.city import vignette_map
 from experiments.reporting.content import Chart, Section
@@ -38,15 +39,12 @@ def propose(rules: Rules) -> Proposal:
         counts |= {seat: effect for group in effects for seat in outline.members(group)}
         return {variant: count for variant, count in counts.items() if count}
 
-    # The main table can rule out a gap of 5 percentage points between parties, and measures that
-    # between effects within 2. The rest need only show a large disagreement with it.
-    second_opinions = {
-        "greedy": games(20_000, 5_000, 2_000),
-        "learned" + ",novice" * (rules.players - 1): games(1_200),
-    }
-    main = games(6_000, 400, 1_300) | {"super_joker": 2_000}  # with no vignette to favour a party
-    tables = lineups(main, games(600, 100, 100), second_opinions)
-    return Proposal(outline, tables, set(SWITCHES))
+    # The panel can rule out a gap of 5 percentage points between parties, and each of its networks
+    # measures a use value within 3. `greedy` need only show a large disagreement with it.
+    main = games(6_000, 750, 750) | {"super_joker": 2_100}  # with no vignette to favour a party
+    among_beginners = shared_out(games(1_200), ",novice" * (rules.players - 1))
+    tables = lineups(main, {"greedy": games(20_000, 5_000, 2_000)})
+    return Proposal(outline, [*tables, *among_beginners], set(SWITCHES))
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
@@ -80,8 +78,8 @@ def _map(reading: Reading) -> Chart:
 def _sections(reading: Reading) -> Iterator[Section]:
     say, analysis = reading.say, reading.analysis
     each_option = grid_section(say, reading.grid, say("What does each option do?"))
-    worth = card_worth(say, analysis, "sole_holder", 1)
-    yield replace(each_option, notes=[*each_option.notes, worth])
+    worth = card_worth(reading, "sole_holder")
+    yield replace(each_option, notes=[*each_option.notes, *filter(None, [worth])])
     if analysis.rows(analysis.main_table, "opinion", HELD):
         yield Section(say("What does each vignette do?"), charts=[_map(reading)])
 

@@ -12,9 +12,10 @@ from experiments.results.kind import Listed
 from experiments.results.reading import Reading
 from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
+from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.studies.common import lineups
-from experiments.verdict.changes import effect_said, is_clear
-from experiments.verdict.topics.effects import WORTH
+from experiments.verdict.figures import Unit
+from experiments.verdict.topics.effects import net_wins_said
 from experiments.verdict.twins import PRICED_WITH_OPINION
 from experiments.words import names
 from experiments.words.say import Words, paragraph
@@ -22,8 +23,8 @@ from sim.messages import later
 from sim.rules import EFFECTS, Rules
 
 BALLOT_VALUES = range(1, 6)
-_LOOKS = 1 + len(EFFECTS)
-_ALONE = later("Wins with the only card (dashes: a fair share)")
+_LOOKS = len(EFFECTS)
+_GAINED = later("Wins that the only holder gains by playing the card")
 
 
 def propose(rules: Rules) -> Proposal:
@@ -54,17 +55,24 @@ def propose(rules: Rules) -> Proposal:
     headlines = ["base", "one_card", *only]
     taken_away = [f"one_without_{effect}" for effect in EFFECTS]
     tables = lineups(
-        outline.each(1_000) | outline.each(3_000, *headlines, *taken_away),
-        outline.each(1_000, *headlines, "all_card"),
+        outline.each(900) | outline.each(2_400, *headlines, *taken_away),
         {"greedy": outline.each(10_000), "montecarlo": outline.each(300, *headlines)},
     )
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
     return Proposal(outline, tables, overrides, record=200)
 
 
-def card_worth(say: Words, analysis: Analysis, group: str, looks: int) -> str:
-    what = say("For a player who alone holds the Super Joker, the chance of winning")
-    return effect_said(say, what, analysis.effect(analysis.main_table, group, WORTH), looks)
+def card_worth(reading: Reading, group: str) -> str:
+    """The use value of the card that a group's sole holders have, and their wins beside it."""
+    say, case = reading.say, reading.judge(reading.variant).case
+    heard = [*case.panel, *filter(case.is_heard, case.opinions)]
+    if not (rows := list(filter(None, (case.analysis.use_value(each, group) for each in heard)))):
+        return ""
+    gained = Unit.POINTS.span(say, (row.value for row in rows))
+    return paragraph(
+        say("Playing the Super Joker gains its only holder {range}.", range=gained),
+        net_wins_said(say, case, group, say("the Super Joker")),
+    )
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
@@ -74,48 +82,61 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
     ]
 
 
-def _wins(analysis: Analysis, group: str) -> Point | None:
-    return point(analysis.level(analysis.main_table, group, WORTH))
+def _gain(analysis: Analysis, group: str) -> Point | None:
+    return point(analysis.use_value(analysis.main_table, group))
 
 
 def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
     only, without = say("With only this effect"), say("With all the others")
     labels = {effect: str(say(label)) for effect, label in names.EFFECT_LABELS.items()}
     series: Series = {
-        only: {labels[e]: _wins(analysis, f"one_only_{e}") for e in EFFECTS},
-        without: {labels[e]: _wins(analysis, f"one_without_{e}") for e in EFFECTS},
+        only: {labels[e]: _gain(analysis, f"one_only_{e}") for e in EFFECTS},
+        without: {labels[e]: _gain(analysis, f"one_without_{e}") for e in EFFECTS},
     }
-    fair = 100 / analysis.outline.rules("base").players
-    return forest("worth", say(_ALONE), series, say("Percent"), line=fair)
+    return forest("worth", say(_GAINED), series, say("Percentage points"), line=0)
+
+
+def _taking_away(say: Words, analysis: Analysis) -> Iterator[str]:
+    """What the card's use value loses without each effect."""
+    table, spared = analysis.main_table, []
+    whole = analysis.use_value(table, "one_card")
+    for effect, name in names.EFFECTS.items():
+        if not (whole and (rest := analysis.use_value(table, f"one_without_{effect}"))):
+            continue
+        error = analysis.use_value_error(table, whole.variant, rest.variant)
+        games = min(whole.games, rest.games)
+        if games >= FEWEST_GAMES and abs(whole.value - rest.value) > margin_of(
+            error, games, _LOOKS
+        ):
+            yield say(
+                "Without {effect}, that gain goes from {a} to {b}.",
+                effect=say(name),
+                a=say.number(100 * whole.value),
+                b=Unit.POINTS.span(say, [rest.value]),
+            )
+        else:
+            spared.append(say(name))
+    if spared:
+        yield say("Taking away {effects} makes no clear difference.", effects=say.one_of(spared))
 
 
 def _answers(reading: Reading) -> Iterator[Section]:
-    say, analysis, missed, spared = reading.say, reading.analysis, [], []
-    for effect, name in names.EFFECTS.items():
-        row = analysis.effect(analysis.main_table, f"one_without_{effect}", WORTH)
-        if row and is_clear(row, _LOOKS):
-            what = say("Without {effect}, that chance", effect=say(name))
-            missed.append(effect_said(say, what, row, _LOOKS))
-        elif row:
-            spared.append(say(name))
-    if spared:
-        effects = say.one_of(spared)
-        missed.append(say("Taking away {effects} makes no clear difference.", effects=effects))
-    worth = card_worth(say, analysis, "one_card", _LOOKS)
-    yield Section("", [paragraph(worth, *missed)], charts=_worth_chart(say, analysis))
+    say, analysis = reading.say, reading.evidence
+    said = [card_worth(reading, "one_card"), paragraph(*_taking_away(say, analysis))]
+    unmeasured = say("Nobody played these deals without using the card, so its worth is not known.")
+    yield Section("", list(filter(None, said)) or [unmeasured], charts=_worth_chart(say, analysis))
 
 
 def _sections(reading: Reading) -> Iterator[Section]:
-    say, analysis = reading.say, reading.analysis
+    say, analysis = reading.say, reading.evidence
     yield grid_section(say, reading.grid, say("What if everyone's card lacks an effect?"))
     cards = {"one_ballot": say("The whole card"), "one_only_ballot": say("Only the Super Ballot")}
     series: dict[str, dict[int, Point | None]] = {
-        label: {value: _wins(analysis, f"{group}_{value}") for value in BALLOT_VALUES}
+        label: {value: _gain(analysis, f"{group}_{value}") for value in BALLOT_VALUES}
         for group, label in cards.items()
     }
-    caption, worth = say(_ALONE), say("What a Super Ballot is worth")
-    fair = 100 / analysis.outline.rules("base").players
-    charts = curves(say, "ballot-value", caption, series, worth, say("Percent"), line=fair)
+    caption, worth = say(_GAINED), say("What a Super Ballot is worth")
+    charts = curves(say, "ballot-value", caption, series, worth, say("Percentage points"), line=0)
     yield Section(say("What if the Super Ballot had another value?"), charts=charts)
 
 

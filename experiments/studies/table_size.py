@@ -36,7 +36,6 @@ def propose(rules: Rules) -> Proposal:
     ends = [f"{variant}_{n}p" for n in sizes for variant in ("base", "both")]
     tables = lineups(
         outline.each(2_400) | holders | outline.each(6_000, *ends),
-        outline.each(800, *ends) | holders,
         {"greedy": outline.each(20_000)},
     )
     return Proposal(outline, tables, {*SWITCHES, "players", "super_joker_seats"}, record=200)

@@ -18,7 +18,7 @@ from experiments.stats.rows import Effect, Level
 from experiments.studies.common import lineups
 from experiments.verdict.changes import effect_said
 from experiments.verdict.checks import Status
-from experiments.verdict.measures import gap
+from experiments.verdict.measures import Role, gap
 from experiments.verdict.topics import parties
 from experiments.words.names import table_name
 from experiments.words.say import Words, paragraph
@@ -54,7 +54,6 @@ def propose(rules: Rules) -> Proposal:
             outline.add(f"{kind}_{i}", on.replace(board=drawn))
     tables = lineups(
         outline.each(2_000),
-        outline.each(500, "base", *outline.groups),
         {"greedy": outline.each(20_000)},
     )
     return Proposal(outline, tables, {"opinion"}, record=200)
@@ -110,7 +109,7 @@ def _layouts(reading: Reading) -> Section:
     for kind in _KINDS:
         for i in range(1, LAYOUTS + 1):
             for check in reading.judge(f"{kind}_{i}").topics[parties.TOPIC.name].checks:
-                for each in check.measures:
+                for each in (each for each in check.measures if each.role != Role.NETWORK):
                     counts = problems.setdefault(each.lineup, dict.fromkeys(_KINDS, 0))
                     counts[kind] += check.says(each) == Status.PROBLEM
     sentences = [

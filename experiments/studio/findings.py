@@ -7,7 +7,7 @@ from experiments.api.kinds import reading_of
 from experiments.reporting.page import REPORT
 from experiments.results.reading import Reading
 from experiments.storage.folder import Folder
-from experiments.studio.runs import Stage, folder_of, is_played
+from experiments.studio.runs import Stage, results_of
 from experiments.studio.versions import Versions
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judged
@@ -37,29 +37,28 @@ def _verdict(reading: Reading, language: str) -> Verdict:
     return worded(Words(language), reading.judge(reading.variant), reading.commands)
 
 
-def stages(versions: Versions) -> dict[str, Stage]:
-    """The furthest that each has reached."""
-    return {name: s for s in Stage for name in versions.rules if is_played(versions, name, s)}
+def furthest(versions: Versions) -> dict[str, tuple[Stage, Path]]:
+    """The furthest stage that each version has reached, with its folder."""
+    folders = ((name, s, results_of(versions, name, s)) for s in Stage for name in versions.rules)
+    return {name: (stage, folder) for name, stage, folder in folders if folder}
 
 
 def grid(say: Words, versions: Versions) -> Grid:
     """A version is set against the first at the same stage, so that the same bots play both."""
-    rows, first, reached = [], versions.baseline, stages(versions)
+    rows, first, reached = [], versions.baseline, furthest(versions)
     for name in filter(reached.__contains__, versions.rules):
-        stage, reference = reached[name], None
-        if name != first and is_played(versions, first, stage):
-            reference = _judged(folder_of(versions, first, stage))
+        (stage, folder), reference = reached[name], None
+        if name != first and (first_folder := results_of(versions, first, stage)):
+            reference = _judged(first_folder)
         label = name if stage else say("{version} (first look)", version=name)
         about = new_rules(say, versions[first], versions[name])
-        rows.append(
-            Version(name, label, _judged(folder_of(versions, name, stage)), reference, about)
-        )
+        rows.append(Version(name, label, _judged(folder), reference, about))
     return Grid(rows)
 
 
 def cell(say: Words, versions: Versions, name: str, topic: str) -> tuple[Path, Verdict, Line]:
-    if (stage := stages(versions).get(name)) is not None:
-        folder = folder_of(versions, name, stage)
+    if reached := furthest(versions).get(name):
+        _, folder = reached
         verdict = _verdict(_reading(folder, edition(folder)), say.language)
         for line in (each for each in verdict.lines if each.judgement.topic.name == topic):
             return folder, verdict, line

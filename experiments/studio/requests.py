@@ -11,7 +11,7 @@ from experiments.reporting.charts import render
 from experiments.reporting.page import templates
 from experiments.studio import findings, form
 from experiments.studio.ending import Ending
-from experiments.studio.runs import Runs, folder_of
+from experiments.studio.runs import Runs
 from experiments.studio.table import Table
 from experiments.studio.versions import Versions
 from experiments.watching.city_map import city_of, vignettes_of
@@ -120,9 +120,9 @@ class Editing(Requests):
     def status(self) -> Answer:
         """`played` changes whenever the grid would."""
         versions = self._versions
-        reached = findings.stages(versions)
+        reached = findings.furthest(versions)
         played = [
-            (name, name in reached and findings.edition(folder_of(versions, name, reached[name])))
+            (name, name in reached and findings.edition(reached[name][1]))
             for name in versions.rules
         ]
         return self._runs.status.model_dump() | {"played": played}
@@ -141,9 +141,10 @@ class Judging(Requests):
 
     def grid(self) -> Answer:
         versions = self._versions
-        grid, reached = findings.grid(Words(), versions), findings.stages(versions)
+        grid, reached = findings.grid(Words(), versions), findings.furthest(versions)
         waiting = [name for name in versions.rules if name not in reached]
-        return {"html": html("grid.html", grid=grid, waiting=waiting, firm=all(reached.values()))}
+        firm = all(stage for stage, _ in reached.values())
+        return {"html": html("grid.html", grid=grid, waiting=waiting, firm=firm)}
 
     def cell(self, version: str, topic: str) -> Answer:
         folder, verdict, line = findings.cell(Words(), self._versions, version, topic)

@@ -13,10 +13,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from agents.bots import BotError
-from agents.spec import parse_agent
 from experiments.api.studying import study
 from experiments.errors import RunError
-from experiments.plan.lineups import GREEDY, LEARNED
+from experiments.plan.details import Identity
+from experiments.plan.lineups import GREEDY, LEARNED, identity_of
 from experiments.reporting.document import document
 from experiments.reporting.page import REPORT
 from experiments.storage.files import write_files, writing_to
@@ -29,6 +29,7 @@ from sim.language import language, say, speaking
 from sim.rules import ENGINE_VERSION
 
 _FIRST_LOOK_GAMES = 1000
+_RELEASED_LEARNED = {"version": 3, "weights": "62093ab00d152db7"}
 
 
 class Stage(IntEnum):
@@ -52,11 +53,11 @@ def _write_status(study_file: Path, status: Status) -> None:
         write_files({own_file(study_file, "status"): status.model_dump_json().encode()})
 
 
-def folder_of(versions: Versions, name: str, stage: Stage) -> Path:
+def folder_of(versions: Versions, name: str, stage: Stage, learned: Identity | None = None) -> Path:
     """It depends on all that decides the games, so equal versions share one, whatever the name."""
     rules, kind = versions[name], "studio" if stage else "first-look"
     asked = {key: versions.raw.get(key) for key in ("agents", "games", "seed", "record")}
-    bots = [parse_agent(each).identity() for each in (GREEDY, LEARNED)]
+    bots = [identity_of(GREEDY), learned or identity_of(LEARNED)]
     identity = document(kind, rules=rules, asked=asked, bots=bots, engine=ENGINE_VERSION)
     digest = hashlib.sha256(identity.encode()).hexdigest()[:8]
     return versions.folder / "results" / f"{folder_name(kind, rules)}-{digest}"
@@ -64,6 +65,13 @@ def folder_of(versions: Versions, name: str, stage: Stage) -> Path:
 
 def is_played(versions: Versions, name: str, stage: Stage) -> bool:
     return (folder_of(versions, name, stage) / REPORT).is_file()
+
+
+def results_of(versions: Versions, name: str, stage: Stage) -> Path | None:
+    """The finished folder to show. Until today's bots have played, it is that of release 0.3."""
+    released = identity_of(LEARNED) | _RELEASED_LEARNED
+    folders = (folder_of(versions, name, stage, learned) for learned in (None, released))
+    return next((each for each in folders if (each / REPORT).is_file()), None)
 
 
 def _play(versions: Versions, name: str, stage: Stage, workers: int | None) -> None:

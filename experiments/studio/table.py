@@ -12,7 +12,7 @@ from agents.built_in import BuiltIn
 from agents.spec import parse_agent
 from experiments.plan.lineups import LEARNED
 from experiments.storage.files import write_files, writing_to
-from experiments.studio.runs import Stage, folder_of, own_file
+from experiments.studio.runs import Stage, folder_of, own_file, results_of
 from experiments.studio.versions import Versions
 from experiments.watching import seat_notes
 from experiments.watching.city_map import arrows_of, city_of, holders_of, pieces_of
@@ -67,7 +67,8 @@ class Table:
     def start(cls, versions: Versions, name: str, seat: int) -> "Table":
         """It keeps its own copy of the rules, since the version may be edited in mid-game."""
         rules, agent = versions[name], LEARNED
-        weights = folder_of(versions, name, Stage.FULL) / "adapted.weights"
+        folder = results_of(versions, name, Stage.FULL) or folder_of(versions, name, Stage.FULL)
+        weights = folder / "adapted.weights"
         if weights.is_file():  # it has practised this version
             agent += f":weights={weights.relative_to(versions.folder).as_posix()}"
         seat, seed = whole_number("seat", seat, 1, rules.players), secrets.randbelow(MAX_SEED)

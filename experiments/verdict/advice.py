@@ -67,10 +67,13 @@ def _more_games(say: Words, judgement: Judgement, check: Check, commands: Comman
     ]
     if not open_checks:
         return Advice(say("That is right at the limit, so it is a matter of taste."))
+    pooled = judgement.case.analysis.design.pooled
+    table = pooled(open_checks[0].undecided.lineup)
+    open_checks = [each for each in open_checks if pooled(each.undecided.lineup) == table]
     games = max(each.games_needed for each in open_checks)
     arms = dict.fromkeys(arm for each in open_checks for arm in each.arms)
     sentence = say("Too few games to tell: {games} would settle it.", games=games)
-    return Advice(sentence, commands.extend(lead.lineup, games, arms), games)
+    return Advice(sentence, commands.extend(table, games, arms), games)
 
 
 def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Commands) -> Advice:
@@ -88,10 +91,12 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
     if not (case.tables and check and check.doubt):
         return Advice()
     if check.doubt == Doubt.WEAK_TABLE:
-        return Advice()  # the verdict says it once, for every topic
+        if case.distrust:
+            return Advice()  # the verdict says it once, for every topic
+        return Advice(say("To have better bots practise first:"), commands.practise(case))
     if check.doubt == Doubt.UNCHECKED:
-        games = max(case.analysis.played(case.tables[0], [case.variant]))
-        command = commands.extend(case.tables[0], games, [case.variant])
+        games = max(case.analysis.played(case.lead, [case.variant]))
+        command = commands.extend(case.lead, games, [case.variant])
         return Advice(say("Nobody has checked how well these bots play. This does:"), command)
     if check.doubt == Doubt.UNSETTLED:
         return _more_practice(say, judgement, check, commands)
@@ -101,7 +106,10 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
             say("Only real games can tell, but a tournament shows which bot plays better."),
         )
         tables = [each.lineup for each in check.dispute]
-        return Advice(sentence, commands.tournament(case.variant, tables))
+        entrants = dict.fromkeys(
+            table for each in tables for table in case.analysis.design.tables(each)
+        )
+        return Advice(sentence, commands.tournament(case.variant, entrants))
     if check.doubt == Doubt.TOO_FEW:
         if provisional:
             return Advice(say("Too few games to tell: the full study plays more."))

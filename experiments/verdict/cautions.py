@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from experiments.plan.lineups import GREEDY, LEARNED, OTHER_TRAININGS, competent_agents, is_mixed
+from experiments.plan.lineups import GREEDY, competent_agents, is_mixed
+from experiments.plan.panels import SHIPPED
 from experiments.plan.practice import is_proved
 from experiments.stats.analysis import Analysis
 from experiments.storage import ranges
@@ -15,7 +16,6 @@ from experiments.words.names import table_name
 from experiments.words.say import Words, paragraph
 
 _MOST_NAMED = 3
-_SHIPPED = (LEARNED, *OTHER_TRAININGS)
 
 
 def _own_missing(store: Store) -> int:
@@ -72,6 +72,7 @@ def of_folder(say: Words, folder: Folder) -> Iterator[str]:
 
 def of_truncation(say: Words, analysis: Analysis) -> Iterator[str]:
     rows = analysis.levels.frame("truncated")
+    rows = rows[rows["lineup"].isin(analysis.lineups)]
     if (rows["value"] > 0).any():
         worst = rows.loc[rows["value"].idxmax()]
         yield say(
@@ -93,13 +94,13 @@ def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iter
     played = {label: case for label, case in cases.items() if case.tables}
     if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
         case = played[weak[0]]
-        beaten = case.trust.challenge(case.tables[0], case.variant)
-        assert beaten
+        challenges = filter(None, (case.trust.challenge(t, case.variant) for t in case.panel))
+        beaten = max(challenges, key=lambda each: each.low)
         yield paragraph(
             say(
                 "The {table} bots play too badly to give a status: one greedy bot among them wins "
                 "{win} of games, where a fair share is {par}.",
-                table=table_name(say, case.analysis.design, case.tables[0]),
+                table=table_name(say, case.analysis.design, beaten.lineup),
                 win=say.percent(beaten.win),
                 par=say.percent(beaten.par),
             ),
@@ -110,7 +111,7 @@ def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iter
             ),
         )
         return
-    new = [c for c in played.values() if c.tables[0] in _SHIPPED and not is_proved(c.rules)]
+    new = [c for c in played.values() if c.tables[0] in SHIPPED and not is_proved(c.rules)]
     if new:
         yield say(
             "The bots did not practise these rules, and practice can change what they find. To "

@@ -5,7 +5,7 @@ claim, by Bonferroni's rule.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from experiments.stats.effects import Comparison, tabulate
 from experiments.stats.estimator import FEWEST_GAMES, margin_of
@@ -15,8 +15,9 @@ from experiments.stats.scan import Arm
 from experiments.verdict.checks import Check
 from experiments.verdict.figures import Unit
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import Measure, least_difference
+from experiments.verdict.measures import Measure, Role, least_difference
 from experiments.verdict.topic import Case, worst_off
+from experiments.words.names import agent_name
 from experiments.words.say import Words
 
 
@@ -46,6 +47,7 @@ class Change:
     before: Check
     after: Check
     hollow: str = ""  # why a gain in it is only on paper, if it is
+    stand_in: str = ""  # the table that it is measured at, if not the one that leads
 
     @property
     def difference(self) -> float:
@@ -67,12 +69,19 @@ class Change:
 
     @property
     def tables(self) -> list[tuple[Measure, Measure]]:
-        """The figure before and after: at the leading table, then at each other that has both."""
-        olds = {each.lineup: each for each in self.before.measures[1:] if each.heard}
+        """The figure before and after: at the leading table, then at each second opinion."""
+        others = (each for each in self.before.measures[1:] if each.role == Role.TABLE)
+        olds = {each.lineup: each for each in others if each.heard}
         news = [each for each in self.after.measures[1:] if each.heard and each.lineup in olds]
         return [(self.before.lead, self.after.lead), *((olds[new.lineup], new) for new in news)]
 
     def said(self, say: Words) -> str:
+        if not self.stand_in:
+            return self._figures_said(say)
+        table = agent_name(say, self.stand_in)
+        return say("{change} with {table} bots", change=self._figures_said(say), table=table)
+
+    def _figures_said(self, say: Words) -> str:
         figure, unit = self.after.name(say), self.after.figure.unit
         checks = self.before, self.after
         a, b = (each.figure.number(say, each.lead.estimate, each.threshold) for each in checks)
@@ -86,8 +95,34 @@ class Change:
         return say("{figure} falls from {a} to {b}", figure=figure, a=before, b=after)
 
 
-def side_by_side(before: Judged, after: Judged, key: str) -> Change | None:
-    """A figure in two versions, whether or not it clearly differs. None if either lacks it.
+def _weights(case: Case, measure: Measure) -> list[str]:
+    """The hashes of the networks that played a measure's games."""
+    design = case.analysis.design
+    agents = (agent for table in design.tables(measure.lineup) for agent in design.lineups[table])
+    return [agent["weights"] for agent in agents if "weights" in agent]
+
+
+def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change | None:
+    """Equally strong networks pick up different habits, which can pass for a change of rule.
+
+    So where different networks lead two versions, only a table that played both compares them.
+    """
+    old, new = _weights(before, change.before.lead), _weights(after, change.after.lead)
+    if old == new or not (old and new):
+        return change
+    olds = {(each.lineup, *_weights(before, each)): each for each in change.before.voices}
+    for each in change.after.voices:
+        if same := olds.get((each.lineup, *_weights(after, each))):
+            was, now = (
+                replace(change.before, measures=(same,)),
+                replace(change.after, measures=(each,)),
+            )
+            return replace(change, before=was, after=now, stand_in=each.lineup)
+    return None
+
+
+def _as_measured(before: Judged, after: Judged, key: str) -> Change | None:
+    """A figure in two versions, whoever played them. None if either lacks it.
 
     Where it has several subjects, both sides are of one: the subject that is now the worst off, if
     it is worse off than any was or has just failed its limit, and otherwise the one that was.
@@ -102,6 +137,12 @@ def side_by_side(before: Judged, after: Judged, key: str) -> Change | None:
     has_failed = olds[new.subject].is_within_limit and not new.is_within_limit
     subject = new.subject if has_failed or worst_off([old, new]) is new else old.subject
     return Change(olds[subject], news[subject], now.topic.hollow(was, now, new.figure))
+
+
+def side_by_side(before: Judged, after: Judged, key: str) -> Change | None:
+    """A figure in two versions as the same networks played them, whether or not it differs."""
+    change = _as_measured(before.as_played_by(after), after, key)
+    return change and _by_the_same_networks(before.case, after.case, change)
 
 
 def _paired_effect(old: Case, new: Case, tables: tuple[str, str], metric: str) -> Effect | None:
@@ -147,36 +188,25 @@ def is_found(before: Judged, after: Judged, change: Change, looks: int, table: i
     return low > 0 if change.difference > 0 else high < 0
 
 
-def _practised_apart(before: Judged, after: Judged, key: str) -> bool:
-    """Equally strong networks pick up different habits, which can pass for a change of rule."""
-
-    def weights(judged: Judged) -> set[str | None]:
-        agents = judged.case.analysis.design.lineups[judged.figures[key].lead.lineup]
-        return {agent.get("weights") for agent in agents}
-
-    has_practised = bool(before.case.trust.practices or after.case.trust.practices)
-    return has_practised and weights(before) != weights(after)
-
-
 def is_borne_out(before: Judged, after: Judged, change: Change) -> bool:
     """Whether a second table finds the change too, if there is any."""
     others = range(1, len(change.tables))
     return not others or any(is_found(before, after, change, 1, table) for table in others)
 
 
-def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
-    """A figure's change, if it is clear and large enough for players to notice.
+def _is_noticeable(before: Judged, after: Judged, change: Change | None, looks: int) -> bool:
+    return change is not None and change.size >= 1 and is_found(before, after, change, looks)
 
-    A gain may be a network's habit. So may a loss, but to hide a real price would be worse.
-    """
+
+def differs(before: Judged, after: Judged, key: str, looks: int) -> bool:
+    """Whether a figure clearly differs, whichever networks played the two versions."""
+    return _is_noticeable(before, after, _as_measured(before, after, key), looks)
+
+
+def change_of(before: Judged, after: Judged, key: str, looks: int) -> Change | None:
+    """A figure's change, if it is clear and large enough for players to notice."""
     change = side_by_side(before, after, key)
-    if change is None or change.size < 1 or not is_found(before, after, change, looks):
-        return None
-    old, new = change.before, change.after
-    crosses_limit = old.passes(old.lead) != new.passes(new.lead)
-    if change.is_better and not crosses_limit and _practised_apart(before, after, key):
-        return change if is_borne_out(before, after, change) else None
-    return change
+    return change if _is_noticeable(before, after, change, looks) else None
 
 
 def changes(before: Judged, after: Judged, looks: int) -> dict[str, Change]:

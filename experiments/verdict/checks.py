@@ -1,11 +1,12 @@
 """One figure against its threshold: ok, a problem, or not yet known to be either."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from experiments.verdict.figures import Figure, Unit
-from experiments.verdict.measures import Measure, is_above
+from experiments.verdict.measures import Measure, Role, is_above
 from experiments.words.say import Words
 from sim.limits import MAX_GAME
 from sim.messages import later
@@ -40,15 +41,52 @@ class Check:
     figure: Figure
     threshold: float | None
     arms: tuple[str, ...]  # whose games it rests on
-    measures: tuple[Measure, ...]  # at each table that has it, the leading one first
+    measures: tuple[Measure, ...]  # at each table that has it; the leading table or panel first
     subject: str = ""  # where a figure has several checks, as one for each effect
     distrust: Doubt | None = None  # of the leading table
     earlier: Measure | None = None  # that table's figure before its last stage of practice
-    proviso: "Check | None" = None  # it is no problem unless this is one too
+    is_excused: bool = False  # it is no problem, even beyond its threshold
 
     @property
     def lead(self) -> Measure:
         return self.measures[0]
+
+    @property
+    def voices(self) -> list[Measure]:
+        """The competent tables that measured it. A panel's networks speak, and not their mean."""
+        tables = [each for each in self.measures if each.role != Role.PANEL]
+        return [each for each in tables if each.heard and each.trusted] or list(self.measures[:1])
+
+    @property
+    def range(self) -> tuple[float, float] | None:
+        """The lowest and the highest figure among the `voices`, if there are several."""
+        figures = [each.estimate for each in self.voices]
+        return (min(figures), max(figures)) if len(figures) > 1 else None
+
+    def span(self, say: Words) -> str:
+        """The `range` in words, or else the one figure."""
+        ends = self.range or (self.lead.estimate,) * 2
+        numbers = (self.figure.number(say, each, self.threshold) for each in ends)
+        return self.figure.unit.written(say, say.span(*numbers))
+
+    def rates_of(self, subjects: Collection[str]) -> list[float]:
+        """What the `voices` find for some of the rates that the figure is made from."""
+        return [v.rates[each].value for v in self.voices for each in subjects if each in v.rates]
+
+    def gap_figures(self, say: Words) -> dict[str, str]:
+        """For a sentence on a gap between win rates: the `gap`, the `most` and the `least`.
+
+        The last two leave out any table that clearly favours another subject.
+        """
+        lead = self.lead
+        alike = [each for each in self.voices if not each.favours_another(lead)] or [lead]
+        most, least = ([v.rates[each].value for v in alike] for each in (lead.best, lead.worst))
+        rates = {"most": Unit.PERCENT.span(say, most), "least": Unit.PERCENT.span(say, least)}
+        return {"gap": self.span(say), **rates}
+
+    def without_hearing(self, lineups: Collection[str]) -> "Check":
+        measures = (replace(m, heard=False) if m.lineup in lineups else m for m in self.measures)
+        return replace(self, measures=tuple(measures))
 
     def name(self, say: Words) -> str:
         named = self.figure.subject_name
@@ -77,10 +115,6 @@ class Check:
         """By the leading table's estimate alone, and with no excuse."""
         return self.excess(self.lead.estimate) <= 0
 
-    @property
-    def is_excused(self) -> bool:
-        return self.proviso is not None and self.proviso.status == Status.OK
-
     def says(self, measure: Measure) -> Status:
         """One table's own word. It takes the whole interval to be on one side."""
         if measure.exact or self.threshold is None or self.is_excused:
@@ -96,16 +130,15 @@ class Check:
         lead = self.lead
         low = lead.value - EARLY_WIDTH * (lead.value - lead.low + lead.clipped)
         high = lead.value + EARLY_WIDTH * (lead.high - lead.value)
-        return self.says(replace(lead, low=low, high=high)) != Status.UNCLEAR
+        is_clear = self.says(replace(lead, low=low, high=high)) != Status.UNCLEAR
+        return is_clear and (self.straggler is None or self.dispute is not None)
 
     def shows_problem(self, measure: Measure) -> bool:
-        """By one table's word. A rare effect is none until it is shown to be a poor choice."""
-        is_unproved = self.proviso is not None and self.proviso.status != Status.PROBLEM
-        return self.says(measure) == Status.PROBLEM and not is_unproved
+        return self.says(measure) == Status.PROBLEM
 
     @property
     def ailing(self) -> list[Measure]:
-        return [each for each in self.measures if self.says(each) == Status.PROBLEM]
+        return [each for each in self.measures if self.shows_problem(each)]
 
     @property
     def dispute(self) -> tuple[Measure, Measure] | None:
@@ -123,6 +156,23 @@ class Check:
         if self.figure.names_best and self.says(first) == self.says(other) == Status.PROBLEM:
             return other.favours_another(first)
         return self.says(other) != self.says(first)
+
+    @property
+    def straggler(self) -> Measure | None:
+        """A competent table that is on the other side of the limit from the leading one.
+
+        Noise alone opens a gap, so one that may be all noise does not count from fewer games.
+        """
+        for each in self.voices:
+            is_noise = self.figure.is_gap and each.clipped and each.games < self.lead.games
+            if self.passes(each) != self.passes(self.lead) and not is_noise:
+                return each
+        return None
+
+    @property
+    def undecided(self) -> Measure:
+        """The table whose games are too few to tell."""
+        return self.lead if self.says(self.lead) == Status.UNCLEAR else self.straggler or self.lead
 
     @property
     def is_unsettled(self) -> bool:
@@ -145,13 +195,8 @@ class Check:
             return Doubt.UNSETTLED
         if self.dispute:
             return Doubt.DISAGREE
-        if self.says(self.lead) == Status.UNCLEAR:
-            return Doubt.TOO_FEW
-        return self.proviso.doubt if self.proviso and self.hangs_on_proviso else None
-
-    @property
-    def hangs_on_proviso(self) -> bool:
-        return self.proviso is not None and self.says(self.lead) == Status.PROBLEM
+        is_open = self.says(self.lead) == Status.UNCLEAR or self.straggler is not None
+        return Doubt.TOO_FEW if is_open else None
 
     @property
     def status(self) -> Status:
@@ -160,24 +205,20 @@ class Check:
     @property
     def is_at_the_limit(self) -> bool:
         """Too near its threshold for the side to matter, so that more games would be wasted."""
-        if self.proviso and self.hangs_on_proviso:
-            return self.proviso.is_at_the_limit
-        lead = self.lead
-        narrow = lead.trusted and lead.high - lead.low <= 2 * self.figure.step
+        found = self.undecided
+        narrow = found.trusted and found.high - found.low <= 2 * self.figure.step
         return self.doubt == Doubt.TOO_FEW and narrow
 
     @property
     def games_needed(self) -> int:
-        """At the leading table. After these it has a status, or is shown to be at the limit."""
-        if self.proviso and self.hangs_on_proviso:
-            return self.proviso.games_needed
-        lead, scale = self.lead, self.figure.unit.scale
-        width = lead.high - lead.low + lead.clipped
-        if lead.trusted and scale * width < 100:
-            games = lead.games * (width / 2 / self.figure.step) ** 2
+        """At the `undecided` table. After these it has a status, or is shown to be at the limit."""
+        found, scale = self.undecided, self.figure.unit.scale
+        width = found.high - found.low + found.clipped
+        if found.trusted and scale * width < 100:
+            games = found.games * (width / 2 / self.figure.step) ** 2
         else:
             widest = _WIDEST_MINUTES if self.figure.unit == Unit.MINUTES else _WIDEST
             games = (widest / 2 / self.figure.step) ** 2
-        games = max(_SPARE * games, 2 * lead.games)
+        games = max(_SPARE * games, 2 * found.games)
         step = 10 ** max(int(math.log10(games)) - 1, 0)  # two digits, for a person to read
         return min(math.ceil(games / step) * step, MAX_GAME)

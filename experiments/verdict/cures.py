@@ -8,35 +8,28 @@ from experiments.verdict.changes import Change, interval, side_by_side
 from experiments.verdict.checks import Check
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure
-from experiments.verdict.needs import sole_holder
 from experiments.verdict.topic import Topic
 from experiments.verdict.topics import effects, seats, ties
 from experiments.words.rules import changed_keys
 from experiments.words.say import Words
 from sim.messages import later
 
-# A card is gutted below this share of its plays, or when it gains a sole holder less.
+# A card is gutted below this share of its plays, or with a lower use value.
 FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
 _TIE_BREAK = "win_tie_break"
 _MOST_NAMED = 3  # topics
 
 
-def _holder_wins(judged: Judged) -> Level | None:
-    """Of the only holder of the whole card, if that was played."""
-    case = judged.case
-    return case.analysis.level(case.tables[0], sole_holder(case.variant), effects.WORTH)
-
-
-def card_worth(judged: Judged) -> float | None:
-    """What the whole card wins its only holder over a fair share, if that was played."""
-    wins = _holder_wins(judged)
-    return wins.value - 1 / judged.case.rules.players if wins else None
+def card_use_value(judged: Judged) -> Level | None:
+    """The card's punch: what playing it gains its only holder, if that was played."""
+    group = effects.sole_holders(judged.case).get(effects.WHOLE_CARD)
+    return judged.case.analysis.use_value(judged.case.lead, group) if group else None
 
 
 def guts(before: Judged, after: Judged) -> bool:
     """Whether the card is shown to be weakened until it hardly matters, which would cure much."""
-    was, now, par = card_worth(before), _holder_wins(after), 1 / after.case.rules.players
-    is_weak = now is not None and was is not None and now.high - par < min(LEAST_WORTH, was / 2)
+    was, now = card_use_value(before), card_use_value(after)
+    is_weak = now is not None and was is not None and now.high < min(LEAST_WORTH, was.value / 2)
     old_plays, new_plays = (sum(effects.plays(each.case).values()) for each in (before, after))
     return is_weak or new_plays < FEWEST_PLAYS * old_plays
 

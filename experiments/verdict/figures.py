@@ -1,6 +1,6 @@
 """A figure that a topic judges: its unit, its limit and its picture."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -26,6 +26,11 @@ class Unit(Enum):
         if self == Unit.MINUTES:
             return say("{n} min", n=number) if short else say("{n} minutes", n=number)
         return say("{n} pts", n=number) if short else say("{n} percentage points", n=number)
+
+    def span(self, say: Words, values: Iterable[float], short: bool = False) -> str:
+        """From the lowest of some values to the highest, as in "3 to 5 minutes"."""
+        scaled = sorted(self.scale * each for each in values)
+        return self.written(say, say.span(say.number(scaled[0]), say.number(scaled[-1])), short)
 
 
 class Picture(NamedTuple):

@@ -48,8 +48,17 @@ class Row:
         for judgement in self.version.judged.topics.values():
             check = next(iter(judgement.figures.values()), None)
             change = self.changes.get(check.figure.key) if check else None
-            is_shown = check and change and change.after.subject == check.subject
-            yield Entry(judgement, check, change if is_shown else None)
+            yield Entry(judgement, check, change if change and self._shows(change) else None)
+
+    def _shows(self, change: Change) -> bool:
+        """Whether the figures in the grid are of its subject, and move its way."""
+        key, reference = change.after.figure.key, self.version.reference
+        shown = self.version.judged.figures[key]
+        if change.after.subject != shown.subject:
+            return False
+        if not (change.stand_in and reference):
+            return True
+        return (shown.lead.estimate - reference.figures[key].lead.estimate) * change.difference > 0
 
     @property
     def size(self) -> float:

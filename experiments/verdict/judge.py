@@ -6,6 +6,7 @@ from functools import cached_property
 
 from experiments.plan.details import Practice
 from experiments.plan.model import Cell, Design
+from experiments.plan.panels import PANEL
 from experiments.plan.seeds import Deals, other_seed
 from experiments.stats.analysis import Analysis
 from experiments.storage.folder import Folder
@@ -41,24 +42,43 @@ class Judged:
         """The one that has this figure."""
         return next(each for each in self.topics.values() if key in each.figures)
 
+    def as_played_by(self, other: "Judged") -> "Judged":
+        """This version as the other's networks played it, if those are not the ones that lead."""
+        case, theirs = self.case, other.case.panel
+        if case.analysis is not other.case.analysis or case.panel == theirs or not theirs:
+            return self
+        newer = [each for each in case.panel if each in case.trust.practices]
+        lineups = [
+            each
+            for each in case.lineups
+            if case.analysis.design.lineups[each][0]["label"] not in newer
+        ]
+        return Judged(replace(case, lineups=lineups)) if newer else self
+
     def having(self, status: Status) -> list[Judgement]:
         return [each for each in self.topics.values() if each.status == status]
 
 
-def after_a_stage(like: Design, versions: Mapping[str, Rules], table: LineupGames) -> Design:
-    """The games that show what a stage of practice has made of a network."""
+def after_a_stage(like: Design, versions: Mapping[str, Rules], tables: list[LineupGames]) -> Design:
+    """The games that show what a stage of practice has made of some networks."""
     deals = replace(like, seed=other_seed(like.seed, Deals.PRACTICE))
-    return of_versions(deals, versions, [table], _AFTER_A_STAGE)
+    return of_versions(deals, versions, tables, _AFTER_A_STAGE)
 
 
-def before_last_stage(design: Design, practice: Practice) -> Design | None:
-    """The games that followed the stage before a practice's last, or None if it has none here."""
-    variants = design.outline.variants
-    versions = {name: variants[name] for name in practice.measured if name in variants}
-    if not (practice.earlier and versions):
+def before_last_stage(design: Design, practices: Sequence[Practice]) -> Design | None:
+    """The games that followed the stage before the last, for networks that practised alike.
+
+    It is None if they had no such stage, or if the design has none of their versions.
+    """
+    variants, measured = design.outline.variants, practices[0].measured
+    versions = {name: variants[name] for name in measured if name in variants}
+    networks = [each.earlier for each in practices if each.earlier]
+    if not versions or len(networks) < len(practices):
         return None
+    labels = [each["label"] for each in networks]
+    like = design.with_details(panels={PANEL: labels} if labels[1:] else {})
     return after_a_stage(
-        design, versions, LineupGames([practice.earlier], min(practice.measured.values()))
+        like, versions, [LineupGames([n], min(measured.values())) for n in networks]
     )
 
 
@@ -73,7 +93,7 @@ class Judge:
         self._lineups = lineups or analysis.lineups
         self.trust = Trust(analysis)
         self._judged: dict[str, Judged] = {}
-        self._stages: dict[str, Judge | None] = {}
+        self._stages: dict[tuple[str, ...], Judge | None] = {}
         self._other_cases: dict[object, dict[str, Case]] = {}
 
     @classmethod
@@ -92,14 +112,14 @@ class Judge:
         analysis = self._analysis
         return Judge.of(analysis.folder.through(design), analysis.seconds, self._thresholds)
 
-    def _earlier(self, table: str, variant: str) -> Case | None:
-        practice = self.trust.practices.get(table)
-        if practice is None or variant not in practice.measured:
+    def _earlier(self, tables: Sequence[str], variant: str) -> Case | None:
+        practices = [self.trust.practices[each] for each in tables if each in self.trust.practices]
+        if not practices or variant not in practices[0].measured:
             return None
-        if table not in self._stages:
-            design = before_last_stage(self._analysis.design, practice)
-            self._stages[table] = self._beside(design) if design else None
-        judge = self._stages[table]
+        if (key := tuple(tables)) not in self._stages:
+            design = before_last_stage(self._analysis.design, practices)
+            self._stages[key] = self._beside(design) if design else None
+        judge = self._stages[key]
         return judge(variant).case if judge else None
 
     def _others(self, lineups: Sequence[str], versions: Mapping[str, Rules]) -> dict[str, Case]:

@@ -4,6 +4,8 @@ import itertools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +15,12 @@ from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.stats.rows import Level
 from experiments.stats.scan import Arm
 from sim.rules import Rules
+
+
+class Role(Enum):
+    TABLE = auto()  # a table that stands alone
+    PANEL = auto()  # the mean of the leading panel
+    NETWORK = auto()  # one network of that panel
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Measure:
     exact: bool = False  # the rules make the truth 0, whatever was measured
     clipped: float = 0.0  # how much of its interval lay below 0
     heard: bool = True  # a second opinion is not, if its table failed its check
+    role: Role = Role.TABLE
 
     @property
     def best(self) -> str:
@@ -96,16 +105,21 @@ def gap(
     return Measure(lineup, value, max(low, 0), min(high, 1), games, rates, clipped=max(-low, 0))
 
 
-def rivals_error(a: Level, b: Level) -> float:
-    """Of a - b at one table. Wins are never negative, so their covariance is at least -ab."""
-    return math.sqrt(a.error**2 + b.error**2 + 2 * a.value * b.value / min(a.games, b.games))
+def rivals_error(a: Level, b: Level, networks: int = 1) -> float:
+    """Of a - b at one table. Wins are never negative, so their covariance is at least -ab.
+
+    A panel's rows count deals, and each of its `networks` has played a game of every deal.
+    """
+    games = networks * min(a.games, b.games)
+    return math.sqrt(a.error**2 + b.error**2 + 2 * a.value * b.value / games)
 
 
 def win_gap(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measure | None:
     """Between the seats, the places in the last round, or the parties."""
     if len(rates := rates_of(analysis, lineup, variant, metric)) < 2:
         return None
-    found = gap(lineup, rates, rivals_error, min(analysis.played(lineup, [variant])))
+    error = partial(rivals_error, networks=len(analysis.design.tables(lineup)))
+    found = gap(lineup, rates, error, min(analysis.played(lineup, [variant])))
     if is_symmetric(Arm(analysis.folder, variant, lineup), metric):
         return Measure(lineup, found.value, 0.0, found.high, found.games, rates, exact=True)
     return found

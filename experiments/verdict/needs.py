@@ -5,8 +5,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from experiments.plan.lineups import NOVICE, alone, competent_agents, identity_of, is_mixed
+from experiments.plan.lineups import (
+    NOVICE,
+    alone,
+    competent_agents,
+    identity_of,
+    is_mixed,
+    leading_tables,
+)
 from experiments.plan.model import Cell, Design, Need, label_of, options_on
+from experiments.stats.estimator import FEWEST_GAMES
 from experiments.verdict.twins import Twins
 from sim.rules import Rules
 
@@ -15,13 +23,8 @@ _FEWEST, _FEWEST_EACH = 120, 80
 _BASE_SHARE = 0.25  # of a version's games
 
 # For each version, the lineups that are to play its companions, with their games of that version.
-# The leading one comes first.
+# The leading ones come first.
 Players = Mapping[str, Mapping[str, int]]
-
-
-def sole_holder(version: str) -> str:
-    """The group in which each seat in turn holds that version's only card, with all its effects."""
-    return f"{version} sole holder"
 
 
 class Needs:
@@ -53,27 +56,29 @@ class Needs:
         members = self.outline.members(arm)
         share *= self._scale if arm in self.outline.groups else 1
         for table, own in self._players[version].items():
-            games = _games(share, own, len(members))
+            games = _games(share, own, len(members), self.design.networks(table))
             for variant in members:
                 self._add(Need(variant, self.design.lineups[table], games))
 
     def play_among_beginners(self, version: str, share: float) -> None:
-        """Have one of the leading table's agents play a version alone among novices."""
-        table, own = next(iter(self._players[version].items()))
-        if competent_agents(self.design, table) and not is_mixed(self.design, table):
-            players = self.outline.rules(version).players
-            seats = alone(self.design.lineups[table][0], [identity_of(NOVICE)], players)
-            self._add(Need(version, seats, _games(share, own, 1)))
+        """Have the agent of each leading table play a version alone among novices."""
+        design, tables = self.design, self._players[version]
+        for table in leading_tables(design, list(tables)):
+            if competent_agents(design, table) and not is_mixed(design, table):
+                players = self.outline.rules(version).players
+                seats = alone(design.lineups[table][0], [identity_of(NOVICE)], players)
+                games = _games(share, tables[table], 1, design.networks(table))
+                self._add(Need(version, seats, games))
 
     def _add(self, need: Need) -> None:
         if Cell(need.variant, label_of(need.seats)) not in self._given:
             self.design.add(need)
 
 
-def _games(share: float, own: int, variants: int) -> int:
-    """For each variant of an arm, where its version plays `own` games."""
-    total = max(share * own, min(max(_FEWEST, _FEWEST_EACH * variants), own))
-    return math.ceil(total / variants)
+def _games(share: float, own: int, variants: int, networks: int) -> int:
+    """For each variant of an arm, where its version plays `own` games at each of some networks."""
+    fewest = max(max(_FEWEST, _FEWEST_EACH * variants) / networks, FEWEST_GAMES * variants)
+    return math.ceil(max(share * own, min(fewest, own)) / variants)
 
 
 def without_options(needs: Needs, variant: str) -> None:

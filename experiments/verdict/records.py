@@ -24,6 +24,10 @@ def _table(check: Check, measure: Measure) -> dict[str, Any]:
     return {"status": check.says(measure).value, **_figures(measure), "made_from": rates}
 
 
+def _range(check: Check) -> list[float] | None:
+    return [float(end) for end in check.range] if check.range else None
+
+
 def _check(check: Check) -> dict[str, Any]:
     return {
         "measure": check.figure.key,
@@ -32,7 +36,7 @@ def _check(check: Check) -> dict[str, Any]:
         "threshold": check.threshold,
         "ok_when": "above" if check.figure.at_least else "below",
         "tables": [_table(check, each) for each in check.measures],
-        "only_if": check.proviso and _check(check.proviso),
+        "range": _range(check),
     }
 
 
@@ -48,6 +52,7 @@ def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
         "measure": check and check.figure.key,
         "threshold": check and check.threshold,
         **(_figures(check.lead) if check and check.measures else _UNMEASURED),
+        "range": check and _range(check),
         "doubt": check and check.doubt and check.doubt.value,
         "games_needed": line.advice.games,
         "command": line.advice.command or None,

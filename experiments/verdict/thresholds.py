@@ -12,7 +12,7 @@ from sim.errors import InputError
 from sim.language import say
 from sim.settings import Settings, number
 
-FIGURES = {figure.key: figure for topic in TOPICS for figure in (*topic.figures, *topic.provisos)}
+FIGURES = {figure.key: figure for topic in TOPICS for figure in (*topic.figures, *topic.laws)}
 ThresholdsLike = Mapping[str, Any] | None
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from experiments.plan.lineups import GREEDY, is_mixed, listened_to
+from experiments.plan.lineups import GREEDY, is_mixed, leading_tables, listened_to
 from experiments.plan.other_games import Changes, other_games
 from experiments.stats.analysis import Analysis
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.figures import Figure
-from experiments.verdict.measures import Measure
+from experiments.verdict.measures import Measure, Role
 from experiments.verdict.needs import Needs
 from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins, with_only
@@ -27,8 +27,8 @@ class Case:
     thresholds: Mapping[str, float]
     lineups: Sequence[str]  # those that may be listened to, the main table first
     trust: Trust
-    # The same version at a table, before that table's last stage of practice.
-    earlier: Callable[[str, str], "Case | None"]
+    # The same version at some tables, before their last stage of practice.
+    earlier: Callable[[Sequence[str], str], "Case | None"]
     # Those of some other versions that the first of some lineups has played, on the same deals.
     find: Callable[[Sequence[str], Mapping[str, Rules]], Mapping[str, "Case"]]
 
@@ -44,19 +44,39 @@ class Case:
         return [each for each in able if not self.trust.is_outdated(each, able[0])]
 
     @cached_property
+    def panel(self) -> list[str]:
+        """The tables that lead: the networks of a panel, or else one table."""
+        return leading_tables(self.analysis.design, self.tables)
+
+    @property
+    def lead(self) -> str:
+        """The label under which the leading figures are found."""
+        return self.analysis.design.pooled(self.panel[0]) if self.panel[1:] else self.panel[0]
+
+    @property
+    def opinions(self) -> list[str]:
+        """The tables that give second opinions."""
+        return [each for each in self.tables if each not in self.panel]
+
+    def is_heard(self, table: str) -> bool:
+        return not self.trust.doubt(table, self.variant)
+
+    @cached_property
     def distrust(self) -> Doubt | None:
-        return self.trust.doubt(self.tables[0], self.variant) if self.tables else None
+        """A panel is trusted only if each of its networks is."""
+        doubts = (self.trust.doubt(table, self.variant) for table in self.panel)
+        return next(filter(None, doubts), None)
 
     @property
     def triers(self) -> list[str]:
-        """The tables that play other versions for its sake: the main one, and `greedy`.
+        """The tables that play other versions for its sake: those that lead, and `greedy`.
 
         A table that has not practised a change may seem to be cured by it only because it plays it
         badly. A script is a second opinion that costs next to nothing.
         """
         if not self.tables or is_mixed(self.analysis.design, self.tables[0]):
             return []
-        return [self.tables[0], *(each for each in self.tables[1:] if each == GREEDY)]
+        return [*self.panel, *(each for each in self.opinions if each == GREEDY)]
 
     def others(self, versions: Mapping[str, Rules]) -> Mapping[str, "Case"]:
         """Those of these versions that its main table has played, under the same names."""
@@ -80,12 +100,14 @@ class Case:
         arms: Iterable[str] = (),
         subject: str = "",
     ) -> Check:
-        """`measure` gives the figure at one table, if that table has it."""
+        """`measure` gives the figure at one table, or a panel's mean, if that has it."""
+        roles = dict.fromkeys(self.tables, Role.TABLE)
+        if self.panel[1:]:
+            roles = {self.lead: Role.PANEL} | roles | dict.fromkeys(self.panel, Role.NETWORK)
         found = tuple(
-            replace(each, heard=not self.trust.doubt(each.lineup, self.variant))
-            if each.lineup != self.tables[0]
-            else each
-            for each in filter(None, map(measure, self.tables))
+            replace(each, role=role, heard=table not in self.opinions or self.is_heard(table))
+            for table, role in roles.items()
+            if (each := measure(table))
         )
         threshold = self.thresholds.get(figure.key)
         return Check(figure, threshold, tuple(arms) or (self.variant,), found, subject)
@@ -110,7 +132,9 @@ class Topic:
     sentence: Callable[[Words, "Judgement"], str]
     notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
     needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
-    provisos: tuple[Figure, ...] = ()  # that have a threshold, and no place in the grid
+    laws: tuple[
+        Figure, ...
+    ] = ()  # that the tables must keep: a threshold, and no place in the grid
     cures: Callable[["Judgement"], Iterable[Changes]] = lambda _: ()  # single changes worth trying
     option: str = ""  # if it is about one of them
     # Why a figure's gain from one version to another would be only on paper, if it would be.
@@ -146,11 +170,15 @@ class Judgement:
         case = self.case
         if not case.tables:
             return []
-        stage = case.earlier(case.tables[0], case.variant)
+        stage = case.earlier(case.panel, case.variant)
         before = Judgement(self.topic, stage).checks if stage else []
         earlier = {(each.figure, each.subject): each.lead for each in before if each.measures}
         return [
-            replace(each, distrust=case.distrust, earlier=earlier.get((each.figure, each.subject)))
+            replace(
+                each,
+                distrust=case.distrust or each.distrust,
+                earlier=earlier.get((each.figure, each.subject)),
+            )
             for each in self.topic.checks(case)
         ]
 

@@ -2,14 +2,13 @@
 
 from functools import cached_property
 
-from experiments.plan.details import Seats
-from experiments.plan.lineups import GREEDY, LEARNED, identity_of, judging_tables, nudged_agent
+from experiments.plan.lineups import GREEDY, LEARNED, identity_of
 from experiments.plan.model import Cell, Need
+from experiments.plan.panels import SHIPPED
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.verdict.challenges import Challenge, challenge, lone_win, lone_wins, of_challenges
 from experiments.verdict.checks import Doubt
-from sim.rules import EFFECTS
 
 CHALLENGERS = (GREEDY, LEARNED)
 
@@ -31,49 +30,43 @@ class Trust:
         return [cell for cell in self._design.games if cell.variant in versions]
 
     @cached_property
-    def _nudged(self) -> dict[tuple[str, str], Seats]:
-        """By variant and effect."""
-        design, manifest = self._design, self._store.manifest
-        found: dict[tuple[str, str], Seats | None] = {}
-        games = self._analysis.folder.stored() if manifest.nudges else {}
-        for variant in design.outline.ungrouped() if games else ():
-            for table in judging_tables(design, games, variant)[:1]:
-                rules, agent = design.outline.variants[variant], nudged_agent(design.lineups[table])
-                found |= {(variant, e): manifest.nudged_seats(rules, e, agent) for e in EFFECTS}
-        return {key: seats for key, seats in found.items() if seats is not None}
+    def _nudged(self) -> list[Need]:
+        """The players that release 0.3 nudged to play a rare effect. They decide nothing now."""
+        design = self._design
+        cells = [] if design.outline.details.exploit else self._store.manifest.evidence
+        nudged = [c for c in cells if c.seed == design.seed and c.agents[0]["options"].get("nudge")]
+        return [
+            Need(variant, cell.agents, 1)
+            for variant in design.outline.ungrouped()
+            for cell in nudged
+            if cell in self._store.alike(design.outline.variants[variant], cell.agents, cell.seed)
+            and not any(cell.agents[0] == design.lineups[table][0] for table in design.lineups)
+        ]
 
     @cached_property
     def _wins(self) -> Analysis:
         """Of every challenge that the store has."""
         design = self._design
         needs = [self._need(cell, each) for cell in self._cells for each in CHALLENGERS]
-        needs += [Need(variant, seats, 1) for (variant, _), seats in self._nudged.items() if seats]
         stored = [
             need
             for need in needs
             if self._store.alike(design.outline.variants[need.variant], need.seats, design.seed)
         ]
-        return lone_wins(self._analysis.folder.through(of_challenges(design, stored)))
+        challenges = of_challenges(design, [*stored, *self._nudged])
+        return lone_wins(self._analysis.folder.through(challenges))
 
-    def _challenge(self, table: str, variant: str, seats: Seats) -> Challenge | None:
-        if not (win := lone_win(self._wins, variant, seats)):
+    def _result(self, table: str, need: Need) -> Challenge | None:
+        if not (win := lone_win(self._wins, need.variant, need.seats)):
             return None
-        par = 1 / self._design.outline.rules(variant).players
-        return Challenge(table, variant, win.subject, win.value, win.low, win.high, par, win.games)
+        par = 1 / self._design.outline.rules(need.variant).players
+        figures = win.value, win.low, win.high, par, win.games
+        return Challenge(table, need.variant, win.subject, *figures)
 
     def challenge(self, table: str, variant: str, challenger: str = GREEDY) -> Challenge | None:
         if (cell := Cell(variant, table)) not in self._design.games:
             return None
-        return self._challenge(table, variant, self._need(cell, challenger).seats)
-
-    def nudged(self, variant: str, effect: str) -> Challenge | None:
-        """A player who was made to play an effect, among others like it who were not."""
-        seats = self._nudged.get((variant, effect))
-        return self._challenge(seats[-1]["label"], variant, seats) if seats else None
-
-    def is_unplayable(self, variant: str, effect: str) -> bool:
-        """Whether no nudge could get it played."""
-        return self._nudged.get((variant, effect)) == []
+        return self._result(table, self._need(cell, challenger))
 
     def challenges(self) -> list[Challenge]:
         found = [
@@ -81,7 +74,7 @@ class Trust:
             for cell in self._cells
             for challenger in CHALLENGERS
         ]
-        found += [self.nudged(variant, effect) for variant, effect in self._nudged]
+        found += [self._result(need.seats[-1]["label"], need) for need in self._nudged]
         return list(filter(None, found))
 
     def doubt(self, table: str, variant: str) -> Doubt | None:
@@ -98,5 +91,8 @@ class Trust:
         return not (self._store.design.counts_idle_passes or self._store.manifest.evidence)
 
     def is_outdated(self, table: str, lead: str) -> bool:
-        """Whether it is the leading table itself, before its latest practice."""
-        return lead in self.practices and table != lead and table in (LEARNED, *self.practices)
+        """Whether it is one of the leading networks, before their latest practice."""
+        panel = self._design.tables(self._design.pooled(lead))
+        return (
+            lead in self.practices and table not in panel and table in (*SHIPPED, *self.practices)
+        )

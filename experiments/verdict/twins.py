@@ -1,6 +1,7 @@
 """Finding, among a study's variants, those that a version is measured against."""
 
-from collections.abc import Hashable
+import functools
+from collections.abc import Hashable, Sequence
 
 from experiments.plan.model import Outline, options_on, without_vignettes
 from sim.kernels.effects import EFFECTS
@@ -23,11 +24,12 @@ def with_only(rules: Rules, option: str) -> Rules:
     return rules.replace(**{each: each == option for each in SWITCHES})
 
 
-def effect_alone(rules: Rules, effect: str) -> Rules:
-    """Another effect's dials make no difference to this one alone."""
+@functools.lru_cache(maxsize=256)
+def held_alone(rules: Rules, effects: tuple[str, ...]) -> Rules:
+    """The rules in which a card with these effects is priced. Other effects' dials are dropped."""
     return without_idle_settings(
         rules.replace(
-            opinion=PRICED_WITH_OPINION, super_joker_seats=None, super_joker_effects=[effect]
+            opinion=PRICED_WITH_OPINION, super_joker_seats=None, super_joker_effects=effects
         )
     )
 
@@ -49,9 +51,8 @@ class Twins:
         rules = self._outline.rules(arm)
         if not options_on(rules):
             self._bases.setdefault(base_game(rules), arm)
-        every_seat = len(self._outline.members(arm)) == rules.players
-        if every_seat and len(rules.holders) == len(rules.super_joker_effects) == 1:
-            self._cards.setdefault(_card(effect_alone(rules, rules.super_joker_effects[0])), arm)
+        if self._outline.is_sole_holder(arm):
+            self._cards.setdefault(_card(held_alone(rules, rules.super_joker_effects)), arm)
 
     def base(self, variant: str) -> str | None:
         """The same game without its options."""
@@ -68,8 +69,8 @@ class Twins:
         is_plain = stated and not options_on(self._outline.rules(stated))
         return self.base(variant) or (stated if is_plain else None)
 
-    def alone(self, variant: str, effect: str) -> str | None:
-        """The group in which each seat in turn holds the only card, with only this effect."""
+    def alone(self, variant: str, effects: Sequence[str]) -> str | None:
+        """The group in which each seat in turn holds the only card, with only these effects."""
         if not self._cards:
             return None
-        return self._cards.get(_card(effect_alone(self._outline.rules(variant), effect)))
+        return self._cards.get(_card(held_alone(self._outline.rules(variant), tuple(effects))))

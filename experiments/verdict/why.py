@@ -157,7 +157,7 @@ def put_off_by_anyone(say: Words, judgement: Judgement, evidence: Evidence) -> W
 def more_rounds(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
     """It holds if the extra rounds, at the pace of the plain game's, are much of the time added."""
     check, analysis = judgement.checks[0], judgement.case.analysis
-    reference, table = check.arms[0], evidence.cell.lineup
+    reference, table = check.arms[0], check.lead.lineup
     before, after = (analysis.level(table, arm, "rounds") for arm in check.arms)
     if not (before and after and is_more(after, before)):
         return None

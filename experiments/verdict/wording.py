@@ -167,14 +167,15 @@ def _rules(say: Words, case: Case, label: str) -> str:
 def players(say: Words, case: Case) -> str:
     if not case.tables:
         return ""
-    heard = [each for each in case.tables[1:] if not case.trust.doubt(each, case.variant)]
-    first, *others = (table_name(say, case.analysis.design, t) for t in (case.tables[0], *heard))
-    games = sum(case.analysis.played(case.tables[0], [case.variant]))
+    heard = list(filter(case.is_heard, case.opinions))
+    first, *others = (table_name(say, case.analysis.design, t) for t in (case.lead, *heard))
+    games = sum(case.analysis.played(case.lead, [case.variant]))
     said = say("Played by programs, not people: {n} games by {table} bots.", n=games, table=first)
-    if len(others) > _MOST_TABLES_NAMED:
-        return paragraph(said, say("{n} other kinds of bot gave second opinions.", n=len(others)))
     opinions = say("Second opinions: {tables}.", tables=say.all_of(others)) if others else ""
-    return paragraph(said, opinions)
+    if len(others) > _MOST_TABLES_NAMED:
+        opinions = say("{n} other kinds of bot gave second opinions.", n=len(others))
+    ranges = say("A range is over our bots, and people may fall outside it.")
+    return paragraph(said, opinions, ranges if heard or case.panel[1:] else "")
 
 
 def worded(

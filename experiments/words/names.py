@@ -37,15 +37,18 @@ def agent_name(say: Words, label: str) -> str:
     if found := re.fullmatch(r"learned:training=(\d+)", label):
         return say("learned (training {number})", number=found[1])
     if found := re.fullmatch(r"learned:weights=([^:]+)", label):
-        is_ours = re.fullmatch(r"adapted(-\d+)?\.weights", found[1])
-        return say("learned (after practice)") if is_ours else f"learned ({found[1]})"
+        if ours := re.fullmatch(r"adapted(?:-(\d+))?\.weights", found[1]):
+            return say("learned (practised network {number})", number=ours[1] or "1")
+        return f"learned ({found[1]})"
     if found := re.fullmatch(r"(\w+):policy=learned", label):
         return say("{agent} (guided by learned)", agent=found[1])
     return label
 
 
 def table_name(say: Words, design: Design, lineup: str) -> str:
-    first, *rest = (agent_name(say, agent["label"]) for agent in design.lineups[lineup])
+    first, *rest = (agent_name(say, agent["label"]) for agent in design.seats(lineup))
+    if (networks := len(design.tables(lineup))) > 1:
+        first = say("learned (mean of {count} networks)", count=networks)
     if len(set(rest)) == 1 and first not in rest:
         return say("{agent} among {others}", agent=first, others=rest[0])
     return say.all_of(dict.fromkeys([first, *rest]))

@@ -12,18 +12,22 @@ from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
+from experiments.plan.panels import SHIPPED
 from experiments.plan.practice import is_proved
 from experiments.running import sizing
 from experiments.training import learning
 from experiments.training.stages import Stages
-from experiments.verdict.changes import change_of
+from experiments.verdict.changes import change_of, side_by_side
 from experiments.verdict.checks import Check
 from experiments.verdict.measures import Measure
 from experiments.verdict.topics.seats import GAP
+from experiments.words.say import Words
 from sim import Rules
 from sim.errors import InputError
 
-ADAPTED = "learned:weights=adapted.weights"
+ADAPTED, SECOND, THIRD, FOURTH = (
+    f"learned:weights=adapted{n}.weights" for n in ("", "-2", "-3", "-4")
+)
 STUDY = "games = 40\n[rules]\nplayers = 2\nmax_rounds = 1\n[variants.short]\ncard_laps = 1\n"
 
 
@@ -62,9 +66,14 @@ def test_a_dry_run_says_how_long_it_may_practise(monkeypatch):
 @pytest.mark.slow
 def test_it_practises_keeps_the_weights_and_resumes_to_the_same_games(monkeypatch):
     results = study(workers=2)
-    assert tables(results, "short") == [ADAPTED, "greedy"] and not results.warnings[1:]
+    assert tables(results, "short") == [ADAPTED, SECOND, "greedy"] and not results.warnings[1:]
     assert Path("out/adapted.weights").is_file() and "first practised for" in page_text("out")
-    assert ADAPTED in set(results.checks.lineup)
+    assert {ADAPTED, SECOND} <= set(results.checks.lineup)
+    assert set(results.verdict.lineup.dropna()) <= {"adapted-panel", "adapted-panel,novice"}
+    practices = results._folder.design.outline.details.practices
+    assert [each.variants for each in practices] == [["base", "short"]] * 2
+    assert practices[0].weights != practices[1].weights
+    assert sum(each.stages[-1] for each in practices) <= practices[0].effort * 1.3
     steps, take_step = [], learning.take_step
 
     def interrupted(course, progress, each):
@@ -87,7 +96,7 @@ def test_it_practises_keeps_the_weights_and_resumes_to_the_same_games(monkeypatc
 def test_a_first_look_says_that_it_skipped_practice_and_the_full_study_goes_on():
     assert any("did not practise" in each for each in study(quick=True).warnings)
     results = study()
-    assert tables(results, "short") == [ADAPTED, "greedy"]
+    assert tables(results, "short") == [ADAPTED, SECOND, "greedy"]
     assert not any("practise" in each or "unfinished" in each for each in results.warnings)
 
 
@@ -95,26 +104,21 @@ def test_a_first_look_says_that_it_skipped_practice_and_the_full_study_goes_on()
 def test_a_new_version_is_practised_and_the_others_keep_their_games():
     study()
     results = study(STUDY + "[variants.long]\ncard_laps = 3\n")
-    assert tables(results, "short")[0] == ADAPTED
-    assert (
-        tables(results, "long")
-        == tables(results, "base")
-        == [
-            "learned:weights=adapted-2.weights",
-            "greedy",
-        ]
-    )
-    assert [each.variants for each in results._folder.design.outline.details.practices] == [
-        ["base", "short"],
-        ["base", "long"],
-    ]
+    assert tables(results, "short")[:2] == [ADAPTED, SECOND]
+    assert tables(results, "long") == tables(results, "base") == [THIRD, FOURTH, "greedy"]
+    practices = results._folder.design.outline.details.practices
+    assert [each.variants for each in practices[::2]] == [["base", "short"], ["base", "long"]]
+    judge = results._reading.judge
+    for version, panel in (("short", "adapted-panel"), ("long", "adapted-3-panel")):
+        change = side_by_side(judge("base"), judge(version), "minutes")
+        assert change.before.lead.lineup == change.after.lead.lineup == panel
 
 
 @pytest.mark.slow
 def test_a_status_is_set_beside_that_of_the_stage_before():
     results = study()
     ties = results._reading.judge("short").topics["ties"].deciding
-    assert ties.earlier.lineup.startswith("learned:weights=stage-")
+    assert ties.earlier.lineup == "panel" and ties.earlier.value != ties.lead.value
     run_printed(
         results._reading.commands.practise(results._reading.judge("short").case), "--dry-run"
     )
@@ -123,7 +127,7 @@ def test_a_status_is_set_beside_that_of_the_stage_before():
 @pytest.mark.slow
 def test_a_study_without_practice_has_a_default_folder_of_its_own():
     practised, plain = study(out=None), study(out=None, adapt=0)
-    assert practised.path != plain.path and tables(plain, "short") == ["learned", "greedy"]
+    assert practised.path != plain.path and tables(plain, "short") == [*SHIPPED, "greedy"]
 
 
 def test_stages_double_up_to_the_budget():
@@ -147,29 +151,32 @@ def test_a_status_that_practice_may_yet_turn_is_unclear(before, now, doubt):
     assert check.doubt is None and replace(check, earlier=then).doubt == doubt
 
 
-def played_by(weights, gaps, practised=True):
+def played_by(weights, gaps):
     tables = zip((ADAPTED, "greedy"), gaps, strict=False)
     measures = tuple(Measure(table, gap, gap - 0.01, gap + 0.01, 5000) for table, gap in tables)
     check = Check(replace(GAP, is_gap=False), 0.05, ("v",), measures)  # with no games to pair
-    case = Mock(trust=Mock(practices={ADAPTED: None} if practised else {}))
-    case.analysis.design.lineups = {ADAPTED: [{"weights": weights}]}
+    case = Mock()
+    case.analysis.design.tables = lambda lineup: [lineup]
+    case.analysis.design.lineups = {ADAPTED: [{"weights": weights}], "greedy": [{}]}
     seats = Mock(measured=lambda _: {"": check}, topic=Mock(hollow=lambda *_: ""))
-    return Mock(case=case, figures={GAP.key: check}, topic_of=lambda _: seats)
+    judged = Mock(case=case, figures={GAP.key: check}, topic_of=lambda _: seats)
+    judged.as_played_by = lambda _: judged
+    return judged
 
 
 @pytest.mark.parametrize(
-    ("weights", "gaps", "is_marked"),
+    ("weights", "gaps", "found"),
     [
-        ("same", (0.1, 0.2), True),
-        ("other", (0.1, 0.2), False),
-        ("other", (0.1, 0.3), False),
-        ("other", (0.1, 0.1), True),  # greedy finds it too
-        ("other", (0.3, 0.3), True),
-        ("other", (0.3, 0.2), True),  # a loss may be a real price
-        ("other", (0.03, 0.2), True),  # it crosses the limit
-        ("other", (0.3,), True),  # no other table can be asked, as for a good player's edge
+        ("same", (0.1, 0.2), -0.1),
+        ("same", (0.3, 0.2), 0.1),
+        ("other", (0.1, 0.2), None),
+        ("other", (0.3, 0.2), None),
+        ("other", (0.03, 0.2), None),
+        ("other", (0.3,), None),
+        ("other", (0.1, 0.25), 0.05),  # `greedy` played both
     ],
 )
-def test_a_networks_own_habits_are_not_taken_for_a_change(weights, gaps, is_marked):
-    before, after = played_by("same", (0.2, 0.2), practised=False), played_by(weights, gaps)
-    assert bool(change_of(before, after, GAP.key, 1)) == is_marked
+def test_a_version_is_only_compared_with_its_reference_at_the_same_table(weights, gaps, found):
+    change = change_of(played_by("same", (0.2, 0.2)), played_by(weights, gaps), GAP.key, 1)
+    assert (change and change.difference) == (found and pytest.approx(found))
+    assert not change or ("with greedy bots" in change.said(Words())) == (weights == "other")

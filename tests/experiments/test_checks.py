@@ -13,9 +13,8 @@ from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
-from agents.learned.tutor import untrained
+from agents.learned.learner import untrained
 from agents.learned.weights_file import weights_bytes
-from experiments.questions import challengers
 
 pytestmark = pytest.mark.slow
 QUIET = {"record": 0, "progress": False, "out": "out"}
@@ -68,25 +67,3 @@ def test_a_table_that_was_not_checked_gives_none_until_the_printed_command_check
     assert (ties.status, ties.doubt) == ("unclear", "unchecked")
     run_printed(ties.command)
     assert experiments.load("out").verdict.set_index("topic").status["ties"] == "problem"
-
-
-def use_of(results, effect):
-    checks = results._reading.judge("both").topics["effects"].checks
-    return next(each for each in checks if each.subject == effect)
-
-
-def test_a_rare_effect_is_idle_only_if_a_player_loses_by_it(monkeypatch):
-    monkeypatch.setattr(challengers, "_MOST_PRICED", 1)
-    Path("s.toml").write_text(
-        "agents = 'greedy'\ngames = 1000\nbaseline = 'both'\n[rules]\nsuper_joker = true\n"
-        "[variants.both]\neffect.recruit.cost = 9\n[variants.other]\n"
-    )
-    results = experiments.study("s.toml", judge="both", **QUIET)
-    dear = use_of(results, "recruit")
-    assert dear.status == "problem" and dear.proviso.lead.value > 0.1
-    assert any("super_recruit+" in each for each in results.checks.challenger)
-    # The same share of plays is no problem to a designer who does not mind that price.
-    lenient = use_of(experiments.load("out", thresholds={"effect_price": 0.5}), "recruit")
-    assert lenient.status == "ok" and lenient.lead.high < lenient.threshold
-    shutil.rmtree("out/evidence")
-    assert use_of(experiments.load("out"), "recruit").doubt == "not_played"

@@ -3,7 +3,8 @@
 import pytest
 
 from agents.selfplay.lineup import Lineup
-from experiments.plan.lineups import OTHER_TRAININGS, ranked
+from experiments.plan.lineups import ranked
+from experiments.plan.panels import SHIPPED as TRAININGS
 from experiments.plan.plan import make_plan
 from experiments.storage.manifest import experiment_hash
 from experiments.studies import SHIPPED, sensitivity, vignettes
@@ -15,7 +16,9 @@ def test_learned_leads_every_shipped_study_and_plays_every_variant(study):
     design = make_plan(study.propose(Rules())).design
     assert ranked(design, design.lineups)[0] == "learned"
     assert all(design.has(variant, "learned") for variant in design.outline.variants)
-    assert study is sensitivity.STUDY or design.lineups.keys() >= set(OTHER_TRAININGS)
+    assert design.panels == {"panel": TRAININGS}
+    for variant in design.outline.variants:
+        assert len({design.games[cell] for cell in design.cells(variant, "panel")}) == 1
 
 
 def test_tables_are_ranked_by_how_well_they_play_and_mixed_ones_come_last():
@@ -25,10 +28,12 @@ def test_tables_are_ranked_by_how_well_they_play_and_mixed_ones_come_last():
     assert ranked(design, design.lineups) == order
 
 
-def test_a_designers_own_weights_play_as_many_games_as_the_main_table():
+def test_a_designers_own_weights_play_as_many_games_as_the_whole_panel():
     proposal = sensitivity.propose(Rules())
     usual, own = make_plan(proposal), make_plan(proposal, [Lineup.parse("learned:temperature=1")])
-    games = {cell.variant: n for cell, n in usual.design.games.items() if cell.lineup == "learned"}
+    games = {
+        cell.variant: 3 * n for cell, n in usual.design.games.items() if cell.lineup == "learned"
+    }
     assert {cell.variant: n for cell, n in own.design.games.items()} == games
 
 

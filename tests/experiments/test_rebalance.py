@@ -151,15 +151,15 @@ def test_only_a_figure_that_may_be_a_problem_gets_a_longer_look(gaps, looks):
 
 
 @pytest.mark.slow
-def test_the_cards_punch_is_what_all_of_it_gains_a_sole_holder():
+def test_the_cards_punch_is_the_use_value_of_all_of_it():
     dear = BOTH.replace(**{f"effect.{name}.cost": 9 for name in BOTH.super_joker_effects})
     versions = {"printed": BOTH, "capped": BOTH.replace(super_move_militants=2), "dear": dear}
     with planner_for(BOTH) as planner:
         judging = Judging(planner, {}, prices_card=True)
         played = judging.play(versions, [(Lineup.parse("greedy"), 2000)], 0)
-    printed, capped, dear = map(cures.card_worth, played)
+    printed, capped, dear = (cures.card_use_value(each).value for each in played)
     best_alone = max(row.value for row in played[1].figures["effect_gap"].lead.rates.values())
-    assert printed > capped > best_alone - 0.25 > cures.LEAST_WORTH > dear
+    assert printed > capped > best_alone > cures.LEAST_WORTH > dear
 
 
 @pytest.mark.slow
@@ -249,10 +249,10 @@ def test_every_problem_that_one_change_cures_is_cured_by_some_offer():
     assert {"turn_order": "snake"} in offered(game, most_edits=1)
 
 
-def test_a_rare_effect_with_no_price_neither_is_an_aim_nor_bars_a_cure():
+def test_a_rare_effect_that_has_a_use_neither_is_an_aim_nor_bars_a_cure():
     def game(rules):
-        rare, price = Measure("t", 0.02, 0.01, 0.03, 999), Check(FIGURES["effect_price"], 0, (), ())
-        use = Check(FIGURES["effect_use"], 0.05, (), (rare,), "ballot", proviso=price)
+        rare = Measure("t", 0.02, 0.01, 0.03, 999)
+        use = Check(FIGURES["effect_use"], 0.05, (), (rare,), "ballot", is_excused=True)
         return judged(rules, more=[use], seat_gap=0.01 if rules.turn_order == "snake" else 0.2)
 
     assert problems(game(BOTH)) == ["seat_gap"]
@@ -431,14 +431,11 @@ def test_a_cure_is_claimed_only_if_the_confirmation_sees_the_problem(before, sta
 # ---- The changes, and the request ----
 
 
-@pytest.mark.parametrize(("least_price", "is_needed"), [(0.03, True), (0.0, False)])
-def test_a_rare_effect_needs_a_cure_only_if_playing_it_is_shown_to_cost(least_price, is_needed):
-    price = Check(FIGURES["effect_price"], 0.02, (), (Measure("t", 0.04, least_price, 0.05, 999),))
+@pytest.mark.parametrize("has_a_use", [True, False])
+def test_a_rare_effect_needs_a_cure_only_if_it_is_shown_to_be_useless(has_a_use):
     rare = Measure("t", 0.02, 0.01, 0.03, 999)
-    assert (
-        needs_cure(Check(FIGURES["effect_use"], 0.05, (), (rare,), proviso=price), True)
-        == is_needed
-    )
+    check = Check(FIGURES["effect_use"], 0.05, (), (rare,), is_excused=has_a_use)
+    assert needs_cure(check, True) != has_a_use
 
 
 def test_no_edit_is_kept_idle_or_the_end_of_an_option():

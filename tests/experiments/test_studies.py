@@ -13,7 +13,6 @@ from small_studies import charts_drawn_but_not_saved, few_scenarios, shipped  # 
 
 import experiments
 from experiments.plan import other_games
-from experiments.questions import challengers
 from experiments.storage.folder import Folder
 from experiments.studies import super_joker, vignettes
 from sim import Board, District, InputError, Rules
@@ -88,7 +87,6 @@ def test_bad_study_files(text, message):
 
 @pytest.mark.slow
 def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
-    monkeypatch.setattr(challengers, "_MOST_PRICED", 0)
     path = written("games = 6000\n[variants.a]\nsuper_joker = true")
     cells = experiments.dry_run(path)
     own = cells.query("purpose == 'study'")
@@ -99,7 +97,6 @@ def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
 
 @pytest.mark.slow
 def test_precision_sizes_the_run_and_reports_the_width(monkeypatch):
-    monkeypatch.setattr(challengers, "_MOST_PRICED", 0)
     path = written("[variants.a]\nsuper_joker = true")
     results = study(path, precision={"minutes": 0.15})
     row = results.effects.query("metric == 'minutes'").iloc[0]

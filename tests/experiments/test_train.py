@@ -12,8 +12,8 @@ from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
 from agents.learned import weights_file
+from agents.learned.learner import Learner
 from agents.learned.network import WEIGHTS
-from agents.learned.tutor import Tutor
 from agents.learned.weights_file import read_weights
 from agents.selfplay.table import play
 from agents.spec import parse_agent
@@ -176,7 +176,7 @@ def test_a_training_on_another_engine_is_not_taken_for_this_one(monkeypatch):
 
 @pytest.mark.parametrize("slope", [np.nan, np.inf, 1e30])
 def test_a_gradient_that_is_not_finite_stops_it(monkeypatch, slope):
-    monkeypatch.setattr(Tutor, "gradient", lambda *_: np.full(WEIGHTS, slope, np.float32))
+    monkeypatch.setattr(Learner, "gradient", lambda *_: np.full(WEIGHTS, slope, np.float32))
     with pytest.raises(experiments.RunError, match="not finite"):
         train()
     assert list(snapshot(".")) == [Path("my.weights.checkpoint")]

@@ -1,36 +1,31 @@
-"""Is one of the Super Joker's effects much stronger than another? Is one hardly ever played?"""
+"""Is one of the Super Joker's effects much stronger than another? Is one hardly ever played?
 
-import itertools
-import math
+An effect is priced by its use value: what its only holder wins by playing it, over holding it and
+never playing it.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from experiments.plan.other_games import Changes
-from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import margin_of
 from experiments.stats.rows import Level
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.verdict.checks import Check, Status
+from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, gap, rates_of
 from experiments.verdict.needs import Needs
 from experiments.verdict.topic import Case, Judgement, Topic, worst_off
-from experiments.verdict.twins import effect_alone
-from experiments.words.names import EFFECT_LABELS, EFFECTS
+from experiments.verdict.twins import held_alone
+from experiments.words.names import EFFECT_LABELS, EFFECTS, table_name
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
 
-WORTH, SHARE = "holder_win_rate", "effect_share"
+WINS, SHARE = "holder_win_rate", "effect_share"
+WHOLE_CARD = "card"  # the subject of its use value
 _ALONE_SHARE = 0.25  # of a version's games, for each effect
-_STRENGTHS = {
-    Status.OK: later("Each effect alone wins its only holder {range} of games."),
-    Status.PROBLEM: later(
-        "The effects are unequal: a player with the only card wins {most} of games with {best}, "
-        "and {least} with {worst}."
-    ),
-    Status.UNCLEAR: later("So far a player with the only card wins {range} of games."),
-}
 
 
 def _labelled(say: Words, measure: Measure) -> dict[str, Level]:
@@ -38,8 +33,7 @@ def _labelled(say: Words, measure: Measure) -> dict[str, Level]:
 
 
 def _strength_picture(say: Words, rules: Rules, gap: Measure, threshold: float | None) -> Picture:
-    caption = say("Wins with the only card (dashes: a fair share)")
-    return Picture(caption, _labelled(say, gap), Unit.PERCENT, 1 / rules.players)
+    return Picture(say("Wins gained by playing it"), _labelled(say, gap), Unit.POINTS, None)
 
 
 def _use_picture(say: Words, rules: Rules, use: Measure, threshold: float | None) -> Picture:
@@ -79,75 +73,103 @@ USE = Figure(
     subject_name=_use_name,
     who=_effect,
 )
-PRICE = Figure("effect_price", later("the cost of playing a rare effect"), Unit.POINTS, 0.02, 0.01)
+# A player who may play an effect can also leave it, so a table that loses by it plays it badly.
+PRICE = Figure(
+    "effect_price", later("what bots may lose by playing an effect"), Unit.POINTS, 0.02, 0.01
+)
 
 
 def rival_effects(rules: Rules) -> tuple[str, ...]:
     return rules.super_joker_effects if rules.holders and len(rules.super_joker_effects) > 1 else ()
 
 
-def _strength(analysis: Analysis, groups: dict[str, str], lineup: str) -> Measure | None:
-    """Between the win rates of sole holders whose card has one effect."""
-    rates = {e: row for e, name in groups.items() if (row := analysis.level(lineup, name, WORTH))}
-    if len(rates) < len(groups):
+def sole_holders(case: Case) -> dict[str, str]:
+    """The groups that price each effect alone, and the whole card, as far as the study has them."""
+    effects = case.rules.super_joker_effects if case.rules.holders else ()
+    cards = {effect: (effect,) for effect in effects} | ({WHOLE_CARD: effects} if effects else {})
+    groups = {name: case.twins.alone(case.variant, card) for name, card in cards.items()}
+    return {name: group for name, group in groups.items() if group}
+
+
+def use_values(case: Case, lineup: str) -> dict[str, Level]:
+    """Those that a table has played, by effect."""
+    groups = {name: group for name, group in sole_holders(case).items() if name != WHOLE_CARD}
+    rows = {effect: case.analysis.use_value(lineup, group) for effect, group in groups.items()}
+    return {effect: row for effect, row in rows.items() if row}
+
+
+def misplayed(case: Case, lineup: str) -> dict[str, Level]:
+    """The effects that a table's holder would clearly do better never to play."""
+    most = case.thresholds[PRICE.key]
+    rows = use_values(case, lineup).items()
+    return {effect: row for effect, row in rows if row.high < 0 and row.value < -most}
+
+
+def _strength(case: Case, lineup: str) -> Measure | None:
+    """Between the use values of the effects, each alone on the card."""
+    if len(rates := use_values(case, lineup)) < len(case.rules.super_joker_effects):
         return None
 
     def error(a: Level, b: Level) -> float:
-        paired = analysis.effect(lineup, a.variant, WORTH, reference=b.variant)
-        return paired.error if paired else math.hypot(a.error, b.error)
+        return case.analysis.use_value_error(lineup, a.variant, b.variant)
 
     return gap(lineup, rates, error, min(row.games for row in rates.values()))
 
 
-def _use(case: Case, effect: str, lineup: str) -> Measure:
+def _use(case: Case, effect: str, lineup: str) -> Measure | None:
     """Its interval holds along with the other effects'."""
-    rates = rates_of(case.analysis, lineup, case.variant, SHARE)
-    games = min(case.analysis.played(lineup, [case.variant]))
-    if not rates:  # nobody ever played the card
-        return Measure(lineup, 0.0, 0.0, min(3 / games, 1), games)
+    if not (games := min(case.analysis.played(lineup, [case.variant]))):
+        return None
+    if not (rates := rates_of(case.analysis, lineup, case.variant, SHARE)):
+        return Measure(lineup, 0.0, 0.0, min(3 / games, 1), games)  # nobody ever played the card
     share, width = rates[effect].value, margin_of(rates[effect].error, games, len(rates))
     low, high = max(share - width, 0), min(share + width, 1)
     return Measure(lineup, share, low, high, games, rates, clipped=max(width - share, 0))
 
 
-def _price(case: Case, effect: str) -> Check:
-    """The wins that a player loses by being nudged to play it."""
-    check = case.check(PRICE, lambda _: None)
-    if not (nudged := case.trust.nudged(case.variant, effect)):
-        return check
-    loss, low, high = (nudged.par - each for each in (nudged.win, nudged.high, nudged.low))
-    # It is priced at greater length as the table plays more, so those are the games to ask for.
-    games = min(case.analysis.played(case.tables[0], [case.variant]))
-    return replace(check, measures=(Measure(case.tables[0], loss, low, high, games),))
-
-
 def _idleness(case: Case, effect: str) -> Check:
-    """A share of plays can be small at no cost, so a rare effect must also be a poor choice."""
+    """A stronger rival can make any effect rare. It is idle only if it gains nothing even alone."""
+    alone = use_values(case, case.lead).get(effect)
+    is_useless = alone is not None and alone.high < STRENGTH.step
     check = case.check(USE, partial(_use, case, effect), subject=effect)
-    if check.says(check.lead) == Status.OK or case.trust.is_unplayable(case.variant, effect):
-        return check
-    return replace(check, proviso=_price(case, effect))
+    return replace(check, is_excused=not is_useless)
+
+
+def _misplaying(case: Case) -> Iterator[tuple[str, str, Level]]:
+    """Each leading table that breaks the law of `PRICE`, with the effect and its use value."""
+    for table in dict.fromkeys([*case.panel, case.lead]):
+        yield from ((table, effect, row) for effect, row in misplayed(case, table).items())
+
+
+def is_misplayed(case: Case) -> bool:
+    return bool(case.tables) and any(_misplaying(case))
 
 
 def _checks(case: Case) -> list[Check]:
-    effects = rival_effects(case.rules)
-    checks = [_idleness(case, effect) for effect in effects]
-    groups = {e: group for e in effects if (group := case.twins.alone(case.variant, e))}
-    if not effects:
+    if not (effects := rival_effects(case.rules)):
         return []
-    if len(groups) < len(effects):
-        return [case.check(STRENGTH, lambda _: None), *checks]
-    strength = case.check(STRENGTH, partial(_strength, case.analysis, groups), groups.values())
-    return [strength, *checks]
+    groups = [group for name, group in sole_holders(case).items() if name != WHOLE_CARD]
+    strength = case.check(STRENGTH, partial(_strength, case), groups)
+    checks = [strength, *(_idleness(case, effect) for effect in effects)]
+    distrust = Doubt.WEAK_TABLE if is_misplayed(case) else None
+    unheard = [table for table in case.opinions if misplayed(case, table)]
+    return [replace(each.without_hearing(unheard), distrust=distrust) for each in checks]
 
 
 def _strength_sentence(say: Words, check: Check) -> str:
-    gap = check.lead
-    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
-    least, most = say.percents(*rates)
-    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
-    best, worst = (say(EFFECTS[effect]) for effect in (gap.best, gap.worst))
-    return say(_STRENGTHS[check.status], best=best, worst=worst, **figures)
+    best = check.lead.best
+    others = [effect for effect in check.lead.rates if effect != best]
+    gains = say(
+        "Playing {best} gains its only holder {most}, and playing another effect {rest}.",
+        best=say(EFFECTS[best]),
+        most=Unit.POINTS.span(say, check.rates_of([best])),
+        rest=Unit.POINTS.span(say, check.rates_of(others), short=True),
+    )
+    opening = {
+        Status.OK: say("The effects are close enough."),
+        Status.PROBLEM: say("The effects are unequal."),
+    }
+    return paragraph(opening.get(check.status, ""), gains)
 
 
 def _use_sentence(say: Words, judgement: Judgement) -> str:
@@ -157,19 +179,27 @@ def _use_sentence(say: Words, judgement: Judgement) -> str:
         return say("Nobody played the Super Joker.")
 
     def named(each: Check) -> str:
-        effect, share = say(EFFECTS[each.subject]), each.amount(say)
+        effect, share = say(EFFECTS[each.subject]), each.span(say)
         return say("{effect} ({share} of plays)", effect=effect, share=share)
 
     uses = sorted(judgement.measured(USE.key).values(), key=lambda each: each.lead.value)
     if idle := [named(each) for each in uses if each.status == Status.PROBLEM]:
-        return say("Seldom played, and a poor choice: {effects}.", effects=say.all_of(idle))
-    if check.is_excused and check.status == Status.OK:
-        return say("Seldom played, but a fair choice: {effects}.", effects=named(check))
-    if all(each.status == Status.OK for each in uses):
+        return say("Seldom played, and useless even alone: {effects}.", effects=say.all_of(idle))
+    if all(each.excess(each.lead.low) <= 0 for each in uses):
         return say("Every effect gets played, even {effect}.", effect=named(check))
     if check is worst_off(uses):
         return say("The least played is {effect}.", effect=named(check))
     return say("Perhaps too seldom played: {effect}.", effect=named(check))
+
+
+def _law_sentence(say: Words, case: Case) -> str:
+    table, effect, row = min(_misplaying(case), key=lambda each: each[2].value)
+    return say(
+        "The {table} bots play {effect} badly: a holder who never plays it does better, by {loss}.",
+        table=table_name(say, case.analysis.design, table),
+        effect=say(EFFECTS[effect]),
+        loss=PRICE.amount(say, -row.value),
+    )
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
@@ -177,38 +207,45 @@ def _sentence(say: Words, judgement: Judgement) -> str:
         return say("These rules have no Super Joker, so there is no effect to judge.")
     if not judgement.checks:
         return say("The Super Joker has no choice of effects here, so there are none to compare.")
+    if is_misplayed(judgement.case):
+        return _law_sentence(say, judgement.case)
     strength = judgement.figures.get(STRENGTH.key)
     use = _use_sentence(say, judgement)
     return paragraph(_strength_sentence(say, strength), use) if strength else use
 
 
+def net_wins_said(say: Words, case: Case, group: str, card: str) -> str:
+    """A sole holder's wins, which are shown beside its use value. `card` names what it holds."""
+    heard = [*case.panel, *(each for each in case.opinions if case.is_heard(each))]
+    rows = filter(None, (case.analysis.level(table, group, WINS) for table in heard))
+    if not (wins := [row.value for row in rows]):
+        return ""
+    return say(
+        "Whoever alone holds {card} wins {wins} of games, where a fair share is {par}. That also "
+        "counts the rivals' ganging up on whoever is seen to hold a card.",
+        card=card,
+        wins=Unit.PERCENT.span(say, wins),
+        par=say.percent(1 / case.analysis.outline.rules(group).players),
+    )
+
+
 def _notes(say: Words, judgement: Judgement) -> list[str]:
-    notes: list[str] = []
-    for check in judgement.checks:
-        is_named = check is judgement.figures.get(USE.key) or check.status == Status.PROBLEM
-        if is_named and (price := check.proviso) and price.measures:
-            notes.append(
-                say(
-                    "A player made to play {effect} more often wins {win} of games.",
-                    effect=say(EFFECTS[check.subject]),
-                    win=say.percent(1 / judgement.case.rules.players - price.lead.value),
-                )
-            )
-    if judgement.checks and STRENGTH.key not in judgement.figures:
-        notes.append(say("This is how often each effect is played: its strength was not measured."))
-    return notes
+    if not judgement.checks:
+        return []
+    if not (strength := judgement.figures.get(STRENGTH.key)):
+        return [say("This is how often each effect is played: its use value was not measured.")]
+    best = strength.lead.best
+    group = strength.lead.rates[best].variant
+    return [net_wins_said(say, judgement.case, group, say(EFFECTS[best]))]
 
 
 def _needs(needs: Needs, variant: str) -> None:
-    outline, rules, groups = needs.outline, needs.outline.rules(variant), []
+    rules = needs.outline.rules(variant)
     for effect in rival_effects(rules):
-        if not (group := needs.twins.alone(variant, effect)):
+        if not (group := needs.twins.alone(variant, [effect])):
             group = f"{variant} only {effect}"
-            needs.add_sole_holder(group, effect_alone(rules, effect))
+            needs.add_sole_holder(group, held_alone(rules, (effect,)))
         needs.play(group, variant, _ALONE_SHARE)
-        groups.append(group)
-    duels = itertools.combinations(groups, 2)
-    outline.comparisons += [duel for duel in duels if duel not in outline.comparisons]
 
 
 def _cures(judgement: Judgement) -> list[Changes]:
@@ -223,7 +260,7 @@ def _cures(judgement: Judgement) -> list[Changes]:
 
 def plays(case: Case) -> dict[str, float]:
     """How many times each effect is played in a game, at the main table."""
-    rows = (case.analysis.level(case.tables[0], case.variant, c) for c in SUPER_JOKER_COLUMNS)
+    rows = (case.analysis.level(case.lead, case.variant, c) for c in SUPER_JOKER_COLUMNS)
     return {effect: row.value for effect, row in zip(EFFECTS, rows, strict=True) if row}
 
 
@@ -233,6 +270,8 @@ def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
     culprits = (was.lead.best, was.lead.worst) if figure == STRENGTH else (was.subject,)
     if any(effect not in news for effect in culprits):
         return later("An effect is taken off the card, which does not make it a real choice.")
+    if is_misplayed(after.case):
+        return later("The bots play an effect so badly that they would do better without it.")
     effect = culprits[0]
     if figure == STRENGTH:
         is_killed = olds[effect].is_within_limit and not news[effect].is_within_limit
@@ -248,7 +287,7 @@ TOPIC = Topic(
     later("Effects"),
     later("Is each of the Super Joker's effects a real choice?"),
     (STRENGTH, USE),
-    (WORTH, SHARE, *SUPER_JOKER_COLUMNS),
+    (WINS, SHARE, *SUPER_JOKER_COLUMNS),
     _checks,
     _sentence,
     _notes,

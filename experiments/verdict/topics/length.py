@@ -18,10 +18,10 @@ from sim.messages import later
 from sim.rules import Rules, Seconds
 
 _ADDS = {
-    "both": later("The two options add about {added} to a game of {base} minutes."),
-    "opinion": later("Public opinion adds about {added} to a game of {base} minutes."),
-    "super_joker": later("The Super Joker adds about {added} to a game of {base} minutes."),
-    "base": later("These rules add about {added} to a game of {base} minutes."),
+    "both": later("The two options add {added} to a game of about {base} minutes."),
+    "opinion": later("Public opinion adds {added} to a game of about {base} minutes."),
+    "super_joker": later("The Super Joker adds {added} to a game of about {base} minutes."),
+    "base": later("These rules add {added} to a game of about {base} minutes."),
 }
 _MORE_VACANT = 0.02  # of the districts
 
@@ -77,7 +77,8 @@ def _checks(case: Case) -> list[Check]:
     )
     # Real games measure the added time itself. Other agents at their pace are no evidence.
     if (fit := analysis.fit) and fit.separate:
-        real = tuple(each for each in added.measures if each.lineup == fit.lineup)
+        timed = [fit.lineup, *analysis.design.tables(fit.lineup)]
+        real = tuple(each for each in added.measures if each.lineup in timed)
         added = replace(added, measures=real or added.measures)
     return [added, whole]
 
@@ -99,11 +100,11 @@ def _sentence(say: Words, judgement: Judgement) -> str:
         cut = check.amount(say, -added)
         return say("These rules take about {cut} off a game of {base} minutes.", cut=cut, base=base)
     cause = options_of(case.rules) if case.twins.base(case.variant) else "base"
-    whole = say(_ADDS[cause], added=check.amount(say), base=base)
+    whole = say(_ADDS[cause], added=check.span(say), base=base)
     card = judgement.elsewhere(case.with_only("super_joker")) if cause == "both" else None
     if card is None or card.lead.value < ADDED.step / 2:
         return whole
-    return paragraph(whole, say("The Super Joker alone adds {added}.", added=card.amount(say)))
+    return paragraph(whole, say("The Super Joker alone adds {added}.", added=card.span(say)))
 
 
 def _notes(say: Words, judgement: Judgement) -> list[str]:
@@ -123,7 +124,7 @@ def _cures(judgement: Judgement) -> list[Changes]:
 
 
 def _vacant(case: Case) -> float:
-    row = case.analysis.level(case.tables[0], case.variant, "vacant")
+    row = case.analysis.level(case.lead, case.variant, "vacant")
     return row.value if row else 0.0
 
 

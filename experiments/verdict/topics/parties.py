@@ -14,9 +14,9 @@ from sim.rules import Rules
 
 WINS = "party_win_rate"
 _SENTENCES = {
-    Status.OK: later("Whichever party you back, you win {range} of games."),
+    Status.OK: later("No party is much better to back: the best and the worst are {gap} apart."),
     Status.PROBLEM: later("Backing {best} wins {most} of games, and backing {worst} only {least}."),
-    Status.UNCLEAR: later("So far the parties' backers win {range} of games."),
+    Status.UNCLEAR: later("So far the best party to back and the worst are {gap} apart."),
 }
 
 
@@ -43,14 +43,11 @@ def _checks(case: Case) -> list[Check]:
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
-    gap, rules = judgement.checks[0].lead, judgement.case.rules
-    if gap.exact:
+    check, rules = judgement.checks[0], judgement.case.rules
+    if check.lead.exact:
         return say("No party can be favoured, since no vignette is in play.")
-    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
-    least, most = say.percents(*rates)
-    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
-    best, worst = (party_name(say, rules, party) for party in (gap.best, gap.worst))
-    return say(_SENTENCES[judgement.status], best=best, worst=worst, **figures)
+    best, worst = (party_name(say, rules, each) for each in (check.lead.best, check.lead.worst))
+    return say(_SENTENCES[judgement.status], best=best, worst=worst, **check.gap_figures(say))
 
 
 def _cures(judgement: Judgement) -> Iterator[Changes]:

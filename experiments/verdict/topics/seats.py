@@ -13,17 +13,17 @@ from sim.rules import Rules
 
 WINS, TURN_WINS = "seat_win_rate", "turn_win_rate"
 _SEAT_SENTENCES = {
-    Status.OK: later("The seats are close enough: each wins {range} of games."),
+    Status.OK: later("The seats are close enough: the best and the worst are {gap} apart."),
     Status.PROBLEM: later("Seat {best} wins {most} of games, and seat {worst} only {least}."),
-    Status.UNCLEAR: later("So far the seats win {range} of games."),
+    Status.UNCLEAR: later("So far the best seat and the worst are {gap} apart."),
 }
 _TURN_SENTENCES = {
-    Status.OK: later("The last round's turn order hardly matters: each place wins {range}."),
+    Status.OK: later("The last round's turn order hardly matters: it makes a gap of {gap}."),
     Status.PROBLEM: later(
         "The last round's turn order matters: {best} wins {most} of games, and {worst} only "
         "{least}."
     ),
-    Status.UNCLEAR: later("So far the places in the last round's turn order win {range}."),
+    Status.UNCLEAR: later("So far the last round's turn order makes a gap of {gap}."),
 }
 
 
@@ -87,9 +87,7 @@ def _gap_sentence(say: Words, rules: Rules, check: Check) -> str:
     gap = check.lead
     if gap.exact:
         return say("Lots give every seat the same chance of each place.")
-    rates = gap.rates[gap.worst].value, gap.rates[gap.best].value
-    least, most = say.percents(*rates)
-    figures = {"least": least, "most": most, "range": say.span(*map(say.percent, rates))}
+    figures = check.gap_figures(say)
     if check.figure == GAP:
         return say(_SEAT_SENTENCES[check.status], best=gap.best, worst=gap.worst, **figures)
     best, worst = _place(say, rules, gap.best), _place(say, rules, gap.worst)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from experiments.plan.lineups import NOVICE, RANDOM, competent_agents
+from experiments.plan.lineups import LEARNED, NOVICE, RANDOM, competent_agents
 from experiments.plan.other_games import Changes
 from experiments.stats.estimator import margin_of
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
-from experiments.verdict.measures import Measure, rates_of
+from experiments.verdict.measures import Measure, Role, rates_of
 from experiments.verdict.needs import Needs
 from experiments.verdict.topic import Case, Judgement, Topic
 from experiments.words.names import agent_name
@@ -39,6 +39,14 @@ def _edge(case: Case, lineup: str) -> Measure | None:
     return Measure(lineup, edge, edge - width, edge + width, best.games, rates)
 
 
+def _with_networks(case: Case, edge: Measure) -> tuple[Measure, ...]:
+    """A panel's edge comes with that of each of its networks."""
+    if len(tables := case.analysis.design.tables(edge.lineup)) == 1:
+        return (edge,)
+    networks = filter(None, (_edge(case, table) for table in tables))
+    return replace(edge, role=Role.PANEL), *(replace(each, role=Role.NETWORK) for each in networks)
+
+
 def _checks(case: Case) -> list[Check]:
     """Any mixed table can show that skill pays.
 
@@ -46,27 +54,35 @@ def _checks(case: Case) -> list[Check]:
     may simply be equals.
     """
     design, check, ranked = case.analysis.design, case.check(EDGE, lambda _: None), []
-    for edge in filter(None, (_edge(case, lineup) for lineup in case.lineups)):
+    lineups = dict.fromkeys(label for each in case.lineups for label in (design.pooled(each), each))
+    for edge in filter(None, (_edge(case, lineup) for lineup in lineups)):
         able = competent_agents(design, edge.lineup)
-        names = [agent["name"] for agent in design.lineups[edge.lineup]]
+        names = [agent["name"] for agent in design.seats(edge.lineup)]
         pays = check.says(edge) == Status.OK
         alone = len(able) == 1 and sum(name in (NOVICE, RANDOM) for name in names) == len(names) - 1
         if pays or alone:
-            rank = RANDOM in names, not pays, not alone, able[:1] != case.tables[:1], -edge.low
-            ranked.append((rank, edge))
-    ranked.sort(key=lambda each: each[0])
-    return [replace(check, measures=tuple(edge for _, edge in ranked[:1]))]
+            is_other, is_network = (
+                able[:1] != case.tables[:1],
+                design.pooled(edge.lineup) != edge.lineup,
+            )
+            ranked.append(
+                ((RANDOM in names, is_network, not pays, not alone, is_other, -edge.low), edge)
+            )
+    if not ranked:
+        return [check]
+    return [replace(check, measures=_with_networks(case, min(ranked, key=lambda each: each[0])[1]))]
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
     if not judgement.figures:
         return say("No good player was seated among beginners, so the worth of skill is not known.")
-    edge, opening = judgement.checks[0].lead, _OPENINGS.get(judgement.status)
+    check, opening = judgement.checks[0], _OPENINGS.get(judgement.status)
+    edge = check.lead
     wins = say(
         "Against {others} bots, the {agent} bot wins {wins} of games, and luck would give {fair}.",
         others=say.all_of(agent_name(say, each) for each in edge.rates if each != edge.best),
-        agent=agent_name(say, edge.best),
-        wins=say.percent(edge.rates[edge.best].value),
+        agent=LEARNED if edge.role == Role.PANEL else agent_name(say, edge.best),
+        wins=Unit.PERCENT.span(say, (each.rates[each.best].value for each in check.voices)),
         fair=say.percent(1 / judgement.case.rules.players),
     )
     return paragraph(say(opening), wins) if opening else wins

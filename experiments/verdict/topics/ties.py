@@ -28,7 +28,7 @@ def _checks(case: Case) -> list[Check]:
 
 def tie_break_said(say: Words, case: Case) -> str:
     """A tie-break ends shared wins by definition, so this says how much it has to decide."""
-    broken = case.analysis.level(case.tables[0], case.variant, _BROKEN)
+    broken = case.analysis.level(case.lead, case.variant, _BROKEN)
     if case.rules.win_tie_break == "none" or broken is None:
         return ""
     return say("The tie-break decides {share} of games.", share=say.percent(broken.value))
@@ -36,8 +36,8 @@ def tie_break_said(say: Words, case: Case) -> str:
 
 def _sentence(say: Words, judgement: Judgement) -> str:
     check = judgement.checks[0]
-    shared = say("{share} of games end in a shared win.", share=check.amount(say))
-    if check.lead.value == 0:
+    shared = say("{share} of games end in a shared win.", share=check.span(say))
+    if not any(each.value for each in check.voices):
         shared = say("No game ended in a shared win.")
     return paragraph(shared, tie_break_said(say, judgement.case))
 

@@ -89,7 +89,7 @@ def _for_backers(rules: Rules) -> dict[str, Rules]:
 
 def _backer_gain(case: Case, sign: int) -> tuple[float, float]:
     """For each vignette of that sign, in percentage points, with its margin."""
-    wins = rates_of(case.analysis, case.tables[0], case.variant, "party_win_rate")
+    wins = rates_of(case.analysis, case.lead, case.variant, "party_win_rate")
     camps, games = _camps(case.rules), min(row.games for row in wins.values())
 
     def pooled(parties: tuple[str, ...]) -> Level:
@@ -99,7 +99,7 @@ def _backer_gain(case: Case, sign: int) -> tuple[float, float]:
 
     own, others = pooled(camps[sign]), pooled(camps[0])
     each = sum(n == sign for _, n in case.rules.board.vignettes.values()) / len(camps[sign])
-    margin = margin_of(rivals_error(own, others), games, len(_SIGNS))
+    margin = margin_of(rivals_error(own, others, len(case.panel)), games, len(_SIGNS))
     return 100 * (own.value - others.value) / each, 100 * margin / each
 
 
@@ -117,9 +117,12 @@ def _backers(say: Words, case: Case) -> str:
 
 
 def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
-    rates, rules = judgement.checks[0].lead.rates, judgement.case.rules
+    check, rules = judgement.checks[0], judgement.case.rules
+    rates = check.lead.rates
     if judgement.status == Status.PROBLEM:
         yield say("The vignettes hardly matter.")
+    if check.range:
+        yield say("A vignette sways its district by {range}.", range=check.span(say))
     for side in filter(rates.__contains__, _SIGNS):
         before, after = say.percents(rates[_WITHOUT[side]].value, rates[side].value)
         if before == after:
