@@ -86,7 +86,7 @@ class StudyOptions:
         Flag("LINEUP", f"{_LINEUP} Repeatable.", _MANY)
     )
     adapt: int | None = option(
-        Flag("N", "The most games that learned may practise first; 0 for none.", int)
+        Flag("N", "The most games that two networks may practise in all; 0 for none.", int)
     )
     rules: RulesLike = option(RULES)
     settings: Settings = option(SET)
@@ -128,7 +128,9 @@ class RunOptions:
 @dataclass(frozen=True)
 class ExtendOptions:
     path: PathLike = option(FOLDER, MISSING)
-    agents: LineupLike = option(Flag("LINEUP", "One of the folder's lineups."), MISSING)
+    agents: LineupLike = option(
+        Flag("LINEUP", "One of the folder's lineups, or its panel."), MISSING
+    )
     games: int = option(Flag("N", "Games to have in all, in each variant.", int), MISSING)
     _: KW_ONLY
     variants: Sequence[str] = option(
@@ -249,7 +251,7 @@ class RebalanceOptions:
     train_games: int | None = option(
         Flag(
             "N",
-            "The most games that learned practises each version (default: 40 times --games).",
+            "The most games of practice for each version (default: 40 times --games).",
             int,
         )
     )

@@ -1,7 +1,7 @@
 """A game small enough to solve exactly. Run this file for the agents' distance from the truth.
 
-`python tests/tiny_game.py [AGENT ...]` gives each agent's use values, or by default those of a study's
-practised panel. With `--solve` it first writes `tiny_game.json` again, which takes a few minutes.
+`python tests/tiny_game.py [AGENT ...]` gives each agent's use values, or by default those of a
+study's practised panel. With `--solve` it first writes `tiny_game.json` again, in a few minutes.
 
 It has no secret, so alpha-beta over the kernels finds what perfect play gives each seat. A drawn
 lot counts as the average of its results.

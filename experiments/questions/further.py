@@ -26,7 +26,7 @@ _FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
 # Shares of the judged version's games. Another base game may go on to the larger one, which is what
 # it takes to tell whether the parties are level.
 _OTHER_GAME, _OPEN_GAME, _ONE_OPTION, _TOPICS_OWN, _CURE = 0.45, 0.75, 0.3, 0.5, 0.25
-_EFFECT_ARMS = 4  # enough, in the default study, to show that a gap between effects is halved
+_EFFECT_ARMS = 6  # enough, in the default study, to show that a gap between effects is halved
 _STAGES, _CURE_STAGES = (900, 2700), (400,)
 _WORTH_GOING_ON = 0.25  # of what is over the limit: a change that cannot remove so much stops
 _USUAL_CURES = 10  # three problems' worth

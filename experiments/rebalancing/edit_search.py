@@ -17,7 +17,7 @@ from experiments.verdict.changes import side_by_side
 from experiments.verdict.checks import Check
 from experiments.verdict.cures import guts, removes_most, why_hollow
 from experiments.verdict.judge import Judged
-from experiments.verdict.measures import Measure, is_above
+from experiments.verdict.measures import Measure, Role, is_above
 from experiments.verdict.trying import leads
 from sim.rules import Rules
 
@@ -235,7 +235,8 @@ class EditSearch:
         return Trial(edits, judged, faults, gains_of(cured, mostly), seeming, barred)
 
     def _mean_fault(self, start: Check, check: Check) -> float:
-        costs = [self._fault(start, check, each) for each in check.measures]
+        tables = (each for each in check.measures if each.role != Role.NETWORK)
+        costs = [self._fault(start, check, each) for each in tables]
         return float(np.average(costs, weights=[1.0, *[_OTHER_TABLES] * (len(costs) - 1)]))
 
     def _fault(self, start: Check, check: Check, measure: Measure) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 from experiments.options import PathLike
 from experiments.plan.details import Details, RebalanceDetails
 from experiments.plan.model import Design, Outline
+from experiments.plan.panels import PANEL, SHIPPED
 from experiments.plan.plan import Plan
 from experiments.rebalancing.found import START
 from experiments.rebalancing.request import Request
@@ -53,7 +54,10 @@ def _plan(request: Request, identity: dict[str, Any], stored: Outline | None) ->
         request.space.districts,
     )
     outline = stored or Outline(
-        KIND, "", {START: request.start}, details=Details(rebalancing=asked)
+        KIND,
+        "",
+        {START: request.start},
+        details=Details(panels={PANEL: SHIPPED}, rebalancing=asked),
     )
     design = Design(outline, request.seed, {}, {}, 0, request.start.seconds, ENGINE_VERSION)
     tables = (*request.searching, *request.confirming)

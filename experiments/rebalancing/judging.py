@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from agents.selfplay.lineup import Lineup
+from experiments.plan.lineups import LEARNED, identity_of
 from experiments.plan.model import Design
+from experiments.plan.panels import SHIPPED
 from experiments.plan.plan import seats_of
 from experiments.questions.challengers import play_challengers
 from experiments.questions.verdicts import play_earlier_stages
@@ -19,7 +21,14 @@ Tables = Sequence[tuple[Lineup, int]]  # each with its games, the leading one fi
 
 
 def seated(tables: Tables) -> list[LineupGames]:
-    return [LineupGames(seats_of(lineup), games) for lineup, games in tables]
+    """The shipped trainings share the games of `learned`."""
+    found = []
+    for lineup, games in tables:
+        if lineup.label == LEARNED:
+            found += [LineupGames([identity_of(n)], -(-games // len(SHIPPED))) for n in SHIPPED]
+        else:
+            found.append(LineupGames(seats_of(lineup), games))
+    return found
 
 
 @dataclass(frozen=True)

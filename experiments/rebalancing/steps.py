@@ -4,10 +4,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.spec import AgentSpec
-from experiments.plan.details import Confirmed, Identity, NearMiss, Practice, SearchOutcome
-from experiments.plan.lineups import LEARNED, identity_of
-from experiments.plan.panels import PANEL, PRACTISING, SHIPPED
+from experiments.plan.details import Confirmed, NearMiss, Practice, SearchOutcome
+from experiments.plan.panels import PRACTISING
 from experiments.plan.plan import seats_of
 from experiments.plan.seeds import Deals, other_seed
 from experiments.rebalancing.cures import is_too_long, problems
@@ -127,29 +125,21 @@ class _Confirming:
         self._request, self._judging = request, judging
         self._judged: dict[Rules, Judged] = {}
         self._practices: list[Practice] = []
-        (lead, games), *seconds = request.confirming
-        networks = self._networks(lead.agents[0], versions, smaller)
-        each = -(-games // len(networks))
-        self._tables = [LineupGames([network], each) for network in networks]
-        self._tables += [LineupGames(seats_of(lineup), count) for lineup, count in seconds]
-
-    def _networks(
-        self, pupil: AgentSpec, versions: list[Rules], smaller: list[Rules]
-    ) -> list[Identity]:
-        """Those of the panel, which the store is told of."""
-        planner, request = self._judging.planner, self._request
-        panels = {PANEL: SHIPPED} if pupil.label == LEARNED else {}
-        networks = list(map(identity_of, SHIPPED)) if panels else [pupil.identity()]
+        self._tables = seated(request.confirming)
         if request.train_games:
-            named = {_named(planner, rules): rules for rules in (*versions, *smaller)}
-            lead = [LineupGames([pupil.identity()], request.confirming[0][1] // PRACTISING)]
-            design = self._judging.design(named, lead, planner.store.manifest.fresh_seed)
-            most = request.train_games * len(versions)
-            design = adapted(planner, Adapting(design, pupil, list(named), most))
-            panels, self._practices = design.panels, design.outline.details.practices
-            networks = [design.lineups[label][0] for label in list(panels.values())[-1]]
-        planner.store.design.outline.note(panels=panels)
-        return networks
+            self._practise([*versions, *smaller], request.train_games * len(versions))
+
+    def _practise(self, versions: list[Rules], most: int) -> None:
+        """The networks that practise take the leading table's place."""
+        planner, ((lead, games), *seconds) = self._judging.planner, self._request.confirming
+        named, each = {_named(planner, rules): rules for rules in versions}, games // PRACTISING
+        pupil = LineupGames(seats_of(lead), each)
+        design = self._judging.design(named, [pupil], planner.store.manifest.fresh_seed)
+        design = adapted(planner, Adapting(design, lead.agents[0], list(named), most))
+        planner.store.design.outline.note(panels=planner.store.design.panels | design.panels)
+        self._practices, networks = design.outline.details.practices, [*design.panels.values()][-1]
+        self._tables = [LineupGames(design.lineups[label], each) for label in networks]
+        self._tables += seated(seconds)
 
     def __call__(self, rules: Rules) -> Judged:
         if rules not in self._judged:

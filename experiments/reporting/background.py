@@ -1,6 +1,7 @@
 """What every report rests on: who played, and what was assumed."""
 
 from agents.registry import REGISTRY
+from experiments.plan.model import abstaining_label
 from experiments.reporting.content import Section, Table
 from experiments.stats.analysis import Analysis
 from experiments.words.in_force import in_force, source_of
@@ -39,7 +40,12 @@ def background(say: Words, analysis: Analysis, variant: str, label: str = "") ->
         [say(about.meaning), say.significant(getattr(analysis.seconds, key)), f"seconds.{key}"]
         for key, about in Seconds.about().items()
     ]
-    played = {each: sum(analysis.played(each, variants)) for each in analysis.lineups}
+    played = {
+        each: sum(
+            analysis.played(each, variants) + analysis.played(abstaining_label(each), variants)
+        )
+        for each in analysis.lineups
+    }
     games = [[table_name(say, design, each), say.whole(count)] for each, count in played.items()]
     caption = say("The rules of “{version}”", version=label) if label else say("The rules played")
     setting = say("In a rules file")

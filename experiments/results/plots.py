@@ -38,7 +38,8 @@ def of_figure(reading: Reading, key: str, lineup: str | None = None) -> Plotted:
 
 
 def _plotted(reading: Reading, metric: str, lineup: str | None, subject: object) -> Plotted:
-    lineup = lineup and pick_cell(reading.folder, None, lineup).lineup
+    if lineup not in reading.folder.design.panels:
+        lineup = lineup and pick_cell(reading.folder, None, lineup).lineup
     if metric not in reading.study.metrics:
         if metric in FIGURES:
             return of_figure(reading, metric, lineup)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.plan.model import Design, abstaining_label
+from experiments.plan.model import abstaining_label
 from experiments.stats.estimator import Estimate, with_unseen_steps
 from experiments.stats.intervals import with_intervals, with_tests
 from experiments.stats.metrics import METRICS, Vignette, vignettes_of
@@ -75,19 +75,20 @@ def _vignettes(arm: Arm) -> tuple[Vignette, ...]:
     return tuple(each for board in boards for each in vignettes_of(board))
 
 
-def _lineups(design: Design) -> list[str]:
-    """Each panel comes before its networks. Those who abstain are there only for use values."""
+def _lineups(folder: Folder) -> list[str]:
+    """Each panel comes before its networks. Abstainers that the study did not name are left out."""
+    design = folder.design
     labels = dict.fromkeys(
         label for each in design.lineups for label in (design.pooled(each), each)
     )
-    abstainers = set(map(abstaining_label, labels))
+    abstainers = set(map(abstaining_label, labels)) - folder.store.design.lineups.keys()
     return [label for label in labels if label not in abstainers]
 
 
 def arms_of(folder: Folder) -> list[Arm]:
     design = folder.design
     names = [*design.outline.variants, *design.outline.groups]
-    arms = (Arm(folder, name, lineup) for lineup in _lineups(design) for name in names)
+    arms = (Arm(folder, name, lineup) for lineup in _lineups(folder) for name in names)
     return [arm for arm in arms if design.has(arm.name, arm.lineup)]
 
 
@@ -98,7 +99,7 @@ def comparisons_of(folder: Folder) -> list[Comparison]:
         terms = [(1.0, each.first), (1.0, each.second), (-1.0, each.base)]
         asked.append((each.name, ADDITIVE, each.both, terms))
     found = []
-    for lineup in _lineups(folder.design):
+    for lineup in _lineups(folder):
         for name, reference, variant, terms in asked:
             against = tuple((sign, Arm(folder, arm, lineup)) for sign, arm in terms)
             found.append(Comparison(name, reference, Arm(folder, variant, lineup), against))

@@ -47,7 +47,7 @@ def is_stopped_in_practice(folder: Path) -> bool:
 
 def retire_manifests(folder: Path, subfolders: set[str]) -> None:
     """Once the folder's own manifest has all that they said, set the inner ones aside."""
-    for path in (folder / _REQUEST, *(folder / name / MANIFEST for name in sorted(subfolders))):
+    for path in (folder / name / MANIFEST for name in sorted(subfolders)):
         if path.is_file():
             set_aside(folder, path)
 

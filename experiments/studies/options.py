@@ -78,7 +78,7 @@ def _map(reading: Reading) -> Chart:
 def _sections(reading: Reading) -> Iterator[Section]:
     say, analysis = reading.say, reading.analysis
     each_option = grid_section(say, reading.grid, say("What does each option do?"))
-    worth = card_worth(reading, "sole_holder")
+    worth = card_worth(reading, "sole_holder", with_wins=False)  # the topic has those
     yield replace(each_option, notes=[*each_option.notes, *filter(None, [worth])])
     if analysis.rows(analysis.main_table, "opinion", HELD):
         yield Section(say("What does each vignette do?"), charts=[_map(reading)])

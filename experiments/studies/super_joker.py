@@ -62,7 +62,7 @@ def propose(rules: Rules) -> Proposal:
     return Proposal(outline, tables, overrides, record=200)
 
 
-def card_worth(reading: Reading, group: str) -> str:
+def card_worth(reading: Reading, group: str, with_wins: bool = True) -> str:
     """The use value of the card that a group's sole holders have, and their wins beside it."""
     say, case = reading.say, reading.judge(reading.variant).case
     heard = [*case.panel, *filter(case.is_heard, case.opinions)]
@@ -71,7 +71,7 @@ def card_worth(reading: Reading, group: str) -> str:
     gained = Unit.POINTS.span(say, (row.value for row in rows))
     return paragraph(
         say("Playing the Super Joker gains its only holder {range}.", range=gained),
-        net_wins_said(say, case, group, say("the Super Joker")),
+        net_wins_said(say, case, group, say("the Super Joker")) if with_wins else "",
     )
 
 

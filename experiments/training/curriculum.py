@@ -160,4 +160,6 @@ def draw_rules(rules: Rules, scope: Scope, rng: random.Random) -> Rules:
     ticket = rng.random()
     if ticket < 0.08:
         return _variant(_table_size(rules, rng), rng)
-    return rules if ticket < 0.3 else _variant(rules, rng)
+    if ticket < 0.16:
+        return _sole_holder(rules, rng, rng.sample(EFFECTS, len(EFFECTS) - 1))
+    return rules if ticket < 0.36 else _variant(rules, rng)

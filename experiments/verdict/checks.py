@@ -164,7 +164,7 @@ class Check:
         Noise alone opens a gap, so one that may be all noise does not count from fewer games.
         """
         for each in self.voices:
-            is_noise = self.figure.is_gap and each.clipped and each.games < self.lead.games
+            is_noise = self.figure.is_gap and each.low <= 0 and each.games < self.lead.games
             if self.passes(each) != self.passes(self.lead) and not is_noise:
                 return each
         return None

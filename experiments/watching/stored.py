@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from agents.selfplay.lineup import lineup_label, listed, seatings, split_agents
 from experiments.plan.lineups import ranked
-from experiments.plan.model import Cell
+from experiments.plan.model import Cell, Design
 from experiments.storage.folder import Folder
 from sim.errors import InputError, unknown, whole_number
 from sim.limits import MAX_GAME
@@ -28,14 +28,15 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
         raise _no_games(folder)
     if lineup is None:
         return Cell(variant, ranked(design, lineups)[0])
-    return Cell(variant, _label(lineup, lineups))
+    return Cell(variant, _labels(design, lineup, lineups)[0])
 
 
-def _label(lineup: str, known: Sequence[str]) -> str:
-    label = lineup_label([name.strip() for name in split_agents(lineup)])
-    if label not in known:
+def _labels(design: Design, lineup: str, known: Sequence[str]) -> list[str]:
+    """A panel stands for its networks."""
+    labels = design.tables(lineup_label([name.strip() for name in split_agents(lineup)]))
+    if not set(labels) <= set(known):
         raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, known))}")
-    return label
+    return labels
 
 
 def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
@@ -47,7 +48,8 @@ def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
         raise InputError(unknown("variant", arm, known))
     names = {name for arm in arms for name in outline.members(arm)}
     labels = list(design.lineups)
-    labels = labels if lineups is None else [_label(each, labels) for each in listed(lineups)]
+    if lineups is not None:
+        labels = [label for each in listed(lineups) for label in _labels(design, each, labels)]
     cells = [cell for cell in design.games if cell.variant in names and cell.lineup in labels]
     if design.games and not cells:
         raise InputError("those lineups do not play those variants.")

@@ -271,17 +271,25 @@ def test_an_old_folders_foreign_or_damaged_part_is_left_out_with_a_warning(old, 
     assert skill.doubt == {"companions": "not_played", "checks": "unchecked"}[inner]
 
 
-def test_an_old_folder_is_extended_where_it_lies_and_loses_no_game(old, plays):
+def test_an_old_folder_is_extended_where_it_lies_and_loses_no_game():
+    old = Path("old")
+    shutil.copytree(next((ROOT / "tests/released/studio-2/results").glob("first-look-p*")), old)
+    shutil.rmtree(old / "checks")  # `learned` played those, and has changed since
     before = {path: data for path, data in snapshot(old).items() if path.suffix == ".parquet"}
-    then = experiments.load(old).checks
-    results = experiments.study("old/study.toml", adapt=1000, out=old, workers=1, progress=False)
-    assert before.items() <= snapshot(old).items()
+    games = experiments.load(old).games["game"].max()
+    results = experiments.extend(old, "greedy", games + 10, workers=1, progress=False)
+    assert before.items() <= snapshot(old).items() and results.games["game"].max() == games + 10
     manifests = [path for path in old.rglob("manifest.json") if "set-aside" not in path.parts]
-    assert manifests == [old / "manifest.json"] and not list(old.glob("adapted-*"))
+    assert manifests == [old / "manifest.json"]
     assert json.loads(manifests[0].read_text())["format_version"] == 3
-    assert not any(cell.variant in results.rules and "," not in cell.lineup for cell, _ in plays)
-    pd.testing.assert_frame_equal(results.checks, then)
     assert experiments.load(old).versions.equals(results.versions)
+
+
+def test_an_old_folder_that_learned_played_is_not_added_to(old):
+    before = snapshot(old)
+    with pytest.raises(InputError, match="another version of an agent"):
+        experiments.study("old/study.toml", adapt=1000, out=old, progress=False)
+    assert snapshot(old) == before
 
 
 def test_an_old_rebalancing_gets_its_page_again():
@@ -297,19 +305,13 @@ def test_an_old_rebalancing_gets_its_page_again():
     assert "first practised for" in page_text("again")
 
 
-def test_an_old_rebalancing_can_be_run_again():
+def test_an_old_rebalancing_is_not_added_to():
     shutil.copytree(ROOT / "tests/released/rebalance-2", "old")
-    request = json.loads(Path("old/rebalance.json").read_text())
-    games = {path: data for path, data in snapshot("old").items() if path.suffix == ".parquet"}
-    found = experiments.rebalance(
-        settings={key: value for key, value in request.items() if key in Rules.model_fields},
-        keep=request["--keep"],
-        games=150,
-        train_games=500,
-        max_changes=1,
-        agents="greedy",
-        out="old",
-        progress=False,
-    )
-    assert games.items() <= snapshot("old").items() and not Path("old/rebalance.json").exists()
-    assert found.versions and experiments.report("old").confirmation.equals(found.confirmation)
+    request, before = json.loads(Path("old/rebalance.json").read_text()), snapshot("old")
+    settings = {key: value for key, value in request.items() if key in Rules.model_fields}
+    sizes = {"games": 150, "train_games": 500, "max_changes": 1}
+    with pytest.raises(InputError, match="another version of an agent"):
+        experiments.rebalance(
+            settings=settings, keep=request["--keep"], agents="greedy", out="old", **sizes
+        )
+    assert {path: data for path, data in snapshot("old").items() if path in before} == before

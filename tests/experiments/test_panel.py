@@ -33,6 +33,7 @@ def test_the_panels_figure_is_the_mean_of_its_networks(paneled):
     assert summary.value[SHIPPED].nunique() == 3 and summary.games["panel"] == 60
     assert summary.error["panel"] >= by_deal.sem() > 0
     assert "panel" not in set(paneled.games.lineup)
+    assert len(paneled.table("games", variant="both", lineup="panel")) == len(games) == 180
 
 
 @pytest.mark.slow

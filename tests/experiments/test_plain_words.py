@@ -49,8 +49,11 @@ def test_every_shipped_version_has_a_name_of_its_own_in_words(study):
 
 @pytest.mark.slow
 def test_the_super_joker_study_says_which_effect_is_missed(shipped):
-    answer = shipped("super-joker").findings["sentence"][0]
-    assert re.search("winning rises from .* Without the Super Move, that chance falls", answer)
+    answer = " ".join(shipped("super-joker").findings["sentence"][:2])
+    assert re.search(
+        "gains its only holder 4\\d .* Without the Super Move, that gain goes from 4\\d to 1",
+        answer,
+    )
     assert re.search("Taking away .*the Super Recruit.* makes no clear difference", answer)
 
 

@@ -31,7 +31,7 @@ from experiments.rebalancing.cures import (
 )
 from experiments.rebalancing.edit_search import EditSearch
 from experiments.rebalancing.edits import KEYS, Edit, applied, kept_keys, single_edits
-from experiments.rebalancing.judging import Judging
+from experiments.rebalancing.judging import Judging, seated
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.space import Space
 from experiments.storage.store import Store
@@ -88,17 +88,17 @@ def test_it_cures_a_planted_fault_with_the_one_change_that_does_it(planted):
 
 
 @pytest.mark.slow
-def test_the_figures_are_of_fresh_deals_and_of_weights_adapted_to_each_version(planted):
+def test_the_figures_are_of_fresh_deals_and_of_the_same_practised_networks(planted):
     gaps = planted.confirmation.query("figure == 'seat_gap'").set_index(["version", "lineup"])
     store, players = Store.open(planted.path), pd.read_parquet(planted.path / "evidence/players")
     fresh = [cell for cell in store.cells if cell.seed == store.manifest.fresh_seed]
     for number, rules in enumerate([store.design.outline.variants["start"], planted.versions[1]]):
-        lineup = f"learned:weights=adapted{'-2' * number}.weights"
-        assert list(gaps.loc[number].index) == [lineup, "builder"]
-        (name,) = {c.name.variant for c in fresh if c.rules == rules and c.name.lineup == lineup}
-        own = players[(players["lineup"] == lineup) & (players["variant"] == name)]
+        networks = [f"learned:weights=adapted{n}.weights" for n in ("", "-2")]
+        assert list(gaps.loc[number].index) == ["adapted-panel", *networks, "builder"]
+        (name,) = {c.name.variant for c in fresh if c.rules == rules and c.name.lineup in networks}
+        own = players[players["lineup"].isin(networks) & (players["variant"] == name)]
         wins = own.groupby("seat")["win"].mean()
-        assert gaps.loc[(number, lineup), "value"] == pytest.approx(np.ptp(wins))
+        assert gaps.loc[(number, "adapted-panel"), "value"] == pytest.approx(np.ptp(wins))
     assert len({path.read_bytes() for path in planted.path.glob("adapted*.weights")}) == 2
     assert ".weights" not in (planted.path / "report.html").read_text()
     searched_on = {cell.seed for cell in store.cells if cell.name.variant.isdigit()}
@@ -251,7 +251,7 @@ def test_every_problem_that_one_change_cures_is_cured_by_some_offer():
 
 def test_a_rare_effect_that_has_a_use_neither_is_an_aim_nor_bars_a_cure():
     def game(rules):
-        rare = Measure("t", 0.02, 0.01, 0.03, 999)
+        rare = Measure("learned", 0.02, 0.01, 0.03, 999)
         use = Check(FIGURES["effect_use"], 0.05, (), (rare,), "ballot", is_excused=True)
         return judged(rules, more=[use], seat_gap=0.01 if rules.turn_order == "snake" else 0.2)
 
@@ -465,7 +465,8 @@ def test_a_version_is_worded_by_its_changes_alone():
 def test_designs_share_the_games_of_an_effect_whose_dials_they_share():
     versions = {"a": BOTH, "b": BOTH.replace(super_ballot_value=5)}
     with planner_for(BOTH) as planner:
-        outline = Judging(planner, {}).design(versions, [(Lineup.parse("greedy"), 100)], 0).outline
+        tables = seated([(Lineup.parse("greedy"), 100)])
+        outline = Judging(planner, {}).design(versions, tables, 0).outline
     assert [name for name in outline.groups if name.startswith("b")] == ["b only ballot"]
 
 

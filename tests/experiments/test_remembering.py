@@ -198,7 +198,7 @@ def test_timed_games_set_the_length_at_the_main_table():
     results = experiments.load("two")
     minutes = results.games.query("variant == 'base'").groupby("lineup")["minutes"].mean()
     assert minutes["learned"] == pytest.approx(55) != minutes["greedy"]
-    assert "a game of 55 minutes" in page_text("two", "verdict.html")
+    assert "a game of about 55 minutes" in page_text("two", "verdict.html")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
+from experiments.plan.panels import SHIPPED
 from experiments.rebalancing.space import Space
 from experiments.rebalancing.tuning import _confirming
 from experiments.storage.rules_json import game_id
@@ -36,7 +37,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
         "value"
     ]
     assert all(gaps[lineup, 1] < gaps[lineup, 0] / 2 for lineup in ("greedy", "builder"))
-    assert list(gaps[:, 0].index) == ["learned", "greedy", "builder"]
+    assert list(gaps[:, 0].index) == ["panel", *SHIPPED, "greedy", "builder"]
     players = evidence_table("out", "players").query("lineup == 'greedy'")
     wins = players[players["variant"] == game_id(tuned.rules)].groupby("main_party")["win"].mean()
     assert gaps["greedy", 1] == pytest.approx(np.ptp(wins))
