@@ -14,6 +14,7 @@ from sim.files.board_file import board_bytes, default_board
 from sim.files.paths import path_from, user_path, write_new
 from sim.files.rules_file import rules_toml
 from sim.language import say
+from sim.rules import Rules
 
 
 def _wrote(path: Path | None, *flag: str) -> None:
@@ -30,6 +31,13 @@ def _place_for(board: Board, request: RulesRequest, out: Path | None) -> Path:
     return next(each for each in paths if not each.exists() or each.read_bytes() == contents)
 
 
+def _page_of(rules: Rules) -> bytes:
+    from experiments.reporting.rule_page import rule_page  # slow to import
+    from experiments.words.say import Words
+
+    return rule_page(Words(), rules)
+
+
 class WrittenRules:
     def __init__(
         self,
@@ -38,22 +46,30 @@ class WrittenRules:
         settings: Settings,
         board: Path | None,
         out: Path | None,
+        page: Path | None = None,
     ) -> None:
         if folder and file:
             raise InputError("name a results folder or --rules, not both.")
         request = RulesRequest(folder or file, settings)
-        self._rules, self._out = request.resolved(), out
+        self._rules, self._out, self._page = request.resolved(), out, page
         warn_of_settings([self._rules.replace(super_joker=True), self._rules])  # as a study would
         own, files = self._rules.board, {}
         if board:
             files[user_path(board).absolute()] = board_bytes(own, Path(board))
-        elif own.source is None and own != default_board():
+        elif own.source is None and own != default_board() and (out or not page):
             board = _place_for(own, request, out)
             files = {} if board.exists() else {board.absolute(): board_bytes(own, board)}
         self._board = user_path(board).absolute() if board else None
         if out and user_path(out).absolute() == self._board:
             raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
-        write_new(files | ({user_path(out): self._text().encode()} if out else {}))
+        written = files | ({user_path(out).absolute(): self._text().encode()} if out else {})
+        if page and user_path(page).absolute() in written:
+            raise InputError(
+                "--page names {path}, as another flag does. Give each its own file.", path=page
+            )
+        write_new(written | ({user_path(page): _page_of(self._rules)} if page else {}))
+        if page:
+            tell(say("Page: {path}", path=page))
         if files:
             _wrote(board, "--set", f"board={board}")
         if out:
@@ -69,10 +85,12 @@ class WrittenRules:
         return rules_toml(self._rules, board.as_posix())  # printed rules may be saved anywhere
 
     def _print(self) -> None:
-        sys.stdout.write("" if self._out else self._text())
+        sys.stdout.write("" if self._out or self._page else self._text())
 
     def _json(self) -> str:
         from experiments.reporting.document import document  # pandas is slow to import
 
         with noted_warnings() as told:
-            return document("rules", path=self._out, rules=self._rules, warnings=told)
+            return document(
+                "rules", path=self._out, report=self._page, rules=self._rules, warnings=told
+            )

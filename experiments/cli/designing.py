@@ -30,14 +30,15 @@ def rules(
     settings: list[str] | None = flags.SET,
     write_board: Path | None = flag("FILE", "Write the board in force, as .xlsx or .csv, to edit."),
     out: Path | None = flag("FILE", "Write the rules to this new file instead."),
+    page: Path | None = flag("FILE.html", "Write them as a page for players to print instead."),
     lang: str | None = flags.LANG,
     as_json: bool = flags.JSON,
 ) -> None:
-    """Print the rules in force, as a file to start from."""
+    """Print the rules in force, as a file to start from, or write them as a page for players."""
     given = flags.keywords(locals()).get("settings")
     from experiments.api.rules_files import WrittenRules
 
-    print_result(lambda: WrittenRules(path, rules, given, write_board, out), as_json)
+    print_result(lambda: WrittenRules(path, rules, given, write_board, out, page), as_json)
 
 
 def play(

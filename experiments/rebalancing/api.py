@@ -18,6 +18,7 @@ from experiments.rebalancing.request import Request, afforded, limited, table
 from experiments.rebalancing.space import Space
 from experiments.reporting.content import Section
 from experiments.reporting.document import document
+from experiments.reporting.rule_page import playtest_sheet, rule_page
 from experiments.results.choosing import Flags
 from experiments.results.reading import paces_of
 from experiments.running.runner import Runner
@@ -78,12 +79,15 @@ def _main_table(folder: Folder | None) -> str:
     return address(folder, lineup)
 
 
-def _files(versions: Mapping[int, Rules]) -> dict[str, bytes]:
+def _files(say: Words, versions: Mapping[int, Rules]) -> dict[str, bytes]:
     """Each version's folder stands alone, with any board that is not the shipped one."""
     files = {}
     for number, rules in versions.items():
         board = None if rules.board == default_board() else "board.csv"
         files[f"version-{number}/rules.toml"] = rules_toml(rules, board).encode()
+        title = say("Version {n}", n=number)
+        files[f"version-{number}/{report.RULE_PAGE}"] = rule_page(say, rules, title)
+        files[f"version-{number}/{report.PLAYTEST_SHEET}"] = playtest_sheet(say)
         if board:
             files[f"version-{number}/{board}"] = board_bytes(rules.board, Path(board))
     return files
@@ -94,13 +98,13 @@ def rebalanced(store: Store, choices: Choices, out: Path) -> Rebalanced:
     say = Words(choices.lang)
     found, sections = Found.of(store, say, choices.threshold), []
     for offer in found.offers:
-        file = f"version-{offer.number}/rules.toml"
-        command = report.study_command(found, choices, out / file)
-        sections.append(report.offer_section(say, offer, file, command))
+        folder = f"version-{offer.number}"
+        command = report.study_command(found, choices, out / folder / "rules.toml")
+        sections.append(report.offer_section(say, offer, folder, command))
     versions = {offer.number: offer.judged.case.rules for offer in found.offers}
     answer = Section(say("Which version should I print?"), report.advice(say, found))
     sections += report.uncured(say, found)
-    written = report.write(say, found, out, answer, sections, _files(versions))
+    written = report.write(say, found, out, answer, sections, _files(say, versions))
     best = recommended(found.offers)
     return Rebalanced(**vars(written), versions=versions, recommended=best.number if best else None)
 

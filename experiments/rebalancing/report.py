@@ -37,6 +37,7 @@ from sim.errors import noted_warnings
 from sim.language import ENGLISH
 from sim.messages import later
 
+RULE_PAGE, PLAYTEST_SHEET = "rules.html", "playtests.xlsx"  # in each version's folder
 _STANDINGS = {
     Standing.CONFIRMED: later("Fresh games bear it out."),
     Standing.PARTLY: later("Fresh games bear out only a part of it."),
@@ -126,13 +127,18 @@ def study_command(found: Found, choices: Choices, rules_file: Path) -> str:
     return command_line([*words, *threshold_flags(choices.threshold, {})])
 
 
-def offer_section(say: Words, offer: Offer, rules_file: str, command: str) -> Section:
+def offer_section(say: Words, offer: Offer, folder: str, command: str) -> Section:
     lines = [
         offer.row.version.about,
         paragraph(say(_STANDINGS[offer.standing]), *_outcomes(say, offer)),
         say("To study it in full: `{command}`", command=command),
     ]
-    return Section(offer.row.version.label, lines, links=[(say("Its rules file"), rules_file)])
+    links = [
+        (say("Its rules, to print for the players"), f"{folder}/{RULE_PAGE}"),
+        (say("A blank sheet for your playtests"), f"{folder}/{PLAYTEST_SHEET}"),
+        (say("Its rules file"), f"{folder}/rules.toml"),
+    ]
+    return Section(offer.row.version.label, lines, links=links)
 
 
 def _set_aside(say: Words, found: Found, key: str, near: NearMiss) -> str:

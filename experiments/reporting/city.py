@@ -1,4 +1,4 @@
-"""The map of the vignettes' effects."""
+"""Maps of the city: of its vignettes' effects, and a plain one to play on."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -120,6 +120,25 @@ def _draw_key(axes: Any, names: Sequence[str], top: float) -> float:
     return bottom
 
 
+def _draw(
+    axes: Any,
+    board: Board,
+    labels: Sequence[Sequence[str]],
+    key: Sequence[str],
+    figures: Sequence[str],
+    colours: Sequence[Any],
+) -> Drawn:
+    """Where the `labels` do not fit, boxes have a number and a figure, and the `key` names them."""
+    plan = plan_of(board)
+    named = _named(plan, labels)
+    sheet = named or _numbered(plan, figures)
+    _draw_boxes(axes, sheet, colours)
+    height = sheet.height if named else _draw_key(axes, key, sheet.height + 2 * _LINE)
+    axes.set(xlim=(0, WIDTH), ylim=(height, 0))
+    axes.set_axis_off()
+    return Drawn(height)
+
+
 def vignette_map(
     name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]]
 ) -> Chart:
@@ -133,13 +152,19 @@ def vignette_map(
             [each, vignette_label(*board.vignettes[each]), figure] if figure else [each]
             for each, figure in zip(board.names, figures, strict=True)
         ]
-        plan, largest = plan_of(board), max(*map(abs, values), 1e-9)
-        named = _named(plan, labels)
-        sheet = named or _numbered(plan, figures)
-        _draw_boxes(axes, sheet, [colormaps["RdBu"](0.5 + 0.17 * x / largest) for x in values])
-        height = sheet.height if named else _draw_key(axes, board.names, sheet.height + 2 * _LINE)
-        axes.set(xlim=(0, WIDTH), ylim=(height, 0))
-        axes.set_axis_off()
-        return Drawn(height)
+        largest = max(*map(abs, values), 1e-9)
+        colours = [colormaps["RdBu"](0.5 + 0.17 * x / largest) for x in values]
+        return _draw(axes, board, labels, board.names, figures, colours)
 
     return Chart(name, caption, draw)
+
+
+def board_map(board: Board, labels: Mapping[str, Sequence[str]]) -> Chart:
+    """The plain map, with some lines of text for each district."""
+
+    def draw(axes: Any) -> Drawn:
+        boxes = [labels[name] for name in board.names]
+        key, white = [", ".join(box) for box in boxes], ["#ffffff"] * len(boxes)
+        return _draw(axes, board, boxes, key, [""] * len(boxes), white)
+
+    return Chart("map", "", draw)

@@ -20,6 +20,11 @@ KINDS = {
     "stop": later("Stop"),
     "place": later("Place"),
 } | {effect.kind.name: effect.label for effect in effects.EFFECTS}
+_DISTRICTS = (
+    *(later("Docks"), later("Market"), later("Temple"), later("Palace"), later("Guilds")),
+    *(later("Banks"), later("Slums"), later("Gardens"), later("University"), later("Arena")),
+    *(later("Foundries"), later("Taverns")),
+)
 # By the name of the default study's variant that has these options.
 OPTIONS = {
     "base": later("No option"),
@@ -57,6 +62,11 @@ def table_name(say: Words, design: Design, lineup: str) -> str:
 def party_label(say: Words, rules: Rules, party: str) -> str:
     """Our placeholders can be translated, but never a designer's own names."""
     return say(party) if party and set(rules.parties) <= set(Rules().parties) else party
+
+
+def district_label(say: Words, rules: Rules, district: str) -> str:
+    """As with the parties, only our placeholders are translated."""
+    return say(district) if set(rules.board.names) <= set(_DISTRICTS) else district
 
 
 def party_name(say: Words, rules: Rules, party: str) -> str:
