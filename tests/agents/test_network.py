@@ -124,11 +124,13 @@ def test_the_shipped_trainings_are_small_independent_and_say_how_they_were_made(
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
     # Results folders name them by these, so a folder of other weights refuses to be extended.
     digests = [shipped(training).digest for training in range(1, TRAININGS + 1)]
-    assert digests == ["62093ab00d152db7", "db1f6c9ee38da8bc", "3ab3652c451b26f2"]
+    assert digests == ["55598bf88efbffeb", "7fcdd48ffbbb0a25", "f39c62e73d8e17bb"]
     for training in range(1, TRAININGS + 1):
-        (command,) = parse_agent(f"learned:training={training}").weights.about["commands"]
-        assert command.startswith("caid train ") and command.endswith(f"--seed {training}")
-        assert "--from learned" not in command
+        first, onwards = shipped(training).about["commands"]
+        assert first.startswith("caid train --from random ")
+        assert first.endswith(f"--seed {training}")
+        assert onwards.startswith(f"caid train --from learned:training={training} ")
+        assert onwards.endswith(f"--seed 1{training}")
 
 
 def test_a_training_is_named_by_its_number_or_by_a_file_but_not_both():

@@ -3,7 +3,7 @@
 import functools
 
 import pytest
-from tiny_game import CARDS, TINY, exact_gains, played_gains, sole_holder, solve
+from tiny_game import CARDS, DEALS, TINY, exact_gains, sole_holder, solve, solved, use_values
 
 from sim import Game
 
@@ -41,8 +41,16 @@ def test_remembering_positions_changes_no_value():
     assert list(map(solve, games)) == list(map(functools.partial(solve, remembered=1), games))
 
 
-def test_learned_is_nearer_the_worth_of_the_card_than_random_play():
-    effects = CARDS["the whole card"]
-    truth = exact_gains(effects, 4).mean()
-    learned, random = (played_gains(each, effects, 2000).mean() for each in ("learned", "random"))
-    assert abs(learned - truth) < abs(random - truth) - 0.1
+def test_the_stored_solutions_are_the_solvers():
+    stored = solved()
+    assert {card: len(gains) for card, gains in stored.items()} == DEALS
+    for card in ("ballot", "recruit"):
+        assert exact_gains(CARDS[card], 8) == pytest.approx(stored[card][:8], abs=1e-4)
+
+
+def test_after_a_studys_practice_use_values_are_near_those_of_perfect_play(tmp_path):
+    found = use_values(tmp_path).value["adapted-panel"]
+    errors = {card: abs(found[card] - exact.mean()) for card, exact in solved().items()}
+    assert errors["ballot"] < 0.03
+    assert errors["recruit"] < 0.03
+    assert errors["card"] < 0.08

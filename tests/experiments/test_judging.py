@@ -84,7 +84,7 @@ def test_an_effect_is_judged_by_use_and_apart_by_strength():
     analysis = analysed(outline, 400, ["greedy", "greedy:habit=never_super_joker"])
     strength, move, ballot = topic(analysis, "card", "effects").checks
     assert (strength.status, strength.lead.best) == (PROBLEM, "move")
-    assert move.is_within_limit and not ballot.is_within_limit and ballot.status == OK
+    assert move.is_within_limit and not ballot.is_within_limit and ballot.status == PROBLEM
     assert topic(analysis, "card", "effects", effect_gap=0.9, effect_use=0).status == OK
 
     row = scorecard.scorecard(analysis, analysis.folder).set_index("variant").loc["card"]

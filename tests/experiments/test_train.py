@@ -214,7 +214,7 @@ def test_a_wrong_flag_is_named_before_anything_is_written(flags, message):
 
 def test_every_variant_that_prices_the_card_is_practised():
     rng = random.Random(0)
-    drawn = [draw_rules(BOTH, "variants", rng) for _ in range(600)]
+    drawn = [draw_rules(BOTH, "variants", rng) for _ in range(2000)]
     cards = {(len(rules.holders), rules.super_joker_effects) for rules in drawn}
     for effect in EFFECTS:
         others = tuple(each for each in EFFECTS if each != effect)
@@ -226,7 +226,7 @@ def test_every_variant_that_prices_the_card_is_practised():
 
 def test_the_widest_scope_changes_every_key_and_has_small_cities():
     rng = random.Random(0)
-    drawn = [draw_rules(Rules(), "any", rng) for _ in range(600)]
+    drawn = [draw_rules(Rules(), "any", rng) for _ in range(2000)]
     changed = {key for rules in drawn for key, value in rules if value != getattr(Rules(), key)}
     assert changed == Rules.model_fields.keys() - {"seconds"}
     assert {3, 12, 20} <= {len(rules.board.districts) for rules in drawn}
