@@ -10,6 +10,7 @@ import numpy as np
 from numba.core import event
 
 from agents import make_agent
+from agents.habits import ABSTAINING
 from agents.runtime.jit import CACHE
 from agents.runtime.policies import pack_agents
 from agents.selfplay.behaviour import fingerprint
@@ -100,6 +101,7 @@ def _parts(names: Iterable[str], kernels: Kernels) -> list[Callable[[], object]]
 
 def _load_engine(kernels: Kernels) -> None:
     fingerprint("random")
+    _load_agent(f"random:habit={ABSTAINING}")  # any study's use values need the habits' kernel
     if kernels >= Kernels.REPORTING:
         _go_over_a_game()
     if kernels >= Kernels.STEPPING:

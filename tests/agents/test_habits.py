@@ -18,6 +18,8 @@ def breaks(habit, view, legal, action):
         return action.kind in ("recruit", "super_recruit")
     if habit == "never_negative":
         return action.kind == "card" and action.value < 0
+    if habit == "never_super_joker":
+        return action.kind in SUPER_JOKERS
     if habit == "super_joker_at_once":
         return action.kind not in SUPER_JOKERS and any(each.kind in SUPER_JOKERS for each in legal)
     if action.party != view.ally:

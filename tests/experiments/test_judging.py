@@ -87,9 +87,10 @@ def test_an_effect_is_judged_by_use_and_apart_by_strength():
     assert move.is_within_limit and not ballot.is_within_limit and ballot.status == PROBLEM
     assert topic(analysis, "card", "effects", effect_gap=0.9, effect_use=0).status == OK
 
-    row = scorecard.scorecard(analysis, analysis.folder).set_index("variant").loc["card"]
+    cell = "variant == 'card' and lineup == 'greedy'"
+    row = scorecard.scorecard(analysis, analysis.folder).query(cell).iloc[0]
     games, players, elections = (
-        analysis.folder.table(name).to_pandas().query("variant == 'card'")
+        analysis.folder.table(name).to_pandas().query(cell)
         for name in ("games", "players", "elections")
     )
     moves, ballots = games["super_moves"].sum(), games["super_ballots"].sum()

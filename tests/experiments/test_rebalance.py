@@ -172,7 +172,7 @@ def test_a_layout_takes_plus_ones_from_the_party_that_has_four():
         vignettes = edit.value.vignettes
         assert list(vignettes.values()).count(("Elves", 1)) < 4
         assert vignettes["Banks"] == vignettes["Docks"] == ("Elves", 1)
-    files = api._files({1: space.rules.replace(board=edits[0].value)})
+    files = api._files(Words(), {1: space.rules.replace(board=edits[0].value)})
     Path("version-1").mkdir()
     for name, data in files.items():
         Path(name).write_bytes(data)

@@ -50,7 +50,9 @@ def test_a_count_of_games_is_that_of_the_games_played(studied):
     text, games = page_text(studied.path), studied.games
     assert "2,000 games by greedy bots" in text
     counts = games.groupby("lineup", observed=True).size()
-    assert f"Games played greedy {counts['greedy']:,} novice {counts['novice']:,}" in text
+    # The leading table plays a sole holder's deals again, without ever playing the card.
+    again = len(games.query("lineup == 'greedy' and variant.str.contains('_seat')"))
+    assert f"Games played greedy {counts['greedy'] + again:,} novice {counts['novice']:,}" in text
     alone = games.query("lineup == 'greedy' and variant.str.startswith('one_only_')")
     for figure, count in {"strength between effects": len(alone), "between parties": 2000}.items():
         assert re.search(rf"{figure} greedy [^A-Z]* {count:,} ", text)
