@@ -95,7 +95,7 @@ from agents.runtime import jit
 experiments.study(games=8, agents=["greedy", "montecarlo"], quick=True, workers=1, progress=False)
 print(*sorted({each.__wrapped__.__module__ for each in jit._at_address.values()}))
 """
-    assert python(script, os.environ).split() == ["agents.scripted.policy"]
+    assert python(script, os.environ).split() == ["agents.habits", "agents.scripted.policy"]
 
 
 def test_workers_compile_only_what_is_lacking_and_the_caller_nothing():
