@@ -37,6 +37,7 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), 
 
     design = SimpleNamespace(lineups={name: [{"label": name}] for name in TABLES})
     design.tables, design.seats = lambda lineup: [lineup], design.lineups.get
+    design.weights = lambda _: [None]  # no network plays these tables
     analysis = SimpleNamespace(level=level, use_value=use_value, design=design)
     case = SimpleNamespace(rules=rules, variant="x", tables=TABLES, analysis=analysis)
     case.panel, case.lead, case.opinions = TABLES[:1], TABLES[0], TABLES[1:]

@@ -101,19 +101,12 @@ def _arms(folder: Folder) -> list[str]:
     return [*folder.design.outline.ungrouped(), *folder.design.outline.groups]
 
 
-def _weights(folder: Folder, lineup: str) -> list[str | None]:
-    design = folder.design
-    return [
-        agent.get("weights") for each in design.tables(lineup) for agent in design.lineups[each]
-    ]
-
-
 def _tables(old: Folder, new: Folder) -> list[tuple[str, str]]:
     """The lineups to compare. Different networks are compared only if there is nothing else."""
     pairs = _matched(list(old.design.lineups), list(new.design.lineups))
-    same = [(a, b) for a, b in pairs if _weights(old, a) == _weights(new, b)]
+    same = [(a, b) for a, b in pairs if old.design.weights(a) == new.design.weights(b)]
     panels = dict.fromkeys((old.design.pooled(a), new.design.pooled(b)) for a, b in same)
-    pooled = [(a, b) for a, b in panels if _weights(old, a) == _weights(new, b)]
+    pooled = [(a, b) for a, b in panels if old.design.weights(a) == new.design.weights(b)]
     return list(dict.fromkeys([*pooled, *same])) or pairs
 
 
@@ -132,9 +125,10 @@ def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
 
 
 def _common_tables(readings: Sequence[Presentation]) -> list[str]:
-    """Those that played in every folder. Networks that only share a name are not one table."""
+    """The lineups that played in every folder, under the same name and with the same weights."""
     first, *others = (
-        {name: _weights(each.folder, name) for name in each.analysis.lineups} for each in readings
+        {name: each.folder.design.weights(name) for name in each.analysis.lineups}
+        for each in readings
     )
     return [name for name in first if all(own.get(name) == first[name] for own in others)]
 

@@ -44,7 +44,10 @@ def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:
 
 
 def _companions(whole: Design, own: Design, cells: Sequence[Cell], games: int) -> Design:
-    """Those of the cells that are not the study's own, with any holders who abstain in them."""
+    """A design of the asked cells that only serve the verdict, and are not the study's own.
+
+    It also has the cells in which their sole holders never play the card.
+    """
     others = [cell for cell in cells if cell not in own.games]
     others += [Cell(variant, abstaining_label(lineup)) for variant, lineup in others]
     return replace(whole, games={cell: games for cell in others if cell in whole.games})

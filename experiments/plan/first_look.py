@@ -15,7 +15,7 @@ def _can_wait(lineup: Lineup) -> bool:
 
 
 def _first_games(design: Design, cell: Cell) -> int:
-    """A panel's networks share the fewest games and the most."""
+    """A cell's games in a first look. A panel's networks divide the bounds between them."""
     count, networks = design.games[cell], design.networks(cell.lineup)
     return min(max(count // _ONE_IN, -(-_FEWEST // networks)), _MOST // networks, count)
 

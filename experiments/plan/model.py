@@ -55,7 +55,7 @@ def label_of(seats: Seats) -> str:
 
 
 def abstaining_label(label: str) -> str:
-    """Of the same agent, or panel, when it never plays the Super Joker."""
+    """The label of the same agent, or panel, when it never plays the Super Joker."""
     return f"{label}:habit={ABSTAINING}"
 
 
@@ -210,12 +210,21 @@ class Design:
                     return panel + rest
         return lineup
 
+    def with_panels(self, lineups: Iterable[str]) -> list[str]:
+        """These lineups, with each panel's label added just before the first of its networks."""
+        return list(dict.fromkeys(label for each in lineups for label in (self.pooled(each), each)))
+
+    def weights(self, lineup: str) -> list[str | None]:
+        """The hash of each agent's weights in a lineup or a panel, or None where it has none."""
+        tables = (self.lineups[table] for table in self.tables(lineup))
+        return [agent.get("weights") for seats in tables for agent in seats]
+
     def networks(self, lineup: str) -> int:
         """How many networks share a lineup's games: those of its panel, or else one."""
         return len(self.tables(self.pooled(lineup)))
 
     def seats(self, lineup: str) -> Seats:
-        """A panel's are those of its first network."""
+        """The agents of a lineup. For a panel, they are those of its first network's lineup."""
         return self.lineups[self.tables(lineup)[0]]
 
     def cells(self, arm: str, lineup: str) -> list[Cell]:

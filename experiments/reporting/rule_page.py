@@ -24,7 +24,7 @@ _MARKS = {
 
 
 def _map(say: Words, rules: Rules) -> str:
-    """As SVG, in base 64."""
+    """The map of the city, as SVG encoded in base 64."""
     labels = {}
     for district in rules.board.districts:
         lines = [district_label(say, rules, district.name)]
@@ -37,7 +37,7 @@ def _map(say: Words, rules: Rules) -> str:
 
 
 def rule_page(say: Words, rules: Rules, title: str = "") -> bytes:
-    """`title` names the version, if there are several."""
+    """The rules as one HTML page. `title` names the version, if there are several."""
     book = Rulebook(say, rules)
     chapters, card, map_source = book.chapters, book.card, source_of(rules, "board")
     used = {map_source, *(clause.source for each in (*chapters, *card) for clause in each.clauses)}

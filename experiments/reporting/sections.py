@@ -132,19 +132,18 @@ def _figures_table(say: Words, judgement: Judgement) -> list[Table]:
 
 def _use_values_table(say: Words, judgement: Judgement) -> list[Table]:
     """Each use value, beside the holder's wins."""
-    case, rows = judgement.case, []
+    if judgement.topic is not effects.TOPIC:
+        return []
+    case, analysis, rows = judgement.case, judgement.case.analysis, []
     labels = EFFECT_LABELS | {effects.WHOLE_CARD: later("The whole card")}
-    for name, group in (
-        effects.sole_holders(case).items() if judgement.topic is effects.TOPIC else ()
-    ):
-        tables = [each for each in case.tables if case.analysis.use_value(each, group)]
-        gains = filter(None, (case.analysis.use_value(table, group) for table in tables))
-        wins = filter(None, (case.analysis.level(table, group, effects.WINS) for table in tables))
-        if tables:
-            gained = Unit.POINTS.span(say, (row.value for row in gains), short=True)
-            rows.append(
-                [say(labels[name]), gained, Unit.PERCENT.span(say, (r.value for r in wins))]
-            )
+    for name, group in effects.sole_holders(case).items():
+        gains = {table: row for table in case.tables if (row := analysis.use_value(table, group))}
+        if not gains:
+            continue
+        wins = filter(None, (analysis.level(table, group, effects.WINS) for table in gains))
+        gained = Unit.POINTS.span(say, (row.value for row in gains.values()), short=True)
+        won = Unit.PERCENT.span(say, (row.value for row in wins))
+        rows.append([say(labels[name]), gained, won])
     header = ["", say("Wins gained by playing it"), say("Games won")]
     return [Table(say("For whoever holds the only card"), header, rows)] if rows else []
 

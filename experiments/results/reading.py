@@ -107,18 +107,18 @@ class Reading:
 
     @cached_property
     def use_values(self) -> list[Level]:
-        """Rows of summary.csv: each version's by effect, and those of the study's own groups."""
+        """The rows of summary.csv that give a use value.
+
+        There is one for each effect of each judged version, and one for each group of sole holders.
+        """
         evidence, outline = self.evidence, self.folder.design.outline
         groups = {(group, ""): group for group in filter(outline.is_sole_holder, outline.groups)}
         for version in self.study.judged(outline, self.variant) if evidence.outline.groups else ():
             priced = sole_holders(self.judge(version).case)
             groups |= {(version, subject): group for subject, group in priced.items()}
-        lineups = [
-            label for each in evidence.lineups for label in (evidence.design.pooled(each), each)
-        ]
         return [
             row._replace(variant=variant, subject=subject)
-            for lineup in dict.fromkeys(lineups)
+            for lineup in evidence.design.with_panels(evidence.lineups)
             for (variant, subject), group in groups.items()
             if (row := evidence.use_value(lineup, group))
         ]

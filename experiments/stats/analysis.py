@@ -86,7 +86,7 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def use_value(self, lineup: str, group: str) -> Level | None:
-        """Of a group of sole holders, if that table has played it, and has abstained in it too."""
+        """A table's use value in a group of sole holders, or None if it lacks those games."""
         if (lineup, group) not in self._use_values:
             self._use_values[lineup, group] = use_value(Arm(self.folder, group, lineup))
         return self._use_values[lineup, group]

@@ -77,10 +77,7 @@ def _vignettes(arm: Arm) -> tuple[Vignette, ...]:
 
 def _lineups(folder: Folder) -> list[str]:
     """Each panel comes before its networks. Abstainers that the study did not name are left out."""
-    design = folder.design
-    labels = dict.fromkeys(
-        label for each in design.lineups for label in (design.pooled(each), each)
-    )
+    labels = folder.design.with_panels(folder.design.lineups)
     abstainers = set(map(abstaining_label, labels)) - folder.store.design.lineups.keys()
     return [label for label in labels if label not in abstainers]
 

@@ -52,7 +52,7 @@ def gains(arm: Arm, games: Ranges) -> np.ndarray:
 
 
 def _estimate(terms: Sequence[tuple[float, Arm]]) -> Estimate | None:
-    """Of a weighted sum of use values."""
+    """Estimate a weighted sum of use values, on the deals that all its arms share."""
     if not (games := shared_games(*(arm for _, arm in terms))):
         return None
     moments = Moments([side * sign for sign, _ in terms for side in (1, -1)])
@@ -62,7 +62,10 @@ def _estimate(terms: Sequence[tuple[float, Arm]]) -> Estimate | None:
 
 
 def use_value(arm: Arm) -> Level | None:
-    """Of a group in which each seat in turn holds the only card. None if it was not played."""
+    """The use value of a group in which each seat in turn holds the only card.
+
+    It is None unless some deals were played both with and without using the card.
+    """
     if not (found := _estimate([(1, arm)])):
         return None
     value = float(found.means[0, 0] - found.means[1, 0])

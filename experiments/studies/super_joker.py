@@ -65,8 +65,8 @@ def propose(rules: Rules) -> Proposal:
 def card_worth(reading: Reading, group: str, with_wins: bool = True) -> str:
     """The use value of the card that a group's sole holders have, and their wins beside it."""
     say, case = reading.say, reading.judge(reading.variant).case
-    heard = [*case.panel, *filter(case.is_heard, case.opinions)]
-    if not (rows := list(filter(None, (case.analysis.use_value(each, group) for each in heard)))):
+    rows = list(filter(None, (case.analysis.use_value(each, group) for each in case.heard)))
+    if not rows:
         return ""
     gained = Unit.POINTS.span(say, (row.value for row in rows))
     return paragraph(

@@ -35,7 +35,7 @@ _WEIGHTS = "learned:weights="  # how a practised network's label starts
 
 
 def for_practice(plan: Plan, most_games: int | None) -> Plan:
-    """With only the trainings that will practise, which take over the games of the others.
+    """The plan without the trainings that will not practise. The rest take over their games.
 
     `most_games` is what the user asked of each lineup, if anything.
     """
@@ -65,7 +65,7 @@ class Adapting:
 
     @property
     def starts(self) -> list[AgentSpec]:
-        """What each network starts from. Those of `learned` have nothing in common."""
+        """The agent that each network starts from. For `learned`, each has its own training."""
         if self.pupil.label == LEARNED:
             return [parse_agent(label) for label in SHIPPED[:PRACTISING]]
         return [self.pupil] * PRACTISING
@@ -143,7 +143,10 @@ class Adapting:
 
 
 def _panels(practices: Sequence[Practice]) -> dict[str, list[str]]:
-    """Networks that practised the same variants make one, named after the first's file."""
+    """Group the networks that practised the same variants into panels.
+
+    A panel is named after the weights file of its first network.
+    """
     alike: dict[tuple[object, ...], list[Practice]] = {}
     for each in sorted(practices, key=lambda each: each.network):
         alike.setdefault((each.effort, *each.variants), []).append(each)

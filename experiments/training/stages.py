@@ -64,7 +64,7 @@ class Stages:
         return checkpoint.digest([course, list(self.versions), self.measuring_games])[:8]
 
     def file_name(self, stage: int) -> str:
-        """It is part of the network's label, so no two networks share one."""
+        """The name of a stage's weights. It goes into a label, so each network needs its own."""
         return f"stage-{stage}-of-network-{self.network}.weights"
 
     def measuring(self, agent: Identity) -> Design:

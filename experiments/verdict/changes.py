@@ -97,9 +97,7 @@ class Change:
 
 def _weights(case: Case, measure: Measure) -> list[str]:
     """The hashes of the networks that played a measure's games."""
-    design = case.analysis.design
-    agents = (agent for table in design.tables(measure.lineup) for agent in design.lineups[table])
-    return [agent["weights"] for agent in agents if "weights" in agent]
+    return list(filter(None, case.analysis.design.weights(measure.lineup)))
 
 
 def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change | None:

@@ -53,7 +53,7 @@ class Check:
 
     @property
     def voices(self) -> list[Measure]:
-        """The competent tables that measured it. A panel's networks speak, and not their mean."""
+        """The figure at each competent table. A panel gives each network's, and not their mean."""
         tables = [each for each in self.measures if each.role != Role.PANEL]
         return [each for each in tables if each.heard and each.trusted] or list(self.measures[:1])
 
@@ -161,7 +161,8 @@ class Check:
     def straggler(self) -> Measure | None:
         """A competent table that is on the other side of the limit from the leading one.
 
-        Noise alone opens a gap, so one that may be all noise does not count from fewer games.
+        Chance alone always makes some gap. So a table's gap is ignored if it may be all chance, and
+        if that table played fewer games than the leading one.
         """
         for each in self.voices:
             is_noise = self.figure.is_gap and each.low <= 0 and each.games < self.lead.games

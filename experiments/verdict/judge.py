@@ -43,7 +43,10 @@ class Judged:
         return next(each for each in self.topics.values() if key in each.figures)
 
     def as_played_by(self, other: "Judged") -> "Judged":
-        """This version as the other's networks played it, if those are not the ones that lead."""
+        """This version without its newer networks, if the other version was led by older ones.
+
+        The two can then be compared as the same networks played them.
+        """
         case, theirs = self.case, other.case.panel
         if case.analysis is not other.case.analysis or case.panel == theirs or not theirs:
             return self

@@ -61,6 +61,11 @@ class Case:
     def is_heard(self, table: str) -> bool:
         return not self.trust.doubt(table, self.variant)
 
+    @property
+    def heard(self) -> list[str]:
+        """The leading tables, and the second opinions that no check has put in doubt."""
+        return [*self.panel, *filter(self.is_heard, self.opinions)]
+
     @cached_property
     def distrust(self) -> Doubt | None:
         """A panel is trusted only if each of its networks is."""
@@ -132,9 +137,8 @@ class Topic:
     sentence: Callable[[Words, "Judgement"], str]
     notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
     needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
-    laws: tuple[
-        Figure, ...
-    ] = ()  # that the tables must keep: a threshold, and no place in the grid
+    # Figures that test the tables and not the game. They have a limit, but no place in the grid.
+    laws: tuple[Figure, ...] = ()
     cures: Callable[["Judgement"], Iterable[Changes]] = lambda _: ()  # single changes worth trying
     option: str = ""  # if it is about one of them
     # Why a figure's gain from one version to another would be only on paper, if it would be.

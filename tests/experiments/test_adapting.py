@@ -12,6 +12,7 @@ from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
+from experiments.plan.model import Design
 from experiments.plan.panels import SHIPPED
 from experiments.plan.practice import is_proved
 from experiments.running import sizing
@@ -158,6 +159,7 @@ def played_by(weights, gaps):
     case = Mock()
     case.analysis.design.tables = lambda lineup: [lineup]
     case.analysis.design.lineups = {ADAPTED: [{"weights": weights}], "greedy": [{}]}
+    case.analysis.design.weights = lambda lineup: Design.weights(case.analysis.design, lineup)
     seats = Mock(measured=lambda _: {"": check}, topic=Mock(hollow=lambda *_: ""))
     judged = Mock(case=case, figures={GAP.key: check}, topic_of=lambda _: seats)
     judged.as_played_by = lambda _: judged

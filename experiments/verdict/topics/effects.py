@@ -91,9 +91,13 @@ def sole_holders(case: Case) -> dict[str, str]:
     return {name: group for name, group in groups.items() if group}
 
 
+def _effects_alone(case: Case) -> dict[str, str]:
+    return {name: group for name, group in sole_holders(case).items() if name != WHOLE_CARD}
+
+
 def use_values(case: Case, lineup: str) -> dict[str, Level]:
-    """Those that a table has played, by effect."""
-    groups = {name: group for name, group in sole_holders(case).items() if name != WHOLE_CARD}
+    """The use value of each effect that this table has played alone."""
+    groups = _effects_alone(case)
     rows = {effect: case.analysis.use_value(lineup, group) for effect, group in groups.items()}
     return {effect: row for effect, row in rows.items() if row}
 
@@ -128,7 +132,10 @@ def _use(case: Case, effect: str, lineup: str) -> Measure | None:
 
 
 def _idleness(case: Case, effect: str) -> Check:
-    """A stronger rival can make any effect rare. It is idle only if it gains nothing even alone."""
+    """Check an effect's share of plays.
+
+    A stronger effect can make it rare, so that is a problem only if it gains little even alone.
+    """
     alone = use_values(case, case.lead).get(effect)
     is_useless = alone is not None and alone.high < STRENGTH.step
     check = case.check(USE, partial(_use, case, effect), subject=effect)
@@ -148,8 +155,7 @@ def is_misplayed(case: Case) -> bool:
 def _checks(case: Case) -> list[Check]:
     if not (effects := rival_effects(case.rules)):
         return []
-    groups = [group for name, group in sole_holders(case).items() if name != WHOLE_CARD]
-    strength = case.check(STRENGTH, partial(_strength, case), groups)
+    strength = case.check(STRENGTH, partial(_strength, case), _effects_alone(case).values())
     checks = [strength, *(_idleness(case, effect) for effect in effects)]
     distrust = Doubt.WEAK_TABLE if is_misplayed(case) else None
     unheard = [table for table in case.opinions if misplayed(case, table)]
@@ -216,8 +222,7 @@ def _sentence(say: Words, judgement: Judgement) -> str:
 
 def net_wins_said(say: Words, case: Case, group: str, card: str) -> str:
     """A sole holder's wins, which are shown beside its use value. `card` names what it holds."""
-    heard = [*case.panel, *(each for each in case.opinions if case.is_heard(each))]
-    rows = filter(None, (case.analysis.level(table, group, WINS) for table in heard))
+    rows = filter(None, (case.analysis.level(table, group, WINS) for table in case.heard))
     if not (wins := [row.value for row in rows]):
         return ""
     return say(

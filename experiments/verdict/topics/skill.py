@@ -54,20 +54,16 @@ def _checks(case: Case) -> list[Check]:
     may simply be equals.
     """
     design, check, ranked = case.analysis.design, case.check(EDGE, lambda _: None), []
-    lineups = dict.fromkeys(label for each in case.lineups for label in (design.pooled(each), each))
-    for edge in filter(None, (_edge(case, lineup) for lineup in lineups)):
+    for edge in filter(None, (_edge(case, lineup) for lineup in design.with_panels(case.lineups))):
         able = competent_agents(design, edge.lineup)
         names = [agent["name"] for agent in design.seats(edge.lineup)]
         pays = check.says(edge) == Status.OK
         alone = len(able) == 1 and sum(name in (NOVICE, RANDOM) for name in names) == len(names) - 1
         if pays or alone:
-            is_other, is_network = (
-                able[:1] != case.tables[:1],
-                design.pooled(edge.lineup) != edge.lineup,
-            )
-            ranked.append(
-                ((RANDOM in names, is_network, not pays, not alone, is_other, -edge.low), edge)
-            )
+            is_other = able[:1] != case.tables[:1]
+            is_network = design.pooled(edge.lineup) != edge.lineup
+            rank = RANDOM in names, is_network, not pays, not alone, is_other, -edge.low
+            ranked.append((rank, edge))
     if not ranked:
         return [check]
     return [replace(check, measures=_with_networks(case, min(ranked, key=lambda each: each[0])[1]))]
