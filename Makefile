@@ -49,7 +49,7 @@ lab: .venv/has-notebooks
 # Collects the messages, and adds any new ones to each language's file.
 words: .venv/has-core
 	PYTHONPATH=docs $(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k lazily -k plural:1,2 \
-		-k InputError -k unknown --no-location \
+		-k InputError -k RunError -k unknown --no-location \
 		--omit-header --sort-by-file -o .venv/messages.pot sim agents experiments
 	for file in sim/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
 		-o $$file -l $$(basename $$file .po) -N --ignore-pot-creation-date --ignore-obsolete -w 100; done

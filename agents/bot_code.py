@@ -42,8 +42,9 @@ class Code:
                     unread.append(modules[name])
             if sum(map(len, modules.values())) > _MOST_BYTES:
                 raise InputError(
-                    f"the modules beside it come to over {_MOST_BYTES // 10**6} MB. "
-                    "Install the large ones as packages."
+                    "the modules beside it come to over {size} MB. Install the large ones as "
+                    "packages.",
+                    size=_MOST_BYTES // 10**6,
                 )
         return cls(folder.as_posix(), path.name, tuple(sorted(modules.items())))
 

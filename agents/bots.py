@@ -15,7 +15,7 @@ import numpy as np
 from agents.bot_code import Code
 from agents.bot_loader import PREFIX, RUNNING, Package, package_of
 from sim.actions import Action
-from sim.errors import InputError, unknown
+from sim.errors import InputError, reason_of, unknown
 from sim.game import Game
 from sim.kernels.effects import EFFECTS
 from sim.view import View
@@ -52,7 +52,11 @@ class Bot:
         try:
             bot = cls(Code.read(path), class_name, options)
         except OSError as error:
-            raise InputError(f"{error.filename}: cannot be read ({error.strerror}).") from None
+            raise InputError(
+                "{path}: cannot be read ({reason}).",
+                path=error.filename,
+                reason=reason_of(error),
+            ) from None
         if not _may_run.get():
             return bot
         # In a new package, since a module that is already imported reads nothing again.
@@ -73,9 +77,12 @@ class Bot:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise InputError(f"the bot cannot be loaded: {_explain(error)}") from None
+            raise InputError("the bot cannot be loaded: {reason}", reason=_explain(error)) from None
         if not callable(getattr(made, "choose", None)):
-            raise InputError(f"{self.class_name} needs a method choose(self, view, legal, rng).")
+            raise InputError(
+                "{class_name} needs a method choose(self, view, legal, rng).",
+                class_name=self.class_name,
+            )
         return made
 
     def make(self, package: Package | None = None) -> Agent:

@@ -54,15 +54,15 @@ def _style(name: str, about: str) -> Registration:
 
 
 REGISTRY = {
-    "random": Registration(
+    later("random"): Registration(
         None, NoOptions(), later("takes any legal action"), 1, 0.05, reads_history=False
     ),
-    "greedy": _style("greedy", later("follows a tuned script that looks one step ahead")),
-    "builder": _style("builder", later("follows a script that builds for later rounds")),
-    "spoiler": _style("spoiler", later("follows a script that attacks the leader")),
-    "bluffer": _style("bluffer", later("follows a script that hides its party")),
-    "novice": _style("novice", later("follows a script but often errs")),
-    "montecarlo": Registration(
+    later("greedy"): _style("greedy", later("follows a tuned script that looks one step ahead")),
+    later("builder"): _style("builder", later("follows a script that builds for later rounds")),
+    later("spoiler"): _style("spoiler", later("follows a script that attacks the leader")),
+    later("bluffer"): _style("bluffer", later("follows a script that hides its party")),
+    later("novice"): _style("novice", later("follows a script but often errs")),
+    later("montecarlo"): Registration(
         montecarlo.choose,
         MonteCarloOptions(),
         later("tries its best moves out before choosing"),
@@ -70,7 +70,7 @@ REGISTRY = {
         4.5,
         GREEDY,
     ),
-    "ismcts": Registration(
+    later("ismcts"): Registration(
         ismcts.choose,
         IsmctsOptions(),
         later("searches a tree of moves and replies"),
@@ -78,7 +78,7 @@ REGISTRY = {
         5.0,
         GREEDY,
     ),
-    "learned": Registration(
+    later("learned"): Registration(
         learned.choose,
         LearnedOptions(),
         later("is a small network that taught itself by playing"),

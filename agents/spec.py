@@ -1,7 +1,8 @@
 """Naming an agent: `name` or `file.py:Class`, then any `:key=value` options."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -16,6 +17,7 @@ from agents.runtime.weights import WeightArray
 from sim.errors import InputError, unknown
 from sim.files.paths import user_path
 from sim.files.rules_file import parse_value, toml_value
+from sim.names import in_english
 from sim.settings import Settings
 
 _BOT = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.DOTALL)
@@ -91,18 +93,28 @@ def parse_agent(text: str, folder: Path | None = None) -> AgentSpec:
     """Check an agent's name and options. A bot's file is taken from `folder`, and run."""
     if not isinstance(text, str):
         raise InputError(
-            f"name an agent by text, as 'greedy' or 'my_bot.py:MyBot', not {text!r:.80}."
+            "name an agent by text, as 'greedy' or 'my_bot.py:MyBot', not {text!r:.80}.", text=text
         )
-    text = text.strip()
+    text = english_name(text)
     try:
         name, *assignments = (part.strip() for part in _split(text, _COLON))
         if name in REGISTRY:
             return _built_in_spec(name, assignments, folder)
         if match := _BOT.fullmatch(text):
             return _bot_spec(match, folder)
-        raise InputError(f"{unknown('agent', name, REGISTRY)} Or name a bot as file.py:Class.")
+        raise InputError(
+            "{problem} Or name a bot as file.py:Class.", problem=unknown("agent", name, REGISTRY)
+        )
     except InputError as error:
-        raise InputError(f"agent {text!r}: {error}") from None
+        raise InputError("agent {text!r}: {error}", text=text, error=error) from None
+
+
+def english_name(text: str) -> str:
+    """An agent's name and options, where a built-in one may be named as a French page names it."""
+    name, colon, options = text.strip().partition(":")
+    if name in REGISTRY or ".py" in text:
+        return text.strip()
+    return in_english(name, REGISTRY) + colon + options
 
 
 def quoted(value: str) -> str:
@@ -117,7 +129,11 @@ def quoted(value: str) -> str:
 def split_lineup(text: str) -> list[str]:
     """The names between its commas."""
     if comma := re.search(r"=\s*(-?\d+),(\d+)\s*(?=[:,]|$)", _masked(text)):
-        raise InputError(f"agents {text!r}: write {comma[1]}.{comma[2]}, with a point.")
+        raise InputError(
+            "agents {text!r}: write {number}, with a point.",
+            text=text,
+            number=f"{comma[1]}.{comma[2]}",
+        )
     return _split(text, _COMMA)
 
 
@@ -136,7 +152,9 @@ def _options(assignments: list[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, value = (part.strip() for part in assignment.partition("="))
         if not (key and equals) or key in options:
-            raise InputError(f"write each option once, as :key=value, not {assignment!r}.")
+            raise InputError(
+                "write each option once, as :key=value, not {assignment!r}.", assignment=assignment
+            )
         options[key] = parse_value(value)
     return dict(sorted(options.items()))
 
@@ -164,21 +182,28 @@ def _valid_options(name: str, registration: Registration) -> list[str]:
     return list(dict.fromkeys([*type(registration.defaults).model_fields, *extra]))
 
 
-def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> AgentSpec:
-    valid = _valid_options(name, REGISTRY[name])
+@contextlib.contextmanager
+def _listing(valid: list[str]) -> Iterator[None]:
+    """Add the valid options to an error that does not list them."""
     try:
-        given = _options(assignments)
-        registration = _registration(name, given)
-        valid = _valid_options(name, registration)
-        if "weights" in given:
-            given["weights"] = str(given["weights"])
-        for key in (key for key in given if key not in valid):
-            raise InputError(unknown("option", key, valid))
-        habit = _habit(given.pop("habit")) if "habit" in given else None
-        options = registration.defaults.replace(**given)
+        yield
     except InputError as error:
-        listed = "" if "Valid:" in str(error) else f" Valid options: {', '.join(valid)}."
-        raise InputError(f"{error}{listed}") from None
+        names = ", ".join(valid)
+        raise InputError("{error} Valid options: {names}.", error=error, names=names) from None
+
+
+def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> AgentSpec:
+    with _listing(_valid_options(name, REGISTRY[name])):
+        given = _options(assignments)
+    registration = _registration(name, given)
+    valid = _valid_options(name, registration)
+    if "weights" in given:
+        given["weights"] = str(given["weights"])
+    if others := [key for key in given if key not in valid]:
+        raise InputError(unknown("option", others[0], valid))
+    habit = _habit(given.pop("habit")) if "habit" in given else None
+    with _listing(valid):
+        options = registration.defaults.replace(**given)
     weights: WeightArray | None
     if given.get("weights"):
         if "training" in given:
@@ -201,7 +226,7 @@ def _habit(name: Any) -> str:
 
 def _bot_spec(match: re.Match[str], folder: Path | None) -> AgentSpec:
     if not match["name"]:
-        raise InputError(f"name the class too, as in {match['file']}:MyBot.")
+        raise InputError("name the class too, as in {file}:MyBot.", file=match["file"])
     options = _options(_split(match["options"] or "", _COLON)[1:])
     path = user_path(match["file"], folder)
     name = f"{path.name}:{match['name']}"

@@ -11,6 +11,8 @@ def require(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         raise InputError(
-            f"this needs the `{extra}` extra ({module} is not installed). In your checkout of "
-            f"caid, run: pip install -e '.[{extra}]'"
+            "this needs the `{extra}` extra ({module} is not installed). In your checkout of "
+            "caid, run: pip install -e '.[{extra}]'",
+            extra=extra,
+            module=module,
         ) from None

@@ -30,21 +30,19 @@ def contradictions(rules: Rules) -> Iterator[str]:
     values += [value for _, value in rules.board.vignettes.values() if rules.opinion]
     if rules.winning_score == "positive" and max(values, default=0) <= 0:
         yield say(
-            'winning_score = "positive" elects nobody: with these cards, Jokers and laps no'
-            " party can score above 0."
+            "Only a score above zero can win an election, and with these cards no party can reach "
+            "one, so nobody is elected."
         )
     has_bonus = rules.majority_bonus > 0
     if not (has_bonus or rules.main_points or rules.ally_points):
-        yield say("main_points and ally_points are both 0, so nobody scores.")
+        yield say("Neither a main party nor an ally is worth a point, so nobody scores.")
     elif not has_bonus and not any(district.points for district in rules.board.districts):
-        yield say("every district's points are 0, so nobody scores.")
+        yield say("No district is worth a point, so nobody scores.")
     can_enter = "recruit" in playable_effects(rules) or (
         rules.recruiting == "anywhere" and rules.movement_laps
     )
     if not (rules.starting_militants or (can_enter and rules.supply)):
-        yield say(
-            "starting_militants is 0 and no militant can enter the city, so nobody is elected."
-        )
+        yield say("No militant starts in the city and none can enter it, so nobody is elected.")
 
 
 def settings_warnings(variants: Iterable[Rules], fullest: Rules | None = None) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sim.errors import InputError, unknown, whole_number
 from sim.language import say
 from sim.limits import MAX_DISTRICTS, MAX_VALUE
-from sim.names import Names, bare_words
+from sim.names import DISTRICTS, PARTIES, Names, bare_words
 from sim.text import clean_name, fold
 from sim.values import plain_value
 
@@ -76,7 +76,8 @@ class Board:
 
     def district(self, name: str) -> District:
         """The district of that name, in any letter case and with or without its accents."""
-        if isinstance(name, str) and (found := Names(self.names).find(name)):
+        names = Names(self.names)
+        if isinstance(name, str) and (found := names.find_in_any_language(name, DISTRICTS)):
             return self.districts[self.names.index(found)]
         raise InputError(unknown("district", name, self.names))
 
@@ -101,7 +102,10 @@ class Board:
         spelling = Names(parties)
         districts = []
         for district in self.districts:
-            party = spelling.find(district.party) if isinstance(district.party, str) else None
+            typed = district.party
+            party = (
+                spelling.find_in_any_language(typed, PARTIES) if isinstance(typed, str) else None
+            )
             if district.party is not None and party is None:
                 problem = unknown("party", district.party, parties)
                 problem = say("{problem} Correct the board, or set `parties`.", problem=problem)

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import errno
 import operator
 import reprlib
 from collections.abc import Iterable, Iterator
@@ -9,8 +10,22 @@ from contextvars import ContextVar
 from typing import Any
 
 from sim.language import language, lazily, say
+from sim.messages import later
 
 DID_YOU_MEAN = lazily("Did you mean")
+# Python gives the system's words for these in English, whatever the user's language.
+_REASONS: dict[int | None, str] = {
+    errno.EACCES: later("Permission denied"),
+    errno.EADDRINUSE: later("Address already in use"),
+    errno.EDQUOT: later("Disk quota exceeded"),
+    errno.EISDIR: later("Is a directory"),
+    errno.ENAMETOOLONG: later("File name too long"),
+    errno.ENOENT: later("No such file or directory"),
+    errno.ENOSPC: later("No space left on device"),
+    errno.ENOTDIR: later("Not a directory"),
+    errno.EPERM: later("Operation not permitted"),
+    errno.EROFS: later("Read-only file system"),
+}
 _NOTED: ContextVar[tuple[list[str], ...]] = ContextVar("noted_warnings", default=())
 
 
@@ -62,6 +77,13 @@ def shown(value: object, width: int = 200) -> str:
     brief.maxstring = brief.maxother = width
     text = brief.repr(value)
     return text if len(text) <= width else f"{text[:width]}..."
+
+
+def reason_of(error: Exception) -> str:
+    """Why the system refused something, in the language of the command."""
+    if not isinstance(error, OSError):
+        return str(error)
+    return say(_REASONS.get(error.errno, "")) or error.strerror or str(error)
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

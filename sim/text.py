@@ -8,7 +8,7 @@ from typing import Literal
 
 import chardet
 
-from sim.errors import InputError
+from sim.errors import InputError, reason_of
 from sim.language import say
 from sim.limits import MAX_FILE_BYTES, MAX_NAME
 
@@ -29,9 +29,9 @@ def read_bytes(path: Path) -> bytes:
         ) from None
     except (OSError, ValueError) as error:
         raise InputError(
-            "{path}: cannot be read ({error}). {path_hint}",
+            "{path}: cannot be read ({reason}). {path_hint}",
             path=path,
-            error=error,
+            reason=reason_of(error),
             path_hint=_path_hint(path),
         ) from None
     if len(data) > MAX_FILE_BYTES:

@@ -30,7 +30,7 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), 
     levels = dict.fromkeys(SUPER_JOKER_COLUMNS, plays / 4) | {"vacant": vacant, "tie_broken": 0.3}
 
     def level(lineup, variant, metric):
-        return SimpleNamespace(value=levels[metric])
+        return SimpleNamespace(value=levels[metric], low=levels[metric], high=levels[metric])
 
     def use_value(lineup, group):
         return SimpleNamespace(value=worth, high=worth + margin)

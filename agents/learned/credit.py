@@ -31,7 +31,10 @@ def step_advantage(
     other: int,
     key: Key,
 ) -> float:
-    """Of the recorded step over `other`, for the seat to act. `actions` are the whole game's.
+    """The advantage of the recorded step over the step `other`, for the seat to act.
+
+    Both are played to the end of the turn, where the critic values them. `actions` has every
+    recorded action of the game.
 
     It is half the difference in value, since each of the two draws is the other's baseline.
     """

@@ -57,7 +57,7 @@ def other_points(s: Record, a: Record, seat: int) -> float:
 
 @inlined
 def other_points_lead(s: Record, r: Record, a: Record, seat: int) -> float:
-    """Over the rival who has most."""
+    """How far a seat's `other_points` exceed those of the rival who has most."""
     most = -math.inf
     for rival in range(r.players):
         if rival != seat:

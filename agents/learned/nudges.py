@@ -39,14 +39,16 @@ def parse_nudges(text: str) -> list[Nudge]:
     nudges = []
     for word in text.split():
         if not (found := _FORM.fullmatch(word)):
-            raise InputError(f"write a nudge as recruit+2 or recruit.main@1-3, not {word!r}.")
+            raise InputError(
+                "write a nudge as recruit+2 or recruit.main@1-3, not {word!r}.", word=word
+            )
         kind, role, when, by = found.groups("")
         if kind not in _KINDS:
             raise InputError(unknown("kind of action", kind, _KINDS))
         if role and role not in ROLES:
             raise InputError(unknown("party", role, ROLES))
         if role and not KINDS[_KINDS[kind]].fields[0]:
-            raise InputError(f"{kind} names no party, so leave out .{role}.")
+            raise InputError("{kind} names no party, so leave out .{role}.", kind=kind, role=role)
         nudges.append(Nudge(kind, float(by), role, when))
     return nudges
 

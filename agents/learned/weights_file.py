@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from agents.learned.by_name import INPUTS, compact, spread_out
 from agents.learned.network import BLOCKS
 from agents.runtime.weights import WeightArray
-from sim.errors import InputError, InputWarning
+from sim.errors import InputError, InputWarning, reason_of
+from sim.language import lazily, say
 from sim.rules import ENGINE_VERSION
 
 FORMAT = "caid weights 2"
@@ -30,7 +31,7 @@ TRAININGS = len(list(SHIPPED.glob("*.weights")))
 _NOTE, _NUMBERS = "about.json", "weights.f16"
 _STORED = np.dtype("<f2")
 _MOST_BYTES = 2_000_000
-_ADVICE = "Name a file that `caid train --out` wrote."
+_ADVICE = lazily("Name a file that `caid train --out` wrote.")
 
 
 def weights_bytes(values: NDArray[np.float32], about: dict[str, Any]) -> bytes:
@@ -49,15 +50,20 @@ def _parts(path: Path) -> tuple[Any, bytes]:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). {_ADVICE}") from None
+        raise InputError(
+            "{path}: cannot be read ({reason}). {advice}",
+            path=path,
+            reason=reason_of(error),
+            advice=_ADVICE,
+        ) from None
     if _NOTE.encode() not in data[:64]:
-        raise InputError(f"{path}: is not a weights file. {_ADVICE}")
+        raise InputError("{path}: is not a weights file. {advice}", path=path, advice=_ADVICE)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             note, numbers = (archive.open(name).read(_MOST_BYTES) for name in (_NOTE, _NUMBERS))
         return json.loads(note), numbers
     except Exception:  # a damaged zip fails in many ways
-        raise InputError(f"{path}: is damaged. Copy it again, or train again.") from None
+        raise InputError("{path}: is damaged. Copy it again, or train again.", path=path) from None
 
 
 def _fits(about: dict[str, Any]) -> bool:
@@ -71,21 +77,22 @@ def _fits(about: dict[str, Any]) -> bool:
 def read_weights(path: Path) -> WeightArray:
     about, numbers = _parts(path)
     if not isinstance(about, dict) or not str(about.get("format")).startswith("caid weights"):
-        raise InputError(f"{path}: is not a weights file. {_ADVICE}")
+        raise InputError("{path}: is not a weights file. {advice}", path=path, advice=_ADVICE)
     if (about["format"], about.get("network")) == _FORMAT_1:
         inputs = json.loads(_FORMAT_1_INPUTS.read_bytes())
         about |= {"format": FORMAT, "network": NETWORK, "inputs": inputs}
     if not _fits(about):
         raise InputError(
-            f"{path}: is for another network than this version of caid has. Use the version "
-            "that wrote it, or train again."
+            "{path}: is for another network than this version of caid has. Use the version that "
+            "wrote it, or train again.",
+            path=path,
         )
     if isinstance(about.get("commands", []), list):
         with contextlib.suppress(ValueError):  # too few numbers, or too many
             values = spread_out(np.frombuffer(numbers, _STORED), about.pop("inputs"))
             if np.isfinite(values).all():
                 return WeightArray.of(values, about)
-    raise InputError(f"{path}: is damaged. Copy it again, or train again.")
+    raise InputError("{path}: is damaged. Copy it again, or train again.", path=path)
 
 
 def engine_of(about: dict[str, Any]) -> int:
@@ -95,9 +102,12 @@ def engine_of(about: dict[str, Any]) -> int:
 
 def warn_of_another_engine(path: Path, weights: WeightArray) -> None:
     if (engine := engine_of(weights.about)) != ENGINE_VERSION:
-        message = (
-            f"{path.name} was trained on engine version {engine}, and this is version "
-            f"{ENGINE_VERSION}. Train it further, with `caid train --from`."
+        message = say(
+            "{name} was trained on engine version {old}, and this is version {new}. Train it "
+            "further, with `caid train --from`.",
+            name=path.name,
+            old=engine,
+            new=ENGINE_VERSION,
         )
         warnings.warn(message, InputWarning, stacklevel=2)
 

@@ -36,6 +36,7 @@ ELECTION_ROW = np.dtype(
         ("assassinated_in", "i1"),  # the round in which the winner was removed, or 0
         ("vignette_decided", "?"),
         ("ballot_decided", "?"),
+        ("tied", "u1"),  # the set of parties between which a lot was drawn, if one was
     ]
 )
 SUPER_JOKER_ROW = np.dtype([("round_number", "i1"), ("seat", "i1"), ("effect", "i1")])
@@ -101,6 +102,9 @@ def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) ->
         actual = leaders(s, r, True, True) if vignette or ballot else 0
         row.vignette_decided = vignette and _another_result(actual, leaders(s, r, False, True))
         row.ballot_decided = ballot and _another_result(actual, leaders(s, r, True, False))
+        is_final = s.postponed[s.district] >= r.postponements
+        tied = leaders(s, r, True, True) if is_final else 0
+        row.tied = tied if size(tied) > 1 else 0
         proceed(s, r)
         row.winner, row.assassinated_in = s.representative[row.district], 0
     return True

@@ -54,9 +54,11 @@ class Lineup:
     def seated(self, players: int) -> tuple[AgentSpec, ...]:
         if not self.fits(players):
             raise InputError(
-                f"--agents {','.join(agent.label for agent in self.agents)} names "
-                f"{len(self.agents)} agents for {players} players. Name one for each player, or "
-                f"one for all, or --set players={len(self.agents)}."
+                "--agents {names} names {count} agents for {players} players. Name one for each "
+                "player, or one for all, or --set players={count}.",
+                names=",".join(agent.label for agent in self.agents),
+                count=len(self.agents),
+                players=players,
             )
         return self.agents * (players // len(self.agents))
 
@@ -81,7 +83,9 @@ def check_labels(agents: Sequence[AgentSpec]) -> None:
         # Equal code in two folders may still read different files as it plays.
         folders = {each.bot.code.folder for each in (first, agent) if each.bot}
         if first.identity() != agent.identity() or len(folders) > 1:
-            raise InputError(f"two different bots are both called {agent.label}. Rename one file.")
+            raise InputError(
+                "two different bots are both called {label}. Rename one file.", label=agent.label
+            )
 
 
 @functools.lru_cache(maxsize=64)

@@ -191,7 +191,9 @@ def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> C
     if out is not None:
         check_elsewhere(out)
     for folder in (each.folder for each in own if not any(each.folder.stored().values())):
-        raise InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+        raise InputError(
+            "{path}: holds no games yet. Run the same command to resume.", path=folder.path
+        )
     readings = first, *others = _on_equal_terms(own, flags)
     effects = pd.concat([_effects(first, other) for other in others], ignore_index=True)
     say, grid = first.say, Grid(list(_versions(first.say, readings)))
@@ -200,7 +202,7 @@ def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> C
         background(say, first.evidence, first.variant, str(first.folder.path)),
     ]
     warnings = list(_warnings(say, own, readings))
-    answers = [grid_section(say, grid)]
+    answers = [grid_section(say, grid, advises=True)]
     report = Report(say, say("What changed?"), first.rules, answers, None, sections, warnings)
     if out is not None:
         write_report(

@@ -174,7 +174,9 @@ def watch(
     html = user_path(html)
     with writing_to(html.parent):
         if html.exists() and not is_a_replay(html):
-            raise InputError(f"--html {html}: is in use, and is not a replay. Name a new file.")
+            raise InputError(
+                "--html {html}: is in use, and is not a replay. Name a new file.", html=html
+            )
     warm()
     say = _words(folder, lang)
     sides = [stored_side(say, folder, cell, first) for cell in cells]

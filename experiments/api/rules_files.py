@@ -12,7 +12,7 @@ from sim.board import Board
 from sim.errors import InputError, noted_warnings
 from sim.files.board_file import board_bytes, default_board
 from sim.files.paths import path_from, user_path, write_new
-from sim.files.rules_file import rules_toml
+from sim.files.rules_file import for_any_shell, rules_toml
 from sim.language import say
 from sim.rules import Rules
 
@@ -61,7 +61,9 @@ class WrittenRules:
             files = {} if board.exists() else {board.absolute(): board_bytes(own, board)}
         self._board = user_path(board).absolute() if board else None
         if out and user_path(out).absolute() == self._board:
-            raise InputError(f"--out and --write-board both name {out}. Give each its own file.")
+            raise InputError(
+                "--out and --write-board both name {out}. Give each its own file.", out=out
+            )
         written = files | ({user_path(out).absolute(): self._text().encode()} if out else {})
         if page and user_path(page).absolute() in written:
             raise InputError(
@@ -85,7 +87,7 @@ class WrittenRules:
         return rules_toml(self._rules, board.as_posix())  # printed rules may be saved anywhere
 
     def _print(self) -> None:
-        sys.stdout.write("" if self._out or self._page else self._text())
+        sys.stdout.write("" if self._out or self._page else for_any_shell(self._text()))
 
     def _json(self) -> str:
         from experiments.reporting.document import document  # pandas is slow to import

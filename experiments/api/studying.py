@@ -45,18 +45,21 @@ def _proposed(options: StudyOptions, request: RulesRequest) -> tuple[Study, Prop
     name, tables = options.name, ("variants", "sweep", "grid")
     varied = {key: getattr(options, key) for key in tables if getattr(options, key) is not None}
     if varied and str(name) in _SHIPPED:
-        raise InputError(f"the study {name} has its own variants. Leave its name out.")
+        raise InputError("the study {name} has its own variants. Leave its name out.", name=name)
     kind = SHIPPED[0] if name is None and not varied else _SHIPPED.get(str(name), from_file.STUDY)
     if kind.propose:
         proposal = kind.propose(request.resolved())
     elif name is None or Path(name).suffix or user_path(name).is_file():
         proposal = read_study(Path(name) if name else None, request.under, request.over, varied)
     else:
-        raise InputError(f"{unknown('study', str(name), _SHIPPED)} Or name a .toml file.")
+        raise InputError(
+            "{problem} Or name a .toml file.", problem=unknown("study", str(name), _SHIPPED)
+        )
     if key := next((key for key in request.settings or () if key in proposal.overrides), None):
         raise InputError(
-            f"--set {key}: every variant of this study sets {key} itself, so this would change "
-            "nothing. Leave it out, or use `caid run` or a study file."
+            "--set {key}: every variant of this study sets {key} itself, so this would change "
+            "nothing. Leave it out, or use `caid run` or a study file.",
+            key=key,
         )
     if kind is SHIPPED[0]:
         proposal.outline.note(stated=sorted(request.stated))

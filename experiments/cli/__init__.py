@@ -14,7 +14,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from experiments.cli import designing, playing, reading, searching
+from experiments.cli import designing, playing, reading, searching, usage
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -45,6 +45,10 @@ def _name(command: Callable[..., None]) -> str:
 
 
 class _ByAudience(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with usage.in_the_users_language(ctx.args):
+            return super().invoke(ctx)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for audience, commands in _AUDIENCES.items():
             with formatter.section(audience):
@@ -147,20 +151,23 @@ def main() -> None:
             _leave_interrupted()
         if not isinstance(error, Exception) or (code := _failure_code(error)) is None:
             raise
+        from sim.errors import reason_of
         from sim.language import say, speaking
 
-        with speaking(getattr(error, "language", None)):
-            tell(say("Error: {error}", error=error))
+        with speaking(getattr(error, "language", None) or usage.language_of(sys.argv)):
+            about = f"{error.filename}: " if isinstance(error, OSError) and error.filename else ""
+            tell(say("Error: {error}", error=about + reason_of(error)))
         sys.exit(code)
 
 
 def _leave_interrupted() -> None:
-    message = "\nInterrupted."
+    from sim.language import say, speaking
+
+    with speaking(usage.language_of(sys.argv)):
+        message = f"\n{say('Interrupted.')}"
+        resume = say("Finished games are kept. To resume, run the same command:")
     if sys.argv[1:2] and sys.argv[1] in _RESUMABLE:
-        message += (
-            " Finished games are kept. To resume, run the same command:\n  caid "
-            f"{command_line(sys.argv[1:])}"
-        )
+        message += f" {resume}\n  caid {command_line(sys.argv[1:])}"
     with contextlib.suppress(OSError):
         tell(message)
         sys.stdout.flush()

@@ -69,7 +69,9 @@ def play(
     seed = secrets.randbelow(10**6) if seed is None else whole_number("--seed", seed, 0, MAX_SEED)
     if not lineup.fits(others):
         raise InputError(
-            f"--agents {agents}: name your {others} opponents, or one agent for them all."
+            "--agents {agents}: name your {others} opponents, or one agent for them all.",
+            agents=agents,
+            others=others,
         )
     warn_of_settings([resolved])
     warm()

@@ -110,8 +110,10 @@ def _timed(text: str) -> list[float]:
 
     if re.fullmatch(r"\s*\d+,(\d|25|50|75)\s*", text):
         raise InputError(
-            f"--timed {text}: that could be one game or two. Write {text.replace(',', '.')} for "
-            f"one, or {text.replace(',', ';')} for two."
+            "--timed {text}: that could be one game or two. Write {one} for one, or {two} for two.",
+            text=text,
+            one=text.replace(",", "."),
+            two=text.replace(",", ";"),
         )
     try:
         return [

@@ -11,7 +11,7 @@ from experiments.reporting.charts import COLOURS, wrapped
 from experiments.reporting.content import Chart, Drawn, Section, Table
 from experiments.stats.analysis import Analysis
 from experiments.stats.pace_fit import ASSUMED_SCATTER, MOST_EVENINGS
-from experiments.words.names import OPTIONS, options_of
+from experiments.words.names import OPTIONS, agent_name, options_of
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
@@ -133,7 +133,7 @@ def _method(say: Words, found: Playtests) -> Iterator[str]:
             "This study has no games of these kinds, so each length is scaled from the nearest "
             "kind by {n} quick games of {agent} bots: {kinds}.",
             n=QUICK_GAMES,
-            agent=QUICK_AGENT,
+            agent=agent_name(say, QUICK_AGENT),
             kinds="; ".join(names),
         )
 

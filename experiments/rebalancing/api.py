@@ -75,7 +75,9 @@ def _main_table(folder: Folder | None) -> str:
     if is_mixed(design, lineup) or not competent_agents(design, lineup):
         return LEARNED
     if ".py:" in design.lineups[lineup][0]["name"]:
-        raise InputError(f"a folder runs no bot. Name it: --agents {address(folder, lineup)}")
+        raise InputError(
+            "a folder runs no bot. Name it: --agents {address}", address=address(folder, lineup)
+        )
     return address(folder, lineup)
 
 
@@ -122,7 +124,9 @@ def _request(options: RebalanceOptions, asked: RulesRequest, folder: Folder | No
     tables = (table("--second-agent", each) for each in listed(options.second_agents))
     seconds = {each.label: each for each in tables}
     if not seconds or lead.label in seconds:
-        raise InputError(f"--second-agent must name an agent other than {pupil}, such as greedy.")
+        raise InputError(
+            "--second-agent must name an agent other than {pupil}, such as greedy.", pupil=pupil
+        )
     # A script costs next to nothing, and steers the search from cures that it would refute.
     scripts = [s for s in seconds.values() if s.is_scripted and s.label != searcher.label]
     others = [afforded(each, 12 * games, 4 * games, games // 4) for each in seconds.values()]
@@ -156,7 +160,9 @@ def rebalance(options: RebalanceOptions) -> Rebalanced:
         raise InputError("name a results folder or --rules, not both.")
     asked = RulesRequest(options.rules if options.path is None else options.path, options.settings)
     if options.path is not None and asked.source is None:
-        raise InputError(f"{options.path}: not a results folder. A rules file goes after --rules.")
+        raise InputError(
+            "{path}: not a results folder. A rules file goes after --rules.", path=options.path
+        )
     folder = Folder(Store.open(asked.source.path)) if asked.source else None
     request = _request(options, asked, folder)
     if not (request.edits or request.may_move_vignettes):

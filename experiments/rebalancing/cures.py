@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from experiments.rebalancing.edits import is_optional
 from experiments.verdict.checks import Check, Status
-from experiments.verdict.cures import Weighing, guts, removes_most, why_hollow
+from experiments.verdict.cures import Weighing, guts, is_optional, removes_most, why_hollow
 from experiments.verdict.grid import Row
 from experiments.verdict.judge import Judged
 from experiments.verdict.topics.length import ADDED

@@ -18,7 +18,7 @@ from experiments.verdict.checks import Check
 from experiments.verdict.cures import guts, removes_most, why_hollow
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, Role, is_above
-from experiments.verdict.trying import leads
+from experiments.verdict.trying import leads, weighed
 from sim.rules import Rules
 
 _BATCH, _FINALISTS, _VERSIONS = 14, 8, 3
@@ -209,7 +209,7 @@ class EditSearch:
         real.sort(key=lambda trial: was.excess(trial.judged.figures[key].lead.estimate))
         for barred in (False, True):
             best = [trial for trial in real if trial.barred == barred][:_VERSIONS]
-            if found := leads(self._start, [trial.judged for trial in best], key, len(real)):
+            if found := leads([weighed(self._start, t.judged) for t in best], key, len(real)):
                 return next(trial for trial in best if trial.judged is found[0].weighing.after)
         return None
 
@@ -244,7 +244,8 @@ class EditSearch:
         was = start.lead
         if check.figure.key not in self._aims:  # noise opens gaps, so it must be clear
             high, low = (was, measure) if check.figure.at_least else (measure, was)
-            is_worse = measure is check.lead and is_above(high, low, len(self._start.figures))
+            may_be_worse = measure is check.lead and not check.figure.is_a_taste
+            is_worse = may_be_worse and is_above(high, low, len(self._start.figures))
             return max(check.shows_problem(measure), _WORSENED * is_worse)
         over, width = check.excess(measure.estimate), max(measure.high - measure.low, 1e-9)
         at_first = max(check.excess(was.value), 1e-9)

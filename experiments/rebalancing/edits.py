@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from experiments.plan.other_games import changed
+from experiments.verdict.cures import is_optional
 from sim.errors import InputError, unknown
 from sim.rules import CARD_KEYS, EFFECTS, Rules
 
@@ -21,10 +22,6 @@ _GROUPS = {
     "vignettes": ["board"],
     "opinion": ["board"],
 }
-
-
-def is_optional(key: str) -> bool:
-    return key in CARD_KEYS or key == "board"
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ def kept_keys(names: Iterable[str], free: Iterable[str]) -> set[str]:
             raise InputError(f"--keep: {unknown('rule', name, [*_GROUPS, *KEYS])}")
         kept.update(_GROUPS.get(name, [name]))
     for key in sorted(kept.intersection(free)):
-        raise InputError(f"--keep and --free both cover {key}. Leave one out.")
+        raise InputError("--keep and --free both cover {key}. Leave one out.", key=key)
     return kept
 
 

@@ -33,12 +33,14 @@ def _stored_outline(path: Path, request: dict[str, Any]) -> Outline | None:
         return None
     outline = stored.design.outline
     if outline.details.rebalancing is None:
-        raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
+        raise InputError("--out {path}: holds other files. Name a new or empty folder.", path=path)
     was = outline.details.rebalancing.request
     if others := sorted(key for key in was | request if was.get(key) != request.get(key)):
         raise InputError(
-            f"--out {path}: holds a different experiment, which differs in "
-            f"{', '.join(others):.300}. Nothing was changed. Name another folder."
+            "--out {path}: holds a different experiment, which differs in {names:.300}. Nothing "
+            "was changed. Name another folder.",
+            path=path,
+            names=", ".join(others),
         )
     return outline
 

@@ -25,13 +25,12 @@ from experiments.verdict import cautions
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.checks import Status
 from experiments.verdict.commands import Commands, path_word, threshold_flags
-from experiments.verdict.cures import why_hollow
+from experiments.verdict.cures import killed, killed_said, why_hollow
 from experiments.verdict.thresholds import FIGURES, thresholds_of
 from experiments.verdict.topic import Case
 from experiments.verdict.wording import range_of
-from experiments.words.in_force import Source, source_of
 from experiments.words.names import table_name
-from experiments.words.rules import changed_keys, new_rules
+from experiments.words.rules import changes_a_guess, new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.errors import noted_warnings
 from sim.language import ENGLISH
@@ -92,9 +91,11 @@ def _outcomes(say: Words, offer: Offer) -> Iterator[str]:
         if outcome == Outcome.HOLLOW:
             reasons = (why_hollow(offer.start, offer.judged, key) for key in keys)
             yield from map(say, dict.fromkeys(reasons))
-    if gains := [each.said(say) for each in offer.weighing.gains.values()]:
-        yield say("The gain: {changes}.", changes=say.all_of(gains))
+    if gains := offer.weighing.gains:
+        yield say("The gain: {changes}.", changes=offer.weighing.told(say, gains))
     yield offer.weighing.price_said(say)
+    if dead := killed(offer.start, offer.judged):
+        yield killed_said(say, dead)
 
 
 def advice(say: Words, found: Found) -> list[str]:
@@ -106,14 +107,12 @@ def advice(say: Words, found: Found) -> list[str]:
         return [say("None of the {n} changes tried cures a problem.", n=found.outcome.tried)]
     if not (best := recommended(found.offers)):
         return [say("No version held up on fresh games, so none is recommended.")]
-    start = found.start.case.rules
-    sources = [source_of(start, key) for key in changed_keys(start, best.judged.case.rules)]
     guess = say("This changes a rule that we guessed, so the real game may already differ.")
     return [
         paragraph(
             say("Playtest version {n} first.", n=best.number),
             best.row.version.about,
-            guess if Source.ASSUMED in sources else "",
+            guess if changes_a_guess(found.start.case.rules, best.judged.case.rules) else "",
         ),
         paragraph(*_outcomes(say, best)),
     ]

@@ -85,12 +85,16 @@ class Request:
 def table(flag: str, agents: LineupLike) -> Lineup:
     lineup = Lineup.parse(agents)
     if not lineup.is_uniform:
-        raise InputError(f"{flag} {lineup.label}: name one agent, which fills the table.")
+        raise InputError(
+            "{flag} {label}: name one agent, which fills the table.", flag=flag, label=lineup.label
+        )
     agent = lineup.agents[0]
     if agent.name in (NOVICE, RANDOM) or agent.habit:
         raise InputError(
-            f"{flag} {agent.label}: a verdict does not listen to a player that errs on purpose. "
-            "Name another, such as greedy."
+            "{flag} {label}: a verdict does not listen to a player that errs on purpose. Name "
+            "another, such as greedy.",
+            flag=flag,
+            label=agent.label,
         )
     return Lineup((agent,))
 
@@ -102,7 +106,9 @@ def limited(choices: Choices, minutes: Any, given: Mapping[str, Any] | None = No
     minutes = plain_value(minutes)
     if type(minutes) not in (int, float) or not 0 <= minutes <= _MOST_MINUTES:
         raise InputError(
-            f"--max-added-minutes must be from 0 to {_MOST_MINUTES}, not {shown(minutes)}."
+            "--max-added-minutes must be from 0 to {most_minutes}, not {value}.",
+            most_minutes=_MOST_MINUTES,
+            value=shown(minutes),
         )
     if (given or {}).get(ADDED.key, minutes) != minutes:
         raise InputError("--max-added-minutes and --threshold added_minutes differ. Leave one out.")

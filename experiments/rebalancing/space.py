@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sim.board import is_the_banks
 from sim.errors import InputError, unknown, whole_number
+from sim.language import say
 from sim.rules import CARD_KEYS, Rules
 
 Layout = tuple[tuple[int, int], ...]  # for each movable vignette: its district and its party
@@ -15,7 +16,9 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, tuple[int, int]]:
     ranges = {}
     for text in texts:
         if not (match := _RANGE.fullmatch(text)):
-            raise InputError(f"--free {text}: write KEY=LOW..HIGH, as in super_ballot_value=1..5.")
+            raise InputError(
+                "--free {text}: write KEY=LOW..HIGH, as in super_ballot_value=1..5.", text=text
+            )
         ranges[match[1]] = int(match[2]), int(match[3])
     return ranges
 
@@ -53,10 +56,12 @@ class Space:
             if key not in bounds:
                 raise InputError(f"--free: {unknown('numeric setting', key, bounds)}")
             least, most = map(int, bounds[key])
-            whole_number(f"--free {key}: the low end", low, least, most)
-            whole_number(f"--free {key}: the high end", high, low, most)
+            whole_number(say("--free {key}: the low end", key=key), low, least, most)
+            whole_number(say("--free {key}: the high end", key=key), high, low, most)
             if key in CARD_KEYS and not self.rules.super_joker:
-                raise InputError(f"--free {key} changes nothing without --set super_joker=true.")
+                raise InputError(
+                    "--free {key} changes nothing without --set super_joker=true.", key=key
+                )
         most_militants = self.free.get("starting_militants", (0, self.rules.starting_militants))[1]
         if most_militants > self.free.get("supply", (self.rules.supply,))[0]:
             raise InputError("--free: starting_militants could exceed supply. Narrow the ranges.")

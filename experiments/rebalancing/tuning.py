@@ -27,6 +27,7 @@ from experiments.storage.request import RulesRequest
 from experiments.storage.store import Store
 from experiments.verdict.changes import side_by_side
 from experiments.verdict.topics.parties import GAP
+from experiments.words.names import district_label, party_label
 from experiments.words.say import Words, paragraph
 from sim import InputError, Rules
 from sim.advice import warn_of_settings
@@ -56,13 +57,14 @@ def _answer(say: Words, found: Found) -> Iterator[str]:
     else:
         if change := side_by_side(found.start, last.version.judged, asked.aim or ""):
             yield say("On fresh games, {change}.", change=change.said(say))
-            if not change.counts:
+            if change.is_better and change.hollow:
                 yield say(change.hollow)
         yield last.version.about
         yield from found.grid.lines(say)
     if asked.strict_minutes and is_too_long(last.version.judged):
         yield say("On fresh games it is over your limit of minutes.")
-    kept = [name for name in found.start.case.rules.board.names if name not in asked.movable]
+    rules = found.start.case.rules
+    kept = [district_label(say, rules, n) for n in rules.board.names if n not in asked.movable]
     yield paragraph(
         say("Left as they were: {districts}.", districts=say.all_of(kept))
         if kept
@@ -74,7 +76,7 @@ def _answer(say: Words, found: Found) -> Iterator[str]:
 def _win_rates(say: Words, found: Found) -> Section:
     series = {
         row.version.label: {
-            party: point(rate)
+            party_label(say, found.start.case.rules, party): point(rate)
             for party, rate in row.version.judged.figures[GAP.key].lead.rates.items()
         }
         for row in found.grid.rows
@@ -124,7 +126,9 @@ def tune(options: TuneOptions) -> Tuned:
     games = whole_number("--games", options.games, FEWEST_GAMES, 10**7)
     searcher, second = Lineup.parse(options.agents), Lineup.parse(options.second_agent)
     if searcher.label == second.label:
-        raise InputError(f"--second-agent must differ from --agents, which is {second.label} too.")
+        raise InputError(
+            "--second-agent must differ from --agents, which is {label} too.", label=second.label
+        )
     choices = Flags(options.lang).over(Choices(), Outline("", "", {"": start}))
     request = Request(
         space,

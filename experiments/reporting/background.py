@@ -5,7 +5,7 @@ from experiments.plan.model import abstaining_label
 from experiments.reporting.content import Section, Table
 from experiments.stats.analysis import Analysis
 from experiments.words.in_force import in_force, source_of
-from experiments.words.names import table_name
+from experiments.words.names import agent_name, table_name
 from experiments.words.rules import FIXED, rule
 from experiments.words.say import Words, paragraph
 from sim.files.rules_file import toml_value
@@ -23,7 +23,10 @@ def _agents(say: Words, analysis: Analysis) -> str:
     lineups = analysis.design.lineups
     names = dict.fromkeys(agent["name"] for each in analysis.lineups for agent in lineups[each])
     shipped = {name: say(REGISTRY[name].about) for name in names if name in REGISTRY}
-    said = (say("“{agent}” {about}.", agent=name, about=about) for name, about in shipped.items())
+    said = (
+        say("“{agent}” {about}.", agent=agent_name(say, name), about=about)
+        for name, about in shipped.items()
+    )
     return paragraph(say("The players are bots."), *said)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from experiments.reporting.charts import WIDTH
 from experiments.reporting.city_plan import BOX, Plan, plan_of
 from experiments.reporting.content import Chart, Drawn
-from sim.board import Board, vignette_label
+from sim.board import Board
 
 _POINTS = 10  # text never shrinks: where names do not fit, boxes are numbered and a key names them
 # In inches.
@@ -140,21 +140,22 @@ def _draw(
 
 
 def vignette_map(
-    name: str, caption: str, board: Board, changes: Mapping[str, tuple[float, str]]
+    name: str,
+    caption: str,
+    board: Board,
+    names: Mapping[str, str],
+    labels: Mapping[str, Sequence[str]],
+    changes: Mapping[str, float],
 ) -> Chart:
-    """`changes` has, by district, the change in how often its party holds it, and its label."""
+    """Each district has its name, any vignette and figure as its `labels`, and a sign to colour."""
 
     def draw(axes: Any) -> Drawn:
         from matplotlib import colormaps
 
-        values, figures = zip(*(changes.get(each, (0.0, "")) for each in board.names), strict=True)
-        labels = [
-            [each, vignette_label(*board.vignettes[each]), figure] if figure else [each]
-            for each, figure in zip(board.names, figures, strict=True)
-        ]
-        largest = max(*map(abs, values), 1e-9)
-        colours = [colormaps["RdBu"](0.5 + 0.17 * x / largest) for x in values]
-        return _draw(axes, board, labels, board.names, figures, colours)
+        boxes = [[names[each], *labels.get(each, ())] for each in board.names]
+        figures = [box[-1] if box[1:] else "" for box in boxes]
+        colours = [colormaps["RdBu"](0.5 + 0.17 * changes.get(each, 0)) for each in board.names]
+        return _draw(axes, board, boxes, [box[0] for box in boxes], figures, colours)
 
     return Chart(name, caption, draw)
 

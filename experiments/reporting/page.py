@@ -15,13 +15,15 @@ from experiments.reporting.content import Report
 from experiments.reporting.sheets import Parts, csv_parts, workbook
 from experiments.storage.manifest import package_version
 from experiments.storage.outputs import write_outputs
+from experiments.verdict.checks import Status
 from experiments.verdict.figures import Picture
 from experiments.verdict.wording import Verdict
 from experiments.words.in_force import reconstruction
 from experiments.words.say import pieces
 
 REPORT, VERDICT = "report.html", "verdict.html"
-_WIDTH, _HEIGHT = 700, 960  # pixels inside the margins, of both A4 and US Letter
+# What fits on both A4 and US Letter at 9 points, in a wide typeface.
+_LETTERS_A_SHEET, _LETTERS_A_PICTURE = 4700, 180
 
 
 def _with_commands(text: str) -> Markup:
@@ -35,34 +37,14 @@ def _placed(value: float, picture: Picture, unknown: float = 0.0) -> float:
     return min(max(value / (top or 1), 0), 1) if math.isfinite(value) else unknown
 
 
-def _printed_height(verdict: Verdict, warnings: Sequence[str], width: float) -> float:
-    """In pixels, with some to spare. The sizes are verdict.css's, in a wide typeface."""
-
-    def height(text: str, room: float, size: float) -> float:
-        return math.ceil(0.6 * size * len(text) / room) * 1.35 * size
-
-    def drawn(picture: Picture | None) -> float:
-        return 18 + 13 * len(picture.rows) if picture else 0
-
-    total, column = 60 + height(verdict.headline, 0.9 * width, 20), width - 350
-    for text in (verdict.rules, *warnings, verdict.next_step, *verdict.basis):
-        total += 4 + height(text, width, 12.5)
+def _is_wordy(verdict: Verdict, warnings: Sequence[str]) -> bool:
+    """Whether it must leave its pictures and its notes out to print on one sheet."""
+    texts = [verdict.headline, *(text for _, text in verdict.decision), *warnings, *verdict.basis]
     for line in verdict.lines:
-        notes = " ".join(line.notes), line.survival.text if line.survival else ""
-        words = height(line.text, column, 12.5) + sum(height(n, column, 10.3) + 3 for n in notes)
-        total += 14 + max(words + 3, sum(map(drawn, line.pictures)), 58)
-        total += sum(max(height(w.text, column, 13.5), drawn(w.picture)) for w in line.why)
-        total += height(line.cure.text, width - 200, 12.5) if line.cure else 0
-        total += height(line.in_vain, width - 200, 12.5)
-        total += height(line.advice.command, 0.9 * (width - 108), 10)
-    return total
-
-
-def _print_zoom(verdict: Verdict, warnings: Sequence[str]) -> float:
-    """Shrinks a wordy verdict to one sheet."""
-    zooms = (percent / 100 for percent in range(100, 30, -2))
-    fitting = (z for z in zooms if z * _printed_height(verdict, warnings, _WIDTH / z) <= _HEIGHT)
-    return next(fitting, 0.3)
+        texts += [line.text, line.in_vain, *line.notes, *(why.text for why in line.why[:1])]
+        texts += [line.cure.outcome if line.cure.is_first else line.cure.text] if line.cure else []
+    problems = len(verdict.judged.having(Status.PROBLEM))
+    return sum(map(len, texts)) + _LETTERS_A_PICTURE * problems > _LETTERS_A_SHEET
 
 
 @functools.cache
@@ -79,7 +61,7 @@ def templates(*packages: str) -> jinja2.Environment:
     environment.globals |= {
         "folder": None,
         "sections": sections,
-        "print_zoom": _print_zoom,
+        "is_wordy": _is_wordy,
         "reconstruction": reconstruction,
     }
     return environment

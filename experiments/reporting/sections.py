@@ -1,9 +1,11 @@
 """The sections that every report shares: the grid of versions, and one for each topic."""
 
+import itertools
 from collections.abc import Iterator
 
 from experiments.reporting.charts import forest, point
 from experiments.reporting.content import Chart, Section, Table
+from experiments.reporting.richness import richness_section
 from experiments.verdict.advice import advise
 from experiments.verdict.cautions import is_provisional
 from experiments.verdict.checks import Check, Status
@@ -12,16 +14,22 @@ from experiments.verdict.grid import Entry, Grid, Row, Version
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Role
 from experiments.verdict.topic import Judgement, Topic
-from experiments.verdict.topics import TOPICS, effects
-from experiments.verdict.wording import range_of
+from experiments.verdict.topics import TOPICS, effects, length
+from experiments.verdict.wording import Line, Verdict, range_of
 from experiments.words.names import EFFECT_LABELS, table_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.messages import later
 
 MOST_ROWS = 120  # versions on a page; versions.csv has them all
-_LINES_ABOVE, _LINES_SHOWN = 2, 7
+_LINES_ABOVE, _LINES_BELOW = 2, 5
 _MOST_CHARTED, _MOST_TABLES = 16, 6
+_AXES = {
+    Unit.MINUTES: later("Minutes"),
+    Unit.POINTS: later("Percentage points"),
+    Unit.PERCENT: later("Percent"),
+    Unit.TIMES: later("In a game"),
+}
 
 
 def entry_text(say: Words, entry: Entry) -> str:
@@ -54,10 +62,14 @@ def grid_key(say: Words, grid: Grid) -> Iterator[tuple[str, str]]:
         yield say(topic.title), say.one_of(names)
 
 
-def grid_section(say: Words, grid: Grid, title: str = "") -> Section:
-    lines = grid.lines(say)[:MOST_ROWS]
-    above, below = lines[:_LINES_ABOVE], lines[_LINES_ABOVE:_LINES_SHOWN]
-    return Section(title, above, grid, notes=below, more=lines[_LINES_SHOWN:])
+def grid_section(say: Words, grid: Grid, title: str = "", advises: bool = False) -> Section:
+    """With `advises`, its versions are the designer's to choose from, and it says which to test."""
+    lines, above = grid.lines(say)[:MOST_ROWS], list[str]()
+    if advises and grid.rows[1:]:
+        above = [grid.advice(say), *itertools.islice(grid.kills(say), _LINES_ABOVE)]
+    else:
+        above, lines = lines[:_LINES_ABOVE], lines[_LINES_ABOVE:]
+    return Section(title, above, grid, notes=lines[:_LINES_BELOW], more=lines[_LINES_BELOW:])
 
 
 def other_games_section(say: Words, judged: Judged) -> list[Section]:
@@ -74,9 +86,7 @@ def other_games_section(say: Words, judged: Judged) -> list[Section]:
 
 
 def axis(say: Words, unit: Unit) -> str:
-    if unit == Unit.MINUTES:
-        return say("Minutes")
-    return say("Percentage points") if unit == Unit.POINTS else say("Percent")
+    return say(_AXES[unit])
 
 
 def _heading(say: Words, topic: Topic) -> str:
@@ -148,14 +158,27 @@ def _use_values_table(say: Words, judgement: Judgement) -> list[Table]:
     return [Table(say("For whoever holds the only card"), header, rows)] if rows else []
 
 
-def topic_sections(say: Words, judged: Judged) -> Iterator[Section]:
-    """Of one version, at every table that played it."""
-    for judgement in (each for each in judged.topics.values() if each.figures):
+def _details(say: Words, line: Line) -> Iterator[str]:
+    """What the verdict's one page has no room for."""
+    checks = line.judgement.figures.values()
+    yield paragraph(*(_opinions(say, check) for check in checks))
+    yield line.survival.text if line.survival else ""
+    yield from (paragraph(say("Why:"), why.text) for why in line.why[1:])
+    if line.cure and line.cure.is_first:
+        yield paragraph(say("Worth trying:"), line.cure.text)
+
+
+def topic_sections(say: Words, verdict: Verdict) -> Iterator[Section]:
+    """The topics of one version, at every table that played it."""
+    for line in (each for each in verdict.lines if each.judgement.figures):
+        judgement = line.judgement
         checks, topic = list(judgement.figures.values()), judgement.topic
+        examples = (why.name for why in line.why[1:] if why.example)
         yield Section(
             _heading(say, topic),
             charts=[chart for check in checks for chart in _rates_chart(say, judgement, check)],
-            notes=list(filter(None, [paragraph(*(_opinions(say, check) for check in checks))])),
+            more=list(filter(None, _details(say, line))),
+            links=[(say("See a game."), f"replays/{name}.html") for name in examples],
             tables=[*_figures_table(say, judgement), *_use_values_table(say, judgement)],
             anchor=topic.name,
         )
@@ -193,7 +216,9 @@ def version_sections(say: Words, grid: Grid) -> Iterator[Section]:
     """Of several versions, each at its main table."""
     charted, listed = grid.most_changed(_MOST_CHARTED), grid.most_changed(MOST_ROWS)
     header = [say("Version"), say("Status"), say("Found")]
+    yield from richness_section(say, grid)
     for topic in TOPICS:
-        charts = [c for figure in topic.figures for c in _versions_chart(say, charted, figure)]
+        judged = (figure for figure in topic.figures if figure.limit or topic is length.TOPIC)
+        charts = [c for figure in judged for c in _versions_chart(say, charted, figure)]
         table = Table(say("Each version"), header, [_finding(say, row, topic) for row in listed])
         yield Section(_heading(say, topic), charts=charts, tables=[table], anchor=topic.name)

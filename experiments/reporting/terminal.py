@@ -70,22 +70,21 @@ def print_section(say: Words, section: Section) -> None:
     print()
 
 
-def _paragraphs(say: Words, line: Line, explains: bool) -> Iterator[str]:
-    """The page has the rest, such as the other base games and every problem's explanation."""
+def _paragraphs(say: Words, line: Line) -> Iterator[str]:
+    """The page has the rest, such as the other base games and the explanations."""
     command = line.advice.command
     yield Text.of([line.text, command, ""]) if command else line.text
-    if explains:
-        yield paragraph(say("Why:"), *(each.text for each in line.why))
-    if line.cure:
+    if line.cure and not line.cure.is_first:
         yield paragraph(say("Worth trying:"), line.cure.text)
-    elif line.in_vain:
+    elif line.in_vain and not line.cure:
         yield line.in_vain
 
 
 def _print_verdict(say: Words, verdict: Verdict) -> None:
     show(verdict.headline, style="bold")
+    for label, text in verdict.decision:
+        show(paragraph(label, text))
     show(verdict.rules)
-    first_explained = next((line for line in verdict.lines if line.why), None)
     name_width = max(len(say(line.judgement.topic.title)) for line in verdict.lines)
     status_width = max(len(say(line.judgement.status)) for line in verdict.lines)
     for heading, lines in verdict.parts:
@@ -94,7 +93,7 @@ def _print_verdict(say: Words, verdict: Verdict) -> None:
         for line in lines:
             name, status = say(line.judgement.topic.title), say(line.judgement.status)
             start = f"{name:{name_width}}  {status:{status_width}}  "
-            for i, text in enumerate(_paragraphs(say, line, line is first_explained)):
+            for i, text in enumerate(_paragraphs(say, line)):
                 show(text, " " * len(start) if i else start)
     print()
     for text in (verdict.next_step, paragraph(*verdict.basis)):

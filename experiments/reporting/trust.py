@@ -7,7 +7,7 @@ from experiments.reporting.sections import MOST_ROWS
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import CHALLENGERS
-from experiments.words.names import table_name
+from experiments.words.names import agent_name, table_name
 from experiments.words.say import Words, paragraph
 
 
@@ -32,7 +32,10 @@ def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
         for challenger in CHALLENGERS:
             if found := case.trust.challenge(table, case.variant, challenger):
                 name = table_name(say, case.analysis.design, table)
-                yield say("{agent} among {others}", agent=challenger, others=name), found
+                yield (
+                    say("{agent} among {others}", agent=agent_name(say, challenger), others=name),
+                    found,
+                )
 
 
 def _result(say: Words, cases: list[Case]) -> str:

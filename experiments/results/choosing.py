@@ -67,7 +67,9 @@ class Flags:
 
 def _timed_log(minutes: list[Any], baseline: Rules) -> PlaytestLog:
     if not all(type(each) in (int, float) and 0 < each < math.inf for each in minutes):
-        raise InputError(f"--timed: give minutes above 0, as in 55,62,48, not {shown(minutes)}.")
+        raise InputError(
+            "--timed: give minutes above 0, as in 55,62,48, not {value}.", value=shown(minutes)
+        )
     setup = Setup.of(baseline)._asdict()
     games = tuple(
         Playtest(row, f"--timed {each:g}", minutes=float(each), typed=f"{each:g}", **setup)
@@ -93,8 +95,9 @@ def with_paces(choices: Choices, request: RulesRequest, outline: Outline) -> Cho
     for key in request.settings or ():
         if not _is_pace(key):
             raise InputError(
-                f"--set {key}: a folder's games keep their rules, so only paces can change, as in "
-                "--set seconds.card=10. Use `caid study` for other rules."
+                "--set {key}: a folder's games keep their rules, so only paces can change, as in "
+                "--set seconds.card=10. Use `caid study` for other rules.",
+                key=key,
             )
     resolve(request.under, outline.rules(outline.baseline))  # to refuse a misspelt key
     layers = [

@@ -21,6 +21,7 @@ from sim.actions import codebook
 from sim.batch import dealt
 from sim.errors import unknown
 from sim.kernels.layout import ELECTION, Array
+from sim.language import say
 from sim.packing import pack
 from sim.rules import Seconds
 
@@ -34,10 +35,14 @@ def _blocks(folder: Folder, cell: Cell, games: Games) -> Iterator[Block]:
     stored = folder.coverage(cell)
     wanted = stored if games is None else [parse_games(games)]
     if not wanted or ranges.without(wanted, stored):
-        have = ", ".join(f"{a}-{b}" for a, b in stored) or "none"
+        have = ", ".join(f"{a}-{b}" for a, b in stored) or say("none")
         raise InputError(
-            f"{folder.path}: does not hold those games of variant {cell.variant}, lineup "
-            f"{cell.lineup} (stored: {have})."
+            "{path}: does not hold those games of variant {variant}, lineup {lineup} (stored: "
+            "{have}).",
+            path=folder.path,
+            variant=cell.variant,
+            lineup=cell.lineup,
+            have=have,
         )
     size = min(block_size(folder.design.rules(cell)), DEALT_AT_ONCE)
     for first, last in wanted:
@@ -47,8 +52,10 @@ def _blocks(folder: Folder, cell: Cell, games: Games) -> Iterator[Block]:
 
 def _other_engine(folder: Folder, what: str) -> InputError:
     return InputError(
-        f"{folder.path}: this engine's {what} differ from those stored, so they cannot be worked "
-        "out again. The stored tables still load."
+        "{path}: this engine's {what} differ from those stored, so they cannot be worked out "
+        "again. The stored tables still load.",
+        path=folder.path,
+        what=what,
     )
 
 
@@ -79,14 +86,14 @@ def _setups(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     for block in _blocks(folder, cell, games):
         states = dealt(pack(rules), folder.design.seed, block.first, block.size)
         if not np.array_equal(states["main"][:, : rules.players], block.players("main_party").T):
-            raise _other_engine(folder, "deals")
+            raise _other_engine(folder, say("deals"))
         yield _cities(rules, block.first, states).drop(columns="holds")
 
 
 def _round_standings(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     for block in _blocks(folder, cell, games):
         if not np.array_equal(block.standings[-1], block.players("points")):
-            raise _other_engine(folder, "points")
+            raise _other_engine(folder, say("points"))
         points = block.standings.transpose(2, 0, 1)  # [game, round, seat]
         game, round_, seat = np.indices(points.shape).reshape(3, -1)
         columns = {

@@ -30,7 +30,9 @@ def checked(precision: Mapping[str, float]) -> dict[str, float]:
         is_a_number = isinstance(width, int | float) and not isinstance(width, bool)
         if not (is_a_number and 0 < width < math.inf):
             raise InputError(
-                f"--precision {metric}: the half-width must be a number above 0, not {width!r}."
+                "--precision {metric}: the half-width must be a number above 0, not {width!r}.",
+                metric=metric,
+                width=width,
             )
     return dict(precision)
 
@@ -64,7 +66,8 @@ def sized(planner: Planner, plan: Plan, precision: dict[str, float], cap: int | 
     effects = table.frame()
     if metric := next((each for each in precision if each not in set(effects["metric"])), None):
         raise InputError(
-            f"--precision {metric}: this study has no such effect. Choose another metric."
+            "--precision {metric}: this study has no such effect. Choose another metric.",
+            metric=metric,
         )
     ratio = (effects["high"] - effects["low"]) / 2 / effects["metric"].map(precision)
     worst = ratio.clip(upper=1e6).groupby(effects["lineup"]).max().fillna(0)

@@ -32,7 +32,9 @@ class Presentation(Reading):
         own = list(self.study.answers(self)) if self.study.answers else []
         if not self.study.compares:
             return own
-        return [*own, grid_section(self.say, self.grid, self.say("Side by side") if own else "")]
+        # A study that has an answer of its own compares guesses or table sizes, and not designs.
+        title = self.say("Side by side") if own else ""
+        return [*own, grid_section(self.say, self.grid, title, advises=not own)]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -68,7 +70,7 @@ class Presentation(Reading):
             topics += version_sections(say, self.grid)
         elif study.judges:
             topics += other_games_section(say, self.verdict.judged)
-            topics += topic_sections(say, self.verdict.judged)
+            topics += topic_sections(say, self.verdict)
         early = [each for each in self.sections if each.printed or each.early]
         later = [each for each in self.sections if not (each.printed or each.early)]
         closing = background(say, self.evidence, self.variant, self.label)

@@ -112,7 +112,7 @@ class Backlog:
         if failed.final:
             raise RunError(f"variant {chunk.cell.variant}: {failed.cause}")
         if chunk.games == 1 and failures >= _TRIES:
-            raise RunError(f"{chunk} keeps failing: {failed.cause}.")
+            raise RunError("{chunk} keeps failing: {cause}.", chunk=chunk, cause=failed.cause)
         step = chunk.games if failures == 1 else -(-chunk.games // _PARTS)
         for first in range(chunk.first, chunk.last + 1, step):
             part = replace(chunk, first=first, last=min(first + step - 1, chunk.last))

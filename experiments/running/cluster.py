@@ -21,6 +21,7 @@ from experiments.running.logs import relay
 from experiments.running.pool import WAIT_SECONDS, Failed, Pool, Task
 from experiments.running.remote import SAME_RELEASE, release
 from sim.errors import InputError
+from sim.language import lazily, say
 
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 3600.0  # a batch queue or a cloud can take long to grant the first one
@@ -28,8 +29,8 @@ _ANSWER_SECONDS, _BOTS_ANSWER_SECONDS, _LOOK_SECONDS = 30.0, 2.0, 1.0
 # For each thread, at least one task under way and one waiting, so that it never idles.
 _LEAST_DEPTH, _MOST_DEPTH, _MOST_EXTRA_TASKS = 2, 128, 2000
 _GROWTH = 2.0  # an adaptive cluster is shown work for this many times its size
-_NO_WORKER = "Start one with `dask worker ADDRESS`, unless the cluster is still starting."
-_PAUSED = "Dask pauses a worker that is short of memory: raise its --memory-limit."
+_NO_WORKER = lazily("Start one with `dask worker ADDRESS`, unless the cluster is still starting.")
+_PAUSED = lazily("Dask pauses a worker that is short of memory: raise its --memory-limit.")
 
 
 @contextlib.contextmanager
@@ -37,7 +38,9 @@ def _reaching_the_scheduler() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise RunError(f"lost the Dask scheduler ({error!r}). Restart it, then resume.") from None
+        raise RunError(
+            "lost the Dask scheduler ({error!r}). Restart it, then resume.", error=error
+        ) from None
 
 
 def _target_seconds() -> float:
@@ -58,7 +61,10 @@ class Cluster(Pool):
         dask = require("distributed", "cluster")
         self._own = isinstance(scheduler, str)
         if not (self._own or isinstance(scheduler, dask.Client)):
-            raise InputError(f"scheduler must be an address or a Dask Client, not {scheduler!r}.")
+            raise InputError(
+                "scheduler must be an address or a Dask Client, not {scheduler!r}.",
+                scheduler=scheduler,
+            )
         try:
             self._client = (
                 dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -67,8 +73,10 @@ class Cluster(Pool):
             )
         except Exception as error:
             raise InputError(
-                f"--scheduler {scheduler}: cannot be reached ({error}). Check the address, and "
-                "that `dask scheduler` is running."
+                "--scheduler {scheduler}: cannot be reached ({error}). Check the address, and "
+                "that `dask scheduler` is running.",
+                scheduler=scheduler,
+                error=error,
             ) from None
         self._run = uuid.uuid4().hex
         self._sent: dict[Future, tuple[Task, Any]] = {}  # with Dask's own future
@@ -88,12 +96,20 @@ class Cluster(Pool):
         try:
             releases = self._client.run(release)
         except Exception as error:
-            raise InputError(f"a worker cannot run caid-sim ({error!r}). {SAME_RELEASE}") from None
+            raise InputError(
+                "a worker cannot run caid-sim ({error!r}). {same_release}",
+                error=error,
+                same_release=SAME_RELEASE,
+            ) from None
         for address, theirs in releases.items():
             if theirs != release():
                 raise InputError(
-                    f"worker {address} has caid-sim version {theirs}, and this machine "
-                    f"{release()}. {SAME_RELEASE}"
+                    "worker {address} has caid-sim version {theirs}, and this machine {release}. "
+                    "{same_release}",
+                    address=address,
+                    theirs=theirs,
+                    release=release(),
+                    same_release=SAME_RELEASE,
                 )
 
     def _ask(self, question: str, **arguments: Any) -> Any:
@@ -119,9 +135,10 @@ class Cluster(Pool):
         self._count_workers()
         if not self._threads and time.monotonic() - self._seen_worker_at > NO_WORKER_SECONDS:
             raise RunError(
-                f"the Dask scheduler has had no worker{' that is not paused' * bool(self._paused)} "
-                f"for {duration(NO_WORKER_SECONDS)}. {_PAUSED if self._paused else _NO_WORKER} "
-                "Then resume."
+                "the Dask scheduler has had no {worker} for {time}. {advice} Then resume.",
+                worker=say("worker that is not paused") if self._paused else say("worker"),
+                time=duration(NO_WORKER_SECONDS),
+                advice=_PAUSED if self._paused else _NO_WORKER,
             )
         if self._threads and self._paused:
             self._take_back()
@@ -157,9 +174,23 @@ class Cluster(Pool):
         if self._threads:
             return self._deciding
         waited = time.monotonic() - self._seen_worker_at
-        what = "a Dask worker: " + ("all are paused" if self._paused else "the scheduler has none")
+        what = (
+            say("a Dask worker: all are paused")
+            if self._paused
+            else say("a Dask worker: the scheduler has none")
+        )
         advice = _PAUSED if self._paused else _NO_WORKER
-        return [Delay(waited, what, f"{advice} The run ends after {duration(NO_WORKER_SECONDS)}.")]
+        return [
+            Delay(
+                waited,
+                what,
+                say(
+                    "{advice} The run ends after {time}.",
+                    advice=advice,
+                    time=duration(NO_WORKER_SECONDS),
+                ),
+            )
+        ]
 
     def submit(self, task: Task) -> Future:
         future: Future = Future()

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from agents.bots import ON_DECISION
 from experiments.console import duration, tell
 from experiments.running.logs import log
+from sim.language import say
 
 T = TypeVar("T")
 
@@ -24,7 +25,12 @@ class Delay(NamedTuple):
     advice: str
 
     def __str__(self) -> str:
-        return f"Waiting {duration(self.seconds)} for {self.what}. {self.advice}"
+        return say(
+            "Waiting {time} for {what}. {advice}",
+            time=duration(self.seconds),
+            what=self.what,
+            advice=self.advice,
+        )
 
 
 class Decision(ctypes.Structure):
@@ -41,7 +47,7 @@ class Decision(ctypes.Structure):
 
     def delays(self) -> list[Delay]:
         who = self.who.decode(errors="replace")
-        advice = "If it is not just slow, look for an endless loop in it."
+        advice = say("If it is not just slow, look for an endless loop in it.")
         return [Delay(time.monotonic() - self.since, who, advice)] if who else []
 
 

@@ -26,6 +26,7 @@ from experiments.running.delays import Decision, Delay, in_thread
 from experiments.running.logs import Relay, collected, relay
 from experiments.running.pool import Failed, Pool, Task, attempt
 from sim.errors import InputError, unknown
+from sim.language import say
 
 _GRACE_SECONDS = 1.0  # for a dying worker to give its own exit code
 
@@ -144,8 +145,14 @@ class _Worker:
                 self._relay.emit(message)
         self._process.join(_GRACE_SECONDS)
         if (code := self.end()) < 0:
-            return Failed(f"its worker was killed by signal {-code} ({signal.strsignal(-code)})")
-        return Failed(f"its worker exited with code {code}")
+            return Failed(
+                say(
+                    "its worker was killed by signal {number} ({name})",
+                    number=-code,
+                    name=signal.strsignal(-code),
+                )
+            )
+        return Failed(say("its worker exited with code {code}", code=code))
 
     def end(self) -> int:
         """Kill it if it still runs, and return its exit code."""

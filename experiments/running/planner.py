@@ -242,8 +242,10 @@ class Planner:
         for cell, file in self.store.damaged():
             line = self.store.damage_line(file)
             log.warning(line)
-            later_on = "the whole study will play it again"
-            tell(f"{line}: {later_on if cell in waiting else 'playing it again'}.")
+            if cell in waiting:
+                tell(say("{damage}: the whole study will play it again.", damage=line))
+            else:
+                tell(say("{damage}: playing it again.", damage=line))
 
     def finish(self) -> None:
         """Mark the store as finished. What only an earlier command asked for is no longer due."""

@@ -15,8 +15,9 @@ from experiments.running.logs import Records, collected
 from experiments.running.pool import Failed, Task, attempt
 from experiments.storage.manifest import package_version
 from sim.kernels.cache import source_digest
+from sim.language import lazily
 
-SAME_RELEASE = "Install the same release of caid-sim on the scheduler and on every worker."
+SAME_RELEASE = lazily("Install the same release of caid-sim on the scheduler and on every worker.")
 _LEFT_OVER = "It is left over from another run, and holds a thread until its worker is restarted."
 
 _decisions: dict[int, tuple[str, Decision]] = {}  # by thread, with the run that it works for

@@ -12,6 +12,7 @@ from experiments.plan.model import Design
 from experiments.storage.agent_files import weights_path
 from experiments.storage.claiming import another_experiment
 from experiments.storage.stored_cell import AgentKey, agent_key
+from sim.language import say
 
 
 class Roster:
@@ -51,7 +52,9 @@ class Roster:
             self._agents[key] = self._built_in(identity)
         agent = self._agents[key]
         if agent and agent.identity() != identity:
-            reason = f"its lineup {agent.label} was played by another version of an agent"
+            reason = say(
+                "its lineup {label} was played by another version of an agent", label=agent.label
+            )
             raise another_experiment(self._path, reason)
         return agent
 

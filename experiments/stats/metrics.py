@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from experiments.stats import draws
+from experiments.stats import draws, suspense
 from experiments.stats.block import Block
 from experiments.storage import minutes
 from sim.board import Board
@@ -15,7 +15,9 @@ from sim.kernels.layout import NOBODY
 from sim.rules import EFFECTS
 
 FAVOURED, OPPOSED = "favoured", "opposed"
+LEADING, TRAILING = "leading", "trailing"
 LATE_ROUND = 6  # this round and later ones are counted together
+_ROUNDS = [str(number) for number in range(1, suspense.MOST_ROUNDS + 1)]
 
 
 class Sample(NamedTuple):
@@ -197,43 +199,25 @@ def vacant(block: Block) -> np.ndarray:
     return (block.holders == NOBODY).mean(axis=0)
 
 
-def _by_round(measure: Callable[[Block], np.ndarray]) -> Callable[[Block], np.ndarray]:
-    """Points by round are rebuilt from the elections. Under another engine, give no figure."""
+def _by_round(measure: Callable[[Block], np.ndarray], **about: bool) -> Metric:
+    """A metric of the points by round. Games that another engine scored get no figure."""
 
     def checked(block: Block) -> np.ndarray:
-        agrees = np.array_equal(block.standings[-1], block.players("points"))
-        return measure(block) if agrees else np.full(block.size, np.nan)
+        return measure(block) if suspense.is_rebuilt(block) else np.full(block.size, np.nan)
 
-    return checked
-
-
-@_by_round
-def lead_changes(block: Block) -> np.ndarray:
-    """Rounds that end with a sole leader other than the last sole leader."""
-    changes, previous = np.zeros(block.size, np.int32), np.zeros(block.size, np.uint8)
-    for leaders in block.leaders:
-        alone = leaders & (leaders - 1) == 0
-        changes += alone & (leaders != previous) & (previous != 0)
-        previous = leaders * alone + previous * ~alone
-    return changes
+    return _each_game(checked, **about)
 
 
-@_by_round
-def comeback(block: Block) -> np.ndarray:
-    """The share of the win that goes to players who were last at half time."""
-    half_time = np.maximum(block.games("rounds") // 2, 1)
-    points = np.ascontiguousarray(block.standings[half_time - 1, :, np.arange(block.size)].T)
-    last = (points == points.min(axis=0)) & (points < points.max(axis=0))
-    return (block.players("win") * last).sum(axis=0)
+def _by_standing(
+    subjects: Sequence[str], measure: Callable[[Block], suspense.Shares], **about: bool
+) -> Metric:
+    """Likewise, a win rate that goes by who led."""
 
+    def checked(block: Block) -> Sample:
+        wins, chances = measure(block)
+        return Sample(subjects, wins, chances * suspense.is_rebuilt(block))
 
-@_by_round
-def settled_at(block: Block) -> np.ndarray:
-    """The share of the rounds played by the time the lead on points stops changing."""
-    unsettled = block.leaders != block.leaders[-1]
-    rounds = np.arange(1, len(unsettled) + 1, dtype=np.int32)
-    last_unsettled = (unsettled * rounds[:, None]).max(axis=0)
-    return (last_unsettled + 1) / block.games("rounds")
+    return Metric(checked, is_rate=True, **about)
 
 
 METRICS: dict[str, Metric] = {
@@ -264,9 +248,13 @@ METRICS: dict[str, Metric] = {
     "vacant": _each_game(vacant, is_rate=True),
     "undecided": Metric(undecided, is_rate=True, compared=False),
     "effect_share": Metric(effect_share, is_rate=True, compared=False),
-    "lead_changes": _each_game(lead_changes, is_count=True),
-    "comebacks": _each_game(comeback, is_rate=True),
-    "settled_at": _each_game(settled_at, is_rate=True),
+    "lead_changes": _by_round(suspense.lead_changes, is_count=True),
+    "comebacks": _by_round(suspense.comeback, is_rate=True),
+    "settled_at": _by_round(suspense.settled_at, is_rate=True),
+    "standing_win_rate": _by_standing([LEADING, TRAILING], suspense.standing_wins),
+    "lead_edge": _by_standing([""], suspense.standing_wins, is_gap=True),
+    "lead_held": _by_standing([""], suspense.leads_held),
+    "leader_win_rate": _by_standing(_ROUNDS, suspense.leader_wins, compared=False),
     "vignette_decided": _decided_by("vignette_decided"),
     "ballot_decided": _decided_by("ballot_decided"),
     "super_jokers_by_round": Metric(super_jokers_by_round, is_count=True, compared=False),

@@ -20,6 +20,7 @@ from experiments.storage.store import Store
 from experiments.storage.stored_cell import StoredCell
 from experiments.storage.tables import result_tables
 from sim.kernels.jit import INTERPRETED
+from sim.language import say
 from sim.sizes import usual_decisions
 
 # The most that are sampled: cells of a lineup, and games of a cell.
@@ -46,7 +47,7 @@ def replay_mismatch(cell: StoredCell, first: int, actions: list[list[int]]) -> M
     try:
         played = play_again(cell.rules, cell.seated, cell.seed, first, actions)
     except GameError as error:
-        return Mismatch(error.game, "its actions do not fit the rules")
+        return Mismatch(error.game, say("its actions do not fit the rules"))
     return _mismatch(cell, first, played)
 
 
@@ -54,12 +55,13 @@ def check_extendable(store: Store, lineups: Sequence[Lineup]) -> None:
     """Refuse to add games to a store if a sample of these lineups' comes out differently."""
     for cell, mismatch in _replayed(store, lineups):
         if mismatch:
-            raise another_experiment(
-                store.path,
-                f"game {mismatch.game} of variant {cell.name.variant}, lineup {cell.name.lineup}, "
-                f"now comes out differently ({mismatch.what}), so the engine or an agent has "
-                "changed",
+            reason = say(
+                "game {game} of variant {variant}, lineup {lineup}, now comes out differently "
+                "({what}), so the engine or an agent has changed",
+                **cell.name._asdict(),
+                **mismatch._asdict(),
             )
+            raise another_experiment(store.path, reason)
 
 
 def _cells(store: Store, lineup: Lineup) -> list[StoredCell]:
@@ -130,7 +132,12 @@ def table_mismatch(
             wrong = np.flatnonzero(_values(table[column])[:rows] != _values(stored[column])[:rows])
             if wrong.size:
                 game = min(each["game"][wrong[0]].as_py() for each in (stored, table))
-                found.append(Mismatch(game, f"in the column `{column}` of `{name}`"))
+                found.append(
+                    Mismatch(
+                        game,
+                        say("in the column `{column}` of `{table}`", column=column, table=name),
+                    )
+                )
     return min(found, key=lambda each: each.game, default=None)
 
 

@@ -49,8 +49,9 @@ def read_choices(folder: Path, design: Design) -> Choices:
         choices = None
     if choices is None or choices.judge not in (None, *design.outline.variants):
         raise InputError(
-            f"{path}: cannot be read. If a later release wrote it, upgrade caid-sim. Otherwise "
-            "delete it, and give the folder its language, limits and playtests again."
+            "{path}: cannot be read. If a later release wrote it, upgrade caid-sim. Otherwise "
+            "delete it, and give the folder its language, limits and playtests again.",
+            path=path,
         )
     return choices
 

@@ -16,13 +16,14 @@ from experiments.storage.store import Store
 from experiments.storage.stored_cell import agent_key
 from sim.errors import InputError
 from sim.files.paths import user_path
+from sim.language import say
 
 _LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
 
 
 def check_no_file_in_the_way(path: Path) -> None:
     if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
-        raise InputError(f"--out {path}: a file is in the way. Name a folder.")
+        raise InputError("--out {path}: a file is in the way. Name a folder.", path=path)
 
 
 def stored_manifest(path: Path) -> Manifest | None:
@@ -33,15 +34,19 @@ def stored_manifest(path: Path) -> Manifest | None:
         if not manifest.exists(path):
             has_files = any(not each.name.startswith(".") for each in path.glob("*"))
             if has_files and not migration.is_stopped_in_practice(path):
-                raise InputError(f"--out {path}: holds other files. Name a new or empty folder.")
+                raise InputError(
+                    "--out {path}: holds other files. Name a new or empty folder.", path=path
+                )
             return None
     return manifest.read(path)
 
 
 def another_experiment(path: Path, reason: str) -> InputError:
     return InputError(
-        f"{path}: holds a different experiment: {reason}. Nothing was changed, and "
-        "`caid report` still reads it. Play the new games into another folder."
+        "{path}: holds a different experiment: {reason}. Nothing was changed, and `caid report` "
+        "still reads it. Play the new games into another folder.",
+        path=path,
+        reason=reason,
     )
 
 
@@ -61,26 +66,36 @@ def _own_weights(agents: Iterable[Identity]) -> list[str]:
 def difference(stored: Design, new: Design) -> str | None:
     """The first thing that makes `new` another experiment, in words. It may add to `stored`."""
     if stored.outline.details.rebalancing and not new.outline.details.rebalancing:
-        return "it is a search for better rules"
+        return say("it is a search for better rules")
     if stored.seed != new.seed:
-        return f"its seed is {stored.seed}, not {new.seed}"
+        return say("its seed is {old}, not {new}", old=stored.seed, new=new.seed)
     if stored.engine_version != new.engine_version:
-        return f"it was played by engine version {stored.engine_version}, not {new.engine_version}"
+        return say(
+            "it was played by engine version {old}, not {new}",
+            old=stored.engine_version,
+            new=new.engine_version,
+        )
     if not stored.outline.variants.keys() <= new.outline.variants.keys():
-        return f"its variants are {', '.join(stored.outline.variants):.300}"
+        return say("its variants are {names:.300}", names=", ".join(stored.outline.variants))
     for name, rules in stored.outline.variants.items():
         was, now = settings_of(rules), settings_of(new.outline.variants[name])
         if key := next((key for key in was if was[key] != now[key]), None):
-            return f"its variant {name!r} has {key} = {was[key]!r}, not {now[key]!r}"
+            return say(
+                "its variant {name!r} has {key} = {old!r}, not {new!r}",
+                name=name,
+                key=key,
+                old=was[key],
+                new=now[key],
+            )
         if rules.board != new.outline.variants[name].board:
-            return f"its variant {name!r} has another board"
+            return say("its variant {name!r} has another board", name=name)
     if not stored.games.keys() <= new.games.keys():
-        return f"its lineups are {' and '.join(stored.lineups)}"
+        return say("its lineups are {names}", names=say(" and ").join(stored.lineups))
     for label, agents in stored.lineups.items():
         if _own_weights(agents) != _own_weights(new.lineups[label]):
-            return f"its lineup {label} was played with other weights"
+            return say("its lineup {label} was played with other weights", label=label)
         if agents != new.lineups[label]:
-            return f"its lineup {label} was played by another version of an agent"
+            return say("its lineup {label} was played by another version of an agent", label=label)
     return None
 
 
@@ -88,8 +103,9 @@ def changed_probe(stored: Design, probes: dict[str, str]) -> str | None:
     """Says which agent, or the engine, no longer plays the stored probe games alike, if any."""
     for name, probe in probes.items():
         if stored.probes.get(name, probe) != probe:
-            who = "the engine" if name == "random" else f"the agent {name}"
-            return f"it was played by another version of {who}"
+            if name == "random":
+                return say("it was played by another version of the engine")
+            return say("it was played by another version of the agent {name}", name=name)
     return None
 
 
@@ -102,7 +118,8 @@ def claimed(path: Path, design: Design) -> Iterator[Store]:
             lock = filelock.FileLock(path / ".lock").acquire(timeout=_LOCK_SECONDS)
         except filelock.Timeout:
             raise InputError(
-                f"--out {path}: another process is using this folder. Wait for it, or name another."
+                "--out {path}: another process is using this folder. Wait for it, or name another.",
+                path=path,
             ) from None
     with lock:
         stored = check_usable(path, design)

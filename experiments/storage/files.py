@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from experiments.errors import RunError
+from sim.errors import reason_of
+from sim.language import say
 
 MANIFEST = "manifest.json"
 # In the order of writing. `games` goes last, so a chunk that has it was once whole.
@@ -36,8 +38,10 @@ def writing_to(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise RunError(
-            f"cannot write to {folder}: {error.strerror or error}. Finished games are kept: "
-            "make room or allow writing, then run the same command again."
+            "cannot write to {folder}: {reason}. Finished games are kept: make room or allow "
+            "writing, then run the same command again.",
+            folder=folder,
+            reason=reason_of(error),
         ) from None
 
 
@@ -80,11 +84,11 @@ def write_files(contents: Contents, durable: bool = False) -> None:
             except PermissionError:
                 held.append(str(path))
     if held:
-        it = "it" if len(held) == 1 else "them"
-        rest = " The other files were written." if len(held) < len(contents) else ""
         raise RunError(
-            f"cannot replace {', '.join(held)}: open in another program, such as Excel, or "
-            f"read-only.{rest} Close {it}, then run the same command again."
+            "cannot replace {files}: open in another program, such as Excel, or read-only.{rest} "
+            "Close that program, then run the same command again.",
+            files=", ".join(held),
+            rest=say(" The other files were written.") if len(held) < len(contents) else "",
         )
 
 

@@ -86,5 +86,7 @@ class Folder:
             for piece in self.cells[cell].read(name, *span)
         ]
         if not pieces:
-            raise InputError(f"{self.path}: holds no games yet. Run the same command to resume.")
+            raise InputError(
+                "{path}: holds no games yet. Run the same command to resume.", path=self.path
+            )
         return pa.concat_tables(pieces)

@@ -18,6 +18,7 @@ from experiments.storage.rules_json import Rows, boards_from, digest, rules_json
 from experiments.storage.stored_cell import StoredCell
 from sim.board import District
 from sim.errors import InputError
+from sim.language import say
 from sim.rules import Rules, Seconds
 
 FORMAT_VERSION = 3
@@ -143,23 +144,30 @@ def read(folder: Path) -> Manifest:
             return _manifest(contents)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
-            f"{folder}: not a results folder (no {MANIFEST}). Check the path."
+            "{folder}: not a results folder (no {manifest}). Check the path.",
+            folder=folder,
+            manifest=MANIFEST,
         ) from None
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
-            f"{path}: cannot be read ({error!r:.200}). If a later release wrote it, upgrade "
-            "caid-sim. Otherwise restore it from a copy."
+            "{path}: cannot be read ({error!r:.200}). If a later release wrote it, upgrade "
+            "caid-sim. Otherwise restore it from a copy.",
+            path=path,
+            error=error,
         ) from None
     raise InputError(
-        f"{folder}: has {newer} (from caid-sim {contents.get('package_version')}), which this "
-        "release does not know. Please upgrade caid-sim."
+        "{folder}: has {newer} (from caid-sim {version}), which this release does not know. "
+        "Please upgrade caid-sim.",
+        folder=folder,
+        newer=newer,
+        version=contents.get("package_version"),
     )
 
 
 def _newer(contents: dict[str, Any]) -> str | None:
     """The first thing in a manifest that only a later release would write."""
     if contents["format_version"] > FORMAT_VERSION:
-        return f"format version {contents['format_version']}"
+        return say("format version {number}", number=contents["format_version"])
     experiment, evidence = contents["experiment"], contents["evidence"]
     rules = [*experiment["variants"].values(), *evidence["rules"]]
     boards = [*experiment["boards"].values(), *evidence["boards"].values()]
@@ -174,7 +182,7 @@ def _newer(contents: dict[str, Any]) -> str | None:
         *((row, columns) for rows in boards for row in rows),
     ]
     unknown = (key for part, known in parts for key in part if key not in known)
-    return next((f"the key {key!r:.80}" for key in unknown), None)
+    return next((say("the key {key!r:.80}", key=key) for key in unknown), None)
 
 
 def _rules(

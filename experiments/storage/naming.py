@@ -21,7 +21,7 @@ _LONGEST = 70  # Windows limits a whole path to 260
 
 def slug(text: str) -> str:
     """Any shell takes it without quotes."""
-    return re.sub(r"\W+", "-", fold(text), flags=re.ASCII)[:_LONGEST].strip("-")
+    return re.sub(r"\W+", "-", fold(text))[:_LONGEST].strip("-")
 
 
 def _words(key: str, value: Any) -> Iterator[str]:

@@ -15,6 +15,7 @@ from experiments.storage.claiming import check_no_file_in_the_way
 from experiments.storage.deduplicate import SET_ASIDE, move_into
 from experiments.storage.files import write_files, writing_to
 from sim.errors import InputError, InputWarning
+from sim.language import say
 
 LEDGER = ".report-files.json"
 
@@ -59,14 +60,15 @@ def check_elsewhere(out: Path) -> None:
     check_no_file_in_the_way(out)
     if manifest.exists(out):
         raise InputError(
-            f"--out {out}: is a results folder, with a report of its own. Name another."
+            "--out {out}: is a results folder, with a report of its own. Name another.", out=out
         )
 
 
 def _set_aside(folder: Path, path: Path) -> None:
     names = (f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1))
     kept = move_into(folder / SET_ASIDE, path, names)
-    warnings.warn(f"{path} was not ours, or was edited. It is now {kept}.", InputWarning, 2)
+    message = say("{path} was not ours, or was edited. It is now {kept}.", path=path, kept=kept)
+    warnings.warn(message, InputWarning, 2)
 
 
 def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> None:
@@ -75,9 +77,11 @@ def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) ->
         ledger, theirs = _survey(folder, files)
         if theirs and not manifest.exists(folder):
             raise InputError(
-                f"--out {folder}: would overwrite {', '.join(map(str, theirs[:5]))}, which caid "
-                "did not write or which was edited since. Nothing was changed. Name another "
-                "folder, or move that out of the way."
+                "--out {folder}: would overwrite {names}, which caid did not write or which was "
+                "edited since. Nothing was changed. Name another folder, or move that out of the "
+                "way.",
+                folder=folder,
+                names=", ".join(map(str, theirs[:5])),
             )
         for path in theirs:
             _set_aside(folder, path)

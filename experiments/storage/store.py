@@ -20,8 +20,9 @@ from experiments.storage.inventory import ChunkFile, Inventory, take_inventory
 from experiments.storage.manifest import Manifest
 from experiments.storage.rules_json import game_id
 from experiments.storage.stored_cell import EVIDENCE, OWN, AgentKey, StoredCell, agent_key
-from sim.errors import InputError, InputWarning
+from sim.errors import InputError, InputWarning, reason_of
 from sim.files.paths import user_path
+from sim.language import say
 from sim.rules import Rules
 
 
@@ -69,16 +70,20 @@ class Store:
         try:
             self._take_stock(verify)
         except (OSError, pa.ArrowException) as error:
-            raise InputError(f"{path}: cannot be read ({error}).") from None
+            raise InputError(
+                "{path}: cannot be read ({reason}).", path=path, reason=reason_of(error)
+            ) from None
         if foreign := [file for each in self._inventories.values() for file in each.foreign]:
-            warnings.warn(
-                f"{path}: {len(foreign):,} of its files, such as "
-                f"{foreign[0].relative_to(path)}, are left out: they are of another "
+            message = say(
+                "{path}: {count:,} of its files, such as {file}, are left out: they are of another "
                 "experiment, or altered copies, or disagree about a game. A resume moves them to "
-                f"{SET_ASIDE}/.",
-                InputWarning,
-                stacklevel=2,
+                "{folder}/.",
+                path=path,
+                count=len(foreign),
+                file=foreign[0].relative_to(path),
+                folder=SET_ASIDE,
             )
+            warnings.warn(message, InputWarning, stacklevel=2)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], verify: bool = True) -> "Store":
@@ -196,7 +201,12 @@ class Store:
 
     def damage_line(self, file: ChunkFile) -> str:
         name = file.path.relative_to(self.path)
-        return f"Damaged chunk {name} (games {file.first} to {file.last})"
+        return say(
+            "Damaged chunk {name} (games {first} to {last})",
+            name=name,
+            first=file.first,
+            last=file.last,
+        )
 
     def save(self) -> None:
         stored = {name: cell.stored for name, cell in self.own.items()}

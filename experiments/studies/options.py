@@ -7,21 +7,23 @@ from experiments.plan.model import Interaction, Outline
 from experiments.plan.panels import shared_out
 from experiments.plan.plan import Proposal
 from experiments.reporting.city import vignette_map
-from experiments.reporting.content import Chart, Section
-from experiments.reporting.sections import grid_section
+from experiments.reporting.content import Section
+from experiments.reporting.richness import richness_section
 from experiments.results.kind import Listed
 from experiments.results.reading import Reading
 from experiments.results.study import Study
 from experiments.stats.effects import HELD
 from experiments.stats.metrics import district_subject
+from experiments.stats.rows import Effect
 from experiments.studies.common import add_effects_alone, add_options, lineups
 from experiments.studies.super_joker import card_worth
-from experiments.studies.vignettes import DISTRICT
+from experiments.studies.vignettes import DISTRICT, districts_apart
 from experiments.verdict.changes import is_clear
 from experiments.verdict.figures import Unit
 from experiments.verdict.twins import SWITCHES
-from experiments.words.names import OPTIONS, party_label
-from experiments.words.say import Words
+from experiments.words.names import OPTIONS, district_label, party_label
+from experiments.words.say import Words, paragraph
+from sim.board import vignette_label
 from sim.messages import later
 from sim.rules import Rules
 
@@ -54,34 +56,43 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
     ]
 
 
-def _map(reading: Reading) -> Chart:
-    """Only the direction of a change is coloured, since the districts are too close to rank."""
-    say, analysis, changes = reading.say, reading.analysis, {}
-    rules = analysis.outline.rules("opinion")
-    board, labelled = rules.board, {}
-    for district, (party, opinion) in board.vignettes.items():
-        labelled[district] = party_label(say, rules, party), opinion
+def _vignettes(reading: Reading) -> Section:
+    """A map on which only the direction of a change is coloured, since districts are close."""
+    say, analysis = reading.say, reading.analysis
+    rules, changes, labels = analysis.outline.rules("opinion"), {}, {}
+    gains: dict[int, dict[str, Effect]] = {}
+    for district, (party, opinion) in rules.board.vignettes.items():
         subject = district_subject(district, party)
         row = analysis.effect(analysis.main_table, "opinion", DISTRICT, subject)
-        if row and is_clear(row, len(board.vignettes)):
+        changes[district], shown = 0.0, "?"
+        if row and is_clear(row, len(rules.board.vignettes)):
             shown = Unit.POINTS.written(say, say.number(100 * row.difference, 0, True), short=True)
-            changes[district] = 1.0 if row.difference > 0 else -1.0, shown
-        else:
-            changes[district] = 0.0, "?"
+            changes[district] = 1.0 if row.difference > 0 else -1.0
+        labels[district] = [vignette_label(party_label(say, rules, party), opinion), shown]
+        if row:
+            gains.setdefault(opinion, {})[district] = row
+    game = say(
+        "This map shows {players} players, with public opinion and no Super Joker.",
+        players=rules.players,
+    )
     caption = say(
         "How much more often (blue) or less often (red) each vignette's party holds its district, "
         "in percentage points. “?” marks no clear change."
     )
-    return vignette_map("city", caption, board.with_vignettes(labelled), changes)
+    names = {name: district_label(say, rules, name) for name in rules.board.names}
+    chart = vignette_map("city", caption, rules.board, names, labels, changes)
+    text = paragraph(game, districts_apart(say, rules, gains))
+    return Section(say("What does each vignette do?"), [text], charts=[chart])
 
 
 def _sections(reading: Reading) -> Iterator[Section]:
     say, analysis = reading.say, reading.analysis
-    each_option = grid_section(say, reading.grid, say("What does each option do?"))
     worth = card_worth(reading, "sole_holder", with_wins=False)  # the topic has those
-    yield replace(each_option, notes=[*each_option.notes, *filter(None, [worth])])
+    title, lines = say("What does each option do?"), reading.grid.lines(say)
+    yield Section(title, list(filter(None, [worth])), reading.grid, more=lines, early=True)
+    yield from (replace(each, early=True) for each in richness_section(say, reading.grid))
     if analysis.rows(analysis.main_table, "opinion", HELD):
-        yield Section(say("What does each vignette do?"), charts=[_map(reading)])
+        yield _vignettes(reading)
 
 
 STUDY = Study(

@@ -12,7 +12,7 @@ from experiments.results.study import Study
 from experiments.stats.metrics import METRICS
 from experiments.stats.rows import Level
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.words.names import EFFECT_LABELS, party_label, table_name
+from experiments.words.names import EFFECT_LABELS, agent_name, party_label, table_name
 from experiments.words.say import Words
 from sim.messages import later
 from sim.rules import Rules
@@ -39,6 +39,7 @@ def _row(say: Words, rules: Rules, row: Level) -> list[str]:
     write = say.percent if METRICS[row.metric].is_rate else say.number
     value, low, high = (write(each, 1) for each in (row.value, row.low, row.high))
     subject = party_label(say, rules, row.subject) if row.subject in rules.parties else row.subject
+    subject = agent_name(say, subject) if row.metric == "agent_win_rate" else subject
     return [say(_ROWS[row.metric], subject=subject), value, say.span(low, high)]
 
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from experiments.plan.layouts import even_layout, lopsided_layout
 from experiments.plan.model import Outline
@@ -14,13 +14,13 @@ from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
 from experiments.stats.effects import HELD
 from experiments.stats.metrics import FAVOURED, OPPOSED, district_subject
-from experiments.stats.rows import Effect, Level
+from experiments.stats.rows import Effect, level_of
 from experiments.studies.common import lineups
 from experiments.verdict.changes import effect_said
 from experiments.verdict.checks import Status
 from experiments.verdict.measures import Role, gap
 from experiments.verdict.topics import parties
-from experiments.words.names import table_name
+from experiments.words.names import district_label, table_name
 from experiments.words.say import Words, paragraph
 from sim.board import is_the_banks
 from sim.messages import later
@@ -83,24 +83,36 @@ def _by_district(analysis: Analysis, word: str) -> dict[str, Effect]:
     return {name: row for name, row in rows.items() if row}
 
 
+def districts_apart(say: Words, rules: Rules, gains: Mapping[int, Mapping[str, Effect]]) -> str:
+    """Whether equal vignettes do more in some districts. `gains` has their effects, by value."""
+    for value, rows in sorted(gains.items(), reverse=True):
+        pulls = {
+            district_label(say, rules, name): level_of(
+                math.copysign(1, value) * row.difference, row.error, row.games
+            )
+            for name, row in rows.items()
+        }
+        apart = (
+            gap("", pulls, lambda a, b: math.hypot(a.error, b.error), 0) if len(pulls) > 1 else None
+        )
+        if apart and apart.low > 0:
+            sentence = later("A {value} does more in {a} than in {b}.")
+            return say(sentence, value=f"{value:+}", a=apart.best, b=apart.worst)
+    return say("These games cannot tell the districts apart.")
+
+
 def _districts(say: Words, analysis: Analysis) -> Section:
-    gains = _by_district(analysis, "plus")
-    levels = {
-        name: Level("", "", "", name, row.difference, row.low, row.high, row.error, row.games)
-        for name, row in gains.items()
-    }
-    sentence = say("These games cannot tell the districts apart.")
-    if len(levels) > 1:
-        apart = gap(analysis.main_table, levels, lambda a, b: math.hypot(a.error, b.error), 0)
-        if apart.low > 0:
-            sentence = say("A +1 does more in {a} than in {b}.", a=apart.best, b=apart.worst)
+    rules = analysis.outline.rules("base")
+    gains = {int(sign): _by_district(analysis, word) for word, sign in _SIGNS.items()}
     series = {
-        sign: {name: point(row) for name, row in _by_district(analysis, word).items()}
-        for word, sign in _SIGNS.items()
+        f"{sign:+}": {district_label(say, rules, name): point(row) for name, row in rows.items()}
+        for sign, rows in gains.items()
     }
     caption = say("How a vignette changes its party's chance of holding the district")
     charts = forest("districts", caption, series, say("Percentage points"))
-    return Section(say("Does the district matter?"), charts=charts, notes=[sentence])
+    return Section(
+        say("Does the district matter?"), charts=charts, notes=[districts_apart(say, rules, gains)]
+    )
 
 
 def _layouts(reading: Reading) -> Section:

@@ -36,7 +36,7 @@ from experiments.studio.requests import Editing, Judging, Playing, Requests, htm
 from experiments.studio.runs import Runs, own_file
 from experiments.studio.versions import Versions, start_file
 from sim import Game
-from sim.errors import InputError, whole_number
+from sim.errors import InputError, reason_of, whole_number
 from sim.files.paths import user_path
 from sim.language import language, languages, say, speaking
 from sim.limits import MAX_FILE_BYTES
@@ -154,7 +154,9 @@ def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> No
         try:
             listener = socket.create_server((_LOOPBACK, whole_number("--port", port, 0, 65535)))
         except OSError as error:
-            raise InputError(f"--port {port}: {error.strerror}. Leave it out.") from None
+            raise InputError(
+                "--port {port}: {reason}. Leave it out.", port=port, reason=reason_of(error)
+            ) from None
         port, runs = listener.getsockname()[1], Runs(path, workers)
         stack.callback(runs.close)
         studio = Studio(path, runs, port)

@@ -13,6 +13,7 @@ from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
 from experiments.tournaments.standings import Standing, duel, standings
 from experiments.tournaments.tables import VARIANT, YARDSTICK, details_of
+from experiments.words.names import agent_name
 from experiments.words.say import Words
 from sim.messages import later
 
@@ -45,7 +46,7 @@ class Tournament(Results):
 
 def _winner(say: Words, ranked: list[Standing]) -> str:
     first, second = ranked[:2]
-    names = {"first": first.agent, "second": second.agent}
+    names = {"first": agent_name(say, first.agent), "second": agent_name(say, second.agent)}
     shares = dict(zip("ab", say.percents(first.win_share, second.win_share), strict=True))
     if first.low > second.high:
         return say("{first} wins most ({a}), clearly ahead of {second} ({b}).", **names, **shares)
@@ -57,9 +58,12 @@ def _duels(say: Words, analysis: Analysis, agents: list[str]) -> Table:
         row = duel(analysis, agent, opponent)
         return say.percent(row.value) if row else ""
 
-    rows = [[agent, *(wins(agent, opponent) for opponent in agents)] for agent in agents]
+    rows = [
+        [agent_name(say, agent), *(wins(agent, opponent) for opponent in agents)]
+        for agent in agents
+    ]
     caption = say("Games won by each row's agent, alone at a table of each column's")
-    return Table(caption, ["", *agents], rows, folded=False)
+    return Table(caption, ["", *(agent_name(say, each) for each in agents)], rows, folded=False)
 
 
 def _answers(reading: Reading) -> Iterator[Section]:
@@ -67,7 +71,7 @@ def _answers(reading: Reading) -> Iterator[Section]:
     fair = 100 / analysis.outline.rules(VARIANT).players
     rows = [
         [
-            row.agent,
+            agent_name(say, row.agent),
             say.percent(row.win_share, 1),
             say.span(say.percent(row.low, 1), say.percent(row.high, 1)),
             say.whole(row.games),
@@ -77,14 +81,20 @@ def _answers(reading: Reading) -> Iterator[Section]:
     ]
     header = ["", say("Games won"), say("Allowing for chance"), say("Games played")]
     overall = Table(say("At mixed tables"), [*header, say("Milliseconds a decision")], rows, False)
-    shares = {row.agent: (100 * row.win_share, 100 * row.low, 100 * row.high) for row in ranked}
+    shares = {
+        agent_name(say, row.agent): (100 * row.win_share, 100 * row.low, 100 * row.high)
+        for row in ranked
+    }
     ladders = {
-        family: {n: point(duel(analysis, label, YARDSTICK)) for n, label in rungs}
+        agent_name(say, family): {n: point(duel(analysis, label, YARDSTICK)) for n, label in rungs}
         for family, rungs in details_of(analysis.outline).ladders.items()
     }
     caption, axis = say("Games won (dashes: a fair share)"), say("Percent")
     charts = forest("standings", caption, {"": shares}, axis, line=fair)
-    caption = say("Games won alone among {agent} bots (dashes: a fair share)", agent=YARDSTICK)
+    caption = say(
+        "Games won alone among {agent} bots (dashes: a fair share)",
+        agent=agent_name(say, YARDSTICK),
+    )
     budget = say("Rollouts for each decision")
     charts += curves(say, "rollouts", caption, ladders, budget, axis, line=fair, log=True)
     tables = [overall, _duels(say, analysis, [row.agent for row in ranked])]

@@ -28,6 +28,7 @@ from experiments.words.say import Words
 from sim.advice import warn_of_settings
 from sim.errors import InputError, noted_warnings, unknown, whole_number
 from sim.files.paths import user_path
+from sim.language import say
 from sim.limits import MAX_GAME, MAX_SEED
 from sim.rules import Rules
 from sim.sizes import usual_decisions
@@ -84,7 +85,7 @@ def trained(course: Course, path: Path, runner: Runner, request: RulesRequest) -
     """Go through a course, unless `path` has its weights. Returns what that file says of them."""
     if os.path.lexists(path):
         about = _finished(path, course)
-        runner.tell(f"{path} is already trained.")
+        runner.tell(say("{path} is already trained.", path=path))
         return about
     with writing_to(path.parent), _locked(path):
         return _train(course, path, runner, _command(course, request))
@@ -148,8 +149,9 @@ def _finished(path: Path, course: Course) -> dict[str, Any]:
 
 def _taken(path: Path) -> InputError:
     return InputError(
-        f"{path}: already exists, and is not what this command trains. Move it, or choose another "
-        "--out. To train some weights further, give them as --from learned:weights=FILE."
+        "{path}: already exists, and is not what this command trains. Move it, or choose another "
+        "--out. To train some weights further, give them as --from learned:weights=FILE.",
+        path=path,
     )
 
 
@@ -161,7 +163,8 @@ def _locked(path: Path) -> Iterator[None]:
         held = filelock.FileLock(file).acquire(timeout=0)
     except filelock.Timeout:
         raise InputError(
-            f"--out {path}: another training is writing this file. Wait for it, or name another."
+            "--out {path}: another training is writing this file. Wait for it, or name another.",
+            path=path,
         ) from None
     with held:
         try:

@@ -37,8 +37,11 @@ def stamp(course: Course) -> dict[str, Any]:
 def check_engine(path: Path, note: dict[str, Any]) -> None:
     if (engine := engine_of(note)) != ENGINE_VERSION:
         raise InputError(
-            f"{path}: was trained on engine version {engine}, and this is version "
-            f"{ENGINE_VERSION}. Choose another --out."
+            "{path}: was trained on engine version {engine}, and this is version "
+            "{engine_version}. Choose another --out.",
+            path=path,
+            engine=engine,
+            engine_version=ENGINE_VERSION,
         )
 
 
@@ -69,12 +72,13 @@ def load(path: Path, course: Course) -> Progress:
         progress = Progress(weights, note["step"], Optimiser(state), past, note["curve"])
     except Exception:  # a damaged zip fails in many ways
         raise InputError(
-            f"{path}: is damaged, or is no checkpoint. Delete it to train from the start."
+            "{path}: is damaged, or is no checkpoint. Delete it to train from the start.", path=path
         ) from None
     check_engine(path, note)
     if name != stamp(course)["course"]:
         raise InputError(
-            f"{path}: is the checkpoint of a training with other rules or flags. Run that "
-            "command again to finish it, or choose another --out."
+            "{path}: is the checkpoint of a training with other rules or flags. Run that command "
+            "again to finish it, or choose another --out.",
+            path=path,
         )
     return progress

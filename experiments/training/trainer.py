@@ -165,8 +165,9 @@ def take_step(
         is_finite = np.isfinite(gradient @ gradient)  # the optimiser squares it
     if not is_finite:
         raise RunError(
-            f"training stopped after {step * STEP_GAMES:,} games: the gradient is not finite, so "
-            "no weights were written. Try another --from or --seed, with another --out."
+            "training stopped after {games:,} games: the gradient is not finite, so no weights "
+            "were written. Try another --from or --seed, with another --out.",
+            games=step * STEP_GAMES,
         )
     progress.step += 1
     progress.optimiser.step(progress.weights, gradient, rate, progress.step)

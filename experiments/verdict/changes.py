@@ -4,7 +4,9 @@
 claim, by Bonferroni's rule.
 """
 
+import functools
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from experiments.stats.effects import Comparison, tabulate
@@ -16,9 +18,12 @@ from experiments.verdict.checks import Check
 from experiments.verdict.figures import Unit
 from experiments.verdict.judge import Judged
 from experiments.verdict.measures import Measure, Role, least_difference
+from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topic import Case, worst_off
 from experiments.words.names import agent_name
 from experiments.words.say import Words
+from sim.messages import later
+from sim.rules import Rules, Seconds
 
 
 def is_clear(effect: Effect, looks: int) -> bool:
@@ -58,9 +63,18 @@ class Change:
         return (self.difference > 0) == self.after.figure.at_least
 
     @property
-    def counts(self) -> bool:
-        """A loss always does, and a gain unless it is hollow."""
-        return not (self.is_better and self.hollow)
+    def _matters(self) -> bool:
+        """Between its two limits, the worth of a lead is only a matter of taste."""
+        is_fine = self.before.is_within_limit and self.after.is_within_limit
+        return not (self.after.figure.is_a_taste and is_fine)
+
+    @property
+    def is_a_gain(self) -> bool:
+        return self.is_better and self._matters and not self.hollow
+
+    @property
+    def is_a_price(self) -> bool:
+        return not self.is_better and self._matters
 
     @property
     def size(self) -> float:
@@ -75,24 +89,47 @@ class Change:
         news = [each for each in self.after.measures[1:] if each.heard and each.lineup in olds]
         return [(self.before.lead, self.after.lead), *((olds[new.lineup], new) for new in news)]
 
-    def said(self, say: Words) -> str:
-        if not self.stand_in:
-            return self._figures_said(say)
-        table = agent_name(say, self.stand_in)
-        return say("{change} with {table} bots", change=self._figures_said(say), table=table)
-
-    def _figures_said(self, say: Words) -> str:
-        figure, unit = self.after.name(say), self.after.figure.unit
-        checks = self.before, self.after
+    def _ends(self, say: Words, short: bool = False) -> tuple[str, str]:
+        """The figure before and after, with a decimal if they would look equal without one."""
+        unit, checks = self.after.figure.unit, (self.before, self.after)
         a, b = (each.figure.number(say, each.lead.estimate, each.threshold) for each in checks)
         if a == b:
             a, b = (say.number(unit.scale * each.lead.estimate, 1) for each in checks)
-        before, after = unit.written(say, a) if unit == Unit.PERCENT else a, unit.written(say, b)
-        if a == b:
-            return say("{figure} stays at {a}", figure=figure, a=after)
-        if self.difference > 0:
-            return say("{figure} rises from {a} to {b}", figure=figure, a=before, b=after)
-        return say("{figure} falls from {a} to {b}", figure=figure, a=before, b=after)
+        return unit.written(say, a) if unit == Unit.PERCENT else a, unit.written(say, b, short)
+
+    def _at_its_table(self, say: Words, change: str) -> str:
+        if not self.stand_in:
+            return change
+        return say(
+            "{change} with {table} bots", change=change, table=agent_name(say, self.stand_in)
+        )
+
+    def said(self, say: Words) -> str:
+        """As in "the rate of comebacks rises from 19% to 27%"."""
+        rises, falls = (
+            later("{figure} rises from {a} to {b}"),
+            later("{figure} falls from {a} to {b}"),
+        )
+        (a, b), figure = self._ends(say), self.after.name(say)
+        change = say(rises if self.difference > 0 else falls, figure=figure, a=a, b=b)
+        return self._at_its_table(say, change)
+
+    def brings(self, say: Words) -> str:
+        """As in "more comebacks"."""
+        check = self.after
+        who = (
+            check.figure.who(say, Rules(), check.subject)
+            if check.figure.who and check.subject
+            else ""
+        )
+        phrase = check.figure.better if self.is_better else check.figure.worse
+        return say(phrase, who=who, figure=check.name(say))
+
+    def gist(self, say: Words) -> str:
+        """As in "more comebacks (from 19% to 27%)"."""
+        a, b = self._ends(say, short=True)
+        change = say("{change} (from {a} to {b})", change=self.brings(say), a=a, b=b)
+        return self._at_its_table(say, change)
 
 
 def _weights(case: Case, measure: Measure) -> list[str]:
@@ -143,6 +180,16 @@ def side_by_side(before: Judged, after: Judged, key: str) -> Change | None:
     return change and _by_the_same_networks(before.case, after.case, change)
 
 
+@functools.lru_cache(maxsize=32)
+def _paired_effects(
+    old: Arm, new: Arm, seconds: Seconds, _games: Hashable
+) -> dict[str, list[Effect]]:
+    """Every figure that is a metric's own level is compared at once, which reads the games once."""
+    metrics = [figure.metric for figure in FIGURES.values() if figure.metric]
+    effects = tabulate([], [Comparison("", "", new, ((1, old),))], seconds, metrics)[1]
+    return effects.by_metric(new.lineup, "")
+
+
 def _paired_effect(old: Case, new: Case, tables: tuple[str, str], metric: str) -> Effect | None:
     """The difference in a metric's own level, game by game if the two share their deals."""
     stored = new.analysis.effect(tables[1], new.variant, metric, reference=old.variant)
@@ -150,9 +197,9 @@ def _paired_effect(old: Case, new: Case, tables: tuple[str, str], metric: str) -
         return stored
     reference = Arm(old.analysis.folder, old.variant, tables[0])
     arm = Arm(new.analysis.folder, new.variant, tables[1])
-    comparison = Comparison("", "", arm, ((1, reference),))
-    effects = tabulate([], [comparison], new.analysis.seconds, [metric])[1]
-    return next(iter(effects.by_metric(tables[1], "").get(metric, ())), None)
+    games = tuple(reference.coverage), tuple(arm.coverage)  # a folder may gain more
+    effects = _paired_effects(reference, arm, new.analysis.seconds, games)
+    return next(iter(effects.get(metric, ())), None)
 
 
 def _rates(case: Case, gap: Measure) -> list[Rate]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from experiments.stats.rows import Level
 from experiments.verdict.measures import Measure
 from experiments.words.say import Words
+from sim.messages import later
 from sim.rules import Rules
 
 
@@ -15,17 +16,24 @@ class Unit(Enum):
     MINUTES = auto()
     POINTS = auto()  # a difference between two rates
     PERCENT = auto()
+    TIMES = auto()  # in a game
 
     @property
     def scale(self) -> int:
-        return 1 if self == Unit.MINUTES else 100
+        return 1 if self in (Unit.MINUTES, Unit.TIMES) else 100
 
     def written(self, say: Words, number: str, short: bool = False) -> str:
         if self == Unit.PERCENT:
             return say("{value}%", value=number)
+        if self == Unit.TIMES:
+            return say("{n} a game", n=number)
+        if self == Unit.MINUTES and short:
+            return say("{n} min", n=number)
         if self == Unit.MINUTES:
-            return say("{n} min", n=number) if short else say("{n} minutes", n=number)
-        return say("{n} pts", n=number) if short else say("{n} percentage points", n=number)
+            return say.plural("{count} minute", "{count} minutes", number)
+        if short:
+            return say.plural("{count} pt", "{count} pts", number)
+        return say.plural("{count} percentage point", "{count} percentage points", number)
 
     def span(self, say: Words, values: Iterable[float], short: bool = False) -> str:
         """From the lowest of some values to the highest, as in "3 to 5 minutes"."""
@@ -62,6 +70,11 @@ class Figure:
     subject_name: Callable[[Words, str], str] | None = None  # if it has a check for each subject
     # Names one of its rates or subjects in a sentence, as "seat 4" or "the Super Move".
     who: Callable[[Words, Rules, str], str] | None = None
+    # What a change in it brings, as in "more comebacks", and what is wrong if it fails its limit.
+    better: str = later("a gain in {figure}")
+    worse: str = later("a loss in {figure}")
+    trouble: str = later("{figure} is beyond its limit")
+    is_a_taste: bool = False  # within its limit, a change is neither better nor worse
 
     def number(self, say: Words, value: float, threshold: float | None = None) -> str:
         """Near its threshold it gets a decimal, so that it is seen to be on one side."""

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from experiments.verdict.changes import Change, changes
-from experiments.verdict.checks import Check
+from experiments.verdict.checks import Check, Status
 from experiments.verdict.commands import Commands
+from experiments.verdict.cures import Weighing, killed, killed_said
 from experiments.verdict.judge import Judged
-from experiments.verdict.topic import Judgement
-from experiments.words.say import Words
+from experiments.verdict.topic import Judgement, topics_named
+from experiments.verdict.topics import length
+from experiments.words.say import Words, paragraph
 
 _MOST_CHANGES_SAID = 3
 
@@ -41,7 +43,7 @@ class Row:
     @property
     def changes(self) -> dict[str, Change]:
         """Those moves that make it better or worse, which a gain on paper does not."""
-        return {key: each for key, each in self.moves.items() if each.counts}
+        return {key: each for key, each in self.moves.items() if each.is_a_gain or each.is_a_price}
 
     @property
     def entries(self) -> Iterator[Entry]:
@@ -64,6 +66,21 @@ class Row:
     def size(self) -> float:
         return sum(each.size for each in self.changes.values())
 
+    def weighing(self, say: Words) -> Weighing | None:
+        """Its gains and its price, if it is shown to be a better version than its reference."""
+        before, after = self.version.reference, self.version.judged
+        if before is None or not self.changes or before.case.distrust or after.case.distrust:
+            return None
+        weighing = Weighing(before, after, self.moves)
+        known = (each.topic for each in before.topics.values() if each.status != Status.OK)
+        has_new_problem = bool({each.topic for each in after.having(Status.PROBLEM)} - set(known))
+        # Minutes that stay within their limit are the fair price of any option.
+        is_free = all(each.after.figure in length.TOPIC.figures for each in weighing.price.values())
+        is_worth_it = weighing.helped or (weighing.gains and is_free)
+        return (
+            weighing if is_worth_it and not (has_new_problem or weighing.objection(say)) else None
+        )
+
     def said(self, say: Words) -> str:
         """The largest change in each of the topics that moved most, and always the worst loss."""
         largest: dict[tuple[str, bool], Change] = {}
@@ -74,7 +91,7 @@ class Row:
         losses = [each for each in largest.values() if not each.is_better]
         if losses and all(each.is_better for each in told):
             told[-1] = losses[0]
-        text = say.all_of(each.said(say) for each in told)
+        text = say.all_of(each.gist(say) for each in told)
         return say("{version}: {changes}.", version=self.version.label, changes=text)
 
 
@@ -106,6 +123,28 @@ class Grid:
         if not self.changed:
             return [say("These games show no version to be clearly better or worse on any topic.")]
         return [row.said(say) for row in self.changed]
+
+    def advice(self, say: Words) -> str:
+        """Which version to playtest."""
+        better = [(row, each) for row in self.rows if (each := row.weighing(say))]
+        if not better:
+            name = self.reference.version.label
+            return say(
+                "No version is shown to be better than “{name}”, so playtest that.", name=name
+            )
+        row, best = min(better, key=lambda each: each[1].rank)
+        reason = say("It brings {gains}.", gains=best.told(say, best.gains))
+        if best.helped:
+            reason = say("It helps with {topics}.", topics=topics_named(say, best.helped))
+        first = say("Playtest “{name}” first.", name=row.version.label)
+        return paragraph(first, reason, best.price_said(say))
+
+    def kills(self, say: Words) -> Iterator[str]:
+        """A warning for each version under which an effect stops being played."""
+        for version in (row.version for row in self.rows):
+            if version.reference and (dead := killed(version.reference, version.judged)):
+                name = say("“{name}” kills an effect.", name=version.label)
+                yield paragraph(name, killed_said(say, dead))
 
     def frame(self) -> pd.DataFrame:
         """The rows of versions.csv."""

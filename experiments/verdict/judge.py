@@ -13,15 +13,15 @@ from experiments.storage.folder import Folder
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.thresholds import FIGURES, Thresholds
-from experiments.verdict.topic import Case, Judgement
-from experiments.verdict.topics import TOPICS
-from experiments.verdict.topics.skill import EDGE
+from experiments.verdict.topic import Case, Judgement, Topic
+from experiments.verdict.topics import TOPICS, skill
 from experiments.verdict.trust import Trust
 from experiments.verdict.twins import Twins
 from sim.rules import Rules, Seconds
 
 METRICS = list(dict.fromkeys(metric for topic in TOPICS for metric in topic.metrics))
-_AFTER_A_STAGE = [key for key in FIGURES if key != EDGE.key]  # the figures that are measured
+# The figures whose games are played after each stage of practice.
+_AFTER_A_STAGE = [key for key, figure in FIGURES.items() if figure not in skill.TOPIC.figures]
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,11 @@ class Judged:
     """One version."""
 
     case: Case
+    on: Sequence[Topic] = TOPICS
 
     @cached_property
     def topics(self) -> dict[str, Judgement]:
-        return {topic.name: Judgement(topic, self.case) for topic in TOPICS}
+        return {topic.name: Judgement(topic, self.case) for topic in self.on}
 
     @cached_property
     def figures(self) -> dict[str, Check]:
@@ -56,7 +57,7 @@ class Judged:
             for each in case.lineups
             if case.analysis.design.lineups[each][0]["label"] not in newer
         ]
-        return Judged(replace(case, lineups=lineups)) if newer else self
+        return Judged(replace(case, lineups=lineups), self.on) if newer else self
 
     def having(self, status: Status) -> list[Judgement]:
         return [each for each in self.topics.values() if each.status == status]

@@ -12,7 +12,8 @@ from experiments.words.say import Words, capital, paragraph
 class Survival(NamedTuple):
     holds: int
     tried: int
-    text: str = ""  # what was checked, and how often it holds
+    brief: str = ""  # how often it holds, unless it is fine here and nowhere a problem
+    text: str = ""  # that, with what was checked
 
 
 class Echo(Enum):
@@ -42,10 +43,14 @@ def echo_of(judgement: Judgement, other: Judgement) -> Echo:
     return Echo.UNCLEAR if found == Status.UNCLEAR else Echo.OPPOSITE
 
 
-def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: int) -> str:
-    games = say.plural(
+def _so_many(say: Words, holds: int, tried: int) -> str:
+    return say.plural(
         "{n} of {count} other base game", "{n} of {count} other base games", tried, n=holds
     )
+
+
+def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: int) -> str:
+    games = _so_many(say, holds, tried)
     if judgement.status == Status.OK:
         return say("This topic is also ok in {games}.", games=games)
     figure = capital(check.name(say))
@@ -86,4 +91,11 @@ def survival(say: Words, judgement: Judgement) -> Survival | None:
     blamed = sum(cause_of(each) not in (BASE, None) for each in same)
     if blamed != len(same) * (cause_of(judgement) not in (BASE, None)):
         said.append(say("The options are shown to cause or worsen it in {n} of them.", n=blamed))
-    return Survival(len(same), len(others), paragraph(*claim, *said))
+    brief = say("The same is found in {games}.", games=_so_many(say, len(same), len(others)))
+    is_news = judgement.status == Status.PROBLEM or labels[Echo.OPPOSITE]
+    return Survival(
+        len(same),
+        len(others),
+        paragraph(brief, *claim[1:]) if is_news else "",
+        paragraph(*claim, *said),
+    )

@@ -228,3 +228,7 @@ class Judgement:
             return None
         others = Judgement(self.topic, case).measured(self.deciding.figure.key)
         return others.get(self.deciding.subject)
+
+
+def topics_named(say: Words, judgements: Iterable[Judgement]) -> str:
+    return say.all_of(say("“{name}”", name=say(each.topic.title)) for each in judgements)

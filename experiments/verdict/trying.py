@@ -4,27 +4,36 @@ A verdict tries a few single changes, and `rebalance` many combinations. Both ch
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from experiments.plan.other_games import changed
 from experiments.verdict.changes import Change, change_of, changes, is_borne_out
 from experiments.verdict.checks import Status
-from experiments.verdict.cures import Weighing, guts, why_hollow
+from experiments.verdict.cures import Weighing, removes_most, why_hollow
 from experiments.verdict.judge import Judged
-from experiments.verdict.thresholds import FIGURES
-from experiments.verdict.topic import Judgement
+from experiments.verdict.topic import Judgement, topics_named
 from experiments.verdict.topics import ties
 from experiments.words.names import table_name
-from experiments.words.rules import changed_keys, new_rules
-from experiments.words.say import Words, capital, paragraph
+from experiments.words.rules import changed_keys, changes_a_guess, new_rules
+from experiments.words.say import Words, paragraph, sentence
 from sim.rules import Rules
 
 
 class Try(NamedTuple):
+    """The change that is advised for one problem."""
+
     rules: Rules
     settings: dict[str, Any]  # a board is named by its file, beside the report
-    text: str
+    rule: str
+    outcome: str  # what it does to the problem
+    price: str
     value: float
+    is_first: bool  # the verdict opens with it
+
+    @property
+    def text(self) -> str:
+        return paragraph(self.rule, self.outcome, self.price)
 
 
 class Tried(NamedTuple):
@@ -40,7 +49,7 @@ class Lead(NamedTuple):
 
     @property
     def left(self) -> float:
-        """Of the problem, at the table that finds most."""
+        """How much of the problem remains, at the table that finds most."""
         return max(0, *(self.gain.after.excess(new.estimate) for _, new in self.gain.tables))
 
     @property
@@ -48,20 +57,20 @@ class Lead(NamedTuple):
         """Among those that cure it, the cheapest comes first."""
         return self.left, sum(each.size for each in self.weighing.price.values())
 
-    def rule(self, say: Words) -> str:
-        return new_rules(say, self.weighing.before.case.rules, self.weighing.after.case.rules)
+
+def weighed(before: Judged, after: Judged) -> Weighing:
+    return Weighing(before, after, changes(before, after, len(after.figures)))
 
 
-def leads(before: Judged, versions: Sequence[Judged], key: str, looks: int) -> list[Lead]:
+def leads(versions: Sequence[Weighing], key: str, looks: int) -> list[Lead]:
     """The versions under which a figure is clearly better. The nearest to a cure comes first.
 
     `looks` is how many versions were tried in all.
     """
     found = []
-    for after in versions:
-        if (gain := change_of(before, after, key, looks)) and gain.is_better:
-            moves = changes(before, after, len(after.figures)) | {key: gain}
-            found.append(Lead(Weighing(before, after, moves), gain))
+    for each in versions:
+        if (gain := change_of(each.before, each.after, key, looks)) and gain.is_better:
+            found.append(Lead(replace(each, moves={**each.moves, key: gain}), gain))
     return sorted(found, key=lambda each: each.rank)
 
 
@@ -75,22 +84,24 @@ def shortlist(judgement: Judgement) -> dict[str, Rules]:
     return {f"{judgement.topic.name} change {n}": rules for n, rules in enumerate(found, 1)}
 
 
+def _rule(say: Words, weighing: Weighing) -> str:
+    return new_rules(say, weighing.before.case.rules, weighing.after.case.rules)
+
+
+def _quoted(say: Words, rule: str) -> str:
+    return say("“{name}”", name=rule.removesuffix("."))
+
+
 def _objection(say: Words, judgement: Judgement, lead: Lead) -> str:
     """Why it is no cure, if it is none."""
     weighing, gain = lead
     before, after = weighing.before, weighing.after
     for key in (each for each in judgement.figures if each in weighing.moves):
         if weighing.moves[key].is_better and (reason := why_hollow(before, after, key)):
-            return paragraph(say(reason), weighing.price_said(say) if weighing.price else "")
-    if guts(before, after):
-        return say("The Super Joker would hardly matter any more.")
+            return say(reason)
     if not is_borne_out(before, after, gain):
         return say("Other bots do not find the same gain.")
-    if broken := [say(FIGURES[key].name) for key in weighing.broken]:
-        return say("It makes a problem of {figures}.", figures=say.all_of(broken))
-    if weighing.relief <= 0:
-        return paragraph(say("It does as much harm as good."), weighing.price_said(say))
-    return ""
+    return weighing.objection(say)
 
 
 def _remainder(say: Words, lead: Lead) -> str:
@@ -105,44 +116,94 @@ def _remainder(say: Words, lead: Lead) -> str:
     return say("With {table} bots it is still {amount}.", table=table, amount=amount)
 
 
-def _advised(say: Words, judgement: Judgement, lead: Lead) -> Try:
+def _advised(say: Words, judgement: Judgement, lead: Lead, is_first: bool) -> Try:
     start, case = judgement.case.rules, lead.weighing.after.case
     board = f"try-{judgement.topic.name}.csv"
     settings = {
         key: board if key == "board" else getattr(case.rules, key)
         for key in changed_keys(start, case.rules)
     }
-    text = paragraph(
-        lead.rule(say),
-        say("{sentence}.", sentence=capital(lead.gain.said(say))),
+    outcome = paragraph(
+        sentence(say, lead.gain.said(say)),
         _remainder(say, lead),
         ties.tie_break_said(say, case) if "win_tie_break" in settings else "",
-        lead.weighing.price_said(say),
     )
-    return Try(case.rules, settings, text, lead.gain.after.lead.estimate)
+    rule, price = _rule(say, lead.weighing), lead.weighing.price_said(say)
+    return Try(case.rules, settings, rule, outcome, price, lead.gain.after.lead.estimate, is_first)
 
 
-def tried(say: Words, judgement: Judgement) -> Tried:
-    """The best change for a problem, and a word on those that did not help."""
-    cases = judgement.case.others(shortlist(judgement)).values()
-    if not (cases and judgement.deciding):
-        return Tried()
-    versions = [Judged(case) for case in cases if not case.distrust]
-    found = leads(Judged(judgement.case), versions, judgement.deciding.figure.key, len(versions))
-    best = next((each for each in found if not _objection(say, judgement, each)), None)
-    said: list[str] = []
-    if best is None:
-        said.append(
-            say.plural(
-                "One change was tried, and it is not shown to help.",
-                "{count} changes were tried, and none is shown to help.",
-                len(cases),
-            )
+class Trials:
+    """What came of the changes that were tried for a version's problems.
+
+    A change that was tried for one problem may cure another, so each problem looks at them all.
+    """
+
+    def __init__(self, say: Words, judged: Judged) -> None:
+        self._say, self._problems = say, judged.having(Status.PROBLEM)
+        lists = (shortlist(each).items() for each in self._problems)
+        names = {rules: name for items in lists for name, rules in items}
+        cases = judged.case.others({name: rules for rules, name in names.items()}).values()
+        self._played = {case.rules for case in cases}
+        versions = [weighed(judged, Judged(case)) for case in cases if not case.distrust]
+        self._leads, self._sound = {}, {}
+        for problem in self._problems:
+            assert problem.deciding
+            found = leads(versions, problem.deciding.figure.key, len(versions))
+            self._leads[problem.topic] = found
+            self._sound[problem.topic] = [x for x in found if not _objection(say, problem, x)]
+        sound = (lead.weighing for found in self._sound.values() for lead in found)
+        self._first = min(sound, key=lambda each: each.rank, default=None)
+
+    def _is_first(self, lead: Lead) -> bool:
+        return self._first is not None and lead.weighing.after is self._first.after
+
+    @property
+    def first(self) -> str:
+        """The one change to try first, in words, if any helped."""
+        say, first = self._say, self._first
+        if first is None:
+            return ""
+        helped = [p for p in self._problems if any(map(self._is_first, self._sound[p.topic]))]
+        guess = say("This changes a rule that we guessed, so the real game may already differ.")
+        return paragraph(
+            _rule(say, first),
+            say("It helps with {topics}.", topics=topics_named(say, helped)),
+            first.price_said(say),
+            guess if changes_a_guess(first.before.case.rules, first.after.case.rules) else "",
         )
-    if found and found[0] is not best:
-        rule = found[0].rule(say).removesuffix(".")
-        said += [
-            say("“{rule}” only seems to work.", rule=rule),
-            _objection(say, judgement, found[0]),
+
+    def _best(self, problem: Judgement) -> Lead | None:
+        """The change to try first if it helps. Otherwise a cure, and then a change to the card."""
+
+        def rank(lead: Lead) -> tuple[bool, ...]:
+            is_a_guess = not lead.weighing.spares_the_base_game
+            return not self._is_first(lead), not removes_most(lead.gain), is_a_guess
+
+        return min(self._sound[problem.topic], key=rank, default=None)
+
+    def _in_vain(self, problem: Judgement, best: Lead | None) -> str:
+        say, found = self._say, self._leads[problem.topic]
+        seeming = [x for x in found[:1] if not any(x is y for y in self._sound[problem.topic])]
+        if best and not (seeming and not best.gain.after.is_within_limit):
+            return ""
+        said = [
+            paragraph(
+                say("{rule} only seems to work.", rule=_quoted(say, _rule(say, lead.weighing))),
+                _objection(say, problem, lead),
+            )
+            for lead in seeming
         ]
-    return Tried(best and _advised(say, judgement, best), paragraph(*said))
+        named = {lead.weighing.after.case.rules for lead in seeming}
+        others = [r for r in shortlist(problem).values() if r in self._played - named]
+        if others and not best:
+            rules = (_quoted(say, new_rules(say, problem.case.rules, each)) for each in others)
+            said.append(say("Tried in vain: {rules}.", rules=say.all_of(rules)))
+        return paragraph(*said) or say("No change was tried for this.")
+
+    def of(self, judgement: Judgement) -> Tried:
+        """The best change for a problem, and a word on those that did not help."""
+        if judgement.topic not in self._leads:
+            return Tried()
+        best = self._best(judgement)
+        advised = best and _advised(self._say, judgement, best, self._is_first(best))
+        return Tried(advised, self._in_vain(judgement, best))

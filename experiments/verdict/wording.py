@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from experiments.verdict.advice import Advice, advise
-from experiments.verdict.cause import BASE, BOTH, CAUSES, cause_of, cause_said, is_old
+from experiments.verdict.cause import BASE, cause_of, cause_said
 from experiments.verdict.checks import Check, Doubt, Status
 from experiments.verdict.commands import Commands
 from experiments.verdict.evidence import Evidence
 from experiments.verdict.figures import Picture
 from experiments.verdict.judge import Judged
+from experiments.verdict.summary import Summary
 from experiments.verdict.survival import survival
 from experiments.verdict.topic import Case, Judgement
-from experiments.verdict.trying import tried
-from experiments.verdict.twins import SWITCHES
+from experiments.verdict.trying import Trials, Tried
 from experiments.verdict.why import explained
 from experiments.words.in_force import KEYS, Source, own_base_rules, reconstruction, source_of
 from experiments.words.names import options_of, table_name
-from experiments.words.say import Words, capital, paragraph
+from experiments.words.say import Words, paragraph
 from sim.messages import later
 
 _MOST_TABLES_NAMED = 5
@@ -32,13 +32,15 @@ _RULES = {
 class Line:
     """One topic."""
 
-    def __init__(self, say: Words, judgement: Judgement, advice: Advice, games: Evidence) -> None:
+    def __init__(
+        self, say: Words, judgement: Judgement, advice: Advice, games: Evidence, tried: Tried
+    ) -> None:
         self.judgement, self.advice, self.cause = judgement, advice, cause_of(judgement)
         self.text = _text(say, judgement, self.cause, advice)
         self.notes = list(_notes(say, judgement)) if judgement.case.tables else []
-        self.pictures = list(_pictures(say, judgement))
+        self.picture = next(_pictures(say, judgement), None)
         self.why = explained(say, judgement, games)
-        self.cure, self.in_vain = tried(say, judgement)
+        self.cure, self.in_vain = tried
         self.survival = survival(say, judgement) if judgement.case.tables else None
 
 
@@ -46,19 +48,13 @@ class Line:
 class Verdict:
     judged: Judged
     headline: str
+    decision: Sequence[tuple[str, str]]  # what is brought, the cost and what to try, by label
     rules: str  # those judged
     lines: Sequence[Line]
+    parts: Sequence[tuple[str, list[Line]]]  # the lines under their headings, problems first
     next_step: str
     basis: Sequence[str]  # what is assumed, and who played
     provisional: bool
-    inherited: str  # the heading over the base game's own problems, if they stand apart
-
-    @property
-    def parts(self) -> list[tuple[str, list[Line]]]:
-        """The lines, under their headings."""
-        apart = [each for each in self.lines if self.inherited and each.cause == BASE]
-        own = [each for each in self.lines if each not in apart]
-        return [("", own), (self.inherited, apart)] if apart else [("", own)]
 
 
 def range_of(say: Words, check: Check, low: float, high: float) -> str:
@@ -72,14 +68,16 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
     check = judgement.deciding
     if not (check and check.measures and check.lead.trusted) or check.lead.exact:
         return
-    if judgement.status == Status.OK and check.threshold == check.figure.limit:
-        return  # only a limit of the designer's own is worth recalling
-    yield say(
-        "Allowing for chance, {figure} is {range}; it should be {limit}.",
-        figure=check.name(say),
-        range=range_of(say, check, check.lead.low, check.lead.high),
-        limit=check.limit(say),
-    )
+    name, limit = check.name(say), check.limit(say)
+    if check.doubt == Doubt.TOO_FEW:
+        yield say(
+            "Allowing for chance, {figure} is {range}; it should be {limit}.",
+            figure=name,
+            range=range_of(say, check, check.lead.low, check.lead.high),
+            limit=limit,
+        )
+    elif check.threshold != check.figure.limit:
+        yield say("You asked that {figure} be {limit}.", figure=name, limit=limit)
 
 
 def _text(say: Words, judgement: Judgement, cause: str | None, advice: Advice) -> str:
@@ -90,58 +88,10 @@ def _text(say: Words, judgement: Judgement, cause: str | None, advice: Advice) -
 
 
 def _pictures(say: Words, judgement: Judgement) -> Iterator[Picture]:
-    for figure in judgement.topic.figures:
-        check = judgement.figures.get(figure.key)
-        if check and figure.picture and check.lead.rates:
-            yield figure.picture(say, judgement.case.rules, check.lead, check.threshold)
-
-
-def _topics(say: Words, lines: list[Line]) -> str:
-    return say.all_of(say(each.judgement.topic.title).lower() for each in lines)
-
-
-def _blame(say: Words, option: str, lines: list[Line]) -> str:
-    names = {"option": capital(say(CAUSES[option])), "topics": _topics(say, lines)}
-    if any(is_old(each.judgement) for each in lines):
-        return say.plural(
-            "{option} causes or worsens one problem ({topics}).",
-            "{option} causes or worsens {count} problems ({topics}).",
-            len(lines),
-            **names,
-        )
-    return say.plural(
-        "{option} causes one problem ({topics}).",
-        "{option} causes {count} problems ({topics}).",
-        len(lines),
-        **names,
-    )
-
-
-def _headline(say: Words, judged: Judged, lines: list[Line]) -> str:
-    options = options_of(judged.case.rules)
-    problems = [each for each in lines if each.judgement.status == Status.PROBLEM]
-    if judged.case.distrust == Doubt.WEAK_TABLE:
-        return say("No verdict: the bots play these rules too badly.")
-    if len(judged.having(Status.UNCLEAR)) == len(lines):
-        return say("No verdict yet: these games settle no question.")
-    if problems and (options == BASE or not all(each.cause for each in problems)):
-        return say.plural(
-            "These rules have one problem ({topics}).",
-            "These rules have {count} problems ({topics}).",
-            len(problems),
-            topics=_topics(say, problems),
-        )
-    caused = {key: own for key in CAUSES if (own := [p for p in problems if p.cause == key])}
-    said = [_blame(say, option, own) for option, own in caused.items()]
-    if options == BOTH and len(caused) == 1 and BOTH not in caused:
-        spared = say(CAUSES[next(each for each in SWITCHES if each not in caused)])
-        said.append(say("None is put down to {option}.", option=spared))
-    if not caused:
-        none = say("No problem is put down to the options.")
-        said.append(none if problems else say("No problem was found."))
-        if unclear := len(judged.having(Status.UNCLEAR)):
-            said.append(say.plural("One question is open.", "{count} questions are open.", unclear))
-    return paragraph(*said)
+    """That of the deciding figure comes first."""
+    for check in judgement.figures.values():
+        if check.figure.picture and len(check.lead.rates) > 1:
+            yield check.figure.picture(say, judgement.case.rules, check.lead, check.threshold)
 
 
 def _inherited(say: Words, case: Case) -> str:
@@ -150,6 +100,20 @@ def _inherited(say: Words, case: Case) -> str:
     if own_base_rules(case.rules):
         return say("Already in your base game, with or without the options")
     return say("Already in our guess at the base game, with or without the options")
+
+
+def _parts(say: Words, case: Case, lines: list[Line]) -> list[tuple[str, list[Line]]]:
+    """The base game's own problems stand apart from those of the options."""
+    problems, unclear, fine = ([x for x in lines if x.judgement.status == each] for each in Status)
+    heading = _inherited(say, case)
+    inherited = [each for each in problems if heading and each.cause == BASE]
+    parts = [
+        ("", [each for each in problems if each not in inherited]),
+        (heading, inherited),
+        (say("Still open"), unclear),
+        (say("What is fine"), fine),
+    ]
+    return [(heading, own) for heading, own in parts if own]
 
 
 def _rules(say: Words, case: Case, label: str) -> str:
@@ -187,25 +151,31 @@ def worded(
     compares_bots: bool = False,
 ) -> Verdict:
     """`label` names the version among several. Games that `compares_bots` have their own answer."""
-    case, evidence, cure = judged.case, Evidence(judged.case), ""
+    case, evidence = judged.case, Evidence(judged.case)
+    summary, trials = Summary(say, judged), Trials(say, judged)
     lines = [
-        Line(say, each, advise(say, each, commands, provisional), evidence)
+        Line(say, each, advise(say, each, commands, provisional), evidence, trials.of(each))
         for each in judged.topics.values()
     ]
-    headline = _headline(say, judged, lines)
-    if compares_bots and not judged.having(Status.PROBLEM):
-        headline = say("These games compare bots. To judge the rules, run a study.")
+    headline, next_step = summary.headline, ""
     if judged.having(Status.PROBLEM):
         command = commands.rebalance(case.variant, case.tables[0])
-        cure = say("Only bots that have practised a change can confirm it: `{c}`", c=command)
-    basis = reconstruction(say, case.rules), players(say, case)
+        next_step = say("To try more changes, with bots that practise them: `{c}`", c=command)
+    elif compares_bots:
+        headline = say("These games compare bots. To judge the rules, run a study.")
+    decision = [
+        (say("The gain:"), summary.brings),
+        (say("The cost:"), summary.costs),
+        (say("Try first:"), trials.first),
+    ]
     return Verdict(
         judged,
         paragraph(headline, say("This is provisional.")) if provisional else headline,
+        [(heading, text) for heading, text in decision if text],
         _rules(say, case, label),
         lines,
-        cure,
-        list(filter(None, basis)),
+        _parts(say, case, lines),
+        next_step,
+        list(filter(None, [reconstruction(say, case.rules), players(say, case)])),
         provisional,
-        _inherited(say, case),
     )

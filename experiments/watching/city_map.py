@@ -20,7 +20,7 @@ def city_of(narrator: Narrator, frames: Iterable[dict[str, Any]]) -> dict[str, A
             {"ends": pair, "points": road.round(3).tolist()} for pair, road in plan.roads.items()
         ],
         "districts": [
-            {"name": district.name, "at": at, "points": district.points}
+            {"name": narrator.district(district.name), "at": at, "points": district.points}
             for district, at in zip(board.districts, plan.places.round(3).tolist(), strict=True)
         ],
         "frames": list(frames),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from experiments.words.names import party_label
+from experiments.words.names import district_label, party_label
 from experiments.words.say import Words
 from sim import Announcement, Election, Game, Turn
 from sim.board import vignette_label
@@ -123,7 +123,7 @@ def vignette(say: Words, game: Game, number: int, points: Sequence[int]) -> Mome
         say(
             "In round {round}, {district} elects the {party}. The scores are {scores}.",
             round=_round(game, at),
-            district=district,
+            district=district_label(say, game.rules, district),
             party=named(str(election.winner)),
             scores=say.all_of(scores),
         ),
@@ -159,7 +159,7 @@ def assassination(say: Words, game: Game, number: int, points: Sequence[int]) ->
             round=_round(game, at),
             seat=turn.seat,
             party=party,
-            district=district,
+            district=district_label(say, game.rules, district),
         ),
         say("The district ends up with the {party}.", party=party_label(say, game.rules, holder))
         if holder
@@ -202,7 +202,7 @@ def super_move(say: Words, game: Game, at: int, number: int, points: Sequence[in
         "then elected unopposed.",
         round=_round(game, at),
         seat=turn.seat,
-        district=election.district,
+        district=district_label(say, game.rules, election.district),
         party=party_label(say, game.rules, str(election.winner)),
     )
     stops = [(say("The Super Move"), at), (say("The vote"), voted_at), _end(say, game)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from experiments.watching.event_records import opening_militants
-from experiments.words.names import KINDS, party_label
+from experiments.words.names import KINDS, district_label, party_label
 from experiments.words.say import Words
 from sim import Announcement, Candidate, Draw, Election, Game, LateAnnouncement, Rules, Turn
 from sim.actions import Action
@@ -38,8 +38,14 @@ class Narrator:
     def party(self, name: str) -> str:
         return party_label(self.say, self.rules, name)
 
+    def district(self, name: str | None) -> str:
+        return district_label(self.say, self.rules, name or "")
+
+    def districts(self, names: Iterable[str]) -> str:
+        return _listed(map(self.district, names))
+
     def _election(self, event: Election) -> str:
-        say, district = self.say, event.district
+        say, district = self.say, self.district(event.district)
         if event.winner is not None:
             return say(_ELECTS[event.decided_by], district=district, party=self.party(event.winner))
         reason = say("is tied") if event.candidates else say("has no candidate")
@@ -49,7 +55,9 @@ class Narrator:
         return say("{district} {reason}, and {fate}", district=district, reason=reason, fate=fate)
 
     def action(self, action: Action) -> str:
-        text = replace(action, party=self.party(action.party or ""))._said(self.say.language)
+        places = {key: self.district(getattr(action, key)) for key in ("origin", "to", "district")}
+        named = replace(action, party=self.party(action.party or ""), **places)  # type: ignore[arg-type]
+        text = named._said(self.say.language)
         return f"{text} ({self._worth(action):+})" if action.kind in _JOKERS else text
 
     def _worth(self, action: Action) -> int:
@@ -84,7 +92,7 @@ class Narrator:
         """Of a move so far: where its militants went."""
         say, arrivals = self.say, defaultdict[str, Counter[str]](Counter)
         for each in carries:
-            arrivals[str(each.to)][str(each.party)] += 1
+            arrivals[self.district(each.to)][str(each.party)] += 1
         return [
             say("Carried to {district}: {crowd}", district=district, crowd=self.crowd(crowd))
             for district, crowd in arrivals.items()
@@ -96,10 +104,12 @@ class Narrator:
             late = later("Round {n}: the districts will be announced after the movement phase")
             return say(late, n=event.round)
         if isinstance(event, Announcement):
-            districts = _listed(event.districts)
+            districts = self.districts(event.districts)
             return say("Round {n}: elections in {districts}", n=event.round, districts=districts)
         if isinstance(event, LateAnnouncement):
-            return say("Announced: elections in {districts}", districts=_listed(event.districts))
+            return say(
+                "Announced: elections in {districts}", districts=self.districts(event.districts)
+            )
         if isinstance(event, Turn):
             return say("Seat {seat}: {action}", seat=event.seat, action=self.action(event.action))
         if isinstance(event, Draw):
@@ -155,7 +165,7 @@ class Narrator:
     def transcript(self, game: Game, agents: Sequence[str]) -> Iterator[str]:
         yield from self.seat_lines(game, agents)
         for district, militants in opening_militants(game).items():
-            yield f"  {district}: {self.crowd(militants)}"
+            yield f"  {self.district(district)}: {self.crowd(militants)}"
         for event in game.events:
             yield from self.event_lines(event)
         yield from ("", self.ending(game), "")

@@ -15,6 +15,7 @@ from experiments.reporting.terminal import print_table
 from experiments.watching import seat_notes
 from experiments.watching.narration import Narrator
 from experiments.watching.typed_moves import FIELDS, label, meant
+from experiments.words.names import agent_name
 from experiments.words.say import Words
 from sim import Action, Game, View
 from sim.board import vignette_label
@@ -50,11 +51,11 @@ def _show_map(narrator: Narrator, view: View) -> None:
         name, (party, value) = district.name, view.vignettes.get(district.name, ("", 0))
         rows.append(
             [
-                name if district.points == 1 else f"{name} x{district.points}",
+                narrator.district(name) + (f" x{district.points}" if district.points != 1 else ""),
                 status.get(name, ""),
                 narrator.crowd(view.militants[name]),
                 vignette_label(narrator.party(party), value) if value else "",
-                ", ".join(district.neighbours),
+                narrator.districts(district.neighbours),
             ]
         )
     vignette = say("Vignette") if view.vignettes else ""
@@ -132,7 +133,7 @@ def play_in_terminal(game: Game, seat: int, opponents: Sequence[AgentSpec]) -> N
             _print("", say("You leave the table."))
             return
         game.apply(action)
-    labels = [spec.label for spec in opponents]
+    labels = [agent_name(say, spec.label) for spec in opponents]
     labels.insert(seat - 1, say("you"))
     _print(*seat_notes.news(narrator, game.view(seat), told), "")
     _print(*narrator.seat_lines(game, labels), narrator.ending(game))

@@ -33,14 +33,20 @@ def moment(narrator: Narrator, view: View) -> str:
     if view.phase == "over":
         return say("The end")
     if district is None:
-        step = say("Votes to come: {districts}.", districts=", ".join(view.agenda) or "?")
+        step = say("Votes to come: {districts}.", districts=narrator.districts(view.agenda) or "?")
     else:
         crowd = narrator.crowd(view.militants[district])
         if vignette := view.vignettes.get(district):
             crowd += f" ({vignette_label(narrator.party(vignette[0]), vignette[1])})"
-        step = say("Carrying from {district}: {crowd}.", district=district, crowd=crowd)
+        step = say(
+            "Carrying from {district}: {crowd}.", district=narrator.district(district), crowd=crowd
+        )
         if view.phase == "election":
-            step = say("Election in {district}: {crowd}.", district=district, crowd=crowd)
+            step = say(
+                "Election in {district}: {crowd}.",
+                district=narrator.district(district),
+                crowd=crowd,
+            )
     return paragraph(say("Round {n}.", n=view.round), step)
 
 
@@ -85,7 +91,7 @@ def notes(narrator: Narrator, view: View) -> Iterator[str]:
     if view.phase != "election":
         yield say("Reserves: {crowd}.", crowd=narrator.crowd(view.reserves))
     if view.under_deck:
-        yield say("Under the deck: {districts}.", districts=", ".join(view.under_deck))
+        yield say("Under the deck: {districts}.", districts=narrator.districts(view.under_deck))
     if rules.card_deck:
         sizes, pile = ", ".join(map(str, view.hand_sizes.values())), view.pile_size
         yield say("Cards in hand, by seat: {sizes}. In the pile: {n}.", sizes=sizes, n=pile)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from agents.selfplay.lineup import lineup_label, listed, seatings, split_agents
+from agents.spec import english_name
 from experiments.plan.lineups import ranked
 from experiments.plan.model import Cell, Design
 from experiments.storage.folder import Folder
@@ -14,7 +15,9 @@ Names = str | Sequence[str] | None
 
 
 def _no_games(folder: Folder) -> InputError:
-    return InputError(f"{folder.path}: holds no games yet. Run the same command to resume.")
+    return InputError(
+        "{path}: holds no games yet. Run the same command to resume.", path=folder.path
+    )
 
 
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
@@ -33,7 +36,7 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
 
 def _labels(design: Design, lineup: str, known: Sequence[str]) -> list[str]:
     """A panel stands for its networks."""
-    labels = design.tables(lineup_label([name.strip() for name in split_agents(lineup)]))
+    labels = design.tables(lineup_label(list(map(english_name, split_agents(lineup)))))
     if not set(labels) <= set(known):
         raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, known))}")
     return labels
@@ -64,7 +67,9 @@ def parse_games(games: int | str) -> tuple[int, int]:
         return (whole_number("--game", games, 1, MAX_GAME),) * 2
     match = re.fullmatch(r"\s*(\d{1,10})\s*(?:-\s*(\d{1,10})\s*)?", games)
     if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
-        raise InputError(f"--game {games}: give a number from 1, or a range such as 1-300.")
+        raise InputError(
+            "--game {games}: give a number from 1, or a range such as 1-300.", games=games
+        )
     return int(match[1]), int(match[2] or match[1])
 
 

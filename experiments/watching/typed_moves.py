@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from experiments.watching.narration import Narrator
 from experiments.words.names import KINDS
 from sim import Action
-from sim.text import fold
+from sim.names import without_accents
 
 FIELDS = ("kind", "value", "party", "origin", "to", "district")
 _FILLERS = {"from", "to", "in", "on", "the", "de", "des", "a", "vers", "dans", "sur", "les", ">"}
@@ -18,7 +18,7 @@ def label(narrator: Narrator, action: Action, field: str) -> str:
         return f"{value:+}"
     if field == "kind":
         return say(KINDS[value])
-    return narrator.party(value) if field == "party" else value
+    return narrator.party(value) if field == "party" else narrator.district(value)
 
 
 def _fit(words: Sequence[str], labels: Sequence[str]) -> int | None:
@@ -37,9 +37,11 @@ def _fit(words: Sequence[str], labels: Sequence[str]) -> int | None:
 
 def meant(narrator: Narrator, line: str, actions: Sequence[Action]) -> list[Action]:
     """Those that fit the line best."""
-    words, fits = fold(line).split()[:_MOST_WORDS], {}
+    words, fits = without_accents(line).split()[:_MOST_WORDS], {}
     for action in actions:
         fields = (each for each in FIELDS if getattr(action, each) is not None)
-        fits[action] = _fit(words, [fold(label(narrator, action, each)) for each in fields]) or 0
+        fits[action] = (
+            _fit(words, [without_accents(label(narrator, action, each)) for each in fields]) or 0
+        )
     best = max(fits.values())
     return [action for action, fit in fits.items() if fit == best > 0]

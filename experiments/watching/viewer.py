@@ -77,7 +77,9 @@ class _Frames:
         if action.kind in PIECES:
             self._table.append(turn)
             focus = self._agenda[:1]
-            text = say("{play} in {district}", play=text, district=self._names[focus[0]])
+            text = say(
+                "{play} in {district}", play=text, district=narrator.district(self._names[focus[0]])
+            )
         if action.kind not in STEPS:
             self._kind, self._carries = "super" if action.kind in _EFFECTS else "action", []
         if action.origin and action.to:

@@ -2,10 +2,12 @@
 
 import re
 
+from agents.registry import REGISTRY
 from experiments.plan.model import Design
 from experiments.words.say import Words
 from sim.kernels import effects
 from sim.messages import later
+from sim.names import DISTRICTS, PARTIES
 from sim.rules import Rules
 
 EFFECTS = {effect.name: effect.noun for effect in effects.EFFECTS}
@@ -20,11 +22,6 @@ KINDS = {
     "stop": later("Stop"),
     "place": later("Place"),
 } | {effect.kind.name: effect.label for effect in effects.EFFECTS}
-_DISTRICTS = (
-    *(later("Docks"), later("Market"), later("Temple"), later("Palace"), later("Guilds")),
-    *(later("Banks"), later("Slums"), later("Gardens"), later("University"), later("Arena")),
-    *(later("Foundries"), later("Taverns")),
-)
 # By the name of the default study's variant that has these options.
 OPTIONS = {
     "base": later("No option"),
@@ -44,16 +41,17 @@ def agent_name(say: Words, label: str) -> str:
     if found := re.fullmatch(r"learned:weights=([^:]+)", label):
         if ours := re.fullmatch(r"adapted(?:-(\d+))?\.weights", found[1]):
             return say("learned (practised network {number})", number=ours[1] or "1")
-        return f"learned ({found[1]})"
+        return f"{say('learned')} ({found[1]})"
     if found := re.fullmatch(r"(\w+):policy=learned", label):
-        return say("{agent} (guided by learned)", agent=found[1])
-    return label
+        return say("{agent} (guided by learned)", agent=agent_name(say, found[1]))
+    name, colon, options = label.partition(":")
+    return say(name) + colon + options if name in REGISTRY else label
 
 
 def table_name(say: Words, design: Design, lineup: str) -> str:
     first, *rest = (agent_name(say, agent["label"]) for agent in design.seats(lineup))
     if (networks := len(design.tables(lineup))) > 1:
-        first = say("learned (mean of {count} networks)", count=networks)
+        first = say("learned ({count} networks)", count=networks)
     if len(set(rest)) == 1 and first not in rest:
         return say("{agent} among {others}", agent=first, others=rest[0])
     return say.all_of(dict.fromkeys([first, *rest]))
@@ -61,15 +59,15 @@ def table_name(say: Words, design: Design, lineup: str) -> str:
 
 def party_label(say: Words, rules: Rules, party: str) -> str:
     """Our placeholders can be translated, but never a designer's own names."""
-    return say(party) if party and set(rules.parties) <= set(Rules().parties) else party
+    return say(party) if party and set(rules.parties) <= set(PARTIES) else party
 
 
 def district_label(say: Words, rules: Rules, district: str) -> str:
     """As with the parties, only our placeholders are translated."""
-    return say(district) if set(rules.board.names) <= set(_DISTRICTS) else district
+    return say(district) if district and set(rules.board.names) <= set(DISTRICTS) else district
 
 
 def party_name(say: Words, rules: Rules, party: str) -> str:
-    if set(rules.parties) <= set(Rules().parties):
+    if set(rules.parties) <= set(PARTIES):
         return say("the {party}", party=say(party))
     return say("the party “{party}”", party=party)

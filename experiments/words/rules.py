@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from experiments.plan.layouts import POINTS
-from experiments.words.in_force import KEYS, value_of
-from experiments.words.names import EFFECTS, party_label
+from experiments.words.in_force import KEYS, Source, source_of, value_of
+from experiments.words.names import EFFECTS, district_label, party_label
 from experiments.words.say import Words, paragraph
 from sim.board import Board, vignette_label
 from sim.files.board_file import default_board
@@ -116,15 +116,20 @@ def _vignettes(say: Words, before: Board, after: Rules) -> Iterator[str]:
     for district in after.board.names:
         if (now := after.board.vignettes.get(district)) == before.vignettes.get(district):
             continue
+        name = district_label(say, after, district)
         if now:
             label = vignette_label(party_label(say, after, now[0]), now[1])
-            yield say("{district} gets the vignette {label}.", district=district, label=label)
+            yield say("{district} gets the vignette {label}.", district=name, label=label)
         else:
-            yield say("{district} loses its vignette.", district=district)
+            yield say("{district} loses its vignette.", district=name)
 
 
 def changed_keys(before: Rules, after: Rules) -> list[str]:
     return [key for key in KEYS if value_of(before, key) != value_of(after, key)]
+
+
+def changes_a_guess(before: Rules, after: Rules) -> bool:
+    return any(source_of(before, key) == Source.ASSUMED for key in changed_keys(before, after))
 
 
 def _new_rule(say: Words, before: Rules, after: Rules, key: str) -> str:

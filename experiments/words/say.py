@@ -5,6 +5,7 @@ a file for each other language, in `sim/locales`.
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -44,6 +45,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def sentence(say: "Words", clause: str) -> str:
+    return say("{sentence}.", sentence=capital(clause))
+
+
 class Words:
     """Called `say` wherever it is used, which is how Babel finds the messages."""
 
@@ -55,9 +60,16 @@ class Words:
         """The message with its placeholders filled. A command stands between backquotes."""
         return self._filled(translations(self.language).gettext(message), values)
 
-    def plural(self, one: str, several: str, count: int, /, **values: str | int) -> Text:
-        message = translations(self.language).ngettext(one, several, count)
+    def plural(self, one: str, several: str, count: int | str, /, **values: str | int) -> Text:
+        """`count` may be a written number, or a span, which agrees with its last number."""
+        whole = count if isinstance(count, int) else 1 if self._is_singular(count) else 2
+        message = translations(self.language).ngettext(one, several, whole)
         return self._filled(message, values | {"count": count})
+
+    def _is_singular(self, written: str) -> bool:
+        """In French 1,5 is, and in English 1.0 is not."""
+        last = re.findall(r"\d[\d.,]*", written)[-1:] or ["2"]
+        return self._locale.plural_form(numbers.parse_decimal(last[0], self._locale)) == "one"
 
     def _filled(self, message: str, values: dict[str, str | int]) -> Text:
         shown = {name: v if isinstance(v, str) else self.whole(v) for name, v in values.items()}

@@ -41,23 +41,24 @@ def keeps_parties_level(rules: Any) -> bool:
 
 
 def unplayable(effect: str) -> tuple[Cause, ...]:
-    reason = lazily('the effect "{effect}" cannot be played', effect=effect)
+    noun = next(each.noun for each in EFFECTS if each.name == effect)
+    reason = lazily("{effect} cannot be played", effect=lazily(noun))
     return *NO_CARD, Cause(lambda rules: effect not in playable_effects(rules), reason)
 
 
-OPTION_OFF = Cause(lambda rules: not rules.super_joker, lazily("super_joker is off"))
+OPTION_OFF = Cause(lambda rules: not rules.super_joker, lazily("the Super Joker is not in play"))
 NO_HOLDER = Cause(lambda rules: not rules.holders, lazily("no seat has a Super Joker"))
 NO_CARD = (OPTION_OFF, NO_HOLDER)
 NO_EFFECT = Cause(
-    lambda rules: not playable_effects(rules), lazily("none of super_joker_effects can be played")
+    lambda rules: not playable_effects(rules), lazily("no effect of the Super Joker can be played")
 )
-NO_MOVEMENT = Cause(lambda rules: not rules.movement_laps, lazily("movement_laps is 0"))
-NO_VOTING = Cause(lambda rules: not has_voting(rules), lazily("card_laps is 0"))
-NO_HAND = Cause(lambda rules: not rules.card_values, lazily("hand is empty"))
-DRAWN_HANDS = Cause(lambda rules: rules.card_deck, lazily("hands are drawn from the card_deck"))
+NO_MOVEMENT = Cause(lambda rules: not rules.movement_laps, lazily("nobody has a movement turn"))
+NO_VOTING = Cause(lambda rules: not has_voting(rules), lazily("nobody has a turn in an election"))
+NO_HAND = Cause(lambda rules: not rules.card_values, lazily("players have no ordinary cards"))
+DRAWN_HANDS = Cause(lambda rules: rules.card_deck, lazily("hands are drawn from a shared pile"))
 NO_RESERVE = Cause(
     lambda rules: rules.supply == rules.starting_militants and not dismisses(rules),
-    lazily("supply leaves no reserve"),
+    lazily("no militant is left in reserve"),
 )
 ONE_ELECTION = Cause(
     lambda rules: rules.districts_per_round == 1 and not adds_elections(rules),

@@ -14,17 +14,9 @@ from sim.files.board_file import default_board, load_board
 from sim.language import lazily, say
 from sim.limits import MAX_PARTIES, MAX_SUPPLY
 from sim.messages import later
+from sim.names import PARTIES
 from sim.settings import Cause, Settings, setting
 from sim.text import clean_name, fold
-
-_PARTIES = (
-    later("Elves"),
-    later("Dwarves"),
-    later("Orcs"),
-    later("Goblins"),
-    later("Trolls"),
-    later("Humans"),
-)
 
 
 def _snakes_nowhere(rules: Any) -> bool:
@@ -41,7 +33,7 @@ class City(Settings):
         pack=packers.board,
     )
     parties: tuple[StrictStr, ...] = setting(
-        _PARTIES,
+        PARTIES,
         lazily("The parties; only their number and the Elves are given"),
         lazily("a list of 2 to {max_parties} names", max_parties=MAX_PARTIES),
         pack=packers.parties,

@@ -42,7 +42,7 @@ def _declare(effect: Effect) -> dict[str, Any]:
         idle=(
             *idle,
             Cause(lambda rules: own(rules).rest == FOR_GOOD, lazily("the effect loses the card")),
-            Cause(ends_first, lazily("super_joker_uses or max_rounds is no higher")),
+            Cause(ends_first, lazily("the card or the game does not last that long")),
         ),
         tried=(1, 2, 0),
         **common,
@@ -73,7 +73,10 @@ def _declare(effect: Effect) -> dict[str, Any]:
         highest=later("After {effect}, the Super Joker is lost for good."),
         idle=(
             *idle,
-            Cause(lambda rules: rules.super_joker_uses == 1, lazily("super_joker_uses is 1")),
+            Cause(
+                lambda rules: rules.super_joker_uses == 1,
+                lazily("the card can be played only once"),
+            ),
         ),
         tried=(1, effect.rest),
         **common,

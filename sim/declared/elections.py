@@ -21,7 +21,7 @@ CardDeck = tuple[tuple[Card, Copies], ...]
 
 class Elections(Settings):
     voting: Literal["laps", "until_pass"] = choice(
-        lazily("An election lasts card_laps, or until every player has passed"),
+        lazily("An election lasts a fixed number of turns, or until every player has passed"),
         Word("laps", later("An election lasts a fixed number of turns.")),
         Word(
             "until_pass",
@@ -72,7 +72,10 @@ class Elections(Settings):
         one=later("When a round begins, each player with no card draws 1."),
         other=later("When a round begins, each player draws until they hold {count} cards."),
         question=later("how many cards a player draws up to"),
-        idle=(NO_VOTING, Cause(lambda rules: not rules.card_deck, lazily("there is no card_deck"))),
+        idle=(
+            NO_VOTING,
+            Cause(lambda rules: not rules.card_deck, lazily("there is no shared pile")),
+        ),
         plausible=(4, 8),
     )
     cards_return: Literal["election", "round"] = choice(
@@ -114,7 +117,7 @@ class Elections(Settings):
         question=later("when the basic Joker comes back"),
         idle=(
             NO_VOTING,
-            Cause(lambda rules: not rules.joker_value, lazily("joker_value is 0")),
+            Cause(lambda rules: not rules.joker_value, lazily("there is no basic Joker")),
             ONE_ELECTION,
         ),
     )
@@ -126,7 +129,7 @@ class Elections(Settings):
         idle=(
             Cause(
                 lambda rules: rules.winning_score == "positive",
-                lazily('under winning_score = "positive" no such total can win'),
+                lazily("only a score above zero can win"),
             ),
         ),
     )

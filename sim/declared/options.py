@@ -149,7 +149,8 @@ class Options(Settings):
         idle=(
             *unplayable("move"),
             Cause(
-                lambda rules: rules.super_move_militants == 1, lazily("super_move_militants is 1")
+                lambda rules: rules.super_move_militants == 1,
+                lazily("a Super Move carries only 1 militant"),
             ),
         ),
     )
@@ -163,7 +164,7 @@ class Options(Settings):
             NO_EFFECT,
             Cause(
                 lambda rules: rules.super_joker_uses >= rules.max_rounds,
-                lazily("the card is played once a round, and max_rounds is no higher"),
+                lazily("the card is played once a round, and a game has no more rounds than that"),
             ),
             Cause(_is_lost_at_once, lazily("every effect loses the card")),
         ),

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from sim.errors import InputError, shown
+from sim.errors import InputError, reason_of, shown
 
 
 def user_path(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
@@ -49,7 +49,7 @@ def write_new(files: Mapping[Path, bytes]) -> None:
             undo.pop_all()
     except OSError as error:
         raise InputError(
-            "{path}: cannot be written ({strerror}).", path=path, strerror=error.strerror
+            "{path}: cannot be written ({reason}).", path=path, reason=reason_of(error)
         ) from None
 
 

@@ -158,7 +158,7 @@ def toml_value(value: Any) -> str:
 
 
 def rules_toml(rules: Rules, board_path: str | None = None) -> str:
-    """A commented rules file that loads back as `rules`. Its values are ASCII, for any shell."""
+    """A commented rules file that loads back as `rules`."""
     values = dict(rules)
     if board_path is None and rules.board != default_board():
         if rules.board.source is None:
@@ -185,15 +185,24 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
     return "\n".join(lines)
 
 
-def _escape(found: re.Match[str]) -> str:
-    code = ord(found[0])
-    if 0xD800 <= code <= 0xDFFF:  # how Python holds the bytes of a name that is not UTF-8
-        raise InputError("the board's path cannot be written in a rules file. Rename it.")
-    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+def for_any_shell(toml: str) -> str:
+    """A rules file with its values in ASCII, since a shell may save it in another encoding."""
+
+    def escape(found: re.Match[str]) -> str:
+        code = ord(found[0])
+        return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+    parts = (line.rpartition("# ") for line in toml.split("\n"))
+    return "\n".join(
+        (value if value.startswith("#") else re.sub("[^ -~]", escape, value)) + sign + comment
+        for value, sign, comment in parts
+    )
 
 
 def _entry(key: str, about: About, value: Any, example: Any) -> list[str]:
     mark = say("[given]") if about.given else say("[assumed]")
     line = f"# {key} = {toml_value(example)}" if value is None else f"{key} = {toml_value(value)}"
-    line, allowed = re.sub("[^ -~]", _escape, line), say("Allowed: {what}.", what=about.allowed)
+    if re.search("[\ud800-\udfff\x7f]", line):  # as in a name whose bytes are not UTF-8
+        raise InputError("the board's path cannot be written in a rules file. Rename it.")
+    allowed = say("Allowed: {what}.", what=about.allowed)
     return [f"# {about.meaning}.", f"# {allowed}", f"{line}  # {mark}", ""]

@@ -75,14 +75,27 @@ def test_a_comparison_of_folders_with_long_names_fits(visit, lang):
     assert_fits(visit("both/report.html"))
 
 
-def test_the_answer_and_every_status_are_on_a_phones_first_screen(visit, studied):
-    page = visit(studied.path / "report.html", 360)
-    statuses = page.locator(".at-a-glance span")
-    assert [each.get_attribute("class") for each in statuses.all()] == list(studied.verdict.status)
-    last = statuses.last.bounding_box()
-    assert page.locator("h1").bounding_box()["y"] < last["y"] + last["height"] < 640
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_the_decision_and_every_status_are_on_a_phones_first_screen(visit, studied, lang):
+    page = visit(verdict_page(studied, lang), 360)
+    chips = page.locator(".at-a-glance a")
+    statuses = [each.get_attribute("class") for each in chips.all()]
+    assert statuses == sorted(studied.verdict.status, key=["problem", "unclear", "ok"].index)
+    assert page.locator(".decision").count() == 2 and chips.last.bounding_box()["y"] < 620
+    chips.last.click()
+    expect(page.locator("section:target h2")).to_have_text(chips.last.inner_text())
+    expect(page.locator("section:target")).to_be_in_viewport()
 
 
+def verdict_page(results, lang):
+    asked = experiments.load(results.path, lang=lang)
+    asked._reading.analysis = results._reading.analysis
+    Path(VERDICT).write_text(html(asked._reading.report(), VERDICT), encoding="utf-8")
+    return VERDICT
+
+
+SMALLEST_TYPE = """Math.min(...[...document.querySelectorAll('.verdict, .verdict *')]
+    .map(each => parseFloat(getComputedStyle(each).fontSize) * getComputedStyle(each).zoom))"""
 OVERFLOWS = """[...document.querySelectorAll('.verdict svg text')].filter(text => {
     const [inner, outer] = [text, text.ownerSVGElement].map(each => each.getBoundingClientRect());
     return inner.left < outer.left - 1 || inner.right > outer.right + 1;
@@ -97,14 +110,13 @@ def test_a_verdict_prints_on_one_sheet_however_wordy(visit, studied, monkeypatch
     out = "a folder with a name that is long enough to wrap a command " * 2 + "twice"
     wordy = experiments.study(games=3, agents="novice", rules=rules, out=out, progress=False)
     for results, lang in itertools.product((studied, wordy), ("en", "fr")):
-        asked = experiments.load(results.path, lang=lang)
-        asked._reading.analysis = results._reading.analysis
-        Path(VERDICT).write_text(html(asked._reading.report(), VERDICT), encoding="utf-8")
-        page = visit(VERDICT, 360)
+        page = visit(verdict_page(results, lang), 360)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert page.evaluate(OVERFLOWS) == [] and page.locator("svg b").count() == 0
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+        page.emulate_media(media="print")
+        assert page.evaluate(SMALLEST_TYPE) >= 12  # pixels, which are 9 points
 
 
 def test_a_study_file_opens_with_its_grid_and_no_table_is_clipped_in_print(visit):
@@ -113,7 +125,7 @@ def test_a_study_file_opens_with_its_grid_and_no_table_is_clipped_in_print(visit
     page = visit(results.path / "report.html", 703)  # as wide as A4 inside its margins
     assert page.locator(".grid").first.bounding_box()["y"] < 600
     page.click("details.report > summary")
-    expect(page.locator(".verdict section")).to_have_count(7)
+    expect(page.locator(".verdict section")).to_have_count(8)
     page.emulate_media(media="print")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     edges = "[...document.querySelectorAll('table')].map(t => t.getBoundingClientRect().right)"

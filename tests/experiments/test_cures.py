@@ -34,7 +34,8 @@ def tried(monkeypatch):
         by_case = {id(each.case): each for each in (before, *versions)}
         monkeypatch.setattr(trying, "Judged", lambda case: by_case[id(case)])
         before.case.others = lambda _: {str(n): each.case for n, each in enumerate(versions)}
-        return trying.tried(Words(), before.topics[topic])
+        trials = trying.Trials(Words(), before)
+        return trials.of(before.topics[topic]) if topic else trials.first
 
     return tried
 
@@ -97,7 +98,7 @@ def test_an_effect_is_compared_with_itself_when_the_rarest_changes():
     [
         ({"margin": 0.002}, "No price was seen."),
         ({"margin": 0.01}, "cannot rule out a price (shared wins)."),
-        ({"margin": 0.002, "shared_wins": 0.07}, "The price: the rate of shared wins rises"),
+        ({"margin": 0.002, "shared_wins": 0.07}, "The price: more shared wins (from 5% to 7%)"),
     ],
 )
 def test_no_price_is_claimed_only_where_one_would_have_been_seen(figures, said):
@@ -123,11 +124,42 @@ def test_the_lead_is_a_change_that_every_table_gains_by(harm, objection, tried):
     before = judged(turn_gap=0.2, shared_wins=0.3)
     seeming = judged(BOTH.replace(super_joker_uses=1), **{"shared_wins": 0.3} | harm)
     best, in_vain = tried("seats", before, seeming)
-    assert best is None and "not shown to help" in in_vain and objection in in_vain
+    assert best is None and "only seems to work" in in_vain and objection in in_vain
 
     modest = judged(CAPPED, turn_gap=(0.03, 0.1), shared_wins=0.3)
     best, _ = tried("seats", before, seeming, modest)
     assert best.settings == {"super_move_militants": 2} and "still 10 percentage" in best.text
+
+
+def test_a_problem_with_no_lead_names_what_was_tried_in_vain(tried):
+    best, in_vain = tried("seats", judged(turn_gap=0.2), judged(CAPPED, turn_gap=0.2))
+    assert best is None
+    assert in_vain == "Tried in vain: “A Super Move carries at most 2 militants”."
+    assert tried("seats", judged(turn_gap=0.2)).in_vain == "No change was tried for this."
+
+
+def test_the_first_change_cures_several_problems_or_else_spares_the_base_game(tried):
+    before = judged(turn_gap=0.2, shared_wins=0.3)
+    card = judged(CAPPED, turn_gap=0.04, shared_wins=0.3)
+    guess = judged(BOTH.replace(turn_order="snake"), turn_gap=0.0, shared_wins=0.3)
+    assert tried(None, before, guess, card).startswith("A Super Move carries at most 2")
+    assert tried("seats", before, guess, card).best.settings == {"super_move_militants": 2}
+
+    first = tried(None, before, guess, card, judged(BOTH.replace(majority_bonus=1)))
+    assert "It helps with “Seats” and “Shared wins”" in first and "a rule that we guessed" in first
+
+
+def test_added_luck_is_a_price_beside_any_loss_of_skill():
+    before = judged(turn_gap=0.2, luck=0.1, skill_edge=0.5)
+    price = weighed(before, judged(luck=0.2, skill_edge=0.4)).price_said(Words())
+    assert "more luck (from 10% to 20%)" in price and "a smaller edge for a good player" in price
+
+
+def test_a_leads_worth_is_a_price_only_beyond_its_limits():
+    before = judged(lead_edge=0.4, lead_held=0.6)
+    assert not weighed(before, judged(lead_edge=0.2, lead_held=0.8)).price
+    assert set(weighed(before, judged(lead_edge=0.02, lead_held=0.6)).price) == {"lead_edge"}
+    assert set(weighed(before, judged(lead_edge=0.9, lead_held=0.97)).price) == {"lead_held"}
 
 
 def test_lots_are_no_gain_for_the_seats_even_if_the_turn_order_is_unknown():

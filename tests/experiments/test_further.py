@@ -43,7 +43,10 @@ def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apar
     causes = {topic: line["cause"] for topic, line in lines(default).items() if line["cause"]}
     assert causes == {"seats": "super_joker", "effects": "super_joker", "ties": "base"}
     own, _, inherited = page_text(default.path, "verdict.html").partition("Already in our guess")
-    assert own.startswith("The Super Joker causes or worsens 2 problems (seats and effects). None")
+    assert own.startswith("The options bring more comebacks. But whoever moves last wins too often")
+    assert "worsens what is wrong with “Seats” and “Effects”. No problem is put down to pub" in own
+    assert "Try first: A Super Move carries at most 2 militants. It helps with “Seats” and" in own
+    assert "A game is 10 minutes longer" in own and "“Shared wins”" not in own
     assert "end in a shared win" in inherited and "end in a shared win" not in own
 
 
@@ -55,14 +58,14 @@ def test_each_problem_has_a_change_to_try_that_gives_its_figure(default):
     tried = found["seats"]["try"]
     again = experiments.run(games=6000, rules=BOTH, settings=tried["settings"], **QUIET)
     assert again.scorecard["turn_gap"][0] == pytest.approx(tried["value"], abs=0.06)
-    assert tried["text"] in page_text(default.path, "verdict.html")
+    assert tried["text"] in page_text(default.path)
     assert "No price was seen" not in page_text(default.path, "verdict.html")
 
 
 @pytest.mark.slow
 def test_every_problem_has_a_lead_or_says_that_none_helped(default):
     for line in (each for each in lines(default).values() if each["status"] == "problem"):
-        assert line["try"] or "changes were tried, and none" in line["tried_in_vain"]
+        assert line["try"] or "Tried in vain: “" in line["tried_in_vain"]
     ties = lines(default)["ties"]
     assert ties["try"] is None or ties["try"]["settings"] != {"win_tie_break": "latest"}
     assert "A tie-break only hands these games to someone" in ties["tried_in_vain"]

@@ -17,7 +17,7 @@ from experiments.verdict.figures import Figure, Unit
 from experiments.verdict.measures import level
 from experiments.verdict.topic import Topic
 
-SHARE = Figure("comebacks", "the rate of comebacks", Unit.PERCENT, 0.9, 0.01, at_least=True)
+SHARE = Figure("hope", "the rate of comebacks", Unit.PERCENT, 0.9, 0.01, at_least=True)
 
 def checks(case):
     return [case.check(SHARE, lambda table: level(case.analysis, table, case.variant, "comebacks"))]
@@ -34,7 +34,7 @@ from experiments.reporting import page
 
 page.render = lambda say, chart: (b"", b"")
 experiments.study("s.toml", games=100, agents="greedy", record=0, workers=1, out="out")
-experiments.report("out", thresholds={"comebacks": 0}, out="lenient")
+experiments.report("out", thresholds={"hope": 0}, out="lenient")
 """
 
 
@@ -49,7 +49,7 @@ def test_a_listed_topic_reaches_the_verdict_the_grid_the_charts_and_the_threshol
     table = pd.read_csv("out/versions.csv").query("topic == 'hope'")
     assert list(table["variant"]) == ["base", "short"] and table["value"].between(0, 0.5).all()
     assert "Hope: Can the last catch up?" in page_text("out")
-    assert Path("out/charts/comebacks.svg").exists()
+    assert Path("out/charts/hope.svg").exists()
 
 
 # Its figure is measured in the same version with two players, which the study does not have.

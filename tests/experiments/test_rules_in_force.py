@@ -70,7 +70,7 @@ def test_a_report_never_contradicts_a_setting():
     assert "secret" not in text and "next seat starts" not in text
     assert "main party and ally. Yours, in place of our assumption" in text
     assert "played face up. Yours, in place of our assumption" in text
-    assert re.search("super_joker_uses.* no effect.*super_joker is off", text)
+    assert re.search("super_joker_uses.* no effect.*the Super Joker is not in play", text)
     assert "Lots give every seat the same chance" in text
 
 

@@ -1,8 +1,10 @@
 """Every message is collected and translated, and no word of a report goes round `say`."""
 
 import ast
+import errno
 import functools
 import gettext
+import json
 import os
 import re
 import shlex
@@ -20,11 +22,15 @@ from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F4
 
 import experiments
 from experiments.api.comparing import compared
+from experiments.errors import RunError
 from experiments.reporting import charts
 from experiments.reporting.content import Chart, Drawn
 from experiments.reporting.page import REPORT, html
 from experiments.reporting.terminal import print_report
 from experiments.results.choosing import Flags
+from experiments.storage.files import writing_to
+from experiments.storage.naming import slug
+from experiments.verdict.figures import Unit
 from experiments.words.say import Words
 from sim import InputError, Rules, language, load_rules
 from sim.files.playtest_file import load_playtests
@@ -142,8 +148,70 @@ def test_the_french_report_is_french_throughout(studied):
     markup = html(report_in("fr", studied), REPORT, images={}, version="")
     text = text_of(SETTING.sub("", markup), skipped=["code"])
     assert '<html lang="fr">' in markup
-    assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Partis", "2\u202f000"))
+    assert all(term in text for term in ("Super fausses Urnes", "Elfes", "Glouton", "2\u202f000"))
     assert re.search(r"\d,\d\s%", text) and not re.findall(r"\d\.\d|\d%|\b(?:the|and|of)\b", text)
+
+
+def test_a_number_under_two_is_singular_in_french():
+    french, english = Words("fr"), Words()
+    spans = [[0.012], [0.18, 0], [0.0196], [0.005, 0.03]]
+    assert [Unit.POINTS.span(french, each) for each in spans] == [
+        *("1,2 point", "0 à 18 points", "2 points", "0,5 à 3 points")
+    ]
+    assert [Unit.MINUTES.written(english, n) for n in ("1", "1.0")] == ["1 minute", "1.0 minutes"]
+
+
+def test_no_sentence_in_words_has_a_code_name():
+    """An error about a file or a flag has to name its key. It starts in lower case."""
+    keys = "|".join(key for key in Rules.model_fields if "_" in key)
+    for message in catalogue(LOCALES / "fr.po").values():
+        for text in (each for each in forms(message.string) if each[:1].isupper()):
+            assert not re.search(rf"\b({keys}|greedy|learned|novice)\b", text), text
+
+
+def test_a_file_may_use_the_names_of_a_french_page():
+    Path("b.csv").write_text("district,neighbours,party,opinion\nA,B,elfes,1\nB,A,Nains,-1\n")
+    assert Rules(board="b.csv").board.vignettes == {"A": ("Elves", 1), "B": ("Dwarves", -1)}
+    parties = ["Nains", "Elfes", "Orques", "Gobelins", "Trolls", "Humains"]
+    assert Rules(parties=parties).board.vignettes["Banks"] == ("Elfes", 1)
+    assert Rules().board.district("marche").name == "Market"
+    results = experiments.run(games=2, agents="Glouton,debutant:error=0.5,hasard,greedy", **QUIET)
+    assert set(results.games["lineup"]) == {"greedy,novice:error=0.5,random,greedy"}
+
+
+def test_a_rules_file_keeps_its_accents_unless_a_shell_is_to_save_it():
+    parties = ["Fées", *Rules().parties[1:], "Elves"]
+    setting = "--set", f"parties={json.dumps(parties)}"
+    invoke("rules", *setting, "--out", "r.toml")
+    assert '"Fées"' in Path("r.toml").read_text("utf-8")
+    Path("printed.toml").write_text(invoke("rules", *setting).stdout, "ascii")
+    assert load_rules("printed.toml") == load_rules("r.toml") == Rules(parties=parties)
+    assert slug("Règle imprimée + effets") == "règle-imprimée-effets"
+
+
+@pytest.mark.parametrize(
+    ("words", "french"),
+    [
+        (["study", "--gmes", "3"], "l.option --gmes n.existe pas. Vouliez-vous dire --games"),
+        (["study", "--games", "dix"], "--games attend un nombre"),
+        (["report"], "il manque DIR"),
+        (["report", "nowhere"], "ce n.est pas un dossier de résultats"),
+        (["run", "--agents", "greedy,greedy"], "donne 2 robots pour 4 joueurs"),
+        (["run", "--out", "taken"], "ce dossier contient d.autres fichiers"),
+        (["rebalance", "--free", "supply"], "écrivez RÉGLAGE=MIN..MAX"),
+    ],
+)
+def test_an_error_about_a_flag_or_a_folder_is_in_french(words, french):
+    Path("taken").mkdir()
+    Path("taken/mine.txt").touch()
+    with pytest.raises(InputError, match=french):
+        invoke(*words, "--lang", "fr")
+
+
+def test_a_read_only_disk_is_named_in_french():
+    refused = pytest.raises(RunError, match=r"écrire dans x\s: le disque est en lecture seule")
+    with language.speaking("fr"), refused, writing_to(Path("x")):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
 
 
 @pytest.fixture
@@ -167,7 +235,7 @@ def english_left(report, capsys, *names):
     markup = SETTING.sub("", html(report, REPORT, images={}, version=""))
     labels = re.findall(r'(?:title|data-label|aria-label)="([^"]*)"', markup)
     text = " ".join([text_of(markup, skipped=["code"]), *labels, *chart_texts(report), printed])
-    names = [*names, *Rules().board.names, "greedy learned novice random montecarlo rollouts ok X"]
+    names = [*names, "rollouts ok X"]
     assert text.count("\u03be") > 500
     return set(re.findall("[A-Za-z]+", text)) - set(re.findall("[A-Za-z]+", " ".join(names)))
 

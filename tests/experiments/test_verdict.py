@@ -16,7 +16,7 @@ import experiments
 from experiments.verdict.scorecard import FIGURES
 from sim import Board, District, InputError, Rules
 
-TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill"]
+TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill", "suspense"]
 QUIET = {"record": 0, "workers": 1, "progress": False}
 RING = Board(District(f"d{i}", (f"d{(i + 1) % 5}",), "Orcs", 1) for i in range(5))
 

@@ -106,7 +106,7 @@ def test_commands_name_them_unless_some_variant_gives_them_an_effect():
 
 
 TWELVE = {"effect.move.uses": 12}
-TOO_MANY = "effect.move.uses = 12 can have no effect: super_joker_uses or max_rounds is no higher."
+TOO_MANY = "effect.move.uses = 12 can have no effect: the card or the game does not last that long."
 
 
 def told(*name, **flags):
@@ -147,5 +147,5 @@ def test_a_report_warns_of_the_variant_that_is_judged():
     assert idle(results) == idle(experiments.load(results.path)) == [TOO_MANY]
     assert set(idle(experiments.load(results.path, judge="base"))) == {
         TOO_MANY,
-        "effect.ballot.cost = 1 can have no effect: super_joker is off.",
+        "effect.ballot.cost = 1 can have no effect: the Super Joker is not in play.",
     }

@@ -1,6 +1,15 @@
 """The topics of a verdict, in its order."""
 
-from experiments.verdict.topics import effects, length, parties, seats, skill, ties, vignettes
+from experiments.verdict.topics import (
+    effects,
+    length,
+    parties,
+    seats,
+    skill,
+    suspense,
+    ties,
+    vignettes,
+)
 
 TOPICS = (
     length.TOPIC,
@@ -10,4 +19,5 @@ TOPICS = (
     effects.TOPIC,
     ties.TOPIC,
     skill.TOPIC,
+    suspense.TOPIC,
 )

@@ -60,6 +60,9 @@ STRENGTH = Figure(
     names_best=True,  # nobody can weaken the strongest effect until it is known
     in_grid=later("gap {n}"),
     who=_effect,
+    better=later("a smaller gap between effects"),
+    worse=later("a wider gap between effects"),
+    trouble=later("{who} outdoes the other effects"),
 )
 USE = Figure(
     "effect_use",
@@ -72,6 +75,9 @@ USE = Figure(
     in_grid=later("{subject} {n}"),
     subject_name=_use_name,
     who=_effect,
+    better=later("more plays for {who}"),
+    worse=later("fewer plays for {who}"),
+    trouble=later("{who} is hardly ever played"),
 )
 # A player who may play an effect can also leave it, so a table that loses by it plays it badly.
 PRICE = Figure(
@@ -226,11 +232,9 @@ def net_wins_said(say: Words, case: Case, group: str, card: str) -> str:
     if not (wins := [row.value for row in rows]):
         return ""
     return say(
-        "Whoever alone holds {card} wins {wins} of games, where a fair share is {par}. That also "
-        "counts the rivals' ganging up on whoever is seen to hold a card.",
+        "Alone with {card}, a player wins {wins} of games, though rivals gang up on its holder.",
         card=card,
         wins=Unit.PERCENT.span(say, wins),
-        par=say.percent(1 / case.analysis.outline.rules(group).players),
     )
 
 
@@ -263,10 +267,10 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{f"{dials}.uses": 1}, {f"{dials}.cost": 1}, third]
 
 
-def plays(case: Case) -> dict[str, float]:
+def plays(case: Case) -> dict[str, Level]:
     """How many times each effect is played in a game, at the main table."""
     rows = (case.analysis.level(case.lead, case.variant, c) for c in SUPER_JOKER_COLUMNS)
-    return {effect: row.value for effect, row in zip(EFFECTS, rows, strict=True) if row}
+    return {effect: row for effect, row in zip(EFFECTS, rows, strict=True) if row}
 
 
 def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
@@ -282,7 +286,7 @@ def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:
         is_killed = olds[effect].is_within_limit and not news[effect].is_within_limit
         return later("The strongest effect is then hardly ever played.") if is_killed else ""
     has_risen = news[effect].lead.value > was.lead.value + USE.step
-    if has_risen and plays(after.case)[effect] <= plays(before.case)[effect]:
+    if has_risen and plays(after.case)[effect].value <= plays(before.case)[effect].value:
         return later("The rare effect is played no more than before: the others are played less.")
     return ""
 

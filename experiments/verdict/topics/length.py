@@ -42,6 +42,9 @@ ADDED = Figure(
     0.5,
     _picture,
     in_grid=later("adds {n}"),
+    better=later("less time added"),
+    worse=later("more time added"),
+    trouble=later("the game gets too long"),
 )
 WHOLE = Figure(
     "minutes",
@@ -51,6 +54,8 @@ WHOLE = Figure(
     1,
     metric="minutes",
     in_grid=later("lasts {n}"),
+    better=later("a shorter game"),
+    worse=later("a longer game"),
 )
 
 

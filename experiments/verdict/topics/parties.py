@@ -34,6 +34,9 @@ GAP = Figure(
     _picture,
     is_gap=True,
     who=party_name,
+    better=later("a smaller gap between parties"),
+    worse=later("a wider gap between parties"),
+    trouble=later("backing {who} wins too often"),
 )
 
 

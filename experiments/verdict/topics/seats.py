@@ -60,6 +60,9 @@ GAP = Figure(
     is_gap=True,
     in_grid=later("seat {n}"),
     who=_seat,
+    better=later("a smaller gap between seats"),
+    worse=later("a wider gap between seats"),
+    trouble=later("{who} wins too often"),
 )
 TURN_GAP = Figure(
     "turn_gap",
@@ -71,6 +74,9 @@ TURN_GAP = Figure(
     is_gap=True,
     in_grid=later("order {n}"),
     who=_place,
+    better=later("a smaller gap due to turn order"),
+    worse=later("a wider gap due to turn order"),
+    trouble=later("{who} wins too often"),
 )
 
 

@@ -1,9 +1,13 @@
-"""Does a good player beat beginners?"""
+"""Does a good player beat beginners, and how much do the deal and the lots decide?"""
 
+import math
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
 
 from experiments.plan.lineups import LEARNED, NOVICE, RANDOM, competent_agents
 from experiments.plan.other_games import Changes
+from experiments.stats import luck
 from experiments.stats.estimator import margin_of
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
@@ -18,6 +22,14 @@ from sim.rules import Rules
 WINS = "agent_win_rate"
 _SHARE = 0.1  # of a version's games
 _OPENINGS = {Status.OK: later("Skill pays."), Status.PROBLEM: later("Luck rules.")}
+_DRAWS = {
+    luck.ALLIES: later("the draw of the allies"),
+    luck.PARTY: later("the draw of the main party"),
+    luck.STARTER: later("the lot for who starts"),
+    luck.CARDS: later("the first cards drawn"),
+    luck.LOTS: later("the lot in a tied election"),
+    luck.CITY: later("the deal of the militants"),
+}
 
 
 def _picture(say: Words, rules: Rules, edge: Measure, threshold: float | None) -> Picture:
@@ -26,8 +38,42 @@ def _picture(say: Words, rules: Rules, edge: Measure, threshold: float | None) -
 
 
 EDGE = Figure(
-    "skill_edge", later("a good player's edge"), Unit.POINTS, 0.10, 0.02, _picture, at_least=True
+    "skill_edge",
+    later("a good player's edge"),
+    Unit.POINTS,
+    0.10,
+    0.02,
+    _picture,
+    at_least=True,
+    better=later("a greater edge for a good player"),
+    worse=later("a smaller edge for a good player"),
+    trouble=later("skill counts for too little"),
 )
+LUCK = Figure(
+    "luck",
+    later("the share of luck in the result"),
+    Unit.PERCENT,
+    None,
+    0.02,
+    in_grid=later("luck {n}"),
+    better=later("less luck"),
+    worse=later("more luck"),
+)
+
+
+def _lucks(case: Case, lineup: str) -> list[luck.Luck]:
+    """The luck at a table, or at each network of a panel."""
+    cells = case.analysis.design.cells(case.variant, lineup)
+    return list(filter(None, (luck.luck_of(case.analysis.folder, cell) for cell in cells)))
+
+
+def _luck(case: Case, lineup: str) -> Measure | None:
+    if not (found := _lucks(case, lineup)):
+        return None
+    share, games = fmean(each.share for each in found), min(each.games for each in found)
+    margin = margin_of(math.hypot(*(each.error for each in found)) / len(found), games)
+    value, low, high = (min(max(each, 0), 1) for each in (share, share - margin, share + margin))
+    return Measure(lineup, value, low, high, games)
 
 
 def _edge(case: Case, lineup: str) -> Measure | None:
@@ -47,7 +93,7 @@ def _with_networks(case: Case, edge: Measure) -> tuple[Measure, ...]:
     return replace(edge, role=Role.PANEL), *(replace(each, role=Role.NETWORK) for each in networks)
 
 
-def _checks(case: Case) -> list[Check]:
+def _skill(case: Case) -> Check:
     """Any mixed table can show that skill pays.
 
     Only a competent agent alone among weak ones can show that it does not, since two other agents
@@ -65,21 +111,46 @@ def _checks(case: Case) -> list[Check]:
             rank = RANDOM in names, is_network, not pays, not alone, is_other, -edge.low
             ranked.append((rank, edge))
     if not ranked:
-        return [check]
-    return [replace(check, measures=_with_networks(case, min(ranked, key=lambda each: each[0])[1]))]
+        return check
+    return replace(check, measures=_with_networks(case, min(ranked, key=lambda each: each[0])[1]))
+
+
+def _checks(case: Case) -> list[Check]:
+    return [_skill(case), case.check(LUCK, partial(_luck, case))]
+
+
+def _luck_sentence(say: Words, judgement: Judgement) -> str:
+    if not (check := judgement.figures.get(LUCK.key)):
+        return ""
+    if check.lead.low <= 0:
+        return say("No draw or lot is shown to sway the result.")
+    found = _lucks(judgement.case, check.lead.lineup)
+    shared = [name for name in found[0].draws if all(name in each.draws for each in found)]
+    name = max(shared, key=lambda name: sum(each.draws[name].share for each in found))
+    return say(
+        "Draws and lots decide at least {share} of the result. Most of all, {draw} takes a "
+        "player's chance from {unlucky} to {lucky}.",
+        share=check.span(say),
+        draw=say(_DRAWS[name]),
+        unlucky=say.percent(fmean(each.draws[name].unlucky for each in found)),
+        lucky=say.percent(fmean(each.draws[name].lucky for each in found)),
+    )
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:
-    if not judgement.figures:
+    return paragraph(_skill_sentence(say, judgement), _luck_sentence(say, judgement))
+
+
+def _skill_sentence(say: Words, judgement: Judgement) -> str:
+    if EDGE.key not in judgement.figures:
         return say("No good player was seated among beginners, so the worth of skill is not known.")
     check, opening = judgement.checks[0], _OPENINGS.get(judgement.status)
     edge = check.lead
     wins = say(
-        "Against {others} bots, the {agent} bot wins {wins} of games, and luck would give {fair}.",
+        "Against {others} bots, the {agent} bot wins {wins} of games.",
         others=say.all_of(agent_name(say, each) for each in edge.rates if each != edge.best),
-        agent=LEARNED if edge.role == Role.PANEL else agent_name(say, edge.best),
+        agent=agent_name(say, LEARNED if edge.role == Role.PANEL else edge.best),
         wins=Unit.PERCENT.span(say, (each.rates[each.best].value for each in check.voices)),
-        fair=say.percent(1 / judgement.case.rules.players),
     )
     return paragraph(say(opening), wins) if opening else wins
 
@@ -92,7 +163,7 @@ def _cures(judgement: Judgement) -> list[Changes]:
     return [{"goals": "open"}, {"card_faces": "up"}, {"movement_laps": 3}]
 
 
-TITLE, QUESTION = later("Skill or luck"), later("Does a good player beat beginners?")
+TITLE, QUESTION = later("Skill or luck"), later("Does a good player win, or a lucky one?")
 TOPIC = Topic(
-    "skill", TITLE, QUESTION, (EDGE,), (WINS,), _checks, _sentence, needs=_needs, cures=_cures
+    "skill", TITLE, QUESTION, (EDGE, LUCK), (WINS,), _checks, _sentence, needs=_needs, cures=_cures
 )

@@ -18,7 +18,16 @@ def _picture(say: Words, rules: Rules, share: Measure, threshold: float | None) 
 
 
 SHARE = Figure(
-    METRIC, later("the rate of shared wins"), Unit.PERCENT, 0.10, 0.01, _picture, metric=METRIC
+    METRIC,
+    later("the rate of shared wins"),
+    Unit.PERCENT,
+    0.10,
+    0.01,
+    _picture,
+    metric=METRIC,
+    better=later("fewer shared wins"),
+    worse=later("more shared wins"),
+    trouble=later("too many wins are shared"),
 )
 
 

@@ -47,6 +47,9 @@ PULL = Figure(
     0.01,
     _picture,
     at_least=True,
+    better=later("stronger vignettes"),
+    worse=later("weaker vignettes"),
+    trouble=later("the vignettes hardly matter"),
 )
 
 
@@ -106,14 +109,21 @@ def _backer_gain(case: Case, sign: int) -> tuple[float, float]:
 def _backers(say: Words, case: Case) -> str:
     gains = {sign: _backer_gain(case, sign) for sign in _SIGNS.values()}
     clear = [
-        say("{gain} points for each {value}", gain=say.number(gain, 1, True), value=f"{sign:+}")
+        say(
+            "{gain} for each {value}",
+            gain=Unit.POINTS.written(say, say.number(gain, 1, True), short=True),
+            value=f"{sign:+}",
+        )
         for sign, (gain, margin) in gains.items()
         if abs(gain) > margin
     ]
     if clear:
         return say("Its backer's chance of winning moves by {gains}.", gains=say.all_of(clear))
     most = say.number(max(abs(gain) + margin for gain, margin in gains.values()), 1)
-    return say("Each moves its backer's chance of winning by {n} points at most.", n=most)
+    return say(
+        "Each moves its backer's chance of winning by {n} at most.",
+        n=Unit.POINTS.written(say, most, short=True),
+    )
 
 
 def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
@@ -123,9 +133,11 @@ def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
         yield say("The vignettes hardly matter.")
     if check.range:
         yield say("A vignette sways its district by {range}.", range=check.span(say))
-    for side in filter(rates.__contains__, _SIGNS):
+    for place, side in enumerate(filter(rates.__contains__, _SIGNS)):
         before, after = say.percents(rates[_WITHOUT[side]].value, rates[side].value)
-        if before == after:
+        if place and before != after:
+            sentence = later("With a {value}, it goes from {a} to {b}.")
+        elif before == after:
             sentence = later(
                 "With a {value}, a party's chance of holding the district stays at {a}."
             )
