@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := build/installed
+UNTEMPLATED := sed -e '/{%/d' -e 's/{{.*}}/null/'
+CITY := $(wildcard experiments/watching/templates/city*.js)
 
-.PHONY: study test compiled quick checked installed manual lint bench lab docs words transcripts
+.PHONY: study test compiled quick checked installed manual lint lint-scripts bench lab docs words transcripts
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -40,6 +42,13 @@ lint: .venv/has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A page's scripts share their names, so each page's are checked as one file. It needs Node.js.
+lint-scripts:
+	mkdir -p build/scripts
+	$(UNTEMPLATED) $(CITY) experiments/watching/templates/viewer.js > build/scripts/viewer.js
+	$(UNTEMPLATED) $(CITY) experiments/studio/templates/*.js > build/scripts/studio.js
+	npx --yes oxlint@1.14.0 --config .oxlintrc.json --deny-warnings --no-ignore build/scripts/*.js
+
 bench: .venv/has-bench
 	$(BIN)/caid bench $(ARGS)
 
@@ -49,7 +58,7 @@ lab: .venv/has-notebooks
 # Collects the messages, and adds any new ones to each language's file.
 words: .venv/has-core
 	PYTHONPATH=docs $(BIN)/pybabel -q extract -F pyproject.toml -k say -k later -k lazily -k plural:1,2 \
-		-k InputError -k RunError -k unknown --no-location \
+		-k InputError -k RunError -k AnotherExperiment -k unknown --no-location \
 		--omit-header --sort-by-file -o .venv/messages.pot sim agents experiments
 	for file in sim/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
 		-o $$file -l $$(basename $$file .po) -N --ignore-pot-creation-date --ignore-obsolete -w 100; done

@@ -58,7 +58,8 @@ class Candidate:
         total = self.cards + self.vignette
         is_floored = total * self.militants != self.score
         floor = say(" (a negative total counts as 0)") if is_floored else ""
-        return f"{self.party}: ({self.cards}{vignette}) x {self.militants} = {self.score}{floor}"
+        party = say("{party}:").format(party=self.party)
+        return f"{party} ({self.cards}{vignette}) x {self.militants} = {self.score}{floor}"
 
 
 @dataclass(frozen=True)

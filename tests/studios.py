@@ -43,6 +43,12 @@ class Served:
     def ask(self, what, /, **body):
         return json.loads(self.request(f"/{self.token}/{what}", json.dumps(body))[1])
 
+    def edit(self, what, /, **body):
+        return self.ask(what, state=self.ask("status")["state"], **body)
+
+    def deal(self, **body):
+        return self.edit("deal", leaving=self.ask("table").get("position", ""), **body)
+
     def close(self):
         self.process.kill()
         self.process.wait()

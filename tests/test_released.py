@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -171,12 +172,10 @@ def test_a_rebalancing_keeps_its_rules_file_and_its_confirming_games():
 def test_a_studio_keeps_its_versions_its_map_its_results_and_its_game():
     shutil.copytree(RELEASED / "studio-2", "old")
     versions = Versions(Path("old/studio.toml"))
-    idea = versions["My idea"]
+    idea = versions.rules["My idea"]
     assert idea.board.district("Faubourg").points == 2 and idea.card_laps == 1
     assert sim.load_rules("old/rules-my-idea-1.toml") == idea
-    grid = findings.grid(Words(), versions)
-    assert [row.version.label for row in grid.rows] == ["As printed", "My idea"]
-    assert all(row.version.judged.figures for row in grid.rows)
+    assert findings.other_reports(versions.path) == sorted(os.listdir("old/results"))
     table = Table(versions.path)
     assert table.game.rules == idea and table.shown(Words())["can_undo"]
     for folder in sorted(Path("old/results").iterdir()):

@@ -1,15 +1,18 @@
 """What `caid study` does, and what `--dry-run` says that it would, as Python calls."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from agents.bots import bots_not_run
+from agents.options import STYLES
 from agents.spec import parse_agent
-from experiments.command import takes
+from experiments.command import command, takes
 from experiments.options import StudyOptions
+from experiments.plan.details import Practice
 from experiments.plan.first_look import first_look
 from experiments.plan.lineups import LEARNED
 from experiments.plan.model import Design
@@ -27,12 +30,14 @@ from experiments.running.planner import Planner, planning
 from experiments.running.roster import Roster
 from experiments.running.runner import Runner
 from experiments.storage.choices import Choices
-from experiments.storage.claiming import check_usable, stored_manifest
+from experiments.storage.claiming import check_usable, difference, stored_manifest
 from experiments.storage.naming import folder_for
 from experiments.storage.request import RulesRequest, parse_lineups
+from experiments.storage.revising import revise
 from experiments.storage.store import Store
 from experiments.studies import SHIPPED, from_file
 from experiments.training.adapting import Adapting, adapted, for_practice
+from experiments.verdict.companions import with_companions
 from sim.advice import warn_of_settings
 from sim.errors import InputError, unknown, whole_number
 from sim.files.paths import user_path
@@ -114,6 +119,11 @@ class _Asked:
     def budgeted(self, plan: Plan) -> Plan:
         return first_look(plan) if self.quick else plan
 
+    def practice(self, done: Sequence[Practice]) -> Forecast:
+        """The most that the networks may still have to practise."""
+        to_do = self.adapting.to_do(done) if self.adapting and not self.quick else []
+        return {Step.PRACTICE: [stages.foreseen() for _, stages in to_do]}
+
     def forecast(self, plan: Plan, choices: Choices, roster: Roster) -> Forecast:
         """Of all that is still to come for this plan, after any practice."""
         forecast: Forecast = {}
@@ -149,17 +159,34 @@ def _practised(planner: Planner, plan: Plan, adapting: Adapting) -> Plan:
     return replace(plan, design=_keeping(design, played), lineups=lineups)
 
 
-@takes(StudyOptions)
-def study(options: StudyOptions) -> Results:
-    """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
+def of_scripts(design: Design) -> Design:
+    """A design with only those of its lineups that are scripts, which play in no time."""
+    lineups = {
+        label: seats
+        for label, seats in design.lineups.items()
+        if all(agent["name"] in STYLES for agent in seats)
+    }
+    games = {cell: count for cell, count in design.games.items() if cell.lineup in lineups}
+    return replace(design, lineups=lineups, games=games)
 
-    `variants`, `sweep` and `grid` are dicts like a study file's tables.
-    `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
-    `precision` maps metrics to half-widths. `quick` plays only the first games, for a
-    provisional verdict. Under changed rules `learned` practises first, for at most `adapt` games,
-    unless `agents` are named. See `run` and `report` for the rest.
-    """
-    runner, asked = Runner(options.workers, options.scheduler, options.progress), _Asked(options)
+
+def _play_scripts(planner: Planner, asked: _Asked) -> None:
+    """Play the scripts' games and their companions, which give each version its first figures."""
+    scripts = of_scripts(asked.plan.design)
+    if scripts.games and scripts.games != asked.plan.design.games:
+        stored = planner.store.design
+        design = replace(
+            stored, lineups=stored.lineups | scripts.lineups, games=stored.games | scripts.games
+        )
+        planner.play_study(
+            Plan(design, {each: asked.plan.lineups[each] for each in scripts.lineups})
+        )
+        versions = asked.kind.compared(scripts.outline)
+        planner.play(with_companions(scripts, versions, scripts.games))
+
+
+def _played(options: StudyOptions, asked: _Asked, scripts_first: bool = False) -> Results:
+    runner = Runner(options.workers, options.scheduler, options.progress)
     flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
     has_file = bool(options.name) and not asked.kind.propose
     choices = for_plan(asked.plan, asked.request, flags, asked.path, has_file)
@@ -168,8 +195,12 @@ def study(options: StudyOptions) -> Results:
     if asked.quick and not (stored and stored.design.outline.details.practices):
         adapting = None  # a first look waits for no practice
     plan = asked.budgeted(asked.plan)
-    opening = _before_its_games(asked) if adapting or asked.precision else plan
+    opening = _before_its_games(asked) if adapting or asked.precision or scripts_first else plan
     with planning(runner, opening, asked.path, choices) as planner:
+        if scripts_first:
+            practice = asked.practice(planner.store.design.outline.details.practices)
+            planner.expect(practice | asked.forecast(plan, choices, planner.roster))
+            _play_scripts(planner, asked)
         if adapting:
             planner.expect(asked.forecast(plan, choices, planner.roster))
             plan = asked.budgeted(_practised(planner, asked.plan, adapting))
@@ -181,6 +212,34 @@ def study(options: StudyOptions) -> Results:
         results = Results(complete(planner, asked.kind, choices))
     results._publish(runner)
     return results
+
+
+@takes(StudyOptions)
+def study(options: StudyOptions) -> Results:
+    """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
+
+    `variants`, `sweep` and `grid` are dicts like a study file's tables.
+    `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
+    `precision` maps metrics to half-widths. `quick` plays only the first games, for a
+    provisional verdict. Under changed rules `learned` practises first, for at most `adapt` games,
+    unless `agents` are named. See `run` and `report` for the rest.
+    """
+    return _played(options, _Asked(options))
+
+
+@command
+def revised_study(options: StudyOptions) -> Results:
+    """As `study`, for a study file that is edited and watched while its one folder fills.
+
+    The folder follows variants that were changed or removed, and the scripts play first.
+    """
+    asked = _Asked(options)
+    stored, design = stored_manifest(asked.path), asked.plan.design
+    if stored and stored.design.engine_version == design.engine_version:
+        kept = stored.design
+        fits = not difference(kept, _keeping(design, kept) if asked.adapting else design)
+        revise(asked.path, kept, design, keeps_its_cells=fits)
+    return _played(options, asked, scripts_first=True)
 
 
 @takes(StudyOptions)
@@ -197,10 +256,7 @@ def dry_run(options: StudyOptions) -> pd.DataFrame:
     plan, flags = asked.budgeted(asked.plan), Flags(options.lang, options.thresholds, options.judge)
     choices, roster = flags.over(Choices(), plan.design.outline), Roster(asked.path, plan.agents)
     asked.warn(choices)
-    forecast: Forecast = {}
-    if asked.adapting and not asked.quick:
-        forecast[Step.PRACTICE] = [stages.foreseen() for _, stages in asked.adapting.to_do([])]
-    forecast |= foresee(plan, asked.kind, choices, roster)
+    forecast = asked.practice([]) | foresee(plan, asked.kind, choices, roster)
     store, work = Store.new(asked.path, plan.design), []
     for cell, games in plan.wanted.items():
         rules = plan.design.outline.variants[cell.variant]

@@ -23,6 +23,7 @@ from experiments.running.delays import Notices
 from experiments.running.pool import Failed, Pool, Task
 from experiments.storage.audit import samples, table_mismatch
 from experiments.storage.bot_data import BotData
+from experiments.storage.claiming import AnotherExperiment
 from experiments.storage.store import Store
 from sim.errors import InputError, InputWarning
 from sim.language import say
@@ -55,7 +56,7 @@ class SameBots:
 
     def _check_files(self, pool: Pool) -> None:
         if change := next(itertools.chain(*_results(self.data.checks(), pool)), None):
-            raise InputError(
+            raise AnotherExperiment(
                 "{folder}: holds a different experiment: {file}, which the bot {bot} reads, has "
                 "changed. Nothing was changed, and `caid report` still reads the folder. Put the "
                 "file back, or play the new games into another folder.",
@@ -84,7 +85,7 @@ class SameBots:
                 continue
             where = {"folder": self._store.path, "lineup": lineup.label, "game": mismatch.game}
             if _repeats(chunk, done, pool):
-                raise InputError(
+                raise AnotherExperiment(
                     "{folder}: holds a different experiment: game {game} of lineup {lineup} now "
                     "comes out differently, so a bot has changed, or something that it depends on, "
                     "such as an environment variable or a library. Nothing was changed, and `caid "

@@ -21,6 +21,10 @@ from sim.language import say
 _LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
 
 
+class AnotherExperiment(InputError):
+    """A folder's games cannot be mixed with those that are asked for."""
+
+
 def check_no_file_in_the_way(path: Path) -> None:
     if any(each.exists() and not each.is_dir() for each in (path, *path.parents)):
         raise InputError("--out {path}: a file is in the way. Name a folder.", path=path)
@@ -42,7 +46,7 @@ def stored_manifest(path: Path) -> Manifest | None:
 
 
 def another_experiment(path: Path, reason: str) -> InputError:
-    return InputError(
+    return AnotherExperiment(
         "{path}: holds a different experiment: {reason}. Nothing was changed, and `caid report` "
         "still reads it. Play the new games into another folder.",
         path=path,

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -63,6 +64,8 @@ def _staged(contents: Contents, durable: bool) -> Iterator[dict[Path, Path]]:
         for path, data in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with hidden[path].open("wb") as file:
+                with contextlib.suppress(OSError):  # a file that is replaced keeps its mode
+                    shutil.copymode(path, hidden[path])
                 file.writelines([data] if isinstance(data, bytes) else data)
                 if durable:
                     file.flush()

@@ -1,21 +1,24 @@
-"""The form of versions, made from the settings' declarations."""
+"""A control for each setting, made from its declaration, and what a filled one stands for."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
+from experiments.studio.editing import Edit, fitting
 from experiments.words.in_force import Source, source_of
-from experiments.words.names import EFFECT_LABELS
+from experiments.words.names import EFFECT_LABELS, party_label
 from experiments.words.rules import rule
 from experiments.words.say import Words, capital
-from sim import Board, District, InputError, Rules
-from sim.advice import idle_settings
+from sim import InputError, Rules
+from sim.advice import why_idle
 from sim.declared.city import City
 from sim.declared.elections import Elections
 from sim.declared.ending import Ending
-from sim.files.rules_file import parse_value, parse_values, toml_value
+from sim.kernels.layout import FOR_GOOD
+from sim.limits import MAX_CARD_DECK, MAX_CARDS, MAX_PARTIES, MAX_VALUE
 from sim.messages import later
 from sim.rules import CARD_KEYS
+from sim.text import clean_name, fold
 
 GROUPS = {
     later("The card and the vignettes"): ("opinion", *CARD_KEYS),
@@ -23,75 +26,164 @@ GROUPS = {
     later("The elections"): tuple(Elections.model_fields),
     later("The end of the game"): tuple(Ending.model_fields),
 }
-_ABOUT, _USUAL = Rules.about(), Rules()
+CARDS = {str(value): f"{value:+}" for value in range(-MAX_VALUE, MAX_VALUE + 1)}
+COPIES = {str(count): str(count) for count in range(1, MAX_CARD_DECK + 1)}
+_ABOUT = Rules.about()
+_MOST_ROWS = {"parties": MAX_PARTIES, "hand": MAX_CARDS, "card_deck": len(CARDS)}
 
 
-class Field(NamedTuple):
-    """One setting of one version."""
-
-    text: str  # as it is typed
-    choices: dict[str, str]  # by their text, if it is one of a few
-    bounds: tuple[float, float] | None
-    sentence: str
+class Control(NamedTuple):
+    key: str
+    kind: str  # choice, number, ticks, board, parties, hand or card_deck
+    heading: str
+    words: tuple[str, str]  # the rule's sentence, before and after the place of a number
+    options: dict[str, str]  # the label of each value that can be picked
+    values: Sequence[Any]  # those that are picked, or the rows of a list
+    can_grow: bool
     source: Source
-    idle: str
-
-
-def _is_a_list(key: str) -> bool:
-    return not (key == "board" or isinstance(getattr(_USUAL, key), int | str))
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, tuple):
-        return "" if value is None else toml_value(value)
-    is_plain = all(isinstance(each, str) and parse_values(each) == [each] for each in value)
-    return ", ".join(value if is_plain else map(toml_value, value))
+    idle: str  # why it has no effect, if it has none
 
 
 def heading(say: Words, key: str) -> str:
-    meaning = capital(format(_ABOUT[key].meaning))
+    meaning = capital(format(_ABOUT[key].meaning)).partition(";")[0].strip()
     return f"{say(EFFECT_LABELS[key.split('.')[1]])} \u2014 {meaning}" if "." in key else meaning
 
 
-def fields(say: Words, rules: Rules) -> Iterator[tuple[str, Field]]:
-    idle = idle_settings(rules)
-    for key in (key for keys in GROUPS.values() for key in keys):
-        about, value, choices = _ABOUT[key], getattr(rules, key), {}
-        if isinstance(value, bool | str):
-            choices = {_text(each): str(say(words)) for each, words in about.says.items()}
-        text = "" if key == "board" else _text(value)
-        reason = say("No effect: {reason}.", reason=format(idle[key])) if key in idle else ""
-        source = source_of(rules, key)
-        yield key, Field(text, choices, about.bounds, rule(say, rules, key), source, reason)
+def _numbers(say: Words, rules: Rules, key: str) -> dict[str, str]:
+    """Only those that fit the other rules."""
+    about = _ABOUT[key]
+    assert about.bounds
+    low, high = {
+        "players": (2, len(rules.parties)),
+        "starting_militants": (0, rules.supply),
+        "supply": (rules.starting_militants, about.bounds[1]),
+    }.get(key, about.bounds)
+    labels = {str(number): str(number) for number in range(int(low), int(high) + 1)}
+    if about.is_limit:
+        labels["0"] = say("no limit")
+    if key.endswith(".rest"):
+        labels[str(FOR_GOOD)] = say("for good")
+    return labels
 
 
-def typed(rules: Rules, key: str, text: str) -> dict[str, Any]:
-    """The changes that a field stands for. A board is never named, since it would be a file."""
+def control(say: Words, rules: Rules, key: str, stated: Collection[str] = ()) -> Control:
+    """A guess of ours that is `stated` has been confirmed, so it is the designer's."""
+    value, sentence = getattr(rules, key), rule(say, rules, key)
+    kind, words, options, values = key, (str(sentence), ""), dict[str, str](), [str(value)]
+    if isinstance(value, bool | str):
+        kind, words = "choice", ("", "")
+        options = {str(each): str(say(said)) for each, said in _ABOUT[key].says.items()}
+    elif isinstance(value, int):
+        kind, options = "number", _numbers(say, rules, key)
+        before, *after = re.split(rf"(?<!\d){value}(?!\d)", sentence, maxsplit=1)
+        words = before, "".join(after)
+    elif key == "super_joker_effects":
+        kind, words, values = "ticks", (heading(say, key), ""), list(value)
+        options = {name: say(label) for name, label in EFFECT_LABELS.items()}
+    elif key == "super_joker_seats":
+        seats = range(1, rules.players + 1)
+        kind, words = "ticks", (heading(say, key), "")
+        values = list(map(str, seats if value is None else value))
+        options = {str(seat): say("Seat {seat}", seat=seat) for seat in seats}
+    elif key == "parties":
+        words, values = (say("The parties"), ""), [party_label(say, rules, each) for each in value]
+    elif key != "board":
+        values = list(value)
+    source, reason = source_of(rules, key), why_idle(rules, key)
+    return Control(
+        key,
+        kind,
+        heading(say, key),
+        words,
+        options,
+        values,
+        len(values) < _MOST_ROWS.get(key, 0),
+        Source.REPLACED if source == Source.ASSUMED and key in stated else source,
+        say("No effect: {reason}.", reason=format(reason)) if reason else "",
+    )
+
+
+def _with_players(rules: Rules, players: int) -> Rules:
+    """Where every seat has the card, so does a new one."""
+    seats = rules.super_joker_seats
+    kept = [seat for seat in seats or () if seat <= players]
+    is_every_seat = seats is None or len(seats) == rules.players
+    return fitting(
+        rules, {"players": players, "super_joker_seats": None if is_every_seat else kept}
+    )
+
+
+def _with_parties(rules: Rules, names: Sequence[str | None]) -> Rules:
+    """Each party gets the name in its place and keeps its vignettes. One that gets None goes."""
+    parties = [name for name in names if name]
+    if len(set(map(fold, parties))) < len(parties):
+        raise InputError("Two parties cannot have the same name.")
+    if len(parties) < rules.players:
+        raise InputError("Each player needs a party. Take a player away first.")
+    new = dict(zip(rules.parties, names, strict=False))
+    kept = {name: (new[p], n) for name, (p, n) in rules.board.vignettes.items() if new[p]}
+    board = rules.board.with_vignettes(kept)  # type: ignore[arg-type]
+    return fitting(rules, {"parties": parties, "board": board})
+
+
+def _parties(say: Words, old: Rules, typed: list[str], add: bool, drop: int | None) -> Edit:
+    names: list[str | None] = [clean_name(each, say("A party")) for each in typed]
+    shown = [party_label(say, old, each) for each in old.parties]
+    if len(names) != len(shown):
+        raise InputError("the form has no such field.")
+    if names == shown and not add:  # our placeholders stay so, in any language
+        names = list(old.parties)
+    names += [say("Party {n}", n=len(names) + 1)] if add else []
+    return lambda rules: _with_parties(
+        rules, [None if i == drop else n for i, n in enumerate(names)]
+    )
+
+
+def _rows(key: str, numbers: list[int], add: bool, drop: int | None) -> list[Any]:
+    rows: list[Any] = (
+        numbers if key == "hand" else [numbers[i : i + 2] for i in range(0, len(numbers), 2)]
+    )
+    rows += [1 if key == "hand" else [1, 10]] if add else []
+    return [row for place, row in enumerate(rows) if place != drop]
+
+
+def filled(say: Words, old: Rules, key: str, typed: list[str], add: bool, drop: int | None) -> Edit:
+    """The edit that a control's values stand for. A list may gain a row, or `drop` one."""
     if key == "board" or not any(key in keys for keys in GROUPS.values()):
         raise InputError("the form has no such field.")
-    value = parse_values(text) if _is_a_list(key) else parse_value(text.strip())
-    if value == [] and getattr(_USUAL, key) is None:
+    if key == "parties":
+        return _parties(say, old, typed, add, drop)
+    now = getattr(old, key)
+    parse: Callable[[str], Any] = (
+        str if key == "super_joker_effects" or isinstance(now, str) else int
+    )
+    try:
+        values = [each == "True" if isinstance(now, bool) else parse(each) for each in typed]
+        value: Any = values
+        if isinstance(now, int | str):
+            (value,) = values
+    except ValueError:
+        raise InputError("the form has no such field.") from None
+    if key == "players":
+        return lambda rules: _with_players(rules, value)
+    if key in ("hand", "card_deck"):
+        value = _rows(key, values, add, drop)
+    if key == "super_joker_seats" and len(values) in (0, old.players):
         value = None
-    if key != "parties" or not all(isinstance(each, str) for each in value):
-        return {key: value}
-    # A party that is renamed keeps its vignettes, and one that goes loses them.
-    names = {each: each for each in rules.parties if each in value}
-    if len(value) == len(rules.parties):
-        names = dict(zip(rules.parties, value, strict=True)) | names
-    kept = {d: (names[p], n) for d, (p, n) in rules.board.vignettes.items() if p in names}
-    return {key: value, "board": rules.board.with_vignettes(kept)}
+    return lambda rules: fitting(rules, {key: value})
 
 
-def with_district(board: Board, old: str | None, new: District | None) -> Board:
-    """One district is edited, or added if there is no `old`, or removed if there is no `new`."""
-    districts = []
-    for each in board.districts:
-        if each.name != old:
-            near = tuple(name for name in each.neighbours if name != old)
-            districts.append(replace(each, neighbours=near, row=None))
-        elif new:
-            districts.append(replace(new, x=each.x, y=each.y))
-    if new and old is None:
-        # It has no place, so the whole map is laid out again.
-        districts = [replace(each, x=None, y=None) for each in (*districts, new)]
-    return Board(districts)
+def first_change(rules: Rules, key: str) -> Edit:
+    """A change to start from: another value that is worth trying, or else the rule as it is."""
+    if not any(key in keys for keys in GROUPS.values()):
+        raise InputError("the form has no such field.")
+    now, about = getattr(rules, key), _ABOUT[key]
+    others = about.other_values(now, plausible=True) if isinstance(now, int | str) else []
+    others += [not now] if isinstance(now, bool) else [now + 1] if isinstance(now, int) else []
+    for value in others:
+        try:
+            changed = rules.replace(**{key: value})
+        except InputError:
+            continue
+        return lambda _: changed
+    return lambda same: same

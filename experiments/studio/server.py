@@ -2,12 +2,13 @@
 
 import contextlib
 import inspect
+import re
 import secrets
 import socket
 import threading
 import traceback
-import webbrowser
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +33,10 @@ from experiments.plan.lineups import LEARNED
 from experiments.running.runner import Runner
 from experiments.running.warm import compiling, warm
 from experiments.storage.files import writing_to
+from experiments.studio import browser
 from experiments.studio.requests import Editing, Judging, Playing, Requests, html
-from experiments.studio.runs import Runs, own_file
+from experiments.studio.runs import Runs
+from experiments.studio.study_text import own_file
 from experiments.studio.versions import Versions, start_file
 from sim import Game
 from sim.errors import InputError, reason_of, whole_number
@@ -42,6 +45,8 @@ from sim.language import language, languages, say, speaking
 from sim.limits import MAX_FILE_BYTES
 
 _LOOPBACK = "127.0.0.1"
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")  # ssh may forward any port
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _MOST_BYTES = 2 * MAX_FILE_BYTES  # a file grows by a third on its way
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -49,15 +54,15 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     # Only the page itself may speak to the server. A report gets an origin of its own.
-    "Content-Security-Policy": "sandbox allow-scripts allow-modals",
+    "Content-Security-Policy": "sandbox allow-scripts allow-modals allow-downloads",
 }
 
 
 class Studio:
-    def __init__(self, study_file: Path, runs: Runs, port: int) -> None:
+    def __init__(self, study_file: Path, runs: Runs) -> None:
         self.token, self._language = secrets.token_urlsafe(24), language()
-        self._hosts = {f"{name}:{port}" for name in (_LOOPBACK, "localhost")}
-        editing, self.playing = Editing(study_file, runs), Playing(study_file, runs)
+        self._editing = editing = Editing(study_file, runs)
+        self.playing = Playing(study_file, runs)
         self._requests = {
             name: (owner, validate_call(method))
             for owner in (editing, Judging(study_file, runs, editing), self.playing)
@@ -68,6 +73,8 @@ class Studio:
         routes = [
             Route("/", self._page),
             Route(f"/{self.token}/replay", self._replay),
+            Route(f"/{self.token}/rules", self._rule_page),
+            Route(f"/{self.token}/sheet", self._sheet),
             Route(f"/{self.token}/{{name}}", self._answer, methods=["POST"]),
             Mount(f"/{self.token}/results", files),
         ]
@@ -76,7 +83,7 @@ class Studio:
 
     async def _guard(self, request: Request, answer: RequestResponseEndpoint) -> Response:
         host, origin = request.headers.get("host"), request.headers.get("origin")
-        if host not in self._hosts or origin not in (None, f"http://{host}"):
+        if not _OWN_HOST.fullmatch(host or "") or origin not in (None, f"http://{host}"):
             return PlainTextResponse("This server answers only its own page.", 403)
         token = request.scope["path"].split("/")[1] or request.query_params.get("token", "")
         if not secrets.compare_digest(token.encode(errors="replace"), self.token.encode()):
@@ -100,12 +107,30 @@ class Studio:
             page = html("studio.html", token=self.token, nonce=nonce, languages=languages())
         return HTMLResponse(page, headers={"Content-Security-Policy": policy})
 
-    def _replay(self, request: Request) -> Response:
-        with self._speaking(request), self.playing._lock:
+    def _file(
+        self, request: Request, make: Callable[[], bytes], kind: str = "text/html"
+    ) -> Response:
+        with self._speaking(request):
             try:
-                return HTMLResponse(self.playing._replay())
+                return Response(make(), media_type=kind)
             except InputError as error:
                 return PlainTextResponse(str(error), 400)
+
+    def _replay(self, request: Request) -> Response:
+        with self.playing._lock:
+            return self._file(request, self.playing._replay)
+
+    def _rule_page(self, request: Request) -> Response:
+        """That of a version, or else that of the game at the table."""
+        name = request.query_params.get("name")
+        with self.playing._lock:  # charts are drawn one at a time
+            make = partial(self._editing._rule_page, name) if name else self.playing._rule_page
+            return self._file(request, make)
+
+    def _sheet(self, request: Request) -> Response:
+        version = request.query_params.get("version", "")
+        place = int(version) if re.fullmatch("[0-9]{1,3}", version) else -1
+        return self._file(request, partial(self._editing._sheet, place), _WORKBOOK)
 
     async def _answer(self, request: Request) -> Response:
         if (found := self._requests.get(request.path_params["name"])) is None:
@@ -125,8 +150,10 @@ def _call(owner: Requests, method: Callable[..., Any], arguments: dict[str, Any]
     try:
         with owner._lock:
             return JSONResponse(method(owner, **arguments) or {})
-    except (InputError, RunError, BotError, ValidationError) as error:
+    except (InputError, RunError, BotError) as error:
         return JSONResponse({"error": str(error)}, 400)
+    except ValidationError:
+        return JSONResponse({"error": say("the form has no such field.")}, 400)
     except Exception:
         traceback.print_exc()
         return JSONResponse({"error": say("Something went wrong. The terminal says what.")}, 500)
@@ -147,8 +174,9 @@ def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> No
     with contextlib.ExitStack() as stack:
         with writing_to(path.parent):
             (path.parent / "results").mkdir(exist_ok=True)
+            lock = filelock.FileLock(own_file(path.resolve(), "lock"))  # under any of its names
             try:
-                stack.enter_context(filelock.FileLock(own_file(path, "lock")).acquire(timeout=1))
+                stack.enter_context(lock.acquire(timeout=1))
             except filelock.Timeout:
                 raise InputError("{path}: another studio has it open.", path=path) from None
         try:
@@ -159,13 +187,12 @@ def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> No
             ) from None
         port, runs = listener.getsockname()[1], Runs(path, workers)
         stack.callback(runs.close)
-        studio = Studio(path, runs, port)
+        studio = Studio(path, runs)
         print(address := f"http://{_LOOPBACK}:{port}/?token={studio.token}", flush=True)
         tell(say("Your versions are kept in {path}. Ctrl-C closes the studio.", path=path))
-        if runs.stored.running:
-            runs.start(language())
+        runs.resume(language())
         threading.Thread(target=_load_the_bots, args=[studio.playing], daemon=True).start()
         if opens_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            stack.enter_context(browser.opened(address))
         config = uvicorn.Config(studio.app, log_level="warning", timeout_graceful_shutdown=1)
         uvicorn.Server(config).run([listener])

@@ -1,31 +1,32 @@
-"""The versions of a study file, and edits to them. The file is all the state that there is."""
+"""The versions of a study file, as the studio shows them."""
 
+import copy
 import hashlib
 import itertools
-import os
-from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from agents.bots import bots_not_run
-from experiments.plan.model import Outline
+from experiments.plan.layouts import POINTS
+from experiments.plan.plan import Proposal
 from experiments.plan.study_file import study_of
-from experiments.storage.files import write_files, writing_to
-from experiments.storage.naming import slug
+from experiments.studio.study_text import StudyText
 from experiments.words.rules import changed_keys
-from sim import Board, InputError, Rules
-from sim.declared.dials import TABLE, flattened
-from sim.files.board_file import board_bytes, default_board
-from sim.files.paths import write_new
-from sim.files.rules_file import rules_toml
+from sim import InputError, Rules
+from sim.declared.dials import flattened
+from sim.files.paths import user_path, write_new
+from sim.files.rules_file import from_table, read_settings, resolve
+from sim.files.toml_editing import rewritten
 from sim.files.toml_file import read_toml
 from sim.language import say
-from sim.text import clean_name, decode, read_bytes
+from sim.text import tidy
 
 _MOST_VERSIONS = 40
+_SETTINGS = set(Rules.model_fields) - {"seconds"}
+BASE = "base"  # the baseline of a file that names none
+
+Raw = dict[str, Any]  # a study file, as TOML parses it
 
 
 def start_file(path: Path) -> None:
@@ -35,121 +36,109 @@ def start_file(path: Path) -> None:
         "rules": {"opinion": True, "super_joker": True},
         "variants": {first: {}, second: {}},
     }
-    write_new({path: tomlkit.dumps(study).encode()})
+    write_new({path: rewritten("", study).replace("[variants]\n\n", "").encode()})
+
+
+def differing(before: Rules, after: Rules) -> list[str]:
+    """The settings that differ. A list of all the seats is the same as no list."""
+
+    def plain(rules: Rules) -> Rules:
+        is_every_seat = len(rules.super_joker_seats or ()) == rules.players
+        return rules.replace(super_joker_seats=None) if is_every_seat else rules
+
+    keys = changed_keys(plain(before), plain(after))
+    return list(dict.fromkeys("board" if key == POINTS else key for key in keys))
 
 
 class Versions:
-    """The file as it is now. Each edit saves it with its comments, or changes nothing."""
+    """Those of the file as it is now, or of what it would be if it parsed as `raw`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.folder, self.raw = path, path.parent, read_toml(path)
+    def __init__(self, path: Path, raw: Raw | None = None) -> None:
+        self.path, self.folder, self.file = path, path.parent, StudyText(path)
+        self.raw = read_toml(path) if raw is None else raw
         try:
-            outline = self._outline(self.raw)
+            self.proposal = outline_of = self._proposal(self.raw)
+            # A file that plays several table sizes is edited at the first of them.
+            if isinstance(sizes := self.raw.get("players"), list) and sizes[1:]:
+                outline_of = self._proposal(self.raw | {"players": sizes[0]})
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+        outline = outline_of.outline
         self.rules = {name: outline.variants[name] for name in outline.ungrouped()}
-        self.baseline = (
-            outline.baseline if outline.baseline in self.rules else next(iter(self.rules))
-        )
-
-    def _outline(self, raw: dict[str, Any]) -> Outline:
-        with bots_not_run():
-            outline = study_of(raw, self.path, [], []).outline
-        if not 0 < len(outline.ungrouped()) <= _MOST_VERSIONS:
+        self.taken = {*outline.variants, *outline.groups}
+        if not 0 < len(self.rules) <= _MOST_VERSIONS:
             raise InputError("the studio shows 1 to {n} versions.", n=_MOST_VERSIONS)
-        return outline
+        self.baseline = next(iter(self.rules))
 
-    def __getitem__(self, name: str) -> Rules:
-        if name not in self.rules:
-            raise InputError("there is no version “{name}” any more. Reload the page.", name=name)
-        return self.rules[name]
-
-    def is_editable(self, name: str) -> bool:
-        """One that a sweep or a grid makes has no table of its own."""
-        return name in self.raw.get("variants", {}) or name == "base"
+    def _proposal(self, raw: Raw) -> Proposal:
+        with bots_not_run():
+            return study_of(copy.deepcopy(raw), self.path, [], [])
 
     @cached_property
-    def _document(self) -> Any:
-        return tomlkit.parse(decode(read_bytes(self.path), self.path))
+    def state(self) -> str:
+        """It changes with the file, and with any board or rules file that it names."""
+        return hashlib.sha256(self.file.data + self.experiment.encode()).hexdigest()[:16]
+
+    @cached_property
+    def experiment(self) -> str:
+        """It changes with what the file asks to be played, and not with its comments."""
+        outline, asked = (
+            self.proposal.outline,
+            [self.raw.get(k) for k in ("agents", "games", "seed")],
+        )
+        return repr([outline.variants, outline.comparisons, *asked])
 
     @property
-    def _variants(self) -> Any:
-        return self._document.setdefault("variants", tomlkit.table(is_super_table=True))
+    def bots(self) -> set[str]:
+        """The labels of the Python bots that the file names."""
+        return {a.label for lineup, _ in self.proposal.lineups for a in lineup.agents if a.bot}
 
-    def _editable(self, name: str) -> Rules:
-        """Its rules. From now on it has a table, even if it is the base."""
-        rules = self[name]
-        if not self.is_editable(name):
-            raise InputError("“{name}” comes from a sweep or a grid. Edit a copy.", name=name)
-        self._variants.setdefault(name, {})
-        return rules
+    @property
+    def reference(self) -> Rules:
+        return self.rules[self.baseline]
 
-    def _save(self) -> None:
-        self._outline(self._document.unwrap())
-        with writing_to(self.folder):
-            write_files({self.path.resolve(): tomlkit.dumps(self._document).encode()}, durable=True)
+    def name_at(self, place: int) -> str:
+        """The page knows a version by its place, which a new name does not change."""
+        if not 0 <= place < len(self.rules):
+            raise InputError("That version is no longer there.")
+        return list(self.rules)[place]
 
-    def _board_file(self, board: Board) -> str:
-        """Named after its contents, so that no edit can change another version's."""
-        contents = board_bytes(board, Path("board.csv"))
-        name = f"boards/{hashlib.sha256(contents).hexdigest()[:10]}.csv"
-        with writing_to(self.folder / "boards"):
-            write_files({self.folder / name: contents}, durable=True)
-        return name
+    def table_key(self, name: str) -> str | None:
+        """Its name as [variants] spells it. One that a sweep or a grid makes has none."""
+        keys = (key for key in self.raw.get("variants", {}) if tidy(key) == name)
+        return next(keys, BASE if name == self.raw.get("baseline", BASE) == BASE else None)
 
-    def _write(self, name: str, before: Rules, after: Rules) -> None:
-        table = self._variants[name]
-        if TABLE in table:  # its dials may be spelt as tables inside it
-            table.update(flattened({TABLE: table.pop(TABLE).unwrap()}))
-        for key in changed_keys(before, after):
-            if key in Rules.model_fields and key != "board":
-                value = getattr(after, key)  # TOML has no null, which here is every seat
-                table[key] = list(range(1, after.players + 1)) if value is None else value
-        if before.board != after.board:
-            table["board"] = self._board_file(after.board)
-        self._save()
+    def own_settings(self, name: str) -> dict[str, Any]:
+        return flattened(self.raw.get("variants", {}).get(self.table_key(name), {}))
 
-    def change(self, name: str, changes: Mapping[str, Any]) -> None:
-        rules = self._editable(name)
-        self._write(name, rules, rules.replace(**changes))
+    @cached_property
+    def common_settings(self) -> dict[str, Any]:
+        """Those that every variant starts from."""
+        rules = self.raw.get("rules", {})
+        if isinstance(rules, str):
+            return read_settings(user_path(rules, self.folder))
+        return from_table(self.folder, rules)
 
-    def add(self, like: str, rules: Rules, name: str) -> None:
-        """A new version, with any number that its name needs."""
+    @cached_property
+    def common(self) -> Rules:
+        return resolve([("", self.common_settings)])
+
+    @property
+    def stated(self) -> set[str]:
+        """The settings that the designer has given the reference, if only to confirm our guess."""
+        beside_the_rules = self.raw.keys() & {"players"}
+        return {*self.common_settings, *self.own_settings(self.baseline), *beside_the_rules}
+
+    def changes(self, name: str) -> list[str]:
+        """The settings in which a version differs from the reference, or is about to."""
+        rules, own = self.rules[name], self.own_settings(name)
+        # One that it only repeats from the reference's own table is no change.
+        repeated = differing(self.common, self.reference)
+        keys = {*differing(self.reference, rules), *(key for key in own if key not in repeated)}
+        return [
+            key for key in dict.fromkeys([*own, *Rules.model_fields]) if key in keys & _SETTINGS
+        ]
+
+    def free_name(self, name: str) -> str:
         names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
-        name = next(each for each in names if each not in self.rules)
-        source = like if self.is_editable(like) else self.raw.get("baseline", "base")
-        self._variants[name] = dict(self.raw.get("variants", {}).get(source, {}))
-        self._write(name, self.rules.get(source, self[like]), rules)
-
-    def rename(self, name: str, new: str) -> None:
-        self._editable(name)
-        if (new := clean_name(new, say("a variant"))) != name and new in self.rules:
-            raise InputError("two variants are called {name!r}. Rename one.", name=new)
-        for each in list(self._variants):  # all move to the end, so that their order stays
-            self._variants[new if each == name else each] = table = self._variants.pop(each)
-            if table.get("reference") == name:
-                table["reference"] = new
-        if name == self.raw.get("baseline", "base"):
-            self._document["baseline"] = new
-        self._save()
-
-    def remove(self, name: str) -> None:
-        if name == self.baseline or len(self.rules) < 3:
-            raise InputError("a study keeps its first version, and at least one other.")
-        self._editable(name)
-        del self._variants[name]
-        self._save()
-
-    def rules_bytes(self, rules: Rules, beside: Path) -> bytes:
-        """A rules file, for that folder."""
-        if rules.board == default_board():
-            return rules_toml(rules).encode()
-        board = os.path.relpath(self.folder / self._board_file(rules.board), beside)
-        return rules_toml(rules, Path(board).as_posix()).encode()
-
-    def export(self, name: str) -> Path:
-        contents, stem = self.rules_bytes(self[name], self.folder), slug(f"rules {name}")
-        paths = (self.folder / f"{stem}-{number}.toml" for number in itertools.count(1))
-        path = next(each for each in paths if not each.exists() or each.read_bytes() == contents)
-        write_new({path: contents})
-        return path
+        return next(each for each in names if each not in self.taken)

@@ -151,14 +151,14 @@ def _panels(practices: Sequence[Practice]) -> dict[str, list[str]]:
     for each in sorted(practices, key=lambda each: each.network):
         alike.setdefault((each.effort, *each.variants), []).append(each)
     return {
-        f"{Path(_file_name(first)).stem}-{PANEL}": [each.agent for each in (first, *others)]
+        f"{Path(weights_file(first)).stem}-{PANEL}": [each.agent for each in (first, *others)]
         for first, *others in alike.values()
         if others
     }
 
 
-def _file_name(practice: Practice) -> str:
-    """Whatever a manifest says, it names no bot, and no file outside its folder."""
+def weights_file(practice: Practice) -> str:
+    """The name of a network's file. Whatever a manifest says, it lies in the same folder."""
     return os.path.basename(practice.agent.removeprefix(_WEIGHTS))
 
 
@@ -167,7 +167,7 @@ def _networks(planner: Planner) -> list[tuple[Practice, Identity]]:
     found = []
     for practice in planner.store.design.outline.details.practices:
         with contextlib.suppress(InputError):
-            agent = parse_agent(f"{_WEIGHTS}{_file_name(practice)}", planner.store.path)
+            agent = parse_agent(f"{_WEIGHTS}{weights_file(practice)}", planner.store.path)
             if agent.identity().get("weights") == practice.weights:
                 found.append((practice, planner.roster.add(agent)))
     return found
@@ -207,7 +207,7 @@ def _keep(
         )
         store.design.outline.note(practices=[*done, practice])
         store.save()
-    target = store.path / _file_name(practice)
+    target = store.path / weights_file(practice)
     with writing_to(store.path):
         if os.path.lexists(target):
             set_aside(store.path, target)

@@ -6,17 +6,26 @@ from typing import NamedTuple
 from experiments.plan.lineups import GREEDY, competent_agents
 from experiments.stats.pace_fit import MOST_EVENINGS, Fit
 from experiments.verdict.checks import Check, Doubt
-from experiments.verdict.commands import Commands
+from experiments.verdict.commands import Commands, more_practice
 from experiments.verdict.figures import Unit
 from experiments.verdict.topic import Judgement
 from experiments.words.names import EFFECTS, table_name
 from experiments.words.say import Words, paragraph
 
 
+class Extension(NamedTuple):
+    """The arguments of `caid extend`."""
+
+    lineup: str
+    games: int
+    arms: list[str]
+
+
 class Advice(NamedTuple):
     sentence: str = ""
     command: str = ""
-    games: int | None = None
+    extension: Extension | None = None  # if the command is `caid extend`
+    practice: int | None = None  # the games of it, if the command asks for more than usual
 
 
 def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
@@ -73,7 +82,8 @@ def _more_games(say: Words, judgement: Judgement, check: Check, commands: Comman
     games = max(each.games_needed for each in open_checks)
     arms = dict.fromkeys(arm for each in open_checks for arm in each.arms)
     sentence = say("Too few games to tell: {games} would settle it.", games=games)
-    return Advice(sentence, commands.extend(table, games, arms), games)
+    extension = Extension(table, games, list(arms))
+    return Advice(sentence, commands.extend(*extension), extension)
 
 
 def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Commands) -> Advice:
@@ -83,7 +93,9 @@ def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Com
         figure=check.name(say),
         amount=check.amount(say, check.earlier.value),
     )
-    return Advice(sentence, commands.practise(judgement.case))
+    return Advice(
+        sentence, commands.practise(judgement.case), practice=more_practice(judgement.case)
+    )
 
 
 def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Advice:
@@ -93,7 +105,8 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
     if check.doubt == Doubt.WEAK_TABLE:
         if case.distrust:
             return Advice()  # the verdict says it once, for every topic
-        return Advice(say("To have better bots practise first:"), commands.practise(case))
+        sentence: str = say("To have better bots practise first:")
+        return Advice(sentence, commands.practise(case), practice=more_practice(case))
     if check.doubt == Doubt.UNCHECKED:
         games = max(case.analysis.played(case.lead, [case.variant]))
         command = commands.extend(case.lead, games, [case.variant])

@@ -143,7 +143,7 @@ def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change |
     So where different networks lead two versions, only a table that played both compares them.
     """
     old, new = _weights(before, change.before.lead), _weights(after, change.after.lead)
-    if old == new or not (old and new):
+    if old == new:
         return change
     olds = {(each.lineup, *_weights(before, each)): each for each in change.before.voices}
     for each in change.after.voices:
@@ -153,7 +153,7 @@ def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change |
                 replace(change.after, measures=(each,)),
             )
             return replace(change, before=was, after=now, stand_in=each.lineup)
-    return None
+    return None if old and new else change
 
 
 def _as_measured(before: Judged, after: Judged, key: str) -> Change | None:

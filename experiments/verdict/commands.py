@@ -27,6 +27,12 @@ def threshold_flags(thresholds: Mapping[str, float], known: Mapping[str, float])
     return [word for key, value in other for word in ("--threshold", f"{key}={value:.12g}")]
 
 
+def more_practice(case: Case) -> int | None:
+    """The games of a longer practice, if a version's leading table has had one."""
+    practice = case.trust.practices.get(case.tables[0])
+    return _MORE_PRACTICE * practice.effort if practice else None
+
+
 class Commands:
     """They name the folder, and give as flags only what it does not remember."""
 
@@ -51,8 +57,8 @@ class Commands:
 
     def practise(self, case: Case) -> str:
         """The default study, whose own table practises first, and for longer if it already has."""
-        if practice := case.trust.practices.get(case.tables[0]):
-            return self._study(case, "--adapt", str(_MORE_PRACTICE * practice.effort))
+        if games := more_practice(case):
+            return self._study(case, "--adapt", str(games))
         return self._study(case)
 
     def tournament(self, variant: str, agents: Iterable[str]) -> str:

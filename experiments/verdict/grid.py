@@ -54,13 +54,16 @@ class Row:
 
     def _shows(self, change: Change) -> bool:
         """Whether the figures in the grid are of its subject, and move its way."""
-        key, reference = change.after.figure.key, self.version.reference
-        shown = self.version.judged.figures[key]
-        if change.after.subject != shown.subject:
+        figure, reference = change.after.figure, self.version.reference
+        shown = self.version.judged.figures[figure.key]
+        if change.after.subject != shown.subject or not reference:
             return False
-        if not (change.stand_in and reference):
+        above = next(iter(reference.topic_of(figure.key).figures.values()))
+        if (above.figure.unit, above.figure.at_least) != (figure.unit, figure.at_least):
+            return True  # the reference's cell has another kind of figure
+        if above.subject != shown.subject or (above.threshold is None) != (shown.threshold is None):
             return True
-        return (shown.lead.estimate - reference.figures[key].lead.estimate) * change.difference > 0
+        return (shown.lead.estimate - above.lead.estimate) * change.difference > 0
 
     @property
     def size(self) -> float:

@@ -54,7 +54,7 @@ def _record(verdict: Verdict, line: Line) -> dict[str, Any]:
         **(_figures(check.lead) if check and check.measures else _UNMEASURED),
         "range": check and _range(check),
         "doubt": check and check.doubt and check.doubt.value,
-        "games_needed": line.advice.games,
+        "games_needed": line.advice.extension and line.advice.extension.games,
         "command": line.advice.command or None,
         "cause": line.cause,
         "why": [str(each.text) for each in line.why],

@@ -58,16 +58,17 @@ class Narrator:
         places = {key: self.district(getattr(action, key)) for key in ("origin", "to", "district")}
         named = replace(action, party=self.party(action.party or ""), **places)  # type: ignore[arg-type]
         text = named._said(self.say.language)
-        return f"{text} ({self._worth(action):+})" if action.kind in _JOKERS else text
+        return f"{text} ({self.value(action):+})" if action.kind in _JOKERS else text
 
-    def _worth(self, action: Action) -> int:
-        return getattr(self.rules, _JOKERS[action.kind])
+    def value(self, action: Action) -> int | None:
+        """What a card or a Joker adds to a total, or None if it is face down."""
+        return getattr(self.rules, _JOKERS[action.kind]) if action.kind in _JOKERS else action.value
 
     def piece(self, action: Action) -> str:
         """What is played in an election."""
         say = self.say
         if action.kind in _JOKERS:
-            return f"{say(KINDS[action.kind])} ({self._worth(action):+})"
+            return f"{say(KINDS[action.kind])} ({self.value(action):+})"
         return say("a face-down card") if action.value is None else f"{action.value:+}"
 
     def table(self, turns: Sequence[Turn], candidates: Sequence[Candidate] = ()) -> list[str]:
@@ -127,17 +128,19 @@ class Narrator:
             return [f"  * {headline}", *(f"      {self.sum(each)}" for each in event.candidates)]
         return ["", headline] if isinstance(event, Announcement) else [f"  {headline}"]
 
-    def _endings(self, game: Game) -> Iterator[str]:
-        say, rules, view = self.say, self.rules, game.view(1)
+    def winners(self, game: Game) -> str:
         winners = [seat for seat, share in enumerate(game.wins, 1) if share]
-        yield say.plural(
+        return self.say.plural(
             "Seat {seats} wins.",
             "Seats {seats} share the win.",
             len(winners),
-            seats=_listed(winners),
+            seats=self.say.all_of(map(str, winners)),
         )
-        yield say("Points: {points}.", points=_listed(game.points))
-        if game.points.count(max(game.points)) > len(winners):
+
+    def remarks(self, game: Game) -> Iterator[str]:
+        """What else there is to know of how a game was scored, or of why it ended."""
+        say, rules, view = self.say, self.rules, game.view(1)
+        if game.points.count(max(game.points)) > sum(share > 0 for share in game.wins):
             yield say(_TIE_BREAKS[rules.win_tie_break])
         if any(view.paid.values()):
             yield say("Effects had cost: {points}.", points=_listed(view.paid.values()))
@@ -149,7 +152,8 @@ class Narrator:
             yield say("A party's majority ended the game.")
 
     def ending(self, game: Game) -> str:
-        return " ".join(self._endings(game))
+        points = self.say("Points: {points}.", points=_listed(game.points))
+        return " ".join([self.winners(game), points, *self.remarks(game)])
 
     def seat_lines(self, game: Game, agents: Sequence[str]) -> Iterator[str]:
         say, parties = self.say, (map(self.party, pair) for pair in game.secret_parties)

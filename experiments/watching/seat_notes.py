@@ -69,18 +69,23 @@ def holding(narrator: Narrator, view: View) -> str:
     )
 
 
-def standings(narrator: Narrator, view: View) -> Iterator[str]:
-    """A rival's points are known only if its goals are."""
-    say, rules, holders = narrator.say, view.rules, [holders_of(view)]
-    elected = Counter(view.representatives.values())
-    yield say("Representatives: {crowd}.", crowd=narrator.crowd(elected))
+def known_points(view: View) -> dict[int, int]:
+    """The points of each seat whose goals this one knows."""
+    rules, holders, points = view.rules, [holders_of(view)], {}
     for seat, goals in view.goals.items():
         mains, allies = ([[rules.parties.index(party)] * rules.players] for party in goals)
-        points = supposed_standings(rules, holders, mains, allies, view.paid[seat])[0].item(0)
+        points[seat] = supposed_standings(rules, holders, mains, allies, view.paid[seat])[0].item(0)
+    return points
+
+
+def standings(narrator: Narrator, view: View) -> Iterator[str]:
+    say, elected = narrator.say, Counter(view.representatives.values())
+    yield say("Representatives: {crowd}.", crowd=narrator.crowd(elected))
+    for seat, points in known_points(view).items():
         if seat == view.seat:
             yield say("Your points: {n}.", n=points)
         else:
-            main, ally = map(narrator.party, goals)
+            main, ally = map(narrator.party, view.goals[seat])
             known = say("Seat {n}: {main}, ally {ally}.", n=seat, main=main, ally=ally)
             yield paragraph(known, say("Points: {points}.", points=points))
 

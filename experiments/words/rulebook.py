@@ -201,7 +201,28 @@ class Rulebook:
         chapters.append(Chapter(say("Other rules"), list(self._settings(*others))))
         return [each for each in chapters if each.clauses]
 
-    def _effect(self, effect: str) -> Iterator[Clause]:
+    @property
+    def in_short(self) -> list[Clause]:
+        """Enough to sit down with. The table says what each action does when it comes up."""
+        say, counting = self._say, list(self._count())
+        card = [
+            Clause(say("“{name}”: {text}", name=c.title, text=c.clauses[0].text), Source.GIVEN)
+            for c in self.card
+        ]
+        return [
+            *self._goal(),
+            *self._settings("goals"),
+            *list(self._round())[:2],
+            *(each for each in self._movement() if not each.key),
+            *[each for each in self._voting() if not each.key][:2],
+            counting[0],
+            next(each for each in counting[1:] if not each.key),
+            *list(self._opinion())[:1],
+            *card,
+            next(self._end()),
+        ]
+
+    def effect(self, effect: str) -> Iterator[Clause]:
         say = self._say
         if opening := _EFFECT_OPENINGS.get(effect):
             yield Clause(say(opening), Source.GIVEN)
@@ -219,14 +240,14 @@ class Rulebook:
         if not (effects := playable_effects(rules)):
             return []
         holding = say(
-            "You may play it once in a round, for one of its effects. Unless a rule below says "
+            "You may play it once in a round, for one of its effects. Unless the effect says "
             "otherwise, it comes back in the next round."
         )
         general = [Clause(holding, Source.GIVEN)]
         if source_of(rules, "super_joker_effects") == Source.CHANGED:
             general += self._settings("super_joker_effects")
         general += self._settings("super_joker_seats", "super_joker_uses", "super_joker_takes_turn")
-        each = (Chapter(say(EFFECT_LABELS[e]), list(self._effect(e))) for e in effects)
+        each = (Chapter(say(EFFECT_LABELS[e]), list(self.effect(e))) for e in effects)
         return [Chapter(say("Super Joker"), general), *each]
 
 

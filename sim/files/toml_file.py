@@ -10,7 +10,7 @@ from sim.language import lazily, say
 from sim.text import decode, read_bytes
 
 # A string may lack its closing quote, so that one pass always gets through the text.
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]|\\[^\n])*+"?'
@@ -52,7 +52,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def excess(text: str) -> tuple[int, str] | None:
     """The first line that would take the parser, or a later message, too long or too deep."""
-    bare = _STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    bare = STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
     depth = 0
     for found in _EXCESS.finditer(bare):
         depth = max(depth + (found.lastgroup == "open") - (found.lastgroup == "close"), 0)
@@ -73,7 +73,7 @@ def excess(text: str) -> tuple[int, str] | None:
 
 def _lost_backslash(text: str) -> tuple[int, str] | None:
     r"""In "boards\new.csv", valid TOML, the \n is a line break."""
-    for found in _STRING_OR_COMMENT.finditer(text):
+    for found in STRING_OR_COMMENT.finditer(text):
         lost = found[0].startswith('"') and "\\" in _MEANT_ESCAPE.sub("", found[0])
         if lost and not re.search(
             r"\btitle\s*=\s*$", text[max(found.start() - 40, 0) : found.start()]

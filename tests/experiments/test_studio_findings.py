@@ -1,35 +1,90 @@
-"""What the studio shows of a version's results folder."""
+"""The studio's one folder: what a run plays into it, and the grid that it gives."""
 
+import shutil
 from pathlib import Path
 
+import pandas as pd
+import pytest
+from helpers import assert_same_tables
 from small_studies import no_charts  # noqa: F401
 from studios import SMALL
 
 import experiments
-from experiments.studio import findings
-from experiments.studio.requests import Editing, Judging
-from experiments.studio.runs import Runs, Stage, folder_of
+from experiments.running.backlog import Backlog
+from experiments.studio import jobs
+from experiments.studio.findings import Findings, folder_of
+from experiments.studio.runs import Runs
 from experiments.studio.versions import Versions
 from experiments.words.say import Words
 
+pytestmark = pytest.mark.slow
+FILE, OUT = Path("studio.toml"), Path("results/studio")
+STUDY = SMALL.replace("games = 200", "games = 60") + "super_move_militants = 2\n"
+BOT = """
+class Bot:
+    def choose(self, view, legal, rng):
+        return legal[{place}]
+"""
 
-def test_games_added_from_the_terminal_reach_the_page():
-    file, quietly = Path("studio.toml"), {"workers": 1, "progress": False}
-    file.write_text(SMALL)
-    versions, runs = Versions(file), Runs(file, 1)
-    editing = Editing(file, runs)
-    judging = Judging(file, runs, editing)
-    out = folder_of(versions, "Mine", Stage.FULL)
 
-    def shown():
-        _, verdict, _ = findings.cell(Words(), versions, "Mine", "seats")
-        games = verdict.judged.case.analysis.folder.stored().values()
-        return max(games), judging.grid()["html"], editing.status()["played"]
+def run(text=None):
+    if text:
+        FILE.write_text(text)
+    jobs._play(FILE, jobs.Job(language="en", workers=1))
 
-    experiments.run(rules=versions["Mine"], games=100, record=0, out=out, **quietly)
-    experiments.report(out)
-    games, grid, played = shown()
-    assert games == 100 and shown() == (games, grid, played)
-    experiments.extend(out, "greedy", 300, **quietly)
-    games, later_grid, later_played = shown()
-    assert games == 300 and later_grid != grid and later_played != played
+
+def findings():
+    return Findings(Words(), Versions(FILE))
+
+
+def test_after_any_edits_the_folder_is_what_the_command_line_gives():
+    run(STUDY + "[variants.Gone]\nsupply = 9\n")
+    FILE.write_text(STUDY.replace("Mine", "Short") + "[variants.Paid]\neffect.move.cost = 1\n")
+    assert list(findings().played) == ["Printed", "Short"] and findings().waiting == ["Paid"]
+    run()
+    plain = experiments.study(FILE, out="plain", workers=1, progress=False)
+    assert findings().is_finished and folder_of(FILE) == OUT
+    assert experiments.load(OUT).versions.equals(plain.versions)
+    assert_same_tables(OUT, "plain")
+    shown = [row.version.judged.topics for row in findings().grid.rows]
+    assert [each["seats"].status for each in shown] == [
+        plain._reading.judge(name).topics["seats"].status for name in ("Printed", "Short", "Paid")
+    ]
+
+
+def test_a_version_that_is_added_or_renamed_plays_only_what_is_new(monkeypatch):
+    run(STUDY)
+    played, finish = [], Backlog.finish
+
+    def noted(self, chunk, done):
+        played.append(chunk.cell.rules)
+        finish(self, chunk, done)
+
+    monkeypatch.setattr(Backlog, "finish", noted)
+    run(STUDY.replace("Mine", "Short") + "[variants.New]\nsupply = 9\n")
+    assert played and all(rules.supply == 9 for rules in played)
+
+
+def test_deleted_games_and_an_edited_bot_are_played_again():
+    Path("bot.py").write_text(BOT.format(place=0))
+    study = 'agents = ["bot.py:Bot"]\ngames = 4\n[variants.Mine]\nmax_rounds = 1\n'
+    run(study.replace("[variants", "[rules]\nmax_rounds = 2\n[variants"))
+    first = pd.read_parquet(OUT / "players")
+    shutil.rmtree(OUT / "games")
+    run()
+    assert len(pd.read_parquet(OUT / "games")) == 8
+    Path("bot.py").write_text(BOT.format(place=-1))
+    run()
+    assert len(pd.read_parquet(OUT / "games")) == 8
+    assert not pd.read_parquet(OUT / "players").equals(first)
+
+
+def test_a_run_that_was_cut_off_waits_to_be_asked_if_it_names_a_bot():
+    Path("bot.py").write_text("open('ran', 'w')\n" + BOT.format(place=0))
+    FILE.write_text(STUDY.replace("greedy", "bot.py:Bot"))
+    jobs.write_status(FILE, jobs.Status(running=True))
+    runs = Runs(FILE, 1)
+    runs.resume("en")
+    assert not runs.status.running and findings().waiting == ["Printed", "Mine"]
+    runs.close()
+    assert not Path("ran").exists()

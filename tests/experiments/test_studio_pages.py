@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 from browsing import HUNG_MILLISECONDS, MARKS, browser  # noqa: F401
-from helpers import BOTH, invoke, snapshot, wait_for
+from helpers import BOTH, wait_for
 from playwright.sync_api import expect
 from studios import SMALL, Served
 
@@ -22,9 +22,9 @@ HOSTILE = "<img src=x onerror=window.pwned=1>"
 def start(browser):
     problems = []
 
-    def started(*flags):
-        served = Served(".", *flags)
-        stack.callback(served.close)
+    def started(*flags, served=None):
+        if served is None:
+            stack.callback((served := Served(".", *flags)).close)
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         stack.callback(page.close)
         page.set_default_timeout(HUNG_MILLISECONDS)
@@ -41,39 +41,44 @@ def start(browser):
     assert not problems
 
 
-def enter(page, field, text):
-    page.locator(f"[id='{field}']").fill(text)
-    page.keyboard.press("Tab")
-    return page.locator(f"[id='{field}']").locator("..")
-
-
-def test_changing_the_card_and_the_map_in_french(start):
+def test_changing_the_card_and_the_map_in_french_with_two_tabs(start):
     served, page = start("--lang", "fr")
-    expect(enter(page, "super_move_range 2", "12")).to_contain_text("de 1 à 9")
-    expect(enter(page, "super_move_range 2", "3")).to_have_class("changed")
-    page.locator("[id='super_joker 2']").select_option("false")
-    expect(page.locator("[id='super_move_range 2']").locator("..")).to_contain_text("Sans effet")
-    enter(page, "name 2", HOSTILE)
-    page.get_by_role("button", name="La ville").click()
-    page.locator(f"td[data-version='{HOSTILE}'] [data-board]").click()
-    page.get_by_role("button", name="Banks", exact=True).press("Enter")
-    page.locator("#district").get_by_label("Nom").fill(HOSTILE)
-    page.get_by_label("Sa valeur").fill("-2")
-    near = BOTH.board.district("Banks").neighbours
-    page.get_by_label(near[0]).and_(page.locator("input")).uncheck()
-    page.keyboard.press("Enter")
+    _, other = start(served=served)
+    idea = page.locator(".version").last
+    idea.get_by_role("button", name="Changer une règle").click()
+    page.keyboard.type("portee mouvement")
+    page.locator("#search li:visible button").click()
+    idea.locator("select").select_option("3")
+    expect(other.locator(".version").last.locator("select")).to_have_value("3")
+    idea.locator("select").hover()
+    page.mouse.wheel(0, 100)
+    idea.get_by_label("Nom").fill(HOSTILE)
+    idea.get_by_role("button", name="Plan", exact=True).click()
+    page.get_by_role("button", name="Banques", exact=True).press("Enter")
+    page.locator("#map").get_by_label("Nom").fill(HOSTILE)
+    page.get_by_label("Sa valeur").select_option("-2")
+    page.locator("#map input:checked").first.click()
+    page.get_by_role("button", name="Appliquer").click()
     expect(page.locator(".map [role=button]", has_text=HOSTILE)).to_contain_text("Elfes")
-    page.reload()
-    expect(page.locator("[id='super_move_range 2']")).to_have_value("3")
-    edited = Versions(served.file)[HOSTILE].board.district(HOSTILE)
-    assert (edited.opinion, edited.neighbours) == (-2, near[1:])
-    assert page.evaluate("window.pwned") is None
-    page.set_viewport_size({"width": 360, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    rules = Versions(served.file).rules[HOSTILE]
+    edited, near = rules.board.district(HOSTILE), BOTH.board.district("Banks").neighbours
+    assert (rules.super_move_range, edited.opinion, len(edited.neighbours)) == (
+        3,
+        -2,
+        len(near) - 1,
+    )
+
+    served.file.write_text(served.file.read_text().replace("range = 3", "range = 4"))
+    expect(other.locator(".version").last.locator("select")).to_have_value("4")
+    other.click("#undo-edit")
+    expect(other.locator(".version").last.locator("select")).to_have_value("3")
+    assert page.evaluate("window.pwned") is other.evaluate("window.pwned") is None
+    other.set_viewport_size({"width": 360, "height": 800})
+    assert other.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_column(start):
-    Path("studio.toml").write_text(SMALL.replace("games = 200", "games = 600"))
+def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_version(start):
+    Path("studio.toml").write_text(SMALL.replace("games = 200", "games = 600") + "supply = 11\n")
     served, page = start()
     page.click("#run")
     wait_for(lambda: list(Path("results").glob("*/games/*.parquet")))
@@ -83,50 +88,57 @@ def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_column(start):
     expect(page.locator("#message")).to_contain_text("nothing is lost")
 
     served, page = start()
-    expect(page.locator(".grid tbody tr")).to_have_count(2)
     expect(page.locator("#status")).to_have_text("Done.")
-    expect(page.locator(".grid")).not_to_contain_text("first look")
-    (folder,) = Path("results").glob("studio-*")
-    before, verdict = snapshot(folder), experiments.load(folder).verdict.set_index("topic")
-    page.locator("[id='cell effects Mine']").press("Enter")
+    expect(page.get_by_text("The full report")).to_be_visible()
+    results = experiments.load("results/studio")
+    verdict, name = results.verdict.set_index("topic"), results._reading.variant
+    page.locator(f"a[data-version={name}][data-topic=effects]").press("Enter")
     expect(page.locator("#cell")).to_contain_text(verdict.text["effects"])
     page.click("#try")
-    expect(page.locator(".grid tbody tr").last).to_contain_text("better")
-    page.click("#stop")
-    expect(page.locator("#status")).to_contain_text("Stopped")
-    cured = Versions(served.file)["Mine + effects"]
-    assert cured == BOTH.replace(**verdict["try"]["effects"]["settings"])
-    assert snapshot(folder) == before
-    assert "Mine + effects" in invoke("study", "studio.toml", "--dry-run").stdout
-    page.click("#cell >> text=The full report")
-    expect(page.locator("h2#ties")).to_be_in_viewport()
+    expect(page.locator(".grid tbody tr")).to_have_count(3)
+    served.ask("stop")
+    versions = Versions(served.file).rules
+    settings = verdict["try"]["effects"]["settings"]
+    assert versions[f"{name} + effects"] == versions[name].replace(**settings)
 
 
-def test_a_whole_game_by_mouse_and_keyboard(start):
+def test_a_whole_game_on_a_phone_in_french(start):
     Path("studio.toml").write_text(SMALL + "max_rounds = 2\n")
-    served, page = start()
-    page.locator("[data-play]").last.click()
-    page.keyboard.press("Enter")
-    page.locator("#city .map span[role=button]").first.click()
-    picked = page.locator("#city .map .district:has(.picked)").get_attribute("title")
-    offered = [each.get_attribute("title") for each in page.locator(".map [role=button]").all()]
-    assert tuple(offered) == BOTH.board.district(picked).neighbours
+    served, page = start("--lang", "fr")
+    page.set_viewport_size({"width": 390, "height": 720})
+    warnings = []
+    page.on("dialog", lambda dialog: (warnings.append(dialog.message), dialog.dismiss()))
+    page.locator("[data-open=play]").last.click()
+    expect(page.locator("#lessons")).to_contain_text("Super Assassinat")
+    page.get_by_role("button", name="Compris").click()
+    page.locator("[data-place='action pass']").dblclick()
+    expect(page.locator("#take-back")).to_be_enabled()
+    assert len(Table(served.file).saved.moves) == 1
+    page.get_by_role("button", name="Nouvelle partie").click()
+    wait_for(lambda: page.wait_for_timeout(20) or warnings)
+    assert "en cours" in warnings.pop() and len(Table(served.file).saved.moves) == 1
+
+    page.click("[data-place='action super_move']")
     page.locator(".map [role=button]").first.click()
-    expect(page.locator("#news li").first).to_contain_text(f"from {picked} to {offered[0]}")
+    expect(page.locator("#prompt")).to_contain_text("faire sortir")
+    for part in ("#city", "#hand", "#prompt"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.reload()
-    page.click("#undo")
-    expect(page.locator("#undo")).to_be_disabled()
+    page.locator("#take-back").press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.locator("#take-back")).to_be_disabled()
     assert Table(served.file).saved.codes == []
-    page.click("#hint")
-    expect(page.locator("#advice")).to_contain_text("Hint: ")
     while page.locator("#hint").is_enabled():
-        page.locator("#choices button, .map [role=button]").last.press("Enter")
-        page.wait_for_function("() => !waiting")
-    game = Table(served.file).game
-    expect(page.locator("#ending")).to_contain_text(
-        "Seat 3 (learned): " + game.secret_parties[2][0]
-    )
+        assassination = page.locator("[data-place='action assassinate']")
+        if assassination.count() and not warnings:
+            assassination.press("Enter")
+            page.locator("#choices button").first.press("Enter")
+        page.locator("#choices button:enabled").first.press("Enter")
+        page.wait_for_function("() => !isMoving")
+    assert "perdrez votre Super Joker" in warnings[0]
+    expect(page.locator("#ending .result")).to_contain_text("Vous ")
     assert page.locator("#ending img").evaluate("image => image.decode().then(() => true)")
-    moment = page.locator("#ending a").first.inner_text().split(". ")[-2]
-    page.locator("#ending a").first.click()
-    expect(page.locator(".now")).to_contain_text(moment)
+    with page.expect_popup() as replay:
+        page.locator("#ending a").first.click()
+    expect(replay.value.locator(".now")).to_be_visible()
