@@ -58,8 +58,8 @@ class Candidate:
         total = self.cards + self.vignette
         is_floored = total * self.militants != self.score
         floor = say(" (a negative total counts as 0)") if is_floored else ""
-        party = say("{party}:").format(party=self.party)
-        return f"{party} ({self.cards}{vignette}) x {self.militants} = {self.score}{floor}"
+        product = f"({self.cards}{vignette}) x {self.militants}"
+        return f"{self.party}{say(':')} {product} = {self.score}{floor}"
 
 
 @dataclass(frozen=True)

@@ -202,7 +202,8 @@ def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> C
         background(say, first.evidence, first.variant, str(first.folder.path)),
     ]
     warnings = list(_warnings(say, own, readings))
-    answers = [grid_section(say, grid, advises=True)]
+    changes = grid_section(say, grid)
+    answers = [replace(changes, notes=[*changes.notes, grid.advice(say), *grid.kills(say)])]
     report = Report(say, say("What changed?"), first.rules, answers, None, sections, warnings)
     if out is not None:
         write_report(

@@ -23,7 +23,7 @@ from experiments.words.say import pieces
 
 REPORT, VERDICT = "report.html", "verdict.html"
 # What fits on both A4 and US Letter at 9 points, in a wide typeface.
-_LETTERS_A_SHEET, _LETTERS_A_PICTURE = 4700, 180
+_LETTERS_A_SHEET, _LETTERS_A_PICTURE = 4100, 180
 
 
 def _with_commands(text: str) -> Markup:

@@ -32,7 +32,7 @@ def _column(say: Words, row: Row, looks: int) -> list[str]:
     return [_cell(say, checks.get(sign.key), moves.get(sign.key)) for sign in _SIGNS]
 
 
-def richness_section(say: Words, grid: Grid) -> list[Section]:
+def richness_section(say: Words, grid: Grid, folded: bool = False) -> list[Section]:
     shown = grid.most_changed(_MOST_VERSIONS)
     columns = [_column(say, row, len(shown) * len(_SIGNS)) for row in shown]
     rows = [
@@ -41,6 +41,6 @@ def richness_section(say: Words, grid: Grid) -> list[Section]:
         if any(cells)
     ]
     caption = say("↑ and ↓ mark a clear change from the reference")
-    table = Table(caption, ["", *(row.version.label for row in shown)], rows, folded=False)
+    table = Table(caption, ["", *(row.version.label for row in shown)], rows, folded=folded)
     caution = say("These are only signs of a richer game. Players will tell you if they enjoy it.")
     return [Section(say("Is the game richer?"), [caution], tables=[table])] if rows else []

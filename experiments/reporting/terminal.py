@@ -88,7 +88,7 @@ def _print_verdict(say: Words, verdict: Verdict) -> None:
     name_width = max(len(say(line.judgement.topic.title)) for line in verdict.lines)
     status_width = max(len(say(line.judgement.status)) for line in verdict.lines)
     for heading, lines in verdict.parts:
-        if heading:
+        if heading and lines[0].judgement.status == Status.PROBLEM:  # others only repeat a status
             show(heading, style="bold")
         for line in lines:
             name, status = say(line.judgement.topic.title), say(line.judgement.status)

@@ -20,7 +20,7 @@ from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
 from experiments.running.delays import watched
 from experiments.running.pool import Pool
-from sim import Game, Rules
+from sim import Batch, Game, Rules
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
 from sim.language import say
@@ -130,6 +130,7 @@ def _go_over_a_game() -> None:
     for code in play(game.rules, tuple(table), game.seed, game.number, 1, record=True).actions:
         game._apply_code(code)
     game.points, game.truncated, game.view(1)
+    (batch := Batch(games=1)).step(batch.legal_actions()[:, 0])
     nothing = np.empty((0, 0))
     supposed_standings(game.rules, nothing, nothing, nothing)
     round_standings(game.rules, 0, nothing, nothing, Elections([], [], [], [], []))

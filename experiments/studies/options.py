@@ -90,7 +90,8 @@ def _sections(reading: Reading) -> Iterator[Section]:
     worth = card_worth(reading, "sole_holder", with_wins=False)  # the topic has those
     title, lines = say("What does each option do?"), reading.grid.lines(say)
     yield Section(title, list(filter(None, [worth])), reading.grid, more=lines, early=True)
-    yield from (replace(each, early=True) for each in richness_section(say, reading.grid))
+    richness = richness_section(say, reading.grid, folded=True)  # the verdict opens with its gist
+    yield from (replace(each, early=True) for each in richness)
     if analysis.rows(analysis.main_table, "opinion", HELD):
         yield _vignettes(reading)
 

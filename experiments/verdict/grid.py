@@ -53,7 +53,7 @@ class Row:
             yield Entry(judgement, check, change if change and self._shows(change) else None)
 
     def _shows(self, change: Change) -> bool:
-        """Whether the figures in the grid are of its subject, and move its way."""
+        """Whether the figures in the grid are of its subject, and visibly move its way."""
         figure, reference = change.after.figure, self.version.reference
         shown = self.version.judged.figures[figure.key]
         if change.after.subject != shown.subject or not reference:
@@ -63,6 +63,8 @@ class Row:
             return True  # the reference's cell has another kind of figure
         if above.subject != shown.subject or (above.threshold is None) != (shown.threshold is None):
             return True
+        if shown.amount(Words(), short=True) == above.amount(Words(), short=True):
+            return False
         return (shown.lead.estimate - above.lead.estimate) * change.difference > 0
 
     @property
@@ -79,7 +81,8 @@ class Row:
         has_new_problem = bool({each.topic for each in after.having(Status.PROBLEM)} - set(known))
         # Minutes that stay within their limit are the fair price of any option.
         is_free = all(each.after.figure in length.TOPIC.figures for each in weighing.price.values())
-        is_worth_it = weighing.helped or (weighing.gains and is_free)
+        is_hollow = any(c.is_a_gain and key not in weighing.gains for key, c in self.moves.items())
+        is_worth_it = weighing.helped or (weighing.gains and is_free and not is_hollow)
         return (
             weighing if is_worth_it and not (has_new_problem or weighing.objection(say)) else None
         )

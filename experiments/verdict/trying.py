@@ -3,6 +3,7 @@
 A verdict tries a few single changes, and `rebalance` many combinations. Both choose here.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from experiments.words.names import table_name
 from experiments.words.rules import changed_keys, changes_a_guess, new_rules
 from experiments.words.say import Words, paragraph, sentence
 from sim.rules import Rules
+
+_OWN_RISK = 0.8
 
 
 class Try(NamedTuple):
@@ -84,6 +87,17 @@ def shortlist(judgement: Judgement) -> dict[str, Rules]:
     return {f"{judgement.topic.name} change {n}": rules for n, rules in enumerate(found, 1)}
 
 
+def _leads_for(problem: Judgement, versions: Sequence[Weighing]) -> list[Lead]:
+    """Most of the risk of a false lead is spent on the changes that were meant for this problem."""
+    assert problem.deciding
+    key, meant = problem.deciding.figure.key, shortlist(problem).values()
+    own = [each for each in versions if each.after.case.rules in meant]
+    others = [each for each in versions if each.after.case.rules not in meant]
+    found = leads(own, key, math.ceil(len(own) / _OWN_RISK))
+    found += leads(others, key, math.ceil(len(others) / (1 - _OWN_RISK)))
+    return sorted(found, key=lambda each: each.rank)
+
+
 def _rule(say: Words, weighing: Weighing) -> str:
     return new_rules(say, weighing.before.case.rules, weighing.after.case.rules)
 
@@ -147,8 +161,7 @@ class Trials:
         versions = [weighed(judged, Judged(case)) for case in cases if not case.distrust]
         self._leads, self._sound = {}, {}
         for problem in self._problems:
-            assert problem.deciding
-            found = leads(versions, problem.deciding.figure.key, len(versions))
+            found = _leads_for(problem, versions)
             self._leads[problem.topic] = found
             self._sound[problem.topic] = [x for x in found if not _objection(say, problem, x)]
         sound = (lead.weighing for found in self._sound.values() for lead in found)
@@ -197,7 +210,7 @@ class Trials:
         others = [r for r in shortlist(problem).values() if r in self._played - named]
         if others and not best:
             rules = (_quoted(say, new_rules(say, problem.case.rules, each)) for each in others)
-            said.append(say("Tried in vain: {rules}.", rules=say.all_of(rules)))
+            said.append(say("Tried, with no clear gain: {rules}.", rules=say.all_of(rules)))
         return paragraph(*said) or say("No change was tried for this.")
 
     def of(self, judgement: Judgement) -> Tried:

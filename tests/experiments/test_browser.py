@@ -81,7 +81,7 @@ def test_the_decision_and_every_status_are_on_a_phones_first_screen(visit, studi
     chips = page.locator(".at-a-glance a")
     statuses = [each.get_attribute("class") for each in chips.all()]
     assert statuses == sorted(studied.verdict.status, key=["problem", "unclear", "ok"].index)
-    assert page.locator(".decision").count() == 2 and chips.last.bounding_box()["y"] < 620
+    assert page.locator(".decision").count() == 3 and chips.last.bounding_box()["y"] < 620
     chips.last.click()
     expect(page.locator("section:target h2")).to_have_text(chips.last.inner_text())
     expect(page.locator("section:target")).to_be_in_viewport()

@@ -85,9 +85,9 @@ def test_a_ring_without_places_is_drawn_with_every_neighbour_next_door():
     ],
 )
 def test_the_reports_map_shows_every_name_whole_apart_and_on_one_page(board, is_numbered):
-    changes = dict.fromkeys(board.names, (0.1, "+10.0*"))
+    names, labels = {name: name for name in board.names}, dict.fromkeys(board.names, ("+10.0*",))
     canvas = FigureCanvasAgg(figure := Figure())
-    fill(figure, vignette_map("city", "", board, changes))
+    fill(figure, vignette_map("city", "", board, names, labels, dict.fromkeys(names, 1)))
     texts = figure.axes[0].texts
     letters = "".join("".join(text.get_text().split()) for text in texts)
     assert all(name.replace(" ", "") in letters for name in board.names)

@@ -77,7 +77,7 @@ def test_a_study_prints_its_answers_and_keeps_progress_off_stdout():
         "study", "--rules", "rules.toml", "--games", 100, "--agents", "greedy", "--out", "out"
     )
     lines = done.stdout.splitlines()
-    assert done.returncode == 0 and "problem" in lines[0]
+    assert done.returncode == 0 and "the Super Move outdoes" in lines[0]
     assert lines[-1] == f"Report: {Path('out/report.html')}"
     assert "Playing up to " in done.stderr and "Playing up" not in done.stdout
     assert json.loads(Path("out/manifest.json").read_text())["cells"][0]["games"] == 100

@@ -31,7 +31,7 @@ def further(folder="g"):
 def test_they_let_every_version_be_judged_and_stay_out_of_the_studys_tables():
     results = study()
     versions = pd.read_csv("g/versions.csv")
-    assert len(versions) == 2 * 7 and versions.query("topic != 'vignettes'")["value"].notna().all()
+    assert len(versions) == 2 * 8 and versions.query("topic != 'vignettes'")["value"].notna().all()
     assert {"added_minutes", "skill_edge"} < set(versions["measure"])
     for name in ("games", "players", "summary", "scorecard", "effects"):
         table = getattr(results, name)
@@ -99,5 +99,5 @@ def test_a_folder_refuses_another_experiment():
         ({"seed": 1}, "its seed is 0"),
     ]:
         with pytest.raises(InputError, match=f"different experiment: .*{reason}"):
-            study(**change, lang="fr")
+            study(**change, lang="en")
     assert snapshot("g") == before

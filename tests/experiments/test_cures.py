@@ -134,7 +134,7 @@ def test_the_lead_is_a_change_that_every_table_gains_by(harm, objection, tried):
 def test_a_problem_with_no_lead_names_what_was_tried_in_vain(tried):
     best, in_vain = tried("seats", judged(turn_gap=0.2), judged(CAPPED, turn_gap=0.2))
     assert best is None
-    assert in_vain == "Tried in vain: “A Super Move carries at most 2 militants”."
+    assert in_vain == "Tried, with no clear gain: “A Super Move carries at most 2 militants”."
     assert tried("seats", judged(turn_gap=0.2)).in_vain == "No change was tried for this."
 
 

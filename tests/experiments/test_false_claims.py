@@ -81,8 +81,8 @@ def test_every_figure_of_every_version_shares_the_one_risk(repeats, monkeypatch)
     looks = []
     monkeypatch.setattr(grid, "changes", lambda before, after, count: looks.append(count) or {})
     grid_of(*(judge("0") for judge in repeats[:8]))
-    # The length, the seats, the turn order, the parties, the effects' use and the shared wins.
-    assert looks == [7 * 6] * 7
+    figures = len(repeats[0]("0").figures)
+    assert figures > 6 and looks == [7 * figures] * 7
 
 
 def effect(difference, games=10_000, note=""):

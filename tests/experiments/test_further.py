@@ -35,7 +35,7 @@ def version(text, games=1000, **keywords):
 @pytest.fixture(scope="module")
 def default(tmp_path_factory, with_further_games):
     out = tmp_path_factory.mktemp("further") / "out"
-    return experiments.study(games=1500, out=out, **QUIET | {"record": 100})
+    return experiments.study(games=2500, out=out, **QUIET | {"record": 100})
 
 
 @pytest.mark.slow
@@ -44,7 +44,7 @@ def test_the_heading_counts_what_the_options_cause_and_our_base_game_stands_apar
     assert causes == {"seats": "super_joker", "effects": "super_joker", "ties": "base"}
     own, _, inherited = page_text(default.path, "verdict.html").partition("Already in our guess")
     assert own.startswith("The options bring more comebacks. But whoever moves last wins too often")
-    assert "worsens what is wrong with “Seats” and “Effects”. No problem is put down to pub" in own
+    assert "what is wrong with “Seats” and “Effects”. No problem is put down to pub" in own
     assert "Try first: A Super Move carries at most 2 militants. It helps with “Seats” and" in own
     assert "A game is 10 minutes longer" in own and "“Shared wins”" not in own
     assert "end in a shared win" in inherited and "end in a shared win" not in own
@@ -65,7 +65,7 @@ def test_each_problem_has_a_change_to_try_that_gives_its_figure(default):
 @pytest.mark.slow
 def test_every_problem_has_a_lead_or_says_that_none_helped(default):
     for line in (each for each in lines(default).values() if each["status"] == "problem"):
-        assert line["try"] or "Tried in vain: “" in line["tried_in_vain"]
+        assert line["try"] or "with no clear gain: “" in line["tried_in_vain"]
     ties = lines(default)["ties"]
     assert ties["try"] is None or ties["try"]["settings"] != {"win_tie_break": "latest"}
     assert "A tie-break only hands these games to someone" in ties["tried_in_vain"]

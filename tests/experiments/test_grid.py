@@ -19,7 +19,7 @@ from experiments.words.say import Words
 from sim import InputError, Rules
 
 pytestmark = pytest.mark.slow
-TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill"]
+TOPICS = ["length", "vignettes", "seats", "parties", "effects", "ties", "skill", "suspense"]
 QUIET = {"record": 0, "workers": 1, "progress": False}
 IDEAS = """
 agents = ["greedy"]
@@ -83,9 +83,10 @@ def test_what_is_clearly_better_or_worse_is_marked_and_said(ideas):
     assert "idle" not in marks and "base" not in marks
     ties = ideas.versions.query("topic == 'ties'").set_index("variant")["value"]
     before, after = (f"{ties[name]:.0%}" for name in ("base", "no_ally"))
-    text = page_text(ideas.path, unfolded=False)
-    assert re.search(f"no_ally: [^.]*the rate of shared wins rises from {before} to {after}", text)
-    assert re.search("slow: [^.]*the length of a game rises", text)
+    text = page_text(ideas.path)
+    assert "Playtest “tiebreak”" not in text  # it only hands shared wins to the last player
+    assert re.search(rf"no_ally: .*more shared wins \(from {before} to {after}", text)
+    assert re.search("slow: .*a longer game", text)
 
 
 def test_a_clear_change_that_nobody_would_notice_is_not_marked(ideas):
@@ -125,7 +126,7 @@ def test_a_comparison_says_first_that_shared_wins_fell(runs, monkeypatch):
     monkeypatch.chdir(runs)
     before = snapshot(runs)
     first = invoke("compare", "usual", "tiebreak").stdout.strip().splitlines()[0]
-    assert re.match(r"tiebreak: the rate of shared wins falls from 3\d% to 2\d%", first)
+    assert re.match(r"tiebreak: fewer shared wins \(from 3\d% to 2\d%", first)
     assert snapshot(runs) == before
 
 
@@ -155,7 +156,7 @@ def test_each_of_several_folders_is_set_against_the_first(runs):
     assert list(table["variant"].unique()) == list(map(str, paths))
     marked = table.dropna(subset="change").set_index("topic")
     assert set(marked["variant"]) == {str(paths[2])} and marked["change"]["ties"] == "better"
-    assert page_text("all").startswith(f"What changed? {paths[2]}: the rate of shared wins falls")
+    assert page_text("all").startswith(f"What changed? {paths[2]}: fewer shared wins")
     with pytest.raises(InputError, match="two or more"):
         invoke("compare", paths[0])
 

@@ -90,7 +90,7 @@ def test_a_folder_that_denies_writing_is_said_to_at_once(monkeypatch):
     monkeypatch.setattr(os, "open", denying(os.open))
     monkeypatch.setattr(Path, "open", denying(Path.open))
     monkeypatch.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    with pytest.raises(experiments.RunError, match="cannot write to out: Access is denied"):
+    with pytest.raises(experiments.RunError, match="cannot write to out: Permission denied"):
         run(out="out")
 
 
@@ -129,6 +129,6 @@ def test_a_chunk_whose_rename_stays_denied_never_looks_whole(deny):
 def test_a_file_that_is_open_in_excel_is_named_and_the_rest_are_written(deny):
     Path("b.csv").write_bytes(b"old")
     deny("b.csv", 1000)
-    with pytest.raises(experiments.RunError, match=r"cannot replace b\.csv: open in .* Close it"):
+    with pytest.raises(experiments.RunError, match=r"cannot replace b\.csv: open in .* Close that"):
         files.write_files({Path(f"{name}.csv"): b"new" for name in "abc"})
     assert [path.read_bytes() for path in sorted(Path().iterdir())] == [b"new", b"old", b"new"]

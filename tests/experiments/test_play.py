@@ -71,7 +71,8 @@ def test_it_shows_what_other_readings_lay_open():
 def test_a_whole_move_goes_on_one_line(lang, verb):
     move = next(each for each in Game(seed=5).legal_actions() if each.kind == "move")
     narrator = Narrator(Words(lang), Rules())
-    line = f"{verb} {narrator.party(move.party)[:4]} from {move.origin} to {move.to[:4]}\nq\n"
+    origin, to = narrator.district(move.origin), narrator.district(move.to)
+    line = f"{verb} {narrator.party(move.party)[:4]} from {origin} to {to[:4]}\nq\n"
     assert narrator.headline(Turn(1, move)) in played(line, "--lang", lang)
 
 

@@ -47,6 +47,7 @@ from sim import InputError, Rules, load_rules
 
 BOTH = Rules(opinion=True, super_joker=True)
 LENIENT = {"party_gap": 1, "effect_use": 0, "effect_gap": 1, "shared_wins": 1, "skill_edge": 0}
+LENIENT |= {"lead_edge": 0, "lead_held": 1}
 
 
 def all_but(*keys):
@@ -276,7 +277,7 @@ def test_a_change_that_removes_most_of_a_problem_at_every_table_is_recommended()
     versions = [BOTH.replace(super_move_militants=most) for most in (3, 2)]
     offers = [offer(game(BOTH), game(v), ["turn_gap"], n) for n, v in enumerate(versions, 1)]
     assert [each.outcomes["turn_gap"] for each in offers] == [Outcome.FAILED, Outcome.MOSTLY]
-    assert "version 2 first" in advice(*offers) and "falls from 20 to 7" in advice(*offers)
+    assert "version 2 first" in advice(*offers) and "(from 20 to 7 pts)" in advice(*offers)
 
 
 def test_a_change_that_hides_the_advantage_from_one_gap_is_not_offered():
@@ -402,7 +403,7 @@ def test_a_cure_that_was_set_aside_is_named_as_such():
 def test_the_advice_names_what_its_version_makes_worse():
     start = judged(seat_gap=0.2, shared_wins=0.3)
     text = advice(offer(start, judged(BOTH.replace(turn_order="snake"), shared_wins=0.4)))
-    assert "points. The price: the rate of shared wins rises from 30% to 40%." in text
+    assert "The price: more shared wins (from 30% to 40%)." in text
     assert "runs backwards" in text and "a rule that we guessed" in text
 
 

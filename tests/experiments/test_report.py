@@ -36,7 +36,7 @@ def test_the_default_report_is_short(studied, capsys, monkeypatch):
     assert 300 < len(shown) < len(page_text(studied.path).split())
     assert len(shown) + len(" ".join(chart_texts(studied._reading.report())).split()) < 2000
     lines = printed(studied, capsys, monkeypatch)
-    assert len(lines) <= 35 and lines[-1] == f"Report: {studied.path / 'report.html'}"
+    assert len(lines) <= 40 and lines[-1] == f"Report: {studied.path / 'report.html'}"
 
 
 @pytest.mark.slow

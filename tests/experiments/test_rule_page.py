@@ -70,7 +70,7 @@ def test_the_command_writes_it_in_french_and_overwrites_nothing():
     words = ("rules", *BOTH_ON, "--set", "super_move_militants=2", "--page", "p.html")
     assert invoke(*words, "--lang", "fr").stdout == ""
     page = Path("p.html").read_text(encoding="utf-8")
-    assert re.search(r"★\s+Un Super Mouvement emporte au plus 2", text_of(page))
+    assert re.search(r"★\s+Un Super Mouvement déplace 2 Militants au plus", text_of(page))
     assert "data:image/svg+xml" in page and not re.search(r"\b(the|The|militant)\b", text_of(page))
     refused = caid(*words, "--lang", "en")
     assert refused.returncode == 2 and "already exists" in refused.stderr

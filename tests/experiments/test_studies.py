@@ -245,8 +245,8 @@ def test_compare_takes_any_number_of_folders_and_opens_with_what_changed():
     run = partial(experiments.run, games=4000, record=0, rules=BOTH, progress=False)
     run(out="a"), run(out="same"), run(settings={"win_tie_break": "militants"}, out="b")
     first_line = invoke("compare", "a", "same", "b", "--out", "c").stdout.splitlines()[0]
-    assert first_line.startswith("b: the rate of shared wins falls from")
+    assert re.match(r"b: .*fewer shared wins \(from", first_line)
     versions = pd.read_csv("c/versions.csv").set_index(["variant", "topic"])
-    assert len(versions) == 3 * 7
+    assert len(versions) == 3 * 8
     assert versions.loc[("b", "ties"), "change"] == "better"
     assert versions.loc["same", "change"].isna().all()

@@ -1,6 +1,7 @@
 """The studio's one folder: what a run plays into it, and the grid that it gives."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -53,16 +54,17 @@ def test_after_any_edits_the_folder_is_what_the_command_line_gives():
 
 
 def test_a_version_that_is_added_or_renamed_plays_only_what_is_new(monkeypatch):
-    run(STUDY)
-    played, finish = [], Backlog.finish
+    played, finish = Counter(), Backlog.finish
 
     def noted(self, chunk, done):
-        played.append(chunk.cell.rules)
+        agents = tuple(each.label for each in chunk.agents)
+        played.update((chunk.rules, agents, n) for n in range(chunk.first, chunk.last + 1))
         finish(self, chunk, done)
 
     monkeypatch.setattr(Backlog, "finish", noted)
+    run(STUDY)
     run(STUDY.replace("Mine", "Short") + "[variants.New]\nsupply = 9\n")
-    assert played and all(rules.supply == 9 for rules in played)
+    assert set(played.values()) == {1} and any(rules.supply == 9 for rules, _, _ in played)
 
 
 def test_deleted_games_and_an_edited_bot_are_played_again():

@@ -59,7 +59,7 @@ def test_a_use_value_is_what_playing_gains_over_holding_and_never_playing(studie
     verdict, alone = effects_of(studied), found.value[list(EFFECTS)]
     assert (verdict.measure, verdict.status) == ("effect_gap", "problem")
     assert verdict.value == pytest.approx(alone.max() - alone.min())
-    assert "ganging up" in verdict.notes and "Wins gained by playing it" in page_text(studied.path)
+    assert "gang up" in verdict.notes and "Wins gained by playing it" in page_text(studied.path)
     written = pd.read_csv(studied.path / "summary.csv").query("metric == 'use_value'")
     assert len(written) == len(studied.summary.query("metric == 'use_value'"))
 

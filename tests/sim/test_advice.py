@@ -76,10 +76,10 @@ def test_what_is_called_idle_changes_no_game(rules):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"winning_score": "positive", "card_laps": 0}, "elects nobody"),
-        ({"winning_score": "positive", "hand": [-1], "joker_value": 0}, "elects nobody"),
+        ({"winning_score": "positive", "card_laps": 0}, "nobody is elected"),
+        ({"winning_score": "positive", "hand": [-1], "joker_value": 0}, "nobody is elected"),
         ({"main_points": 0, "ally_points": 0}, "nobody scores"),
-        ({"starting_militants": 0}, "no militant can enter"),
+        ({"starting_militants": 0}, "none can enter"),
     ],
 )
 def test_contradictions(changes, words):
@@ -97,7 +97,7 @@ def test_commands_name_them_unless_some_variant_gives_them_an_effect():
         "progress": False,
     }
     with pytest.warns(
-        InputWarning, match="super_joker_uses = 1 can have no effect: super_joker is"
+        InputWarning, match="super_joker_uses = 1 can have no effect: the Super Joker is"
     ):
         experiments.run(**limited)
     with warnings.catch_warnings(action="error", category=InputWarning):
@@ -142,7 +142,7 @@ def test_a_report_warns_of_the_variant_that_is_judged():
         return [each for each in results.warnings if "can have no effect" in each]
 
     changes = TWELVE | {"effect.ballot.cost": 1}
-    with pytest.warns(InputWarning, match="max_rounds is no higher"):
+    with pytest.warns(InputWarning, match="does not last that long"):
         results = experiments.study(games=2, agents="random", settings=changes, progress=False)
     assert idle(results) == idle(experiments.load(results.path)) == [TOO_MANY]
     assert set(idle(experiments.load(results.path, judge="base"))) == {
