@@ -40,7 +40,7 @@ def richness_section(say: Words, grid: Grid, folded: bool = False) -> list[Secti
         for sign, *cells in zip(_SIGNS, *columns, strict=True)
         if any(cells)
     ]
-    caption = say("↑ and ↓ mark a clear change from the reference")
+    caption = say("Side by side (↑ and ↓ mark a clear change from the reference)")
     table = Table(caption, ["", *(row.version.label for row in shown)], rows, folded=folded)
     caution = say("These are only signs of a richer game. Players will tell you if they enjoy it.")
     return [Section(say("Is the game richer?"), [caution], tables=[table])] if rows else []
