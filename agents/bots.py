@@ -17,17 +17,21 @@ from agents.bot_loader import PREFIX, RUNNING, Package, package_of
 from sim.actions import Action
 from sim.errors import InputError, reason_of, unknown
 from sim.game import Game
-from sim.kernels.effects import EFFECTS
 from sim.view import View
 
 # Told which bot is about to decide and where, and "" once it has, so a stuck one can be named.
 ON_DECISION: ContextVar[Callable[[str], None]] = ContextVar("on_decision", default=lambda _: None)
 _may_run = ContextVar("may_run", default=True)
-_EFFECTS = {effect.kind.name for effect in EFFECTS}
 
 
 class Agent(Protocol):
-    """Anything with this one method can sit at a table."""
+    """Anything with this one method can sit at a table.
+
+    Example:
+        class Lazy:
+            def choose(self, view, legal, rng):
+                return legal[0]
+    """
 
     def choose(self, view: View, legal: list[Action], rng: np.random.Generator) -> Action:
         """Return one of `legal`. Draw any randomness from `rng`, so that games reproduce."""
@@ -143,6 +147,7 @@ class Player:
         self._label, self._game, self._abstains = label, game, abstains
         self._make = make.make if isinstance(make, Bot) else make
         self._package = make.package if isinstance(make, Bot) else None
+        self._effects = {effect.kind.name for effect in game.rules.effects}
         self._agent: Agent | None = None
         # Seeded through a hash, so that a bot cannot read the seed off it and redo the deal.
         digest = hashlib.sha256(f"{game.seed} {game.number} {seat}".encode()).digest()
@@ -152,7 +157,7 @@ class Player:
         game, note = self._game, ON_DECISION.get()
         view, legal = game.view(), game.legal_actions()
         if self._abstains:
-            legal = [action for action in legal if action.kind not in _EFFECTS]
+            legal = [action for action in legal if action.kind not in self._effects]
         who = f"bot {self._label} in game {game.number} ({game._position()})"
         note(who)
         token = RUNNING.set(self._package)  # by hand, since `with` costs more for each decision
@@ -167,7 +172,7 @@ class Player:
             note("")
         if not isinstance(action, Action) or (code := game._code_of(action)) is None:
             raise BotError(f"{who} chose {action!r:.200}, which is illegal. Return one of `legal`.")
-        if self._abstains and action.kind in _EFFECTS:  # it did not choose from `legal`
+        if self._abstains and action.kind in self._effects:  # it did not choose from `legal`
             game.apply(Action("pass"))
         else:
             game._apply_code(code)

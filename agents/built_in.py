@@ -45,7 +45,7 @@ class BuiltIn:
             return action
         codes = legal_codes(state, self._packed)[0].tolist()
         if code not in codes:
-            raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}")
+            raise fault_error(ILLEGAL_ACTION, f"{self._spec.label} tried to {action}", view.rules)
         allowed = [each for each in codes if self._codebook[each] in legal]
         return self._next_best(state, allowed, rng)
 
@@ -67,7 +67,12 @@ class BuiltIn:
 
 
 def make_agent(name: str) -> Agent:
-    """An agent as `--agents` names it: "greedy", "ismcts:rollouts=5000" or "my_bot.py:MyBot"."""
+    """Return the `Agent` that `--agents` would name, such as "greedy" or "my_bot.py:MyBot".
+
+    Example:
+        agent, game = make_agent("ismcts:rollouts=50"), Game()
+        game.apply(agent.choose(game.view(), game.legal_actions(), numpy.random.default_rng(0)))
+    """
     with bots_not_run():
         spec = parse_agent(name)
     if spec.bot is None:

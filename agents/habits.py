@@ -4,23 +4,38 @@ The agent chooses as usual, and is overruled only when its choice breaks the hab
 plan around the habit.
 """
 
+from collections.abc import Mapping
+
 from agents.random_play import random_action
 from agents.runtime.guide import LEVEL, score_actions
 from agents.runtime.jit import call_at
 from agents.runtime.layout import RANDOM
+from sim.errors import InputError, unknown
 from sim.kernels import kinds
 from sim.kernels.announcing import may_vote
 from sim.kernels.bits import has
 from sim.kernels.chance import below, draw
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, Key, Record
-from sim.kernels.rounds import BEYOND, legal_action
+from sim.kernels.legality import next_legal
 from sim.kernels.super_joker import plays_super_joker
 
 ABSTAINING = "never_super_joker"  # what a use value is measured against
 HABITS = ("never_recruit", "never_negative", "never_help_ally", "super_joker_at_once", ABSTAINING)
 NEVER_RECRUIT, NEVER_NEGATIVE, NEVER_HELP_ALLY, SUPER_JOKER_AT_ONCE, NEVER_SUPER_JOKER = range(5)
+AVOID, PREFER = len(HABITS), len(HABITS) + 1
+ON_A_KIND = {"avoid_": AVOID, "prefer_": PREFER}  # as in `avoid_bribe`, for any kind of action
 _OWN_STREAM = 1 << 40  # past any index that an agent draws with
+
+
+def numbered(habit: str, known: Mapping[int, kinds.Kind]) -> tuple[int, int]:
+    """A habit's number, and the full kind of action that it names, if any."""
+    numbers = {name: (number, 0) for number, name in enumerate(HABITS)}
+    for start, number in ON_A_KIND.items():
+        numbers |= {start + kind.name: (number, code) for code, kind in known.items()}
+    if habit not in numbers:
+        raise InputError(unknown("habit", habit, numbers))
+    return numbers[habit]
 
 
 @inlined
@@ -45,8 +60,10 @@ def _helps_ally(s: Record, r: Record, action: int) -> bool:
 
 
 @kernel
-def _breaks(s: Record, r: Record, habit: int, action: int) -> bool:
-    kind, _, _, _ = kinds.decode(action)
+def _breaks(s: Record, r: Record, a: Record, action: int) -> bool:
+    kind, habit = kinds.full_kind(action), a.habit
+    if habit >= AVOID:
+        return (kind == a.habit_kind) == (habit == AVOID)
     if habit == NEVER_RECRUIT:
         return kind == kinds.RECRUIT or kind == kinds.SUPER_RECRUIT
     if habit == NEVER_NEGATIVE:
@@ -59,11 +76,11 @@ def _breaks(s: Record, r: Record, habit: int, action: int) -> bool:
 
 
 @kernel
-def _best_offer(s: Record, r: Record, habit: int, offers: Record, key: Key) -> int:
+def _best_offer(s: Record, r: Record, a: Record, offers: Record, key: Key) -> int:
     """The best offer that keeps the habit, or -1. Equal scores are settled by lot."""
     best, top, level = -1, 0.0, 0
     for i in range(offers.count):
-        if _breaks(s, r, habit, offers.action[i]):
+        if _breaks(s, r, a, offers.action[i]):
             continue
         if level == 0 or offers.score[i] > top + LEVEL:
             top, level = offers.score[i], 0
@@ -75,17 +92,15 @@ def _best_offer(s: Record, r: Record, habit: int, offers: Record, key: Key) -> i
 
 
 @kernel
-def _any_allowed(s: Record, r: Record, habit: int, key: Key) -> int:
+def _any_allowed(s: Record, r: Record, a: Record, key: Key) -> int:
     """A uniform choice among the legal actions that keep the habit, or -1."""
-    chosen, allowed = -1, 0
-    for n in range(BEYOND):
-        action = legal_action(s, r, n)
-        if action < 0:
-            break
-        if not _breaks(s, r, habit, action):
+    chosen, allowed, (action, n) = -1, 0, next_legal(s, r, 0)
+    while action >= 0:
+        if not _breaks(s, r, a, action):
             allowed += 1
-            if below(draw(key, n), allowed) == 0:
+            if below(draw(key, n - 1), allowed) == 0:
                 chosen = action
+        action, n = next_legal(s, r, n)
     return chosen
 
 
@@ -103,12 +118,12 @@ def choose(
         wanted = random_action(s, r, key)
     else:
         wanted = call_at(a.own_policy, (s, r, a, weights, pad, history, tree, key))
-    if wanted < 0 or not _breaks(s, r, a.habit, wanted):
+    if wanted < 0 or not _breaks(s, r, a, wanted):
         return wanted
     lots, action = draw(key, _OWN_STREAM), -1
     if a.scorer:
         score_actions(s, r, a, weights, pad)
-        action = _best_offer(s, r, a.habit, pad.offers, lots)
+        action = _best_offer(s, r, a, pad.offers, lots)
     if action < 0:
-        action = _any_allowed(s, r, a.habit, lots)
+        action = _any_allowed(s, r, a, lots)
     return action if action >= 0 else wanted

@@ -40,8 +40,8 @@ class Registration:
 
 # A searcher takes one of these as its model of every player.
 GREEDY = Guide(policy.script, judgement.judge, AllWeights(), tables.prepare)
-# It takes the script's weights for `look_ahead`, whose word on an action is then all but final.
-LEARNED = Guide(learned.score, critic.judge, AllWeights(), tables.prepare, learned.read, 200.0)
+# It takes the script's weights too, with which it weighs what house rules do.
+LEARNED = Guide(learned.score, critic.judge, AllWeights(), tables.prepare, learned.read)
 
 
 def _shipped(options: Settings) -> WeightArray:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.bots import Bot
-from agents.habits import HABITS
+from agents.habits import HABITS, ON_A_KIND
 from agents.learned.nudges import Nudge
 from agents.learned.weights_file import read_weights, warn_of_another_engine
 from agents.registry import ON_LEARNED, REGISTRY, Registration
@@ -219,7 +219,7 @@ def _built_in_spec(name: str, assignments: list[str], folder: Path | None) -> Ag
 
 
 def _habit(name: Any) -> str:
-    if name not in HABITS:
+    if name not in HABITS and not str(name).startswith(tuple(ON_A_KIND)):
         raise InputError(unknown("habit", str(name), HABITS))
     return name
 

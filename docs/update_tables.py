@@ -1,14 +1,16 @@
 """Rewrite the docs' tables of settings from their declarations: `make docs`."""
 
+import inspect
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
 from experiments.verdict.thresholds import Thresholds
-from sim import Rules, Seconds
+from sim import HouseRule, Rules, Seconds
 from sim.declared.dials import EffectDials
 from sim.files.rules_file import toml_value
+from sim.house.game import PARTS
 from sim.settings import Settings
 
 DOCS = Path(__file__).parent
@@ -25,7 +27,7 @@ def _code(value: object) -> str:
 def _rules(given: bool) -> Rows:
     yield ["Setting", "Meaning", "Default" if given else "Our guess, then other plausible values"]
     for key, about in Rules.about().items():
-        if about.given == given and key != "seconds" and not about.effect:
+        if about.given == given and key not in ("seconds", "house_rules") and not about.effect:
             values = [_UNSET.get(key) or _code(getattr(Rules(), key)), *map(_code, about.plausible)]
             yield [f"`{key}`", about.meaning, ", ".join(values)]
 
@@ -49,6 +51,23 @@ def _styles() -> Rows:
             yield [f"`{name}`", ", ".join(changed)]
 
 
+def _hooks() -> Rows:
+    yield ["Hook", "The function under it"]
+    methods = [name for name in vars(HouseRule) if not name.startswith("_")]
+    for name in methods[methods.index("set_up") :]:
+        kinds = '("KIND", ...)' if name in ("allows", "after") else ""
+        yield [f"`@rule.{name}{kinds}`", " ".join(getattr(HouseRule, name).__doc__.split())]
+
+
+def _game(changes: bool) -> Rows:
+    yield ["Call", "What it does" if changes else "What it gives"]
+    for name, part in PARTS.items():
+        arguments = [each for each in inspect.signature(part.function).parameters if each[0] != "_"]
+        if part.changes == changes:
+            call = f"game.{name}({', '.join(arguments[1:])})".removesuffix("()")
+            yield [f"`{call}`", str(part.function.__doc__)]
+
+
 def _table(name: str) -> str:
     header, *rows = {
         "given": _rules(given=True),
@@ -57,6 +76,9 @@ def _table(name: str) -> str:
         "paces": _options(Seconds()),
         "thresholds": _options(Thresholds()),
         "styles": _styles(),
+        "hooks": _hooks(),
+        "game": _game(changes=False),
+        "changes": _game(changes=True),
         "montecarlo": _options(MonteCarloOptions()),
         "learned": _options(LearnedOptions()),
         "ismcts": _options(IsmctsOptions()),

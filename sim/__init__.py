@@ -11,6 +11,8 @@ from sim.events import Announcement, Candidate, Draw, Election, LateAnnouncement
 from sim.files.board_file import load_board, save_board
 from sim.files.rules_file import load_rules
 from sim.game import Game
+from sim.house.declaring import HouseRule
+from sim.house.files import trust_house_rule
 from sim.rules import Rules, Seconds
 from sim.view import View
 
@@ -24,6 +26,7 @@ __all__ = [
     "Draw",
     "Election",
     "Game",
+    "HouseRule",
     "IllegalActionError",
     "InputError",
     "InputWarning",
@@ -35,4 +38,5 @@ __all__ = [
     "load_board",
     "load_rules",
     "save_board",
+    "trust_house_rule",
 ]

@@ -7,24 +7,29 @@ from sim.declared.causes import has_voting, playable_effects
 from sim.errors import InputWarning
 from sim.files.rules_file import toml_value
 from sim.language import say
-from sim.rules import Rules
+from sim.rules import CARD_KEYS, Rules
 
-_DEFAULTS = dict(Rules())
+_BASE_GAME = Rules.model_fields.keys() - CARD_KEYS
 
 
 def why_idle(rules: Rules, key: str) -> str | None:
     """Why a setting has no effect, whether or not it is at its default."""
-    return next((cause.reason for cause in Rules.about()[key].idle if cause.holds(rules)), None)
+    if rules.house_rules and key in _BASE_GAME:  # a hook may read it, or make it matter
+        return None
+    return next((cause.reason for cause in rules.about()[key].idle if cause.holds(rules)), None)
 
 
 def idle_settings(rules: Rules) -> dict[str, str]:
     """Each key that is not at its default, and could as well be, with the reason."""
-    changed = (key for key, value in rules if Rules.about()[key].idle and value != _DEFAULTS[key])
+    about, usual = rules.about(), rules.usual
+    changed = (key for key, value in rules if about[key].idle and value != getattr(usual, key))
     return {key: reason for key in changed if (reason := why_idle(rules, key))}
 
 
 def contradictions(rules: Rules) -> Iterator[str]:
     """Settings that together leave nothing to play for."""
+    if rules.house_rules:
+        return
     values = [*rules.card_values, rules.joker_value] if has_voting(rules) else []
     values += [rules.super_ballot_value] * ("ballot" in playable_effects(rules))
     values += [value for _, value in rules.board.vignettes.values() if rules.opinion]
@@ -59,7 +64,7 @@ def settings_warnings(variants: Iterable[Rules], fullest: Rules | None = None) -
         working |= {(key, value) for key, value in rules if key not in {*reasons, "board"}}
         contradictory += contradictions(rules)
     for key, value in idle:
-        if fullest and getattr(fullest, key) == value:
+        if fullest and getattr(fullest, key, None) == value:
             idle[key, value] = why_idle(fullest, key) or idle[key, value]
     messages = [
         say(

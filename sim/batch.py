@@ -1,6 +1,7 @@
 """Many games stepped together, with actions as integer codes."""
 
 import copy
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,9 +35,9 @@ def dealt(packed: Array, seed: int, first: int, games: int) -> Array:
 
 
 def legal_codes(states: Array, packed: Array) -> NDArray[np.int32]:
-    width = entries.list_legal(states, packed, np.empty((len(states), 0), np.int32), 0)
-    codes = np.empty((len(states), width), np.int32)
-    entries.list_legal(states, packed, codes, width)
+    width = entries.list_legal(states, packed, np.empty((len(states), 0), np.int32))
+    codes = np.full((len(states), width), -1, np.int32)
+    entries.list_legal(states, packed, codes)
     return codes
 
 
@@ -56,6 +57,10 @@ class Batch:
             states = self._states[waiting]
             entries.proceed(states, self._packed)
             self._states[waiting] = states
+        check_faults(self._states, first, self.rules)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _packed=pack(state["rules"]))
 
     def __len__(self) -> int:
         return len(self._states)
@@ -87,6 +92,7 @@ class Batch:
         """A read-only row of action codes for each game, padded with -1."""
         if self._legal is None:
             self._legal = legal_codes(self._states, self._packed)
+            check_faults(self._states, self._first, self.rules)
         self._legal.flags.writeable = False
         return self._legal
 
@@ -116,7 +122,7 @@ class Batch:
         if self._masks is None:
             masks = Masks.blank(len(self), entries.encoding_sizes(self._packed)[1])
             entries.legal_masks(self._states, self._packed, *masks)
-            check_faults(self._states, self._first)
+            check_faults(self._states, self._first, self.rules)
             self._masks = masks
         return self._masks
 
@@ -139,4 +145,4 @@ class Batch:
     def _apply(self, codes: NDArray[np.int32]) -> None:
         entries.apply_all(self._states, self._packed, self._tallies, codes)
         self._legal = self._masks = None
-        check_faults(self._states, self._first)
+        check_faults(self._states, self._first, self.rules)

@@ -63,6 +63,10 @@ class IllegalActionError(ValueError):
     """An action is not legal in this position. The game is left as it was."""
 
 
+class EngineError(RuntimeError):
+    """A game cannot go on. A house rule can cause it, but no other input can."""
+
+
 class _Brief(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         return repr(x) if abs(x) < 10**40 else say("a number of over 40 digits")

@@ -56,8 +56,9 @@ class Candidate:
         say = translations(language).gettext
         vignette = f" {'+' if self.vignette >= 0 else '-'} {abs(self.vignette)}"
         total = self.cards + self.vignette
-        is_floored = total * self.militants != self.score
-        floor = say(" (a negative total counts as 0)") if is_floored else ""
+        floor = "" if total * self.militants == self.score else say(" (by a house rule)")
+        if floor and total < 0 == self.score:
+            floor = say(" (a negative total counts as 0)")
         product = f"({self.cards}{vignette}) x {self.militants}"
         return f"{self.party}{say(':')} {product} = {self.score}{floor}"
 
@@ -71,7 +72,7 @@ class Election:
     winner: str | None
     postponed: bool
     too_low: bool = field(default=False, compare=False)  # no candidate scored enough to win
-    decided_by: str | None = field(default=None, compare=False)  # "score", "militants" or "lot"
+    decided_by: str | None = field(default=None, compare=False)  # score, militants, lot, house_rule
 
 
 Event = Announcement | LateAnnouncement | Draw | Turn | Election

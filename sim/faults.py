@@ -1,36 +1,55 @@
-"""What goes wrong when the engine's own code is edited, said clearly."""
+"""What goes wrong when a house rule breaks the game, or the engine has a mistake, said clearly."""
 
+from sim.errors import EngineError
+from sim.house.translating import LINES_A_FILE
 from sim.kernels import layout
 from sim.kernels.layout import Array
-from sim.limits import MAX_DECISIONS, MAX_DISTRICTS
-
-
-class EngineError(RuntimeError):
-    """The engine or an agent contradicts the rules. No input can cause it, but an edit can."""
-
+from sim.language import lazily, say
+from sim.limits import MAX_DISTRICTS, MAX_HOUSE_NUMBER, MAX_VALUE
+from sim.rules import Rules
 
 _MESSAGES = {
-    layout.UNKNOWN_KIND: "an action is of a kind that the engine does not know. Declare it in "
-    "sim/kernels/effects, or give it a row in kinds.py, a handler in rounds.py and an index in "
-    "mask.py",
-    layout.NO_ACTION: "a player has no legal action. The rules in sim/kernels must leave one",
-    layout.ILLEGAL_ACTION: "an agent chose an illegal action. Put each restriction in the sets "
-    "that sim/kernels exports, such as `recruitable`, which the agents read",
-    layout.AGENDA_FULL: f"a round has more than {MAX_DISTRICTS} elections, which is all that its "
-    "agenda holds. Check what calls `add_to_agenda` in sim/kernels",
-    layout.DECK_FULL: f"the deck has more than {MAX_DISTRICTS} cards, which is all that it holds. "
-    "Check what calls `put_under_deck` in sim/kernels",
-    layout.ENDLESS: f"the game is not over after {MAX_DECISIONS:,} decisions. Check that every "
-    "turn and phase in sim/kernels comes to an end",
+    layout.UNKNOWN_KIND: lazily("an action is of a kind that the engine does not know"),
+    layout.NO_ACTION: lazily("a player has no legal action"),
+    layout.ILLEGAL_ACTION: lazily(
+        "an agent chose an illegal action. What is legal must not depend on a rival's secrets"
+    ),
+    layout.AGENDA_FULL: lazily("a round has more than {n} elections", n=MAX_DISTRICTS),
+    layout.DECK_FULL: lazily("the deck has more than {n} cards", n=MAX_DISTRICTS),
+    layout.ENDLESS: lazily("the game never ends. An action that takes no turn needs a limit"),
+    layout.HOOK_FAILED: lazily(
+        "a hook failed, as by dividing by 0, by an index out of range or by returning nothing"
+    ),
+    layout.NEGATIVE_COUNT: lazily("a count would fall below 0"),
+    layout.OUT_OF_RANGE: lazily(
+        "a number must be whole, and within {most} of 0. For a vignette that is {value}",
+        most=MAX_HOUSE_NUMBER,
+        value=MAX_VALUE,
+    ),
+    layout.NO_SUCH_PLACE: lazily("there is no such seat, party, district or election"),
+    layout.NOT_VACANT: lazily("a district that has a Representative cannot vote again"),
+    layout.ENDLESS_LOOP: lazily("a loop never ends"),
 }
 
 
-def fault_error(fault: int, where: str) -> EngineError:
-    return EngineError(f"{where}: {_MESSAGES[fault]}.")
+def fault_error(fault: int, where: str, rules: Rules, line: int = 0) -> EngineError:
+    """`line` is the one that a hook noted, if the fault is a hook's."""
+    problem = say("{where}: {problem}.", where=where, problem=_MESSAGES[fault])
+    if fault >= layout.HOOK_FAILED and line > 0:
+        place, own = divmod(int(line), LINES_A_FILE)
+        path = rules.house_rules[place]
+        return EngineError(
+            say("{path}, line {line}: {problem}", path=path, line=own, problem=problem)
+        )
+    if rules.house_rules:
+        files = ", ".join(map(str, rules.house_rules))
+        return EngineError(say("{problem} Check {files}.", problem=problem, files=files))
+    return EngineError(problem)
 
 
-def check_faults(states: Array, first_game: int) -> None:
+def check_faults(states: Array, first_game: int, rules: Rules) -> None:
     faults = states["fault"]
     if faults.any():
         at = int(faults.nonzero()[0][0])
-        raise fault_error(faults[at], f"game {first_game + at}")
+        where = say("game {number}", number=first_game + at)
+        raise fault_error(faults[at], where, rules, states["house"]["fault_line"][at])

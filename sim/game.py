@@ -11,7 +11,7 @@ from sim.actions import Action, codebook
 from sim.batch import checked_rules, dealt
 from sim.errors import IllegalActionError, whole_number
 from sim.events import Announcement, Candidate, Draw, Election, Event, LateAnnouncement, Turn
-from sim.faults import fault_error
+from sim.faults import check_faults, fault_error
 from sim.kernels import entries, layout
 from sim.kernels.observation import TALLY
 from sim.limits import MAX_DECISIONS
@@ -21,13 +21,13 @@ from sim.records import copied, direct, field, live, row
 from sim.rules import Rules
 from sim.standings import standings
 from sim.text import html_table
-from sim.view import IN_A_DISTRICT, View, militants_of, phase_name
+from sim.view import IN_A_DISTRICT, View, house_state, militants_of, phase_name
 
 _FIRST_TURNS = 256  # the history doubles whenever it is full
 _FIRST_CODES = 256
 _OFTEN_READ = ("phase", "seat", "fault", "round_number", "decisions", "district", "is_super_move")
-_Legal = tuple[bytes, NDArray[np.intp], list[Action]]  # a state, and its legal codes and actions
-_show, _list_legal, _act = map(direct, (entries.show, entries.list_first_legal, entries.act))
+_Legal = tuple[bytes, NDArray[np.int32], list[Action]]  # a state, and its legal codes and actions
+_show, _list_legal, _act = map(direct, (entries.show, entries.list_legal, entries.act))
 _observe, _mask = map(direct, (entries.observe, entries.legal_masks))
 _sums, _proceed, _is_among = map(direct, (entries.sums, entries.proceed, entries.is_among))
 _VIEWERS = [np.array([seat], np.int32) for seat in range(layout.P)]
@@ -38,7 +38,9 @@ def _face_down(seat: int, party: str) -> Turn:
     return Turn(seat, Action("card", party))
 
 
-def _decided_by(candidates: tuple[Candidate, ...], leaders: int) -> str:
+def _decided_by(candidates: tuple[Candidate, ...], leaders: int, winner: int) -> str:
+    if not leaders >> winner & 1:
+        return "house_rule"
     if leaders.bit_count() > 1:
         return "lot"
     scores = [candidate.score for candidate in candidates]
@@ -61,19 +63,20 @@ class Game:
         self._draws: dict[int, Draw] = {}  # likewise
         self._make_scratch()
         self._play_on()
+        self._check_fault()
 
     def _make_scratch(self) -> None:
         self._now = live(self._state, _OFTEN_READ)
         self._seen, self._told = copied(self._state), copied(self._turns)
-        self._codes = np.empty(_FIRST_CODES, np.intp)
-        self._legal: _Legal = (b"", self._codes[:0], [])
+        self._codes = np.empty((1, _FIRST_CODES), np.int32)
+        self._legal: _Legal = (b"", self._codes[0, :0], [])
         self._masks, self._masks_of = Masks.blank(1, self._sizes[1]), b""  # and their state
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_now"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _packed=pack(state["rules"]))
         self._make_scratch()
 
     @property
@@ -108,7 +111,14 @@ class Game:
     @property
     def points(self) -> tuple[int, ...]:
         """Each seat's points as they stand."""
-        return tuple(standings(self._state, self._packed)[0][0].tolist())
+        points = standings(self._state, self._packed)[0]
+        self._check_fault()
+        return tuple(points[0].tolist())
+
+    @property
+    def house(self) -> dict[str, Any]:
+        """The state of the house rules, secrets included. See `View.house`."""
+        return house_state(self._state, self.rules)
 
     @property
     def wins(self) -> tuple[float, ...]:
@@ -187,16 +197,15 @@ class Game:
         return self._masks
 
     def _check_fault(self) -> None:
-        if fault := self._now["fault"][0]:
-            raise fault_error(fault, f"game {self.number}")
+        if self._now["fault"][0]:
+            check_faults(self._state, self.number, self.rules)
 
     def _listed(self) -> _Legal:
         if (state := self._state.tobytes()) != self._legal[0]:
-            while (count := _list_legal(self._state, self._packed, self._codes)) > len(self._codes):
-                self._codes = np.empty(count, np.intp)
-            if not (count or self.is_over):
-                raise fault_error(layout.NO_ACTION, f"game {self.number}")
-            codes = self._codes[:count]
+            while (count := _list_legal(self._state, self._packed, self._codes)) > self._codes.size:
+                self._codes = np.empty((1, count), np.int32)
+            self._check_fault()
+            codes = self._codes[0, :count]
             self._legal = state, codes, self._codebook.actions(codes)
         return self._legal
 
@@ -223,7 +232,7 @@ class Game:
         self._events.append(Turn(seat, action))
         while not _act(self._state, self._packed, self._turns, self._tally, int(code)):
             if len(self._turns) >= MAX_DECISIONS:
-                raise fault_error(layout.ENDLESS, f"game {self.number}")
+                raise fault_error(layout.ENDLESS, f"game {self.number}", self.rules)
             self._turns = layout.doubled(self._turns)
         if self._now["phase"][0] in layout.AUTOMATIC:
             self._play_on()
@@ -263,7 +272,7 @@ class Game:
         district, sums = self._now["district"][0], np.zeros((2, layout.P), np.int64)
         standing, leaders = _sums(state, self._packed, sums[0], sums[1])
         totals, scores = sums.tolist()
-        vignettes = state["vignettes"]["opinion"][0, district].tolist()
+        vignettes = state["vignette"][0, district].tolist()
         militants = state["militants"][0, district].tolist()
         candidates = tuple(
             Candidate(party, totals[i], vignettes[i], militants[i], scores[i])
@@ -278,7 +287,9 @@ class Game:
             None if winner == layout.NOBODY else parties[winner],
             postponed=bool(field(state, "in_deck") >> district & 1),
             too_low=bool(standing and not leaders),
-            decided_by=None if winner == layout.NOBODY else _decided_by(candidates, leaders),
+            decided_by=None
+            if winner == layout.NOBODY
+            else _decided_by(candidates, leaders, winner),
         )
 
     def _position(self) -> str:

@@ -1,13 +1,16 @@
 """Positions as vectors and actions as indices, for programs that learn."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.actions import Action
+from sim.actions import Action, codebook
+from sim.house.linking import choices
 from sim.kernels import mask
+from sim.kernels.kinds import FIRST_HOUSE_KIND, HOUSE_ACTION
 from sim.kernels.super_joker import KINDS
 from sim.rules import Rules
 
@@ -32,7 +35,15 @@ def all_actions(rules: Rules) -> tuple[Action, ...]:
         *(Action("joker", party) for party in parties),
         *(_aimed(kind, party) for kind, party in product(mask.ON_PARTIES, parties)),
         *(_aimed(kind, district) for kind, district in product(mask.ON_DISTRICTS, districts)),
+        *_of_house_rules(rules),
     )
+
+
+def _of_house_rules(rules: Rules) -> Iterator[Action]:
+    for number, action in enumerate(rules.house.actions):
+        for party, middle, target in product(*(choices(rules, each) for each in action.fields)):
+            kind = FIRST_HOUSE_KIND + number if action.is_effect else HOUSE_ACTION
+            yield codebook(rules)[kind | party << 4 | middle << 7 | target << 12 | number << 17]
 
 
 def _aimed(kind: int, target: str) -> Action:

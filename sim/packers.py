@@ -5,13 +5,14 @@ A packer is given the RULES record, the `Rules` and its setting's key.
 
 from typing import Any
 
-from sim.faults import EngineError
-from sim.kernels.effects import EFFECTS
+from sim.errors import EngineError
 from sim.kernels.layout import Record
 from sim.limits import MAX_VALUE
 from sim.settings import Packer
 
-_PLACES = {effect.name: place for place, effect in enumerate(EFFECTS)}
+
+def _place(rules: Any, effect: str) -> int:
+    return [each.name for each in rules.effects].index(effect)
 
 
 def _put(r: Record, key: str, field: str, value: int) -> None:
@@ -59,8 +60,8 @@ def card_turns(r: Record, rules: Any, key: str) -> None:
     r.card_turns = rules.players * (1 if rules.voting == "until_pass" else rules.card_laps)
 
 
-def not_a_rule(r: Record, rules: Any, key: str) -> None:
-    """For a setting that changes no game."""
+def elsewhere(r: Record, rules: Any, key: str) -> None:
+    """For a setting that changes no game, or that `sim.house.linking` packs."""
 
 
 def parties(r: Record, rules: Any, key: str) -> None:
@@ -72,12 +73,12 @@ def holders(r: Record, rules: Any, key: str) -> None:
 
 
 def effects(r: Record, rules: Any, key: str) -> None:
-    r.super_joker_effects = sum(1 << _PLACES[name] for name in rules.super_joker_effects)
+    r.super_joker_effects = sum(1 << _place(rules, name) for name in rules.super_joker_effects)
 
 
 def dial(r: Record, rules: Any, key: str) -> None:
     _, effect, field = key.split(".")
-    r[field][_PLACES[effect]] = getattr(rules, key)
+    r[field][_place(rules, effect)] = getattr(rules, key)
 
 
 def cards(r: Record, rules: Any, key: str) -> None:
@@ -118,4 +119,5 @@ def super_move_range(r: Record, rules: Any, key: str) -> None:
 def vignettes(r: Record, rules: Any, key: str) -> None:
     for i, district in enumerate(rules.board.districts):
         if rules.opinion and district.party is not None:
-            r.vignettes.opinion[i, rules.parties.index(district.party)] = district.opinion
+            r.printed_party[i] = rules.parties.index(district.party) + 1
+            r.printed_opinion[i] = district.opinion

@@ -5,6 +5,7 @@ import hashlib
 
 from sim.advice import idle_settings
 from sim.declared.causes import has_voting
+from sim.house.linking import link
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.packers import as_it_is
@@ -23,7 +24,7 @@ def without_idle_settings(rules: Rules) -> Rules:
     """The same game, as agents are told it, so that a setting with no effect cannot sway them."""
     # One at a time, since two settings may each be idle only thanks to the other.
     while key := next(iter(idle_settings(rules)), None):
-        rules = rules.replace(**{key: Rules.model_fields[key].default})
+        rules = rules.replace(**{key: getattr(rules.usual, key)})
     return rules
 
 
@@ -47,9 +48,10 @@ def _pack(rules: Rules) -> Array:
     packed[0].deal_key = deal_key(rules)
     for key, about in rules.about().items():
         (about.pack or as_it_is)(packed[0], rules, key)
+    link(packed[0], rules)
     return packed
 
 
 def pack(rules: Rules) -> Array:
-    """An array of one RULES record, the caller's own."""
+    """An array of one RULES record, the caller's own. It is valid in this process only."""
     return copied(_pack(rules))

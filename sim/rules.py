@@ -1,17 +1,26 @@
 """One complete set of rules. Each setting is declared in `sim.declared`."""
 
-from typing import Any, Self
+import functools
+from typing import Any, ClassVar, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import create_model, field_validator, model_validator
 
 from sim import packers
 from sim.declared.city import City
 from sim.declared.dials import TABLE, Dials, EffectDials, flattened
 from sim.declared.elections import Elections
 from sim.declared.ending import Ending
-from sim.declared.options import EFFECTS, Options
+from sim.declared.options import EFFECTS as EFFECTS
+from sim.declared.options import Options
 from sim.declared.paces import Seconds
 from sim.errors import InputError, shown
+from sim.house import game
+from sim.house.combined import Combined
+from sim.house.declarations import NewAction
+from sim.house.files import KEY, HouseFile, house_files
+from sim.house.settings import carried_over, fields_of
+from sim.kernels.effects.effect import Effect
+from sim.kernels.kinds import Kind
 from sim.language import lazily, say
 from sim.settings import setting
 from sim.text import html_table
@@ -22,18 +31,49 @@ ENGINE_VERSION = 1
 CARD_KEYS = tuple(key for key in (*Options.model_fields, *Dials.model_fields) if key != "opinion")
 
 
+def is_of_the_card(key: str) -> bool:
+    """The dials of an effect that a house rule adds are too."""
+    return key in CARD_KEYS or key.startswith(f"{TABLE}.")
+
+
 class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last come first
     """One complete, checked set of rules, as in `Rules(opinion=True, board="my.csv")`."""
 
+    house: ClassVar[Combined] = Combined()  # each set of house rules has a subclass of its own
+
+    house_rules: tuple[Any, ...] = setting(
+        (),
+        lazily("Rules of your own, each in a Python file"),
+        lazily("a list of files"),
+        pack=packers.elsewhere,
+    )
     seconds: Seconds = setting(
         Seconds(),
         lazily("The paces behind the minutes"),
         lazily("a table of paces"),
-        pack=packers.not_a_rule,
+        pack=packers.elsewhere,
     )
 
+    def __new__(cls, /, **values: Any) -> Self:
+        files = house_files(values[KEY]) if KEY in values else ()
+        return object.__new__(_with_house_rules(files) if files and cls is Rules else cls)  # type: ignore[return-value]
+
     def __init__(self, /, **values: Any) -> None:
-        super().__init__(**flattened(values))
+        files = {KEY: house_files(values[KEY])} if KEY in values else {}
+        super().__init__(**flattened(values) | files)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Another process has no subclass for these house rules until it makes them."""
+        return (_made, (dict(self),)) if self.house_rules else super().__reduce_ex__(protocol)
+
+    def replace(self, /, **changes: Any) -> "Rules":
+        """A checked copy with some settings changed. A house rule that goes takes its own along.
+
+        Example:
+            Rules().replace(players=3, opinion=True)
+        """
+        values = carried_over(dict(self), changes.pop(KEY)) if KEY in changes else dict(self)
+        return Rules(**values | changes)
 
     @field_validator("seconds", mode="before")
     @classmethod
@@ -72,12 +112,46 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
         """Each effect's dials, as in `rules.effect["move"].cost`."""
         return {
             name: EffectDials(*(getattr(self, f"{TABLE}.{name}.{d}") for d in EffectDials._fields))
-            for name in EFFECTS
+            for name in (each.name for each in self.effects)
         }
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        """The printed ones, and those of any house rules."""
+        return self.house.effects
+
+    @property
+    def kinds(self) -> dict[int, Kind]:
+        """Each kind of action, by its full kind."""
+        return self.house.kinds
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"seat": self.players, "party": len(self.parties), "district": len(self.board.names)}
+
+    @property
+    def usual(self) -> "Rules":
+        """Every setting at its default, with the same house rules."""
+        return _usual(type(self))
+
+    @property
+    def without_house_rules(self) -> "Rules":
+        return self.replace(house_rules=()) if self.house_rules else self
+
+    @property
+    def may_run(self) -> bool:
+        """Whether the user has agreed to all the house rules, so that games can be played."""
+        return all(each.may_run for each in self.house_rules)
+
+    def offers(self, action: NewAction) -> bool:
+        """Whether the settings leave a house rule's action in the game."""
+        if action.is_effect:
+            return bool(self.holders) and action.name in self.super_joker_effects
+        return action.needs is None or bool(getattr(self, action.needs))
 
     def _repr_html_(self) -> str:
         """The settings that are not at their defaults come first, and the rest are folded."""
-        usual, header = Rules(), [say("Setting"), "", "", say("Its default")]
+        usual, header = self.usual, [say("Setting"), "", "", say("Its default")]
         changed, others = [header], [header]
         for key, about in self.about().items():
             value, source = getattr(self, key), say("[given]") if about.given else say("[assumed]")
@@ -95,3 +169,23 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
             return ()
         every_seat = tuple(range(1, self.players + 1))
         return every_seat if self.super_joker_seats is None else self.super_joker_seats
+
+
+def _made(values: dict[str, Any]) -> Rules:
+    return Rules(**values)
+
+
+@functools.cache
+def _usual(kind: type[Rules]) -> Rules:
+    return Rules(house_rules=kind.house.files)
+
+
+@functools.cache
+def _with_house_rules(files: tuple[HouseFile, ...]) -> type[Rules]:
+    in_study_files = ("title", "baseline", "games", "seed", "record", "agents", "rules", "variants")
+    taken = {*dir(Rules), *Rules.model_fields, *Seconds.model_fields, *game.PARTS, *in_study_files}
+    taken |= {"sweep", "grid", "reference", "sole_holder", "vignette", "party", "district"}
+    combined = Combined(files, taken)
+    kind = create_model("Rules", __base__=Rules, __module__=__name__, **fields_of(combined))
+    kind.house = combined
+    return kind

@@ -1,5 +1,6 @@
 """Users' text: reading it as people save it, and keeping it text on the way out."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
@@ -15,6 +16,7 @@ from sim.limits import MAX_FILE_BYTES, MAX_NAME
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # What spreadsheets still save in Europe. Each one more makes a short file harder to tell.
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "mac-roman", "cp850")
+_LONGEST_SLUG = 70  # Windows limits a whole path to 260
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -80,6 +82,11 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings of a name are compared."""
     return tidy(text).casefold().replace("\u2019", "'")
+
+
+def slug(text: str) -> str:
+    """A name for a file. Any shell takes it without quotes."""
+    return re.sub(r"\W+", "-", fold(text))[:_LONGEST_SLUG].strip("-")
 
 
 def clean_name(text: str, what: str) -> str:

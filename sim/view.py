@@ -8,7 +8,7 @@ from sim.events import Event, Turn
 from sim.kernels import layout
 from sim.kernels.layout import Array
 from sim.records import field, restored, row
-from sim.rules import EFFECTS, Rules
+from sim.rules import Rules
 from sim.text import html_table
 
 _PHASES = {
@@ -156,7 +156,7 @@ class View:
     def effects_played(self) -> dict[int, dict[str, int]]:
         """The same, for each effect."""
         counts = row(self._state, "effects_played")
-        return self._by_seat([dict(zip(EFFECTS, each, strict=False)) for each in counts])
+        return self._by_seat([dict(zip(self.rules.effect, each, strict=False)) for each in counts])
 
     @property
     def paid(self) -> dict[int, int]:
@@ -173,13 +173,22 @@ class View:
     @property
     def vignettes(self) -> dict[str, tuple[str, int]]:
         """The party and the value of each one that is in play."""
-        opinions = row(self._state["vignettes"], "opinion")
+        opinions = row(self._state, "vignette")
         return {
             name: (party, value)
             for name, values in zip(self.rules.board.names, opinions, strict=False)
             for party, value in zip(self.rules.parties, values, strict=False)
             if value
         }
+
+    @property
+    def house(self) -> dict[str, Any]:
+        """The state of the house rules that this seat can see, as in `view.house["gold"][2]`.
+
+        Each is a number, or a dict by seat, party or district. One that names a party or a district
+        is given as that name, or as None.
+        """
+        return house_state(self._state, self.rules, self.seat)
 
     @property
     def table(self) -> tuple[Turn, ...]:
@@ -234,6 +243,29 @@ class View:
 
 def phase_name(phase: int, is_super_move: int) -> str:
     return "move" if phase == layout.CARRYING and not is_super_move else _PHASES[phase]
+
+
+def house_state(state: Array, rules: Rules, viewer: int | None = None) -> dict[str, Any]:
+    """All of it, or what a seat can see."""
+    names = {"seat": range(1, rules.players + 1), "party": rules.parties}
+    names["district"] = rules.board.names
+    cells, found = row(state["house"], "cell"), dict[str, Any]()
+    for declared in rules.house.states.values():
+        for cell, place in rules.house.cells_of(declared, rules.counts):
+            keys: list[Any] = [
+                names[thing][i] for thing, i in zip(declared.per, place, strict=True)
+            ]
+            owner = keys[declared.per.index("seat")] if "seat" in declared.per else None
+            if viewer and declared.secret and owner != viewer:
+                continue
+            value, inner = cells[cell], found
+            if declared.names:
+                value = dict(enumerate(names[declared.names], 1)).get(value)
+            *outer, last = declared.name, *keys
+            for key in outer:
+                inner = inner.setdefault(key, {})
+            inner[last] = value
+    return found
 
 
 def militants_of(state: Array, rules: Rules) -> dict[str, dict[str, int]]:

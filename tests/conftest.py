@@ -34,8 +34,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    # It takes minutes, so it must not be left for one process to run at the end.
-    items.sort(key=lambda item: item.path.name != "test_fifth_effect.py")
+    # It takes a minute, so it must not be left for one process to run at the end.
+    items.sort(key=lambda item: item.path.name != "test_tiny_game.py")
     for item in items:
         if "studied" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")

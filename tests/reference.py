@@ -28,6 +28,15 @@ class Reference:
         self.held, self.postponed, self.lost, self.counts = {}, Counter(), set(), []
         self.seats = range(1, rules.players + 1)
         self.hands = {seat: [] for seat in self.seats}
+        # The example house rules, which do nothing unless they are in force.
+        self.house = {each.declared.title for each in rules.house_rules}
+        self.gold, self.promoted = dict.fromkeys(self.seats, self.own("starting_gold")), Counter()
+
+    def own(self, setting):
+        return getattr(self.rules, setting, 0)
+
+    def has_room(self, district):
+        return not 0 < self.own("district_cap") <= self.city[district].total()
 
     def play(self):
         """Yields (seat, legal actions), and is sent the action taken."""
@@ -40,6 +49,7 @@ class Reference:
             self.agenda = self.turn_up() if rules.announce == "before_movement" else []
             self.announcements.append((first, self.agenda[:]))
             self.round = number + 1
+            self.gold = {seat: gold + self.own("income") for seat, gold in self.gold.items()}
             if rules.card_deck:
                 self.draw()
             else:
@@ -111,23 +121,38 @@ class Reference:
         legal = [Action("pass")]
         for district in self.city:
             for party in self.movable(district):
-                legal += [Action("move", party, district, to) for to in self.neighbours[district]]
+                legal += [
+                    Action("move", party, district, to)
+                    for to in filter(self.has_room, self.neighbours[district])
+                ]
             parties = {"beside": self.parties_in(district), "anywhere": self.reserve, "none": []}
             for party in parties[self.rules.recruiting]:
-                if self.reserve[party]:
+                can_pay = self.gold[seat] >= self.own("recruit_price")
+                if self.reserve[party] and can_pay and self.has_room(district):
                     legal.append(Action("recruit", party, to=district))
-            if self.can_use(seat, "move") and self.movable(district) and self.neighbours[district]:
+            if (
+                self.can_use(seat, "move")
+                and self.movable(district)
+                and any(map(self.has_room, self.reach(district)))
+            ):
                 legal.append(Action("super_move", origin=district))
             if self.can_use(seat, "assassination") and district in self.held:
                 legal.append(Action("assassinate", district=district))
-        if self.can_use(seat, "recruit") and any(self.reserve.values()):
+        if (
+            self.can_use(seat, "recruit")
+            and any(self.reserve.values())
+            and any(map(self.has_room, self.city))
+        ):
             legal.append(Action("super_recruit"))
+        if "Rumour" in self.house and self.can_use(seat, "rumour"):
+            legal += [Action("rumour", district=district) for district in self.vignettes]
         action = yield seat, legal
         if action.kind == "move":
             self.move(action.party, action.origin, action.to)
             reach, more = self.neighbours[action.origin], self.rules.militants_per_move - 1
             yield from self.carry(seat, action.origin, reach, more, may_stop=True)
         elif action.kind == "recruit":
+            self.gold[seat] -= self.own("recruit_price")
             self.recruit(action.party, action.to)
         elif action.kind != "pass":
             if action.kind == "super_move":
@@ -136,6 +161,10 @@ class Reference:
                 yield from self.super_recruit(seat)
             elif action.kind == "assassinate":
                 self.assassinate(seat, action.district)
+            elif action.kind == "rumour":
+                self.use_super_joker(seat, "rumour")
+                party, opinion = self.vignettes[action.district]
+                self.vignettes[action.district] = party, -opinion
             if not self.rules.super_joker_takes_turn:
                 yield from self.movement_turn(seat)
 
@@ -155,21 +184,24 @@ class Reference:
         self.reserve[victim] += dismissed
         (self.deck if self.rules.re_election == "deck" else self.agenda).append(district)
 
-    def super_move(self, seat, origin):
-        self.use_super_joker(seat, "move")
+    def reach(self, origin):
         reach = {origin}
         for _ in range(self.rules.super_move_range):
             reach = reach.union(*(self.neighbours[district] for district in reach))
+        return reach - {origin}
+
+    def super_move(self, seat, origin):
+        self.use_super_joker(seat, "move")
         limit, one = self.rules.super_move_militants or 1000, self.rules.super_move_parties == "one"
-        yield from self.carry(seat, origin, reach - {origin}, limit, one_party=one)
+        yield from self.carry(seat, origin, self.reach(origin), limit, one_party=one)
 
     def carry(self, seat, origin, reach, limit, may_stop=False, one_party=False):
         allowed = self.rules.parties
         for _ in range(limit):
             parties = [party for party in self.movable(origin) if party in allowed]
-            if not parties:
+            targets = list(filter(self.has_room, reach))
+            if not (carries := [Action("carry", p, to=to) for p in parties for to in targets]):
                 return
-            carries = [Action("carry", party, to=to) for party in parties for to in reach]
             action = yield seat, carries + [Action("stop")] * may_stop
             if action.kind == "stop":
                 return
@@ -180,7 +212,10 @@ class Reference:
         self.use_super_joker(seat, "recruit")
         for _ in range(self.rules.super_recruit_count):
             if legal := [
-                Action("place", p, to=to) for p, n in self.reserve.items() if n for to in self.city
+                Action("place", p, to=to)
+                for p, n in self.reserve.items()
+                if n
+                for to in filter(self.has_room, self.city)
             ]:
                 action = yield seat, legal
                 self.recruit(action.party, action.to)
@@ -191,8 +226,12 @@ class Reference:
             legal += [Action("card", party, value=value) for value in set(self.hands[seat])]
             legal += [Action("joker", party)] * (seat in self.jokers)
             legal += [Action("super_ballot", party)] * self.can_use(seat, "ballot")
+            legal += [Action("bribe", party)] * (0 < self.own("bribe_price") <= self.gold[seat])
         action = yield seat, legal
-        if action.kind == "card":
+        if action.kind == "bribe":
+            self.gold[seat] -= self.own("bribe_price")
+            totals[action.party] += 1
+        elif action.kind == "card":
             self.hands[seat].remove(action.value)
             totals[action.party] += action.value
             self.table.append((seat, action.value))
@@ -242,6 +281,9 @@ class Reference:
         elif tied:
             self.held[district], decided_by = self.lot(len(self.counts), tied), "lot"
         winner = self.held.get(district)
+        if winner and "Promotion" in self.house:
+            militants[winner] -= 1
+            self.promoted[winner] += 1
         self.counts.append((district, scores, winner, decided_by if winner else None))
 
     def points(self):
@@ -254,6 +296,7 @@ class Reference:
             + rules.ally_points * seats[ally]
             + rules.majority_bonus * all(heads[main] > heads[p] for p in rules.parties if p != main)
             - self.paid[seat]
+            + (self.own("gold_per_point") and self.gold[seat] // self.own("gold_per_point"))
             for seat, (main, ally) in enumerate(self.secret_parties, 1)
         ]
 
@@ -322,7 +365,8 @@ def play_beside_the_reference(rules, seed):
         assert Counter(view.discards) == reference.discards
         assert set(view.super_jokers) == reference.super_jokers
         assert list(game.points) == reference.points()
-        on_board = sum(map(Counter, view.militants.values()), Counter())
+        assert view.house == ({"gold": reference.gold} if "Gold" in reference.house else {})
+        on_board = sum(map(Counter, view.militants.values()), reference.promoted)
         assert all(
             on_board[party] + view.reserves[party] == rules.supply for party in rules.parties
         )
@@ -331,7 +375,7 @@ def play_beside_the_reference(rules, seed):
         action = rng.choice([each for each in legal if each.kind == kind])
         game.apply(action)
         decisions += 1
-        assert decisions <= many_decisions(rules)
+        assert rules.house_rules or decisions <= many_decisions(rules)
     with pytest.raises(StopIteration):
         script.send(action)
     counts = [

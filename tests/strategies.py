@@ -59,6 +59,7 @@ def any_rules(draw):
         "super_joker_effects": draw(st.just(EFFECTS) | st.lists(st.sampled_from(EFFECTS))),
         "super_joker_seats": draw(st.none() | st.lists(st.integers(1, players))),
         "seconds": {},
+        "house_rules": [],
     }
     settings |= {key: draw(declared(key)) for key in Rules.model_fields if key not in settings}
     if len(settings["board"].names) > 5:  # many laps on a large board make a very long game

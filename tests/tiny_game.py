@@ -21,7 +21,8 @@ from sim.kernels.bits import has, size
 from sim.kernels.copying import copy_record
 from sim.kernels.election import leaders
 from sim.kernels.layout import COUNT, GAME_OVER, HOLDINGS, STATE, P, records
-from sim.kernels.rounds import BEYOND, act, is_automatic, legal_action, proceed
+from sim.kernels.legality import BEYOND, possible_action
+from sim.kernels.rounds import act, is_automatic, proceed
 from sim.kernels.scoring import real_holdings, share_win
 
 TINY = Rules(
@@ -81,7 +82,7 @@ def _value(states, words, depth, r, alpha, beta, known, held, shares):
     alpha, beta = max(alpha, low), min(beta, high)
     best, floor, ceiling = 0.0 if s.seat == 0 else 1.0, alpha, beta
     for n in range(BEYOND):
-        action = legal_action(s, r, n)
+        action = possible_action(s, r, n)
         if action < 0 or floor >= ceiling:
             break
         copy_record(after, s)

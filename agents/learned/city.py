@@ -2,7 +2,7 @@
 
 from agents.learned import named, network
 from agents.learned.lanes import write
-from agents.learned.moment import in_play, may_yet_be_played
+from agents.learned.moment import house_input, in_play, may_yet_be_played
 from agents.learned.situation import locate_militants
 from agents.learned.voting import sign
 from sim.kernels import kinds, super_joker
@@ -95,7 +95,7 @@ def _write_pair(s: Record, r: Record, a: Record, pad: Record, district: int, par
         lead=(militants - most) / 2.0,
         is_ahead=1.0 * (militants > most) - 1.0 * (militants + 1 < most),
         is_level=militants == most,
-        vignette=s.vignettes.opinion[district, party] / a.typical_card,
+        vignette=s.vignette[district, party] / a.typical_card,
         share=3.0 * share,
         is_holder=s.representative[district] == party,
         soon=order.soon[district],
@@ -138,6 +138,7 @@ def _write_district(s: Record, r: Record, a: Record, pad: Record, district: int)
         near_announced=size(near & s.announced),
         near_to_vote=size(near & order.to_vote) / 2.0,
         far_announced=size(far & s.announced) / 2.0,
+        house_8=house_input(s, r, 8, s.seat, district),
     )
     write(pad.net.cells, network.DISTRICT_IN, pad.net.rows[network.DISTRICTS], inputs)
     pad.net.rows[network.DISTRICTS] += 1

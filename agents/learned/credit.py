@@ -10,14 +10,9 @@ from agents.learned.policy import draw_offer
 from agents.runtime.guide import score_actions
 from sim.kernels.chance import draw
 from sim.kernels.copying import copy_record
-from sim.kernels.jit import inlined, kernel
-from sim.kernels.layout import CARRYING, PLACING, Array, Key, Record
-from sim.kernels.rounds import apply
-
-
-@inlined
-def is_mid_turn(s: Record) -> bool:
-    return s.phase == CARRYING or s.phase == PLACING
+from sim.kernels.jit import kernel
+from sim.kernels.layout import Array, Key, Record
+from sim.kernels.rounds import apply, is_mid_turn
 
 
 @kernel

@@ -6,6 +6,7 @@ from agents.learned import named, network
 from agents.learned.forward import output, run_contest, run_critic_trunk
 from agents.learned.lanes import write
 from agents.learned.moment import (
+    house_input,
     keepers,
     other_points,
     other_points_lead,
@@ -31,7 +32,7 @@ def _expect_points(s: Record, r: Record, a: Record, critique: Record, voting: in
     for party in range(r.parties):
         critique.square[party] = 0.0
     for seat in range(r.players):
-        critique.mean[seat] = other_points(s, a, seat)
+        critique.mean[seat] = other_points(s, r, a, seat)
     for district in range(r.districts):
         worth = a.district_worth[district] * (district != voting)
         for party in range(r.parties):
@@ -117,6 +118,9 @@ def _write_contest(s: Record, r: Record, a: Record, pad: Record) -> None:
             / 4.0,
             other_points_lead=2.0 * lead_in_others,
             has_most_other_points=2.0 * sign(lead_in_others),
+            house_0=house_input(s, r, 0, seat, 0),
+            house_1=house_input(s, r, 1, seat, 0),
+            house_2=house_input(s, r, 2, seat, 0),
         )
         write(net.cells, network.SEAT_IN, seat, own)
         for rival in range(r.players):
@@ -125,7 +129,7 @@ def _write_contest(s: Record, r: Record, a: Record, pad: Record) -> None:
                     critique.mean[seat] - critique.mean[rival],
                     critique.spread[seat, rival],
                 )
-                others = other_points(s, a, seat) - other_points(s, a, rival)
+                others = other_points(s, r, a, seat) - other_points(s, r, a, rival)
                 duel = named.Duel(
                     ahead=4.0 * critique.ahead[seat, rival] - 2.0,
                     gap_in_spreads=gap / spread / 2.0,

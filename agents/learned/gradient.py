@@ -7,7 +7,7 @@ from a sample of the positions, now that the secrets and the result are known.
 
 from agents.learned import network
 from agents.learned.backward import backward, clear_deltas
-from agents.learned.credit import is_mid_turn, step_advantage
+from agents.learned.credit import step_advantage
 from agents.learned.critic import criticise
 from agents.learned.losses import ON_AVERAGE, policy_loss, reader_loss, value_loss
 from agents.learned.policy import draw_offer, is_idle
@@ -20,7 +20,7 @@ from sim.kernels.deal import deal
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.knowledge import remember
 from sim.kernels.layout import ELECTION, Array, Key, P, Record, record
-from sim.kernels.rounds import apply, is_automatic, proceed
+from sim.kernels.rounds import apply, is_automatic, is_mid_turn, proceed
 from sim.kernels.scoring import real_holdings, share_win
 
 # A recorded game: the sets of seats that learn and that scripts play, and where its actions lie.
@@ -170,7 +170,7 @@ def add_gradient(
                 if fraction(draw(lots, 0)) < _VALUE_SAMPLE:
                     catch_up(s, r, a, weights, pad, history)
                     _learn_value_and_reader(table, arrays, loss, positions[t])
-                if has(game.learners, s.seat) and not has(a.unscored, actions[t] & 15):
+                if has(game.learners, s.seat):
                     here = positions[t]
                     _learn_policy(table, arrays, loss, history, actions, here, draw(lots, 1))
             apply(s, r, actions[t])

@@ -14,6 +14,7 @@ NET = record(
     ("factor", "f4", (FACTORS, LINK_LENGTH)),
     ("pair", "i4", (D, P)),  # [district, party]: its row
     ("summands", "i4", (MAX_OFFERS, 2)),  # [offer]: the two cells that make its score
+    ("anchor", "i8"),  # the offer whose score those of the house rules' actions start from
     ("odds", "f8", MAX_OFFERS),  # [offer]
 )
 # What everyone has seen of this game so far. It is brought up to date, not worked out afresh.

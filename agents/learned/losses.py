@@ -14,6 +14,7 @@ from agents.learned.policy import work_out_odds
 from agents.learned.reading import ALLY_ROLE, MAIN_ROLE, SCRIPTED
 from sim.kernels.bits import has
 from sim.kernels.jit import inlined
+from sim.kernels.kinds import FIRST_HOUSE_KIND
 from sim.kernels.layout import ELECTION, Array, D, Record, record
 from sim.kernels.super_joker import plays_super_joker
 
@@ -125,6 +126,9 @@ def policy_loss(
         if is_effect or abs(delta) > _NEGLIGIBLE * abs(advantage):
             deltas[pad.net.summands[i, 0]] += weight * delta
             deltas[pad.net.summands[i, 1]] += weight * delta
+        if kind >= FIRST_HOUSE_KIND:  # its logit moves with that of the anchor
+            deltas[pad.net.summands[pad.net.anchor, 0]] += weight * delta
+            deltas[pad.net.summands[pad.net.anchor, 1]] += weight * delta
         if a.has_prices:
             points = score_of_points(s, r, a, pad.net, action)
             deltas[price_cell(s)] += weight * delta * points * PRICE_SCALE

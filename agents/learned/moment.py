@@ -5,14 +5,13 @@ import math
 from agents.learned import named
 from agents.learned.lanes import write
 from agents.learned.layers import Layer
-from sim.kernels import kinds
+from sim.kernels import kinds, scoring
 from sim.kernels.announcing import may_come_up
 from sim.kernels.bits import has, size
 from sim.kernels.carrying import carries_left
 from sim.kernels.election import candidates
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import CARRYING, ELECTION, MOVEMENT, PLACING, D, P, Record
-from sim.kernels.scoring import rounds_left
 from sim.kernels.turns import goes_on_until_all_pass, next_seat, next_voter
 
 
@@ -50,9 +49,9 @@ def near_majority(r: Record, representatives: int) -> float:
 
 
 @inlined
-def other_points(s: Record, a: Record, seat: int) -> float:
+def other_points(s: Record, r: Record, a: Record, seat: int) -> float:
     """The points that a seat has apart from its Representatives, in main Representatives."""
-    return -s.paid[seat] / a.points_unit
+    return scoring.other_points(s, r, seat) / a.points_unit
 
 
 @inlined
@@ -61,8 +60,18 @@ def other_points_lead(s: Record, r: Record, a: Record, seat: int) -> float:
     most = -math.inf
     for rival in range(r.players):
         if rival != seat:
-            most = max(most, other_points(s, a, rival))
-    return other_points(s, a, seat) - most
+            most = max(most, other_points(s, r, a, rival))
+    return other_points(s, r, a, seat) - most
+
+
+@inlined
+def house_input(s: Record, r: Record, slot: int, seat: int, row: int) -> float:
+    """A number of the house rules' state, for a seat and a party's or a district's `row`."""
+    place = r.house.input[slot]
+    if not place[0]:
+        return 0.0
+    value = s.house.cell[place[0] - 1 + seat * place[1] + row * place[2]]
+    return 2.0 * (value == row + 1) if place[3] else 3.0 * value / (abs(value) + 4.0)
 
 
 @kernel
@@ -79,7 +88,7 @@ def work_out_order(s: Record, r: Record, order: Record) -> None:
         if order.turns[order.last] == 0.0:
             order.wait[order.last] = (s.turns_left - turns_left + 1) * lap
         order.turns[order.last] += 1.0
-    order.rounds_left, order.unseen = rounds_left(s, r), 0
+    order.rounds_left, order.unseen = scoring.rounds_left(s, r), 0
     for i in range(s.deck_unseen):
         order.unseen |= 1 << s.deck[(s.deck_top + i) % D]
     coming, chance = may_come_up(s, r)

@@ -70,7 +70,7 @@ def _offer_super_jokers(s: Record, r: Record, pad: Record) -> None:
 def offer_movements(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     holds_card = s.phase == MOVEMENT and has(s.super_jokers, s.seat)
     write_city(s, r, a, pad)
-    pad.net.rows[network.TARGETS] = r.districts * holds_card
+    pad.net.rows[network.TARGETS] = r.districts * (holds_card or r.house.actions > 0)
     run_moving(pad.net, weights)
     if s.phase == MOVEMENT:
         if may_pass(s, r):

@@ -5,7 +5,8 @@ goes anywhere, and one whose meaning changes needs a new name. Numba allows no `
 among so many keyword arguments.
 
 "Other points" are those that no Representative brings, such as what effects have cost. They are
-inputs of their own because no election can take them back, and they break ties.
+inputs of their own because no election can take them back, and they break ties. Each `house_`
+input is a slot for the state of house rules: see `sim.house.inputs`.
 """
 
 from collections import namedtuple
@@ -38,20 +39,20 @@ Own = namedtuple(
     "turns is_last position next_position last_position joker super_joker keeps_card plays_left "
     "rivals_holding rivals_keeping points outlook chance positive_cards negative_cards "
     "drawn_cards spare_moves spare_recruits spare_ballots spare_assassinations scripted_rivals "
-    "other_points_lead has_most_other_points",
+    "other_points_lead has_most_other_points house_0 house_1 house_2 house_3 house_4",
 )
 Opponent = namedtuple(
     "Opponent",
     "turns wait is_last position next_position last_position joker super_joker keeps_card points "
     "outlook chance certainty allied_to_my_main leads_my_ally shares_my_ally face_down "
-    "positive_cards has_passed rest seems_scripted other_points",
+    "positive_cards has_passed rest seems_scripted other_points house_5 house_6",
 )
 Party = namedtuple(
     "Party",
     "is_main is_ally pays utility threat standing standing_lead projected_lead standing_near_end "
     "projected_near_end this_round at_stake mains allies main_turns ally_turns jokers "
     "super_jokers main_is_last ally_is_last seen_as_main seen_as_ally reserve no_reserve "
-    "militants near_majority bonus_lead",
+    "militants near_majority bonus_lead house_7",
 )
 Candidate = namedtuple(
     "Candidate",
@@ -72,7 +73,7 @@ Pair = namedtuple(
 District = namedtuple(
     "District",
     "soon votes_first votes_last to_vote under_deck is_held worth no_postponing parties most "
-    "value held_value upset near_announced near_to_vote far_announced",
+    "value held_value upset near_announced near_to_vote far_announced house_8",
 )
 TrueParty = namedtuple(
     "TrueParty",
@@ -94,7 +95,7 @@ Seat = namedtuple(
     "Seat",
     "chance log_chance acts turns is_last position next_position last_position joker super_joker "
     "plays_left main_is_seen ally_is_seen is_stranger is_scripted keeps_card rest bonus_lead "
-    "other_points_lead has_most_other_points",
+    "other_points_lead has_most_other_points house_0 house_1 house_2",
 )
 Duel = namedtuple(
     "Duel",

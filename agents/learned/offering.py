@@ -11,14 +11,16 @@ from agents.learned.forward import cell
 from agents.runtime.guide import offer
 from agents.runtime.maths import exp
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import MOVE
+from sim.kernels.kinds import MOVE, decode, house_number
 from sim.kernels.layout import ELECTION, Record
 from sim.kernels.rounds import points_at_once
 
 # The price of a main Representative's points, in logits, is the first of these times the
 # exponential of an output, which the second scales. It is therefore never negative.
-_FIRST_PRICE, PRICE_SCALE = 12.0, 0.25
+FIRST_PRICE, PRICE_SCALE = 12.0, 0.25
 _PRICE = MOVE  # its column. Neither of these outputs has a use for that kind's own.
+# The house rules' actions have columns that no other uses, so those start at zero.
+_HOUSE_IN_VOTE, _HOUSE_IN_CITY = (5, 6, 7, 8, 12, 13, 14, 15), (3, 4, 5, 10, 12, 13, 14, 15)
 
 
 @inlined
@@ -29,6 +31,24 @@ def offer_sum(pad: Record, action: int, one: int, other: int) -> None:
     offer(pad.offers, action, np.float64(net.cells[one]) + np.float64(net.cells[other]))
 
 
+@kernel
+def offer_house_action(s: Record, pad: Record, action: int, logit: float) -> None:
+    """The network adds an output for the action, and one for its candidate or its district."""
+    net, offers, number = pad.net, pad.offers, house_number(action)
+    _, party, _, district = decode(action)
+    if s.phase == ELECTION:
+        own = aim = cell(network.VOTE_OUT, 0, _HOUSE_IN_VOTE[number])
+        for play in range(net.rows[network.PLAYS]):
+            if net.parent[network.TO_PARTY, net.parent[network.TO_CANDIDATE, play]] == party:
+                aim = cell(network.PLAY_OUT, play, 1 + number)
+    else:
+        own = cell(network.CITY_OUT, 0, _HOUSE_IN_CITY[number])
+        aim = cell(network.TARGET_OUT, district, number)
+    if offers.count < len(offers.action):
+        net.summands[offers.count, 0], net.summands[offers.count, 1] = own, aim
+        offer(offers, action, logit + np.float64(net.cells[own]) + np.float64(net.cells[aim]))
+
+
 @inlined
 def price_cell(s: Record) -> int:
     if s.phase == ELECTION:
@@ -37,10 +57,14 @@ def price_cell(s: Record) -> int:
 
 
 @inlined
+def price_of_points(s: Record, net: Record) -> float:
+    return FIRST_PRICE * exp(PRICE_SCALE * np.float64(net.cells[price_cell(s)]))
+
+
+@inlined
 def score_of_points(s: Record, r: Record, a: Record, net: Record, action: int) -> float:
     """The part of an action's logit that is due to the points that it gains or costs at once."""
-    price = _FIRST_PRICE * exp(PRICE_SCALE * np.float64(net.cells[price_cell(s)]))
-    return price * points_at_once(s, r, action) / a.points_unit
+    return price_of_points(s, net) * points_at_once(s, r, action) / a.points_unit
 
 
 @kernel

@@ -35,7 +35,7 @@ def write_true_parties(s: Record, r: Record, a: Record, pad: Record) -> None:
             critique.standing[s.representative[district]] += a.district_worth[district]
     top = 0.0
     for seat in range(r.players):
-        critique.points[seat] = other_points(s, a, seat)
+        critique.points[seat] = other_points(s, r, a, seat)
         for party in range(r.parties):
             main, ally = party == s.main[seat], party == s.ally[seat]
             pays = (main * a.main_worth[party] + ally * a.ally_worth[party]) * unit
@@ -98,7 +98,7 @@ def _share_out(r: Record, pad: Record, district: int, layer: Record, first_row: 
 def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     totals, card, district = pad.ballot.known, 1.0 / a.typical_card, s.district
     for party in range(r.parties):
-        totals[party] = card_total(s, party) + s.vignettes.opinion[district, party]
+        totals[party] = card_total(s, party) + s.vignette[district, party]
     for party in range(r.parties):
         stands, militants = has(candidates(s, r, district), party), s.militants[district, party]
         most = most_rival_militants(s, r, district, party)
@@ -111,7 +111,7 @@ def foresee_count(s: Record, r: Record, a: Record, weights: Array, pad: Record) 
             militants=militants / 2.0,
             militant_lead=3.0 * (militants - most) / max(militants + most, 1),
             has_most=sign(militants - most),
-            vignette=s.vignettes.opinion[district, party] * card,
+            vignette=s.vignette[district, party] * card,
             total=totals[party] * card / 2.0,
             face_up=s.face_up_total[party] * card / 2.0,
             laid=laid / 2.0,
@@ -152,7 +152,7 @@ def _write_outlook(s: Record, r: Record, a: Record, pad: Record, district: int, 
             is_ahead=sign(lead),
             share=share,
             share_soon=share * soon,
-            vignette=s.vignettes.opinion[district, party] / a.typical_card,
+            vignette=s.vignette[district, party] / a.typical_card,
             is_holder=2.0 * (s.representative[district] == party),
             to_vote=is_open,
             soon=soon,

@@ -98,7 +98,7 @@ def _project(s: Record, r: Record, a: Record, pad: Record) -> None:
             continue
         total = VACANCY
         for party in range(r.parties):
-            opinion, might = s.vignettes.opinion[district, party], seen.backing[party]
+            opinion, might = s.vignette[district, party], seen.backing[party]
             seen.might[district, party] = might * rough_exp2(0.75 * opinion) if opinion else might
             seen.strength[party] = s.militants[district, party] ** 2 * seen.might[district, party]
             total += seen.strength[party]
@@ -125,8 +125,8 @@ def size_up(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
         for party in range(r.parties):
             points += seen.pays[seat, party] * seen.standing[party]
             outlook += seen.pays[seat, party] * seen.projected[party]
-        seen.points[seat] = points + other_points(s, a, seat)
-        seen.outlook[seat] = outlook + other_points(s, a, seat)
+        seen.points[seat] = points + other_points(s, r, a, seat)
+        seen.outlook[seat] = outlook + other_points(s, r, a, seat)
     for seat in range(r.players):
         seen.danger[seat] = rough_exp2((seen.outlook[seat] - seen.outlook[me]) * sharpness)
         rivals += seen.danger[seat] * (seat != me)

@@ -4,7 +4,14 @@ import math
 
 from agents.learned import named, network
 from agents.learned.lanes import write
-from agents.learned.moment import keepers, near_majority, other_points, other_points_lead, position
+from agents.learned.moment import (
+    house_input,
+    keepers,
+    near_majority,
+    other_points,
+    other_points_lead,
+    position,
+)
 from agents.learned.voting import sign
 from sim.kernels.bits import has, size
 from sim.kernels.cards import known_hands
@@ -76,6 +83,11 @@ def _write_own(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
         scripted_rivals=2.0 * scripted * rivals,
         other_points_lead=2.0 * lead_in_others,
         has_most_other_points=2.0 * sign(lead_in_others),
+        house_0=house_input(s, r, 0, me, 0),
+        house_1=house_input(s, r, 1, me, 0),
+        house_2=house_input(s, r, 2, me, 0),
+        house_3=house_input(s, r, 3, me, 0),
+        house_4=house_input(s, r, 4, me, 0),
     )
     write(pad.net.cells, network.OWN_IN, 0, inputs)
 
@@ -113,7 +125,9 @@ def _write_opponent(s: Record, r: Record, a: Record, pad: Record, seat: int, row
         has_passed=goes_on_until_all_pass(s, r) & has(s.passed, seat),
         rest=has(keepers(s, r), seat) * rounds_of_rest(s, seat),
         seems_scripted=2.0 * pad.reading.scripted[seat],
-        other_points=3.0 * (other_points(s, a, seat) - other_points(s, a, me)),
+        other_points=3.0 * (other_points(s, r, a, seat) - other_points(s, r, a, me)),
+        house_5=house_input(s, r, 5, seat, 0),
+        house_6=house_input(s, r, 6, seat, 0),
     )
     write(net.cells, network.OPPONENT_IN, row, inputs)
 
@@ -164,6 +178,7 @@ def _write_party(s: Record, r: Record, a: Record, pad: Record, me: int, party: i
         militants=3.0 * militants / r.districts - 2.0,
         near_majority=near_majority(r, s.representatives[party]),
         bonus_lead=r.majority_bonus * ahead / 6.0,
+        house_7=house_input(s, r, 7, me, party),
     )
     write(pad.net.cells, network.PARTY_IN, party, inputs)
 

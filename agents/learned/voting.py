@@ -70,7 +70,7 @@ def _forecast(s: Record, r: Record, a: Record, pad: Record, me: int) -> None:
                 laid, unknown = laid + cards * (0.3 + liking), unknown + cards
                 to_come += pad.order.turns[seat] * liking * (seat != me)
             known = s.face_up_total[party] + s.face_down_total[me, party]
-            ballot.known[party] = known + s.vignettes.opinion[s.district, party]
+            ballot.known[party] = known + s.vignette[s.district, party]
             ballot.likely[party] = ballot.known[party] + laid * a.typical_card
             ballot.final[party] = ballot.likely[party] + to_come * a.typical_card
             most = max(most, s.militants[s.district, party])
@@ -111,7 +111,7 @@ def _write_candidate(
         militants=militants / 2.0 - 1.0,
         militant_lead=3.0 * (militants - most) / (militants + most),
         has_most=sign(militants - most),
-        vignette=s.vignettes.opinion[s.district, party] * card,
+        vignette=s.vignette[s.district, party] * card,
         face_up=s.face_up_total[party] * card / 2.0,
         own_total=s.face_down_total[me, party] * card,
         own_cards=s.face_down[me, party],

@@ -7,15 +7,12 @@ from agents.runtime.jit import call_at
 from agents.runtime.records import MAX_OFFERS
 from sim.kernels.chance import below
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import ASSASSINATE
 from sim.kernels.layout import Array, Key, Record
-from sim.kernels.rounds import legal_action
+from sim.kernels.legality import next_legal
 from sim.rules import Rules
 from sim.settings import Settings
 
 LEVEL = 1e-9  # scores this close are equal
-# The kinds of action that the built-in scorers know. `look_ahead` scores any other.
-SCORED_KINDS = (2 << ASSASSINATE) - 1
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,6 @@ class Guide:
     prepare: Callable[[Record, Rules], None]  # fills in the tables of `a`
     # Takes the history too, and leaves in `pad.reading` the guesses that the other two use.
     reader: Callable[..., int] | None = None
-    score_unit: float = 1.0  # what a Representative of the main party is worth in its scores
 
 
 @inlined
@@ -42,35 +38,32 @@ def offer(offers: Record, action: int, score: float) -> None:
 @kernel
 def _offer_all(s: Record, r: Record, offers: Record) -> None:
     """With nothing legal it offers the negative code, which the engine reports."""
-    for n in range(MAX_OFFERS):
-        action = legal_action(s, r, n)
-        if action < 0 and n > 0:
-            return
-        offer(offers, action, 0.0)
+    action, n = next_legal(s, r, 0)
+    offer(offers, action, 0.0)
+    while action >= 0:
+        action, n = next_legal(s, r, n)
+        if action >= 0:
+            offer(offers, action, 0.0)
 
 
-@kernel
-def _offer_trials(pad: Record) -> None:
-    best = pad.offers.best
-    for i in range(pad.trials.count):
-        offer(pad.offers, pad.trials.action[i], best + pad.trials.score[i])
+@inlined
+def _score(s: Record, r: Record, a: Record, weights: Array, pad: Record, wants_all: bool) -> None:
+    pad.offers.count, pad.offers.best, pad.offers.wants_all = 0, -1e9, wants_all
+    call_at(a.scorer, (s, r, a, weights, pad))
+    if pad.offers.count == 0:
+        _offer_all(s, r, pad.offers)
 
 
 @inlined
 def score_actions(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> None:
     """Fill `pad.offers`. If the scorer likes nothing that is legal, all that is legal is level."""
-    pad.offers.count, pad.offers.best = 0, -1e9
-    call_at(a.scorer, (s, r, a, weights, pad))
-    if pad.offers.count == 0:
-        _offer_all(s, r, pad.offers)
-    elif pad.trials.count and s.decisions == pad.trials_at:
-        _offer_trials(pad)
+    _score(s, r, a, weights, pad, True)
 
 
 @inlined
 def best_action(s: Record, r: Record, a: Record, weights: Array, pad: Record, key: Key) -> int:
     """Equal scores are settled by lot, so that no party or district is favoured."""
-    score_actions(s, r, a, weights, pad)
+    _score(s, r, a, weights, pad, False)
     offers = pad.offers
     level, bar = 0, offers.best - LEVEL
     for i in range(offers.count):

@@ -11,35 +11,23 @@ from typing import Any
 
 import numba
 from numba.core import cgutils
-from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
-from sim.kernels.cache import KERNEL_SOURCES, cache_folder, cache_for
-from sim.kernels.jit import INTERPRETED, OPTIONS, entry_point, in_python
+from sim.kernels.cache import KERNEL_SOURCES, cache_folder
+from sim.kernels.jit import AT_ADDRESS, address, entry_point, in_python
 
 # These kernels have the rules compiled into them, so an edit to those must change the folder too.
 CACHE = cache_folder(*KERNEL_SOURCES, Path(__file__).parent.parent)
 entry = entry_point(CACHE)
 
-_at_address: dict[int, Any] = {}  # keeps each function alive, and its address valid
-
 
 @functools.cache
 def address_of(function: Callable[..., int], arguments: tuple[Any, ...]) -> int:
-    """Compile a function for these numba types. The address is valid in this process only."""
-    if INTERPRETED:
-        _at_address[id(function)] = function
-        return id(function)
-    compiled = CFunc(function, (arguments, numba.int64), {}, OPTIONS)
-    compiled._cache = cache_for(function, CACHE)
-    compiled.compile()
-    # The function itself, since its C wrapper would only print an exception and return 0.
-    address = compiled._library.get_pointer_to_function(compiled.native_name.removeprefix("cfunc."))
-    _at_address[address] = compiled
-    return address
+    """That of an agent's function, compiled for these numba types."""
+    return address(function, arguments, CACHE)
 
 
-@in_python(lambda address, arguments: _at_address[address](*arguments))
+@in_python(lambda found, arguments: AT_ADDRESS[found](*arguments))
 @intrinsic
 def call_at(_context: Any, _address: Any, arguments: Any) -> Any:
     """`call_at(address, (x, y))` in a kernel. Nothing checks the types against the callee's."""

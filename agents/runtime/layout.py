@@ -12,6 +12,7 @@ import numpy as np
 from agents.learned import nudges
 from agents.learned.layout import BALLOT, CRITIQUE, NET, ORDER, READING, SITUATION
 from agents.runtime.records import MAX_OFFERS, aligned
+from sim.kernels.kinds import FULL_KINDS
 from sim.kernels.layout import HOLDINGS, RANKS, STATE, Array, D, P, record, records
 from sim.settings import Settings
 
@@ -27,6 +28,7 @@ RECORDED, RANDOM = 0, 1
 OFFERS = record(
     ("count", "i8"),
     ("best", "f8"),  # the highest score
+    ("wants_all", "i8"),  # if not, a scorer may leave out those that are not the best
     ("action", "i4", MAX_OFFERS),
     ("score", "f8", MAX_OFFERS),
 )
@@ -79,6 +81,23 @@ SHORTLIST = record(
     ("regret", "f8", MAX_WIDTH),  # the best score less this action's
     ("returns", "f8", MAX_WIDTH),  # summed over its rollouts
 )
+# Weighing what house rules do: see `agents.house`.
+HOUSE = record(
+    ("known", STATE),  # the game with its secrets guessed
+    ("shown_now", STATE),  # that game, with its bonuses shown as vignettes
+    ("shown", STATE),  # the same, for a trial
+    ("trial", STATE),  # where an action is tried
+    ("beliefs", BELIEFS),
+    ("leads", OFFERS),  # the house rules' own actions
+    ("usual", "f8"),  # the score of the script's best offer, which those are set against
+    ("tried", "i8"),  # the set of full kinds that were, in this decision
+    ("appraised", "i8"),  # the set of CITY and CARDS
+    ("lead", "f8"),  # before any action: in the house rules' points,
+    ("prizes", "f8"),  # in those that districts are expected to bring,
+    ("prospects", "f8", 4),  # and in Representatives, by a set of CITY and CARDS
+    ("gain", "f8", FULL_KINDS),  # of the last action of each that was tried
+    ("prize", "f8", (D, P)),  # [district, party]: the house rules' points for its winning
+)
 PAD = record(
     ("net", NET),  # first, so that it starts a cache line
     ("reading", READING),
@@ -90,14 +109,13 @@ PAD = record(
     ("forecast", FORECAST),
     ("judgement", JUDGEMENT),
     ("beliefs", BELIEFS),
-    ("trials_at", "i8"),  # the decision that `trials` are for
+    ("house", HOUSE),
     ("shortlist", SHORTLIST),
     ("result", "f8", P),  # [seat]: an evaluator's answer, a share of the win
     ("path", "i4", MAX_DEPTH),  # the edges from the root of the tree
     ("seen", STATE),  # the game with its secrets erased
     ("world", STATE),  # a sample of the full state
     ("offers", OFFERS),
-    ("trials", OFFERS),  # actions that no scorer knows, each with its lead over the best offer
 )
 
 # An action in the search tree, which also stands for the node that it leads to.
@@ -143,12 +161,12 @@ def agent_dtype(*options: type[Settings]) -> np.dtype:
         ("vignette_pull", "f8", 32),  # indexed by a vignette's value & 31
         ("power", "f8", 256),  # indexed by militants
         ("own_policy", "i8"),  # what `policy` would be, where a habit stands in front of it
-        ("habit", "i8"),  # its place in HABITS
+        ("habit", "i8"),  # its place in HABITS, or AVOID or PREFER
+        ("habit_kind", "i8"),  # the full kind of action that those two are about
         ("is_nudged", "i8"),
         ("nudges", "f4", nudges.SHAPE),
-        ("unscored", "i8"),  # the set of kinds of action that its scorer does not know
-        ("policy_after_trials", "i8"),  # what `policy` would be, if there were none
-        ("score_unit", "f8"),  # see `Guide`
+        ("own_scorer", "i8"),  # what `scorer` would be, without house rules
+        ("script", "i8"),  # the address of the script's scorer, under house rules
     )
 
 

@@ -6,19 +6,20 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from agents import habits, look_ahead
+from agents import habits
+from agents.house import scoring
 from agents.learned.nudges import nudge_table
 from agents.random_play import random_action
 from agents.registry import AGENT
-from agents.runtime.guide import SCORED_KINDS, score_actions
+from agents.runtime.guide import score_actions
 from agents.runtime.jit import address_of, call_at, entry
 from agents.runtime.layout import EDGE, PAD, RANDOM, RECORDED
 from agents.runtime.records import aligned
 from agents.runtime.weights import WeightArray
+from agents.scripted.policy import script
 from agents.spec import AgentSpec
 from sim.kernels.jit import inlined
 from sim.kernels.layout import RULES, STATE, TURN, Array, Key, Record, records
-from sim.kernels.super_joker import KINDS
 from sim.rules import Rules
 
 _STATE, _RULES, _AGENT, _TURN, _PAD, _EDGE = map(
@@ -68,7 +69,7 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
     a.policy = address_of(registration.choose, _CHOOSE) if registration.choose else RANDOM
     if spec.habit:
         a.own_policy, a.policy = a.policy, address_of(habits.choose, _CHOOSE)
-        a.habit = habits.HABITS.index(spec.habit)
+        a.habit, a.habit_kind = habits.numbered(spec.habit, rules.kinds)
     if spec.nudge:
         a.is_nudged, a.nudges = True, nudge_table(spec.nudge)
     a.reads_history = registration.reads_history
@@ -77,10 +78,9 @@ def _fill(a: Record, spec: AgentSpec, rules: Rules) -> None:
         a.scorer = address_of(guide.scorer, _GUIDE)
         a.evaluator = address_of(guide.evaluator, _GUIDE) if guide.evaluator else 0
         a.reader = address_of(guide.reader, _READER) if guide.reader else 0
-        a.unscored = sum(1 << kind for kind in KINDS) & ~SCORED_KINDS
-        if a.unscored:
-            a.policy_after_trials, a.policy = a.policy, address_of(look_ahead.choose, _CHOOSE)
-            a.score_unit = guide.score_unit
+        if rules.house_rules:
+            a.own_scorer, a.scorer = a.scorer, address_of(scoring.score, _GUIDE)
+            a.script = address_of(script, _GUIDE)
 
 
 @inlined

@@ -73,7 +73,7 @@ def _power(a: Record, militants: int) -> float:
 @inlined
 def strength(s: Record, a: Record, pull: float, district: int, party: int, n: int) -> float:
     """The strength of n militants of a party in a district."""
-    return _power(a, n) * pull * a.vignette_pull[s.vignettes.opinion[district, party] & 31]
+    return _power(a, n) * pull * a.vignette_pull[s.vignette[district, party] & 31]
 
 
 @inlined

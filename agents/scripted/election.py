@@ -61,7 +61,7 @@ def _expect_cards(s: Record, r: Record, a: Record, pad: Record) -> tuple[float, 
         hidden = -s.face_down[s.seat, party]
         for seat in range(P):
             hidden += s.face_down[seat, party]
-        known = s.vignettes.opinion[s.district, party] + s.face_up_total[party]
+        known = s.vignette[s.district, party] + s.face_up_total[party]
         known += s.face_down_total[s.seat, party]
         guessed = a.guess * hidden + (a.crowd + a.backing * pad.appraisal.backed[party]) * to_come
         guessed += a.follow_up * own_turns * has(own, party)
@@ -103,6 +103,35 @@ def _has_won(s: Record, r: Record) -> bool:
     return leaders(s, r, True, True) == 1 << s.main[s.seat]
 
 
+@inlined
+def _weigh_candidates(
+    s: Record, r: Record, a: Record, pad: Record
+) -> tuple[float, float, float, float]:
+    """Fill the forecast. Returns what `_expect_cards` does, and the sums of all and useful odds."""
+    forecast = pad.forecast
+    top, sharpness = _expect_cards(s, r, a, pad)
+    all_odds = useful_odds = 0.0
+    if r.positive_scores_only:  # a vacancy stands too, and beats any score up to 0
+        top = max(top, _VACANCY)
+        all_odds = rough_exp2((_VACANCY - top) * sharpness)
+    parties = candidates(s, r, s.district)
+    while parties:
+        party = first(parties)
+        parties &= parties - 1
+        forecast.odds[party] = rough_exp2((_rank(r, forecast, party, 0) - top) * sharpness)
+        all_odds += forecast.odds[party]
+        useful_odds += forecast.odds[party] * pad.appraisal.utility[party]
+    return top, sharpness, all_odds, useful_odds
+
+
+@kernel
+def forecast_odds(s: Record, r: Record, a: Record, pad: Record) -> None:
+    """Leave each candidate's chance of winning in the forecast's `odds`."""
+    scale = 1.0 / _weigh_candidates(s, r, a, pad)[2]
+    for party in range(r.parties):
+        pad.forecast.odds[party] *= scale
+
+
 @kernel
 def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
     city, forecast, standing = pad.appraisal, pad.forecast, candidates(s, r, s.district)
@@ -110,18 +139,7 @@ def offer_election_plays(s: Record, r: Record, a: Record, pad: Record) -> None:
         offer(pad.offers, PASS, 0.0)
         if r.until_pass and _has_won(s, r):
             return
-    top, sharpness = _expect_cards(s, r, a, pad)
-    all_odds = useful_odds = 0.0
-    if r.positive_scores_only:  # a vacancy stands too, and beats any score up to 0
-        top = max(top, _VACANCY)
-        all_odds = rough_exp2((_VACANCY - top) * sharpness)
-    parties = standing
-    while parties:
-        party = first(parties)
-        parties &= parties - 1
-        forecast.odds[party] = rough_exp2((_rank(r, forecast, party, 0) - top) * sharpness)
-        all_odds += forecast.odds[party]
-        useful_odds += forecast.odds[party] * city.utility[party]
+    top, sharpness, all_odds, useful_odds = _weigh_candidates(s, r, a, pad)
     now, worth = useful_odds / all_odds, a.district_worth[s.district]
     later = stake(s, r, a, city, s.announced & ~(1 << s.district))
     pieces = playable(s, r)

@@ -18,10 +18,7 @@ CARD_WORTH = {"move": 0.21, "recruit": 0.04, "ballot": 0.07, "assassination": 0.
 
 @functools.lru_cache(maxsize=256)
 def _worths(rules: Rules) -> np.ndarray:
-    """The points for one Representative, as [main or ally, party, district].
-
-    They are asked of the kernel that scores the game, so the script follows any edit to it.
-    """
+    """The points for one Representative, as [main or ally, party, district]."""
     parties, districts = len(rules.parties), len(rules.board.districts)
     # The city is empty where the district is one past the last.
     as_ally, party, district = np.indices((2, parties, districts + 1)).reshape(3, -1, 1)
@@ -48,7 +45,7 @@ def _prepare_worths(a: Record, rules: Rules) -> None:
 
 
 def prepare(a: Record, rules: Rules) -> None:
-    _prepare_worths(a, rules)
+    _prepare_worths(a, rules.without_house_rules)  # `agents.house` weighs those
     for kind, (name, dials) in enumerate(rules.effect.items(), FIRST_EFFECT):
         worth = CARD_WORTH.get(name, 0.0) * (name in rules.super_joker_effects)
         a.effect_worth[kind] = worth / (1.0 + 2.0 * dials.cost / a.points_unit)

@@ -8,12 +8,14 @@ from sim.kernels.cards import add_card, pick
 from sim.kernels.chance import draw, fraction
 from sim.kernels.copying import copy_record
 from sim.kernels.election import lay_card
-from sim.kernels.jit import kernel
+from sim.kernels.house import guess_secrets
+from sim.kernels.jit import inlined, kernel
 from sim.kernels.knowledge import hide
 from sim.kernels.layout import Array, Key, Record
 from sim.kernels.pieces import shuffle_unseen
 
 _ATTEMPTS = 8
+_HOUSE_STREAM = 1 << 30  # past any index that a search draws with
 _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's own parties
 
 
@@ -114,14 +116,21 @@ def _sample_cards(w: Record, r: Record, a: Record, beliefs: Record, key: Key) ->
 
 
 @kernel
+def fill_in(w: Record, r: Record, a: Record, beliefs: Record, scratch: Record, key: Key) -> None:
+    """Guess all that `hide` has erased from a game."""
+    if not r.open_goals:
+        _sample_parties(w, r, beliefs, draw(key, 0))
+    if r.shared_pile:
+        _sample_hands(w, r, beliefs.held, draw(key, -1))
+    _sample_cards(w, r, a, beliefs, draw(key, 1))
+    shuffle_unseen(w, draw(key, 2))
+    w.chance = draw(key, 3)
+    if r.house.files:
+        guess_secrets(w, r, scratch, draw(key, _HOUSE_STREAM))
+
+
+@inlined
 def sample_world(r: Record, a: Record, pad: Record, key: Key) -> None:
     """Make the pad's world: its view, with all that the view lacks filled in."""
     copy_record(pad.world, pad.seen)
-    w = pad.world
-    if not r.open_goals:
-        _sample_parties(w, r, pad.beliefs, draw(key, 0))
-    if r.shared_pile:
-        _sample_hands(w, r, pad.beliefs.held, draw(key, -1))
-    _sample_cards(w, r, a, pad.beliefs, draw(key, 1))
-    shuffle_unseen(w, draw(key, 2))
-    w.chance = draw(key, 3)
+    fill_in(pad.world, r, a, pad.beliefs, pad.house.trial, key)

@@ -3,19 +3,37 @@
 import numpy as np
 
 from sim.kernels.bits import has, size
-from sim.kernels.effects import EFFECTS
 from sim.kernels.election import candidates, leaders
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import ASSASSINATE, FIRST_EFFECT, PASS, decode
-from sim.kernels.layout import COUNT, ELECTION, Array, P, Record
+from sim.kernels.kinds import (
+    ASSASSINATE,
+    FIRST_EFFECT,
+    FIRST_HOUSE_KIND,
+    PASS,
+    decode,
+    house_number,
+)
+from sim.kernels.layout import (
+    COUNT,
+    ELECTION,
+    ILLEGAL_ACTION,
+    NO_ACTION,
+    ROUND_OVER,
+    Array,
+    D,
+    P,
+    Record,
+)
+from sim.kernels.legality import is_allowed
 from sim.kernels.rounds import is_automatic, proceed
 from sim.kernels.scoring import has_ended, score_game
+from sim.limits import MAX_EFFECTS, MAX_HOUSE_ACTIONS, MAX_ROUNDS
 
 OUTCOME = np.dtype(
     [
         ("win", "f8", P),
         ("decisions_in", "i4", COUNT),  # by phase
-        ("super_jokers", "i4", len(EFFECTS)),  # by effect
+        ("super_jokers", "i4", MAX_EFFECTS),  # by effect
         ("points", "i4", P),
         ("elections", "i4"),
         ("counted_elections", "i4"),  # those with a candidate
@@ -40,6 +58,15 @@ ELECTION_ROW = np.dtype(
     ]
 )
 SUPER_JOKER_ROW = np.dtype([("round_number", "i1"), ("seat", "i1"), ("effect", "i1")])
+# Under house rules, what could not be worked out from the rest without running them.
+HOUSE_ROW = np.dtype(
+    [
+        ("actions", "i4", MAX_HOUSE_ACTIONS),  # how often each was taken
+        ("standings", "i4", (MAX_ROUNDS, P)),  # [round - 1, seat]: points
+        ("holders", "i1", D),  # at the end
+    ],
+    align=True,
+)
 
 
 @inlined
@@ -69,10 +96,20 @@ def note_super_joker(
     return True
 
 
+@kernel
+def note_house_action(s: Record, r: Record, action: int, row: Record) -> bool:
+    """Count it if it is a house rule's. Returns False, with a fault, if one forbids it."""
+    if action < 0 or not is_allowed(s, r, action):
+        s.fault = s.fault or (ILLEGAL_ACTION if action >= 0 else NO_ACTION)
+    elif action & 15 >= FIRST_HOUSE_KIND:
+        row.actions[house_number(action)] += 1
+    return not s.fault
+
+
 @inlined
 def is_idle_pass(s: Record, r: Record, action: int) -> bool:
     """A pass in an election that its one candidate wins whatever is played."""
-    if s.phase != ELECTION or action != PASS or r.positive_scores_only:
+    if s.phase != ELECTION or action != PASS or r.positive_scores_only or r.house.sways_counts:
         return False
     return size(candidates(s, r, s.district)) == 1
 
@@ -83,9 +120,20 @@ def _another_result(actual: int, otherwise: int) -> bool:
 
 
 @kernel
-def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) -> bool:
+def _note_round(s: Record, r: Record, held: Record, outcome: Record, row: Record) -> None:
+    score_game(held, s, r, row.standings[s.round_number - 1], outcome.win)
+    for district in range(r.districts):
+        row.holders[district] = s.representative[district]
+
+
+@kernel
+def proceed_and_note(
+    s: Record, r: Record, held: Record, outcome: Record, elections: Array, house_row: Record
+) -> bool:
     """Take the automatic steps up to the next decision. Returns False if `elections` is full."""
     while is_automatic(s):
+        if s.phase == ROUND_OVER and s.round_number and r.house.files:
+            _note_round(s, r, held, outcome, house_row)
         if s.phase != COUNT:
             proceed(s, r)
             continue
@@ -97,7 +145,7 @@ def proceed_and_note(s: Record, r: Record, outcome: Record, elections: Array) ->
         row.number, row.round_number, row.district = outcome.elections, s.round_number, s.district
         vignette = ballot = False
         for party in range(P):
-            vignette |= (s.vignettes.opinion[s.district, party] != 0) & has(parties, party)
+            vignette |= (s.vignette[s.district, party] != 0) & has(parties, party)
             ballot |= s.ballots[party] != 0
         actual = leaders(s, r, True, True) if vignette or ballot else 0
         row.vignette_decided = vignette and _another_result(actual, leaders(s, r, False, True))

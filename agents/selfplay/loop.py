@@ -8,15 +8,18 @@ from agents.runtime.policies import choose
 from agents.selfplay.journal import (
     is_idle_pass,
     note_end,
+    note_house_action,
     note_super_joker,
     proceed_and_note,
     super_jokers_played,
 )
+from sim.kernels.bits import seldom
 from sim.kernels.chance import AGENTS_STREAM, draw, game_key
 from sim.kernels.deal import deal
 from sim.kernels.knowledge import remember
 from sim.kernels.layout import GAME_OVER, ILLEGAL_ACTION, NO_ACTION, Array, Key
-from sim.kernels.rounds import act, is_automatic, is_legal
+from sim.kernels.legality import is_legal
+from sim.kernels.rounds import act, is_automatic
 from sim.kernels.super_joker import plays_super_joker
 
 # Why the loop stopped: it is done, the game has a fault, or the array of this name is full.
@@ -40,7 +43,7 @@ def play_games(
     first_game: int,
     recorded: tuple[Array, Array],
     scratch: tuple[Array, Array, Array, Array],
-    journal: tuple[Array, Array, Array, Array],
+    journal: tuple[Array, Array, Array, Array, Array],
     progress: Array,
 ) -> int:
     """Play a game for each row of `outcomes` that `progress` has not reached.
@@ -51,13 +54,15 @@ def play_games(
     rules, agents, weights, seatings = table
     codes, starts = recorded
     states, history, pads, tree = scratch
-    outcomes, all_elections, all_super_jokers, actions = journal
+    outcomes, all_elections, all_super_jokers, actions, house_rows = journal
     s, r, pad, done = states[0], rules[0], pads[0], progress[0]
-    remembered = len(actions) > 0
+    has_house_rules = r.house.files > 0
+    remembered = len(actions) > 0 or has_house_rules
     for place in range(len(agents)):
         remembered |= agents[place].reads_history != 0
     for i in range(done.games, len(outcomes)):
         outcome, seating, number = outcomes[i], seatings[i], first_game + i
+        house_row = house_rows[i * has_house_rules]
         elections = all_elections[done.elections :]
         super_jokers = all_super_jokers[done.super_jokers :]
         key = game_key(r.deal_key, seed, number)
@@ -67,7 +72,7 @@ def play_games(
         pad.reading.noted = 0
         while s.phase != GAME_OVER and not s.fault:
             if is_automatic(s):
-                if not proceed_and_note(s, r, outcome, elections):
+                if not proceed_and_note(s, r, pad.judgement.held, outcome, elections, house_row):
                     return ELECTIONS
                 continue
             a = agents[seating[s.seat]]
@@ -82,7 +87,9 @@ def play_games(
                 remember(history, s, r, action)
             # A random choice is made among the legal actions themselves.
             if checked and a.policy != RANDOM and not is_legal(s, r, action):
-                s.fault = ILLEGAL_ACTION if action >= 0 else NO_ACTION
+                s.fault = s.fault or (ILLEGAL_ACTION if action >= 0 else NO_ACTION)
+                break
+            if seldom(has_house_rules) and not note_house_action(s, r, action, house_row):
                 break
             outcome.decisions_in[s.phase] += 1
             outcome.idle_passes += is_idle_pass(s, r, action)
@@ -90,9 +97,10 @@ def play_games(
             if plays_card and not note_super_joker(s, action, outcome, elections, super_jokers):
                 return SUPER_JOKERS
             act(s, r, action)
-        if s.fault:
+        if not s.fault:
+            note_end(s, r, pad.judgement.held, outcome)
+        if s.fault:  # which scoring may have brought
             return FAULT
-        note_end(s, r, pad.judgement.held, outcome)
         if len(actions):
             if done.actions + s.decisions > len(actions):
                 return ACTIONS

@@ -12,14 +12,15 @@ from agents.registry import AGENT
 from agents.runtime.layout import RECORDED, Workspace
 from agents.runtime.policies import Packed, decide, pack_agents
 from agents.selfplay import loop
-from agents.selfplay.journal import ELECTION_ROW, OUTCOME, SUPER_JOKER_ROW
+from agents.selfplay.journal import ELECTION_ROW, HOUSE_ROW, OUTCOME, SUPER_JOKER_ROW
 from agents.selfplay.lineup import seatings
 from agents.spec import AgentSpec
 from sim.actions import codebook
-from sim.errors import IllegalActionError
-from sim.faults import EngineError, fault_error
+from sim.errors import EngineError, IllegalActionError
+from sim.faults import fault_error
 from sim.game import Game
 from sim.kernels.layout import ENDLESS, ILLEGAL_ACTION, STATE, TURN, Array, Record, doubled, records
+from sim.language import say
 from sim.limits import MAX_DECISIONS
 from sim.packing import pack, without_idle_pieces, without_idle_settings
 from sim.records import field
@@ -36,6 +37,7 @@ class Played:
     elections: Array
     super_jokers: Array
     actions: Array  # empty unless they were asked for
+    house: Array  # a row for each game, under house rules
 
 
 class GameError(EngineError):
@@ -111,6 +113,7 @@ def _journal(
     table, codes = (pack(rules), *packed, seating), _end_to_end(recorded)
     state, workspace = records(STATE), Workspace.for_agents(packed.agents)
     outcomes, progress = records(OUTCOME, games), records(loop.PROGRESS)
+    house = records(HOUSE_ROW, games if rules.house_rules else 1)
     room = {
         loop.HISTORY: records(TURN, decisions),
         loop.ELECTIONS: records(ELECTION_ROW, games * many_elections(rules)),
@@ -121,25 +124,26 @@ def _journal(
         history, elections, super_jokers, actions = room.values()
         scratch, journal = (
             (state, history, *workspace),
-            (outcomes, elections, super_jokers, actions),
+            (outcomes, elections, super_jokers, actions, house),
         )
         stop = loop.play_games(table, seed, first, codes, scratch, journal, progress)
         done = progress[0]
         if stop == loop.DONE:
             rows = elections[: done.elections], super_jokers[: done.super_jokers]
-            return Played(seating, outcomes, *rows, actions[: done.actions])
+            return Played(seating, outcomes, *rows, actions[: done.actions], house)
         if stop == loop.FAULT or (stop == loop.HISTORY and len(history) >= MAX_DECISIONS):
             label = labels[seating[done.games, state[0].seat]]
             raise _error(rules, state[0], history, first + int(done.games), label)
         # A game depends on nothing but its number, so the unfinished one simply starts again.
         room[stop], outcomes[done.games] = doubled(room[stop]), records(OUTCOME)[0]
+        house[done.games if rules.house_rules else 0] = records(HOUSE_ROW)[0]
 
 
 def _error(rules: Rules, s: Record, history: Array, number: int, label: str) -> GameError:
-    where = f"game {number}, round {s.round_number}"
+    where = say("game {number}, round {round}", number=number, round=s.round_number)
     if s.fault == ILLEGAL_ACTION:
         where += f", {_attempt(rules, label, int(history[s.decisions].action))}"
-    error = GameError(str(fault_error(s.fault or ENDLESS, where)))
+    error = GameError(str(fault_error(s.fault or ENDLESS, where, rules, s.house.fault_line)))
     error.game = number
     return error
 

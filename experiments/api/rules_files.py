@@ -80,11 +80,12 @@ class WrittenRules:
     def _text(self) -> str:
         own = self._rules.board
         board = self._board or (None if own == default_board() else own.source)
-        if board is None:
-            return rules_toml(self._rules)
-        if self._out:
-            return rules_toml(self._rules, path_from(user_path(self._out).parent, board))
-        return rules_toml(self._rules, board.as_posix())  # printed rules may be saved anywhere
+        house = [self._named(Path(each.path).absolute()) for each in self._rules.house_rules]
+        return rules_toml(self._rules, self._named(board) if board else None, house)
+
+    def _named(self, file: Path) -> str:
+        """Printed rules may be saved anywhere, so only those in a file get a relative path."""
+        return path_from(user_path(self._out).parent, file) if self._out else file.as_posix()
 
     def _print(self) -> None:
         sys.stdout.write("" if self._out or self._page else for_any_shell(self._text()))

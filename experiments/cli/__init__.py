@@ -14,7 +14,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from experiments.cli import designing, playing, reading, searching, usage
+from experiments.cli import consent, designing, playing, reading, searching, usage
 from experiments.console import tell
 from experiments.shell import command_line
 
@@ -66,7 +66,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in itertools.chain(*_AUDIENCES.values()):
-    app.command(_name(command))(command)
+    app.command(_name(command))(consent.with_house_rules(command))
 
 _RESUMABLE = ("study", "run", "extend", "tournament", "train", "exploit", "rebalance", "tune")
 
@@ -122,8 +122,7 @@ def _failure_code(error: Exception) -> int | None:
     """The exit code of an error whose message says it all; None for a fault of ours."""
     from agents.bots import BotError
     from experiments.errors import RunError
-    from sim.errors import InputError, InputWarning
-    from sim.faults import EngineError
+    from sim.errors import EngineError, InputError, InputWarning
 
     if isinstance(error, InputError | InputWarning):  # PYTHONWARNINGS=error raises the latter
         return 2

@@ -56,7 +56,7 @@ def play(
     import secrets
 
     from agents.selfplay.lineup import Lineup
-    from experiments.running.warm import warm
+    from experiments.running.warm import load_house_rules, warm
     from experiments.storage.request import RulesRequest
     from experiments.watching.person import play_in_terminal
     from sim.advice import warn_of_settings
@@ -74,5 +74,6 @@ def play(
             others=others,
         )
     warn_of_settings([resolved])
+    load_house_rules([resolved])
     warm()
     play_in_terminal(Game(resolved, seed=seed), seat, lineup.seated(others))

@@ -59,10 +59,14 @@ def abstaining_label(label: str) -> str:
     return f"{label}:habit={ABSTAINING}"
 
 
+def with_habit(agent: Identity, habit: str) -> Identity:
+    options = agent["options"] | {"habit": habit}
+    return agent | {"label": f"{agent['label']}:habit={habit}", "options": options}
+
+
 def abstaining(agent: Identity) -> Identity:
     """The identity of the same agent when it never plays the Super Joker."""
-    options = agent["options"] | {"habit": ABSTAINING}
-    return agent | {"label": abstaining_label(agent["label"]), "options": options}
+    return with_habit(agent, ABSTAINING)
 
 
 class Interaction(NamedTuple):
@@ -120,9 +124,9 @@ class Outline:
             name: dict(rules) | {"board": boards[rules.board]}
             for name, rules in self.variants.items()
         }
-        first = next(iter(rows.values()))
-        keys = [key for key in first if any(row[key] != first[key] for row in rows.values())]
-        return {name: {key: row[key] for key in keys} for name, row in rows.items()}
+        every = dict.fromkeys(key for row in rows.values() for key in row)
+        keys = [key for key in every if len({row.get(key) for row in rows.values()}) > 1]
+        return {name: {key: row.get(key) for key in keys} for name, row in rows.items()}
 
     def usually_judged(self) -> str:
         """A study's only change, or its first variant with most options, at the usual table."""

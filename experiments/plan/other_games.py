@@ -20,6 +20,7 @@ from experiments.plan.study_file import variant_name
 from sim.advice import contradictions, idle_settings
 from sim.board import Board, District
 from sim.errors import InputError
+from sim.house.files import KEY
 from sim.messages import later
 from sim.rules import Rules
 
@@ -57,7 +58,11 @@ NAMED = {
 }
 USUALLY_VARIED = {key for each in NAMED.values() for key in each.changes}
 # A full rules file sets all of these. It names a board only if that is not ours.
-_GUESSES = {key for key, about in Rules.about().items() if not about.given} - {"board", "seconds"}
+_GUESSES = {key for key, about in Rules.about().items() if not about.given} - {
+    "board",
+    "seconds",
+    KEY,
+}
 
 
 def changed(start: Rules, changes: Changes) -> Rules | None:

@@ -12,4 +12,4 @@ def _game(rules: Rules) -> bytes:
 
 def is_proved(rules: Rules) -> bool:
     """Whether it is the default game, with any options. Only there were all challengers tried."""
-    return _game(rules) == _game(Rules())
+    return not rules.house_rules and _game(rules) == _game(Rules())

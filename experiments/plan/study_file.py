@@ -22,6 +22,7 @@ from sim.files.board_file import board_bytes, load_board
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, from_table, read_settings, resolve, toml_value
 from sim.files.toml_file import read_toml
+from sim.house.files import KEY, mentioned
 from sim.language import lazily, say
 from sim.limits import MAX_GAME, MAX_NAME, MAX_SEED
 from sim.rules import Rules
@@ -32,7 +33,6 @@ from sim.values import plain_value
 GAMES, _LEARNED_GAMES = 20_000, 6_000
 _KEPT_OF_A_VALUE = 24  # letters, where a variant's name cannot hold it all
 _Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
-_VARIED = (*Rules.model_fields, "reference", "sole_holder")
 _LISTS = lazily("a table of settings, each with a list of values")
 
 
@@ -90,6 +90,10 @@ def study_of(
 ) -> Proposal:
     """Of a file that would hold `raw`."""
     raw = _with_flat_dials(raw)
+    variants = raw["variants"].values() if isinstance(raw.get("variants"), dict) else ()
+    for table in (*variants, raw.get("sweep"), raw.get("grid")):
+        if isinstance(table, dict) and KEY in table:
+            table[KEY] = mentioned(table[KEY], path.parent)
     for name, table in _with_flat_dials(plain_value(dict(more or {}), 6)).items():
         own = raw.get(name, {})
         raw[name] = own | table if isinstance(own, dict) and isinstance(table, dict) else table
@@ -148,8 +152,6 @@ def _check_places(raw: dict[str, Any]) -> None:
 
 def _check_values(where: str, key: str, values: Any) -> None:
     _refuse_paces(where, [key])
-    if key not in _VARIED:
-        raise InputError(f"{where}: {unknown('key', key, _VARIED)}")
     if not (isinstance(values, list | tuple) and values):
         raise InputError(
             "{where}: {key} must be a list of values, as in {key} = [..., ...].",
@@ -174,6 +176,8 @@ def _value_name(key: str, value: Any) -> str:
     """The value as it is typed. A hash stands for a board, and for whatever is cut from a name."""
     if isinstance(value, Board):
         return _digest(board_bytes(value, Path("board.csv")))
+    if key == KEY and isinstance(value, list | tuple):
+        return "+".join(Path(str(each)).stem[:_KEPT_OF_A_VALUE] for each in value) or "none"
     if isinstance(value, set | frozenset):  # whose order changes from one run to the next
         value = sorted(value, key=toml_value)
     if isinstance(value, os.PathLike):

@@ -14,14 +14,19 @@ from experiments.stats.analysis import Analysis
 from experiments.stats.effects import arms_of, tabulate
 from experiments.stats.pace_fit import parts_of
 from experiments.storage.folder import Folder
-from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from experiments.storage.minutes import (
+    HOUSE_SECONDS,
+    IDLE_PASSES,
+    OTHER_COUNTS,
+    SUPER_JOKER_COLUMNS,
+)
 from experiments.storage.tables import result_tables
 from sim.errors import InputError
 from sim.files.playtest_file import Playtest
 from sim.rules import Rules, Seconds
 
 QUICK_AGENT, QUICK_GAMES = "greedy", 400
-_COUNTS = ("rounds", *OTHER_COUNTS, IDLE_PASSES, *SUPER_JOKER_COLUMNS)
+_COUNTS = ("rounds", *OTHER_COUNTS, IDLE_PASSES, HOUSE_SECONDS, *SUPER_JOKER_COLUMNS)
 
 
 class Setup(NamedTuple):
@@ -42,7 +47,7 @@ class Setup(NamedTuple):
     def covers(cls, a: Rules, b: Rules) -> bool:
         """Whether two sets of rules differ only in what a sheet says."""
         free = (*cls._fields, "seconds")
-        return all(value == getattr(b, key) for key, value in a if key not in free)
+        return all(value == getattr(b, key, None) for key, value in a if key not in free)
 
 
 def check_setups(games: Sequence[Playtest], baseline: Rules) -> None:
@@ -114,6 +119,6 @@ def _stored(
     for setup, name in variants.items():
         means = {c: row.value for c in _COUNTS if (row := counts.level(lineup, name, c))}
         if means:
-            means.setdefault(IDLE_PASSES, 0)
+            means = {IDLE_PASSES: 0, HOUSE_SECONDS: 0} | means
             stored[setup] = Simulated(parts_of(means.__getitem__, seconds), name)
     return lineup, stored

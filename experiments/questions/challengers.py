@@ -11,6 +11,7 @@ from experiments.running.planner import Planner
 from experiments.running.roster import Roster
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.folder import Folder
+from experiments.verdict import house_checks
 from experiments.verdict.challenges import challenge, lone_win, lone_wins, of_challenges
 from experiments.verdict.checks import EARLY_WIDTH
 
@@ -41,6 +42,7 @@ def _challenges(
                 continue
             most = _most_games(lineup.agents, own, leads=label in leading_tables(design, tables))
             yield challenge(design, variant, identity_of(GREEDY), table, most)
+            yield from house_checks.needs(design, variant, table, most)
             if thorough and place == rank == 0 and lineup.agents[0].kind != LEARNED:
                 yield challenge(design, variant, identity_of(LEARNED), table, min(most, own) // 2)
 

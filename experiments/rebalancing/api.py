@@ -26,6 +26,7 @@ from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.agent_files import address
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
+from experiments.storage.house_copies import copy_name
 from experiments.storage.request import RulesRequest
 from experiments.storage.store import Store
 from experiments.words.say import Words
@@ -86,7 +87,8 @@ def _files(say: Words, versions: Mapping[int, Rules]) -> dict[str, bytes]:
     files = {}
     for number, rules in versions.items():
         board = None if rules.board == default_board() else "board.csv"
-        files[f"version-{number}/rules.toml"] = rules_toml(rules, board).encode()
+        house = [f"../{copy_name(each)}" for each in rules.house_rules]
+        files[f"version-{number}/rules.toml"] = rules_toml(rules, board, house).encode()
         title = say("Version {n}", n=number)
         files[f"version-{number}/{report.RULE_PAGE}"] = rule_page(say, rules, title)
         files[f"version-{number}/{report.PLAYTEST_SHEET}"] = playtest_sheet(say)

@@ -62,7 +62,7 @@ def applied(start: Rules, edits: Iterable[Edit]) -> Rules | None:
 
 
 def _edit(start: Rules, key: str, value: Any) -> Edit:
-    about = Rules.about()[key]
+    about = start.about()[key]
     if not about.bounds:
         return Edit(key, value, f"{key} {value}")
     now, other = (n or np.inf if about.is_limit else n for n in (getattr(start, key), value))

@@ -49,7 +49,7 @@ class Space:
         # The gap between parties or seats means something else at another table size.
         bounds = {
             key: about.bounds
-            for key, about in Rules.about().items()
+            for key, about in self.rules.about().items()
             if about.bounds and key != "players"
         }
         for key, (low, high) in self.free.items():

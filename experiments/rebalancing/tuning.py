@@ -23,6 +23,7 @@ from experiments.results.choosing import Flags
 from experiments.running.runner import Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
+from experiments.storage.house_copies import copy_name
 from experiments.storage.request import RulesRequest
 from experiments.storage.store import Store
 from experiments.verdict.changes import side_by_side
@@ -100,7 +101,9 @@ def tuned(store: Store, choices: Choices, out: Path) -> Tuned:
     found = Found.of(store, say, choices.threshold)
     best = found.grid.rows[-1].version.judged.case.rules
     files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
-    files["rules.toml"] = rules_toml(best, "board.csv").encode()
+    files["rules.toml"] = rules_toml(
+        best, "board.csv", list(map(copy_name, best.house_rules))
+    ).encode()
     answer = Section(say("A fairer board"), list(_answer(say, found)))
     written = report.write(say, found, out, answer, [_win_rates(say, found)], files)
     return Tuned(**vars(written), rules=best)

@@ -4,6 +4,7 @@ from agents.registry import REGISTRY
 from experiments.plan.model import abstaining_label
 from experiments.reporting.content import Section, Table
 from experiments.stats.analysis import Analysis
+from experiments.storage.house_copies import copy_name
 from experiments.words.in_force import in_force, source_of
 from experiments.words.names import agent_name, table_name
 from experiments.words.rules import FIXED, rule
@@ -16,6 +17,8 @@ def _in_the_file(rules: Rules, key: str) -> str:
     if key in ("board", "points"):
         return "board"
     value = getattr(rules, key)
+    if key == "house_rules":
+        value = list(map(copy_name, value))
     return key if value is None else f"{key} = {toml_value(value)}"
 
 

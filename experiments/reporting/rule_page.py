@@ -19,6 +19,7 @@ _MARKS = {
     Source.GIVEN: ("●", later("from the published rulebook")),
     Source.CHANGED: ("★", later("differs from the printed optional rules")),
     Source.REPLACED: ("◆", later("the designer's own rule")),
+    Source.HOUSE: ("■", later("a house rule")),
     Source.ASSUMED: ("○", later("only our guess")),
 }
 

@@ -145,7 +145,9 @@ def _use_values_table(say: Words, judgement: Judgement) -> list[Table]:
     if judgement.topic is not effects.TOPIC:
         return []
     case, analysis, rows = judgement.case, judgement.case.analysis, []
-    labels = EFFECT_LABELS | {effects.WHOLE_CARD: later("The whole card")}
+    labels = {name: EFFECT_LABELS[name] for name in case.rules.effect} | {
+        effects.WHOLE_CARD: later("The whole card")
+    }
     for name, group in effects.sole_holders(case).items():
         gains = {table: row for table in case.tables if (row := analysis.use_value(table, group))}
         if not gains:

@@ -17,6 +17,8 @@ from sim.rules import Rules
 
 Points = Callable[[str], Mapping[str, Point]]  # of a variant, by subject
 
+_LIMITS = {key for key, about in Rules.about().items() if about.is_limit}
+
 
 class Slice:
     """The largest set of variants that differ only in `keys`, among those that match `where`."""
@@ -44,7 +46,7 @@ class Slice:
 
     def _labels(self, place: int) -> dict[Any, str]:
         """Of one key's values, in order. No limit is more than any limit."""
-        say, is_limit = self._say, Rules.about()[self._keys[place]].is_limit
+        say, is_limit = self._say, self._keys[place] in _LIMITS
         values = list(dict.fromkeys(each[place] for each in self._variants))
         if all(isinstance(each, int) for each in values):
             values.sort(key=lambda value: (is_limit and not value, value))

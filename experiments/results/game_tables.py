@@ -124,7 +124,9 @@ def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]
         before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
         codes, which = np.unique(trace.codes[game, number], return_inverse=True)
         described = [each.as_dict() for each in codebook(rules).actions(codes)]
-        table = pd.DataFrame(described, columns=list(_ACTION)).astype(_ACTION).take(which)
+        has_rival = any("rival" in each.fields for each in rules.house.actions)
+        columns = _ACTION | ({"rival": "Int64"} if has_rival else {})
+        table = pd.DataFrame(described, columns=list(columns)).astype(columns).take(which)
 
         last = trace.first + len(trace.codes) - 1
         block = Block.of(folder, cell, trace.first, last, folder.design.seconds)
@@ -138,7 +140,7 @@ def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]
             round=before["round_number"],
             seat=before["seat"] + 1,
             election=pd.arrays.IntegerArray(election, ~is_a_vote),
-        )[["game", "number", "round", "seat", *_ACTION, "election"]]
+        )[["game", "number", "round", "seat", *columns, "election"]]
 
 
 _WORKED_OUT = {
@@ -163,7 +165,7 @@ def table(folder: Folder, name: str, cells: list[Cell], seconds: Seconds) -> pd.
         raise InputError(unknown("table", name, [*TABLES, *_WORKED_OUT]))
     rows = folder.table(name, cells).to_pandas()
     if name == "games":
-        rows["minutes"] = minutes(lambda column: rows.get(column, 0), seconds)
+        rows["minutes"] = minutes(lambda name: rows[name].fillna(0) if name in rows else 0, seconds)
     return rows
 
 

@@ -11,7 +11,7 @@ from pettingzoo.utils import OrderEnforcingWrapper
 from experiments.watching.narration import Narrator
 from experiments.words.say import Words
 from sim import Game, IllegalActionError, InputError, Rules
-from sim.limits import MAX_SEED, MAX_VALUE
+from sim.limits import MAX_HOUSE_NUMBER, MAX_SEED, MAX_VALUE
 from sim.observations import all_actions
 from sim.sizes import many_decisions
 
@@ -38,7 +38,9 @@ class CaidEnv(AECEnv):
         self._seed = self._number = self._told = 0
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self.rules.players + 1)]
         shape = self._game._observation(1).shape
-        bound = MAX_VALUE * many_decisions(self.rules) + 99
+        bound = MAX_VALUE * many_decisions(self.rules) + (
+            MAX_HOUSE_NUMBER if self.rules.house_rules else 99
+        )
         self.action_spaces = {
             agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents
         }

@@ -15,7 +15,7 @@ from experiments.plan.model import Cell, portable_rules
 from experiments.running.pool import Failed
 from experiments.storage.files import ACTIONS
 from experiments.storage.tables import actions_table, parquet, result_tables, stamped
-from sim.faults import EngineError
+from sim.errors import EngineError
 from sim.rules import Rules
 
 log = logging.getLogger("caid.worker")

@@ -20,7 +20,7 @@ from experiments.running.pool import Pool
 from experiments.running.roster import Roster
 from experiments.running.runner import Runner
 from experiments.running.same_bots import SameBots
-from experiments.running.warm import Kernels, warm
+from experiments.running.warm import Kernels, load_house_rules, warm
 from experiments.storage import ranges
 from experiments.storage.agent_files import keep_agent_files
 from experiments.storage.audit import check_extendable
@@ -273,6 +273,7 @@ def planning(
     A folder that holds another experiment is refused, and nothing in it changes.
     """
     check_usable(path, plan.design)
+    load_house_rules(plan.design.outline.variants.values())
     runner.pool().close()  # a scheduler that cannot be reached leaves no folder behind
     with (
         claimed(path, plan.design) as store,

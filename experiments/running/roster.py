@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from agents.habits import ABSTAINING
+from agents.habits import ABSTAINING, ON_A_KIND
 from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec, parse_agent
@@ -37,6 +37,9 @@ class Roster:
 
     def _built_in(self, identity: Identity) -> AgentSpec | None:
         label, own_weights = agent_key(identity)
+        plain, _, habit = label.rpartition(":habit=")
+        if habit.startswith(tuple(ON_A_KIND)) and (own := self._agents.get((plain, own_weights))):
+            return own.with_habit(habit)
         file = weights_path(self._path, identity)
         if label.partition(":")[0] not in REGISTRY or (own_weights and file is None):
             return None

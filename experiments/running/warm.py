@@ -24,6 +24,7 @@ from sim import Batch, Game, Rules
 from sim.kernels.cache import MAY_COMPILE, NotCompiled
 from sim.kernels.jit import INTERPRETED
 from sim.language import say
+from sim.packing import pack
 from sim.standings import Elections, round_standings, supposed_standings
 
 T = TypeVar("T")
@@ -85,6 +86,15 @@ def warm(
         with contextlib.closing(pool):
             list(pool.results(lacking, pool.cores))
     return compiling(load)
+
+
+def load_house_rules(variants: Iterable[Rules]) -> None:
+    """Ask for the user's consent, and compile the hooks and the agents' way of weighing them."""
+    own = [each for each in dict.fromkeys(variants) if each.house_rules]
+    for file in (file for rules in own for file in rules.house_rules):
+        file.need_consent()
+    if own:
+        compiling(lambda: (list(map(pack, own)), pack_agents([parse_agent("greedy")], own[0])))
 
 
 def _parts(names: Iterable[str], kernels: Kernels) -> list[Callable[[], object]]:

@@ -10,9 +10,15 @@ from experiments.stats import draws
 from experiments.stats.turn_order import last_starters
 from experiments.storage.excerpt import Excerpt
 from experiments.storage.folder import Folder
-from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS
+from experiments.storage.minutes import (
+    HOUSE_SECONDS,
+    IDLE_PASSES,
+    OTHER_COUNTS,
+    SUPER_JOKER_COLUMNS,
+)
+from experiments.storage.tables import HOLDERS, STANDINGS
 from sim.kernels.layout import NOBODY
-from sim.rules import EFFECTS, Seconds
+from sim.rules import Seconds
 from sim.standings import Elections, Standings, round_standings, supposed_standings
 
 
@@ -21,6 +27,8 @@ class Block:
         self._excerpt = excerpt
         self._columns: dict[tuple[str, str], np.ndarray] = {}
         self.rules, self.agents, self.seconds = excerpt.rules, excerpt.agents, seconds
+        self.effects = list(self.rules.effect)
+        self._printed = self.rules.without_house_rules  # a report runs none of those
         self.first, self.size = excerpt.first, excerpt.last - excerpt.first + 1
         self.counts_idle_passes = excerpt.counts_idle_passes
 
@@ -42,9 +50,11 @@ class Block:
         return self._columns[table, name]
 
     def _numbers(self, name: str, array: pa.Array) -> np.ndarray:
+        if pa.types.is_list(array.type):
+            array = array.flatten()
         if not pa.types.is_dictionary(array.type):
             return array.to_numpy(zero_copy_only=False)
-        names = {"district": self.rules.board.names, "agent": self.agents, "effect": EFFECTS}
+        names = {"district": self.rules.board.names, "agent": self.agents, "effect": self.effects}
         order = names.get(name, self.rules.parties)
         index = [*map(order.index, array.dictionary.to_pylist())]
         codes = (array.indices.fill_null(NOBODY) if array.null_count else array.indices).to_numpy()
@@ -53,7 +63,8 @@ class Block:
         return np.array([*index, NOBODY], np.int32)[codes]
 
     def games(self, name: str) -> np.ndarray:
-        if name == IDLE_PASSES and not self.counts_idle_passes:
+        is_kept = {IDLE_PASSES: self.counts_idle_passes, HOUSE_SECONDS: self.rules.house_rules}
+        if not is_kept.get(name, True):
             return np.zeros(self.size, np.int32)
         return self.column("games", name)
 
@@ -75,7 +86,7 @@ class Block:
         It is None if they were drawn by lot in another version of the engine.
         """
         rounds, mains = self.games("rounds"), self.players("main_party")
-        starters = last_starters(self.rules, self._excerpt.seed, self.first, rounds, mains)
+        starters = last_starters(self._printed, self._excerpt.seed, self.first, rounds, mains)
         places = np.arange(self.rules.players)[:, None]
         return None if starters is None else (starters + places) % self.rules.players
 
@@ -88,8 +99,17 @@ class Block:
         """How many of each game's elections are among those marked."""
         return np.bincount(self.election_game[np.flatnonzero(chosen)], minlength=self.size)
 
+    def _stored_standings(self) -> np.ndarray:
+        lengths = self.games("rounds").repeat(self.rules.players)
+        rounds = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+        points = self.column("players", STANDINGS)[np.cumsum(lengths) - lengths + rounds]
+        return np.ascontiguousarray(points.reshape(len(rounds), self.size, -1).transpose(0, 2, 1))
+
     @cached_property
     def _by_round(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.rules.house_rules:
+            holders = self.games(HOLDERS).reshape(self.size, -1).T
+            return np.ascontiguousarray(holders, np.int8), self._stored_standings()
         elections = Elections(self.games("elections"), *map(self.elections, Elections._fields[1:]))
         mains, allies = self.players("main_party").T, self.players("ally_party").T
         rounds = self.games("rounds").max()
@@ -129,7 +149,7 @@ class Block:
     def wins_by_draw(self) -> tuple[np.ndarray, np.ndarray]:
         """Wins and seats, as [draw, game]: of the players with each trait, then those without."""
         mains, allies = self.players("main_party"), self.players("ally_party")
-        placed = draws.placed_mains(self.rules, self._excerpt.seed, self.first, mains)
+        placed = draws.placed_mains(self._printed, self._excerpt.seed, self.first, mains)
         has = draws.traits(mains, allies, np.zeros_like(mains, bool) if placed is None else placed)
         lacks = ~has
         if placed is None:  # nobody is known to be on either side, which gives no figure
@@ -144,9 +164,11 @@ class Block:
     def scored(self, holders: np.ndarray, games: np.ndarray | slice = slice(None)) -> Standings:
         """Points and wins, as [seat, game], if these games had those holders."""
         mains, allies = (self.players(each)[:, games].T for each in ("main_party", "ally_party"))
-        points, wins = supposed_standings(
-            self.rules, holders.T, mains, allies, self._paid[-1][:, games].T
-        )
+        paid = self._paid[-1][:, games].T
+        if self.rules.house_rules:  # what those gave is taken to stay the same
+            printed, _ = supposed_standings(self._printed, self.holders[:, games].T, mains, allies)
+            paid = printed - self.players("points")[:, games].T
+        points, wins = supposed_standings(self._printed, holders.T, mains, allies, paid)
         return points.T, wins.T
 
 

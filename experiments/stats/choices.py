@@ -61,7 +61,7 @@ def choices_of(arm: Arm) -> dict[str, Level]:
     """The rate of each of `SUBJECTS` in an arm's first games, if any can be replayed."""
     folder = arm.folder
     recorded = functools.reduce(ranges.common, map(folder.recorded, arm.cells))
-    if not recorded:
+    if not (recorded and folder.design.rules(arm.cells[0]).may_run):
         return {}
     first, last = recorded[0][0], min(recorded[0][1], recorded[0][0] + _MOST_GAMES - 1)
     try:

@@ -59,7 +59,7 @@ def _allies(block: Block) -> np.ndarray:
 
 def _first_hands(block: Block, seed: int) -> np.ndarray:
     """The strength of the cards that each player first draws from the shared pile."""
-    packed = pack(block.rules)
+    packed = pack(block.rules.without_house_rules)
     states = dealt(packed, seed, block.first, block.size)
     entries.proceed(states, packed)
     return np.abs(states["pile"]["drawn"][:, : block.rules.players]).sum(axis=2).T[None]
@@ -100,7 +100,7 @@ def _left_alone(rules: Rules, seed: int, first: int, games: int) -> np.ndarray:
 def _regressors(block: Block, cell: StoredCell, recorded: bool) -> Iterator[tuple[str, np.ndarray]]:
     """Those of each draw, as [regressor, seat, game]. There are none if another engine dealt."""
     rules, seats = block.rules, slice(block.rules.players)
-    idle = without_idle_settings(rules.replace(**_NOBODY_PLAYS))
+    idle = without_idle_settings(rules.without_house_rules.replace(**_NOBODY_PLAYS))
     alone = _left_alone(idle, cell.seed, block.first, block.size)
     if not np.array_equal(alone["main"][:, seats].T, block.players("main_party")):
         return
@@ -112,7 +112,7 @@ def _regressors(block: Block, cell: StoredCell, recorded: bool) -> Iterator[tupl
         yield STARTER, _each_value(block.last_order.argsort(axis=0), rules.players)
     if rules.card_deck:
         yield CARDS, _first_hands(block, cell.seed)
-    if recorded and (played := _replayed(block, cell)):
+    if recorded and not rules.house_rules and (played := _replayed(block, cell)):
         yield LOTS, _won_by_lot(block, played)
     # The pieces as dealt are summed up by how the game would end if nobody ever played.
     yield CITY, np.array([alone["win"][:, seats].T, alone["points"][:, seats].T])

@@ -11,8 +11,8 @@ from experiments.stats import draws, suspense
 from experiments.stats.block import Block
 from experiments.storage import minutes
 from sim.board import Board
+from sim.house.combined import column
 from sim.kernels.layout import NOBODY
-from sim.rules import EFFECTS
 
 FAVOURED, OPPOSED = "favoured", "opposed"
 LEADING, TRAILING = "leading", "trailing"
@@ -65,6 +65,11 @@ def _idle_passes(block: Block) -> np.ndarray:
     """A folder that lacks the count gets no figure."""
     counted = block.counts_idle_passes
     return block.games(minutes.IDLE_PASSES) if counted else np.full(block.size, np.nan)
+
+
+def _house_seconds(block: Block) -> np.ndarray:
+    has_some = block.rules.house_rules
+    return block.games(minutes.HOUSE_SECONDS) if has_some else np.full(block.size, np.nan)
 
 
 def _win_by(block: Block, column: str, subjects: Sequence[str]) -> Sample:
@@ -156,7 +161,7 @@ def hold_rate(block: Block, vignettes: Sequence[Vignette]) -> Sample:
 def super_jokers_by_round(block: Block) -> Sample:
     game, effect, round_ = (block.column("super_jokers", c) for c in ("game", "effect", "round"))
     subject = effect * LATE_ROUND + np.minimum(round_, LATE_ROUND) - 1
-    subjects = [f"{name}: {i + 1}" for name in EFFECTS for i in range(LATE_ROUND)]
+    subjects = [f"{name}: {i + 1}" for name in block.effects for i in range(LATE_ROUND)]
     plays = np.zeros(len(subjects) * block.size, np.int16)
     np.add.at(plays, subject * block.size + (game - block.first), np.int16(1))
     return Sample(subjects, plays.reshape(-1, block.size))
@@ -165,9 +170,16 @@ def super_jokers_by_round(block: Block) -> Sample:
 def effect_share(block: Block) -> Sample:
     """Of the Super Joker's plays, for each effect that the rules allow."""
     effects = block.rules.super_joker_effects if block.rules.holders else ()
-    columns = [minutes.SUPER_JOKER_COLUMNS[EFFECTS.index(effect)] for effect in effects]
+    columns = [each.column for each in block.rules.effects if each.name in effects]
     plays = np.array([block.games(name) for name in columns], float).reshape(-1, block.size)
     return Sample(effects, plays, np.broadcast_to(plays.sum(axis=0), plays.shape))
+
+
+def house_actions(block: Block) -> Sample:
+    """How often each action that a house rule adds is taken in a game."""
+    actions = block.rules.house.actions
+    counts = np.array([block.games(column(each)) for each in actions]).reshape(-1, block.size)
+    return Sample([each.name for each in actions], counts)
 
 
 def undecided(block: Block) -> Sample:
@@ -231,6 +243,7 @@ METRICS: dict[str, Metric] = {
     **{name: _column(name, is_count=True, brief=True) for name in minutes.SUPER_JOKER_COLUMNS},
     **{name: _column(name) for name in minutes.OTHER_COUNTS},
     minutes.IDLE_PASSES: _each_game(_idle_passes, is_count=True),
+    minutes.HOUSE_SECONDS: _each_game(_house_seconds, compared=False),
     "party_win_rate": Metric(party_win_rate, is_rate=True, brief=True),
     "seat_win_rate": Metric(seat_win_rate, is_rate=True, brief=True),
     "turn_win_rate": Metric(turn_win_rate, is_rate=True, brief=True),
@@ -248,6 +261,7 @@ METRICS: dict[str, Metric] = {
     "vacant": _each_game(vacant, is_rate=True),
     "undecided": Metric(undecided, is_rate=True, compared=False),
     "effect_share": Metric(effect_share, is_rate=True, compared=False),
+    "house_actions": Metric(house_actions, is_count=True, compared=False, brief=True),
     "lead_changes": _by_round(suspense.lead_changes, is_count=True),
     "comebacks": _by_round(suspense.comeback, is_rate=True),
     "settled_at": _by_round(suspense.settled_at, is_rate=True),

@@ -142,6 +142,8 @@ def table_mismatch(
 
 
 def _values(column: pa.ChunkedArray) -> np.ndarray:
+    if pa.types.is_list(column.type):
+        return np.array(list(map(str, column.to_pylist())))
     if pa.types.is_dictionary(column.type):
         column = column.cast(pa.string())
     return column.to_numpy()

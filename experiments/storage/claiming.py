@@ -16,6 +16,7 @@ from experiments.storage.store import Store
 from experiments.storage.stored_cell import agent_key
 from sim.errors import InputError
 from sim.files.paths import user_path
+from sim.house.files import KEY
 from sim.language import say
 
 _LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
@@ -83,6 +84,8 @@ def difference(stored: Design, new: Design) -> str | None:
         return say("its variants are {names:.300}", names=", ".join(stored.outline.variants))
     for name, rules in stored.outline.variants.items():
         was, now = settings_of(rules), settings_of(new.outline.variants[name])
+        if was[KEY] != now[KEY]:
+            return say("its variant {name!r} has other house rules", name=name)
         if key := next((key for key in was if was[key] != now[key]), None):
             return say(
                 "its variant {name!r} has {key} = {old!r}, not {new!r}",

@@ -89,4 +89,4 @@ class Folder:
             raise InputError(
                 "{path}: holds no games yet. Run the same command to resume.", path=self.path
             )
-        return pa.concat_tables(pieces)
+        return pa.concat_tables(pieces, promote_options="default")  # house rules add columns

@@ -12,12 +12,13 @@ from pydantic import TypeAdapter
 
 from experiments.plan.details import Details, Identity, Seats
 from experiments.plan.model import Cell, Design, Interaction, Outline
-from experiments.storage import migration
+from experiments.storage import house_copies, migration
 from experiments.storage.files import MANIFEST
 from experiments.storage.rules_json import Rows, boards_from, digest, rules_json
 from experiments.storage.stored_cell import StoredCell
 from sim.board import District
 from sim.errors import InputError
+from sim.house.files import KEY, HouseFile
 from sim.language import say
 from sim.rules import Rules, Seconds
 
@@ -26,10 +27,11 @@ FORMAT_VERSION = 3
 _KEYS = {
     *("format_version", "package_version", "kind", "title", "finished", "record", "seconds"),
     *("counts_idle_passes", "fresh_seed", "cells", "baseline", "groups", "comparisons"),
-    *("interactions", "details", "experiment", "evidence"),
+    *("interactions", "details", "experiment", "evidence", KEY),
 }
 _EXPERIMENT_KEYS = {"seed", "engine_version", "variants", "boards", "lineups", "probes"}
 _EVIDENCE_KEYS = {"cells", "rules", "boards", "agents", "nudges"}  # the last is no longer read
+_Files = Mapping[str, HouseFile]  # by their hashes
 _DETAILS = TypeAdapter(Details)
 
 
@@ -39,6 +41,10 @@ class Manifest:
     fresh_seed: int  # of the games that confirm a finding
     evidence: list[StoredCell] = field(default_factory=list)  # the cells that its questions need
     finished: bool = False  # whether the last command played all that it needed
+
+    @property
+    def all_rules(self) -> list[Rules]:
+        return [*self.design.outline.variants.values(), *(each.rules for each in self.evidence)]
 
 
 def package_version() -> str:
@@ -121,6 +127,8 @@ def to_json(manifest: Manifest, stored: Mapping[Cell, int]) -> Iterator[bytes]:
         "experiment": _experiment_json(design),
         "evidence": _evidence_json(manifest),
     }
+    if listed := house_copies.to_json(manifest.all_rules):
+        contents[KEY] = listed
     yield from map(str.encode, json.JSONEncoder(indent=1).iterencode(contents))
     yield b"\n"
 
@@ -141,7 +149,7 @@ def read(folder: Path) -> Manifest:
             contents = migration.upgraded(folder, contents)
         newer = _newer(contents)
         if not newer:
-            return _manifest(contents)
+            return _manifest(contents, house_copies.from_json(folder, contents.get(KEY, ())))
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
             "{folder}: not a results folder (no {manifest}). Check the path.",
@@ -178,7 +186,7 @@ def _newer(contents: dict[str, Any]) -> str | None:
         (evidence, _EVIDENCE_KEYS),
         (contents["details"], [each.name for each in fields(Details)]),
         (contents["seconds"], Seconds.model_fields),
-        *((settings, Rules.model_fields) for settings in rules),
+        *((settings, Rules.model_fields) for settings in rules if KEY not in settings),
         *((row, columns) for rows in boards for row in rows),
     ]
     unknown = (key for part, known in parts for key in part if key not in known)
@@ -186,15 +194,20 @@ def _newer(contents: dict[str, Any]) -> str | None:
 
 
 def _rules(
-    listed: Iterable[dict[str, Any]], boards: Mapping[str, Rows], seconds: Seconds
+    listed: Iterable[dict[str, Any]], boards: Mapping[str, Rows], seconds: Seconds, house: _Files
 ) -> list[Rules]:
-    named = boards_from(boards)
-    return [Rules(**each | {"board": named[each["board"]], "seconds": seconds}) for each in listed]
+    named, found = boards_from(boards), []
+    for each in listed:
+        files = [house[digest] for digest in each.get(KEY, ())]
+        found.append(
+            Rules(**each | {"board": named[each["board"]], "seconds": seconds, KEY: files})
+        )
+    return found
 
 
-def _design(contents: dict[str, Any]) -> Design:
+def _design(contents: dict[str, Any], house: _Files) -> Design:
     experiment, seconds = contents["experiment"], Seconds(**contents["seconds"])
-    rules = _rules(experiment["variants"].values(), experiment["boards"], seconds)
+    rules = _rules(experiment["variants"].values(), experiment["boards"], seconds, house)
     outline = Outline(
         contents["kind"],
         contents["title"],
@@ -230,10 +243,10 @@ def _subfolder(name: str) -> str:
     return name
 
 
-def _manifest(contents: dict[str, Any]) -> Manifest:
-    design, evidence = _design(contents), contents["evidence"]
+def _manifest(contents: dict[str, Any], house: _Files) -> Manifest:
+    design, evidence = _design(contents, house), contents["evidence"]
     rules, agents = (
-        _rules(evidence["rules"], evidence["boards"], design.seconds),
+        _rules(evidence["rules"], evidence["boards"], design.seconds, house),
         evidence["agents"],
     )
     manifest = Manifest(design, int(contents["fresh_seed"]), finished=contents["finished"])

@@ -15,6 +15,7 @@ OTHER_COUNTS = (
     "opinion_elections",
 )
 IDLE_PASSES = "idle_passes"  # where a folder lacks this count, it is taken as 0
+HOUSE_SECONDS = "house_seconds"  # and this: the time that house rules give their own actions
 Counts = Callable[[str], Any]  # a column of the games table, by name
 
 
@@ -31,9 +32,10 @@ def play_minutes(counts: Counts, seconds: Seconds) -> Any:
 
 
 def handling_minutes(counts: Counts, seconds: Seconds) -> Any:
-    """Time that is simply assumed for declaring a Super Joker or adding a vignette."""
+    """Time that is simply assumed for a Super Joker, a vignette or a house rule's action."""
     super_jokers = sum(counts(column) for column in SUPER_JOKER_COLUMNS)
-    return (seconds.super_joker * super_jokers + seconds.opinion * counts("opinion_elections")) / 60
+    options = seconds.super_joker * super_jokers + seconds.opinion * counts("opinion_elections")
+    return (options + seconds.house_rule * counts(HOUSE_SECONDS)) / 60
 
 
 def minutes(counts: Counts, seconds: Seconds) -> Any:

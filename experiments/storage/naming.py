@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,21 +12,17 @@ from experiments.storage.manifest import experiment_hash
 from experiments.storage.request import unusual_settings
 from sim.board import Board
 from sim.files.paths import user_path
+from sim.house.files import KEY
 from sim.rules import Rules
-from sim.text import fold
-
-_LONGEST = 70  # Windows limits a whole path to 260
-
-
-def slug(text: str) -> str:
-    """Any shell takes it without quotes."""
-    return re.sub(r"\W+", "-", fold(text))[:_LONGEST].strip("-")
+from sim.text import slug
 
 
 def _words(key: str, value: Any) -> Iterator[str]:
     """A board's file is left out, since a copy of it is the same experiment."""
     yield key.removeprefix("effect.")
-    if value is not True and not isinstance(value, Board):
+    if key == KEY:
+        yield from (each.declared.title for each in value)
+    elif value is not True and not isinstance(value, Board):
         yield str(value)
 
 

@@ -42,6 +42,8 @@ def _checked(
             old=design.engine_version,
             new=ENGINE_VERSION,
         )
+    for file in design.rules(cell).house_rules:
+        file.need_consent()
     if absent := ranges.without([(first, last)], folder.recorded(cell)):
         have = ", ".join(f"{a}-{b}" for a, b in folder.recorded(cell)) or say("none")
         damage = [folder.store.damage_line(file) for _, file in folder.store.damaged()]
@@ -79,8 +81,8 @@ def replayed(folder: Folder, cell: Cell, first: int, last: int) -> Iterator[Game
 
 def _facts(batch: Batch) -> dict[str, Array]:
     """Some fields of each state, its set of candidates, and whether only one action is legal."""
-    states, first_two = batch._states, np.empty((len(batch), 2), np.int32)
-    entries.list_legal(states, batch._packed, first_two, 2)
+    states, first_two = batch._states, np.full((len(batch), 2), -1, np.int32)
+    entries.list_legal(states, batch._packed, first_two)
     return {name: states[name] for name in _TRACED} | {
         "candidates": states["present"][np.arange(len(batch)), states["district"]],
         "is_forced": first_two[:, 1] < 0,

@@ -13,6 +13,7 @@ from experiments.storage.choices import read_choices
 from sim.errors import InputError, unknown
 from sim.files.paths import user_path
 from sim.files.rules_file import Layer, read_settings, resolve, toml_value
+from sim.house.files import KEY
 from sim.rules import Rules
 from sim.values import plain_value
 
@@ -23,8 +24,8 @@ LineupLike = str | Sequence[str]
 
 def unusual_settings(rules: Rules) -> dict[str, Any]:
     """Those that are not at their defaults."""
-    usual = Rules()
-    return {key: value for key, value in rules if value != getattr(usual, key)}
+    usual = dict(rules.usual) | {KEY: ()}
+    return {key: value for key, value in rules if value != usual[key]}
 
 
 class Source(NamedTuple):

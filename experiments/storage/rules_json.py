@@ -9,6 +9,7 @@ from typing import Any
 
 from experiments.plan.model import without_vignettes
 from sim.board import Board, District
+from sim.house.files import KEY
 from sim.packing import without_idle_settings
 from sim.rules import Rules
 
@@ -23,21 +24,23 @@ _FIRST_RULES = {
     *("tie_break", "postponements", "max_rounds", "main_points", "ally_points"),
 }
 _FIRST_COLUMNS = {"name", "neighbours", "party", "opinion", "x", "y"}
-_USUAL = Rules()
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _stored(values: dict[str, Any], first_keys: set[str], usual: Any) -> dict[str, Any]:
+def _stored(
+    values: dict[str, Any], first_keys: set[str], usual: Mapping[str, Any]
+) -> dict[str, Any]:
     """A later key is left out at its default, so that adding one renames no experiment."""
-    return {k: v for k, v in values.items() if k in first_keys or v != getattr(usual, k)}
+    return {k: v for k, v in values.items() if k in first_keys or v != usual[k]}
 
 
 def settings_of(rules: Rules) -> dict[str, Any]:
-    """All but the board and the paces."""
+    """All but the board and the paces. House rules go by their contents."""
     settings = {key: value for key, value in rules if key not in ("board", "seconds")}
+    settings[KEY] = tuple(each.digest for each in rules.house_rules)
     if len(rules.super_joker_seats or ()) == rules.players:
         settings["super_joker_seats"] = None
     return settings
@@ -47,7 +50,7 @@ def settings_of(rules: Rules) -> dict[str, Any]:
 def _board_json(board: Board) -> tuple[str, Rows]:
     """With the name that it is stored under."""
     districts = [asdict(replace(district, row=None)) for district in board.districts]
-    rows = [_stored(row, _FIRST_COLUMNS, District("")) for row in districts]
+    rows = [_stored(row, _FIRST_COLUMNS, asdict(District(""))) for row in districts]
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:12], rows
 
 
@@ -55,7 +58,8 @@ def rules_json(rules: Rules, boards: dict[str, Rows]) -> dict[str, Any]:
     """The rules name their board, which is added to `boards`."""
     name, rows = _board_json(rules.board)
     boards[name] = rows
-    return _stored(settings_of(rules), _FIRST_RULES, _USUAL) | {"board": name}
+    usual = settings_of(rules.usual) | {KEY: ()}
+    return _stored(settings_of(rules), _FIRST_RULES, usual) | {"board": name}
 
 
 def boards_from(boards: Mapping[str, Rows]) -> dict[str, Board]:

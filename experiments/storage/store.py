@@ -13,7 +13,7 @@ import pyarrow as pa
 from experiments.plan.details import Seats
 from experiments.plan.model import Cell, Design
 from experiments.plan.seeds import Deals, other_seed
-from experiments.storage import manifest, migration, ranges
+from experiments.storage import house_copies, manifest, migration, ranges
 from experiments.storage.deduplicate import SET_ASIDE, deduplicate
 from experiments.storage.files import MANIFEST, write_files, writing_to
 from experiments.storage.inventory import ChunkFile, Inventory, take_inventory
@@ -212,7 +212,10 @@ class Store:
         stored = {name: cell.stored for name, cell in self.own.items()}
         with writing_to(self.path):
             parts = manifest.to_json(self.manifest, stored)
-            write_files({self.path / MANIFEST: parts}, durable=True)
+            copies = house_copies.copies(self.manifest.all_rules)
+            new = {self.path / name: data for name, data in copies.items()}
+            new = {path: data for path, data in new.items() if not path.exists()}
+            write_files(new | {self.path / MANIFEST: parts}, durable=True)
 
     def tidy(self) -> None:
         """Leave only the files that count. The store must be locked, and saved."""

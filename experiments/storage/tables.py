@@ -9,13 +9,22 @@ import pyarrow.parquet as pq
 
 from agents.selfplay.table import Played
 from experiments.plan.model import Cell
-from experiments.storage.minutes import IDLE_PASSES, OTHER_COUNTS, SUPER_JOKER_COLUMNS, minutes
+from experiments.storage.minutes import (
+    HOUSE_SECONDS,
+    IDLE_PASSES,
+    OTHER_COUNTS,
+    SUPER_JOKER_COLUMNS,
+    minutes,
+)
+from sim.house.combined import column
 from sim.kernels import layout
-from sim.rules import EFFECTS, Rules
+from sim.rules import Rules
 
 Columns = dict[str, Any]
 # Columns of few values, which a dictionary makes smaller and quicker to read.
 _REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS, IDLE_PASSES)
+# Only games with house rules have these. The first has the index of each district's party, or -1.
+HOLDERS, STANDINGS = "final_holders", "points_by_round"
 _STAMP = b"caid_cell"
 
 
@@ -27,6 +36,29 @@ def _named(codes: np.ndarray, names: Sequence[str], nullable: bool = False) -> p
     codes = _ints(codes)
     indices = pa.array(codes, mask=codes < 0 if nullable else None)
     return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)
+
+
+def _lists(values: np.ndarray, lengths: np.ndarray) -> pa.Array:
+    return pa.ListArray.from_arrays(_ints(np.append(0, np.cumsum(lengths))), _ints(values))
+
+
+def _house_counts(played: Played, rules: Rules) -> Columns:
+    """What a report could not work out without running the house rules."""
+    rows, actions, districts = played.house, rules.house.actions, len(rules.board.names)
+    counts = rows["actions"][:, : len(actions)]
+    return {column(each): _ints(counts[:, i]) for i, each in enumerate(actions)} | {
+        HOUSE_SECONDS: counts @ np.array([each.seconds for each in actions], float),
+        HOLDERS: _lists(rows["holders"][:, :districts], np.full(len(rows), districts)),
+    }
+
+
+def _standings(played: Played, rules: Rules) -> Columns:
+    if not rules.house_rules:
+        return {}
+    rounds = played.outcomes["rounds"].repeat(rules.players)
+    points = played.house["standings"][:, :, : rules.players].transpose(0, 2, 1)
+    points = points.reshape(len(rounds), -1)
+    return {STANDINGS: _lists(points[np.arange(points.shape[1]) < rounds[:, None]], rounds)}
 
 
 def _games(played: Played, rules: Rules, idle_passes: bool) -> Columns:
@@ -48,6 +80,8 @@ def _games(played: Played, rules: Rules, idle_passes: bool) -> Columns:
     }
     if idle_passes:
         columns[IDLE_PASSES] = _ints(outcomes["idle_passes"])
+    if rules.house_rules:
+        columns |= _house_counts(played, rules)
     return columns | {"minutes": minutes(lambda name: columns.get(name, 0), rules.seconds)}
 
 
@@ -62,7 +96,7 @@ def _players(played: Played, rules: Rules, agents: Sequence[str]) -> Columns:
         "ally_party": _named(outcomes["ally"][:, :n], rules.parties),
         "points": _ints(outcomes["points"][:, :n]),
         "win": outcomes["win"][:, :n].reshape(-1),
-    }
+    } | _standings(played, rules)
 
 
 def _elections(played: Played, rules: Rules) -> Columns:
@@ -78,12 +112,12 @@ def _elections(played: Played, rules: Rules) -> Columns:
     }
 
 
-def _super_jokers(played: Played) -> Columns:
+def _super_jokers(played: Played, rules: Rules) -> Columns:
     rows = played.super_jokers
     return {
         "round": _ints(rows["round_number"]),
         "seat": _ints(rows["seat"]),
-        "effect": _named(rows["effect"], EFFECTS),
+        "effect": _named(rows["effect"], list(rules.effect)),
     }
 
 
@@ -145,7 +179,7 @@ def result_tables(
         "games": _table(cell, games, _games(played, rules, idle_passes)),
         "players": _table(cell, games.repeat(rules.players), _players(played, rules, agents)),
         "elections": _table(cell, games.repeat(outcomes["elections"]), _elections(played, rules)),
-        "super_jokers": _table(cell, games.repeat(super_jokers), _super_jokers(played)),
+        "super_jokers": _table(cell, games.repeat(super_jokers), _super_jokers(played, rules)),
     }
 
 

@@ -8,7 +8,7 @@ from experiments.plan.model import Outline
 from experiments.plan.panels import shared_out
 from experiments.plan.plan import Games
 from experiments.verdict.topics.effects import rival_effects
-from experiments.verdict.twins import PRICED_WITH_OPINION
+from experiments.verdict.twins import priced_with_opinion
 from sim.rules import Rules
 
 
@@ -27,7 +27,8 @@ def add_effects_alone(
     outline: Outline, rules: Rules, prefix: str, suffix: str = "", reference: str | None = None
 ) -> list[str]:
     """A sole holder of each effect alone, against one of each other effect. Returns the groups."""
-    rules = rules.replace(opinion=PRICED_WITH_OPINION, super_joker=True, super_joker_seats=None)
+    opinion = priced_with_opinion(rules.replace(opinion=True))
+    rules = rules.replace(opinion=opinion, super_joker=True, super_joker_seats=None)
     groups = {prefix + effect + suffix: effect for effect in rival_effects(rules)}
     for group, effect in groups.items():
         outline.add_sole_holder(group, rules.replace(super_joker_effects=[effect]), reference)

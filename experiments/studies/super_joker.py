@@ -16,7 +16,6 @@ from experiments.stats.estimator import FEWEST_GAMES, margin_of
 from experiments.studies.common import lineups
 from experiments.verdict.figures import Unit
 from experiments.verdict.topics.effects import net_wins_said
-from experiments.verdict.twins import PRICED_WITH_OPINION
 from experiments.words import names
 from experiments.words.say import Words, paragraph
 from sim.messages import later
@@ -30,7 +29,6 @@ _GAINED = later("Wins that the only holder gains by playing the card")
 def propose(rules: Rules) -> Proposal:
     outline = Outline("super-joker", STUDY.title)
     full = rules.replace(super_joker=True, super_joker_seats=None, super_joker_effects=EFFECTS)
-    full = full.replace(opinion=rules.opinion or PRICED_WITH_OPINION)
     outline.add("base", full.replace(super_joker=False))
 
     def price(name: str, priced: Rules, against: str | None = None) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.storage.files import write_files, writing_to
-from experiments.storage.naming import slug
+from experiments.storage.house_copies import copies, copy_name
 from experiments.studio.versions import BASE, Raw, Versions, differing
 from sim import Board, InputError, Rules
 from sim.declared.dials import flattened
@@ -17,8 +17,9 @@ from sim.files.board_file import board_bytes, default_board
 from sim.files.paths import path_from, write_new
 from sim.files.rules_file import rules_toml, toml_value
 from sim.files.toml_editing import renamed, rewritten
+from sim.house.files import KEY
 from sim.language import say
-from sim.text import clean_name
+from sim.text import clean_name, slug
 
 Edit = Callable[[Rules], Rules]
 
@@ -35,7 +36,9 @@ def board_file(folder: Path, board: Board) -> str:
 def rules_bytes(folder: Path, rules: Rules) -> bytes:
     """A rules file for that folder."""
     board = None if rules.board == default_board() else board_file(folder, rules.board)
-    return rules_toml(rules, board).encode()
+    with writing_to(folder):
+        write_files({folder / name: data for name, data in copies([rules]).items()})
+    return rules_toml(rules, board, list(map(copy_name, rules.house_rules))).encode()
 
 
 def export(versions: Versions, name: str) -> Path:
@@ -85,13 +88,20 @@ class Draft:
             settings = dict(self._old.common_settings)
             if "board" in settings:
                 settings["board"] = path_from(self._old.folder, Path(settings["board"]))
+            if KEY in settings:
+                settings[KEY] = self._house_paths(self._old.common)
             self._raw["rules"] = settings
         return self._raw.setdefault("rules", {})
+
+    def _house_paths(self, rules: Rules) -> list[str]:
+        return [path_from(self._old.folder, Path(each.path)) for each in rules.house_rules]
 
     def _state(self, table: Raw, key: str, rules: Rules) -> None:
         value = getattr(rules, key)
         if key == "board":
             value = board_file(self._old.folder, value)
+        elif key == KEY:
+            value = self._house_paths(rules)
         elif value is None:  # TOML has no null, which here is every seat
             value = list(range(1, rules.players + 1))
         holder, own = _holder(table, key)
@@ -133,7 +143,8 @@ class Draft:
         """A version gets a correction to the reference, unless it has changed that rule itself."""
         old = self._old.rules[name]
         try:
-            is_its_own = set(keys) & set(differing(self._old.reference, old))
+            own = {*differing(self._old.reference, old), *(set(keys) - old.about().keys())}
+            is_its_own = own.intersection(keys)
             new = self._meant[name] = old if is_its_own else edit(old)
         except InputError:
             raise InputError(
@@ -148,7 +159,8 @@ class Draft:
     def revert(self, name: str, key: str) -> None:
         """Take one change out of a version. A map that names its own parties goes with them."""
         keys = ["parties", "board"] if key == "parties" else [key]
-        usual = {each: getattr(self._old.reference, each) for each in keys}
+        others = self._old.rules[name].usual  # for a house rule that the reference lacks
+        usual = {each: getattr(self._old.reference, each, getattr(others, each)) for each in keys}
         self._meant[name] = fitting(self._old.rules[name], usual)
         for each in keys:
             self._inherits(self._table(name), each, self._meant[name])

@@ -10,7 +10,6 @@ from experiments.results.reading import Reading
 from experiments.storage import manifest
 from experiments.storage.files import MANIFEST
 from experiments.storage.folder import Folder
-from experiments.storage.naming import slug
 from experiments.storage.stored_cell import EVIDENCE
 from experiments.studies.from_file import STUDY
 from experiments.studio.versions import Versions
@@ -21,6 +20,7 @@ from experiments.verdict.judge import Judged
 from experiments.verdict.wording import Line, Verdict, worded
 from experiments.words.say import Words
 from sim import InputError
+from sim.text import slug
 
 
 def folder_of(study_file: Path) -> Path:

@@ -1,7 +1,8 @@
 """A control for each setting, made from its declaration, and what a filled one stands for."""
 
+import itertools
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from experiments.studio.editing import Edit, fitting
@@ -20,7 +21,7 @@ from sim.messages import later
 from sim.rules import CARD_KEYS
 from sim.text import clean_name, fold
 
-GROUPS = {
+_GROUPS = {
     later("The card and the vignettes"): ("opinion", *CARD_KEYS),
     later("The city"): tuple(City.model_fields),
     later("The elections"): tuple(Elections.model_fields),
@@ -28,8 +29,31 @@ GROUPS = {
 }
 CARDS = {str(value): f"{value:+}" for value in range(-MAX_VALUE, MAX_VALUE + 1)}
 COPIES = {str(count): str(count) for count in range(1, MAX_CARD_DECK + 1)}
-_ABOUT = Rules.about()
 _MOST_ROWS = {"parties": MAX_PARTIES, "hand": MAX_CARDS, "card_deck": len(CARDS)}
+
+
+def groups(say: Words, rules: Rules) -> dict[str, Sequence[str]]:
+    """The keys that have a control, by their heading. The page cannot name a house rule's file."""
+    found: dict[str, Sequence[str]] = {say(title): keys for title, keys in _GROUPS.items()}
+    for declared in (each.declared for each in rules.house_rules):
+        dials = (key for a in declared.actions for key in rules.about() if f".{a.name}." in key)
+        if keys := [*(each.name for each in declared.settings), *dials]:
+            found[say("House rule: {title}", title=declared.title)] = keys
+    return found
+
+
+def searchable(say: Words, versions: Iterable[Rules]) -> dict[str, Rules]:
+    """Each key that some version has, with the first that has it."""
+    found: dict[str, Rules] = {}
+    for rules in versions:
+        for key in itertools.chain(*groups(say, rules).values()):
+            found.setdefault(key, rules)
+    return found
+
+
+def _check_key(rules: Rules, key: str) -> None:
+    if not any(key in keys for keys in groups(Words(), rules).values()):
+        raise InputError("This version has no such rule.")
 
 
 class Control(NamedTuple):
@@ -44,14 +68,14 @@ class Control(NamedTuple):
     idle: str  # why it has no effect, if it has none
 
 
-def heading(say: Words, key: str) -> str:
-    meaning = capital(format(_ABOUT[key].meaning)).partition(";")[0].strip()
+def heading(say: Words, rules: Rules, key: str) -> str:
+    meaning = capital(format(rules.about()[key].meaning)).partition(";")[0].strip()
     return f"{say(EFFECT_LABELS[key.split('.')[1]])} \u2014 {meaning}" if "." in key else meaning
 
 
 def _numbers(say: Words, rules: Rules, key: str) -> dict[str, str]:
     """Only those that fit the other rules."""
-    about = _ABOUT[key]
+    about = rules.about()[key]
     assert about.bounds
     low, high = {
         "players": (2, len(rules.parties)),
@@ -72,28 +96,28 @@ def control(say: Words, rules: Rules, key: str, stated: Collection[str] = ()) ->
     kind, words, options, values = key, (str(sentence), ""), dict[str, str](), [str(value)]
     if isinstance(value, bool | str):
         kind, words = "choice", ("", "")
-        options = {str(each): str(say(said)) for each, said in _ABOUT[key].says.items()}
+        options = {str(each): str(say(said)) for each, said in rules.about()[key].says.items()}
     elif isinstance(value, int):
         kind, options = "number", _numbers(say, rules, key)
         before, *after = re.split(rf"(?<!\d){value}(?!\d)", sentence, maxsplit=1)
         words = before, "".join(after)
     elif key == "super_joker_effects":
-        kind, words, values = "ticks", (heading(say, key), ""), list(value)
-        options = {name: say(label) for name, label in EFFECT_LABELS.items()}
+        kind, words, values = "ticks", (heading(say, rules, key), ""), list(value)
+        options = {name: say(EFFECT_LABELS[name]) for name in rules.effect}
     elif key == "super_joker_seats":
         seats = range(1, rules.players + 1)
-        kind, words = "ticks", (heading(say, key), "")
+        kind, words = "ticks", (heading(say, rules, key), "")
         values = list(map(str, seats if value is None else value))
         options = {str(seat): say("Seat {seat}", seat=seat) for seat in seats}
     elif key == "parties":
         words, values = (say("The parties"), ""), [party_label(say, rules, each) for each in value]
-    elif key != "board":
+    elif key not in ("board", "house_rules"):
         values = list(value)
     source, reason = source_of(rules, key), why_idle(rules, key)
     return Control(
         key,
         kind,
-        heading(say, key),
+        heading(say, rules, key),
         words,
         options,
         values,
@@ -149,7 +173,8 @@ def _rows(key: str, numbers: list[int], add: bool, drop: int | None) -> list[Any
 
 def filled(say: Words, old: Rules, key: str, typed: list[str], add: bool, drop: int | None) -> Edit:
     """The edit that a control's values stand for. A list may gain a row, or `drop` one."""
-    if key == "board" or not any(key in keys for keys in GROUPS.values()):
+    _check_key(old, key)
+    if key == "board":
         raise InputError("the form has no such field.")
     if key == "parties":
         return _parties(say, old, typed, add, drop)
@@ -175,9 +200,8 @@ def filled(say: Words, old: Rules, key: str, typed: list[str], add: bool, drop: 
 
 def first_change(rules: Rules, key: str) -> Edit:
     """A change to start from: another value that is worth trying, or else the rule as it is."""
-    if not any(key in keys for keys in GROUPS.values()):
-        raise InputError("the form has no such field.")
-    now, about = getattr(rules, key), _ABOUT[key]
+    _check_key(rules, key)
+    now, about = getattr(rules, key), rules.about()[key]
     others = about.other_values(now, plausible=True) if isinstance(now, int | str) else []
     others += [not now] if isinstance(now, bool) else [now + 1] if isinstance(now, int) else []
     for value in others:

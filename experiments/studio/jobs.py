@@ -22,7 +22,8 @@ from experiments.studio.study_text import own_file
 from experiments.studio.versions import Versions
 from experiments.verdict.advice import Extension
 from sim import InputError
-from sim.faults import EngineError
+from sim.errors import EngineError
+from sim.house.files import CONSENT
 from sim.language import say, speaking
 
 
@@ -34,6 +35,7 @@ class Job(BaseModel):
     judge: str | None = None  # the version for which to try cures
     practice: int | None = None  # the most games of it, if not the usual number
     extension: Extension | None = None
+    house_rules: list[str] = []  # the hashes of those that the user has agreed to
 
 
 class Status(BaseModel):
@@ -99,6 +101,7 @@ def main(study_file: Path) -> None:
     if not (line := sys.stdin.buffer.readline()):
         return
     job = Job.model_validate_json(line)
+    CONSENT.digests.update(job.house_rules)
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
     with speaking(job.language):
         try:

@@ -108,7 +108,7 @@ class Editing(Requests):
 
     def revert(self, state: str, version: int, key: str) -> Answer:
         with self._editing(state, version) as (draft, versions, name):
-            if key in versions.changes(name):
+            if key in versions.changes(name) and key != "house_rules":
                 draft.revert(name, key)
         return self.versions()
 

@@ -11,6 +11,7 @@ from experiments.studio.jobs import Job, Status, write_status
 from experiments.studio.study_text import own_file
 from experiments.studio.versions import Versions
 from sim import InputError
+from sim.house.files import CONSENT
 from sim.language import say, speaking
 
 _LOOK_SECONDS = 0.5
@@ -66,7 +67,8 @@ class Runs:
             write_status(self._file, Status(running=True, text=say("Starting.")))
             self._process = self._spare if self._spare.poll() is None else self._waiting_process()
             assert self._process.stdin
-            line = job.model_copy(update={"workers": self._workers}).model_dump_json()
+            own = {"workers": self._workers, "house_rules": sorted(CONSENT.digests)}
+            line = job.model_copy(update=own).model_dump_json()
             self._process.stdin.write(f"{line}\n".encode())
             self._process.stdin.flush()
 

@@ -41,6 +41,7 @@ from experiments.studio.versions import Versions, start_file
 from sim import Game
 from sim.errors import InputError, reason_of, whole_number
 from sim.files.paths import user_path
+from sim.house.files import CONSENT
 from sim.language import language, languages, say, speaking
 from sim.limits import MAX_FILE_BYTES
 
@@ -171,6 +172,7 @@ def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> No
     if not path.exists():
         start_file(path)
     Versions(path)
+    CONSENT.ask = None  # from here on the page is in charge, and it cannot agree to a house rule
     with contextlib.ExitStack() as stack:
         with writing_to(path.parent):
             (path.parent / "results").mkdir(exist_ok=True)

@@ -175,6 +175,7 @@ class Table:
             "counts": [
                 [narrator.headline(each), *map(narrator.sum, each.candidates)] for each in counts
             ],
+            "house": narrator.house_lines(view.house),
             "notes": list(seat_notes.notes(narrator, view)),
             "news": list(seat_notes.news(narrator, view, told)),
             "can_undo": bool(self.saved.moves),

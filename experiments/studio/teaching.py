@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from experiments.watching.narration import PIECES, Narrator
+from experiments.watching.typed_moves import label
 from experiments.words.names import KINDS
 from experiments.words.rulebook import Rulebook
-from experiments.words.rules import rule
+from experiments.words.rules import house_text, rule
 from experiments.words.say import Text, paragraph
-from sim import Action, View
-from sim.kernels.effects import EFFECTS
+from sim import Action, Rules, View
 from sim.kernels.layout import FOR_GOOD
 from sim.messages import later
 
-_EFFECTS = {effect.kind.name: effect.name for effect in EFFECTS}
 _OPENINGS = {
     "movement": later("Your turn. Choose what to do before the districts vote."),
     "election": later("Your turn. Pick a card to play on a candidate, or pass."),
@@ -30,6 +29,14 @@ _ASKED = {
     "origin": later("Pick the district to carry militants out of."),
     "victim": later("Pick the district whose Representative is to go."),
 }
+_ASKED_BY_FIELD = {
+    "value": later("Pick how many."),
+    "rival": later("Pick a rival."),
+    "party": _ASKED["party"],
+    "origin": later("Pick the district that it comes from."),
+    "to": _ASKED["district"],
+    "district": later("Pick a district."),
+}
 _LINES = {
     "pass": later("Do nothing this turn."),
     "move": later("Take a militant of any party to a neighbouring district."),
@@ -40,6 +47,10 @@ _LINES = {
 }
 
 Click = tuple[str, str, str]  # a place on the page, its label, and the prompt that asks for it
+
+
+def _effect(rules: Rules, action: Action) -> str | None:
+    return next((each.name for each in rules.effects if each.kind.name == action.kind), None)
 
 
 def prompt(narrator: Narrator, view: View) -> str:
@@ -54,6 +65,21 @@ def button(action: Action) -> str:
     )
 
 
+def _house_clicks(narrator: Narrator, action: Action) -> Iterator[Click]:
+    """One for each thing that the action names."""
+    rules = narrator.rules
+    for field, asked in _ASKED_BY_FIELD.items():
+        if (value := getattr(action, field)) is None:
+            continue
+        if field == "party":
+            place = f"party {rules.parties.index(value)}"
+        elif isinstance(value, str):
+            place = f"district {rules.board.names.index(value)}"
+        else:
+            place = f"number {value}"
+        yield place, label(narrator, action, field), narrator.say(asked)
+
+
 def clicks(narrator: Narrator, view: View, action: Action) -> Iterator[Click]:
     """What to click for an action, in turn."""
     say, rules, party = narrator.say, narrator.rules, narrator.party(action.party or "")
@@ -61,10 +87,13 @@ def clicks(narrator: Narrator, view: View, action: Action) -> Iterator[Click]:
     if action.kind not in ("carry", "place"):
         name = narrator.piece(action) if action.kind in PIECES else say(KINDS[action.kind])
         yield button(action), name, ""
+    if any(each.name == action.kind for each in rules.house.actions):
+        yield from _house_clicks(narrator, action)
+        return
     if action.party and origin:
         place = f"militant {names.index(origin)} {rules.parties.index(action.party)}"
-        label = party if action.kind == "carry" else f"{party}, {narrator.district(origin)}"
-        yield place, label, say(_ASKED["militant"])
+        name = party if action.kind == "carry" else f"{party}, {narrator.district(origin)}"
+        yield place, name, say(_ASKED["militant"])
     elif action.party:
         asked = "candidate" if action.kind in PIECES else "party"
         yield f"party {rules.parties.index(action.party)}", party, say(_ASKED[asked])
@@ -76,17 +105,22 @@ def clicks(narrator: Narrator, view: View, action: Action) -> Iterator[Click]:
 def _line(narrator: Narrator, action: Action) -> Text:
     """What an action does, and what it costs."""
     say, rules = narrator.say, narrator.rules
-    if effect := _EFFECTS.get(action.kind):
+    if effect := _effect(rules, action):
         clauses = Rulebook(say, rules).effect(effect)
         return paragraph(*(clause.text for clause in clauses), say("It spends your Super Joker."))
+    for added in (each for each in rules.house.actions if each.name == action.kind):
+        return paragraph(house_text(rules, added.text))
     value = f"{action.value if action.kind == 'card' else rules.joker_value:+}"
     more = {"card": ["card_faces"], "joker": ["joker_return"], "recruit": ["recruiting"]}
     settings = (rule(say, rules, key) for key in more.get(action.kind, ()))
-    return paragraph(say(_LINES[action.kind], value=value), *settings)
+    house = (each.declared for each in rules.house_rules)
+    titles = [say("“{name}”", name=each.title) for each in house if action.kind in each.followed]
+    reminder = say("Mind the house rule {names}.", names=say.all_of(titles)) if titles else ""
+    return paragraph(say(_LINES[action.kind], value=value), *settings, reminder)
 
 
 def _loses_the_card(view: View, action: Action) -> bool:
-    if not (effect := _EFFECTS.get(action.kind)):
+    if not (effect := _effect(view.rules, action)):
         return False
     is_last_use = view.super_jokers_played[view.seat] + 1 == view.rules.super_joker_uses
     return is_last_use or view.rules.effect[effect].rest == FOR_GOOD
@@ -100,7 +134,7 @@ def buttons(narrator: Narrator, view: View, legal: list[Action]) -> dict[str, di
         place: {
             "line": _line(narrator, action),
             "warning": warning if _loses_the_card(view, action) else "",
-            "is_super": action.kind in _EFFECTS,
+            "is_super": bool(_effect(view.rules, action)),
         }
         for place, action in kinds.items()
         if action.kind not in ("carry", "place")

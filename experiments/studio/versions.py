@@ -11,6 +11,7 @@ from agents.bots import bots_not_run
 from experiments.plan.layouts import POINTS
 from experiments.plan.plan import Proposal
 from experiments.plan.study_file import study_of
+from experiments.storage.house_copies import files_of
 from experiments.studio.study_text import StudyText
 from experiments.words.rules import changed_keys
 from sim import InputError, Rules
@@ -23,7 +24,6 @@ from sim.language import say
 from sim.text import tidy
 
 _MOST_VERSIONS = 40
-_SETTINGS = set(Rules.model_fields) - {"seconds"}
 BASE = "base"  # the baseline of a file that names none
 
 Raw = dict[str, Any]  # a study file, as TOML parses it
@@ -86,7 +86,8 @@ class Versions:
             self.proposal.outline,
             [self.raw.get(k) for k in ("agents", "games", "seed")],
         )
-        return repr([outline.variants, outline.comparisons, *asked])
+        sources = [each.digest for each in files_of(outline.variants.values())]
+        return repr([sources, outline.variants, outline.comparisons, *asked])
 
     @property
     def bots(self) -> set[str]:
@@ -135,9 +136,8 @@ class Versions:
         # One that it only repeats from the reference's own table is no change.
         repeated = differing(self.common, self.reference)
         keys = {*differing(self.reference, rules), *(key for key in own if key not in repeated)}
-        return [
-            key for key in dict.fromkeys([*own, *Rules.model_fields]) if key in keys & _SETTINGS
-        ]
+        keys &= rules.about().keys() - {"seconds"}
+        return [key for key in dict.fromkeys([*own, *rules.about()]) if key in keys]
 
     def free_name(self, name: str) -> str:
         names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))

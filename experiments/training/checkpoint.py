@@ -11,10 +11,10 @@ import numpy as np
 from agents.learned.by_name import INPUTS
 from agents.learned.weights_file import NETWORK, engine_of
 from experiments.storage.files import write_files
+from experiments.storage.rules_json import played_json
 from experiments.training.optimiser import Optimiser
 from experiments.training.trainer import Course, Progress
 from sim.errors import InputError
-from sim.packing import pack
 from sim.rules import ENGINE_VERSION
 
 _OPTIMISER = "optimiser: "
@@ -26,10 +26,8 @@ def stamp(course: Course) -> dict[str, Any]:
     It is equal for two courses that train the same weights.
     """
     agents = [agent and agent.identity() for agent in (course.start, course.against)]
-    # With the options on too, since a variant may turn them on.
-    packed = map(pack, (course.rules, course.rules.replace(opinion=True, super_joker=True)))
-    rules: list[Any] = [each.tobytes().hex() for each in packed]
-    rules += [(pack(each).tobytes().hex(), share) for each, share in (course.mix or {}).items()]
+    rules: list[Any] = [played_json(course.rules)]
+    rules += [(played_json(each), share) for each, share in (course.mix or {}).items()]
     parts = (NETWORK, INPUTS, rules, course.scope, agents, course.games, course.seed)
     return {"course": digest(parts), "engine_version": ENGINE_VERSION}
 

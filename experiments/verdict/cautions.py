@@ -8,9 +8,11 @@ from experiments.plan.practice import is_proved
 from experiments.stats.analysis import Analysis
 from experiments.storage import ranges
 from experiments.storage.folder import Folder
+from experiments.storage.house_copies import copy_name, files_of
 from experiments.storage.store import Store
 from experiments.verdict.checks import Doubt
 from experiments.verdict.commands import Commands
+from experiments.verdict.house_checks import misplay_said
 from experiments.verdict.topic import Case
 from experiments.words.names import table_name
 from experiments.words.say import Words, paragraph
@@ -63,6 +65,13 @@ def of_folder(say: Words, folder: Folder) -> Iterator[str]:
     yield from _of_progress(say, folder)
     if any(cell.stored > cell.requested for cell in folder.store.own.values()):
         yield say("The folder holds more games than were last asked for. All of them are used.")
+    house_rules = files_of(folder.design.outline.variants.values())
+    for unrun in (each for each in house_rules if not each.may_run):
+        yield say(
+            "The house rule {name} was not run, so this report has no replays, and no figures on "
+            "the players' choices. To get them, read it, and then give --house-rule with its path.",
+            name=copy_name(unrun),
+        )
     if not folder.design.counts_idle_passes:
         yield say(
             "These games come from an earlier release, which did not count passes in elections "
@@ -89,21 +98,28 @@ def _named(say: Words, labels: list[str]) -> str:
     return say.all_of([*named, more] if len(labels) > _MOST_NAMED else named)
 
 
+def _weakness(say: Words, case: Case) -> str:
+    design, trust = case.analysis.design, case.trust
+    if found := next(filter(None, (trust.misplay(t, case.variant) for t in case.panel)), None):
+        return misplay_said(say, found, table_name(say, design, found.lineup))
+    challenges = filter(None, (trust.challenge(table, case.variant) for table in case.panel))
+    beaten = max(challenges, key=lambda each: each.low)
+    return say(
+        "The {table} bots play too badly to give a status: one greedy bot among them wins "
+        "{win} of games, where a fair share is {par}.",
+        table=table_name(say, design, beaten.lineup),
+        win=say.percent(beaten.win),
+        par=say.percent(beaten.par),
+    )
+
+
 def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
     """Of the tables that judge some versions, by label."""
     played = {label: case for label, case in cases.items() if case.tables}
     if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
         case = played[weak[0]]
-        challenges = filter(None, (case.trust.challenge(t, case.variant) for t in case.panel))
-        beaten = max(challenges, key=lambda each: each.low)
         yield paragraph(
-            say(
-                "The {table} bots play too badly to give a status: one greedy bot among them wins "
-                "{win} of games, where a fair share is {par}.",
-                table=table_name(say, case.analysis.design, beaten.lineup),
-                win=say.percent(beaten.win),
-                par=say.percent(beaten.par),
-            ),
+            _weakness(say, case),
             say("They do so in {versions}.", versions=_named(say, weak)) if len(cases) > 1 else "",
             say(
                 "To have better bots practise first: `{command}`",

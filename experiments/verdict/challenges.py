@@ -10,8 +10,10 @@ from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.stats.rows import Level
 from experiments.storage.folder import Folder
+from sim.rules import Rules
 
 WINS = "agent_win_rate"
+PRINTED = " without house rules"  # after a variant's name, for a challenge under those rules
 
 
 class Challenge(NamedTuple):
@@ -31,15 +33,20 @@ class Challenge(NamedTuple):
         return self.games >= FEWEST_GAMES and self.low > self.par
 
 
+def rules_of(like: Design, variant: str) -> Rules:
+    variants = like.outline.variants
+    return variants.get(variant) or variants[variant.removesuffix(PRINTED)].without_house_rules
+
+
 def challenge(like: Design, variant: str, challenger: Identity, table: Seats, games: int) -> Need:
     """So many games of a design's variant, with the challenger in one of the table's places."""
-    return Need(variant, alone(challenger, table, like.outline.variants[variant].players), games)
+    return Need(variant, alone(challenger, table, rules_of(like, variant).players), games)
 
 
 def of_challenges(like: Design, needs: Iterable[Need]) -> Design:
     """The design of these challenges, without any whose challenger is the table's own agent."""
     mixed = [need for need in needs if any(agent != need.seats[0] for agent in need.seats)]
-    return like.beside({need.variant: like.outline.variants[need.variant] for need in mixed}, mixed)
+    return like.beside({need.variant: rules_of(like, need.variant) for need in mixed}, mixed)
 
 
 def lone_wins(folder: Folder) -> Analysis:

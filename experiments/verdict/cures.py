@@ -16,7 +16,7 @@ from experiments.words.names import EFFECTS
 from experiments.words.rules import changed_keys
 from experiments.words.say import Words, sentence
 from sim.messages import later
-from sim.rules import CARD_KEYS
+from sim.rules import is_of_the_card
 
 # A card is gutted below this share of its plays, or with a lower use value.
 FEWEST_PLAYS, LEAST_WORTH = 1 / 3, 0.05
@@ -27,7 +27,7 @@ _MOST_NAMED = 3  # topics
 
 def is_optional(key: str) -> bool:
     """Whether a setting belongs to the optional rules, and not to our guess at the base game."""
-    return key in CARD_KEYS or key == "board"
+    return is_of_the_card(key) or key == "board"
 
 
 def card_use_value(judged: Judged) -> Level | None:

@@ -68,7 +68,7 @@ class Evidence:
     def watched(self) -> list[tuple[Event, ...]]:
         """The events of the block's first games, as far as they were recorded."""
         first, spans = self.block.first, self._folder.recorded(self.cell)
-        if not spans or spans[0][0] != first:
+        if not spans or spans[0][0] != first or not self.rules.may_run:
             return []
         last = min(spans[0][1], first + min(self.block.size, _MOST_WATCHED) - 1)
         try:

@@ -7,7 +7,15 @@ from experiments.plan.model import Cell, Need
 from experiments.plan.panels import SHIPPED
 from experiments.stats.analysis import Analysis
 from experiments.stats.estimator import FEWEST_GAMES
-from experiments.verdict.challenges import Challenge, challenge, lone_win, lone_wins, of_challenges
+from experiments.verdict import house_checks
+from experiments.verdict.challenges import (
+    Challenge,
+    challenge,
+    lone_win,
+    lone_wins,
+    of_challenges,
+    rules_of,
+)
 from experiments.verdict.checks import Doubt
 
 CHALLENGERS = (GREEDY, LEARNED)
@@ -22,6 +30,11 @@ class Trust:
     def _need(self, cell: Cell, challenger: str) -> Need:
         table = self._design.lineups[cell.lineup]
         return challenge(self._design, cell.variant, identity_of(challenger), table, 1)
+
+    def _habits(self, cell: Cell) -> list[Need]:
+        if not self._design.rules(cell).house_rules:
+            return []
+        return house_checks.needs(self._design, cell.variant, self._design.lineups[cell.lineup], 1)
 
     @cached_property
     def _cells(self) -> list[Cell]:
@@ -48,10 +61,11 @@ class Trust:
         """Of every challenge that the store has."""
         design = self._design
         needs = [self._need(cell, each) for cell in self._cells for each in CHALLENGERS]
+        needs += [need for cell in self._cells for need in self._habits(cell)]
         stored = [
             need
             for need in needs
-            if self._store.alike(design.outline.variants[need.variant], need.seats, design.seed)
+            if self._store.alike(rules_of(design, need.variant), need.seats, design.seed)
         ]
         challenges = of_challenges(design, [*stored, *self._nudged])
         return lone_wins(self._analysis.folder.through(challenges))
@@ -59,7 +73,7 @@ class Trust:
     def _result(self, table: str, need: Need) -> Challenge | None:
         if not (win := lone_win(self._wins, need.variant, need.seats)):
             return None
-        par = 1 / self._design.outline.rules(need.variant).players
+        par = 1 / rules_of(self._design, need.variant).players
         figures = win.value, win.low, win.high, par, win.games
         return Challenge(table, need.variant, win.subject, *figures)
 
@@ -75,9 +89,19 @@ class Trust:
             for challenger in CHALLENGERS
         ]
         found += [self._result(need.seats[-1]["label"], need) for need in self._nudged]
+        found += [self._result(c.lineup, need) for c in self._cells for need in self._habits(c)]
         return list(filter(None, found))
 
+    def misplay(self, table: str, variant: str) -> Challenge | None:
+        """The habit that most clearly beats a table's own play of the house rules, if any does."""
+        if (cell := Cell(variant, table)) not in self._design.games:
+            return None
+        found = filter(None, (self._result(table, need) for need in self._habits(cell)))
+        return house_checks.worst_misplay(list(found))
+
     def doubt(self, table: str, variant: str) -> Doubt | None:
+        if self.misplay(table, variant):
+            return Doubt.WEAK_TABLE
         if table == GREEDY:
             return None
         if found := self.challenge(table, variant):

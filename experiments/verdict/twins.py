@@ -4,20 +4,22 @@ import functools
 from collections.abc import Hashable, Sequence
 
 from experiments.plan.model import Outline, options_on, without_vignettes
-from sim.kernels.effects import EFFECTS
 from sim.packing import without_idle_settings
-from sim.rules import CARD_KEYS, Rules
+from sim.rules import Rules, is_of_the_card
 
 SWITCHES = ("opinion", "super_joker")
-_BASE_KEYS = [k for k in Rules.model_fields if k not in (*CARD_KEYS, "opinion", "board", "seconds")]
-_CARD_KEYS = [key for key in CARD_KEYS if key != "super_joker_seats"]
-# Whether effects are priced with the vignettes in play.
-PRICED_WITH_OPINION = any(effect.needs_opinion for effect in EFFECTS)
+_NOT_THE_BASE_GAME = ("opinion", "board", "seconds")
 
 
 def base_game(rules: Rules) -> Hashable:
     """Equal for rules that differ only in the options."""
-    return without_vignettes(rules.board), *(getattr(rules, key) for key in _BASE_KEYS)
+    own = (item for item in rules if not (item[0] in _NOT_THE_BASE_GAME or is_of_the_card(item[0])))
+    return without_vignettes(rules.board), *own
+
+
+def priced_with_opinion(rules: Rules) -> bool:
+    """The effects are priced without the vignettes, unless a house rule's might need them."""
+    return rules.opinion and any(each.is_effect for each in rules.house.actions)
 
 
 def with_only(rules: Rules, option: str) -> Rules:
@@ -29,13 +31,15 @@ def held_alone(rules: Rules, effects: tuple[str, ...]) -> Rules:
     """The rules in which a card with these effects is priced. Other effects' dials are dropped."""
     return without_idle_settings(
         rules.replace(
-            opinion=PRICED_WITH_OPINION, super_joker_seats=None, super_joker_effects=effects
+            opinion=priced_with_opinion(rules), super_joker_seats=None, super_joker_effects=effects
         )
     )
 
 
 def _card(rules: Rules) -> Hashable:
-    return base_game(rules), *(getattr(rules, key) for key in _CARD_KEYS)
+    return base_game(rules), *(
+        v for k, v in rules if is_of_the_card(k) and k != "super_joker_seats"
+    )
 
 
 class Twins:

@@ -15,7 +15,6 @@ from experiments.verdict.topics.seats import GAP, TURN_GAP
 from experiments.words.names import EFFECT_LABELS, EFFECTS, party_label, party_name, table_name
 from experiments.words.say import Words, paragraph
 from sim.events import Announcement, Election, Event, Turn, with_origins
-from sim.kernels import effects
 from sim.rules import Rules
 
 _OFTEN = 0.25  # of the games that there are to explain
@@ -262,12 +261,12 @@ def cleared_districts(say: Words, judgement: Judgement, evidence: Evidence) -> W
 
 
 def kept_for_the_end(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
-    block = evidence.block
+    block, known = evidence.block, evidence.rules.effects
     game, played, round_ = (block.column("super_jokers", c) for c in ("game", "effect", "round"))
     is_late = round_ == block.games("rounds")[game - block.first]
-    shares = {each: mean_of(is_late[played == i]) for i, each in enumerate(effects.EFFECTS)}
+    shares = {each: mean_of(is_late[played == i]) for i, each in enumerate(known)}
     effect = max(shares, key=lambda each: shares[each].low)
-    others = mean_of(is_late[played != effects.EFFECTS.index(effect)])
+    others = mean_of(is_late[played != known.index(effect)])
     if not (is_more(shares[effect], _MOSTLY) and is_more(shares[effect], others)):
         return None
     text = say(
@@ -276,7 +275,7 @@ def kept_for_the_end(say: Words, judgement: Judgement, evidence: Evidence) -> Wh
         share=say.percent(shares[effect].value),
     )
     rows = {str(say(EFFECT_LABELS[effect.name])): shares[effect], str(say("The others")): others}
-    late_games = game[is_late & (played == effects.EFFECTS.index(effect))] - block.first
+    late_games = game[is_late & (played == known.index(effect))] - block.first
     moments = {
         i: at
         for i in late_games[late_games < len(evidence.watched)][:1].tolist()

@@ -15,7 +15,7 @@ from experiments.verdict.survival import survival
 from experiments.verdict.topic import Case, Judgement
 from experiments.verdict.trying import Trials, Tried
 from experiments.verdict.why import explained
-from experiments.words.in_force import KEYS, Source, own_base_rules, reconstruction, source_of
+from experiments.words.in_force import Source, keys_of, own_base_rules, reconstruction, source_of
 from experiments.words.names import options_of, table_name
 from experiments.words.say import Words, paragraph
 from sim.messages import later
@@ -117,8 +117,8 @@ def _parts(say: Words, case: Case, lines: list[Line]) -> list[tuple[str, list[Li
 
 
 def _rules(say: Words, case: Case, label: str) -> str:
-    rules, own = case.rules, (Source.CHANGED, Source.REPLACED)
-    changed = sum(source_of(rules, key) in own for key in KEYS if key != "players")
+    rules, own = case.rules, (Source.CHANGED, Source.REPLACED, Source.HOUSE)
+    changed = sum(source_of(rules, key) in own for key in keys_of(rules) if key != "players")
     return paragraph(
         say(_RULES[options_of(rules)], players=rules.players),
         say("This is the version “{name}”.", name=label) if label else "",

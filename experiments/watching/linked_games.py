@@ -101,6 +101,8 @@ def games_to_watch(
     if cell is None:
         return [], {}
     pair = default_pair(folder, cell)
+    if not all(variants[each.variant].may_run for each in pair):
+        return [], {}
     shared = ranges.common(folder.recorded(pair[0]), folder.recorded(pair[-1]))
     pair, (first, last) = (pair, shared[0]) if shared else ([cell], folder.recorded(cell)[0])
     last = min(last, first + block_size(variants[cell.variant]) - 1)

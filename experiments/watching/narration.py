@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from experiments.watching.event_records import opening_militants
 from experiments.words.names import KINDS, district_label, party_label
@@ -19,6 +20,7 @@ _ELECTS: dict[str | None, str] = {
     "score": later("{district} elects the {party}"),
     "militants": later("{district} elects the {party}, who have more militants on a tied score"),
     "lot": later("{district} elects the {party}, drawn by lot after a tie"),
+    "house_rule": later("{district} elects the {party}, by a house rule"),
 }
 _TIE_BREAKS = {
     "militants": later("The main parties' militants broke the tie."),
@@ -146,8 +148,11 @@ class Narrator:
             yield say("Effects had cost: {points}.", points=_listed(view.paid.values()))
         if bonus := rules.majority_bonus:
             yield say("A main party with most Representatives, alone, scores {n} on top.", n=bonus)
+        yield from (f"{line}." for line in self.house_lines(game.house))
         if game.truncated:
             yield say("The game was truncated.")
+        elif rules.house_rules and (view.unannounced or view.under_deck):
+            yield say("The game ended before every district had voted.")
         elif rules.majority and (view.unannounced or view.under_deck):
             yield say("A party's majority ended the game.")
 
@@ -161,6 +166,26 @@ class Narrator:
             yield say(
                 "Seat {n} ({agent}): {main}, ally {ally}", n=n, agent=agent, main=main, ally=ally
             )
+
+    def _house_value(self, value: Any, per: Sequence[str], names: str | None) -> str:
+        say = self.say
+        label: dict[str, Any] = {"party": self.party, "district": self.district}
+        label["seat"] = lambda seat: say("seat {seat}", seat=seat)
+        if not per:
+            return str(label[names](value) if names and value else say("none") if names else value)
+        inner = {key: self._house_value(each, per[1:], names) for key, each in value.items()}
+        # Of a long list, only what is not 0 is worth telling.
+        told = [key for key in value if per[0] == "seat" or (value[key] and inner[key])]
+        return _listed(f"{label[per[0]](key)}{say(':')} {inner[key]}" for key in told)
+
+    def house_lines(self, state: Mapping[str, Any]) -> list[str]:
+        """The state of the house rules, as `View.house` or `Game.house` gives it."""
+        say, lines = self.say, []
+        for name, value in state.items():
+            declared = self.rules.house.states[name]
+            told = self._house_value(value, declared.per, declared.names) or say("none")
+            lines.append(f"{declared.label} \u2014 {told}")
+        return lines
 
     def crowd(self, militants: Mapping[str, int]) -> str:
         say = self.say

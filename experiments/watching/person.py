@@ -29,7 +29,8 @@ _QUESTIONS = {
     "origin": later("From?"),
     "to": later("To?"),
     "district": later("Which district?"),
-    "value": later("Which card?"),
+    "value": later("Which value?"),
+    "rival": later("Which rival?"),
 }
 _HELP = later(
     "Type a whole move, as in “move elves docks market” or “+2 elves”, or answer with a number. "

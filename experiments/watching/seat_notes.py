@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from experiments.watching.city_map import holders_of
 from experiments.watching.narration import PIECES, Narrator
 from experiments.words.in_force import reconstruction
 from experiments.words.names import EFFECTS
-from experiments.words.rules import new_rules
+from experiments.words.rules import house_text, new_rules
 from experiments.words.say import Words, paragraph
 from sim import Election, Rules, Turn, View
 from sim.board import vignette_label
-from sim.standings import supposed_standings
+from sim.packing import pack
+from sim.standings import standings as scored
 
 
 def introduction(say: Words, rules: Rules) -> str:
@@ -25,6 +25,7 @@ def introduction(say: Words, rules: Rules) -> str:
             ally=rules.ally_points,
         ),
         new_rules(say, Rules(), rules),
+        *(house_text(rules, each.declared.text) for each in rules.house_rules),
     )
 
 
@@ -70,12 +71,9 @@ def holding(narrator: Narrator, view: View) -> str:
 
 
 def known_points(view: View) -> dict[int, int]:
-    """The points of each seat whose goals this one knows."""
-    rules, holders, points = view.rules, [holders_of(view)], {}
-    for seat, goals in view.goals.items():
-        mains, allies = ([[rules.parties.index(party)] * rules.players] for party in goals)
-        points[seat] = supposed_standings(rules, holders, mains, allies, view.paid[seat])[0].item(0)
-    return points
+    """The points of each seat whose goals this one knows, as far as it can tell."""
+    points = scored(view._state.copy(), pack(view.rules))[0][0].tolist()
+    return {seat: points[seat - 1] for seat in view.goals}
 
 
 def standings(narrator: Narrator, view: View) -> Iterator[str]:
@@ -93,6 +91,7 @@ def standings(narrator: Narrator, view: View) -> Iterator[str]:
 def notes(narrator: Narrator, view: View) -> Iterator[str]:
     """Most are worth knowing only under some rules."""
     say, rules = narrator.say, view.rules
+    yield from narrator.house_lines(view.house)
     if view.phase != "election":
         yield say("Reserves: {crowd}.", crowd=narrator.crowd(view.reserves))
     if view.under_deck:
@@ -107,7 +106,7 @@ def notes(narrator: Narrator, view: View) -> Iterator[str]:
         yield say("Seats that have passed: {seats}.", seats=", ".join(map(str, view.passed)))
     if view.paid[view.seat]:
         yield say("Points that you have paid: {n}.", n=view.paid[view.seat])
-    if (back := view.super_jokers_back_in.get(view.seat, 0)) and rules.effect != Rules().effect:
+    if (back := view.super_jokers_back_in.get(view.seat, 0)) and rules.effect != rules.usual.effect:
         yield say("Your Super Joker comes back in round {n}.", n=back)
     for name, dials in rules.effect.items():
         if dials.uses and view.seat in view.super_jokers:

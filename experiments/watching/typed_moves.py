@@ -7,7 +7,7 @@ from experiments.words.names import KINDS
 from sim import Action
 from sim.names import without_accents
 
-FIELDS = ("kind", "value", "party", "origin", "to", "district")
+FIELDS = ("kind", "value", "party", "origin", "to", "district", "rival")
 _FILLERS = {"from", "to", "in", "on", "the", "de", "des", "a", "vers", "dans", "sur", "les", ">"}
 _MOST_WORDS = 40
 
@@ -16,6 +16,8 @@ def label(narrator: Narrator, action: Action, field: str) -> str:
     value, say = getattr(action, field), narrator.say
     if field == "value":
         return f"{value:+}"
+    if field == "rival":
+        return say("Seat {seat}", seat=value)
     if field == "kind":
         return say(KINDS[value])
     return narrator.party(value) if field == "party" else narrator.district(value)

@@ -13,7 +13,7 @@ from experiments.plan.model import Cell
 from experiments.reporting.page import REPORT, templates
 from experiments.storage.folder import Folder
 from experiments.storage.replays import replayed
-from experiments.watching.city_map import arrows_of, city_of, pieces_of
+from experiments.watching.city_map import arrows_of, city_of, holders_of, pieces_of
 from experiments.watching.moments import Moment
 from experiments.watching.narration import PIECES, STEPS, Narrator
 from experiments.watching.stored import seat_labels
@@ -21,11 +21,8 @@ from experiments.words.names import OPTIONS, agent_name, options_of, table_name
 from experiments.words.say import Words
 from sim import Action, Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.events import with_origins
-from sim.kernels.effects import EFFECTS
 from sim.packing import deal_key
 from sim.standings import supposed_standings
-
-_EFFECTS = {effect.kind.name: effect.name for effect in EFFECTS}
 
 
 class Opening(NamedTuple):
@@ -47,30 +44,41 @@ class _Frames:
 
     def __init__(self, narrator: Narrator, game: Game) -> None:
         self._narrator, self._game, self._names = narrator, game, game.rules.board.names
-        self._cities = (pieces_of(each.view(1)) for each in game._positions())
-        self._city, self._round, self._kind = next(self._cities), 0, "action"
-        self._held, self._paid = [-1] * len(self._names), [0] * game.rules.players
+        self._positions, self._round, self._kind = game._positions(), 0, "action"
+        self._effects = {effect.kind.name for effect in game.rules.effects}
         self._agenda, self._table, self._carries = list[int](), list[Turn](), list[Action]()
-        self._points = functools.cache(self._scored)
+        self._points, self._held = functools.cache(self._scored), [-1] * len(self._names)
+        self._next_position()
 
-    def _scored(self, held: tuple[int, ...], paid: tuple[int, ...]) -> list[int]:
-        rules, goals = self._game.rules, self._game.secret_parties
+    def _scored(self, held: tuple[int, ...]) -> list[int]:
+        """The points that these Representatives give by the printed rules."""
+        rules, goals = self._game.rules.without_house_rules, self._game.secret_parties
         mains, allies = ([rules.parties.index(pair[i]) for pair in goals] for i in (0, 1))
-        return supposed_standings(rules, [held], [mains], [allies], paid)[0][0].tolist()
+        return supposed_standings(rules, [held], [mains], [allies])[0][0].tolist()
+
+    def _next_position(self) -> None:
+        """It comes after any count that follows an action, so its Representatives must wait."""
+        game = next(self._positions)
+        view = game.view(1)
+        self._city, self._will_hold = pieces_of(view), holders_of(view)
+        printed = self._points(tuple(self._will_hold))
+        self._other_points = [a - b for a, b in zip(game.points, printed, strict=True)]
+        self._house = self._narrator.house_lines(game.house)
 
     def _frame(self, kind: str, text: str, **more: Any) -> dict[str, Any]:
-        points = self._points(tuple(self._held), tuple(self._paid))
-        usual = {"round": self._round, "points": points, "focus": [], "lines": []}
+        printed = self._points(tuple(self._held))
+        points = [a + b for a, b in zip(printed, self._other_points, strict=True)]
+        usual = {"round": self._round, "points": points, "focus": []}
         city = self._city | {"held": list(self._held), "agenda": list(self._agenda)}
-        return {"kind": kind, "text": text} | usual | city | more
+        lines = {"lines": [*more.pop("lines", ()), *self._house]}
+        return {"kind": kind, "text": text} | usual | city | lines | more
 
     def _turn(self, turn: Turn, text: str) -> dict[str, Any]:
         narrator, rules, action = self._narrator, self._game.rules, turn.action
-        say, self._city = narrator.say, next(self._cities)
+        say, self._held = narrator.say, list(self._will_hold)
+        self._next_position()
         named = filter(None, (action.origin, action.to, action.district))
         focus = list(map(self._names.index, named))
-        if action.kind in _EFFECTS:
-            self._paid[turn.seat - 1] += rules.effect[_EFFECTS[action.kind]].cost
         if action.kind == "assassinate":
             self._held[focus[0]] = -1
             self._agenda += focus if rules.re_election == "same_round" else []
@@ -81,7 +89,7 @@ class _Frames:
                 "{play} in {district}", play=text, district=narrator.district(self._names[focus[0]])
             )
         if action.kind not in STEPS:
-            self._kind, self._carries = "super" if action.kind in _EFFECTS else "action", []
+            self._kind, self._carries = "super" if action.kind in self._effects else "action", []
         if action.origin and action.to:
             self._carries.append(action)
         recap = narrator.recap(self._carries) if action.kind in STEPS else []
@@ -92,7 +100,7 @@ class _Frames:
             seat=turn.seat,
             lines=narrator.table(self._table) or recap,
             arrows=arrows_of(rules, self._carries),
-            opens=action.kind in _EFFECTS,
+            opens=action.kind in self._effects,
         )
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -116,6 +124,7 @@ class _Frames:
                 self._held[district] = parties.index(event.winner) if event.winner else -1
                 self._table = []
                 yield self._frame("election", text, focus=[district], lines=lines)
+        self._held, self._house = self._will_hold, []
         yield self._frame("end", narrator.ending(game), points=game.points)
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from experiments.plan.layouts import POINTS
 from experiments.words.say import Words
 from sim.advice import why_idle
+from sim.house.files import KEY
 from sim.messages import later
 from sim.rules import CARD_KEYS, Rules
 
-KEYS = (*(key for key in Rules.model_fields if key != "seconds"), POINTS)
 _OPTIONS = ("opinion", "super_joker")  # the page offers them, so either way is given
-_USUAL, _ABOUT = Rules(), Rules.about()
+_USUAL = Rules()
 
 
 class Source(StrEnum):
@@ -19,29 +19,37 @@ class Source(StrEnum):
     ASSUMED = later("Our assumption")
     CHANGED = later("Your change to the page")
     REPLACED = later("Yours, in place of our assumption")
+    HOUSE = later("Your house rule")
+
+
+def keys_of(rules: Rules) -> list[str]:
+    return [*(key for key in rules.about() if key != "seconds"), POINTS]
 
 
 def value_of(rules: Rules, key: str) -> Any:
+    """It is None for a setting of a house rule that is not in force."""
     districts = rules.board.districts
     if key == POINTS:
         points = tuple(district.points for district in districts)
         return points if len(set(points)) > 1 else points[0]
     if key == "board":
         return tuple((d.name, d.neighbours, d.party, d.opinion) for d in districts)
-    return getattr(rules, key)
+    return getattr(rules, key, None)
 
 
 def source_of(rules: Rules, key: str) -> Source:
+    if key not in (*Rules.model_fields, POINTS) or (key == KEY and rules.house_rules):
+        return Source.HOUSE
     usual = key in _OPTIONS or value_of(rules, key) == value_of(_USUAL, key)
-    if key != POINTS and _ABOUT[key].given:
+    if key != POINTS and rules.about()[key].given:
         return Source.GIVEN if usual else Source.CHANGED
     return Source.ASSUMED if usual else Source.REPLACED
 
 
 def own_base_rules(rules: Rules) -> list[str]:
     """The keys of the base game in which the designer has replaced our assumption."""
-    keys = (key for key in KEYS if key not in (*CARD_KEYS, "players"))
-    return [key for key in keys if source_of(rules, key) == Source.REPLACED]
+    keys = (key for key in keys_of(rules) if key not in (*CARD_KEYS, "players"))
+    return [key for key in keys if source_of(rules, key) in (Source.REPLACED, Source.HOUSE)]
 
 
 def reconstruction(say: Words, rules: Rules) -> str:
@@ -61,11 +69,13 @@ def in_force(rules: Rules) -> list[str]:
     """The keys worth stating: not one that another overrides, nor a dial that nobody turned."""
     return [
         key
-        for key in KEYS
-        if key in (*_OPTIONS, POINTS)
-        or not (why_idle(rules, key) or (_ABOUT[key].effect and _is_untouched(rules, key)))
+        for key in keys_of(rules)
+        if key in (*_OPTIONS, POINTS) or not (why_idle(rules, key) or _is_untouched(rules, key))
     ]
 
 
 def _is_untouched(rules: Rules, key: str) -> bool:
-    return value_of(rules, key) == value_of(_USUAL, key) == 0
+    if key == KEY:
+        return not rules.house_rules
+    is_a_dial = bool(rules.about()[key].effect)
+    return is_a_dial and value_of(rules, key) == value_of(rules.usual, key) == 0

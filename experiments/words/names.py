@@ -5,14 +5,29 @@ import re
 from agents.registry import REGISTRY
 from experiments.plan.model import Design
 from experiments.words.say import Words
+from sim.house.declarations import label_of
 from sim.kernels import effects
 from sim.messages import later
 from sim.names import DISTRICTS, PARTIES
 from sim.rules import Rules
 
-EFFECTS = {effect.name: effect.noun for effect in effects.EFFECTS}
-EFFECT_LABELS = {effect.name: effect.label for effect in effects.EFFECTS}
-KINDS = {
+
+class _Labels(dict[str, str]):
+    """What a house rule adds goes by its own name."""
+
+    form = "{}"
+
+    def __missing__(self, name: str) -> str:
+        return self.form.format(label_of(name))
+
+
+class _Nouns(_Labels):
+    form = "“{}”"
+
+
+EFFECTS = _Nouns({effect.name: effect.noun for effect in effects.EFFECTS})
+EFFECT_LABELS = _Labels({effect.name: effect.label for effect in effects.EFFECTS})
+_ORDINARY = {
     "pass": later("Pass"),
     "move": later("Move"),
     "recruit": later("Recruit"),
@@ -21,7 +36,8 @@ KINDS = {
     "carry": later("Carry"),
     "stop": later("Stop"),
     "place": later("Place"),
-} | {effect.kind.name: effect.label for effect in effects.EFFECTS}
+}
+KINDS = _Labels(_ORDINARY | {effect.kind.name: effect.label for effect in effects.EFFECTS})
 # By the name of the default study's variant that has these options.
 OPTIONS = {
     "base": later("No option"),

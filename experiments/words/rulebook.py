@@ -10,7 +10,7 @@ from typing import NamedTuple
 from experiments.plan.layouts import POINTS
 from experiments.words.in_force import Source, in_force, source_of, value_of
 from experiments.words.names import EFFECT_LABELS
-from experiments.words.rules import rule
+from experiments.words.rules import house_text, rule
 from experiments.words.say import Words
 from sim.board import Board, is_the_banks
 from sim.declared.causes import has_voting, playable_effects
@@ -22,7 +22,7 @@ _SILENT = {
     *("card_deck", "majority", "majority_bonus", POINTS),
     *("super_joker_seats", "super_joker_uses", "assassination_militants"),
 }
-_SAID_BY_THE_LAYOUT = {"opinion", "super_joker", "super_joker_effects", "board"}
+_SAID_BY_THE_LAYOUT = {"opinion", "super_joker", "super_joker_effects", "board", "house_rules"}
 _EFFECT_KEYS = {
     "move": ("super_move_range", "super_move_militants", "super_move_parties"),
     "recruit": ("super_recruit_count",),
@@ -56,7 +56,7 @@ class Chapter(NamedTuple):
 
 class Rulebook:
     def __init__(self, say: Words, rules: Rules) -> None:
-        self._say, self._rules, usual = say, rules, Rules()
+        self._say, self._rules, usual = say, rules, rules.usual
         self._keys = [
             key
             for key in in_force(rules)
@@ -183,6 +183,28 @@ class Rulebook:
         )
         yield from (Clause(say(each), Source.CHANGED) for each in _unlike_the_page(rules.board))
 
+    def _own(self, text: str) -> Clause:
+        return Clause(house_text(self._rules, text), Source.HOUSE)
+
+    def _house_rules(self) -> Iterator[Chapter]:
+        """Their effects are told with the card."""
+        say = self._say
+        for declared in (each.declared for each in self._rules.house_rules):
+            clauses = [self._own(declared.text)] if declared.text else []
+            clauses += self._settings(*(each.name for each in declared.settings))
+            for each in declared.actions:
+                if self._rules.offers(each) and not each.is_effect:
+                    when = (
+                        say("A turn in an election")
+                        if each.phase == "election"
+                        else say("A movement turn")
+                    )
+                    opening = say("{turn} may be used for “{name}”.", turn=when, name=each.label)
+                    if not each.takes_turn:
+                        opening = say("{turn} may begin with “{name}”.", turn=when, name=each.label)
+                    clauses.append(self._own(f"{opening} {each.text}"))
+            yield Chapter(declared.title, clauses)
+
     @property
     def chapters(self) -> list[Chapter]:
         """All but the Super Joker. A setting that no other chapter states comes in the last."""
@@ -195,6 +217,7 @@ class Rulebook:
             Chapter(say("An election"), [*self._voting(), *self._count()]),
             Chapter(say("Public opinion"), list(self._opinion())),
             Chapter(say("The end"), list(self._end())),
+            *self._house_rules(),
         ]
         said = {clause.key for each in (*chapters, *self.card) for clause in each.clauses}
         others = [key for key in self._keys if key not in {*said, *_SAID_BY_THE_LAYOUT, "voting"}]
@@ -220,12 +243,14 @@ class Rulebook:
             *list(self._opinion())[:1],
             *card,
             next(self._end()),
+            *(clause for chapter in self._house_rules() for clause in chapter.clauses),
         ]
 
     def effect(self, effect: str) -> Iterator[Clause]:
         say = self._say
         if opening := _EFFECT_OPENINGS.get(effect):
             yield Clause(say(opening), Source.GIVEN)
+        yield from (self._own(a.text) for a in self._rules.house.actions if a.name == effect)
         if effect == "ballot":
             yield _assumed(say("It is played face up."))
         yield from self._settings(*_EFFECT_KEYS.get(effect, ()))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from experiments.plan.layouts import POINTS
-from experiments.words.in_force import KEYS, Source, source_of, value_of
+from experiments.words.in_force import Source, keys_of, source_of, value_of
 from experiments.words.names import EFFECTS, district_label, party_label
 from experiments.words.say import Words, paragraph
 from sim.board import Board, vignette_label
@@ -82,6 +82,11 @@ def rule(say: Words, rules: Rules, key: str) -> str:
         return _points(say, rules.board)
     value = getattr(rules, key)
     match key:
+        case "house_rules" if value:
+            titles = say.all_of(say("“{name}”", name=each.declared.title) for each in value)
+            return say("The house rules are {names}.", names=titles)
+        case "house_rules":
+            return say("There is no house rule.")
         case "board":
             return _board(say, value)
         case "parties":
@@ -107,7 +112,7 @@ def rule(say: Words, rules: Rules, key: str) -> str:
             return say("A Super Joker may be played for {effects}.", effects=effects)
         case "super_joker_effects":
             return say("A Super Joker has no effect to be played for.")
-    about = Rules.about()[key]
+    about = rules.about()[key]
     effect = say(about.effect) if about.effect else ""
     return say(about.says.get(value) or about.says[OTHER], count=value, effect=effect)
 
@@ -125,7 +130,15 @@ def _vignettes(say: Words, before: Board, after: Rules) -> Iterator[str]:
 
 
 def changed_keys(before: Rules, after: Rules) -> list[str]:
-    return [key for key in KEYS if value_of(before, key) != value_of(after, key)]
+    """A house rule's setting that only one of them has counts if it is `after`, and is set."""
+    known = keys_of(before)
+    was = {key: value_of(before if key in known else after.usual, key) for key in keys_of(after)}
+    return [key for key, value in was.items() if value != value_of(after, key)]
+
+
+def house_text(rules: Rules, text: str) -> str:
+    """A house rule's own sentence, with the settings that it names."""
+    return text.format_map({name: getattr(rules, name) for name in rules.house.settings})
 
 
 def changes_a_guess(before: Rules, after: Rules) -> bool:

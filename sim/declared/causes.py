@@ -15,11 +15,10 @@ def has_voting(rules: Any) -> bool:
 def playable_effects(rules: Any) -> list[str]:
     return [
         effect.name
-        for effect in EFFECTS
+        for effect in rules.effects
         if rules.holders
         and effect.name in rules.super_joker_effects
         and (has_voting(rules) if effect.phase == ELECTION else rules.movement_laps)
-        and (rules.opinion or not effect.needs_opinion)
     ]
 
 
@@ -30,7 +29,8 @@ def adds_elections(rules: Any) -> bool:
 
 def dismisses(rules: Any) -> bool:
     """Whether militants can go back to a reserve."""
-    return "assassination" in playable_effects(rules) and rules.assassination_militants > 0
+    kills = "assassination" in playable_effects(rules) and rules.assassination_militants > 0
+    return kills or bool(rules.house_rules)
 
 
 def keeps_parties_level(rules: Any) -> bool:
@@ -40,8 +40,8 @@ def keeps_parties_level(rules: Any) -> bool:
     return not dismisses(rules) and (rules.supply == rules.starting_militants or not recruits)
 
 
-def unplayable(effect: str) -> tuple[Cause, ...]:
-    noun = next(each.noun for each in EFFECTS if each.name == effect)
+def unplayable(effect: str, noun: str = "") -> tuple[Cause, ...]:
+    noun = noun or next(each.noun for each in EFFECTS if each.name == effect)
     reason = lazily("{effect} cannot be played", effect=lazily(noun))
     return *NO_CARD, Cause(lambda rules: effect not in playable_effects(rules), reason)
 

@@ -24,7 +24,7 @@ class EffectDials(NamedTuple):
     rest: int
 
 
-def _declare(effect: Effect) -> dict[str, Any]:
+def dials_of(effect: Effect) -> dict[str, Any]:
     def own(rules: Any) -> EffectDials:
         return rules.effect[effect.name]
 
@@ -33,7 +33,7 @@ def _declare(effect: Effect) -> dict[str, Any]:
         return uses > 0 and uses >= min(rules.super_joker_uses or FOR_GOOD, rules.max_rounds)
 
     common = {"effect": effect.noun, "pack": packers.dial}
-    idle = unplayable(effect.name)
+    idle = unplayable(effect.name, effect.noun)
     uses = limit(
         lazily("Times that a holder may play this effect in a game"),
         zero=later("There is no limit on how often a holder plays {effect}."),
@@ -90,7 +90,7 @@ if TYPE_CHECKING:
     class Dials(Settings): ...
 
 else:
-    _fields = {key: field for effect in EFFECTS for key, field in _declare(effect).items()}
+    _fields = {key: field for effect in EFFECTS for key, field in dials_of(effect).items()}
     Dials = create_model("Dials", __base__=Settings, **_fields)
 
 

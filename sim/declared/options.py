@@ -29,6 +29,17 @@ def _is_lost_at_once(rules: Any) -> bool:
     return all(rules.effect[name].rest == FOR_GOOD for name in playable_effects(rules))
 
 
+def effects_setting(names: tuple[str, ...]) -> Any:
+    return setting(
+        names,
+        lazily("The effects that the Super Joker may be played for"),
+        lazily("a list of any of {names}", names=", ".join(f'"{name}"' for name in names)),
+        given=True,
+        idle=NO_CARD,
+        pack=packers.effects,
+    )
+
+
 class Options(Settings):
     opinion: StrictBool = flag(
         False,
@@ -52,14 +63,7 @@ class Options(Settings):
         idle=(NO_HOLDER, NO_EFFECT),
         pack=packers.holders,
     )
-    super_joker_effects: tuple[str, ...] = setting(
-        EFFECTS,
-        lazily("The effects that the Super Joker may be played for"),
-        lazily("a list of any of {names}", names=", ".join(f'"{name}"' for name in EFFECTS)),
-        given=True,
-        idle=NO_CARD,
-        pack=packers.effects,
-    )
+    super_joker_effects: tuple[str, ...] = effects_setting(EFFECTS)
     super_joker_seats: tuple[StrictInt, ...] | None = setting(
         None,
         lazily("The seats that get a Super Joker; every seat if left out"),
@@ -197,7 +201,8 @@ class Options(Settings):
     def _sort_effects(cls, names: Any) -> Any:
         if not isinstance(names, list | tuple | set | frozenset):
             return names
+        known = cls.model_fields["super_joker_effects"].default
         for name in names:
-            if name not in EFFECTS:
-                raise InputError(f"super_joker_effects: {unknown('effect', name, EFFECTS)}")
-        return tuple(name for name in EFFECTS if name in names)
+            if name not in known:
+                raise InputError(f"super_joker_effects: {unknown('effect', name, known)}")
+        return tuple(name for name in known if name in names)

@@ -29,3 +29,6 @@ class Seconds(Settings):
     opinion: float = _pace(
         5.0, lazily("Seconds for each election with a candidate, when opinion is on")
     )
+    house_rule: float = _pace(
+        1.0, lazily("Seconds for each second that a house rule gives to one of its actions")
+    )

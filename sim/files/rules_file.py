@@ -14,6 +14,8 @@ from sim.errors import DID_YOU_MEAN, InputError, InputWarning, shown
 from sim.files.board_file import default_board
 from sim.files.paths import user_path
 from sim.files.toml_file import excess, read_toml
+from sim.house.files import KEY, house_files, mentioned
+from sim.house.settings import carried_over
 from sim.language import say
 from sim.rules import Rules, Seconds
 from sim.settings import About
@@ -41,7 +43,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's settings, with their board's path taken from that file's folder."""
+    """A file's settings, with the paths in them taken from that file's folder."""
     settings = flattened(settings)
     for key in settings:
         table, _, inner = key.rpartition(".")
@@ -67,8 +69,10 @@ def from_table(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
                 "{key} is a pace. Move it under [seconds], or write seconds.{key}.", key=key
             )
     if isinstance(board := settings.get("board"), str):
-        return {**settings, "board": user_path(board, folder)}
-    return dict(settings)
+        settings["board"] = user_path(board, folder)
+    if KEY in settings:
+        settings[KEY] = mentioned(settings[KEY], folder)
+    return settings
 
 
 def parse_settings(
@@ -124,12 +128,23 @@ def _unquoted(text: str) -> str:
     return found[1].strip() if found and text[0] not in found[1] else text
 
 
+def _with_house_files(layers: Iterable[Layer]) -> list[Layer]:
+    """The last layers are read first, since naming a rule there agrees to it in the others."""
+    read: list[Layer] = []
+    for name, settings in reversed(list(layers)):
+        files = {KEY: house_files(settings[KEY])} if KEY in settings else {}
+        read.insert(0, (name, {**settings, **files} if files else settings))
+    return read
+
+
 def resolve(layers: Iterable[Layer], base: Rules | None = None) -> Rules:
     """Lay named groups of settings over `base`. An error names the group that caused it."""
     values: dict[str, Any] = dict(base or Rules())
     values["seconds"] = dict(values["seconds"])
     source: dict[str, str] = {}
-    for name, settings in layers:
+    for name, settings in _with_house_files(layers):
+        if KEY in settings:
+            values = carried_over(values, settings[KEY])
         for key, value in flattened(settings).items():
             if not isinstance(key, str):
                 raise InputError(
@@ -157,9 +172,11 @@ def toml_value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-def rules_toml(rules: Rules, board_path: str | None = None) -> str:
+def rules_toml(
+    rules: Rules, board_path: str | None = None, house_paths: list[str] | None = None
+) -> str:
     """A commented rules file that loads back as `rules`."""
-    values = dict(rules)
+    values = dict(rules) | ({KEY: house_paths} if house_paths else {})
     if board_path is None and rules.board != default_board():
         if rules.board.source is None:
             raise InputError("this board has no file yet. Save it, and pass its path.")
@@ -173,12 +190,13 @@ def rules_toml(rules: Rules, board_path: str | None = None) -> str:
     )
     lines = [*(f"# {line}" for line in header), ""]
     table = ""
-    for key, about in Rules.about().items():
+    for key, about in sorted(rules.about().items(), key=lambda item: "." in item[0]):
         own_table, _, name = key.rpartition(".")
         if own_table not in (table, ""):
             lines.append(f"[{(table := own_table)}]")
         if key != "seconds":
-            lines += _entry(name, about, values[key], examples.get(key))
+            is_ours = key in Rules.model_fields and key != KEY
+            lines += _entry(name, about, values[key], examples.get(key), is_ours)
     lines.append("[seconds]")
     for key, about in Seconds.about().items():
         lines += _entry(key, about, getattr(rules.seconds, key), None)
@@ -199,8 +217,9 @@ def for_any_shell(toml: str) -> str:
     )
 
 
-def _entry(key: str, about: About, value: Any, example: Any) -> list[str]:
+def _entry(key: str, about: About, value: Any, example: Any, is_ours: bool = True) -> list[str]:
     mark = say("[given]") if about.given else say("[assumed]")
+    mark = mark if is_ours else say("[yours]")
     line = f"# {key} = {toml_value(example)}" if value is None else f"{key} = {toml_value(value)}"
     if re.search("[\ud800-\udfff\x7f]", line):  # as in a name whose bytes are not UTF-8
         raise InputError("the board's path cannot be written in a rules file. Rename it.")

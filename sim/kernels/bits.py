@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim.kernels.jit import in_python, inlined
@@ -26,6 +28,21 @@ def _trailing_zeros(_context: Any, _mask: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.int64), generate
+
+
+@in_python(bool)
+@intrinsic
+def seldom(_context: Any, _flag: Any) -> Any:
+    """The flag as it is. The compiler then keeps what depends on it out of the usual path."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        bit = args[0].type
+        expect = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1"
+        )
+        return builder.call(expect, [args[0], bit(0)])
+
+    return types.boolean(types.boolean), generate
 
 
 @inlined

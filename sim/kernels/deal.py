@@ -1,10 +1,12 @@
 """Set-up: secret parties, militants from the bag and the deck of districts."""
 
+from sim.kernels import hooks
 from sim.kernels.bits import nth, size
 from sim.kernels.cards import set_up_pile
 from sim.kernels.chance import (
     BAG_STREAM,
     DECK_STREAM,
+    HOUSE_STREAM,
     LOTS_STREAM,
     PARTIES_STREAM,
     PILE_STREAM,
@@ -49,20 +51,28 @@ def _deal_militants(s: Record, r: Record, key: Key) -> None:
 
 
 @kernel
+def _clear_house_state(house: Record, r: Record, key: Key) -> None:
+    house.chance, house.free_actions = key, 0
+    for file in range(r.house.files):
+        house.rolls[file] = 0
+    for cell in range(r.house.cells):
+        house.cell[cell] = 0
+
+
+@kernel
 def deal(s: Record, r: Record, key: Key) -> None:
     """Set a game up in `s`, whatever it held, ready for round 1 to be announced."""
     for district in range(D):
         s.representative[district] = NOBODY
         s.postponed[district] = s.present[district] = 0
         for party in range(P):
-            s.militants[district, party] = 0
+            s.militants[district, party] = s.vignette[district, party] = 0
     for party in range(P):
         s.representatives[party] = 0
     for seat in range(P):
         s.super_jokers_played[seat] = s.effects_spent[seat] = s.back_in[seat] = s.paid[seat] = 0
         for effect in range(MAX_EFFECTS):
             s.effects_played[seat, effect] = 0
-    copy_record(s.vignettes, r.vignettes)
     copy_record(s.hands, r.first_hands)
     copy_record(s.opening_hands, r.first_hands)
     if r.shared_pile:
@@ -78,4 +88,7 @@ def deal(s: Record, r: Record, key: Key) -> None:
     s.deck_unseen = r.districts
     shuffle_unseen(s, draw(key, DECK_STREAM))
     s.chance = draw(key, LOTS_STREAM)
-    s.phase = ROUND_OVER
+    s.phase, s.seat, s.starter = ROUND_OVER, 0, 0
+    if r.house.files:
+        _clear_house_state(s.house, r, draw(key, HOUSE_STREAM))
+    hooks.tell(s, r, hooks.SET_UP, 0, 0)

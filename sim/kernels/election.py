@@ -1,8 +1,9 @@
-"""An election: cards and Jokers on the candidates, public opinion, and the count.
+"""An election: cards and Jokers on the candidates, and the count.
 
 See `movement` for what the sets, the `nth_...` function and the handlers are.
 """
 
+from sim.kernels import hooks
 from sim.kernels.bits import first, has, nth, size
 from sim.kernels.cards import hands_after_count, take_card
 from sim.kernels.chance import below, draw
@@ -106,6 +107,18 @@ def score(r: Record, total: float, militants: float) -> float:
     return (max(total, 0) if r.floor_totals else total) * militants
 
 
+@inlined
+def counted_total(s: Record, r: Record, party: int) -> int:
+    """What a party's militants are multiplied by: its cards, its vignette and any other bonus."""
+    return card_total(s, party) + hooks.ask(s, r, hooks.BONUS, s.district, party, 0)
+
+
+@inlined
+def counted_score(s: Record, r: Record, party: int, total: int) -> int:
+    usual = int(score(r, total, s.militants[s.district, party]))
+    return hooks.ask(s, r, hooks.SCORE, s.district, party, usual)
+
+
 @kernel
 def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int:
     """The set of candidates that can win, and are still level after the tie-break.
@@ -117,10 +130,10 @@ def leaders(s: Record, r: Record, with_opinion: bool, with_ballots: bool) -> int
     while parties:
         party = first(parties)
         parties &= parties - 1
-        total = card_total(s, party) + with_opinion * s.vignettes.opinion[s.district, party]
+        total = counted_total(s, r, party) - (not with_opinion) * s.vignette[s.district, party]
         total -= (not with_ballots) * s.ballots[party] * r.super_ballot_value
         militants = s.militants[s.district, party]
-        merit = int(score(r, total, militants)) * _SCORE + r.militants_break_ties * militants
+        merit = counted_score(s, r, party, total) * _SCORE + r.militants_break_ties * militants
         level = level * (merit <= best) | (merit >= best) << party
         best = max(best, merit)
     return 0 if r.positive_scores_only and best < _SCORE else level
@@ -141,11 +154,21 @@ def return_jokers(s: Record, r: Record) -> None:
     s.jokers = (1 << r.players) - 1 if r.joker_value else 0
 
 
+@inlined
+def _overruled(s: Record, r: Record, level: int) -> int:
+    """The leaders, unless a house rule names another winner, or none."""
+    usual = first(level) if size(level) == 1 else NOBODY
+    winner = hooks.ask(s, r, hooks.WINNER, s.district, 0, usual)
+    if winner == usual:
+        return level
+    return 0 if winner == NOBODY else 1 << winner
+
+
 @kernel
 def count(s: Record, r: Record) -> None:
     """Turn the cards up, then elect a Representative or postpone the election."""
     district = s.district
-    level = leaders(s, r, True, True)
+    level = _overruled(s, r, leaders(s, r, True, True))
     winner = NOBODY
     if size(level) == 1:
         winner = first(level)
@@ -163,3 +186,4 @@ def count(s: Record, r: Record) -> None:
     if r.joker_returns_at_once:
         return_jokers(s, r)
     hands_after_count(s, r)
+    hooks.tell(s, r, hooks.AFTER_COUNT, district, winner)

@@ -1,11 +1,13 @@
 """The kernels that the Python API calls. `states` is an array of games, `rules` of one record."""
 
 from sim.kernels import election, knowledge, mask, observation, rounds, scoring
+from sim.kernels.bits import has
 from sim.kernels.chance import game_key
 from sim.kernels.copying import copy_record
 from sim.kernels.deal import deal
-from sim.kernels.jit import entry
-from sim.kernels.layout import GAME_OVER, NOBODY, Array, P
+from sim.kernels.jit import entry, kernel
+from sim.kernels.layout import GAME_OVER, NO_ACTION, NOBODY, Array, P, Record
+from sim.kernels.legality import count_possible, next_legal
 from sim.kernels.pieces import elect
 
 
@@ -16,24 +18,28 @@ def deal_games(states: Array, rules: Array, seed: int, first_game: int) -> None:
         deal(states[i], r, game_key(r.deal_key, seed, first_game + i))
 
 
+@kernel
+def _list_legal(s: Record, r: Record, actions: Array) -> int:
+    """Write as many of the legal actions as fit. Returns how many there are."""
+    count, (action, n) = 0, next_legal(s, r, 0)
+    while action >= 0:
+        if count < len(actions):
+            actions[count] = action
+        elif not r.house.restricted:
+            return count_possible(s, r)
+        count, (action, n) = count + 1, next_legal(s, r, n)
+    if count == 0 and s.phase != GAME_OVER and not s.fault:
+        s.fault = NO_ACTION
+    return count
+
+
 @entry
-def list_legal(states: Array, rules: Array, actions: Array, width: int) -> int:
-    """Fill each game's row of `actions`, padded with -1. Returns the width that is needed."""
+def list_legal(states: Array, rules: Array, actions: Array) -> int:
+    """Fill each game's row of `actions` as far as it can. Returns the width that is needed."""
     widest = 0
     for i in range(len(states)):
-        widest = max(widest, rounds.count_legal(states[i], rules[0]))
-        for n in range(width):
-            actions[i, n] = max(rounds.nth_legal(states[i], rules[0], n), -1)
+        widest = max(widest, _list_legal(states[i], rules[0], actions[i]))
     return widest
-
-
-@entry
-def list_first_legal(states: Array, rules: Array, actions: Array) -> int:
-    """Write as many of one game's legal actions as fit. Returns how many it has."""
-    count = rounds.count_legal(states[0], rules[0])
-    for n in range(min(count, len(actions))):
-        actions[n] = rounds.legal_action(states[0], rules[0], n)
-    return count
 
 
 @entry
@@ -70,15 +76,16 @@ def apply_all(states: Array, rules: Array, tallies: Array, actions: Array) -> No
 
 @entry
 def sums(states: Array, rules: Array, totals: Array, scores: Array) -> tuple[int, int]:
-    """Each party's card total and score in the count about to be made.
+    """Each candidate's total without its vignette, and its score, in the count about to be made.
 
     Returns the sets of the candidates and of their leaders.
     """
     s, r = states[0], rules[0]
     for party in range(r.parties):
-        totals[party] = election.card_total(s, party)
-        total = totals[party] + s.vignettes.opinion[s.district, party]
-        scores[party] = election.score(r, total, s.militants[s.district, party])
+        if has(election.candidates(s, r, s.district), party):
+            total = election.counted_total(s, r, party)
+            totals[party] = total - s.vignette[s.district, party]
+            scores[party] = election.counted_score(s, r, party, total)
     return election.candidates(s, r, s.district), election.leaders(s, r, True, True)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core.ccallback import CFunc
 
 from sim.kernels.cache import KERNEL_SOURCES, cache_folder, cache_for
 from sim.kernels.interpreted import interpreted
@@ -15,6 +16,7 @@ INTERPRETED = bool(numba.config.DISABLE_JIT)
 # Kernels allocate nothing, so they need no reference counting (_nrt), which costs more than a
 # decision does. No fastmath: a game must come out the same on every processor.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
+AT_ADDRESS: dict[int, Any] = {}  # keeps each function alive, and its address valid
 _INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **OPTIONS}
 
 
@@ -59,6 +61,22 @@ def entry_point(folder: Path | None) -> Callable[[F], F]:
         return compiled
 
     return decorate
+
+
+def address(
+    function: Callable[..., int], arguments: tuple[Any, ...], folder: Path | None, **options: Any
+) -> int:
+    """Compile a function for these numba types. The address is valid in this process only."""
+    if INTERPRETED:
+        AT_ADDRESS[id(function)] = function
+        return id(function)
+    compiled = CFunc(function, (arguments, numba.int64), {}, OPTIONS | options)
+    compiled._cache = cache_for(function, folder)
+    compiled.compile()
+    # The function itself, since its C wrapper would only print an exception and return 0.
+    found = compiled._library.get_pointer_to_function(compiled.native_name.removeprefix("cfunc."))
+    AT_ADDRESS[found] = compiled
+    return found
 
 
 entry = entry_point(cache_folder(*KERNEL_SOURCES))

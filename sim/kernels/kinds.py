@@ -7,7 +7,7 @@ kind's handler. The kinds that play the Super Joker are declared in `effects`.
 from typing import NamedTuple
 
 from sim.kernels.jit import inlined
-from sim.limits import MAX_VALUE
+from sim.limits import MAX_HOUSE_ACTIONS, MAX_VALUE
 from sim.messages import later
 
 
@@ -21,6 +21,9 @@ class Kind(NamedTuple):
 PASS, MOVE, RECRUIT, CARD, JOKER, CARRY, STOP, PLACE = range(8)
 FIRST_EFFECT = 8  # an effect's kind is this plus its place in EFFECTS
 SUPER_MOVE, SUPER_RECRUIT, SUPER_BALLOT, ASSASSINATE = range(FIRST_EFFECT, FIRST_EFFECT + 4)
+# House rules may add three effects, which have the next kinds. Their other actions share the last.
+FIRST_HOUSE_KIND, HOUSE_ACTION = 12, 15
+FULL_KINDS = FIRST_HOUSE_KIND + MAX_HOUSE_ACTIONS
 
 ORDINARY_KINDS = {
     PASS: Kind("pass", (None, None, None), later("pass")),
@@ -47,6 +50,18 @@ def encode(kind: int, party: int, origin: int, target: int) -> int:
 def decode(action: int) -> tuple[int, int, int, int]:
     """The kind, party, origin and target of an action."""
     return action & 15, action >> 4 & 7, action >> 7 & 31, action >> 12 & 31
+
+
+@inlined
+def house_number(action: int) -> int:
+    """Which of the house rules' actions it is, if it is one."""
+    return action >> 17
+
+
+@inlined
+def full_kind(action: int) -> int:
+    """Its kind, but that each of the house rules' actions has its own."""
+    return min(action & 15, FIRST_HOUSE_KIND) + house_number(action)
 
 
 @inlined

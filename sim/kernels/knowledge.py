@@ -3,6 +3,7 @@
 from sim.kernels.announcing import may_vote
 from sim.kernels.bits import nth
 from sim.kernels.election import candidates
+from sim.kernels.house import hide_secrets
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.kinds import CARD, HIDDEN_VALUE, decode
 from sim.kernels.layout import ELECTION, NOBODY, Array, P, Record
@@ -59,6 +60,8 @@ def _hide_drawn_hand(s: Record, r: Record, seat: int) -> None:
 def hide(s: Record, r: Record, viewer: int) -> None:
     """Erase from a copy of a game all that `viewer` cannot see."""
     s.chance = s.pile.chance = 0
+    if r.house.files:
+        hide_secrets(s, r, viewer)
     for seat in range(r.players):
         if seat != viewer:
             if not r.open_goals:

@@ -9,7 +9,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.limits import MAX_CARDS, MAX_DISTRICTS, MAX_EFFECTS, MAX_PARTIES, MAX_VALUE
+from sim.limits import (
+    MAX_CARDS,
+    MAX_DISTRICTS,
+    MAX_EFFECTS,
+    MAX_HOUSE_ACTIONS,
+    MAX_HOUSE_CELLS,
+    MAX_HOUSE_FILES,
+    MAX_HOUSE_SETTINGS,
+    MAX_PARTIES,
+    MAX_VALUE,
+)
 
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
 Array: TypeAlias = Any
@@ -17,15 +27,16 @@ Key: TypeAlias = Any  # a uint64 that seeds random draws
 
 D, P = MAX_DISTRICTS, MAX_PARTIES
 RANKS = 2 * MAX_VALUE + 1
-NOBODY = -1
+NOBODY, EVERYONE = -1, -2
 FOR_GOOD = 99  # a rest that no game outlasts
 
 # Phases. The first four wait for a decision; the next three are steps that need none.
 ELECTION, MOVEMENT, CARRYING, PLACING, COUNT, ANNOUNCING, ROUND_OVER, GAME_OVER = range(8)
 AUTOMATIC = (COUNT, ANNOUNCING, ROUND_OVER)
 
-# What `s.fault` can hold. Only an edited rule, or an agent that ignores one, leads to a fault.
+# What `s.fault` can hold. Only a house rule, or a mistake in the engine, leads to a fault.
 NO_FAULT, UNKNOWN_KIND, NO_ACTION, ILLEGAL_ACTION, AGENDA_FULL, DECK_FULL, ENDLESS = range(7)
+HOOK_FAILED, NEGATIVE_COUNT, OUT_OF_RANGE, NO_SUCH_PLACE, NOT_VACANT, ENDLESS_LOOP = range(7, 13)
 
 
 def record(*fields: tuple[Any, ...]) -> np.dtype:
@@ -48,11 +59,52 @@ PILE = record(
     ("draws", "i1", P),  # [seat]: how many it drew in this round
     ("drawn", "i1", (P, MAX_CARDS)),  # HIDDEN: [seat]: their values, in order
 )
-# [district, party]; all 0 with the option off. It is a record so that it is copied at once.
-VIGNETTES = record(("opinion", "i1", (D, P)))
+HOOKS, HOUSE_INPUTS = 11, 9
+# What the house rules in force come to. `sim.house.linking` fills it in. A "full kind" tells apart
+# the actions that house rules add: see `kinds`.
+HOUSE_RULES = record(
+    ("hooks", "i8", HOOKS),  # addresses, or 0
+    ("restricted", "i8"),  # the set of full kinds that have an `allows` hook
+    ("followed", "i8"),  # and of those that have an `after` hook
+    ("weighed", "i8"),  # and of those that the hooks may make better or worse for their player
+    ("alike", "i8"),  # and of those for which that does not depend on the action's target
+    ("choices", "i8", (MAX_HOUSE_ACTIONS, 3)),  # [action]: the sets of its code's three numbers
+    ("first_index", "i4", MAX_HOUSE_ACTIONS + 1),  # [action]: see `mask`
+    ("phase", "i4", MAX_HOUSE_ACTIONS),
+    ("files", "i4"),  # how many, without the vignettes' own
+    ("actions", "i4"),
+    ("effects", "i4"),
+    ("cells", "i4"),
+    ("purses", "i4"),  # the states that are a plain count for each seat, such as gold
+    ("purse", "i4", MAX_HOUSE_CELLS // P),  # the first cell of each
+    ("setting", "i4", MAX_HOUSE_SETTINGS),  # with the districts and parties that hooks name
+    ("input", "i4", (HOUSE_INPUTS, 4)),  # where a network finds the state: see `sim.house.inputs`
+    # The next three are scratch, which hooks write. They are here so that a game stays unchanged.
+    ("line", "i4"),  # that is running
+    ("fault", "i4"),
+    ("touched", "i4"),  # the set of CITY and CARDS, if a hook has changed them
+    ("takes_turn", "i1", MAX_HOUSE_ACTIONS),
+    ("names_a_candidate", "i1", MAX_HOUSE_ACTIONS),
+    ("names_a_rival", "i1", MAX_HOUSE_ACTIONS),
+    ("has_secrets", "?"),
+    ("is_uncertain", "?"),  # whether hooks depend on anything that the seat to act cannot see
+    ("rolls_dice", "?"),  # whether an action does
+    ("sways_counts", "?"),  # whether any but the vignettes' changes a party's score
+    ("has_prizes", "?"),  # whether winning a district changes the points that hooks give
+    ("seen_by", "i1", MAX_HOUSE_CELLS),  # a seat, NOBODY or EVERYONE
+)
+CITY, CARDS = 1, 2
+HOUSE_STATE = record(
+    ("chance", "u8"),  # HIDDEN
+    ("rolls", "i4", MAX_HOUSE_FILES),  # HIDDEN: [file]: how many so far
+    ("fault_line", "i4"),
+    ("free_actions", "i4"),  # in this turn
+    ("cell", "i2", MAX_HOUSE_CELLS),  # some may be HIDDEN
+)
 
 RULES = record(
     ("deal_key", "u8"),  # hash of the set-up rules: equal keys share deals
+    ("house", HOUSE_RULES),
     ("first_hands", HANDS),  # empty with a shared pile
     ("neighbours", "i8", D),  # set of districts
     ("super_move_targets", "i8", D),  # set of districts in range
@@ -109,11 +161,13 @@ RULES = record(
     ("uses", "i1", MAX_EFFECTS),  # these three are by effect
     ("cost", "i1", MAX_EFFECTS),
     ("rest", "i1", MAX_EFFECTS),
-    ("vignettes", VIGNETTES),  # at set-up
+    ("printed_party", "i1", D),  # of each district's vignette, from 1; all 0 with the option off
+    ("printed_opinion", "i1", D),
 )
 
 STATE = record(
     ("chance", "u8"),  # HIDDEN: the game's own random stream
+    ("house", HOUSE_STATE),
     ("pile", PILE),
     ("hands", HANDS),  # HIDDEN
     ("opening_hands", HANDS),  # as this election opened. HIDDEN if they were drawn
@@ -163,7 +217,7 @@ STATE = record(
     ("deck", "i1", D),  # a ring. HIDDEN: the order of the unseen cards
     ("present", "i2", D),  # set of parties with a militant
     ("militants", "i1", (D, P)),
-    ("vignettes", VIGNETTES),
+    ("vignette", "i1", (D, P)),  # the state of `sim.house.vignettes`, here for agents to read
     ("elected", "i2"),  # how many Representatives ever were
     ("elected_as", "i2", D),  # each one's place among those, from 1
 )

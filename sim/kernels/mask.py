@@ -8,10 +8,11 @@ import numpy as np
 
 from sim.kernels import kinds
 from sim.kernels.bits import has, size
+from sim.kernels.house import index_among_them
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import UNKNOWN_KIND, Array, Record
-from sim.kernels.rounds import BEYOND, legal_action
-from sim.kernels.super_joker import AIM, END_OF_KINDS, NOTHING, PARTY, plays_super_joker, target_of
+from sim.kernels.legality import next_legal
+from sim.kernels.super_joker import AIM, END_OF_KINDS, NOTHING, PARTY, target_of
 from sim.limits import MAX_VALUE
 
 NO_INDEX = -1
@@ -37,8 +38,13 @@ def _sections(r: Record) -> tuple[int, int, int, int, int]:
 
 
 @inlined
-def index_count(r: Record) -> int:
+def _first_house_index(r: Record) -> int:
     return _sections(r)[4] + _COUNTS[2] * r.districts
+
+
+@inlined
+def index_count(r: Record) -> int:
+    return _first_house_index(r) + r.house.first_index[r.house.actions]
 
 
 @inlined
@@ -57,7 +63,9 @@ def index_of(r: Record, action: int) -> int:
         return jokers + party
     if kind == kinds.PASS or kind == kinds.STOP:
         return int(kind == kinds.STOP)
-    if not plays_super_joker(action):
+    if kind >= kinds.FIRST_HOUSE_KIND:
+        return _first_house_index(r) + index_among_them(r, action)
+    if kind < kinds.FIRST_EFFECT:
         return NO_INDEX
     if AIM[kind] == NOTHING:
         return 2 + _PLACE[kind]
@@ -69,12 +77,11 @@ def index_of(r: Record, action: int) -> int:
 @kernel
 def legal_mask(s: Record, r: Record, mask: Array, codes: Array) -> None:
     """Set each legal action's place in a mask of `index_count` zeros, and put its code there."""
-    for n in range(BEYOND):
-        action = legal_action(s, r, n)
-        if action < 0:
-            return
+    action, n = next_legal(s, r, 0)
+    while action >= 0:
         index = index_of(r, action)
         if 0 <= index < len(mask):
             mask[index], codes[index] = 1, action
         else:
             s.fault = UNKNOWN_KIND
+        action, n = next_legal(s, r, n)

@@ -1,7 +1,7 @@
 """A seat's view as a vector of plain counts and flags. docs/python.md lists its parts.
 
 Trained models depend on this encoding, so a later rule adds its parts at the end. Its length
-depends only on the board, the parties, the players and the cards' values.
+depends only on the board, the parties, the players, the cards' values and any house rules.
 """
 
 import numpy as np
@@ -12,6 +12,7 @@ from sim.kernels.cards import known_hands
 from sim.kernels.carrying import carriable
 from sim.kernels.effects import EFFECTS
 from sim.kernels.holding import rounds_of_rest
+from sim.kernels.house import is_seen
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
     CARRYING,
@@ -82,9 +83,9 @@ def observation_size(r: Record) -> int:
     tallies = 2 * r.players * r.parties * _COLUMNS
     readings = 2 + r.parties + r.players * (2 + 2 * r.parties) + r.districts
     cards = r.players * (2 + r.ranks) + 2 + 2 * r.ranks
-    return (
-        players + city + tallies + readings + cards + 1 + r.players * (2 + _EFFECTS) + r.districts
-    )
+    effects = 1 + r.players * (2 + _EFFECTS)
+    house = r.house.cells + r.players * r.house.effects
+    return players + city + tallies + readings + cards + effects + r.districts + house
 
 
 @inlined
@@ -117,7 +118,7 @@ def _observe_city(s: Record, r: Record, out: Array, at: int) -> int:
         for party in range(r.parties):
             militants[party] = s.militants[district, party]
             holder[party] = s.representative[district] == party
-            opinion[party] = s.vignettes.opinion[district, party]
+            opinion[party] = s.vignette[district, party]
         at += r.parties
     return at + 2 * pairs
 
@@ -210,6 +211,16 @@ def _observe_effects(s: Record, r: Record, out: Array, at: int) -> int:
     return at
 
 
+@inlined
+def _observe_house_rules(s: Record, r: Record, viewer: int, out: Array, at: int) -> None:
+    for cell in range(r.house.cells):
+        out[at + cell] = s.house.cell[cell] * is_seen(r, cell, viewer)
+    at += r.house.cells
+    for effect in range(r.house.effects):
+        for seat in range(r.players):
+            out[at + effect * r.players + seat] = s.effects_played[seat, _EFFECTS + effect]
+
+
 @kernel
 def observe(s: Record, r: Record, tally: Record, viewer: int, out: Array) -> None:
     """Write `observation_size` numbers to `out`."""
@@ -222,3 +233,4 @@ def observe(s: Record, r: Record, tally: Record, viewer: int, out: Array) -> Non
     at = _observe_effects(s, r, out, at)
     for district in range(r.districts):
         out[at + district] = s.elected_as[district] * has(s.represented, district)
+    _observe_house_rules(s, r, viewer, out, at + r.districts)

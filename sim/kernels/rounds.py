@@ -1,10 +1,10 @@
-"""The order of play: what is legal, what an action does, and the steps that need no decision."""
+"""The order of play: what an action does, and the steps that need no decision."""
 
-from sim.kernels import carrying, election, kinds, movement, super_joker, turns
+from sim.kernels import carrying, election, hooks, house, kinds, movement, super_joker, turns
 from sim.kernels.announcing import announce
-from sim.kernels.bits import has
+from sim.kernels.bits import has, seldom
 from sim.kernels.cards import hands_for_round
-from sim.kernels.effects.recruit import nth_place, place
+from sim.kernels.effects.recruit import place
 from sim.kernels.holding import return_super_jokers
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import (
@@ -12,6 +12,7 @@ from sim.kernels.layout import (
     CARRYING,
     COUNT,
     ELECTION,
+    ENDLESS,
     GAME_OVER,
     MOVEMENT,
     NO_ACTION,
@@ -20,49 +21,14 @@ from sim.kernels.layout import (
     UNKNOWN_KIND,
     Record,
 )
+from sim.kernels.legality import next_legal
 from sim.kernels.scoring import has_ended, is_last_round
-
-BEYOND = 1 << 30  # more actions than any position has
-
-
-@inlined
-def nth_legal(s: Record, r: Record, n: int) -> int:
-    """The n-th legal action. Counting and picking share this one walk, and no list is built."""
-    if s.phase == ELECTION:
-        action = election.nth_election_play(s, r, n)
-        if super_joker.IN_ELECTION and action < 0 and has(s.super_jokers, s.seat):
-            return super_joker.nth_effect(s, r, super_joker.IN_ELECTION, ~action)
-        return action
-    if s.phase == MOVEMENT:
-        action = movement.nth_movement(s, r, n)
-        if action < 0 and has(s.super_jokers, s.seat):
-            return super_joker.nth_effect(s, r, super_joker.IN_MOVEMENT, ~action)
-        return action
-    if s.phase == CARRYING:
-        return carrying.nth_carry(s, r, n)
-    if s.phase == PLACING:
-        return nth_place(s, r, n)
-    return ~n
+from sim.limits import MAX_FREE_ACTIONS
 
 
 @inlined
-def count_legal(s: Record, r: Record) -> int:
-    return BEYOND - ~nth_legal(s, r, BEYOND)
-
-
-@kernel
-def legal_action(s: Record, r: Record, n: int) -> int:
-    """`nth_legal` away from the hot path, so that it is compiled once."""
-    return nth_legal(s, r, n)
-
-
-@kernel
-def is_legal(s: Record, r: Record, action: int) -> bool:
-    for n in range(BEYOND):
-        legal = legal_action(s, r, n)
-        if legal < 0 or legal == action:
-            break
-    return legal >= 0
+def is_mid_turn(s: Record) -> bool:
+    return s.phase == CARRYING or s.phase == PLACING
 
 
 @inlined
@@ -128,12 +94,13 @@ def _begin_round(s: Record, r: Record) -> None:
     election.return_jokers(s, r)
     return_super_jokers(s, r)
     s.phase, s.turns_left = MOVEMENT, r.movement_turns
+    hooks.tell(s, r, hooks.ROUND_START, 0, 0)
     if s.turns_left == 0:
         _end_movement(s, r)
 
 
 @inlined
-def _handle(s: Record, r: Record, action: int) -> bool:
+def handle(s: Record, r: Record, action: int) -> bool:
     """Hand an action to its kind's handler, commonest first. Returns whether the turn is over."""
     kind, _, _, _ = kinds.decode(action)
     if kind == kinds.CARD:
@@ -146,7 +113,7 @@ def _handle(s: Record, r: Record, action: int) -> bool:
         return movement.recruit(s, r, action)
     if kind == kinds.PASS:
         return True
-    if super_joker.plays_super_joker(action):
+    if kinds.FIRST_EFFECT <= kind < kinds.FIRST_HOUSE_KIND:
         return super_joker.play_effect(s, r, action)
     if kind == kinds.CARRY:
         return carrying.carry(s, r, action)
@@ -154,15 +121,36 @@ def _handle(s: Record, r: Record, action: int) -> bool:
         return carrying.stop(s, r, action)
     if kind == kinds.PLACE:
         return place(s, r, action)
-    s.fault = UNKNOWN_KIND if action >= 0 else NO_ACTION
+    if action >= 0 and kinds.house_number(action) < r.house.actions:
+        return house.play(s, r, action)
+    s.fault = s.fault or (UNKNOWN_KIND if action >= 0 else NO_ACTION)
     return False
+
+
+@kernel
+def _follow(s: Record, r: Record, action: int, is_over: bool) -> bool:
+    """What house rules do after an action. Returns whether the turn is then over."""
+    if not s.fault and has(r.house.followed, kinds.full_kind(action)):
+        hooks.tell(s, r, hooks.AFTER, action, 0)
+    if is_mid_turn(s):
+        step, _ = next_legal(s, r, 0)
+        if step < 0 or step == kinds.STOP:  # which comes last
+            is_over = r.super_joker_takes_turn or (s.phase == CARRYING and not s.is_super_move)
+            s.phase = MOVEMENT
+    s.house.free_actions = 0 if is_over else s.house.free_actions + 1
+    if s.house.free_actions > MAX_FREE_ACTIONS:
+        s.fault = ENDLESS
+    return is_over
 
 
 @inlined
 def act(s: Record, r: Record, action: int) -> None:
     """Take a legal action, stopping before any count or new round that follows."""
     s.decisions += 1
-    if _handle(s, r, action):
+    is_over = handle(s, r, action)
+    if seldom(r.house.files > 0):
+        is_over = _follow(s, r, action, is_over)
+    if is_over:
         _end_turn(s, r, action)
 
 

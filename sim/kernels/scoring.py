@@ -2,6 +2,7 @@
 
 import math
 
+from sim.kernels import hooks
 from sim.kernels.bits import first
 from sim.kernels.jit import inlined, kernel
 from sim.kernels.layout import Array, P, Record
@@ -12,10 +13,10 @@ _POINT = 1 << 16  # one point outweighs any tie-breaker
 @inlined
 def has_ended(s: Record, r: Record) -> bool:
     """Asked after each round. A game that `max_rounds` stops before this is truncated."""
+    usual = s.deck_size == 0
     for party in range(r.parties if r.majority else 0):
-        if s.representatives[party] >= r.majority:
-            return True
-    return s.deck_size == 0
+        usual |= s.representatives[party] >= r.majority
+    return hooks.ask(s, r, hooks.ENDS, 0, 0, int(usual)) != 0
 
 
 @inlined
@@ -69,10 +70,16 @@ def lead(heads: Array, r: Record, party: int) -> float:
 
 
 @inlined
+def other_points(s: Record, r: Record, seat: int) -> int:
+    """What house rules give a seat, less what its effects have cost."""
+    return hooks.ask(s, r, hooks.POINTS, seat, 0, 0) - s.paid[seat]
+
+
+@inlined
 def points(held: Record, s: Record, r: Record, seat: int) -> float:
     """A seat's points for these HOLDINGS. Results, standings and agents all ask here."""
     main, ally = held.representatives[s.main[seat]], held.representatives[s.ally[seat]]
-    total = r.main_points * main + r.ally_points * ally - s.paid[seat]
+    total = r.main_points * main + r.ally_points * ally + other_points(s, r, seat)
     if r.majority_bonus:  # all or nothing, unless the holdings are only expected
         total += r.majority_bonus * min(max(lead(held.heads, r, s.main[seat]), 0.0), 1.0)
     return total

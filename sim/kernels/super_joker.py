@@ -1,4 +1,4 @@
-"""Listing and playing whatever effects are declared. Here an effect goes by its kind of action."""
+"""Listing and playing the printed effects. Here an effect goes by its kind of action."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,18 +9,13 @@ from sim.kernels.bits import first, nth, size
 from sim.kernels.effects import EFFECTS
 from sim.kernels.holding import effects_left, may_play, play_the_card
 from sim.kernels.jit import inlined, kernel
-from sim.kernels.kinds import FIRST_EFFECT, ORDINARY_KINDS, SUPER_BALLOT, decode, encode
-from sim.kernels.layout import ELECTION, MOVEMENT, Record
+from sim.kernels.kinds import FIRST_EFFECT, HOUSE_ACTION, ORDINARY_KINDS, decode, encode
+from sim.kernels.layout import MOVEMENT, Record
 
 _BY_KIND = dict(enumerate(EFFECTS, FIRST_EFFECT))
 KINDS = ORDINARY_KINDS | {kind: effect.kind for kind, effect in _BY_KIND.items()}
 END_OF_KINDS = FIRST_EFFECT + len(EFFECTS)
-# The sets of kinds that `nth_effect` walks.
-IN_MOVEMENT, IN_ELECTION = (
-    sum(1 << kind for kind, effect in _BY_KIND.items() if effect.phase == phase)
-    & ~(1 << SUPER_BALLOT)
-    for phase in (MOVEMENT, ELECTION)
-)
+_IN_MOVEMENT = sum(1 << kind for kind, effect in _BY_KIND.items() if effect.phase == MOVEMENT)
 # By kind: which field of its code holds an effect's target.
 NOTHING, PARTY, ORIGIN, TARGET = range(4)
 AIM = np.zeros(END_OF_KINDS, np.int64)
@@ -49,7 +44,7 @@ _targets, _handler = _by_kind("targets"), _by_kind("handler")
 
 @inlined
 def plays_super_joker(action: int) -> bool:
-    return FIRST_EFFECT <= action & 15 < END_OF_KINDS
+    return FIRST_EFFECT <= action & 15 < HOUSE_ACTION
 
 
 @inlined
@@ -73,9 +68,9 @@ def target_of(action: int) -> int:
 
 
 @kernel
-def nth_effect(s: Record, r: Record, kinds: int, n: int) -> int:
-    """For a seat that holds the card."""
-    kinds &= effects_left(s, r, s.seat)
+def nth_effect(s: Record, r: Record, n: int) -> int:
+    """For a seat that holds the card, in a movement phase."""
+    kinds = _IN_MOVEMENT & effects_left(s, r, s.seat)
     while kinds:
         kind, kinds = first(kinds), kinds & kinds - 1
         choices = _targets(kind, (s, r))

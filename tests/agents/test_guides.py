@@ -14,7 +14,7 @@ from agents.selfplay.table import play
 from agents.spec import parse_agent
 from sim import Rules
 from sim.kernels import kinds
-from sim.kernels.rounds import legal_action
+from sim.kernels.legality import possible_action
 
 pytestmark = pytest.mark.slow
 RULES = Rules(players=2, card_laps=0, max_rounds=1, movement_laps=1)
@@ -23,8 +23,8 @@ RULES = Rules(players=2, card_laps=0, max_rounds=1, movement_laps=1)
 def by_kind(s, r, a, weights, pad):
     """One weight for each kind of action."""
     for n in range(1000):
-        if legal_action(s, r, n) >= 0:
-            offer(pad.offers, legal_action(s, r, n), weights[legal_action(s, r, n) & 15])
+        if possible_action(s, r, n) >= 0:
+            offer(pad.offers, possible_action(s, r, n), weights[possible_action(s, r, n) & 15])
     return 0
 
 

@@ -110,7 +110,7 @@ def reordered(game, parties, districts):
 
     for name in ("face_up_total", "ballots", "face_down", "face_down_total", "reserve"):
         s[name][..., :p] = s[name][..., by_party]
-    s.vignettes.opinion[:d, :p] = s.vignettes.opinion[by_district][:, by_party]
+    s.vignette[:d, :p] = s.vignette[by_district][:, by_party]
     s.representatives[:p], s.militants[:, :p] = (
         s.representatives[by_party],
         s.militants[:, by_party],

@@ -192,7 +192,11 @@ def test_the_table_size_study(shipped):
 @pytest.mark.slow
 def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assumed = {key for key, about in Rules.about().items() if not about.given}
-    assert assumed - set(other_games.plausible_values(Rules())) == {"parties", "seconds"}
+    assert assumed - set(other_games.plausible_values(Rules())) == {
+        "parties",
+        "seconds",
+        "house_rules",
+    }
     few_scenarios(monkeypatch)
     limit = {"added_minutes": 7}  # the options add 10, but 5 when every district votes at once
     results = study("sensitivity", games=100, agents="greedy", record=0, thresholds=limit)

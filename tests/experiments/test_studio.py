@@ -48,9 +48,9 @@ def test_it_answers_only_on_loopback_to_its_own_page_with_its_token(studio):
 
 def test_the_page_names_no_bot_and_reaches_no_other_file(studio):
     before = snapshot(studio.file.parent)
-    for key in ("board", "agents", "reference", "seconds"):
+    for key in ("board", "agents", "reference", "seconds", "house_rules"):
         answer = studio.edit("set", version=1, key=key, values=[str(EXAMPLES / "ring.csv")])
-        assert "no such field" in answer["error"]
+        assert "no such" in answer["error"]
     assert "error" in studio.edit("deal", version=1, seat=1, agents="bot.py:Bot")
     for path in ("results/../studio.toml", "results/%2e%2e/studio.toml", "studio.toml"):
         assert "My notes" not in studio.request(f"/{studio.token}/{path}")[1]

@@ -64,8 +64,8 @@ def test_any_version_becomes_the_reference_and_all_keep_their_rules():
 
 def test_every_control_takes_back_what_it_shows_and_shows_no_key():
     rich = BOTH.replace(card_deck=[[1, 30], [2, 20]], parties=[*BOTH.parties, "7", "a, b"])
-    keys = [key for group in form.GROUPS.values() for key in group]
-    assert set(keys) == set(Rules.model_fields) - {"seconds"}
+    keys = [key for group in form.groups(Words(), rich).values() for key in group]
+    assert set(keys) == set(Rules.model_fields) - {"seconds", "house_rules"}
     for key in set(keys) - {"board"}:
         shown = form.control(Words(), rich, key).values
         typed = [str(n) for row in shown for n in row] if key == "card_deck" else map(str, shown)

@@ -228,5 +228,5 @@ def test_the_widest_scope_changes_every_key_and_has_small_cities():
     rng = random.Random(0)
     drawn = [draw_rules(Rules(), "any", rng) for _ in range(2000)]
     changed = {key for rules in drawn for key, value in rules if value != getattr(Rules(), key)}
-    assert changed == Rules.model_fields.keys() - {"seconds"}
+    assert changed == Rules.model_fields.keys() - {"seconds", "house_rules"}
     assert {3, 12, 20} <= {len(rules.board.districts) for rules in drawn}

@@ -8,14 +8,14 @@ import pytest
 from helpers import BOTH, ROOT, stage
 
 from sim import Action, Game, Rules, packers
-from sim.faults import EngineError
+from sim.errors import EngineError
 from sim.kernels import entries, kinds, layout
 from sim.kernels.super_joker import KINDS
 from sim.packing import pack
 from sim.settings import setting
 from sim.standings import supposed_standings
 
-RULE_KEYS = [key for key in Rules.model_fields if key != "seconds"]
+RULE_KEYS = [key for key in Rules.model_fields if key not in ("seconds", "house_rules")]
 
 
 def other_values(key):
@@ -44,7 +44,8 @@ def test_every_value_of_a_setting_reaches_the_kernels_and_the_reference(key):
 
 
 def test_some_kernel_reads_every_field_of_the_rules():
-    source = "".join(path.read_text() for path in (ROOT / "sim/kernels").rglob("*.py"))
+    files = [*(ROOT / "sim/kernels").rglob("*.py"), ROOT / "sim/house/game.py"]
+    source = "".join(path.read_text() for path in files)
     assert set(layout.RULES.names) - set(re.findall(r"\br\.(\w+)", source)) == set()
 
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from helpers import invoke
 
-from sim import Board, District, InputError, Rules, load_board, load_rules, save_board
+from sim import Board, District, InputError, Rules, Seconds, load_board, load_rules, save_board
 from sim.files.rules_file import parse_settings, rules_toml
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
@@ -152,7 +152,7 @@ def test_the_printed_rules_load_back_and_mark_every_setting():
     Path("r.toml").write_text(printed)
     assert load_rules("r.toml") == Rules(hand=[-1, 2], re_election="deck", seconds={"card": 2.5})
     assert "super_ballot_value = 3  # [given]" in printed and "players = 4  # [assumed]" in printed
-    assert rules_toml(Rules()).count("  # [") == len(Rules.about()) - 1 + 8
+    assert rules_toml(Rules()).count("  # [") == len(Rules.about()) - 1 + len(Seconds.about())
 
 
 def test_set_takes_words_without_quotes():

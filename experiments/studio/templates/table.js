@@ -106,6 +106,7 @@ function drawGame(shown) {
   byId("game").classList.toggle("over", !game.choices.length);
   byId("playing").textContent = game.version;
   for (const id of ["now", "notice"]) byId(id).textContent = game[id];
+  for (const line of game.house) add(byId("now"), "small", {}, line);
   if (isCounted) add(byId("now"), "small", {}, game.counts.at(-1).join(" · "));
   for (const id of ["notes", "news", "counts", "ending", "lesson-list"]) byId(id).replaceChildren();
   for (const id of ["notes", "news"]) for (const line of game[id]) add(byId(id), "li", {}, line);

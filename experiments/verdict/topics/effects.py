@@ -4,6 +4,7 @@ An effect is priced by its use value: what its only holder wins by playing it, o
 never playing it.
 """
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -269,8 +270,12 @@ def _cures(judgement: Judgement) -> list[Changes]:
 
 def plays(case: Case) -> dict[str, Level]:
     """How many times each effect is played in a game, at the main table."""
-    rows = (case.analysis.level(case.lead, case.variant, c) for c in SUPER_JOKER_COLUMNS)
-    return {effect: row for effect, row in zip(EFFECTS, rows, strict=True) if row}
+    level = functools.partial(case.analysis.level, case.lead, case.variant)
+    rows = {
+        each.name: level(each.column) or level("house_actions", each.name)
+        for each in case.rules.effects
+    }
+    return {effect: row for effect, row in rows.items() if row}
 
 
 def _hollow(before: Judgement, after: Judgement, figure: Figure) -> str:

@@ -19,4 +19,3 @@ class Effect(NamedTuple):
     handler: Callable[[Record, Record, int], bool]
     phase: int = MOVEMENT
     rest: int = 0  # the default of `effect.NAME.rest`
-    needs_opinion: bool = False  # it is then priced in games with the vignettes

@@ -1,0 +1,1 @@
+"""How every built-in agent plays house rules that it was not written for."""
