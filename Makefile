@@ -5,7 +5,16 @@ INSTALLED := build/installed
 UNTEMPLATED := sed -e '/{%/d' -e 's/{{.*}}/null/'
 CITY := $(wildcard experiments/watching/templates/city*.js)
 
-.PHONY: study test compiled quick checked installed manual lint lint-scripts bench lab docs words transcripts
+.PHONY: help study test compiled quick checked installed manual lint lint-scripts bench lab docs words transcripts
+
+help:
+	@echo "make study    Run the default study, and write its verdict under results/."
+	@echo "make lab      Open the notebooks."
+	@echo "make test     Run all the tests. make quick leaves out the slow ones."
+	@echo "make lint     Check the code's style, types and imports."
+	@echo "make docs     Rewrite the generated parts of the manual."
+	@echo "make bench    Measure speed."
+	@echo "Each installs what it needs into .venv. Pass flags as in: make study ARGS=--quick"
 
 study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
@@ -63,7 +72,7 @@ words: .venv/has-core
 	for file in sim/locales/*.po; do $(BIN)/pybabel -q update -i .venv/messages.pot \
 		-o $$file -l $$(basename $$file .po) -N --ignore-pot-creation-date --ignore-obsolete -w 100; done
 
-# Rewrites the tables of settings in docs/ from their declarations.
+# Rewrites the generated parts of docs/ from docstrings and declarations.
 docs: .venv/has-core
 	$(BIN)/python docs/update_tables.py
 

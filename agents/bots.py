@@ -34,7 +34,14 @@ class Agent(Protocol):
     """
 
     def choose(self, view: View, legal: list[Action], rng: np.random.Generator) -> Action:
-        """Return one of `legal`. Draw any randomness from `rng`, so that games reproduce."""
+        """Return one of the `legal` actions, given the `view` of the seat to act.
+
+        Draw any randomness from `rng`, so that games can be played again.
+
+        Example:
+            game, rng = Game(), numpy.random.default_rng(0)
+            make_agent("greedy").choose(game.view(), game.legal_actions(), rng)
+        """
         ...
 
 

@@ -67,11 +67,12 @@ class BuiltIn:
 
 
 def make_agent(name: str) -> Agent:
-    """Return the `Agent` that `--agents` would name, such as "greedy" or "my_bot.py:MyBot".
+    """Return the `Agent` of that `name`, as in `--agents`, such as "greedy" or "bot.py:MyBot".
 
     Example:
-        agent, game = make_agent("ismcts:rollouts=50"), Game()
-        game.apply(agent.choose(game.view(), game.legal_actions(), numpy.random.default_rng(0)))
+        agent, game = make_agent("greedy"), Game()
+        rng = numpy.random.default_rng(0)
+        game.apply(agent.choose(game.view(), game.legal_actions(), rng))
     """
     with bots_not_run():
         spec = parse_agent(name)

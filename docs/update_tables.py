@@ -1,9 +1,11 @@
-"""Rewrite the docs' tables of settings from their declarations: `make docs`."""
+"""Rewrite the generated parts of the manual: `make docs`."""
 
 import inspect
 import re
 from collections.abc import Iterator
 from pathlib import Path
+
+import api_reference
 
 from agents.options import STYLES, IsmctsOptions, LearnedOptions, MonteCarloOptions, Weights
 from experiments.verdict.thresholds import Thresholds
@@ -69,6 +71,8 @@ def _game(changes: bool) -> Rows:
 
 
 def _table(name: str) -> str:
+    if name in api_reference.PAGES:
+        return api_reference.PAGES[name]()
     header, *rows = {
         "given": _rules(given=True),
         "assumed": _rules(given=False),

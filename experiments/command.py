@@ -1,9 +1,11 @@
 """What every public function that stands for a command does first."""
 
+import dataclasses
 import functools
 import inspect
+import textwrap
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from sim.errors import noted_warnings
 from sim.language import speaking
@@ -24,6 +26,20 @@ def command(function: Callable[P, T]) -> Callable[P, T]:
     return run
 
 
+def _with_arguments(docstring: str, options: Any) -> str:
+    """The docstring, with the meaning of each option before its example."""
+    lines = [
+        textwrap.fill(
+            f"{each.name}: {each.metadata['meaning']}",
+            width=96,
+            initial_indent=" " * 4,
+            subsequent_indent=" " * 8,
+        )
+        for each in dataclasses.fields(options)
+    ]
+    return docstring.replace("Example:", "\n".join(["Arguments:", *lines, "", "Example:"]))
+
+
 def takes(options: Callable[P, Options]) -> Callable[[Callable[[Options], T]], Callable[P, T]]:
     """Makes a command of a function of some `options`. Its parameters are then their fields."""
 
@@ -35,6 +51,7 @@ def takes(options: Callable[P, Options]) -> Callable[[Callable[[Options], T]], C
         returned = inspect.signature(function).return_annotation
         signature = inspect.signature(options).replace(return_annotation=returned)
         call.__signature__ = signature  # type: ignore[attr-defined]
+        call.__doc__ = _with_arguments(inspect.getdoc(function) or "", options)
         return command(call)
 
     return decorate

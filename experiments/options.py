@@ -29,41 +29,83 @@ class Flag(NamedTuple):
     typed: Any = str  # int, float, str or Path; bool for a switch; list[str] if it repeats
     name: str = ""  # by default, after its field
     is_argument: bool = False
+    in_python: str = ""  # what `help()` says of the keyword, if `help` would not do
 
 
 def option(flag: Flag, default: Any = None) -> Any:
     """With a `default` of MISSING, it is required."""
-    return field(default=default, metadata={"flag": flag})
+    meaning = flag.in_python or flag.help.replace(" Repeatable", " It may be a list")
+    return field(default=default, metadata={"flag": flag, "meaning": meaning})
+
+
+def keyword(meaning: str, default: Any = None) -> Any:
+    """An option that only Python has."""
+    return field(default=default, metadata={"meaning": meaning})
 
 
 _MANY = list[str]
+_PROGRESS = "Whether to show a progress bar."
 _LINEUP = (
     "A lineup, a,b,c,d; one name fills every seat. An agent is random, greedy, builder, spoiler, "
     "bluffer, novice, montecarlo, ismcts, learned or file.py:Class, then any :key=value options."
 )
 FOLDER = Flag("DIR", "A results folder.", Path, is_argument=True)
 GAMES = Flag("N", "Games for each variant and lineup.", int)
-RULES = Flag("FILE", "A rules file, or a results folder as DIR or DIR:VARIANT.", Path, "--rules")
-SET = Flag("KEY=VALUE", "One setting, over the file. Repeatable.", _MANY, "--set")
+RULES = Flag(
+    "FILE",
+    "A rules file, or a results folder as DIR or DIR:VARIANT.",
+    Path,
+    "--rules",
+    in_python="A `Rules`, a rules file, or a results folder as DIR or DIR:VARIANT.",
+)
+SET = Flag(
+    "KEY=VALUE",
+    "One setting, over the file. Repeatable.",
+    _MANY,
+    "--set",
+    in_python='Changes to the rules, as in `{"players": 5}`.',
+)
 RECORD = Flag("N", "Keep every action of the first N games, for replay (usually 20,000).", int)
 SEED = Flag("S", "The seed (default 0).", int)
 WORKERS = Flag("N", "Local processes (default: all cores).", int)
-SCHEDULER = Flag("ADDRESS", "Work on this Dask cluster instead.")
+SCHEDULER = Flag(
+    "ADDRESS",
+    "Work on this Dask cluster instead.",
+    in_python="The address of a Dask cluster to work on, or a `Client`.",
+)
 OUT = Flag("DIR", "Where results go (default: under results/). The same command resumes.", Path)
 THRESHOLD = Flag(
     "KEY=VALUE",
     "Where ok ends, as in seat_gap=8% or added_minutes=10. Repeatable.",
     _MANY,
     "--threshold",
+    in_python='The verdict\'s limits, as in `{"seat_gap": 0.08}`.',
 )
-LANG = Flag("en|fr", "The language (default: the system's).")
-PACES = Flag("seconds.KEY=VALUE", "One pace. Repeatable.", _MANY, "--set")
+LANG = Flag("en|fr", "The language, en or fr (default: the system's).")
+PACES = Flag(
+    "seconds.KEY=VALUE",
+    "One pace. Repeatable.",
+    _MANY,
+    "--set",
+    in_python='Paces, as in `{"seconds.card": 10}`.',
+)
 PLAYTESTS = Flag("FILE", "A CSV or .xlsx sheet of real games; fits the paces to them.", Path)
 TIMED = Flag("M,M,...", "The minutes of some real base games, in place of a sheet.")
 JUDGE = Flag("VARIANT", "The variant that the verdict is on (default: most options).")
-VALUES = Flag("KEY=V1,V2", "Values to try. --grid combines its keys. Repeatable.", _MANY)
+VALUES = Flag(
+    "KEY=V1,V2",
+    "Values to try. --grid combines its keys. Repeatable.",
+    _MANY,
+    in_python='Values to try, as in `{"supply": [9, 18]}`. A sweep tries one setting at a '
+    "time, and a grid tries every combination.",
+)
 MAX_ADDED_MINUTES = Flag("M", "The most that the options may add to a game.", float)
-FREE = Flag("KEY=LOW..HIGH", "A numeric setting to vary. Repeatable.", _MANY)
+FREE = Flag(
+    "KEY=LOW..HIGH",
+    "A numeric setting to vary. Repeatable.",
+    _MANY,
+    in_python='Numeric settings to vary, as in `{"ally_points": (0, 2)}`.',
+)
 PIN = Flag("DISTRICT", "Keep this vignette too; the Banks' always stays.", _MANY)
 
 
@@ -90,11 +132,16 @@ class StudyOptions:
     )
     rules: RulesLike = option(RULES)
     settings: Settings = option(SET)
-    variants: Varied | None = None
+    variants: Varied | None = keyword('Variants by name, as in `{"short": {"card_laps": 1}}`.')
     sweep: Varied | None = option(VALUES)
     grid: Varied | None = option(VALUES)
     precision: Numbers | None = option(
-        Flag("METRIC=HALF_WIDTH", "Size the run from a pilot, as in party_win_rate=0.005.", _MANY)
+        Flag(
+            "METRIC=HALF_WIDTH",
+            "Size the run from a pilot, as in party_win_rate=0.005.",
+            _MANY,
+            in_python='Play until these metrics are known so closely, as in `{"minutes": 0.1}`.',
+        )
     )
     max_games: int | None = option(Flag("N", "The cap for --precision.", int))
     record: int | None = option(RECORD)
@@ -102,7 +149,7 @@ class StudyOptions:
     workers: int | None = option(WORKERS)
     scheduler: Any = option(SCHEDULER)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
     playtests: PathLike | None = option(PLAYTESTS)
     timed: Sequence[float] = option(TIMED, ())
@@ -121,7 +168,7 @@ class RunOptions:
     workers: int | None = option(WORKERS)
     scheduler: Any = option(SCHEDULER)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
 
 
@@ -139,7 +186,7 @@ class ExtendOptions:
     settings: Settings = option(PACES)
     workers: int | None = option(WORKERS)
     scheduler: Any = option(SCHEDULER)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
     playtests: PathLike | None = option(PLAYTESTS)
     timed: Sequence[float] = option(TIMED, ())
@@ -191,7 +238,7 @@ class TournamentOptions:
     workers: int | None = option(WORKERS)
     scheduler: Any = option(SCHEDULER)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
 
 
@@ -217,7 +264,7 @@ class ExploitOptions:
     workers: int | None = option(WORKERS)
     scheduler: Any = option(SCHEDULER)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
 
 
@@ -272,7 +319,7 @@ class RebalanceOptions:
     seed: int | None = option(Flag("S", "The seed (default: the folder's, or 0).", int))
     workers: int | None = option(WORKERS)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
     playtests: PathLike | None = option(PLAYTESTS)
     timed: Sequence[float] = option(TIMED, ())
@@ -298,7 +345,7 @@ class TuneOptions:
     seed: int | None = option(SEED)
     workers: int | None = option(WORKERS)
     out: PathLike | None = option(OUT)
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)
     lang: str | None = option(LANG)
 
 
@@ -324,4 +371,4 @@ class TrainOptions:
     games: int | None = option(Flag("N", "Games to learn from (usually 50,000).", int))
     seed: int | None = option(SEED)
     workers: int | None = option(Flag("N", "Cores to use (default: all).", int))
-    progress: Shown = True
+    progress: Shown = keyword(_PROGRESS, True)

@@ -23,7 +23,16 @@ _decode = getattr(kinds.decode, "py_func", kinds.decode)
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """One decision, as in `Action("move", party="Elves", origin="Docks", to="Market")`."""
+    """One decision of one player.
+
+    Its `kind` is a word such as "move", "recruit", "card" or "pass". The other fields are None
+    unless that kind needs them. `party` is the militant's or the candidate's. A militant moves from
+    `origin`, and it goes or is recruited `to` a district. An assassination has a `district`.
+    `value` is a card's, and `rival` is a seat that a house rule's action names.
+
+    Example:
+        Action("move", party="Elves", origin="Docks", to="Market")
+    """
 
     kind: str
     party: str | None = None
@@ -46,7 +55,11 @@ class Action:
         return say(words).format(card=card, value=self.value, rival=self.rival, **names)
 
     def as_dict(self) -> dict[str, Any]:
-        """The fields that this kind has, under the names of `caid replay --json`."""
+        """Return the fields that apply, under the names of `caid replay --json`.
+
+        Example:
+            Action("card", party="Elves", value=2).as_dict()
+        """
         fields = {
             "kind": self.kind,
             "party": self.party,

@@ -42,7 +42,15 @@ def legal_codes(states: Array, packed: Array) -> NDArray[np.int32]:
 
 
 class Batch:
-    """Games `first` to `first + games - 1` of a seed. Each is dealt as `Game` deals it."""
+    """So many `games` under the same `rules`, which step together. It suits training a model.
+
+    They are the games of a `seed` from the number `first` on, and each is dealt as `Game` deals it.
+
+    Example:
+        batch = Batch(games=100)
+        while not batch.is_over.all():
+            batch.step(batch.legal_actions()[:, 0])
+    """
 
     def __init__(
         self, rules: Rules | None = None, *, games: int, seed: int = 0, first: int = 1
@@ -71,6 +79,7 @@ class Batch:
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
+        """For each game, whether it has ended."""
         return self._states["phase"] == layout.GAME_OVER
 
     @property
@@ -89,7 +98,11 @@ class Batch:
         return standings(self._states, self._packed)[1] * self.is_over[:, None]
 
     def legal_actions(self) -> NDArray[np.int32]:
-        """A read-only row of action codes for each game, padded with -1."""
+        """Return a read-only row of action codes for each game, padded with -1.
+
+        Example:
+            Batch(games=3).legal_actions()
+        """
         if self._legal is None:
             self._legal = legal_codes(self._states, self._packed)
             check_faults(self._states, self._first, self.rules)
@@ -97,10 +110,21 @@ class Batch:
         return self._legal
 
     def describe(self, code: int) -> Action:
+        """Return the `Action` that a `code` stands for.
+
+        Example:
+            batch = Batch(games=3)
+            batch.describe(batch.legal_actions()[0, 1])
+        """
         return self._codebook[code]
 
     def step(self, actions: ArrayLike) -> None:
-        """Apply one code to each unfinished game. If any is illegal, no game changes."""
+        """Apply `actions`, which has one code for each game. If any is illegal, no game changes.
+
+        Example:
+            batch = Batch(games=3)
+            batch.step(batch.legal_actions()[:, 0])
+        """
         codes = self._one_each(actions, "step", "codes")
         legal = (self.legal_actions() == codes[:, None]).any(axis=1) & (codes >= 0)
         if (wrong := np.flatnonzero(~legal & ~self.is_over)).size:
@@ -108,14 +132,24 @@ class Batch:
         self._apply(codes.astype(np.int32))
 
     def observations(self) -> NDArray[np.float32]:
-        """A row for each game, as the seat to act sees it; as seat 1 does where it is over."""
+        """Return a row of numbers for each game, as the seat to act sees it.
+
+        A game that is over is shown as seat 1 sees it.
+
+        Example:
+            Batch(games=3).observations().shape
+        """
         viewers = np.maximum(self.seats - 1, 0, dtype=np.int32)
         rows = np.empty((len(self), entries.encoding_sizes(self._packed)[0]), np.float32)
         entries.observe(self._states, self._packed, self._tallies, viewers, rows)
         return rows
 
     def action_masks(self) -> NDArray[np.int8]:
-        """A row for each game, with a 1 at the index of each legal action."""
+        """Return a row for each game, with a 1 at the index of each legal action.
+
+        Example:
+            Batch(games=3).action_masks().sum(axis=1)
+        """
         return self._masked().legal.copy()
 
     def _masked(self) -> Masks:
@@ -127,7 +161,12 @@ class Batch:
         return self._masks
 
     def step_indices(self, indices: ArrayLike) -> None:
-        """Play one index of each unfinished game's mask. If any is illegal, no game changes."""
+        """Play `indices`, one from each game's mask. If any is illegal, no game changes.
+
+        Example:
+            batch = Batch(games=3)
+            batch.step_indices(batch.action_masks().argmax(axis=1))
+        """
         indices = self._one_each(indices, "step_indices", "indices")
         legal, codes = self._masked()
         known = (indices >= 0) & (indices < legal.shape[1])

@@ -30,9 +30,13 @@ def vignette_label(party: str, opinion: int) -> str:
 
 @dataclass(frozen=True)
 class District:
-    """A district. `party` and `opinion` are its vignette; `x` and `y` only place it on maps.
+    """A district of the board, with its `name` and the names of its `neighbours`.
 
-    `points` multiplies what its Representative scores.
+    `party` and `opinion` are its vignette. `points` multiplies what its Representative scores.
+    `x` and `y` only place it on maps, and `row` is where a file had it.
+
+    Example:
+        District("Banks", neighbours=("Docks",), party="Elves", opinion=1)
     """
 
     name: str
@@ -53,7 +57,13 @@ class District:
 
 @dataclass(frozen=True, init=False)
 class Board:
-    """Checked districts, in board order. Naming a neighbour on either side joins both."""
+    """The city, made from its `districts` in board order. `source` is its file, if it had one.
+
+    To join two districts, it is enough for one of them to name the other.
+
+    Example:
+        Rules(board=Board([District("Banks", ("Docks",)), District("Docks")]))
+    """
 
     districts: tuple[District, ...]
     source: Path | None = field(default=None, compare=False, repr=False)
@@ -72,17 +82,26 @@ class Board:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The districts' names, in board order."""
         return tuple(district.name for district in self.districts)
 
     def district(self, name: str) -> District:
-        """The district of that name, in any letter case and with or without its accents."""
+        """Return the district of that `name`, in any letter case, with or without its accents.
+
+        Example:
+            Rules().board.district("banks").neighbours
+        """
         names = Names(self.names)
         if isinstance(name, str) and (found := names.find_in_any_language(name, DISTRICTS)):
             return self.districts[self.names.index(found)]
         raise InputError(unknown("district", name, self.names))
 
     def with_vignettes(self, vignettes: Mapping[str, tuple[str, int]]) -> "Board":
-        """The same map with only these vignettes, as in `{"Banks": ("Elves", 1)}`."""
+        """Return the same map with only these `vignettes`, each a party and a value.
+
+        Example:
+            Rules().board.with_vignettes({"Banks": ("Elves", 1)})
+        """
         placed = {self.district(name).name: vignette for name, vignette in vignettes.items()}
         districts = []
         for district in self.districts:

@@ -30,7 +30,14 @@ _NOTED: ContextVar[tuple[list[str], ...]] = ContextVar("noted_warnings", default
 
 
 class InputError(ValueError):
-    """A file, flag or argument is wrong. The message names it and the fix."""
+    """A file, a flag or an argument is wrong. The `message` names it, and says how to mend it.
+
+    Example:
+        try:
+            Rules(players=9)
+        except InputError as error:
+            print(error)
+    """
 
     def __init__(self, message: str, /, **values: Any) -> None:
         super().__init__(say(message, **values))
@@ -38,7 +45,13 @@ class InputError(ValueError):
 
 
 class InputWarning(UserWarning):
-    """Input was read, but a part of it was left out or is in doubt. The message names it."""
+    """Input was read, but a part of it was left out or is in doubt. The `message` names it.
+
+    Example:
+        import warnings
+
+        warnings.simplefilter("error", InputWarning)
+    """
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
@@ -60,7 +73,14 @@ def noted_warnings(apart: bool = False) -> Iterator[list[str]]:
 
 
 class IllegalActionError(ValueError):
-    """An action is not legal in this position. The game is left as it was."""
+    """An action is not legal in this position. The game is left as it was.
+
+    Example:
+        try:
+            Game().apply(Action("stop"))
+        except IllegalActionError as error:
+            print(error)
+    """
 
 
 class EngineError(RuntimeError):

@@ -9,7 +9,13 @@ from sim.language import ENGLISH, translations
 
 @dataclass(frozen=True)
 class Announcement:
-    """A round opens with these districts to vote; with none, if they are announced late."""
+    """The event that opens a `round`, in which the seat `starter` plays first.
+
+    `districts` are those that will vote. It is empty if the rules announce them late.
+
+    Example:
+        Game().events[0].districts
+    """
 
     round: int
     districts: tuple[str, ...]
@@ -18,14 +24,24 @@ class Announcement:
 
 @dataclass(frozen=True)
 class LateAnnouncement:
-    """Under `announce = "after_movement"`, the round's districts are turned up."""
+    """The event that turns up a round's `districts`, under `announce = "after_movement"`.
+
+    Example:
+        [each for each in game.events if isinstance(each, LateAnnouncement)]
+    """
 
     districts: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Draw:
-    """A seat draws these cards from the shared pile, in order. Another seat sees None for each."""
+    """The event of a `seat` drawing `cards` from the shared pile, in order.
+
+    Another seat sees None in place of each card.
+
+    Example:
+        [each for each in game.events if isinstance(each, Draw)]
+    """
 
     seat: int
     cards: tuple[int | None, ...]
@@ -33,7 +49,11 @@ class Draw:
 
 @dataclass(frozen=True)
 class Turn:
-    """A seat takes an action."""
+    """The event of a `seat` taking an `action`.
+
+    Example:
+        [each for each in game.events if isinstance(each, Turn)]
+    """
 
     seat: int
     action: Action
@@ -41,7 +61,13 @@ class Turn:
 
 @dataclass(frozen=True)
 class Candidate:
-    """One party's sum in an election: (cards + vignette) x militants."""
+    """How a `party` did in an election.
+
+    Its `score` is the total of its `cards` and its `vignette`, times its `militants` there.
+
+    Example:
+        print(Candidate("Elves", cards=3, vignette=1, militants=2, score=8))
+    """
 
     party: str
     cards: int
@@ -65,7 +91,15 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Election:
-    """An election is counted. `winner` is None if it was undecided."""
+    """The event of counting the election in a `district`, among its `candidates`.
+
+    `winner` is None if it was undecided. It is then `postponed`, unless the district stays vacant.
+    `too_low` says that no candidate scored enough to win. `decided_by` is "score", "militants",
+    "lot" or "house_rule".
+
+    Example:
+        [each for each in game.events if isinstance(each, Election)]
+    """
 
     district: str
     candidates: tuple[Candidate, ...]

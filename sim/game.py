@@ -48,7 +48,15 @@ def _decided_by(candidates: tuple[Candidate, ...], leaders: int, winner: int) ->
 
 
 class Game:
-    """Game `number` of a seed, as the referee sees it. Players get `view(seat)`."""
+    """One game under some `rules`, as a referee sees it. A player gets `view(seat)` instead.
+
+    The `seed` and the game's `number` fix the deal, which is the same as in a study.
+
+    Example:
+        game = Game(Rules(opinion=True), seed=0, number=7)
+        while not game.is_over:
+            game.apply(game.legal_actions()[0])
+    """
 
     def __init__(self, rules: Rules | None = None, *, seed: int = 0, number: int = 1) -> None:
         self.rules = checked_rules(rules)
@@ -85,6 +93,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self._now["phase"][0] == layout.GAME_OVER
 
     @property
@@ -106,6 +115,7 @@ class Game:
 
     @property
     def militants(self) -> dict[str, dict[str, int]]:
+        """For each district, how many militants each party has there."""
         return militants_of(self._state, self.rules)
 
     @property
@@ -133,16 +143,31 @@ class Game:
         return tuple(self._events)
 
     def legal_actions(self) -> list[Action]:
+        """Return the actions that the seat to act may take.
+
+        Example:
+            [str(action) for action in Game().legal_actions()]
+        """
         return list(self._listed()[2])
 
     def apply(self, action: Action) -> None:
-        """Take an action for the seat to act, then play on to the next decision."""
+        """Take an `action` for the seat to act, and then play on to the next decision.
+
+        An illegal action raises `IllegalActionError`, and changes nothing.
+
+        Example:
+            Game().apply(Action("pass"))
+        """
         if (code := self._code_of(action)) is None:
             raise self._illegal(action)
         self._apply_code(code)
 
     def view(self, seat: int | None = None) -> View:
-        """What a seat can see; by default the seat to act."""
+        """Return what a `seat` can see. By default that is the seat to act.
+
+        Example:
+            Game().view(2).hand
+        """
         if seat is not None or (seat := self.seat) is None:
             seat = whole_number("seat", seat, 1, self.rules.players)
         if len(self._told) < len(self._turns):
@@ -157,7 +182,11 @@ class Game:
         return View(self.rules, seat, seen.tobytes(), told[:decisions].tobytes(), tuple(events))
 
     def copy(self) -> "Game":
-        """An independent game in the same position."""
+        """Return an independent game in the same position.
+
+        Example:
+            trial = Game().copy()
+        """
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._state, twin._turns = copied(self._state), copied(self._turns)

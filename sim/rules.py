@@ -37,7 +37,14 @@ def is_of_the_card(key: str) -> bool:
 
 
 class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last come first
-    """One complete, checked set of rules, as in `Rules(opinion=True, board="my.csv")`."""
+    """One complete set of rules, which cannot be changed once it is made.
+
+    Each keyword is a setting, and can be read back as an attribute. `Rules.about()` describes them
+    all. A wrong one raises `InputError`.
+
+    Example:
+        rules = Rules(opinion=True, super_joker=True, effect={"move": {"cost": 1}})
+    """
 
     house: ClassVar[Combined] = Combined()  # each set of house rules has a subclass of its own
 
@@ -67,7 +74,9 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
         return (_made, (dict(self),)) if self.house_rules else super().__reduce_ex__(protocol)
 
     def replace(self, /, **changes: Any) -> "Rules":
-        """A checked copy with some settings changed. A house rule that goes takes its own along.
+        """Return a checked copy with some `changes` to its settings.
+
+        If a house rule is taken away, its settings go with it.
 
         Example:
             Rules().replace(players=3, opinion=True)
@@ -117,7 +126,7 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
 
     @property
     def effects(self) -> tuple[Effect, ...]:
-        """The printed ones, and those of any house rules."""
+        """The Super Joker's printed effects, and those of any house rules."""
         return self.house.effects
 
     @property
@@ -127,6 +136,7 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
 
     @property
     def counts(self) -> dict[str, int]:
+        """How many seats, parties and districts there are."""
         return {"seat": self.players, "party": len(self.parties), "district": len(self.board.names)}
 
     @property
@@ -136,6 +146,7 @@ class Rules(Dials, Ending, Elections, City, Options):  # the keys of the last co
 
     @property
     def without_house_rules(self) -> "Rules":
+        """The same rules, less the house rules and their settings."""
         return self.replace(house_rules=()) if self.house_rules else self
 
     @property

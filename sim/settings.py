@@ -83,14 +83,22 @@ class Settings(BaseModel):
     @classmethod
     @functools.cache
     def about(cls) -> dict[str, About]:
-        """Each setting's meaning, range and source."""
+        """Return each setting's meaning, its allowed values, and whether the rulebook gives it.
+
+        Example:
+            Rules.about()["supply"].meaning
+        """
         return {
             key: next(item for item in declared.metadata if isinstance(item, About))
             for key, declared in cls.model_fields.items()
         }
 
     def replace(self, /, **changes: Any) -> Self:
-        """A checked copy with some settings changed."""
+        """Return a checked copy with some `changes`.
+
+        Example:
+            Seconds().replace(card=10)
+        """
         return type(self)(**{**dict(self), **changes})
 
     @classmethod

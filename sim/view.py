@@ -22,7 +22,15 @@ IN_A_DISTRICT = ("election", "move", "super_move")  # the phases that have one
 
 
 class View:
-    """A snapshot of what `seat` knows. It holds no secret and no link to the game."""
+    """What one `seat` knows at one moment. It holds no secret, and does not follow the game.
+
+    `rules` are the game's. `history` has the events so far, in which a rival's face-down card has
+    no value until it is turned up. Get a view from `Game.view`, or as the argument of your bot.
+
+    Example:
+        view = Game().view()
+        view.main, view.hand, view.agenda
+    """
 
     def __init__(
         self, rules: Rules, seat: int, state: bytes, turns: bytes, history: tuple[Event, ...]
@@ -42,10 +50,12 @@ class View:
 
     @property
     def main(self) -> str:
+        """This seat's main party."""
         return self.rules.parties[row(self._state, "main")[self.seat - 1]]
 
     @property
     def ally(self) -> str:
+        """This seat's ally."""
         return self.rules.parties[row(self._state, "ally")[self.seat - 1]]
 
     @property
@@ -58,10 +68,12 @@ class View:
 
     @property
     def hand(self) -> tuple[int, ...]:
+        """The values of the ordinary cards that this seat holds, lowest first."""
         return self._cards(row(self._state["hands"], "copies")[self.seat - 1])
 
     @property
     def hand_sizes(self) -> dict[int, int]:
+        """How many ordinary cards each seat holds."""
         return self._by_seat(row(self._state["hands"], "count"))
 
     @property
@@ -71,6 +83,7 @@ class View:
 
     @property
     def discards(self) -> tuple[int, ...]:
+        """The values of the shared pile's discards."""
         return self._cards(row(self._state["pile"], "discards"))
 
     @property
@@ -80,6 +93,7 @@ class View:
 
     @property
     def round(self) -> int:
+        """The number of this round."""
         return field(self._state, "round_number")
 
     @property
@@ -94,6 +108,7 @@ class View:
 
     @property
     def to_act(self) -> int | None:
+        """The seat whose decision it is, or None once the game is over."""
         return None if self.phase == "over" else field(self._state, "seat") + 1
 
     @property
@@ -125,10 +140,12 @@ class View:
 
     @property
     def militants(self) -> dict[str, dict[str, int]]:
+        """For each district, how many militants each party has there."""
         return militants_of(self._state, self.rules)
 
     @property
     def reserves(self) -> dict[str, int]:
+        """How many militants each party has in its reserve."""
         return dict(zip(self.rules.parties, row(self._state, "reserve"), strict=False))
 
     @property
@@ -154,7 +171,7 @@ class View:
 
     @property
     def effects_played(self) -> dict[int, dict[str, int]]:
-        """The same, for each effect."""
+        """How many times each seat has played each effect in this game."""
         counts = row(self._state, "effects_played")
         return self._by_seat([dict(zip(self.rules.effect, each, strict=False)) for each in counts])
 

@@ -54,8 +54,7 @@ def _correct(s: Record, known: Record, r: Record, a: Record, pad: Record, unit: 
             continue
         if is_weighed:
             score += unit * gain_of(known, r, a, pad, action)
-        if score > best:
-            best, pad.net.anchor = score, kept
+        best = max(best, score)
         offers.action[kept], offers.score[kept] = action, score
         summands[kept, 0], summands[kept, 1] = summands[i, 0], summands[i, 1]
         kept += 1
@@ -121,6 +120,20 @@ def _offer_to_network(s: Record, r: Record, pad: Record, usual: float, number: i
                 offer_house_action(s, pad, leads.action[i], logit)
 
 
+@inlined
+def _set_anchor(pad: Record) -> float:
+    """New actions are set against the network's best offer that spends no card. Returns its logit.
+
+    Set against the card, they would be the second choice of every player who keeps it back.
+    """
+    offers, best = pad.offers, _NO_OFFER
+    pad.net.anchor = 0
+    for i in range(offers.count):
+        if offers.score[i] > best and not plays_super_joker(offers.action[i]):
+            best, pad.net.anchor = offers.score[i], i
+    return offers.score[pad.net.anchor] if offers.count else 0.0
+
+
 def score(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
     offers, leads, is_script = pad.offers, pad.house.leads, a.own_scorer == a.script
     known = shown = s
@@ -146,6 +159,8 @@ def score(s: Record, r: Record, a: Record, weights: Array, pad: Record) -> int:
     usual = offers.best if offers.count else 0.0
     for i in range(leads.count * is_script):
         offer(offers, leads.action[i], usual + leads.score[i])
-    for number in range(r.house.actions if leads.count and not is_script else 0):
-        _offer_to_network(s, r, pad, usual, number)
+    if leads.count and not is_script:
+        anchor = _set_anchor(pad)
+        for number in range(r.house.actions):
+            _offer_to_network(s, r, pad, anchor, number)
     return 0

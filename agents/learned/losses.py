@@ -9,7 +9,7 @@ import math
 from agents.learned import network
 from agents.learned.backward import clear_deltas
 from agents.learned.forward import cell
-from agents.learned.offering import PRICE_SCALE, price_cell, score_of_points
+from agents.learned.offering import HOUSE_SCALE, PRICE_SCALE, price_cell, score_of_points
 from agents.learned.policy import work_out_odds
 from agents.learned.reading import ALLY_ROLE, MAIN_ROLE, SCRIPTED
 from sim.kernels.bits import has
@@ -123,9 +123,10 @@ def policy_loss(
         delta += loss.entropy_bonus * odds[i] * (offers.score[i] + loss.count[kind] - mean)
         delta += loss.effect_barrier * odds[i] * (effects - is_effect / loss.chance[kind])
         delta += _DRIFT_PENALTY * odds[i] * drift
+        scale = HOUSE_SCALE if kind >= FIRST_HOUSE_KIND else 1.0
         if is_effect or abs(delta) > _NEGLIGIBLE * abs(advantage):
-            deltas[pad.net.summands[i, 0]] += weight * delta
-            deltas[pad.net.summands[i, 1]] += weight * delta
+            deltas[pad.net.summands[i, 0]] += scale * weight * delta
+            deltas[pad.net.summands[i, 1]] += scale * weight * delta
         if kind >= FIRST_HOUSE_KIND:  # its logit moves with that of the anchor
             deltas[pad.net.summands[pad.net.anchor, 0]] += weight * delta
             deltas[pad.net.summands[pad.net.anchor, 1]] += weight * delta

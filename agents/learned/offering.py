@@ -19,6 +19,8 @@ from sim.kernels.rounds import points_at_once
 # exponential of an output, which the second scales. It is therefore never negative.
 FIRST_PRICE, PRICE_SCALE = 12.0, 0.25
 _PRICE = MOVE  # its column. Neither of these outputs has a use for that kind's own.
+# A new action is learnt from nothing, at the low rate that suits what the network already knows.
+HOUSE_SCALE = 8.0
 # The house rules' actions have columns that no other uses, so those start at zero.
 _HOUSE_IN_VOTE, _HOUSE_IN_CITY = (5, 6, 7, 8, 12, 13, 14, 15), (3, 4, 5, 10, 12, 13, 14, 15)
 
@@ -46,7 +48,8 @@ def offer_house_action(s: Record, pad: Record, action: int, logit: float) -> Non
         aim = cell(network.TARGET_OUT, district, number)
     if offers.count < len(offers.action):
         net.summands[offers.count, 0], net.summands[offers.count, 1] = own, aim
-        offer(offers, action, logit + np.float64(net.cells[own]) + np.float64(net.cells[aim]))
+        learnt = np.float64(net.cells[own]) + np.float64(net.cells[aim])
+        offer(offers, action, logit + HOUSE_SCALE * learnt)
 
 
 @inlined

@@ -21,6 +21,7 @@ from experiments.results.choosing import Flags
 from experiments.results.kind import BRIEF
 from experiments.results.presentation import Presentation
 from experiments.stats.effects import Comparison, tabulate
+from experiments.stats.intervals import with_interval_named
 from experiments.stats.metrics import METRICS
 from experiments.stats.scan import Arm
 from experiments.storage.choices import Choices
@@ -121,7 +122,7 @@ def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
         if old.design.has(was, table) and new.design.has(variant, lineup)
     ]
     effects = tabulate([], comparisons, other.seconds, list(METRICS))[1]
-    return effects.frame().assign(folder=str(new.path))
+    return with_interval_named(effects.frame()).assign(folder=str(new.path))
 
 
 def _common_tables(readings: Sequence[Presentation]) -> list[str]:
@@ -221,9 +222,14 @@ def compare(
     lang: str | None = None,
     thresholds: ThresholdsLike = None,
 ) -> pd.DataFrame:
-    """How each later `folder` differs from the first, laid out as effects.csv.
+    """Return how the results folder `b`, and any `more`, differ from the folder `a`.
 
-    Variants and lineups are matched by name, and paired if they share their seed and deals. With
-    `out`, a report and versions.csv are written there too. `attrs["warnings"]` has its warnings.
+    The columns are those of `Results.effects`, and each row's `folder`. Variants and lineups are
+    matched by name. Their games are compared one by one if they share a seed and deals.
+    With `out`, a report in `lang` and with these `thresholds` is written there too.
+    `attrs["warnings"]` has its warnings.
+
+    Example:
+        compare("results/yesterday", "results/today").query("metric == 'minutes'")
     """
     return compared([a, b, *more], out, Flags(lang, thresholds)).effects

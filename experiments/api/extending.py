@@ -69,10 +69,13 @@ def _plan(folder: Folder, lineups: Sequence[Lineup], cells: Sequence[Cell], game
 
 @takes(ExtendOptions)
 def extend(options: ExtendOptions) -> Results:
-    """Bring one lineup or panel up to `games`, in some variants or all, and write the report.
+    """Add games to a results folder, write its report again, and return the `Results`.
 
-    It then plays all that a study of that size would. The rules come from the folder. The agents
-    are named again, since a folder runs no bot.
+    It brings one lineup or panel up to `games`, and then plays all that a study of that size would.
+    The rules come from the folder. You name the agents again, since a folder never runs a bot.
+
+    Example:
+        results = extend("results/quick", "greedy", 20_000)
     """
     folder = Folder.open(options.path)
     runner = Runner(options.workers, options.scheduler, options.progress)

@@ -9,10 +9,9 @@ from typing import Any
 
 from experiments.api.kinds import study_of
 from experiments.plan.model import Outline
-from experiments.reporting.content import Table
 from experiments.reporting.document import document
 from experiments.reporting.page import REPORT
-from experiments.reporting.terminal import print_table, show
+from experiments.reporting.terminal import show
 from experiments.storage import manifest, migration
 from experiments.storage.request import RulesRequest, unusual_settings
 from experiments.storage.store import Store
@@ -21,6 +20,9 @@ from experiments.verdict.topics import TOPICS
 from experiments.words.say import Words
 from sim.errors import InputError
 from sim.files.paths import user_path
+
+_NO_VERDICT = {"verdict": None, "judged": None, "provisional": False}
+_MOST_LINEUPS, _LONGEST_NAME = 3, 40
 
 
 def _folders(root: Path) -> Iterator[Path]:
@@ -40,18 +42,22 @@ def _changed(outline: Outline) -> list[str]:
     return RulesRequest(None, changed).words()[1::2]
 
 
-def _statuses(path: Path) -> dict[str, str] | None:
-    """Of each topic, as the folder's report last gave them."""
+def _verdict_of(path: Path) -> dict[str, Any]:
+    """What the folder's report last gave: each topic's status, and on which version."""
     try:
         lines = json.loads((path / "verdict.json").read_bytes())
-        return {line["topic"]: Status(line["status"]).value for line in lines}
+        return {
+            "verdict": {line["topic"]: Status(line["status"]).value for line in lines},
+            "judged": lines[0].get("variant"),
+            "provisional": bool(lines[0].get("provisional")),
+        }
     except (OSError, ValueError, LookupError, TypeError):
-        return None
+        return _NO_VERDICT
 
 
 def _contents(path: Path) -> dict[str, Any]:
     if not manifest.exists(path):
-        return {"kind": "study", "finished": False, "verdict": None}
+        return {"kind": "study", "finished": False} | _NO_VERDICT
     store = Store.open(path, verify=False)
     design, outline = store.design, store.design.outline
     finished = store.manifest.finished and not store.missing()
@@ -68,17 +74,38 @@ def _contents(path: Path) -> dict[str, Any]:
         "lineups": list(design.lineups),
         "games": sum(cell.stored for cell in (store.cells if is_a_search else store.own.values())),
         "finished": finished,
-        "verdict": _statuses(path) if has_verdict else None,
-    }
+    } | (_verdict_of(path) if has_verdict else _NO_VERDICT)
 
 
-def _verdict(say: Words, statuses: dict[str, str] | None) -> str:
-    if not statuses:
-        return ""
+def _verdict(say: Words, folder: dict[str, Any]) -> str:
+    if not (statuses := folder["verdict"]):
+        return say("No verdict.")
+    parts = []
     for status in (Status.PROBLEM, Status.UNCLEAR):
         if topics := [say(each.title) for each in TOPICS if statuses.get(each.name) == status]:
-            return say("{status}: {topics}", status=say(status), topics=", ".join(topics))
-    return say(Status.OK)
+            parts.append(say("{status}: {topics}", status=say(status), topics=", ".join(topics)))
+    found = " / ".join(parts) or say(Status.OK)
+    return say("Verdict on {version}: {found}", version=folder["judged"], found=found)
+
+
+def _shortened(names: list[str]) -> list[str]:
+    return [each if len(each) <= _LONGEST_NAME else f"{each[:_LONGEST_NAME]}..." for each in names]
+
+
+def _lines(say: Words, folder: dict[str, Any]) -> Iterator[str]:
+    """What stands under a folder's path."""
+    state = say("provisional") if folder["provisional"] else say("finished")
+    if not (folder["finished"] or folder["provisional"]):
+        state = say("unfinished")
+    games = [say("{n} games", n=say.whole(folder["games"]))] if "games" in folder else []
+    yield ", ".join([folder["kind"], state, *games, str(folder["date"])])
+    varied = folder.get("varied", []) if folder["kind"] == "study" else []
+    if rules := folder.get("changed", []) + varied:
+        yield say("Rules: {rules}", rules=", ".join(_shortened(rules)))
+    if lineups := _shortened(folder.get("lineups", [])):
+        more = ["..."] if lineups[_MOST_LINEUPS:] else []
+        yield say("Bots: {bots}", bots="; ".join(lineups[:_MOST_LINEUPS] + more))
+    yield _verdict(say, folder)
 
 
 class Listing:
@@ -100,29 +127,12 @@ class Listing:
         return document("list", path=self.root, warnings=self.warnings, folders=self.folders)
 
     def _print(self) -> None:
-        say, rows = Words(), []
-        for each in self.folders:
-            games = say.whole(each["games"]) if "games" in each else ""
-            games += "" if each["finished"] else f" ({say('unfinished')})"
-            rules = each.get("changed", []) + (
-                each.get("varied", []) if each["kind"] == "study" else []
-            )
-            bots, verdict = "; ".join(each.get("lineups", [])[:3]), _verdict(say, each["verdict"])
-            rows.append(
-                [
-                    str(each["path"]),
-                    each["kind"],
-                    ", ".join(rules),
-                    bots,
-                    games,
-                    verdict,
-                    str(each["date"]),
-                ]
-            )
-        header = [say("Folder"), "", say("Rules"), say("Bots"), say("Games played")]
-        if rows:
-            print_table(Table("", [*header, say("Verdict"), say("Date")], rows))
-        else:
+        say = Words()
+        for folder in self.folders:
+            show(str(folder["path"]), style="bold")
+            for line in _lines(say, folder):
+                show(line, "  ")
+        if not self.folders:
             show(say("There is no results folder under {path}.", path=str(self.root)))
         for warning in self.warnings:
             show(warning, "! ")

@@ -37,10 +37,10 @@ def _played(runner: Runner, plan: Plan, path: Path, kind: Study, choices: Choice
 
 @takes(RunOptions)
 def run(options: RunOptions) -> Results:
-    """Play one batch under one set of rules. The arguments are the flags of `caid run`.
+    """Play one batch of games under one set of rules, and return its `Results`.
 
-    `rules` is a `Rules` or a file's path, `settings` a dict that stands for `--set`, and
-    `scheduler` a Dask address or `Client`.
+    Example:
+        results = run(games=1000, agents="greedy", settings={"super_joker": True})
     """
     request = RulesRequest(options.rules, options.settings)
     runner = Runner(options.workers, options.scheduler, options.progress)
@@ -56,7 +56,11 @@ def run(options: RunOptions) -> Results:
 
 @takes(TournamentOptions)
 def tournament(options: TournamentOptions) -> Tournament:
-    """Rank any agents. `games` is for each table, and `rollouts` lists the budgets to chart."""
+    """Have some agents play each other, and return a `Tournament` that ranks them.
+
+    Example:
+        tournament("greedy,spoiler,random", games=400).standings
+    """
     request = RulesRequest(options.rules, options.settings)
     runner = Runner(options.workers, options.scheduler, options.progress)
     entrants = [parse_agent(name) for name in split_agents(options.agents)]

@@ -51,7 +51,13 @@ def load(
     thresholds: ThresholdsLike = None,
     judge: str | None = None,
 ) -> Results:
-    """Open a results folder, changing nothing in it. See `report` for the rest."""
+    """Open the results folder at `path`, and return its `Results`. Nothing in it is changed.
+
+    `lang`, `thresholds` and `judge` are as for `report`, but the folder does not remember them.
+
+    Example:
+        load("results/quick", thresholds={"seat_gap": 0.08}).verdict
+    """
     folder = Folder.open(path)
     choices = read_choices(folder.path, folder.design)
     choices = Flags(lang, thresholds, judge).over(choices, folder.design.outline)
@@ -76,14 +82,13 @@ def _search_report(store: Store, options: ReportOptions, out: Path) -> Rebalance
 
 @takes(ReportOptions)
 def report(options: ReportOptions) -> Results | Rebalanced | Tuned:
-    """Rebuild the analysis and the report, in the folder itself or in `out`.
+    """Write a folder's verdict and report again from its stored games, and return its `Results`.
 
-    The verdict is in `lang`, on the variant `judge`, with `thresholds` such as
-    `{"seat_gap": 0.08}`. Only the paces of `rules` and `settings` are used. They are fitted to
-    `playtests`, a sheet of real games, or to `timed`, the minutes of some real base games. The
-    folder remembers all these, unless the report goes elsewhere, until `forget` names them.
-    A large folder is summed on `workers` or a `scheduler` if either is given.
-    The folder of a `rebalance` or a `tune` gives what that function gave.
+    The folder remembers the language, limits, paces and playtests that you give, unless the report
+    goes elsewhere. The folder of a `rebalance` or a `tune` returns what that function did.
+
+    Example:
+        report("results/quick", lang="fr", timed=[55, 62, 48])
     """
     workers, scheduler = options.workers, options.scheduler
     runner = Runner(1 if workers is None and scheduler is None else workers, scheduler)
@@ -120,7 +125,14 @@ def _games(
 def replay(
     path: PathLike, game: int | str = 1, *, variant: str | None = None, lineup: str | None = None
 ) -> pd.DataFrame:
-    """The events of `caid replay --json`, for a recorded game or a range such as "1-300"."""
+    """Return a row for each event of a recorded `game`, or of a range such as "1-300".
+
+    `path` is the results folder. By default the `variant` is its baseline, and the `lineup` is its
+    main one. The columns are `game`, and the fields that `caid replay --json` prints.
+
+    Example:
+        replay("results/quick", "1-10", variant="both").query("event == 'election'")
+    """
     games = (each for each, _, _ in _games(path, game, variant, lineup))
     return pd.DataFrame(
         {"game": each.number} | event for each in games for event in json_events(each)
@@ -161,7 +173,14 @@ def watch(
     lineup: str | None = None,
     lang: str | None = None,
 ) -> Path:
-    """Write a page that steps through one deal, under two variants where the folder has them."""
+    """Write a page at `html` that steps through one recorded `game`, and return its path.
+
+    `path` is the results folder. The page, in `lang`, shows the same deal under one or two
+    `variants`, as one `lineup` played it.
+
+    Example:
+        watch("results/quick", 7, "game.html", variants=["base", "both"])
+    """
     folder, (first, last) = Folder.open(path), parse_games(game)
     variants = [variants] if isinstance(variants, str) else variants
     if first != last or len(variants) > 2:

@@ -216,13 +216,12 @@ def _played(options: StudyOptions, asked: _Asked, scripts_first: bool = False) -
 
 @takes(StudyOptions)
 def study(options: StudyOptions) -> Results:
-    """Compare variants and write the report. `name` is a shipped study's, or a study file's path.
+    """Compare variants of the rules, write the verdict and the report, and return the `Results`.
 
-    `variants`, `sweep` and `grid` are dicts like a study file's tables.
-    `agents` is a list of lineups, as in `["greedy", "ismcts,greedy,greedy,greedy"]`, and
-    `precision` maps metrics to half-widths. `quick` plays only the first games, for a
-    provisional verdict. Under changed rules `learned` practises first, for at most `adapt` games,
-    unless `agents` are named. See `run` and `report` for the rest.
+    Under changed rules `learned` practises first, unless you name the agents.
+
+    Example:
+        results = study(sweep={"card_laps": [1, 3]}, agents=["greedy"], games=1000)
     """
     return _played(options, _Asked(options))
 
@@ -244,10 +243,18 @@ def revised_study(options: StudyOptions) -> Results:
 
 @takes(StudyOptions)
 def dry_run(options: StudyOptions) -> pd.DataFrame:
-    """All that `study` may play with the same arguments. Nothing is stored, and no bot is run.
+    """Return all that `study` may play with the same arguments. It stores nothing and runs no bot.
 
-    A row has a cell's `games`, its estimated `core_seconds` and `megabytes`, and its `purpose`.
-    The rows whose purpose is `study` are exact. The others are the most that may be needed.
+    Columns:
+        variant, lineup: The rules and the players of these games.
+        games: How many. It is exact for the purpose `study`, and otherwise the most that is needed.
+        core_seconds: Their estimated time on one core.
+        megabytes: Their estimated size on disk.
+        purpose: `study` for the study's own games. The verdict's are `practice`, `companions`,
+            `checks`, `other_rules`, `cures` or `confirmation`.
+
+    Example:
+        dry_run("table-size").core_seconds.sum()
     """
     if options.precision:
         raise InputError("--dry-run plays no pilot, so it cannot size --precision. Give --games.")

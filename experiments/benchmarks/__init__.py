@@ -18,7 +18,19 @@ PEER_NOTE = (
 
 
 def bench(*, quick: bool = False, memory: bool = False) -> pd.DataFrame:
-    """The measures of `caid bench`. Rates are for one core unless they say otherwise."""
+    """Measure this machine's speed, and return a row for each measure.
+
+    `quick` leaves out whole commands, and `memory` adds their use of memory.
+
+    Columns:
+        measure: What was measured. A rate is for one core unless it says otherwise.
+        value, unit: The result.
+        ratio, against: How it compares with something else that was measured in the same run.
+        target: What we aim for, if anything.
+
+    Example:
+        bench(quick=True)
+    """
     warm(["greedy", "ismcts", "learned"])
     if not engine.HAS_PEER:
         tell("OpenSpiel is not installed, so there is no peer. Install the `bench` extra for it.")

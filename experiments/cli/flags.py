@@ -11,7 +11,6 @@ from typer import Argument, Option
 from experiments import options
 from experiments.options import Flag
 
-FAILING = {"problem": {"problem"}, "unclear": {"problem", "unclear"}}
 _FOR_PRINTING = ("as_json", "fail_on")
 
 Given = dict[str, Any]  # the keywords for a command's function
@@ -38,14 +37,6 @@ def _speak(lang: str | None) -> str | None:
         raise InputError(f"--lang: {unknown('language', lang, languages())}")
     speak(lang)
     return lang
-
-
-def _check_status(status: str | None) -> str | None:
-    from sim.errors import InputError, unknown
-
-    if status not in (None, *FAILING):
-        raise InputError(f"--fail-on: {unknown('status', status, FAILING)}")
-    return status
 
 
 def _for_typer(declared: Flag, name: str = "", default: Any = None) -> Any:
@@ -76,7 +67,9 @@ def of(declared: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Gives a command the flags of these options, which it gets, parsed, as its first argument."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        shared = [_parameter(each) for each in dataclasses.fields(declared) if each.metadata]
+        shared = [
+            _parameter(each) for each in dataclasses.fields(declared) if "flag" in each.metadata
+        ]
         _, *own = inspect.signature(command).parameters.values()
 
         def call(**values: Any) -> None:
@@ -97,9 +90,9 @@ RULES, SET, SEED = map(_for_typer, (options.RULES, options.SET, options.SEED))
 WORKERS, LANG, THRESHOLD = map(_for_typer, (options.WORKERS, options.LANG, options.THRESHOLD))
 JSON = switch("--json", "Print one JSON document instead of the summary.")
 FAIL_ON = flag(
-    "STATUS",
-    "Exit with 3 if a topic is a problem, or, with unclear, is anything but ok.",
-    callback=_check_status,
+    "STATUS[:TOPIC]",
+    "Exit with 3 if a topic is a problem, or, with unclear, is anything but ok. problem:seats "
+    "looks at one topic, and --judge at one version. Repeatable.",
 )
 
 

@@ -3,12 +3,10 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import typer
-
-from experiments.cli.flags import FAILING
+from experiments.cli.gates import Gate, enforce
 
 
 @contextlib.contextmanager
@@ -28,12 +26,19 @@ def stdout_kept_for(as_json: bool) -> Iterator[None]:
         os.close(kept)
 
 
-def print_result(make: Callable[[], Any], as_json: bool, fail_on: str | None = None) -> None:
+def print_result(
+    make: Callable[[], Any],
+    as_json: bool,
+    fail_on: Sequence[str] | None = None,
+    judged_only: bool = False,
+) -> None:
+    gates = [Gate.parse(each) for each in fail_on or ()]  # before any game is played
     with stdout_kept_for(as_json):
         result = make()
     if as_json:
         print(result._json())
     else:
         result._print()
-    if fail_on and FAILING[fail_on] & result._statuses():
-        raise typer.Exit(3)
+    if gates:
+        rows = result._statuses(judged_only).reindex(columns=["variant", "topic", "status"])
+        enforce(gates, rows.itertuples(index=False))

@@ -14,12 +14,12 @@ from experiments.console import plain
 def study(
     given: Given,
     dry_run: bool = switch("--dry-run", "Show the games, time and disk; store nothing."),
-    fail_on: str | None = flags.FAIL_ON,
+    fail_on: list[str] | None = flags.FAIL_ON,
     as_json: bool = flags.JSON,
 ) -> None:
     """Compare variants of the rules, and write a verdict and a report."""
     if not dry_run:
-        print_result(lambda: experiments.study(**given), as_json, fail_on)
+        print_result(lambda: experiments.study(**given), as_json, fail_on, "judge" in given)
         return
     from experiments.reporting.forecast import print_forecast
     from experiments.running.runner import Runner

@@ -11,13 +11,15 @@ from experiments.console import plain
 
 
 @flags.of(options.ReportOptions)
-def report(given: Given, fail_on: str | None = flags.FAIL_ON, as_json: bool = flags.JSON) -> None:
+def report(
+    given: Given, fail_on: list[str] | None = flags.FAIL_ON, as_json: bool = flags.JSON
+) -> None:
     """Rebuild the verdict and the report from stored games."""
     from experiments.running.local import available_cores
 
     if "scheduler" not in given:
         given.setdefault("workers", available_cores())
-    print_result(lambda: experiments.report(**given), as_json, fail_on)
+    print_result(lambda: experiments.report(**given), as_json, fail_on, "judge" in given)
 
 
 def replay(

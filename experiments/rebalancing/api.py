@@ -43,7 +43,27 @@ _MOST_CHANGES, _LAYOUTS = 6, 16
 
 @dataclass(frozen=True)
 class Rebalanced(report.Reported):
-    """The versions on offer by their numbers, the one to playtest first, and the fresh figures."""
+    """What `rebalance` returns.
+
+    `versions` has the rules of each version on offer, by its number. `recommended` is the number to
+    playtest first, or None. `path` is the folder, and `warnings` are the report's. `confirmation`
+    is a DataFrame with a row for each version, lineup and figure.
+
+    Columns:
+        version: Its number. The starting rules are 0.
+        lineup: Who played it.
+        figure: The key of a limit, such as `turn_gap`.
+        value: That figure, from games that the search never saw.
+        low, high: The 95% interval of `value`.
+        threshold: The limit.
+        status: `ok`, `problem` or `unclear`.
+        outcome: What the version does to the figure, such as `cured`, `hollow` or `worse`.
+        games: The games behind it.
+
+    Example:
+        found = rebalance()
+        found.versions.get(found.recommended)
+    """
 
     versions: dict[int, Rules] = field(repr=False)
     recommended: int | None
@@ -153,10 +173,12 @@ def _request(options: RebalanceOptions, asked: RulesRequest, folder: Folder | No
 
 @takes(RebalanceOptions)
 def rebalance(options: RebalanceOptions) -> Rebalanced:
-    """Search for the smallest changes that cure the verdict's problems, and confirm up to three.
+    """Search for the smallest changes that cure the verdict's problems, and return a `Rebalanced`.
 
-    `path` is a results folder whose rules, table, settings and games to start from. The other
-    arguments are the flags of `caid rebalance`. The same call again resumes.
+    Up to three versions are confirmed on fresh games. The same call again resumes.
+
+    Example:
+        found = rebalance(max_added_minutes=10, keep=["turn_order"])
     """
     if options.path is not None and options.rules is not None:
         raise InputError("name a results folder or --rules, not both.")

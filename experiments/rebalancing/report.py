@@ -72,9 +72,9 @@ class Reported:
     def _print(self) -> None:
         print(self._text, end="")
 
-    def _statuses(self) -> set[str]:
-        """Those that `--fail-on` looks at."""
-        return set(self._parts["versions"]["status"])
+    def _statuses(self, judged_only: bool) -> pd.DataFrame:
+        """The rows that `--fail-on` looks at. A search judges all its versions."""
+        return self._parts["versions"]
 
     def _repr_html_(self) -> str:
         return self._html

@@ -43,7 +43,14 @@ AIMS = ("party_gap", "seat_gap", "turn_gap", "added_minutes")
 
 @dataclass(frozen=True)
 class Tuned(report.Reported):
-    """The design, the folder that holds its files, and the confirming figures."""
+    """What `tune` returns.
+
+    `rules` are the best that it found. `path` is the folder that holds their files, and `warnings`
+    are the report's. `confirmation` is laid out as that of `Rebalanced`.
+
+    Example:
+        tune().rules.board.vignettes
+    """
 
     rules: Rules = field(repr=False)
 
@@ -111,10 +118,12 @@ def tuned(store: Store, choices: Choices, out: Path) -> Tuned:
 
 @takes(TuneOptions)
 def tune(options: TuneOptions) -> Tuned:
-    """Rearrange the vignettes, and vary the `free` settings, for the smallest `aim`.
+    """Rearrange the vignettes to make one figure smallest, and return a `Tuned`.
 
-    Writes board.csv, board.xlsx, rules.toml and report.html. The arguments are the flags of
-    `caid tune`. The same call again resumes.
+    It writes board.csv, board.xlsx, rules.toml and report.html. The same call again resumes.
+
+    Example:
+        tuned = tune(aim="party_gap", pin=["Docks"])
     """
     if options.aim not in AIMS:
         raise InputError(f"--aim: {unknown('aim', options.aim, AIMS)}")

@@ -84,9 +84,11 @@ def plot(chart: Chart, axes: Any = None) -> Any:
     import_matplotlib()
     from matplotlib import pyplot
 
+    # A notebook's first figure turns on the showing of figures, which the context would undo.
+    figure = pyplot.figure() if axes is None else None
     with pyplot.rc_context(_PLAIN_TEXT):
-        if axes is None:
-            axes = fill(pyplot.figure(), chart)
+        if figure:
+            axes = fill(figure, chart)
         elif any((drawn := chart.draw(axes)).names):
             axes.legend(drawn.handles, drawn.names)
         axes.set_title(wrapped(chart.caption, 46), fontsize="medium")

@@ -20,7 +20,7 @@ from sim import InputError, Rules
 from sim.actions import codebook
 from sim.batch import dealt
 from sim.errors import unknown
-from sim.kernels.layout import ELECTION, Array
+from sim.kernels.layout import CARRYING, ELECTION, Array
 from sim.language import say
 from sim.packing import pack
 from sim.rules import Seconds
@@ -28,6 +28,7 @@ from sim.rules import Seconds
 Games = int | str | None  # 7, "1-300", or all
 _NAMED = ("kind", "party", "from", "to", "district")
 _ACTION = dict.fromkeys(_NAMED, "category") | {"value": "Int64"}
+_PHASES = ("movement", "election")
 _ROUNDS = 1 << 8  # more than any game has
 
 
@@ -117,6 +118,17 @@ def _positions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFram
         yield _cities(folder.design.rules(cell), trace.first, trace.ends)
 
 
+def _placed(actions: pd.DataFrame, rules: Rules, before: dict[str, Array]) -> pd.DataFrame:
+    """With each one's district. A card or a carry names none, since the position already does."""
+    districts = pd.CategoricalDtype(rules.board.names)
+    actions = actions.astype(dict.fromkeys(("from", "to", "district"), districts))
+    current = pd.Series(np.array(rules.board.names)[before["district"]], dtype=districts)
+    origin = actions["from"].fillna(current.where(before["phase"] == CARRYING))
+    district = actions["district"].fillna(current.where(before["phase"] == ELECTION))
+    district = district.fillna(origin).fillna(actions["to"])
+    return actions.assign(**{"from": origin, "district": district})
+
+
 def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     rules = folder.design.rules(cell)
     for trace in _traces(folder, cell, games):
@@ -126,21 +138,26 @@ def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]
         described = [each.as_dict() for each in codebook(rules).actions(codes)]
         has_rival = any("rival" in each.fields for each in rules.house.actions)
         columns = _ACTION | ({"rival": "Int64"} if has_rival else {})
-        table = pd.DataFrame(described, columns=list(columns)).astype(columns).take(which)
+        table = pd.DataFrame(described, columns=list(columns)).astype(columns)
+        table = table.take(which).reset_index(drop=True)
 
         last = trace.first + len(trace.codes) - 1
         block = Block.of(folder, cell, trace.first, last, folder.design.seconds)
         counts = block.election_game * _ROUNDS + block.elections("round")
         earlier = np.searchsorted(counts, game * _ROUNDS + before["round_number"])
         election = earlier - np.searchsorted(counts, game * _ROUNDS) + before["agenda_done"] + 1
-        is_a_vote = (before["phase"] == ELECTION) & (table["kind"] != "pass").to_numpy()
-        yield table.reset_index(drop=True).assign(
+        is_a_vote = before["phase"] == ELECTION
+        table = _placed(table, rules, before)
+        yield table.assign(
             game=trace.first + game,
             number=number + 1,
             round=before["round_number"],
             seat=before["seat"] + 1,
             election=pd.arrays.IntegerArray(election, ~is_a_vote),
-        )[["game", "number", "round", "seat", *columns, "election"]]
+            phase=pd.Categorical.from_codes(is_a_vote.astype(np.int8), _PHASES),
+            starter=before["starter"] + 1,
+            forced=before["is_forced"].astype(bool),
+        )[["game", "number", "round", "seat", *columns, "election", "phase", "starter", "forced"]]
 
 
 _WORKED_OUT = {

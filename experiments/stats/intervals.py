@@ -16,6 +16,11 @@ LEVEL_COLUMNS, EFFECT_COLUMNS = list(Level._fields), list(Effect._fields)
 _FAMILY = ["lineup", "metric"]  # rows that are adjusted together
 
 
+def with_interval_named(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row of effects has two figures, and a reader could take the interval for either's."""
+    return rows.assign(interval_of="difference" if "difference" in rows else "value")
+
+
 def _are_gaps(table: pd.DataFrame) -> pd.Series:
     return table["metric"].isin([name for name, metric in METRICS.items() if metric.is_gap])
 

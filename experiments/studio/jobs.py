@@ -24,7 +24,8 @@ from experiments.verdict.advice import Extension
 from sim import InputError
 from sim.errors import EngineError
 from sim.house.files import CONSENT
-from sim.language import say, speaking
+from sim.language import speaking
+from sim.messages import later
 
 
 class Job(BaseModel):
@@ -109,7 +110,7 @@ def main(study_file: Path) -> None:
         except (InputError, RunError, BotError, EngineError) as error:
             write_status(study_file, Status(text=str(error), failed=True))
         else:
-            write_status(study_file, Status(text=say("Done.")))
+            write_status(study_file, Status(text=later("Done.")))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from experiments.studio.versions import Versions
 from sim import InputError
 from sim.house.files import CONSENT
 from sim.language import say, speaking
+from sim.messages import later
 
 _LOOK_SECONDS = 0.5
 
@@ -51,6 +52,10 @@ class Runs:
             is_playing, status = self._is_playing, self._stored
         if status.running and not is_playing:
             return Status(text=say("The run broke off. The terminal may say why."), failed=True)
+        if status.text and not (
+            status.running or status.failed
+        ):  # it outlasts a change of language
+            return Status(text=say(status.text))
         return status
 
     def resume(self, language: str) -> None:
@@ -98,7 +103,7 @@ class Runs:
     def stop(self) -> None:
         with self._lock:
             self._end()
-            write_status(self._file, Status(text=say("Stopped. Finished games are kept.")))
+            write_status(self._file, Status(text=later("Stopped. Finished games are kept.")))
 
     def close(self) -> None:
         with self._lock:

@@ -19,16 +19,36 @@ from sim.messages import later
 
 
 class Tournament(Results):
-    """Results, with the tables of `caid tournament`."""
+    """What `tournament` returns. It has all that `Results` has, and the members below.
+
+    Example:
+        tournament("greedy,spoiler,random").head_to_head
+    """
 
     @property
     def standings(self) -> pd.DataFrame:
-        """Each agent's `win_share` at mixed tables, its interval and its time per decision."""
+        """A row for each agent, over the evenly mixed tables at which it sat.
+
+        Columns:
+            agent: Its name.
+            win_share: Its share of the wins.
+            low, high: The 95% interval of `win_share`.
+            games: The deals behind it.
+            seconds_per_decision: The time that it takes, on this machine.
+        """
         return pd.DataFrame(standings(self._reading.analysis))
 
     @property
     def head_to_head(self) -> pd.DataFrame:
-        """The `win_share` of one `agent` at a table of `opponent`s."""
+        """A row for each agent, alone at a table of each other one.
+
+        Columns:
+            agent: The one who sat alone.
+            opponent: The one who filled the other seats.
+            win_share: The lone agent's share of the wins.
+            low, high: The 95% interval of `win_share`.
+            games: The games that they played.
+        """
         analysis = self._reading.analysis
         agents = details_of(analysis.outline).agents
         rows = [

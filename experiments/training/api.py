@@ -38,10 +38,22 @@ GAMES = 50_000  # fewer where games are longer than the default's
 
 @dataclass(frozen=True)
 class Trained:
-    """Weights that `train` wrote."""
+    """What `train` returns.
+
+    `path` is the weights file. `curve` is a DataFrame of how the network did as it learnt, alone at
+    a table of the agent `yardstick`. A fair share of the wins there is `par`.
+
+    Columns:
+        trained_games: The games that it had learnt from by then.
+        win: Its share of the wins.
+        low, high: The 95% interval of `win`.
+        games: The games that it played.
+
+    Example:
+        study(agents=[train(out="mine.weights").agent])
+    """
 
     path: Path
-    # Its `win` alone at a table of `yardstick`, with `low` and `high`, after `trained_games`.
     curve: pd.DataFrame = field(repr=False)
     yardstick: str
     par: float
@@ -49,7 +61,7 @@ class Trained:
 
     @property
     def agent(self) -> str:
-        """Its name in a lineup."""
+        """The name that seats these weights in a lineup."""
         return f"learned:weights={quoted(str(self.path))}"
 
     def _json(self) -> str:
@@ -93,7 +105,11 @@ def trained(course: Course, path: Path, runner: Runner, request: RulesRequest) -
 
 @takes(TrainOptions)
 def train(options: TrainOptions) -> Trained:
-    """Train `learned` on these rules, as `caid train` does. The same call again resumes."""
+    """Train `learned` on some rules, and return a `Trained`. The same call again resumes.
+
+    Example:
+        trained = train("my_rules.toml", out="mine.weights", games=20_000)
+    """
     request = RulesRequest(options.rules, options.settings)
     runner = Runner(options.workers, progress=options.progress)
     resolved, path, games = request.resolved(), user_path(options.out), options.games

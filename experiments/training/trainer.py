@@ -40,6 +40,8 @@ _IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of the
 # The peak learning rates. At the first, a short practice wanders off to other habits and plays no
 # better. Over any rules, the last would be too slow to learn the many that are seldom met.
 _RATE_FROM_NOTHING, _RATE_OVER_ANY_RULES, _RATE_OF_PRACTICE = 0.005, 0.0025, 0.00125
+# A low lambda trusts the critic, which cannot foresee that a house rule's action pays off later.
+_LAMBDA, _LAMBDA_OF_HOUSE_RULES = 0.85, 0.98
 _WARM_UP, _COOLING = 10, 0.7  # a number of steps at the start, and a share of them at the end
 
 
@@ -134,7 +136,7 @@ def _schedule(course: Course, step: int) -> tuple[float, Record]:
     left, is_new = 1.0 - step / course.steps, course.start.weights is None
     loss = new_loss(
         imitating=step < course.imitated_steps,
-        gae_lambda=0.85,
+        gae_lambda=_LAMBDA_OF_HOUSE_RULES if course.rules.house.actions else _LAMBDA,
         entropy_bonus=0.0002 + 0.001 * left**2 * is_new,  # more would outweigh the small decisions
         effect_barrier=0.0002,
     )

@@ -192,4 +192,5 @@ class Elections(Settings):
 
     @property
     def card_values(self) -> list[int]:
+        """The different values that an ordinary card can have, lowest first."""
         return sorted(set(self.cards))

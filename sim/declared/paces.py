@@ -11,7 +11,11 @@ def _pace(default: float, meaning: str) -> Any:
 
 
 class Seconds(Settings):
-    """The assumed paces that turn a game's counts into estimated minutes."""
+    """The paces that turn a game's counts into estimated minutes. Each keyword is one pace.
+
+    Example:
+        Rules(seconds=Seconds(card=10, count=45))
+    """
 
     setup: float = _pace(300.0, lazily("Seconds for each game"))
     round: float = _pace(30.0, lazily("Seconds for each round"))

@@ -21,7 +21,13 @@ DEFAULT_BOARD_FILE = Path(__file__).parent.with_name("default_board.csv")
 
 
 def load_board(path: str | os.PathLike[str]) -> Board:
-    """Read a board from a CSV or .xlsx file. What is left out is named in an `InputWarning`."""
+    """Return the `Board` in a CSV or .xlsx file at `path`.
+
+    Anything that is left out is named in an `InputWarning`.
+
+    Example:
+        board = load_board("docs/examples/ring.csv")
+    """
     path = user_path(path)
     sheet, row, remarks = find_table(path, BOARD)
     table = BoardTable(sheet, row)
@@ -38,9 +44,12 @@ def default_board() -> Board:
 
 
 def save_board(board: Board, path: str | os.PathLike[str]) -> None:
-    """Write a board as CSV, or as a workbook if the name ends in .xlsx.
+    """Write a `board` to `path` as CSV, or as a workbook if the name ends in .xlsx.
 
     A file with other contents is never overwritten.
+
+    Example:
+        save_board(Rules().board, "my_board.xlsx")
     """
     path = user_path(path)
     write_new({path: board_bytes(board, path)})

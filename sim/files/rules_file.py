@@ -27,7 +27,13 @@ _QUOTED = re.compile("[\"'\u2018\u201c\u00ab](.*)[\"'\u2019\u201d\u00bb]", re.DO
 
 
 def load_rules(path: str | os.PathLike[str] | None = None, /, **settings: Any) -> Rules:
-    """The default rules, under those of a TOML file, under the keyword settings."""
+    """Return the `Rules` in the TOML file at `path`, changed by any keyword `settings`.
+
+    Whatever neither of them gives keeps its default.
+
+    Example:
+        rules = load_rules("my_rules.toml", players=5)
+    """
     from_file = read_settings(user_path(path)) if path is not None else {}
     return resolve([(str(path), from_file), ("", settings)])
 

@@ -46,9 +46,13 @@ class HouseRule:
     def setting(
         self, name: str, says: str, default: int = 0, low: int = 0, high: int = 99, zero: str = ""
     ) -> None:
-        """Declare a whole number from `low` to `high`, or a switch if `default` is True or False.
+        """Declare a setting called `name`: a whole number from `low` to `high`.
 
-        `says` is its sentence, with `{value}` for the number. `zero` is the one for 0 or False.
+        It is a switch instead if its `default` is True or False. `says` is its sentence, with
+        `{value}` for the number. `zero` is its sentence for 0 or False.
+
+        Example:
+            rule.setting("toll", "A move costs {value} gold.", zero="Moves are free.")
         """
         new = Setting(name=name, says=says, default=default, low=low, high=high, zero=zero)
         self._add("settings", new)
@@ -61,11 +65,14 @@ class HouseRule:
         names: str | None = None,
         signed: bool = False,
     ) -> None:
-        """Declare a whole number that starts at 0, or one `per` "seat", "party" or "district".
+        """Declare a whole number called `name`, which starts at 0 in each game.
 
-        `per` may be a pair of those. A `secret` is seen only by its seat, or by nobody if it has
-        none. If the number `names` a seat, a party or a district, say which. It may be negative
-        only if it is `signed`.
+        There is one for the game, or one `per` "seat", "party" or "district", or per pair of those.
+        A `secret` is seen only by its seat, or by nobody if it has none. If the number `names` a
+        seat, a party or a district, say which. It may be negative only if it is `signed`.
+
+        Example:
+            rule.state("gold", per="seat")
         """
         things = (per,) if isinstance(per, str) else per
         values = {"per": things, "secret": secret, "names": names, "signed": signed}
@@ -81,12 +88,16 @@ class HouseRule:
         takes_turn: bool = True,
         needs: str | None = None,
     ) -> None:
-        """Declare an action for a "movement" turn or an "election". Give it an `after` hook.
+        """Declare an action called `name`, whose `phase` is "movement" or "election".
 
-        `says` is how a replay tells it, and its braces are what the player chooses: `{party}`, one
-        of `{district}` and `{to}`, and one of `{origin}`, `{rival}` and `{value}`. `text` is its
-        rule. It takes `seconds` more than an ordinary turn. If it `needs` a setting, it is left
-        out while that is 0.
+        Give it an `after` hook, which says what it does. `says` is how a replay tells it, and its
+        braces are what the player chooses: `{party}`, one of `{district}` and `{to}`, and one of
+        `{origin}`, `{rival}` and `{value}`. `text` is its rule. It takes `seconds`
+        more than an ordinary turn. Unless it `takes_turn`, the player then acts again. If it
+        `needs` a setting, it is left out of the game while that setting is 0.
+
+        Example:
+            rule.action("rob", "rob seat {rival}", "Take 1 gold from a rival.")
         """
         values = {"says": says, "text": text, "phase": phase, "seconds": seconds, "needs": needs}
         values |= {"name": name, "takes_turn": takes_turn, "is_effect": False}
@@ -95,7 +106,13 @@ class HouseRule:
     def effect(
         self, name: str, says: str, text: str, phase: str = "movement", seconds: float = 10
     ) -> None:
-        """Declare an action that spends the Super Joker, as one more of its effects."""
+        """Declare one more effect of the Super Joker: an action that spends the card.
+
+        `name`, `says`, `text`, `phase` and `seconds` are as for `action`.
+
+        Example:
+            rule.effect("riot", "start a riot in {district}", "Its militants all go home.")
+        """
         values = {"says": says, "text": text, "phase": phase, "seconds": seconds, "needs": None}
         values |= {"name": name, "takes_turn": True, "is_effect": True}
         self._add("actions", NewAction.model_validate(values))

@@ -60,13 +60,12 @@ def _read(path: Path) -> str:
 
 
 def trust_house_rule(path: str | os.PathLike[str]) -> None:
-    """Agree to run this house rule, wherever a file or a folder names one with the same contents.
+    """Agree to run the house rule at `path`, wherever a file or a folder names the same contents.
 
-    It lasts until Python exits, and follows your edits to the file.
+    That lasts until Python exits, and follows your edits to the file.
 
     Example:
-        trust_house_rule("gold.py")
-        rules = load_rules("with_gold.toml")
+        trust_house_rule("docs/examples/house_rules/gold.py")
     """
     _read(path := user_path(path).absolute())
     CONSENT.named.setdefault(path, False)

@@ -1,21 +1,17 @@
 """Every agent plays house rules that it was not written for."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from helpers import BOTH, lower_bound
 from house_rules import ALL, RICH, SECRETS, written
 
+import experiments
 from agents import make_agent
-from agents.learned.learner import Learner, new_loss
-from agents.learned.weights_file import shipped
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
-from agents.runtime.weights import WeightArray
 from agents.selfplay.table import GameError, play
 from agents.spec import parse_agent
-from sim import Game
+from sim import Game, Rules
 from sim.kernels.kinds import RECRUIT
 
 pytestmark = pytest.mark.slow
@@ -108,7 +104,7 @@ def test_practice_learns_an_action_whose_worth_no_script_can_see():
     text = """
     rule.state("shares", per="seat")
     rule.state("paid", per="seat")
-    rule.action("invest", "invest", "It pays 2 points as the next round begins.")
+    rule.action("invest", "invest", "It pays 1 point as the next round begins.")
 
     @rule.after("invest")
     def invest(game, action):
@@ -117,23 +113,19 @@ def test_practice_learns_an_action_whose_worth_no_script_can_see():
     @rule.round_start
     def pay(game):
         for seat in game.seats:
-            game.paid[seat] = 2 * game.shares[seat]
+            game.paid[seat] = game.shares[seat]
 
     @rule.points
     def dividends(game, seat):
         return game.paid[seat]
     """
-    rules = BOTH.replace(house_rules=[written(text)], max_rounds=2, card_laps=1, super_joker=False)
-    agent, values, rates = parse_agent("learned"), shipped().values.copy(), []
-    for step in range(12):
-        table = (agent,) * 4
-        games = play(rules, table, 0, 1 + 150 * step, 150, record=True)
-        rates.append(games.house["actions"][:, 0].mean())
-        loss = new_loss(gae_lambda=0.95, entropy_bonus=0.003)
-        gradient = Learner(agent).gradient(rules, table, games, 0, 1 + 150 * step, loss)
-        values -= 0.02 * np.sign(gradient) * (shipped().values == 0)
-        agent = replace(agent, weights=WeightArray.of(values))
-    assert rates[0] < 1 and rates[-1] > 4
+    rules = Rules(house_rules=[written(text)], max_rounds=3)
+    trained = experiments.train(rules, out="w.weights", games=2400, workers=1, progress=False)
+    before, after = (
+        play(rules, (parse_agent(name),) * 4, 0, 1, 50).house["actions"][:, 0].mean()
+        for name in ("learned", trained.agent)
+    )
+    assert before < 1 and after > 10
 
 
 def test_a_game_that_a_rule_breaks_is_named_with_its_round():

@@ -1,6 +1,7 @@
 """Sweeps, tables, estimates and plots from Python."""
 
 import json
+import shutil
 import sys
 import types
 
@@ -188,6 +189,64 @@ def test_fail_on_exits_3_only_if_a_topic_has_that_status(swept):
     assert invoke(*words, "problem", *lenient, "--threshold=skill_edge=0").exit_code == 0
     with pytest.raises(InputError, match="Did you mean 'problem'"):
         invoke(*words, "problems")
+
+
+def test_fail_on_gates_one_topic_of_one_version_and_names_what_failed(swept):
+    ties = swept.versions.query("topic == 'ties'").sort_values("value")
+    best, worst = ties.iloc[0], ties.iloc[-1]
+    assert best.high < worst.low
+    limit = f"--threshold=shared_wins={(best.high + worst.low) / 2}"
+    words = ["report", swept.path, "--out", "elsewhere", "--workers", 1, limit]
+    failed = invoke(*words, "--fail-on=problem:ties", "--fail-on=problem:length")
+    lines = [line for line in failed.stderr.splitlines() if line.startswith("Failed")]
+    assert failed.exit_code == 3 and all(line.endswith("topic ties: problem") for line in lines)
+    assert f"Failed: version {worst.variant}, topic ties: problem" in lines
+    assert invoke(*words, "--fail-on=problem:ties", "--judge", best.variant).exit_code == 0
+    with pytest.raises(InputError, match="Did you mean 'seats'"):
+        invoke("study", "--fail-on=problem:seat")
+
+
+def test_an_estimate_and_any_metric_can_be_drawn(swept):
+    def drawn(axes):
+        return [x for bars in axes.containers for x in bars[0].get_xdata()]
+
+    rows = swept.estimate(lambda tables: tables.games.rounds)
+    axes = swept.plot(rows, ax=Figure().subplots())
+    assert set(rows["interval_of"]) == {"difference"} and "Difference" in axes.get_xlabel()
+    assert drawn(axes) == pytest.approx(list(rows.query("lineup == 'greedy'")["difference"]))
+    levels = swept.estimate(lambda tables: tables.games.rounds, differences=False)
+    assert set(levels["interval_of"]) == {"value"}
+    assert swept.plot.heatmap(levels, CAP, COST, ax=Figure().subplots()).images
+    brief = experiments.run(games=50, **QUIET)
+    assert "comebacks" not in set(brief.summary["metric"])
+    assert 0 < drawn(brief.plot("comebacks", ax=Figure().subplots()))[0] < 100
+    wins = brief.players.groupby("seat")["win"].mean() * 100
+    assert drawn(brief.plot("seat_win_rate", ax=Figure().subplots())) == pytest.approx(list(wins))
+    with pytest.raises(InputError, match="several metrics"):
+        swept.plot(swept.summary)
+
+
+def test_a_first_chart_leaves_a_notebook_showing_the_later_ones(swept, monkeypatch):
+    from matplotlib import pyplot
+
+    def first_figure():
+        pyplot.rcParams["interactive"] = True  # as a notebook's backend does on loading
+        return Figure()
+
+    monkeypatch.setattr(pyplot, "figure", first_figure)
+    with pyplot.rc_context():
+        swept.plot("minutes")
+        assert pyplot.isinteractive()
+
+
+def test_the_list_fits_a_terminal_and_gives_each_state_and_verdict(swept, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    shutil.copytree(swept.path, "results/swept")
+    experiments.run(games=2, out="results/plain", **QUIET)
+    lines = invoke("list").stdout.splitlines()
+    assert max(map(len, lines)) <= 60 and "results/swept" in lines
+    assert sum(", finished, " in line for line in lines) == 2 and "  No verdict." in lines
+    assert any(line.startswith("  Verdict on") and "problem" in line for line in lines)
 
 
 def test_other_commands_give_the_same_shape(swept):

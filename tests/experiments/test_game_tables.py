@@ -54,14 +54,34 @@ def test_actions_are_those_of_the_recorded_games_and_join_their_elections(result
     assert list(table.groupby("game")["number"].max()) == list(results.games["decisions"][:8])
     fields = ["seat", "kind", "party", "from", "to", "district", "value"]
     told = experiments.replay(results.path, "1-8").query("event == 'action'")
-    assert [row.dropna().to_dict() for _, row in table[fields][::7].iterrows()] == [
-        row.dropna().to_dict() for _, row in told[fields][::7].iterrows()
-    ]
+    for row, event in zip(table[fields][::7].iloc, told[fields][::7].iloc, strict=True):
+        assert event.dropna().to_dict().items() <= row.dropna().to_dict().items()
     ballots = table.query("kind == 'super_ballot'").merge(
         results.elections, left_on=["game", "election"], right_on=["game", "number"]
     )
     assert len(ballots) == results.games["super_ballots"][:8].sum() > 0
     assert (ballots["round_x"] == ballots["round_y"]).all()
+
+
+def test_every_action_says_where_it_belongs(results):
+    table, expected = results.actions("1-4"), []
+    for number in range(1, 5):
+        game = Game(results.rules["run"], number=number)
+        for turn in (each for each in results.game(number).events if isinstance(each, Turn)):
+            view, is_forced = game.view(), len(game.legal_actions()) == 1
+            is_a_vote = view.phase == "election"
+            origin = turn.action.origin or (None if is_a_vote else view.district)
+            district = turn.action.district or view.district or origin or turn.action.to
+            phase = "election" if is_a_vote else "movement"
+            expected.append([phase, view.starter, district, origin, is_forced])
+            game.apply(turn.action)
+    found = table[["phase", "starter", "district", "from", "forced"]].astype(object)
+    assert found.where(found.notna(), None).to_numpy().tolist() == expected
+    votes = table.query("phase == 'election'")
+    assert (votes["kind"] == "pass").any() and table["election"].count() == len(votes)
+    held = results.elections.rename(columns={"number": "election"})
+    assert len(votes.merge(held, on=["game", "election", "round", "district"])) == len(votes)
+    assert votes.groupby("game").size().tolist() == results.games["card_decisions"][:4].tolist()
 
 
 @pytest.mark.parametrize(
