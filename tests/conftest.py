@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import experiments
 from experiments.questions import further
+from experiments.reporting import charts, page
 from experiments.running.warm import warm
 
 # As the command does: the collector and idle BLAS threads would take a tenth of the time.
@@ -59,6 +60,7 @@ def studied(tmp_path_factory, without_further_games):
     out = shared_folder(tmp_path_factory) / "studied"
     with FileLock(f"{out}.lock"), pytest.MonkeyPatch.context() as patch:
         patch.setattr(further, "_FEWEST", without_further_games)
+        patch.setattr(page, "render", charts.render)  # the module that asks first may draw none
         if (out / "report.html").exists():
             return experiments.load(out)
         return experiments.study(games=2000, agents=lineups, record=300, out=out, progress=False)

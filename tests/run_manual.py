@@ -50,6 +50,8 @@ SMALL_FOR = {
     "exploit": {"--games": 4, "--set": "max_rounds=1"},
     "tournament": {"--games": 4, "--set": "max_rounds=1"},
 }
+# These show the README's commands again, so a quicker agent plays them.
+RETOLD = ("tutorial.md", "guide-fr.md", "real-game.md")
 
 
 def examples(page):
@@ -64,11 +66,13 @@ def examples(page):
                 yield shlex.split(line, comments=True)
 
 
-def made_small(words):
+def made_small(words, page=None):
     if words[0] != "caid" or words[1] not in COMMANDS:
         return words
     name = words[1]
     sizes = SMALL | SMALL_FOR.get(name, {})
+    if page in RETOLD and name in ("study", "rebalance"):
+        sizes["--agents"] = "greedy"
     if "--precision" in words:
         sizes["--max-games"] = sizes.pop("--games")
     if "--game" in words:
@@ -141,7 +145,7 @@ def follow(page, scratch):
         start, fault = time.monotonic(), ""
         try:
             supply_the_readers_files(words, folder, scratch / "study")
-            check(words, run(made_small(words), folder))
+            check(words, run(made_small(words, page.name), folder))
         except Exception as error:
             failures, fault = failures + 1, f"\nFAILED with {type(error).__name__}: {error}"
         shown = shlex.join(words).splitlines()[0]

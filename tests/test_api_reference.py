@@ -14,6 +14,7 @@ import numpy
 import pytest
 from helpers import ROOT
 from matplotlib import pyplot
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.stats.metrics import METRICS

@@ -91,9 +91,10 @@ def test_a_folder_that_denies_writing_is_tried_once(monkeypatch):
 def test_an_agent_is_loaded_only_if_it_plays():
     script = """
 import experiments
-from agents.runtime import jit
+from sim.kernels.jit import AT_ADDRESS
 experiments.study(games=8, agents=["greedy", "montecarlo"], quick=True, workers=1, progress=False)
-print(*sorted({each.__wrapped__.__module__ for each in jit._at_address.values()}))
+modules = {each.__wrapped__.__module__ for each in AT_ADDRESS.values()}
+print(*sorted(each for each in modules if each.startswith("agents.")))
 """
     assert python(script, os.environ).split() == ["agents.habits", "agents.scripted.policy"]
 
@@ -114,6 +115,7 @@ def part():
 
 warm.tell = lambda _: print("announced")
 warm._parts = lambda *_: [part, dict]
+warm._load_engine = warm.fingerprint = str
 pool = Runner(2).local_pool()
 submit = pool.submit
 pool.submit = lambda task: print(task.__name__) or submit(task)

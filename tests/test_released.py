@@ -23,6 +23,7 @@ from experiments.studio.versions import Versions
 from experiments.words.say import Words
 
 RELEASED = Path(__file__).with_name("released")
+RELEASED_API = json.loads((RELEASED / "api.json").read_text())
 
 
 def public_api():
@@ -39,8 +40,8 @@ def public_api():
             note(f"{package.__name__}.{name}", thing)
             if name in ("View", "Results", "Tournament", "Tuned"):  # users never make these
                 found[f"{package.__name__}.{name}"] = []
-            for member in vars(thing) if isinstance(thing, type) else ():
-                if not member.startswith(("_", "model_")):
+            for member in dir(thing) if isinstance(thing, type) else ():
+                if f"{package.__name__}.{name}.{member}" in RELEASED_API:
                     note(f"{package.__name__}.{name}.{member}", getattr(thing, member))
     for name, command in typer.main.get_command(app).commands.items():
         found[f"caid {name}"] = [flag for p in command.params for flag in p.opts if "--" in flag]
@@ -49,7 +50,7 @@ def public_api():
 
 def test_nothing_public_has_gone():
     now = public_api()
-    for name, parameters in json.loads((RELEASED / "api.json").read_text()).items():
+    for name, parameters in RELEASED_API.items():
         is_by_name = name == "sim.Rules" or name.startswith("caid ")  # as keywords, or as flags
         order = sorted if is_by_name else list
         assert order(each for each in now[name] if each in parameters) == order(parameters), name

@@ -80,7 +80,8 @@ def simulated(
         rules, agents = setup.rules(baseline), Lineup.parse(QUICK_AGENT).seated(setup.players)
         played = play(rules, agents, folder.design.seed, 1, QUICK_GAMES)
         table = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]
-        return parts_of(lambda name: table[name].to_numpy().mean(), seconds)
+        means = table.to_pandas().mean(numeric_only=True)
+        return parts_of(lambda name: means.get(name, 0.0), seconds)
 
     def scaled_from_nearest(setup: Setup) -> Simulated:
         """The quick agent gives only a ratio, since it may use the options unlike the table."""

@@ -63,9 +63,14 @@ class Request:
             return [lineup.agents[0].identity() for lineup, _ in tables]
 
         settings = {key: value for key, value in self.start if key not in ("board", "seconds")}
+        paces = dict(self.start.seconds)
+        if files := settings.pop("house_rules"):
+            settings["house_rules"] = [each.digest for each in files]
+        else:
+            del paces["house_rule"]  # it can have no effect
         return settings | {
             "the board": repr(self.start.board.districts),
-            "the paces": dict(self.start.seconds),
+            "the paces": paces,
             "the engine's version": ENGINE_VERSION,
             "--threshold or --max-added-minutes": [self.choices.threshold, self.strict_minutes],
             "--aim": self.aim,

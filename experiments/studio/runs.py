@@ -52,10 +52,8 @@ class Runs:
             is_playing, status = self._is_playing, self._stored
         if status.running and not is_playing:
             return Status(text=say("The run broke off. The terminal may say why."), failed=True)
-        if status.text and not (
-            status.running or status.failed
-        ):  # it outlasts a change of language
-            return Status(text=say(status.text))
+        if status.text and not (status.running or status.failed):
+            return Status(text=say(status.text))  # it outlasts a change of language
         return status
 
     def resume(self, language: str) -> None:

@@ -88,7 +88,9 @@ def _ask(narrator: Narrator, view: View, legal: list[Action], seed: int) -> Acti
         field = next(name for name in FIELDS if len({getattr(a, name) for a in actions}) > 1)
         labels = list(dict.fromkeys(label(narrator, action, field) for action in actions))
         menu = {str(number): text for number, text in enumerate(labels, 1)}
-        _print(f"{say(_QUESTIONS[field])} " + "  ".join(f"{n}) {t}" for n, t in menu.items()))
+        is_a_card = field == "value" and actions[0].kind == "card"
+        question = say("Which card?") if is_a_card else say(_QUESTIONS[field])
+        _print(f"{question} " + "  ".join(f"{n}) {t}" for n, t in menu.items()))
         answer = _read("> ")
         named = menu.get(answer) or next((each for each in labels if fold(each) == answer), None)
         if answer in ("q", "quit"):

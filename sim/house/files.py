@@ -188,6 +188,7 @@ def _house_file(value: Any) -> HouseFile:
 
 def house_files(value: Any) -> tuple[HouseFile, ...]:
     """Those that a value of `house_rules` names. One that is named twice counts once."""
-    if not isinstance(value, list | tuple):
+    is_a_list = isinstance(value, list | tuple)
+    if not (is_a_list and all(isinstance(each, str | os.PathLike | HouseFile) for each in value)):
         raise InputError('house_rules must be a list of files, as in house_rules = ["gold.py"].')
     return tuple(dict.fromkeys(map(_house_file, value)))

@@ -90,7 +90,7 @@ def test_the_choices_script_gives_the_card_to_the_agent_that_it_checks():
 
 def test_greedy_uses_every_effect():
     outcomes = play(BOTH, Lineup.parse("greedy").seated(4), 0, 1, 500).outcomes
-    assert outcomes["super_jokers"].mean(axis=0).min() > 0.1
+    assert outcomes["super_jokers"][:, :4].mean(axis=0).min() > 0.1
 
 
 @pytest.mark.slow

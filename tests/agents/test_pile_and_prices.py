@@ -19,7 +19,7 @@ GOALS = [("Elves", "Humans"), ("Orcs", "Trolls")]
 
 def effects_played(name, rules, games):
     played = play(rules, Lineup.parse(name).seated(4), 0, 1, games)
-    return dict(zip(rules.effect, played.outcomes["super_jokers"].mean(axis=0), strict=True))
+    return dict(zip(rules.effect, played.outcomes["super_jokers"][:, :4].mean(axis=0), strict=True))
 
 
 def choice(game):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import caid, invoke
+from small_studies import no_charts  # noqa: F401
 
 from experiments import benchmarks
 from sim import InputError

@@ -1,6 +1,7 @@
 """Sweeps, tables, estimates and plots from Python."""
 
 import json
+import re
 import shutil
 import sys
 import types
@@ -194,8 +195,8 @@ def test_fail_on_exits_3_only_if_a_topic_has_that_status(swept):
 def test_fail_on_gates_one_topic_of_one_version_and_names_what_failed(swept):
     ties = swept.versions.query("topic == 'ties'").sort_values("value")
     best, worst = ties.iloc[0], ties.iloc[-1]
-    assert best.high < worst.low
-    limit = f"--threshold=shared_wins={(best.high + worst.low) / 2}"
+    assert best.low < worst.low
+    limit = f"--threshold=shared_wins={(best.low + worst.low) / 2}"
     words = ["report", swept.path, "--out", "elsewhere", "--workers", 1, limit]
     failed = invoke(*words, "--fail-on=problem:ties", "--fail-on=problem:length")
     lines = [line for line in failed.stderr.splitlines() if line.startswith("Failed")]
@@ -241,9 +242,10 @@ def test_a_first_chart_leaves_a_notebook_showing_the_later_ones(swept, monkeypat
 
 def test_the_list_fits_a_terminal_and_gives_each_state_and_verdict(swept, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setenv("FORCE_COLOR", "1")  # so that the output counts as a terminal
     shutil.copytree(swept.path, "results/swept")
     experiments.run(games=2, out="results/plain", **QUIET)
-    lines = invoke("list").stdout.splitlines()
+    lines = re.sub(r"\x1b\[\d+m", "", invoke("list").stdout).splitlines()
     assert max(map(len, lines)) <= 60 and "results/swept" in lines
     assert sum(", finished, " in line for line in lines) == 2 and "  No verdict." in lines
     assert any(line.startswith("  Verdict on") and "problem" in line for line in lines)

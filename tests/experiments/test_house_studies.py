@@ -20,7 +20,7 @@ from experiments.studio.versions import Versions
 from experiments.watching.viewer import Side, _data
 from experiments.words.rulebook import Rulebook
 from experiments.words.say import Words
-from sim import Announcement, Game, InputError, Turn
+from sim import Announcement, Game, InputError, Turn, load_rules
 
 pytestmark = pytest.mark.slow
 QUIET = {"workers": 1, "progress": False}
@@ -84,6 +84,25 @@ def test_standings_minutes_and_replays_follow_the_rules():
     assert any("bribe the voters for the" in each["text"] for each in frames)
     assert frames[1]["lines"] == ["Gold — seat 1: 5, seat 2: 5, seat 3: 5, seat 4: 5"]
     assert isinstance(game.events[0], Announcement) and frames[1]["points"] == [2] * 4
+
+
+def test_a_rebalancing_keeps_the_house_rules_in_what_it_writes():
+    small = {"games": 30, "train_games": 0, "max_changes": 1, "second_agents": "builder"}
+    lenient = dict.fromkeys(("party_gap", "seat_gap", "turn_gap"), 1)
+    rules = RICH.replace(super_joker=False, max_rounds=2)
+    found = experiments.rebalance(
+        rules=rules,
+        settings={"super_joker": False},
+        agents="greedy",
+        thresholds=lenient,
+        out="r",
+        **small,
+        **QUIET,
+    )
+    assert found.versions
+    for number, offered in found.versions.items():
+        assert load_rules(f"r/version-{number}/rules.toml") == offered
+        assert offered.house_rules == rules.house_rules
 
 
 def test_a_table_that_misses_the_point_of_a_rule_gives_no_status_and_says_why():

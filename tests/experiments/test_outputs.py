@@ -195,6 +195,6 @@ def test_batches_and_a_temporary_file_change_no_figure(monkeypatch):
     batched = experiments.load(whole.path)
     pd.testing.assert_frame_equal(batched.effects, whole.effects)
     assert sorted(map(str, batched.summary.values)) == sorted(map(str, whole.summary.values))
-    written = b"".join(sheets.csv_parts(batched._reading.analysis.effects.parts))
+    written = b"".join(sheets.csv_parts(batched._effects_parts))
     assert written == whole.effects.to_csv(index=False, lineterminator="\n").encode()
     assert pickle.loads(pickle.dumps(batched)).effects.equals(whole.effects)

@@ -123,7 +123,9 @@ print(b"<svg" in svg, os.environ["MPLBACKEND"], matplotlib.get_backend())
 
 
 @pytest.mark.slow
-def test_other_paces_need_no_games(studied):
+def test_other_paces_need_no_games(studied, monkeypatch):
+    monkeypatch.setattr("experiments.reporting.page.render", lambda *_: (b"", b""))
+
     def minutes(results, column):
         return results.effects.query(
             "lineup == 'greedy' and variant == 'both' and metric == 'minutes'"

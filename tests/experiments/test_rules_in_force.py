@@ -11,7 +11,7 @@ from small_studies import charts_drawn_but_not_saved  # noqa: F401
 import experiments
 from experiments.plan.layouts import uneven_points
 from experiments.plan.other_games import plausible_values
-from experiments.words.in_force import KEYS, Source, source_of
+from experiments.words.in_force import Source, keys_of, source_of
 from experiments.words.rules import QUESTIONS, new_rules, rule
 from experiments.words.say import Words
 from sim import Rules
@@ -25,7 +25,7 @@ def allowed(key):
     return get_args(kind) if get_origin(kind) is Literal else (False, True) * (kind is bool)
 
 
-@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("key", keys_of(Rules()))
 def test_every_setting_and_value_has_plain_words_of_its_own(key):
     say, usual = Words(), Rules()
     values = allowed(key) if key in Rules.model_fields else ()

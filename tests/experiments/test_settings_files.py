@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import caid, invoke
+from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.spec import parse_agent
@@ -92,7 +93,7 @@ def test_a_key_in_the_wrong_part_of_a_rules_file(text, message):
         ("[grid]\nseconds.card=[3]", "paces change no game"),
         ('[sweep]\nboard=["a.csv",\n"maps\\two.csv"]', "line 3 .*forward slashes"),
         pytest.param(
-            "[grid]\n" + "".join(f"k{i}=[1,2]\n" for i in range(200)), "unknown key", id="vast"
+            "[grid]\n" + "".join(f"k{i}=[1,2]\n" for i in range(200)), "grid limit", id="vast"
         ),
     ],
 )

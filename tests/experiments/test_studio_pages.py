@@ -125,7 +125,9 @@ def test_a_whole_game_on_a_phone_in_french(start):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.reload()
+    expect(page.locator("#prompt")).to_contain_text("faire sortir")
     page.locator("#take-back").press("Enter")
+    expect(page.locator("#prompt")).not_to_contain_text("faire sortir")
     page.keyboard.press("Enter")
     expect(page.locator("#take-back")).to_be_disabled()
     assert Table(served.file).saved.codes == []

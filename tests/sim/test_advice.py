@@ -7,6 +7,7 @@ import pytest
 from helpers import BOTH, invoke
 from hypothesis import given, settings
 from planners import planner_for
+from small_studies import no_charts  # noqa: F401
 from strategies import any_rules
 
 import experiments

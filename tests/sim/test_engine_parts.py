@@ -46,7 +46,7 @@ def test_every_value_of_a_setting_reaches_the_kernels_and_the_reference(key):
 def test_some_kernel_reads_every_field_of_the_rules():
     files = [*(ROOT / "sim/kernels").rglob("*.py"), ROOT / "sim/house/game.py"]
     source = "".join(path.read_text() for path in files)
-    assert set(layout.RULES.names) - set(re.findall(r"\br\.(\w+)", source)) == set()
+    assert set(layout.RULES.names) - set(re.findall(r"(?:\br|game\[1\])\.(\w+)", source)) == set()
 
 
 @pytest.mark.parametrize(
