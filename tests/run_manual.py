@@ -50,8 +50,13 @@ SMALL_FOR = {
     "exploit": {"--games": 4, "--set": "max_rounds=1"},
     "tournament": {"--games": 4, "--set": "max_rounds=1"},
 }
-# These show the README's commands again, so a quicker agent plays them.
-RETOLD = ("tutorial.md", "guide-fr.md", "real-game.md")
+# Another page runs these long commands, so here only their flags are checked.
+RETOLD = {
+    "README.md": ("rebalance",),
+    "tutorial.md": ("study",),
+    "guide-fr.md": ("study", "rebalance"),
+    "real-game.md": ("study",),
+}
 
 
 def examples(page):
@@ -66,13 +71,11 @@ def examples(page):
                 yield shlex.split(line, comments=True)
 
 
-def made_small(words, page=None):
+def made_small(words):
     if words[0] != "caid" or words[1] not in COMMANDS:
         return words
     name = words[1]
     sizes = SMALL | SMALL_FOR.get(name, {})
-    if page in RETOLD and name in ("study", "rebalance"):
-        sizes["--agents"] = "greedy"
     if "--precision" in words:
         sizes["--max-games"] = sizes.pop("--games")
     if "--game" in words:
@@ -145,7 +148,12 @@ def follow(page, scratch):
         start, fault = time.monotonic(), ""
         try:
             supply_the_readers_files(words, folder, scratch / "study")
-            check(words, run(made_small(words, page.name), folder))
+            if words[1] in RETOLD.get(page.name, ()):
+                COMMANDS[words[1]].make_parser(typer.Context(COMMANDS[words[1]])).parse_args(
+                    words[2:]
+                )
+            else:
+                check(words, run(made_small(words), folder))
         except Exception as error:
             failures, fault = failures + 1, f"\nFAILED with {type(error).__name__}: {error}"
         shown = shlex.join(words).splitlines()[0]

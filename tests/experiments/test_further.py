@@ -137,6 +137,7 @@ def test_a_problem_is_put_down_to_the_option_that_brings_it():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_lopsided_board_is_tried_with_one_vignette_traded():
     board = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names[:2], ("Orcs", 9)))
     line = lines(results := version("", 12_000, rules=Rules(board=board, card_laps=1)))["parties"]

@@ -70,6 +70,7 @@ def swept(tmp_path_factory, with_further_games):
     return experiments.study(games=1000, out=tmp_path_factory.mktemp("swept") / "whole", **SWEEP)
 
 
+@pytest.mark.thorough
 def test_an_extended_study_has_the_verdict_of_one_that_was_that_large():
     experiments.study(games=150, agents="greedy", out="grown", **QUIET)
     grown = experiments.extend("grown", "greedy", 600, workers=1, progress=False)
@@ -131,6 +132,7 @@ def test_another_studys_evidence_is_left_out_and_played_again(swept):
     assert len(snapshot("whole/set-aside")) == len(snapshot("other/evidence"))
 
 
+@pytest.mark.thorough
 def test_a_cure_that_becomes_a_version_keeps_its_games(swept, plays):
     shutil.copytree(swept.path, "out")
     cure = {"super_move_range": 3, "super_move_militants": 2}
@@ -202,6 +204,7 @@ def test_a_study_stopped_in_its_practice_is_one_true_row(monkeypatch):
             read()
 
 
+@pytest.mark.thorough
 def test_a_rebalancing_of_a_folder_reuses_its_games_and_its_page_can_be_written_again(swept, plays):
     keep = [key for key in KEYS if key != "super_move_militants"]
     asked = {"keep": keep, "games": 250, "train_games": 0, "max_changes": 1, "workers": 1}

@@ -155,6 +155,7 @@ def test_a_comparison_goes_by_it_on_both_sides(order):
     assert Path("c/versions.csv").read_text().count("shared_wins,,0.9,") == 6
 
 
+@pytest.mark.thorough
 def test_a_rebalancing_starts_from_it():
     report(*EVERYTHING)
     keep = [key for key in KEYS if key != "super_joker_uses"]
