@@ -14,6 +14,7 @@ from agents.spec import AgentSpec, parse_agent, split_lineup
 from sim.errors import InputError
 
 _SCRIPT_MICROSECONDS = 2.0  # the most that a script takes to decide
+_SLOW_MICROSECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class Lineup:
     def is_scripted(self) -> bool:
         """Whether it has only scripts, which are tens of times cheaper than `learned`."""
         return all(agent.microseconds() < _SCRIPT_MICROSECONDS for agent in self.agents)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it has a searcher or a Python bot, which cost many times more than `learned`."""
+        return any(agent.microseconds() > _SLOW_MICROSECONDS for agent in self.agents)
 
     def fits(self, players: int) -> bool:
         return len(self.agents) in (1, players)

@@ -185,16 +185,13 @@ def _warnings(
 def compared(paths: Sequence[PathLike], out: PathLike | None, flags: Flags) -> Compared:
     if len(paths) < 2:
         raise InputError("name two or more results folders to compare.")
-    own, out = (
-        [reading_of(Folder.open(path)) for path in paths],
-        None if out is None else user_path(out),
-    )
+    own = [reading_of(Folder.open(path)) for path in paths]
     if out is not None:
+        out = user_path(out)
         check_elsewhere(out)
-    for folder in (each.folder for each in own if not any(each.folder.stored().values())):
-        raise InputError(
-            "{path}: holds no games yet. Run the same command to resume.", path=folder.path
-        )
+    for reading in own:
+        if not any(reading.folder.stored().values()):
+            raise reading.folder.no_games()
     readings = first, *others = _on_equal_terms(own, flags)
     effects = pd.concat([_effects(first, other) for other in others], ignore_index=True)
     say, grid = first.say, Grid(list(_versions(first.say, readings)))

@@ -82,8 +82,7 @@ def extend(options: ExtendOptions) -> Results:
     design, games = folder.design, whole_number("--games", options.games, 1, MAX_GAME)
     choices = read_choices(folder.path, design)
     choices = with_paces(choices, RulesRequest(None, options.settings), design.outline)
-    flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
-    choices = flags.over(choices, design.outline)
+    choices = Flags.of(options).over(choices, design.outline)
     lineups, arms = _lineups(folder, options.agents), listed(options.variants)
     reading, is_own = reading_of(folder), all(each.label in design.lineups for each in lineups)
     whole = design if is_own and not arms else reading.whole.design

@@ -1,23 +1,19 @@
 """What `caid run` and `tournament` do, as Python calls."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from agents.selfplay.lineup import Lineup, split_agents
 from agents.spec import parse_agent
 from experiments.command import takes
 from experiments.options import RunOptions, TournamentOptions
-from experiments.plan.plan import Plan, make_plan
-from experiments.questions.verdicts import complete, foresee
+from experiments.plan.plan import make_plan
+from experiments.questions.verdicts import play_in_full
 from experiments.results.choosing import Flags, for_plan
-from experiments.results.presentation import Presentation
 from experiments.results.results import Results
-from experiments.results.study import Study
 from experiments.running import sizing
 from experiments.running.planner import planning
 from experiments.running.runner import Runner
 from experiments.running.warm import warm
-from experiments.storage.choices import Choices
 from experiments.storage.claiming import check_usable
 from experiments.storage.naming import folder_for
 from experiments.storage.request import RulesRequest
@@ -26,13 +22,6 @@ from experiments.tournaments import study as ranking
 from experiments.tournaments import tables
 from experiments.tournaments.study import Tournament
 from sim.advice import warn_of_settings
-
-
-def _played(runner: Runner, plan: Plan, path: Path, kind: Study, choices: Choices) -> Presentation:
-    with planning(runner, plan, path, choices) as planner:
-        planner.expect(foresee(plan, kind, choices, planner.roster))
-        planner.play_study(plan)
-        return complete(planner, kind, choices)
 
 
 @takes(RunOptions)
@@ -51,7 +40,9 @@ def run(options: RunOptions) -> Results:
     path = folder_for(plan, options.out)
     choices = for_plan(plan, request, Flags(options.lang), path)
     warn_of_settings(plan.design.outline.variants.values())
-    return Results(_played(runner, replace(plan, reported=False), path, single_run.STUDY, choices))
+    plan = replace(plan, reported=False)
+    with planning(runner, plan, path, choices) as planner:
+        return Results(play_in_full(planner, plan, single_run.STUDY, choices))
 
 
 @takes(TournamentOptions)
@@ -73,6 +64,7 @@ def tournament(options: TournamentOptions) -> Tournament:
     seconds = {a.label: sizing.seconds_per_decision(a, rules, plan.design.seed) for a in entrants}
     outline.note(tournament=replace(tables.details_of(outline), seconds_per_decision=seconds))
     choices = for_plan(plan, request, Flags(options.lang), path)
-    results = Tournament(_played(runner, plan, path, ranking.STUDY, choices))
+    with planning(runner, plan, path, choices) as planner:
+        results = Tournament(play_in_full(planner, plan, ranking.STUDY, choices))
     results._publish(runner)
     return results

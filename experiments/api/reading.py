@@ -101,8 +101,7 @@ def report(options: ReportOptions) -> Results | Rebalanced | Tuned:
         return _search_report(folder.store, options, out)
     kept = forgetting(stored, options.forget)
     choices = with_paces(kept, RulesRequest(options.rules, options.settings), outline)
-    flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
-    choices = flags.over(choices, outline)
+    choices = Flags.of(options).over(choices, outline)
     results = results_of(reading_of(folder, choices))
     warm(kernels=Kernels.REPORTING, pool=None if workers is None else runner.local_pool())
     with runner.analysing():

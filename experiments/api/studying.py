@@ -19,7 +19,7 @@ from experiments.plan.model import Design
 from experiments.plan.plan import Plan, Proposal, make_plan
 from experiments.plan.practice import is_proved
 from experiments.plan.study_file import read_study
-from experiments.questions.verdicts import complete, foresee
+from experiments.questions.verdicts import foresee, play_in_full
 from experiments.results import precision
 from experiments.results.choosing import Flags, for_plan
 from experiments.results.results import Results
@@ -187,9 +187,8 @@ def _play_scripts(planner: Planner, asked: _Asked) -> None:
 
 def _played(options: StudyOptions, asked: _Asked, scripts_first: bool = False) -> Results:
     runner = Runner(options.workers, options.scheduler, options.progress)
-    flags = Flags(options.lang, options.thresholds, options.judge, options.playtests, options.timed)
     has_file = bool(options.name) and not asked.kind.propose
-    choices = for_plan(asked.plan, asked.request, flags, asked.path, has_file)
+    choices = for_plan(asked.plan, asked.request, Flags.of(options), asked.path, has_file)
     asked.warn(choices)
     adapting, stored = asked.adapting, stored_manifest(asked.path) if asked.quick else None
     if asked.quick and not (stored and stored.design.outline.details.practices):
@@ -207,9 +206,7 @@ def _played(options: StudyOptions, asked: _Asked, scripts_first: bool = False) -
         if asked.precision:
             planner.expect(asked.forecast(plan, choices, planner.roster))
             plan = precision.sized(planner, plan, asked.precision, asked.cap)
-        planner.expect(foresee(plan, asked.kind, choices, planner.roster))
-        planner.play_study(plan)
-        results = Results(complete(planner, asked.kind, choices))
+        results = Results(play_in_full(planner, plan, asked.kind, choices))
     results._publish(runner)
     return results
 

@@ -129,7 +129,9 @@ def _check_places(raw: dict[str, Any]) -> None:
     if isinstance(variants := raw.get("variants"), dict):
         tables |= {f"variants.{name}": table for name, table in variants.items()}
     for name, table in tables.items():
-        for key, value in table.items() if isinstance(table, dict) else ():
+        if not isinstance(table, dict):
+            continue
+        for key, value in table.items():
             if key in StudyFile.model_fields and key not in Rules.model_fields:
                 raise InputError(
                     "{key} is under [{name}], but belongs to the whole study. Move it to the top of"
@@ -198,7 +200,9 @@ def _variants(file: StudyFile) -> Iterator[tuple[str, dict[str, Any]]]:
         yield clean_name(name, say("a variant")), settings
     for key, values in file.sweep.items():
         yield from ((variant_name({key: value}), {key: value}) for value in values)
-    for combination in itertools.product(*file.grid.values()) if file.grid else ():
+    if not file.grid:
+        return
+    for combination in itertools.product(*file.grid.values()):
         settings = dict(zip(file.grid, combination, strict=True))
         yield variant_name(settings), settings
 

@@ -169,7 +169,8 @@ def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
     further = _Further(study.design, study.stored(), case.variant)
     cures, expected = [], list[Design]()
     versions: Versions
-    for problem in judged.having(Status.PROBLEM) if further else ():
+    problems = judged.having(Status.PROBLEM) if further else []
+    for problem in problems:
         versions = shortlist(problem)
         design = further.cures(versions, [figure.key for figure in problem.topic.figures])
         cures.append((problem, design, versions))

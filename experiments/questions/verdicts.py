@@ -71,3 +71,10 @@ def complete(
         if study.follow_up and not provisional:
             study.follow_up.play(planner, reading)
     return reading.judged_again()
+
+
+def play_in_full(planner: Planner, plan: Plan, study: Study, choices: Choices) -> Presentation:
+    """Play the plan's own games, and then all that their verdict needs."""
+    planner.expect(foresee(plan, study, choices, planner.roster))
+    planner.play_study(plan)
+    return complete(planner, study, choices)

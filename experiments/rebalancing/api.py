@@ -14,7 +14,7 @@ from experiments.rebalancing.cures import recommended
 from experiments.rebalancing.edits import kept_keys
 from experiments.rebalancing.folder import searched
 from experiments.rebalancing.found import START, Found
-from experiments.rebalancing.request import Request, afforded, limited, table
+from experiments.rebalancing.request import Request, afforded, competent_lineup, limited
 from experiments.rebalancing.space import Space
 from experiments.reporting.content import Section
 from experiments.reporting.document import document
@@ -26,14 +26,12 @@ from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.agent_files import address
 from experiments.storage.choices import Choices, read_choices
 from experiments.storage.folder import Folder
-from experiments.storage.house_copies import copy_name
 from experiments.storage.request import RulesRequest
 from experiments.storage.store import Store
 from experiments.words.say import Words
 from sim.advice import warn_of_settings
 from sim.errors import InputError, whole_number
-from sim.files.board_file import board_bytes, default_board
-from sim.files.rules_file import rules_toml
+from sim.files.board_file import default_board
 from sim.limits import MAX_SEED
 from sim.rules import Rules
 from sim.values import plain_value
@@ -103,17 +101,13 @@ def _main_table(folder: Folder | None) -> str:
 
 
 def _files(say: Words, versions: Mapping[int, Rules]) -> dict[str, bytes]:
-    """Each version's folder stands alone, with any board that is not the shipped one."""
-    files = {}
+    """Each version has a folder, with any board that is not the shipped one."""
+    files: dict[str, bytes] = {}
     for number, rules in versions.items():
-        board = None if rules.board == default_board() else "board.csv"
-        house = [f"../{copy_name(each)}" for each in rules.house_rules]
-        files[f"version-{number}/rules.toml"] = rules_toml(rules, board, house).encode()
-        title = say("Version {n}", n=number)
-        files[f"version-{number}/{report.RULE_PAGE}"] = rule_page(say, rules, title)
-        files[f"version-{number}/{report.PLAYTEST_SHEET}"] = playtest_sheet(say)
-        if board:
-            files[f"version-{number}/{board}"] = board_bytes(rules.board, Path(board))
+        own = report.rules_files(rules, with_board=rules.board != default_board())
+        own[report.RULE_PAGE] = rule_page(say, rules, say("Version {n}", n=number))
+        own[report.PLAYTEST_SHEET] = playtest_sheet(say)
+        files |= {f"version-{number}/{name}": contents for name, contents in own.items()}
     return files
 
 
@@ -139,11 +133,11 @@ def _request(options: RebalanceOptions, asked: RulesRequest, folder: Folder | No
     warn_of_settings([start])
     space = Space(start, listed(options.pin), plain_value(dict(options.free or {})))
     games = whole_number("--games", options.games, FEWEST_GAMES, 10**6)
-    searcher = table("--agents", agents := options.agents or _main_table(folder))
+    searcher = competent_lineup("--agents", agents := options.agents or _main_table(folder))
     named = split_agents(agents)[0]
     pupil = named if searcher.agents[0].name == LEARNED else LEARNED
-    lead = table("--agents", pupil)
-    tables = (table("--second-agent", each) for each in listed(options.second_agents))
+    lead = competent_lineup("--agents", pupil)
+    tables = (competent_lineup("--second-agent", each) for each in listed(options.second_agents))
     seconds = {each.label: each for each in tables}
     if not seconds or lead.label in seconds:
         raise InputError(

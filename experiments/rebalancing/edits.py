@@ -49,8 +49,8 @@ def kept_keys(names: Iterable[str], free: Iterable[str]) -> set[str]:
         if not isinstance(name, str) or name not in {*_GROUPS, *Rules.model_fields}:
             raise InputError(f"--keep: {unknown('rule', name, [*_GROUPS, *KEYS])}")
         kept.update(_GROUPS.get(name, [name]))
-    for key in sorted(kept.intersection(free)):
-        raise InputError("--keep and --free both cover {key}. Leave one out.", key=key)
+    if both := kept.intersection(free):
+        raise InputError("--keep and --free both cover {key}. Leave one out.", key=min(both))
     return kept
 
 

@@ -37,8 +37,10 @@ def layout_edits(space: Space, judging: Judging, samples: int, games: int) -> li
     )
     for name, layout in zip(designs, layouts, strict=True):
         model.learn(layout, judged[0].case.analysis, name)
+    if not model.has_learnt:
+        return []
     edits = []
-    for price in _PRICES if model.has_learnt else ():
+    for price in _PRICES:
         vignettes = space.vignettes(model.propose(rng, price))
         if changed := len(vignettes.items() - board.vignettes.items()):
             size = 1 + _SIZE * (changed - 1)

@@ -21,6 +21,7 @@ from experiments.reporting.terminal import print_place, print_report
 from experiments.reporting.trust import trust_section
 from experiments.shell import command_line
 from experiments.storage.choices import Choices
+from experiments.storage.house_copies import copies
 from experiments.verdict import cautions
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.checks import Status
@@ -33,8 +34,11 @@ from experiments.words.names import table_name
 from experiments.words.rules import changes_a_guess, new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.errors import noted_warnings
+from sim.files.board_file import board_bytes
+from sim.files.rules_file import rules_toml
 from sim.language import ENGLISH
 from sim.messages import later
+from sim.rules import Rules
 
 RULE_PAGE, PLAYTEST_SHEET = "rules.html", "playtests.xlsx"  # in each version's folder
 _STANDINGS = {
@@ -78,6 +82,14 @@ class Reported:
 
     def _repr_html_(self) -> str:
         return self._html
+
+
+def rules_files(rules: Rules, with_board: bool) -> dict[str, bytes]:
+    """rules.toml and the files that it names, so that their folder can be copied anywhere."""
+    board = {"board.csv": board_bytes(rules.board, Path("board.csv"))} if with_board else {}
+    house = copies([rules])
+    text = rules_toml(rules, next(iter(board), None), list(house))
+    return {"rules.toml": text.encode()} | board | house
 
 
 def _named(say: Words, keys: Iterable[str]) -> str:

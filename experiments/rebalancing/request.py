@@ -11,7 +11,7 @@ from experiments.rebalancing.judging import Tables
 from experiments.rebalancing.space import Space
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
-from experiments.storage.request import LineupLike
+from experiments.storage.request import LineupLike, one_agent
 from experiments.verdict.thresholds import thresholds_of
 from experiments.verdict.topics.length import ADDED
 from sim.errors import InputError, shown
@@ -22,11 +22,10 @@ _MOST_MINUTES = 1000
 
 
 def afforded(lineup: Lineup, quick: int, learned: int, slow: int) -> tuple[Lineup, int]:
-    """With its games. A searcher or a Python bot is slow."""
+    """The lineup, with whichever of these numbers of games suits its speed."""
     if lineup.is_scripted:
         return lineup, quick
-    is_slow = any(agent.microseconds() > 10 for agent in lineup.agents)
-    return lineup, max(slow if is_slow else learned, FEWEST_GAMES)
+    return lineup, max(slow if lineup.is_slow else learned, FEWEST_GAMES)
 
 
 @dataclass(frozen=True)
@@ -87,13 +86,8 @@ class Request:
         }
 
 
-def table(flag: str, agents: LineupLike) -> Lineup:
-    lineup = Lineup.parse(agents)
-    if not lineup.is_uniform:
-        raise InputError(
-            "{flag} {label}: name one agent, which fills the table.", flag=flag, label=lineup.label
-        )
-    agent = lineup.agents[0]
+def competent_lineup(flag: str, agents: LineupLike) -> Lineup:
+    agent = one_agent(flag, agents)
     if agent.name in (NOVICE, RANDOM) or agent.habit:
         raise InputError(
             "{flag} {label}: a verdict does not listen to a player that errs on purpose. Name "

@@ -188,7 +188,8 @@ def search_and_confirm(planner: Planner, request: Request) -> SearchOutcome:
         confirmed = _Confirming(request, judging, versions, smaller)
         start = confirmed(request.start)
         # An edit goes if fresh games do not bear out its cure.
-        for _ in range(0 if request.aim else request.max_changes - 1):
+        removable = 0 if request.aim else request.max_changes - 1
+        for _ in range(removable):
             judged = [(confirmed(trial.rules), sorted(trial.mends)) for trial in trials]
             _, offers = compared(Words(), start, judged, aims, request.strict_minutes)
             pairs = zip(trials, offers, strict=True)

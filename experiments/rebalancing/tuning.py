@@ -23,7 +23,7 @@ from experiments.results.choosing import Flags
 from experiments.running.runner import Runner
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
-from experiments.storage.house_copies import copy_name
+from experiments.storage.house_copies import copies
 from experiments.storage.request import RulesRequest
 from experiments.storage.store import Store
 from experiments.verdict.changes import side_by_side
@@ -34,7 +34,6 @@ from sim import InputError, Rules
 from sim.advice import warn_of_settings
 from sim.errors import unknown, whole_number
 from sim.files.board_file import board_bytes
-from sim.files.rules_file import rules_toml
 from sim.limits import MAX_SEED
 from sim.values import plain_value
 
@@ -107,10 +106,10 @@ def tuned(store: Store, choices: Choices, out: Path) -> Tuned:
     say = Words(choices.lang)
     found = Found.of(store, say, choices.threshold)
     best = found.grid.rows[-1].version.judged.case.rules
-    files = {name: board_bytes(best.board, Path(name)) for name in ("board.csv", "board.xlsx")}
-    files["rules.toml"] = rules_toml(
-        best, "board.csv", list(map(copy_name, best.house_rules))
-    ).encode()
+    files = report.rules_files(best, with_board=True)
+    files["board.xlsx"] = board_bytes(best.board, Path("board.xlsx"))
+    if out.resolve() == store.path.resolve():  # which has its own copies of the house rules
+        files = {name: files[name] for name in files.keys() - copies([best]).keys()}
     answer = Section(say("A fairer board"), list(_answer(say, found)))
     written = report.write(say, found, out, answer, [_win_rates(say, found)], files)
     return Tuned(**vars(written), rules=best)

@@ -28,8 +28,9 @@ class Slice:
     ) -> None:
         self._say, self._keys, rows = say, keys, outline.differences()
         varied = list(next(iter(rows.values())))
-        for key in (key for key in (*keys, *where) if key not in varied):
-            raise InputError(f"{unknown('setting', key, varied)} It must differ between variants.")
+        if fixed := [key for key in (*keys, *where) if key not in varied]:
+            problem = unknown("setting", fixed[0], varied)
+            raise InputError(f"{problem} It must differ between variants.")
         others = [key for key in varied if key not in keys]
         groups: dict[tuple[Any, ...], dict[tuple[Any, ...], str]] = defaultdict(dict)
         for name, row in rows.items():

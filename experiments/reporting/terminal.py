@@ -63,8 +63,9 @@ def print_section(say: Words, section: Section) -> None:
         show(text)
     if section.grid:
         print_table(_grid_table(say, section.grid))
-        for text in section.notes if len(section.grid.rows) <= _MOST_VERSIONS else ():
-            show(text)
+        if len(section.grid.rows) <= _MOST_VERSIONS:
+            for text in section.notes:
+                show(text)
     for table in (each for each in section.tables if not each.folded):
         print_table(table)
     print()

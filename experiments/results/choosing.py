@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.selfplay.lineup import listed
-from experiments.options import PathLike
+from experiments.options import ExtendOptions, PathLike, ReportOptions, StudyOptions
 from experiments.plan.model import Outline
 from experiments.plan.plan import Plan
 from experiments.playtests.lengths import Setup, check_setups
@@ -37,6 +37,12 @@ class Flags:
     judge: str | None = None
     playtests: PathLike | None = None
     timed: Sequence[float] = ()
+
+    @classmethod
+    def of(cls, options: StudyOptions | ExtendOptions | ReportOptions) -> "Flags":
+        return cls(
+            options.lang, options.thresholds, options.judge, options.playtests, options.timed
+        )
 
     def over(self, choices: Choices, outline: Outline) -> Choices:
         if self.lang not in (None, *languages()):

@@ -113,7 +113,8 @@ class Reading:
         """
         evidence, outline = self.evidence, self.folder.design.outline
         groups = {(group, ""): group for group in filter(outline.is_sole_holder, outline.groups)}
-        for version in self.study.judged(outline, self.variant) if evidence.outline.groups else ():
+        versions = self.study.judged(outline, self.variant) if evidence.outline.groups else []
+        for version in versions:
             priced = sole_holders(self.judge(version).case)
             groups |= {(version, subject): group for subject, group in priced.items()}
         return [

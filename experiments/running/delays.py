@@ -1,9 +1,10 @@
 """Saying why a run is not advancing: a bot that does not answer, or a cluster with no worker."""
 
+import contextlib
 import ctypes
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from typing import NamedTuple, TypeVar
 
@@ -58,13 +59,18 @@ class Notices:
         self._delays, self._say = delays, say
         self._interval, self._quiet_until = NOTICE_SECONDS, 0.0
 
-    def check(self) -> None:
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """Put this around a short wait. It tells of a long delay, and of any at Ctrl-C."""
+        try:
+            yield
+        except BaseException as error:
+            if not isinstance(error, Exception):
+                self._tell(INTERRUPTED_SECONDS)
+            raise
         if time.monotonic() >= self._quiet_until and self._tell(NOTICE_SECONDS):
             self._interval *= 2
             self._quiet_until = time.monotonic() + self._interval
-
-    def interrupted(self) -> None:
-        self._tell(INTERRUPTED_SECONDS)
 
     def _tell(self, seconds: float) -> bool:
         delay = max(self._delays(), default=None)
@@ -98,11 +104,9 @@ def watched(work: Callable[[], T]) -> T:
         ON_DECISION.set(decision.note)
         return work()
 
-    try:
-        future = in_thread(noting_decisions)  # it may be stuck before this line has returned
-        while not wait([future], 0.1).done:
-            notices.check()
-    except BaseException:
-        notices.interrupted()
-        raise
+    with notices.watching():  # the work may be stuck before its thread is known to have started
+        future = in_thread(noting_decisions)
+    while not future.done():
+        with notices.watching():
+            wait([future], 0.1)
     return future.result()

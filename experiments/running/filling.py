@@ -14,8 +14,8 @@ def fill(backlog: Backlog, pool: Pool, bar: ProgressBar, bot_data: BotData) -> N
     notices = Notices(pool.delays, bar.say)
     playing: dict[Future, Chunk] = {}
     bar.start(backlog.games)
-    try:
-        while backlog or playing:
+    while backlog or playing:
+        with notices.watching():
             ended = [(playing.pop(future), future.result()) for future in pool.wait(playing)]
             # Workers get their next chunk first, so that none waits for the disk.
             while backlog and len(playing) < pool.slots:
@@ -28,8 +28,3 @@ def fill(backlog: Backlog, pool: Pool, bar: ProgressBar, bot_data: BotData) -> N
                 else:
                     backlog.retry(chunk, outcome)
             bar.update(backlog.played, backlog.seconds_left() / pool.cores)
-            notices.check()
-    except BaseException as error:
-        if not isinstance(error, Exception):  # Ctrl-C
-            notices.interrupted()
-        raise

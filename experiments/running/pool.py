@@ -62,10 +62,15 @@ class Pool(ABC):
             self.close()
 
     def results(self, tasks: Iterable[Task], most: int) -> Iterator[Any]:
-        """In order, with at most so many tasks out at once.
+        """As `outcomes`, but a task that fails is done again in this process.
 
-        One that fails is done again in this process, which then succeeds or says why not.
+        It then either succeeds, or raises its error here.
         """
+        for task, outcome in self.outcomes(tasks, most):
+            yield task() if isinstance(outcome, Failed) else outcome
+
+    def outcomes(self, tasks: Iterable[Task], most: int) -> Iterator[tuple[Task, Any]]:
+        """Each task with what it gave, in order. At most so many tasks are out at once."""
         waiting, notices = iter(tasks), Notices(self.delays, tell)
         sent: deque[tuple[Task, Future]] = deque()
         while True:
@@ -78,7 +83,7 @@ class Pool(ABC):
                 return
             elif sent[0][1].done():
                 task, future = sent.popleft()
-                yield task() if isinstance(future.result(), Failed) else future.result()
+                yield task, future.result()
             else:
-                self.wait(under_way)
-                notices.check()
+                with notices.watching():
+                    self.wait(under_way)

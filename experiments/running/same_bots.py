@@ -7,7 +7,6 @@ import itertools
 import uuid
 import warnings
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +15,8 @@ import pyarrow.parquet as pq
 
 from agents.selfplay.lineup import Lineup
 from agents.spec import AgentSpec
-from experiments.console import tell
 from experiments.errors import RunError
 from experiments.running.chunk import Chunk, Done
-from experiments.running.delays import Notices
 from experiments.running.pool import Failed, Pool, Task
 from experiments.storage.audit import samples, table_mismatch
 from experiments.storage.bot_data import BotData
@@ -113,25 +110,14 @@ def _tables(done: Done) -> dict[str, pa.Table]:
     return {name: file.read(use_threads=False) for name, file in files.items()}
 
 
-def _results(tasks: Sequence[Task], pool: Pool) -> list[Any]:
+def _results(tasks: Sequence[Task], pool: Pool, tries: int = _TRIES) -> list[Any]:
     """Unlike `Pool.results`, it never falls back on this process, which a bot could kill."""
-    waiting = [(number, 1) for number in reversed(range(len(tasks)))]
-    sent: dict[Future, tuple[int, int]] = {}
-    results, notices = {}, Notices(pool.delays, tell)
-    try:
-        while waiting or sent:
-            while waiting and len(sent) < pool.slots:
-                number, tries = waiting.pop()
-                sent[pool.submit(tasks[number])] = number, tries
-            for future in pool.wait(sent):
-                number, tries = sent.pop(future)
-                results[number] = outcome = future.result()
-                if isinstance(outcome, Failed):
-                    if outcome.final or tries == _TRIES:
-                        raise RunError(outcome.cause)
-                    waiting.append((number, tries + 1))
-            notices.check()
-    except KeyboardInterrupt:
-        notices.interrupted()
-        raise
-    return [results[number] for number in range(len(tasks))]
+    results = []
+    for task, outcome in list(pool.outcomes(tasks, pool.slots)):
+        if not isinstance(outcome, Failed):
+            results.append(outcome)
+        elif outcome.final or tries == 1:
+            raise RunError(outcome.cause)
+        else:
+            results += _results([task], pool, tries - 1)
+    return results

@@ -4,12 +4,10 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import filelock
-
 from experiments.plan.details import Identity
 from experiments.plan.model import Design
 from experiments.storage import manifest, migration
-from experiments.storage.files import check_writable, writing_to
+from experiments.storage.files import locked, writing_to
 from experiments.storage.manifest import Manifest
 from experiments.storage.rules_json import settings_of
 from experiments.storage.store import Store
@@ -18,8 +16,6 @@ from sim.errors import InputError
 from sim.files.paths import user_path
 from sim.house.files import KEY
 from sim.language import say
-
-_LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
 
 
 class AnotherExperiment(InputError):
@@ -119,16 +115,11 @@ def changed_probe(stored: Design, probes: dict[str, str]) -> str | None:
 @contextlib.contextmanager
 def claimed(path: Path, design: Design) -> Iterator[Store]:
     """Lock a folder for this experiment, creating it if need be. Nothing else is written."""
-    with writing_to(path):
-        check_writable(path)  # on Windows, a lock that is denied looks like one that is held
-        try:
-            lock = filelock.FileLock(path / ".lock").acquire(timeout=_LOCK_SECONDS)
-        except filelock.Timeout:
-            raise InputError(
-                "--out {path}: another process is using this folder. Wait for it, or name another.",
-                path=path,
-            ) from None
-    with lock:
+    in_use = InputError(
+        "--out {path}: another process is using this folder. Wait for it, or name another.",
+        path=path,
+    )
+    with locked(path / ".lock", in_use):
         stored = check_usable(path, design)
         store = Store(path, stored) if stored else Store.new(path, design)
         store.adopt(design)

@@ -3,16 +3,21 @@
 Whatever holds a game is written before what held it goes, so a crash here loses nothing.
 """
 
-import itertools
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from experiments.storage.files import ACTIONS, PARTIAL, TABLES, patiently, write_chunk, writing_to
+from experiments.storage.files import (
+    ACTIONS,
+    PARTIAL,
+    TABLES,
+    patiently,
+    set_aside,
+    write_chunk,
+    writing_to,
+)
 from experiments.storage.inventory import Inventory, proper_name
 from experiments.storage.tables import parquet
-
-SET_ASIDE = "set-aside"
 
 
 def deduplicate(folder: Path, inventory: Inventory) -> bool:
@@ -22,7 +27,7 @@ def deduplicate(folder: Path, inventory: Inventory) -> bool:
     """
     with writing_to(folder):
         for path in _games_first(inventory.foreign):
-            set_aside(folder, path)
+            set_aside(folder, path)  # it may be all that is left of another experiment
         _delete([*inventory.leftovers, *inventory.folder.glob(f"{PARTIAL}*")])
         moved = False
         for table, cell in list(inventory.files):
@@ -44,21 +49,6 @@ def _games_first(paths: Iterable[Path]) -> list[Path]:
 def _delete(paths: Iterable[Path]) -> None:
     for path in _games_first(paths):
         patiently(partial(path.unlink, missing_ok=True))
-
-
-def set_aside(folder: Path, path: Path) -> None:
-    """They may be all that is left of another experiment, so they are never deleted."""
-    copies = (f"{path.stem} ({n}){path.suffix}" for n in itertools.count(1))
-    place = folder / SET_ASIDE / path.parent.relative_to(folder)
-    move_into(place, path, itertools.chain([path.name], copies))
-
-
-def move_into(place: Path, path: Path, names: Iterable[str]) -> Path:
-    """Under the first of these names that is free."""
-    place.mkdir(parents=True, exist_ok=True)
-    kept = next(place / name for name in names if not (place / name).exists())
-    patiently(partial(path.replace, kept))
-    return kept
 
 
 def _trim(inventory: Inventory, tables: Iterable[str], cell: int, place: int) -> None:

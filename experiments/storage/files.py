@@ -1,6 +1,7 @@
 """Writing files whole or not at all. A chunk's name says which games it holds, and its checksum."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import time
@@ -9,8 +10,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+import filelock
+
 from experiments.errors import RunError
-from sim.errors import reason_of
+from sim.errors import InputError, reason_of
 from sim.language import say
 
 MANIFEST = "manifest.json"
@@ -19,6 +22,8 @@ TABLES = ("super_jokers", "elections", "players", "games")
 ACTIONS = "actions"
 BLOCK = 20_000  # no chunk crosses a multiple of this, so an analysis reads each file once
 PARTIAL = ".partial-"  # Parquet readers skip names that start with a dot
+SET_ASIDE = "set-aside"
+_LOCK_SECONDS = 1.0  # long enough for the workers of a killed run to leave
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 Contents = Mapping[Path, bytes | Iterable[bytes]]  # a large file comes in parts
@@ -111,6 +116,28 @@ def write_chunk(
     return paths
 
 
-def check_writable(folder: Path) -> None:
-    with writing_to(folder), _staged({folder / "probe": b""}, durable=False):
+def _check_writable(folder: Path) -> None:
+    with _staged({folder / "probe": b""}, durable=False):
         pass
+
+
+def locked(file: Path, refusal: InputError) -> filelock.AcquireReturnProxy:
+    """Take a lock, to be used with `with`. It raises `refusal` if another process has the lock."""
+    with writing_to(file.parent):
+        _check_writable(
+            file.parent
+        )  # on Windows, a lock that is denied looks like one that is held
+        try:
+            return filelock.FileLock(file).acquire(timeout=_LOCK_SECONDS)
+        except filelock.Timeout:
+            raise refusal from None
+
+
+def set_aside(folder: Path, path: Path) -> Path:
+    """Move a file of the folder out of the way, without replacing any. Returns its new path."""
+    place = folder / SET_ASIDE / path.parent.relative_to(folder)
+    place.mkdir(parents=True, exist_ok=True)
+    numbered = (place / f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1))
+    kept = next(each for each in numbered if not each.exists())
+    patiently(partial(path.replace, kept))
+    return kept

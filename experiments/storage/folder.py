@@ -42,6 +42,11 @@ class Folder:
             )
         return cls(store)
 
+    def no_games(self) -> InputError:
+        return InputError(
+            "{path}: holds no games yet. Run the same command to resume.", path=self.path
+        )
+
     def through(self, design: Design) -> "Folder":
         return Folder(self.store, design)
 
@@ -86,7 +91,5 @@ class Folder:
             for piece in self.cells[cell].read(name, *span)
         ]
         if not pieces:
-            raise InputError(
-                "{path}: holds no games yet. Run the same command to resume.", path=self.path
-            )
+            raise self.no_games()
         return pa.concat_tables(pieces, promote_options="default")  # house rules add columns

@@ -245,10 +245,8 @@ def _subfolder(name: str) -> str:
 
 def _manifest(contents: dict[str, Any], house: _Files) -> Manifest:
     design, evidence = _design(contents, house), contents["evidence"]
-    rules, agents = (
-        _rules(evidence["rules"], evidence["boards"], design.seconds, house),
-        evidence["agents"],
-    )
+    rules = _rules(evidence["rules"], evidence["boards"], design.seconds, house)
+    agents = evidence["agents"]
     manifest = Manifest(design, int(contents["fresh_seed"]), finished=contents["finished"])
     for cell in evidence["cells"]:
         stored = StoredCell(

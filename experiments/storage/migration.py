@@ -16,8 +16,7 @@ from typing import Any
 from experiments.plan.other_games import USUALLY_VARIED
 from experiments.plan.practice import PRACTICE
 from experiments.plan.seeds import Deals, other_seed
-from experiments.storage.deduplicate import SET_ASIDE, set_aside
-from experiments.storage.files import ACTIONS, MANIFEST, TABLES
+from experiments.storage.files import ACTIONS, MANIFEST, SET_ASIDE, TABLES, set_aside
 from experiments.storage.rules_json import digest, rules_json
 from sim.errors import InputWarning
 from sim.files.rules_file import load_rules

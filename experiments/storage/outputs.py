@@ -3,7 +3,6 @@
 A hidden ledger beside them holds the checksum of each file that we wrote.
 """
 
-import itertools
 import json
 import warnings
 import zlib
@@ -12,8 +11,7 @@ from pathlib import Path
 
 from experiments.storage import manifest
 from experiments.storage.claiming import check_no_file_in_the_way
-from experiments.storage.deduplicate import SET_ASIDE, move_into
-from experiments.storage.files import write_files, writing_to
+from experiments.storage.files import set_aside, write_files, writing_to
 from sim.errors import InputError, InputWarning
 from sim.language import say
 
@@ -64,13 +62,6 @@ def check_elsewhere(out: Path) -> None:
         )
 
 
-def _set_aside(folder: Path, path: Path) -> None:
-    names = (f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1))
-    kept = move_into(folder / SET_ASIDE, path, names)
-    message = say("{path} was not ours, or was edited. It is now {kept}.", path=path, kept=kept)
-    warnings.warn(message, InputWarning, 2)
-
-
 def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> None:
     """A file of the user's is set aside in a results folder, and refused anywhere else."""
     with writing_to(folder):
@@ -84,7 +75,11 @@ def write_outputs(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) ->
                 names=", ".join(map(str, theirs[:5])),
             )
         for path in theirs:
-            _set_aside(folder, path)
+            kept = set_aside(folder, path)
+            message = say(
+                "{path} was not ours, or was edited. It is now {kept}.", path=path, kept=kept
+            )
+            warnings.warn(message, InputWarning, stacklevel=2)
 
         def noted(name: str, parts: bytes | Iterable[bytes]) -> Iterator[bytes]:
             total = 0

@@ -17,7 +17,7 @@ from sim.language import say
 from sim.rules import ENGINE_VERSION
 
 _AT_ONCE = 500
-_TRACED = ("round_number", "seat", "phase", "agenda_done", "district", "starter")
+_TRACED = ("round_number", "seat", "phase", "agenda_done", "district", "starter", "turns_left")
 
 
 class Trace(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agents.selfplay.lineup import Lineup, listed
+from agents.spec import AgentSpec
 from experiments.storage import manifest
 from experiments.storage.choices import read_choices
 from sim.errors import InputError, unknown
@@ -111,6 +112,16 @@ class RulesRequest:
             text = value if isinstance(value, str | os.PathLike) else toml_value(value)
             words += ["--set", f"{key}={text}"]
         return words
+
+
+def one_agent(flag: str, agents: LineupLike) -> AgentSpec:
+    """The agent that a flag names for every seat."""
+    lineup = Lineup.parse(agents)
+    if not lineup.is_uniform:
+        raise InputError(
+            "{flag} {label}: name one agent, which fills the table.", flag=flag, label=lineup.label
+        )
+    return lineup.agents[0]
 
 
 def parse_lineups(agents: str | Sequence[LineupLike] | None) -> list[Lineup]:

@@ -14,8 +14,8 @@ from experiments.plan.details import Seats
 from experiments.plan.model import Cell, Design
 from experiments.plan.seeds import Deals, other_seed
 from experiments.storage import house_copies, manifest, migration, ranges
-from experiments.storage.deduplicate import SET_ASIDE, deduplicate
-from experiments.storage.files import MANIFEST, write_files, writing_to
+from experiments.storage.deduplicate import deduplicate
+from experiments.storage.files import MANIFEST, SET_ASIDE, write_files, writing_to
 from experiments.storage.inventory import ChunkFile, Inventory, take_inventory
 from experiments.storage.manifest import Manifest
 from experiments.storage.rules_json import game_id

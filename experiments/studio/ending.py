@@ -69,10 +69,8 @@ class Ending:
         """The events between two steps of the replay, with their round and any district voting."""
         say, narrator, events = self._say, self._narrator, self._game.events
         number = max(each.round for each in events[: start + 1] if isinstance(each, Announcement))
-        turn, counts = (
-            events[start],
-            [n for n in range(start, end) if isinstance(events[n], Election)],
-        )
+        turn = events[start]
+        counts = [n for n in range(start, end) if isinstance(events[n], Election)]
         assert isinstance(turn, Turn)
         who = say("You") if turn.seat == self._seat else say("Seat {seat}", seat=turn.seat)
         action = narrator.action(turn.action)

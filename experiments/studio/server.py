@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import filelock
 import uvicorn
 from pydantic import ValidationError, validate_call
 from starlette.applications import Starlette
@@ -32,7 +31,7 @@ from experiments.errors import RunError
 from experiments.plan.lineups import LEARNED
 from experiments.running.runner import Runner
 from experiments.running.warm import compiling, warm
-from experiments.storage.files import writing_to
+from experiments.storage.files import locked, writing_to
 from experiments.studio import browser
 from experiments.studio.requests import Editing, Judging, Playing, Requests, html
 from experiments.studio.runs import Runs
@@ -176,11 +175,10 @@ def serve(path: Path, port: int, opens_browser: bool, workers: int | None) -> No
     with contextlib.ExitStack() as stack:
         with writing_to(path.parent):
             (path.parent / "results").mkdir(exist_ok=True)
-            lock = filelock.FileLock(own_file(path.resolve(), "lock"))  # under any of its names
-            try:
-                stack.enter_context(lock.acquire(timeout=1))
-            except filelock.Timeout:
-                raise InputError("{path}: another studio has it open.", path=path) from None
+        lock = own_file(path.resolve(), "lock")  # the same under any of the file's names
+        stack.enter_context(
+            locked(lock, InputError("{path}: another studio has it open.", path=path))
+        )
         try:
             listener = socket.create_server((_LOOPBACK, whole_number("--port", port, 0, 65535)))
         except OSError as error:

@@ -82,10 +82,8 @@ class Versions:
     @cached_property
     def experiment(self) -> str:
         """It changes with what the file asks to be played, and not with its comments."""
-        outline, asked = (
-            self.proposal.outline,
-            [self.raw.get(k) for k in ("agents", "games", "seed")],
-        )
+        outline = self.proposal.outline
+        asked = [self.raw.get(k) for k in ("agents", "games", "seed")]
         sources = [each.digest for each in files_of(outline.variants.values())]
         return repr([sources, outline.variants, outline.comparisons, *asked])
 

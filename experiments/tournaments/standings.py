@@ -28,11 +28,8 @@ class Standing(NamedTuple):
 
 def standings(analysis: Analysis) -> list[Standing]:
     """Each agent's share of the wins at the mixed tables where it sat. The deal is the unit."""
-    folder, details, variant = (
-        analysis.folder,
-        details_of(analysis.outline),
-        analysis.outline.baseline,
-    )
+    folder, variant = analysis.folder, analysis.outline.baseline
+    details = details_of(analysis.outline)
     agents, cells = details.agents, [Cell(variant, lineup) for lineup in details.mixed]
     coverages, moments = [folder.coverage(cell) for cell in cells], Moments([1.0])
     games = np.zeros(len(agents), int)

@@ -18,8 +18,7 @@ from experiments.plan.panels import PANEL, PRACTISING, SHIPPED, with_shipped_pan
 from experiments.plan.plan import Plan, identities
 from experiments.running.outlook import Step
 from experiments.running.planner import Planner
-from experiments.storage.deduplicate import set_aside
-from experiments.storage.files import patiently, writing_to
+from experiments.storage.files import patiently, set_aside, writing_to
 from experiments.storage.store import Store
 from experiments.training.stages import Practised, Stages, practise
 from experiments.verdict.companions import with_companions
@@ -88,10 +87,8 @@ class Adapting:
 
     def _mix(self, versions: list[str], variants: list[str]) -> Counter[Rules]:
         """Half for the versions, and half for all that they are measured against."""
-        whole, own = (
-            with_companions(self.design, versions, self.design.games),
-            self._games(self.design),
-        )
+        whole = with_companions(self.design, versions, self.design.games)
+        own = self._games(self.design)
         others = Counter[Rules]()
         for name, games in self._games(whole).items():
             if name in variants or name not in own:
@@ -221,9 +218,7 @@ def adapted(planner: Planner, asked: Adapting) -> Design:
         for place, (variants, stages) in enumerate(to_do, 1):
             afterwards = [later.foreseen() for _, later in to_do[place:]]
             _keep(planner, asked, variants, stages, practise(planner, stages, afterwards))
-    names, done = (
-        asked.design.outline.variants.keys(),
-        planner.store.design.outline.details.practices,
-    )
+    names = asked.design.outline.variants.keys()
+    done = planner.store.design.outline.details.practices
     own = [each for each in done if names & set(each.variants)]
     return asked.seated(_networks(planner)).with_details(practices=own)

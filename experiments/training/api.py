@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-import filelock
 import pandas as pd
 
 from agents.learned.weights_file import read_weights, weights_bytes
@@ -18,7 +17,7 @@ from experiments.options import TrainOptions
 from experiments.reporting.document import document
 from experiments.running.runner import Runner
 from experiments.shell import command_line
-from experiments.storage.files import check_writable, write_files, writing_to
+from experiments.storage.files import locked, write_files, writing_to
 from experiments.storage.request import RulesRequest
 from experiments.training import checkpoint, curve
 from experiments.training.curriculum import Scope
@@ -173,16 +172,12 @@ def _taken(path: Path) -> InputError:
 
 @contextlib.contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    check_writable(path.parent)  # on Windows, a lock that is denied looks like one that is held
     file = path.with_name(f".{path.name}.lock")
-    try:
-        held = filelock.FileLock(file).acquire(timeout=0)
-    except filelock.Timeout:
-        raise InputError(
-            "--out {path}: another training is writing this file. Wait for it, or name another.",
-            path=path,
-        ) from None
-    with held:
+    in_use = InputError(
+        "--out {path}: another training is writing this file. Wait for it, or name another.",
+        path=path,
+    )
+    with locked(file, in_use):
         try:
             yield
         finally:
@@ -192,9 +187,9 @@ def _locked(path: Path) -> Iterator[None]:
 
 def _train(course: Course, path: Path, runner: Runner, typed: str) -> dict[str, Any]:
     saved = path.with_name(f"{path.name}.checkpoint")
-    if not saved.exists():
-        for taken in filter(os.path.lexists, (path, *curve.curve_paths(path))):
-            raise _taken(taken)
+    taken = list(filter(os.path.lexists, (path, *curve.curve_paths(path))))
+    if taken and not saved.exists():
+        raise _taken(taken[0])
     progress = learn(course, runner, saved, f"into {path}", with_curve=True)
     earlier = course.start.weights.about.get("commands", []) if course.start.weights else []
     about = {"commands": [*earlier, typed], **checkpoint.stamp(course), "curve": progress.curve}

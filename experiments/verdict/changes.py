@@ -106,10 +106,8 @@ class Change:
 
     def said(self, say: Words) -> str:
         """As in "the rate of comebacks rises from 19% to 27%"."""
-        rises, falls = (
-            later("{figure} rises from {a} to {b}"),
-            later("{figure} falls from {a} to {b}"),
-        )
+        rises = later("{figure} rises from {a} to {b}")
+        falls = later("{figure} falls from {a} to {b}")
         (a, b), figure = self._ends(say), self.after.name(say)
         change = say(rises if self.difference > 0 else falls, figure=figure, a=a, b=b)
         return self._at_its_table(say, change)
@@ -148,10 +146,8 @@ def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change |
     olds = {(each.lineup, *_weights(before, each)): each for each in change.before.voices}
     for each in change.after.voices:
         if same := olds.get((each.lineup, *_weights(after, each))):
-            was, now = (
-                replace(change.before, measures=(same,)),
-                replace(change.after, measures=(each,)),
-            )
+            was = replace(change.before, measures=(same,))
+            now = replace(change.after, measures=(each,))
             return replace(change, before=was, after=now, stand_in=each.lineup)
     return None if old and new else change
 

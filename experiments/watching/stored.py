@@ -14,12 +14,6 @@ from sim.limits import MAX_GAME
 Names = str | Sequence[str] | None
 
 
-def _no_games(folder: Folder) -> InputError:
-    return InputError(
-        "{path}: holds no games yet. Run the same command to resume.", path=folder.path
-    )
-
-
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
     """By default the baseline, at the report's main table."""
     design = folder.design
@@ -28,7 +22,7 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
         raise InputError(f"--variant: {unknown('variant', variant, design.outline.variants)}")
     lineups = [cell.lineup for cell in design.games if cell.variant == variant]
     if not lineups:  # the study was stopped in its practice
-        raise _no_games(folder)
+        raise folder.no_games()
     if lineup is None:
         return Cell(variant, ranked(design, lineups)[0])
     return Cell(variant, _labels(design, lineup, lineups)[0])
@@ -47,8 +41,8 @@ def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
     design, outline = folder.design, folder.design.outline
     known = outline.variants | outline.groups
     arms = list(outline.variants) if variants is None else listed(variants)
-    for arm in (each for each in arms if each not in known):
-        raise InputError(unknown("variant", arm, known))
+    if strangers := [each for each in arms if each not in known]:
+        raise InputError(unknown("variant", strangers[0], known))
     names = {name for arm in arms for name in outline.members(arm)}
     labels = list(design.lineups)
     if lineups is not None:
@@ -57,7 +51,7 @@ def pick_cells(folder: Folder, variants: Names, lineups: Names) -> list[Cell]:
     if design.games and not cells:
         raise InputError("those lineups do not play those variants.")
     if not any(map(folder.coverage, cells)):
-        raise _no_games(folder)
+        raise folder.no_games()
     return list(filter(folder.coverage, cells))
 
 

@@ -90,18 +90,17 @@ def _check_names(file: HouseFile, tree: ast.Module, scope: dict[str, Any]) -> No
         nodes = [node for node in ast.walk(function) if isinstance(node, ast.Name | ast.arg)]
         read = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
         own = {getattr(n, "id", None) or getattr(n, "arg", "") for n in nodes if n not in read}
-        for node in (
-            n for n in read if not (n.id in own or n.id in scope or hasattr(builtins, n.id))
-        ):
-            known = sorted(name for name in own if not name.startswith("_"))
-            raise mistake(file.path, node.lineno, unknown("name", node.id, known))
+        for node in read:
+            if not (node.id in own or node.id in scope or hasattr(builtins, node.id)):
+                known = sorted(name for name in own if not name.startswith("_"))
+                raise mistake(file.path, node.lineno, unknown("name", node.id, known))
 
 
 def _kinds(file: HouseFile, hook: Hook, combined: Combined) -> int:
     codes = {kind.name: code for code, kind in combined.kinds.items()}
-    for name in set(hook.kinds) - codes.keys():
+    if strangers := [name for name in hook.kinds if name not in codes]:
         line = hook.function.__code__.co_firstlineno
-        raise mistake(file.path, line, unknown("kind of action", name, codes))
+        raise mistake(file.path, line, unknown("kind of action", strangers[0], codes))
     return sum(1 << codes[name] for name in set(hook.kinds))
 
 

@@ -72,7 +72,9 @@ def trust_house_rule(path: str | os.PathLike[str]) -> None:
 
 
 def _is_agreed(digest: str) -> bool:
-    for path in CONSENT.named if digest not in CONSENT.digests else ():
+    if digest in CONSENT.digests:
+        return True
+    for path in CONSENT.named:
         with contextlib.suppress(InputError):
             if digest_of(_read(path)) == digest:
                 CONSENT.digests.add(digest)

@@ -130,7 +130,9 @@ def _pack_facts(house: Record, rules: Rules, found: list[Compiled]) -> None:
         house.followed |= each.kinds if each.hook.number == hooks.AFTER else 0
     weighs_all = house.has_prizes or scored & (_CITY - {game.SECRETS}) or house.sways_counts
     house.weighed = (1 << FIRST_HOUSE_KIND) - 1 if weighs_all else house.followed
-    for kind in rules.house.kinds if not weighs_all else ():
+    if weighs_all:
+        return
+    for kind in rules.house.kinds:
         own = [each for each in found if each.kinds >> kind & 1]
         if not (_reads(own, hooks.AFTER) | _changes(own, hooks.AFTER)) & {TARGET, *_CITY}:
             house.alike |= 1 << kind

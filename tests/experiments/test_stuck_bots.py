@@ -97,7 +97,8 @@ def test_notices_thin_out_and_a_bot_that_answers_gets_none(clock):
     for clock.now in range(400):
         if clock.now <= 200 and clock.now % 5 == 0:
             decision.note("the bot")
-        notices.check()
+        with notices.watching():
+            pass
     assert [re.search(r"Waiting (.*?) for", line)[1] for line in said] == [
         *("10 s", "30 s", "70 s", "2 min")
     ]
