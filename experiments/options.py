@@ -227,7 +227,7 @@ class TournamentOptions:
         Flag("A,B,...", f"Two or more agents (default: {_ENTRANTS}).", _MANY), _ENTRANTS
     )
     _: KW_ONLY
-    games: int | None = option(Flag("N", "Games at each table.", int))
+    games: int | None = option(Flag("N", "Games for each lineup.", int))
     rollouts: Sequence[int] = option(
         Flag("N,N,...", "Budgets at which to chart the searching agents."), ()
     )
@@ -245,7 +245,7 @@ class TournamentOptions:
 @dataclass(frozen=True)
 class ExploitOptions:
     agents: LineupLike = option(
-        Flag("AGENT", "The agent that fills the table (default: learned).", _MANY), "learned"
+        Flag("AGENT", "The agent in the other seats (default: learned).", _MANY), "learned"
     )
     _: KW_ONLY
     games: int | None = option(
@@ -273,7 +273,7 @@ class RebalanceOptions:
     path: PathLike | None = option(
         Flag(
             "[DIR]",
-            "Start from this results folder's rules, table, settings and games.",
+            "Start from this results folder's rules, bots, limits and games.",
             is_argument=True,
         )
     )
@@ -360,7 +360,9 @@ class TrainOptions:
     start: str = option(
         Flag("AGENT", "Start from its weights, or by copying its play.", name="--from"), "learned"
     )
-    against: str | None = option(Flag("AGENT", "Learn only to beat a table of this agent."))
+    against: str | None = option(
+        Flag("AGENT", "Learn only to beat this agent, when it has every other seat.")
+    )
     scope: str | None = option(
         Flag(
             "NAME",

@@ -11,7 +11,7 @@ import pandas as pd
 from typer.testing import CliRunner
 
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from experiments.cli import app
 from sim import Action, Election, Game, Rules
 from sim.kernels import layout

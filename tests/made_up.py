@@ -36,10 +36,10 @@ def judged(rules=BOTH, plays=20.0, worth=0.2, vacant=0.0, margin=0.01, more=(), 
         return SimpleNamespace(value=worth, high=worth + margin)
 
     design = SimpleNamespace(lineups={name: [{"label": name}] for name in TABLES})
-    design.tables, design.seats = lambda lineup: [lineup], design.lineups.get
+    design.unpooled, design.seats = lambda lineup: [lineup], design.lineups.get
     design.weights = lambda _: [None]  # no network plays these tables
     analysis = SimpleNamespace(level=level, use_value=use_value, design=design)
-    case = SimpleNamespace(rules=rules, variant="x", tables=TABLES, analysis=analysis)
+    case = SimpleNamespace(rules=rules, variant="x", listened_to=TABLES, analysis=analysis)
     case.panel, case.lead, case.opinions = TABLES[:1], TABLES[0], TABLES[1:]
     case.trust, case.distrust = SimpleNamespace(practices={}), None
     case.twins = SimpleNamespace(alone=lambda *_: "sole holder")

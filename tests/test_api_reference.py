@@ -2,7 +2,6 @@
 
 import ast
 import dataclasses
-import fnmatch
 import inspect
 import re
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 import api_reference as reference
 import numpy
 import pytest
+from documented import EVERYTHING, assert_documented
 from helpers import ROOT
 from matplotlib import pyplot
 from small_studies import no_charts  # noqa: F401
@@ -20,7 +20,6 @@ import experiments
 from experiments.stats.metrics import METRICS
 from sim import Game, HouseRule
 
-EVERYTHING = dict(reference.everything())
 NAMES = {name: thing for names in reference.PUBLIC.values() for name, thing in names.items()}
 HOOKS = list(reference.members(HouseRule))[4:]  # the manual's page on house rules shows these
 ONLY_WITH_HOUSE_RULES = {
@@ -84,15 +83,6 @@ def test_the_longer_examples_call_the_functions_as_they_are():
     for call in calls:
         keywords = {each.arg: None for each in call.keywords}
         inspect.signature(NAMES[call.func.id]).bind(*call.args, **keywords)
-
-
-def assert_documented(name, table, absent=()):
-    section = reference.sections(EVERYTHING[name])["Columns"]
-    listed = [column for columns, _ in reference.entries(section) for column in columns]
-    patterns = {each: re.sub("[A-Z]+", "*", each) for each in listed if each not in absent}
-    matched = {each: fnmatch.filter(table.columns, pattern) for each, pattern in patterns.items()}
-    assert all(matched.values()), (name, matched)
-    assert {column for each in matched.values() for column in each} == set(table.columns), name
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ import experiments
 import sim
 from experiments.cli import app
 from experiments.studio import findings
-from experiments.studio.table import Table
+from experiments.studio.sitting import Table
 from experiments.studio.versions import Versions
 from experiments.words.say import Words
 

@@ -12,7 +12,7 @@ from agents.learned.network import CELLS, MATRICES, WEIGHTS
 from agents.runtime.layout import PAD
 from agents.runtime.policies import pack_agents
 from agents.runtime.records import aligned
-from agents.selfplay.table import Played, play
+from agents.selfplay.playing import Played, play
 from agents.spec import AgentSpec, parse_agent
 from sim.kernels.layout import STATE, TURN, Array, Record, records
 from sim.packing import pack, without_idle_settings
@@ -52,7 +52,7 @@ class Learner:
     def gradient(
         self,
         rules: Rules,
-        table: Sequence[AgentSpec],
+        agents: Sequence[AgentSpec],
         played: Played,
         seed: int,
         first: int,
@@ -62,9 +62,9 @@ class Learner:
         games = records(GAME, len(played.outcomes))
         games["actions"] = played.outcomes["decisions_in"].sum(axis=1)
         games["first_action"] = np.cumsum(games["actions"]) - games["actions"]
-        learners = [bool(loss.imitating) or agent is self._agent for agent in table]
+        learners = [bool(loss.imitating) or agent is self._agent for agent in agents]
         games["learners"] = _seats(played.seatings, learners)
-        games["scripted"] = _seats(played.seatings, [agent.weights is None for agent in table])
+        games["scripted"] = _seats(played.seatings, [agent.weights is None for agent in agents])
         longest = int(games["actions"].max())
         scratch = (
             *(records(STATE), records(TURN, longest), aligned(PAD, 1)),
@@ -80,5 +80,6 @@ class Learner:
 
 def load_learner() -> None:
     """Compile the gradient's kernel, or read it from the cache, by learning from one game."""
-    rules, table = Rules(), (parse_agent("learned"),) * Rules().players
-    Learner(table[0]).gradient(rules, table, play(rules, table, 0, 1, 1, True), 0, 1, new_loss())
+    rules, agents = Rules(), (parse_agent("learned"),) * Rules().players
+    played = play(rules, agents, 0, 1, 1, True)
+    Learner(agents[0]).gradient(rules, agents, played, 0, 1, new_loss())

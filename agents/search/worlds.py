@@ -17,6 +17,7 @@ from sim.kernels.pieces import shuffle_unseen
 _ATTEMPTS = 8
 _HOUSE_STREAM = 1 << 30  # past any index that a search draws with
 _CARD_LEAN = 2.0  # log2 odds, per typical card, that high cards go on a seat's own parties
+_HANDS_STREAM = 2**64 - 1  # no other draw from the same key has this index
 
 
 @kernel
@@ -121,7 +122,7 @@ def fill_in(w: Record, r: Record, a: Record, beliefs: Record, scratch: Record, k
     if not r.open_goals:
         _sample_parties(w, r, beliefs, draw(key, 0))
     if r.shared_pile:
-        _sample_hands(w, r, beliefs.held, draw(key, -1))
+        _sample_hands(w, r, beliefs.held, draw(key, _HANDS_STREAM))
     _sample_cards(w, r, a, beliefs, draw(key, 1))
     shuffle_unseen(w, draw(key, 2))
     w.chance = draw(key, 3)

@@ -6,7 +6,7 @@ Version numbers rely on someone raising them. A few probe games notice when nobo
 import functools
 import hashlib
 
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from sim.board import Board, District
 from sim.rules import Rules

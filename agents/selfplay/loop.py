@@ -38,7 +38,7 @@ def decision_key(deal_key: Key, seed: int, game: int, decision: int) -> Key:
 
 @entry
 def play_games(
-    table: tuple[Array, Array, Array, Array],
+    packed: tuple[Array, Array, Array, Array],
     seed: int,
     first_game: int,
     recorded: tuple[Array, Array],
@@ -51,7 +51,7 @@ def play_games(
     RECORDED agents take game i's actions from `codes[starts[i]:starts[i + 1]]`. Actions are kept
     unless `actions` is empty. If an array is full, call again with a longer one.
     """
-    rules, agents, weights, seatings = table
+    rules, agents, weights, seatings = packed
     codes, starts = recorded
     states, history, pads, tree = scratch
     outcomes, all_elections, all_super_jokers, actions, house_rows = journal

@@ -1,6 +1,6 @@
 """Check the weights for other rules: `python docs/measure/check_weights.py [WEIGHT ...]`.
 
-Each weight is tried at several multiples, by one seat at a table of `greedy`, under the rules that
+Each weight is tried at several multiples, by one seat in a lineup of `greedy`, under the rules that
 it is for. Par is 25%. At 0 the script ignores that rule, or that side of it.
 """
 
@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from agents.options import AllWeights
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.training.api import TRAINING_SEED
 from sim import Rules
@@ -42,8 +42,8 @@ RULES = {
 
 def wins(weights: AllWeights, rules: Rules, games: int, seed: int = TRAINING_SEED) -> np.ndarray:
     """The share of each game that these weights win among copies of `greedy`."""
-    table = (AgentSpec("candidate", "greedy", weights), *[parse_agent("greedy")] * 3)
-    played = play(rules, table, seed, 1, games)
+    lineup = (AgentSpec("candidate", "greedy", weights), *[parse_agent("greedy")] * 3)
+    played = play(rules, lineup, seed, 1, games)
     return played.outcomes["win"][:, : rules.players][played.seatings == 0]
 
 

@@ -28,8 +28,8 @@ BOTH = Rules(opinion=True, super_joker=True)
 def judge_of(folder: Folder, first: int, games: int, limits: dict[str, float]) -> Judge:
     """A stretch of the folder's games, as if it were a study of its own."""
 
-    def coverage(cell: Cell, table: str = "games") -> ranges.Ranges:
-        return ranges.common(folder.coverage(cell, table), [(first, first + games - 1)])
+    def coverage(cell: Cell, lineup: str = "games") -> ranges.Ranges:
+        return ranges.common(folder.coverage(cell, lineup), [(first, first + games - 1)])
 
     part = copy.copy(folder)
     part.coverage = coverage

@@ -34,10 +34,10 @@ def observations(games: int, seed: int, styles: list[str]) -> tuple[np.ndarray, 
     clues, truth = [], []
     for number in range(1, games + 1):
         game = Game(BOTH, seed=seed, number=number)
-        table = rng.integers(len(agents), size=BOTH.players)
+        lineup = rng.integers(len(agents), size=BOTH.players)
         for _ in range(rng.integers(5, 150)):
             if game.seat is not None:
-                agent = agents[table[game.seat - 1]]
+                agent = agents[lineup[game.seat - 1]]
                 game.apply(agent.choose(game.view(), game.legal_actions(), rng))
         _gather(game._state, game._packed, game._turns, pads)
         clues.append(np.sqrt(pads[0].beliefs.clues[: BOTH.players, : len(BOTH.parties)]))

@@ -1,6 +1,6 @@
 """Check that more choices never hurt: `python docs/measure/more_choices.py AGENT GAMES`.
 
-The agent alone holds the Super Joker, at a table of `greedy`, and plays the same deals with no
+The agent alone holds the Super Joker, in a lineup of `greedy`, and plays the same deals with no
 card, with each effect alone and with all four.
 """
 
@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from agents.selfplay.lineup import Lineup, seatings
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from sim.rules import EFFECTS, Rules
 
 BOTH = Rules(opinion=True, super_joker=True)
@@ -19,12 +19,12 @@ CARDS = {"no card": [], **{str(each): [each] for each in EFFECTS}, "all four": l
 
 
 def holder_wins(agent: str, game: int) -> list[float]:
-    """The agent's share of one game under each card. The card follows it round the table."""
-    table = Lineup.parse([agent, *["greedy"] * (BOTH.players - 1)]).agents
+    """The agent's share of one game under each card. The card follows it from seat to seat."""
+    lineup = Lineup.parse([agent, *["greedy"] * (BOTH.players - 1)]).agents
     seat = int(seatings([agent, *["opponent"] * (BOTH.players - 1)], game, 1).argmin())
     held = BOTH.replace(super_joker_seats=[seat + 1])
     return [
-        play(held.replace(super_joker_effects=effects), table, 0, game, 1).outcomes["win"][0, seat]
+        play(held.replace(super_joker_effects=effects), lineup, 0, game, 1).outcomes["win"][0, seat]
         for effects in CARDS.values()
     ]
 

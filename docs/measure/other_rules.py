@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 
-from agents.selfplay.table import lone_wins
+from agents.selfplay.playing import lone_wins
 from agents.spec import parse_agent
 from experiments.plan.other_games import changed
 from sim import Rules

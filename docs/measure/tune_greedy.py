@@ -1,6 +1,6 @@
 """Tune greedy's weights by self-play: `python docs/measure/tune_greedy.py [GENERATIONS]`.
 
-An evolution strategy on the weights' logarithms. Each candidate plays a table of copies of the
+An evolution strategy on the weights' logarithms. Each candidate plays a lineup of copies of the
 current weights, under several rule sets, on deals that its generation shares.
 """
 
@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from agents.options import Weights
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec
 from experiments.training.api import TRAINING_SEED
 from sim import Rules

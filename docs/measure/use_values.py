@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from agents.habits import ABSTAINING
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.plan.panels import SHIPPED
 from sim import Rules

@@ -30,7 +30,7 @@ from experiments.storage.outputs import check_elsewhere
 from experiments.verdict.grid import Grid, Version
 from experiments.verdict.judge import Judge
 from experiments.verdict.thresholds import ThresholdsLike
-from experiments.words.names import table_name
+from experiments.words.names import lineup_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, paragraph
 from sim.errors import InputError
@@ -102,7 +102,7 @@ def _arms(folder: Folder) -> list[str]:
     return [*folder.design.outline.ungrouped(), *folder.design.outline.groups]
 
 
-def _tables(old: Folder, new: Folder) -> list[tuple[str, str]]:
+def _lineups(old: Folder, new: Folder) -> list[tuple[str, str]]:
     """The lineups to compare. Different networks are compared only if there is nothing else."""
     pairs = _matched(list(old.design.lineups), list(new.design.lineups))
     same = [(a, b) for a, b in pairs if old.design.weights(a) == new.design.weights(b)]
@@ -115,17 +115,17 @@ def _effects(first: Presentation, other: Presentation) -> pd.DataFrame:
     old, new = first.folder, other.folder
     comparisons = [
         Comparison(
-            variant, f"{was} in A", Arm(new, variant, lineup), ((1.0, Arm(old, was, table)),)
+            variant, f"{was} in A", Arm(new, variant, lineup), ((1.0, Arm(old, was, label)),)
         )
-        for table, lineup in _tables(old, new)
+        for label, lineup in _lineups(old, new)
         for was, variant in _matched(_arms(old), _arms(new))
-        if old.design.has(was, table) and new.design.has(variant, lineup)
+        if old.design.has(was, label) and new.design.has(variant, lineup)
     ]
     effects = tabulate([], comparisons, other.seconds, list(METRICS))[1]
     return with_interval_named(effects.frame()).assign(folder=str(new.path))
 
 
-def _common_tables(readings: Sequence[Presentation]) -> list[str]:
+def _common_lineups(readings: Sequence[Presentation]) -> list[str]:
     """The lineups that played in every folder, under the same name and with the same weights."""
     first, *others = (
         {name: each.folder.design.weights(name) for name in each.analysis.lineups}
@@ -138,12 +138,12 @@ def _versions(say: Words, readings: Sequence[Presentation]) -> Iterator[Version]
     """Each folder's judged variant, or all the versions that the folders' grids have in common."""
     first = readings[0]
     common = [v for v in first.listed if all(r.study.compares and v in r.listed for r in readings)]
-    tables = _common_tables(readings)
+    labels = _common_lineups(readings)
 
     def judge(reading: Presentation) -> Judge:
         design, lineups = reading.evidence.design, reading.evidence.lineups
-        heard = [each for each in lineups if each in tables or is_mixed(design, each)]
-        return Judge(reading.evidence, reading.choices.threshold, heard if tables else lineups)
+        heard = [each for each in lineups if each in labels or is_mixed(design, each)]
+        return Judge(reading.evidence, reading.choices.threshold, heard if labels else lineups)
 
     judges = [judge(each) for each in readings]
     for variant in common or [""]:
@@ -166,14 +166,14 @@ def _warnings(
         yield say(
             "The folders have different paces. All are timed here by the last that was given."
         )
-    common = _common_tables(readings)
+    common = _common_lineups(readings)
     if not common:
         yield say("Other bots played in each folder, so a change may come from them.")
     elif any(each.analysis.lineups[0] not in common for each in readings):
         yield say(
             "These figures are those of {bots}, which played in every folder. "
             "A folder's own verdict may have others.",
-            bots=table_name(say, readings[0].analysis.design, common[0]),
+            bots=lineup_name(say, readings[0].analysis.design, common[0]),
         )
     yield from readings[0].told
     for reading in readings:

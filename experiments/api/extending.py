@@ -26,9 +26,9 @@ from sim.limits import MAX_GAME
 def _lineups(folder: Folder, agents: LineupLike) -> list[Lineup]:
     """The lineup that is named, or those of a panel's networks."""
     named = ",".join(str(each).strip() for each in split_agents(agents))
-    if (tables := folder.design.tables(named)) == [named]:
+    if (lineups := folder.design.unpooled(named)) == [named]:
         return [Lineup.parse(agents)]
-    return [Lineup.parse(table, folder.path) for table in tables]
+    return [Lineup.parse(lineup, folder.path) for lineup in lineups]
 
 
 def _cells(design: Design, lineup: str, arms: Sequence[str]) -> list[Cell]:

@@ -18,8 +18,8 @@ from experiments.storage.claiming import check_usable
 from experiments.storage.naming import folder_for
 from experiments.storage.request import RulesRequest
 from experiments.studies import single_run
+from experiments.tournaments import lineups as meetings
 from experiments.tournaments import study as ranking
-from experiments.tournaments import tables
 from experiments.tournaments.study import Tournament
 from sim.advice import warn_of_settings
 
@@ -55,14 +55,14 @@ def tournament(options: TournamentOptions) -> Tournament:
     request = RulesRequest(options.rules, options.settings)
     runner = Runner(options.workers, options.scheduler, options.progress)
     entrants = [parse_agent(name) for name in split_agents(options.agents)]
-    proposal = tables.propose(rules := request.resolved(), entrants, options.rollouts)
+    proposal = meetings.propose(rules := request.resolved(), entrants, options.rollouts)
     plan = make_plan(proposal, games=options.games, seed=options.seed, record=options.record)
     warn_of_settings([rules])
     path, outline = folder_for(plan, options.out), plan.design.outline
     check_usable(path, plan.design)
     warm([agent.kind for agent in plan.agents if not agent.bot], pool=runner.local_pool())
     seconds = {a.label: sizing.seconds_per_decision(a, rules, plan.design.seed) for a in entrants}
-    outline.note(tournament=replace(tables.details_of(outline), seconds_per_decision=seconds))
+    outline.note(tournament=replace(meetings.details_of(outline), seconds_per_decision=seconds))
     choices = for_plan(plan, request, Flags(options.lang), path)
     with planning(runner, plan, path, choices) as planner:
         results = Tournament(play_in_full(planner, plan, ranking.STUDY, choices))

@@ -38,6 +38,7 @@ from experiments.watching.viewer import (
     report_address,
     stored_side,
 )
+from experiments.words.names import agent_name
 from experiments.words.say import Words
 from sim import Game, InputError
 from sim.files.paths import user_path
@@ -157,9 +158,8 @@ def replay_lines(
             continue
         say, number = _words(folder, lang), str(each.number)
         yield say("Game {n} of variant {variant}, lineup {lineup}", n=number, **cell._asdict())
-        yield from Narrator(say, each.rules).transcript(
-            each, seat_labels(folder, cell, each.number)
-        )
+        players = [agent_name(say, label) for label in seat_labels(folder, cell, each.number)]
+        yield from Narrator(say, each.rules).transcript(each, players)
 
 
 @command

@@ -47,8 +47,8 @@ _SHIPPED = {each.name: each for each in SHIPPED}
 
 
 def _proposed(options: StudyOptions, request: RulesRequest) -> tuple[Study, Proposal]:
-    name, tables = options.name, ("variants", "sweep", "grid")
-    varied = {key: getattr(options, key) for key in tables if getattr(options, key) is not None}
+    name, keys = options.name, ("variants", "sweep", "grid")
+    varied = {key: getattr(options, key) for key in keys if getattr(options, key) is not None}
     if varied and str(name) in _SHIPPED:
         raise InputError("the study {name} has its own variants. Leave its name out.", name=name)
     kind = SHIPPED[0] if name is None and not varied else _SHIPPED.get(str(name), from_file.STUDY)
@@ -75,7 +75,9 @@ def _to_practise(study: Study, plan: Plan, adapt: int | None, judge: str | None)
     """The versions that `learned` is to practise, if it is to practise at all."""
     outline, has_pupil = plan.design.outline, LEARNED in plan.lineups
     if adapt is not None and whole_number("--adapt", adapt, 0, MAX_GAME // 2) and not has_pupil:
-        raise InputError("--adapt: only a table of learned practises. Leave it or --agents out.")
+        raise InputError(
+            "--adapt: only learned practises, in a lineup of its own. Leave it or --agents out."
+        )
     versions = study.compared(outline) or [outline.usually_judged()]
     if judge in outline.variants and judge not in versions:
         versions.append(judge)
@@ -135,7 +137,7 @@ class _Asked:
 
 
 def _keeping(design: Design, stored: Design) -> Design:
-    """A folder never drops games, so those of tables that no longer play stay as they are."""
+    """A folder never drops games, so those of lineups that no longer play stay as they are."""
     left = {cell: games for cell, games in stored.games.items() if cell not in design.games}
     design = design.with_details(panels=stored.panels | design.panels)
     return replace(design, lineups=stored.lineups | design.lineups, games=design.games | left)
@@ -251,7 +253,7 @@ def dry_run(options: StudyOptions) -> pd.DataFrame:
             `checks`, `other_rules`, `cures` or `confirmation`.
 
     Example:
-        dry_run("table-size").core_seconds.sum()
+        dry_run("lineup-size").core_seconds.sum()
     """
     if options.precision:
         raise InputError("--dry-run plays no pilot, so it cannot size --precision. Give --games.")

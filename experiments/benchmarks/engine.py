@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from experiments.storage.files import BLOCK
 from sim import Rules
 
@@ -69,9 +69,9 @@ def _hearts() -> float:
 
 def self_play(lineup: str, rules: Rules, games: int) -> float:
     """Play in blocks, as a run does. Returns the millions of decisions made."""
-    table, decisions = Lineup.parse(lineup).seated(rules.players), 0
+    seated, decisions = Lineup.parse(lineup).seated(rules.players), 0
     for done in range(0, games, BLOCK):
-        played = play(rules, table, 0, done + 1, min(BLOCK, games - done))
+        played = play(rules, seated, 0, done + 1, min(BLOCK, games - done))
         decisions += int(played.outcomes["decisions_in"].sum())
     return decisions / 1e6
 

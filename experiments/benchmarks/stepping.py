@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from experiments.benchmarks.engine import BOTH, HAS_PEER, Measure, Work, side_by_side
 from experiments.rl import pettingzoo_env
 from sim import Batch, Game
@@ -80,8 +80,8 @@ def _batch(games: int = 256) -> Work:
 
 def _trivial_bots(scratch: Path) -> Work:
     (scratch / "trivial.py").write_text(_BOT, encoding="utf-8")
-    table = Lineup.parse("trivial.py:Trivial", scratch).seated(BOTH.players)
-    return lambda: int(play(BOTH, table, 0, 1, 40).outcomes["decisions_in"].sum())
+    seated = Lineup.parse("trivial.py:Trivial", scratch).seated(BOTH.players)
+    return lambda: int(play(BOTH, seated, 0, 1, 40).outcomes["decisions_in"].sum())
 
 
 def stepping(scratch: Path) -> Iterator[Measure]:

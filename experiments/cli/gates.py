@@ -45,3 +45,5 @@ def enforce(gates: Sequence[Gate], statuses: Iterable[tuple[str, str, str]]) -> 
         tell(say("Failed: version {version}, topic {topic}: {status}", **named))
     if failed:
         raise typer.Exit(3)
+    versions = dict.fromkeys(version for version, _, _ in rows)
+    tell(say("Passed. The versions checked: {versions:.300}", versions=", ".join(versions)))

@@ -77,7 +77,7 @@ def tournament(given: Given, as_json: bool = flags.JSON) -> None:
 
 @flags.of(options.ExploitOptions)
 def exploit(given: Given, as_json: bool = flags.JSON) -> None:
-    """Look for a broken strategy: send challengers against a table."""
+    """Look for a broken strategy: send challengers against one agent."""
     print_result(lambda: experiments.exploit(**_with_one_list(given)), as_json)
 
 

@@ -26,7 +26,7 @@ def replay(
     path: Path = flags.FOLDER,
     game: str = flag("K", "A game's number, or a range such as 1-300.", default="1"),
     variant: list[str] | None = flag("NAME", "Default: the baseline. --html takes it twice."),
-    lineup: str | None = flag("LABEL", "Default: the report's main table."),
+    lineup: str | None = flag("LABEL", "Default: the report's main lineup."),
     as_json: bool = switch("--json", "One JSON object a line."),
     html: Path | None = flag("FILE", "Write a page that steps through it."),
     lang: str | None = flags.LANG,

@@ -35,7 +35,7 @@ class TournamentDetails:
 
 @dataclass(frozen=True)
 class ExploitDetails:
-    table: str
+    table: str  # the opponent's label; folders store it under this name
     games: int
     training_games: int
     kinds: dict[str, str]  # of each challenger that is named beforehand
@@ -50,7 +50,7 @@ class Confirmed:
     """A version that a rebalancing played on fresh deals."""
 
     variant: str
-    tables: list[Seats]  # the leading one first
+    tables: list[Seats]  # its lineups, the leading one first
     expected: list[str]  # the figures that the search took it to cure, or mostly
 
 

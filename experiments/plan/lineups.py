@@ -1,4 +1,4 @@
-"""Who sits at a table, which of a study's lineups are listened to, and in what order."""
+"""Which of a study's lineups are listened to, and in what order."""
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,9 +20,9 @@ def identity_of(name: str) -> Identity:
     return parse_agent(name).identity()
 
 
-def alone(challenger: Agent, table: Sequence[Agent], players: int) -> list[Agent]:
-    """The lineup in which a challenger takes one place at a table. The challenger comes first."""
-    return [challenger, *(list(table) * players)[: players - 1]]
+def alone(challenger: Agent, opponents: Sequence[Agent], players: int) -> list[Agent]:
+    """The lineup of a challenger among these opponents. The challenger comes first."""
+    return [challenger, *(list(opponents) * players)[: players - 1]]
 
 
 def competent_agents(design: Design, lineup: str) -> list[str]:
@@ -40,25 +40,25 @@ def is_mixed(design: Design, lineup: str) -> bool:
 
 
 def listened_to(design: Design, lineups: Sequence[str]) -> list[str]:
-    """The competent tables of one kind of agent, or else the first of these."""
+    """The competent lineups of one kind of agent, or else the first of these."""
     alike = [each for each in lineups if not is_mixed(design, each)]
     return [each for each in alike if competent_agents(design, each)] or list(lineups[:1])
 
 
-def judging_tables(design: Design, games: Mapping[Cell, int], variant: str) -> list[str]:
-    """Of the tables with `games` of a variant, those that a verdict listens to. The first leads."""
+def judging_lineups(design: Design, games: Mapping[Cell, int], variant: str) -> list[str]:
+    """The lineups with `games` of a variant that a verdict listens to. The first leads."""
     played = [each for each in ranked(design, design.lineups) if games.get(Cell(variant, each))]
     return listened_to(design, played)
 
 
-def leading_tables(design: Design, tables: Sequence[str]) -> list[str]:
-    """The first of some tables, with the rest of its panel if they are all among them."""
-    panel = design.tables(design.pooled(tables[0])) if tables else []
-    return panel if set(panel) <= set(tables) else [tables[0]]
+def leading_lineups(design: Design, lineups: Sequence[str]) -> list[str]:
+    """The first of some lineups, with the rest of its panel if they are all among them."""
+    panel = design.unpooled(design.pooled(lineups[0])) if lineups else []
+    return panel if set(panel) <= set(lineups) else [lineups[0]]
 
 
 def ranked(design: Design, lineups: Iterable[str]) -> list[str]:
-    """The main table comes first: `learned`, after its latest practice, or else `greedy`."""
+    """The main lineup comes first: `learned`, after its latest practice, or else `greedy`."""
     practices = design.outline.details.practices
     # Networks that practised the same variants come one after another, and get the same number.
     practised = {each.agent: number - each.network for number, each in enumerate(practices, 2)}

@@ -129,7 +129,10 @@ class Outline:
         return {name: {key: row.get(key) for key in keys} for name, row in rows.items()}
 
     def usually_judged(self) -> str:
-        """A study's only change, or its first variant with most options, at the usual table."""
+        """A study's only change, or else its first variant with the most options.
+
+        Variants with another number of players than the baseline are passed over.
+        """
         if self.details.rebalancing:  # whose other variants are only offers
             return self.baseline
         players = self.rules(self.baseline).players
@@ -200,7 +203,7 @@ class Design:
     def panels(self) -> dict[str, list[str]]:
         return self.outline.details.panels
 
-    def tables(self, lineup: str) -> list[str]:
+    def unpooled(self, lineup: str) -> list[str]:
         """The lineups that a label stands for: one for each network of a panel, or else itself."""
         first = re.split("[,:]", lineup)[0]
         return [network + lineup.removeprefix(first) for network in self.panels.get(first, [first])]
@@ -220,20 +223,20 @@ class Design:
 
     def weights(self, lineup: str) -> list[str | None]:
         """The hash of each agent's weights in a lineup or a panel, or None where it has none."""
-        tables = (self.lineups[table] for table in self.tables(lineup))
-        return [agent.get("weights") for seats in tables for agent in seats]
+        lineups = (self.lineups[label] for label in self.unpooled(lineup))
+        return [agent.get("weights") for seats in lineups for agent in seats]
 
     def networks(self, lineup: str) -> int:
         """How many networks share a lineup's games: those of its panel, or else one."""
-        return len(self.tables(self.pooled(lineup)))
+        return len(self.unpooled(self.pooled(lineup)))
 
     def seats(self, lineup: str) -> Seats:
         """The agents of a lineup. For a panel, they are those of its first network's lineup."""
-        return self.lineups[self.tables(lineup)[0]]
+        return self.lineups[self.unpooled(lineup)[0]]
 
     def cells(self, arm: str, lineup: str) -> list[Cell]:
         members = self.outline.members(arm)
-        return [Cell(variant, table) for table in self.tables(lineup) for variant in members]
+        return [Cell(variant, label) for label in self.unpooled(lineup) for variant in members]
 
     def agent_labels(self, lineup: str) -> list[str]:
         """The different agents of a lineup, in order."""

@@ -84,7 +84,7 @@ def default_games(lineup: Lineup, fast: int) -> int:
 
 
 def _games_of(proposal: Proposal, lineup: Lineup) -> Games:
-    """A lineup that the user gave plays as the study's own table of its kind does, if it can."""
+    """A lineup that the user gave plays as the study's own lineup of its kind does, if it can."""
     kind = LEARNED if any(agent.kind == LEARNED for agent in lineup.agents) else GREEDY
     own = {each.label: games for each, games in proposal.lineups}
     if LEARNED in own:  # one network alone plays the games that the trainings would share

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from experiments.plan.model import Cell
 from experiments.running.warm import Kernels, warm
 from experiments.stats.analysis import Analysis
@@ -68,7 +68,7 @@ class Simulated(NamedTuple):
 def simulated(
     folder: Folder, seconds: Seconds, games: Sequence[Playtest], also: Iterable[Setup]
 ) -> tuple[str, dict[Setup, Simulated]]:
-    """The table of agents that stands for the real players, and its lengths."""
+    """The lineup that stands for the real players, and its lengths."""
     outline = folder.design.outline
     baseline = outline.rules(outline.baseline)
     lineup, stored = _stored(folder, seconds, baseline)
@@ -79,12 +79,12 @@ def simulated(
         warm([QUICK_AGENT], Kernels.PLAYING)
         rules, agents = setup.rules(baseline), Lineup.parse(QUICK_AGENT).seated(setup.players)
         played = play(rules, agents, folder.design.seed, 1, QUICK_GAMES)
-        table = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]
-        means = table.to_pandas().mean(numeric_only=True)
+        games = result_tables(played, Cell("", ""), rules, [QUICK_AGENT] * len(agents), 1)["games"]
+        means = games.to_pandas().mean(numeric_only=True)
         return parts_of(lambda name: means.get(name, 0.0), seconds)
 
     def scaled_from_nearest(setup: Setup) -> Simulated:
-        """The quick agent gives only a ratio, since it may use the options unlike the table."""
+        """The quick agent gives only a ratio, since it may use the options unlike the lineup."""
         near = min(
             stored,
             key=lambda s: (
@@ -116,7 +116,7 @@ def _stored(
             path=folder.path,
             baseline=design.outline.baseline,
         )
-    lineup, stored = counts.main_table, {}
+    lineup, stored = counts.main_lineup, {}
     for setup, name in variants.items():
         means = {c: row.value for c in _COUNTS if (row := counts.level(lineup, name, c))}
         if means:

@@ -1,10 +1,10 @@
-"""The checks: challengers alone at each table that would give a status."""
+"""The checks: a lone challenger among each kind of agent that would give a status."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from agents.selfplay.lineup import Lineup
-from experiments.plan.lineups import GREEDY, LEARNED, identity_of, judging_tables, leading_tables
+from experiments.plan.lineups import GREEDY, LEARNED, identity_of, judging_lineups, leading_lineups
 from experiments.plan.model import Cell, Design, Need
 from experiments.questions.stages import play_in_stages
 from experiments.running.planner import Planner
@@ -31,18 +31,20 @@ def _most_games(lineup: Lineup, own: int, leads: bool) -> int:
 def _challenges(
     design: Design, games: Games, versions: Sequence[str], roster: Roster, thorough: bool
 ) -> Iterator[Need]:
-    """`greedy` challenges every table. If `thorough`, `learned` challenges the first one too."""
+    """`greedy` challenges every lineup. If `thorough`, `learned` challenges the first one too."""
     for place, variant in enumerate(versions):
-        tables = judging_tables(design, games, variant)
-        for rank, label in enumerate(tables):
-            table, own = design.lineups[label], games[Cell(variant, label)]
-            if own < FEWEST_GAMES or not (lineup := roster.lineup(table)):
+        lineups = judging_lineups(design, games, variant)
+        for rank, label in enumerate(lineups):
+            opponents, own = design.lineups[label], games[Cell(variant, label)]
+            if own < FEWEST_GAMES or not (lineup := roster.lineup(opponents)):
                 continue
-            most = _most_games(lineup, own, leads=label in leading_tables(design, tables))
-            yield challenge(design, variant, identity_of(GREEDY), table, most)
-            yield from house_checks.needs(design, variant, table, most)
+            most = _most_games(lineup, own, leads=label in leading_lineups(design, lineups))
+            yield challenge(design, variant, identity_of(GREEDY), opponents, most)
+            yield from house_checks.needs(design, variant, opponents, most)
             if thorough and place == rank == 0 and lineup.agents[0].kind != LEARNED:
-                yield challenge(design, variant, identity_of(LEARNED), table, min(most, own) // 2)
+                yield challenge(
+                    design, variant, identity_of(LEARNED), opponents, min(most, own) // 2
+                )
 
 
 def foresee_challengers(
@@ -60,7 +62,7 @@ def _is_plain(win: Level, par: float) -> bool:
 def play_challengers(
     planner: Planner, folder: Folder, versions: Sequence[str], thorough: bool = False
 ) -> None:
-    """Challenge the tables that have played these versions.
+    """Challenge the lineups that have played these versions.
 
     A challenger stops early once it is plainly above par, or plainly short of the lead that its
     games are meant to show.

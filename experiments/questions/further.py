@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from experiments.plan.lineups import GREEDY, is_mixed, judging_tables, leading_tables
+from experiments.plan.lineups import GREEDY, is_mixed, judging_lineups, leading_lineups
 from experiments.plan.model import Cell, Design, Need, abstaining_label
 from experiments.plan.other_games import other_games
 from experiments.questions.challengers import Games, foresee_challengers, play_challengers
@@ -12,13 +12,12 @@ from experiments.running.outlook import Forecast, Step, unknown
 from experiments.running.planner import Planner
 from experiments.running.roster import Roster
 from experiments.storage.folder import Folder
-from experiments.verdict.changes import interval, side_by_side
 from experiments.verdict.checks import Check, Status
 from experiments.verdict.companions import LineupGames, of_versions
 from experiments.verdict.judge import Judge, Judged
 from experiments.verdict.topic import Judgement
 from experiments.verdict.topics import TOPICS, effects, length, skill
-from experiments.verdict.trying import shortlist
+from experiments.verdict.trying import may_help, shortlist
 from experiments.verdict.twins import SWITCHES, Twins, with_only
 from sim.rules import Rules
 
@@ -28,28 +27,27 @@ _FEWEST, _MOST = 200, 12_000  # games of the judged version, and of any other
 _OTHER_GAME, _OPEN_GAME, _ONE_OPTION, _TOPICS_OWN, _CURE = 0.45, 0.75, 0.3, 0.5, 0.25
 _EFFECT_ARMS = 6  # enough, in the default study, to show that a gap between effects is halved
 _STAGES, _CURE_STAGES = (900, 2700), (400,)
-_WORTH_GOING_ON = 0.25  # of what is over the limit: a change that cannot remove so much stops
 _USUAL_CURES = 10  # three problems' worth
 
 Versions = Mapping[str, Rules]
 
 
-def _shares(tables: Sequence[LineupGames], share: float) -> list[LineupGames]:
-    """These tables with a share of their games, and with no fewer than `_FEWEST` between them."""
-    return [LineupGames(s, math.ceil(max(share * n, _FEWEST / len(tables)))) for s, n in tables]
+def _shares(lineups: Sequence[LineupGames], share: float) -> list[LineupGames]:
+    """These lineups with a share of their games, and with no fewer than `_FEWEST` between them."""
+    return [LineupGames(s, math.ceil(max(share * n, _FEWEST / len(lineups)))) for s, n in lineups]
 
 
 class _Further:
-    """The designs around one version. They are on its deals, and its leading tables play them."""
+    """The designs around one version. They are on its deals, and its leading lineups play them."""
 
     def __init__(self, design: Design, games: Games, variant: str) -> None:
         self._design, self._variant, self.rules = design, variant, design.outline.variants[variant]
         self._leading: list[LineupGames] = []
         self._second: list[LineupGames] = []
-        labels = judging_tables(design, games, variant)
+        labels = judging_lineups(design, games, variant)
         if not labels or is_mixed(design, labels[0]):
             return
-        panel = leading_tables(design, labels)
+        panel = leading_lineups(design, labels)
         own = min(*(games[Cell(variant, each)] for each in panel), _MOST // len(panel))
         if own * len(panel) < _FEWEST:
             return
@@ -70,8 +68,8 @@ class _Further:
         versions = other_games(self.rules, stated)
         design = of_versions(self._design, versions, self._leading_at(_OTHER_GAME))
         for name in versions:
-            for table in self._leading_at(_OPEN_GAME):
-                design.add(Need(name, *table))
+            for lineup in self._leading_at(_OPEN_GAME):
+                design.add(Need(name, *lineup))
         return design, versions
 
     def others(self) -> Iterator[tuple[Design, Versions]]:
@@ -88,9 +86,9 @@ class _Further:
 
     def cures(self, versions: Versions, figures: Iterable[str]) -> Design:
         """A good player's edge is measured too, since a cure often costs some of it."""
-        tables = [*self._leading_at(_CURE), *_shares(self._second, _CURE)]
+        lineups = [*self._leading_at(_CURE), *_shares(self._second, _CURE)]
         keys = [skill.EDGE.key, *figures]
-        return of_versions(self._design, versions, tables, keys, holder_scale=_EFFECT_ARMS)
+        return of_versions(self._design, versions, lineups, keys, holder_scale=_EFFECT_ARMS)
 
 
 def _with_checks(design: Design, versions: Versions, roster: Roster) -> list[Design]:
@@ -137,16 +135,6 @@ def _play_other_games(
     return play_in_stages(planner, design, _STAGES, still_open)
 
 
-def _may_help(before: Judged, after: Judged, problem: Check) -> bool:
-    """Whether chance leaves room for a gain that is worth more games."""
-    figure = problem.figure
-    if not (change := side_by_side(before, after, figure.key)):
-        return False
-    low, high = interval(before, after, change, 1)
-    wanted = max(figure.step, _WORTH_GOING_ON * problem.excess(problem.lead.estimate))
-    return (high if figure.at_least else -low) >= wanted
-
-
 def _play_cures(planner: Planner, judgement: Judgement, design: Design, versions: Versions) -> None:
     case, problem = judgement.case, judgement.deciding
     assert problem
@@ -154,17 +142,17 @@ def _play_cures(planner: Planner, judgement: Judgement, design: Design, versions
     def still_open(folder: Folder) -> Iterator[Cell]:
         judge = Judge.of(folder, case.analysis.seconds, case.thresholds)
         for name in versions:
-            if _may_help(Judged(case), judge(name), problem):
+            if may_help(Judged(case), judge(name), problem):
                 checks = (c for each in judge(name).topics.values() for c in each.checks)
                 yield from (cell for c in checks if c.measures for cell in _cells_of(folder, c))
 
     folder = play_in_stages(planner, design, _CURE_STAGES, still_open)
-    went_on = [name for name in versions if not folder.missing(Cell(name, case.tables[0]))]
+    went_on = [name for name in versions if not folder.missing(Cell(name, case.listened_to[0]))]
     play_challengers(planner, folder, went_on)
 
 
 def play_further(planner: Planner, judged: Judged, provisional: bool) -> None:
-    """Nothing is played for a table that gives no status. A first look has no other base games."""
+    """Nothing is played for a lineup that gives no status. A first look has no other base games."""
     case, study = judged.case, planner.study
     further = _Further(study.design, study.stored(), case.variant)
     cures, expected = [], list[Design]()

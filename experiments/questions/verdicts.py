@@ -50,7 +50,7 @@ def complete(
 ) -> Presentation:
     """Play what the verdict needs, and return the folder as it then reads.
 
-    The tables of any `named` variants are checked, besides those that the report judges.
+    The lineups of any `named` variants are checked, besides those that the report judges.
     """
     folder = planner.study
     design, outline, provisional = folder.design, folder.design.outline, is_provisional(folder)

@@ -85,7 +85,7 @@ def _start(rules: RulesRequest, folder: Folder | None, flags: Flags) -> tuple[Ru
     return start.replace(seconds=paces_of(folder, choices)), choices
 
 
-def _main_table(folder: Folder | None) -> str:
+def _main_lineup(folder: Folder | None) -> str:
     """A folder's own, if a verdict would listen to it."""
     if folder is None or not folder.design.lineups:
         return LEARNED
@@ -133,12 +133,12 @@ def _request(options: RebalanceOptions, asked: RulesRequest, folder: Folder | No
     warn_of_settings([start])
     space = Space(start, listed(options.pin), plain_value(dict(options.free or {})))
     games = whole_number("--games", options.games, FEWEST_GAMES, 10**6)
-    searcher = competent_lineup("--agents", agents := options.agents or _main_table(folder))
+    searcher = competent_lineup("--agents", agents := options.agents or _main_lineup(folder))
     named = split_agents(agents)[0]
     pupil = named if searcher.agents[0].name == LEARNED else LEARNED
     lead = competent_lineup("--agents", pupil)
-    tables = (competent_lineup("--second-agent", each) for each in listed(options.second_agents))
-    seconds = {each.label: each for each in tables}
+    lineups = (competent_lineup("--second-agent", each) for each in listed(options.second_agents))
+    seconds = {each.label: each for each in lineups}
     if not seconds or lead.label in seconds:
         raise InputError(
             "--second-agent must name an agent other than {pupil}, such as greedy.", pupil=pupil

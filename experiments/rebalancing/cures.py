@@ -14,7 +14,7 @@ from experiments.words.rules import changed_keys
 
 
 def problems(judged: Judged) -> list[str]:
-    """The figures that the leading table shows to be over their thresholds."""
+    """The figures that the leading lineup shows to be over their thresholds."""
     return [key for key, check in judged.figures.items() if check.shows_problem(check.lead)]
 
 
@@ -32,10 +32,10 @@ def needs_cure(check: Check, aimed: bool) -> bool:
 
 class Outcome(StrEnum):
     CURED = "cured"
-    MOSTLY = "mostly"  # at every table, half or more of what was over the limit is gone
+    MOSTLY = "mostly"  # in every lineup, half or more of what was over the limit is gone
     HOLLOW = "hollow"  # the figure is better, and the game is not
-    FAILED = "failed"  # the search took it for cured, and a table still shows the problem
-    UNSETTLED = "unsettled"  # it may be cured, but the games or the tables cannot agree
+    FAILED = "failed"  # the search took it for cured, and a lineup still shows the problem
+    UNSETTLED = "unsettled"  # it may be cured, but the games or the lineups cannot agree
     EASED = "eased"
     REMAINS = "remains"
     WORSE = "worse"

@@ -27,7 +27,7 @@ _RACE = 4  # times the games of a first trial
 _PRICE = 0.06  # of an edit of weight 1
 _WORSENED = 0.15  # a figure that is clearly worse, though no problem
 _BARRED = 1.0  # for gutting the card or passing the limit of minutes; another edit may undo it
-_OTHER_TABLES = 0.3  # their weight, against the searching agent's
+_OTHER_LINEUPS = 0.3  # their weight, against the searching agent's
 
 Edits = tuple[Edit, ...]
 Play = Callable[[list[Rules], int], list[Judged]]  # at so many times the games
@@ -235,9 +235,9 @@ class EditSearch:
         return Trial(edits, judged, faults, gains_of(cured, mostly), seeming, barred)
 
     def _mean_fault(self, start: Check, check: Check) -> float:
-        tables = (each for each in check.measures if each.role != Role.NETWORK)
-        costs = [self._fault(start, check, each) for each in tables]
-        return float(np.average(costs, weights=[1.0, *[_OTHER_TABLES] * (len(costs) - 1)]))
+        lineups = (each for each in check.measures if each.role != Role.NETWORK)
+        costs = [self._fault(start, check, each) for each in lineups]
+        return float(np.average(costs, weights=[1.0, *[_OTHER_LINEUPS] * (len(costs) - 1)]))
 
     def _fault(self, start: Check, check: Check, measure: Measure) -> float:
         """Half for being on the wrong side, as far as the games tell, and half for how far."""

@@ -62,8 +62,8 @@ def _plan(request: Request, identity: dict[str, Any], stored: Outline | None) ->
         details=Details(panels={PANEL: SHIPPED}, rebalancing=asked),
     )
     design = Design(outline, request.seed, {}, {}, 0, request.start.seconds, ENGINE_VERSION)
-    tables = (*request.searching, *request.confirming)
-    return Plan(design, {lineup.label: lineup for lineup, _ in tables})
+    lineups = (*request.searching, *request.confirming)
+    return Plan(design, {lineup.label: lineup for lineup, _ in lineups})
 
 
 def _borrow(planner: Planner, lender: Store) -> None:

@@ -57,9 +57,9 @@ class Found:
             )
 
         def judged(confirmed: Confirmed) -> Judged:
-            name, tables = confirmed.variant, [LineupGames(seats, 1) for seats in confirmed.tables]
+            name, lineups = confirmed.variant, [LineupGames(seats, 1) for seats in confirmed.tables]
             version = {name: store.design.outline.variants[name]}
-            design = folder.fresh(of_versions(store.design, version, tables, prices_card=True))
+            design = folder.fresh(of_versions(store.design, version, lineups, prices_card=True))
             practices = [each for each in details.practices if name in each.variants]
             played = folder.through(design.with_details(practices=practices))
             return Judge.of(played, design.seconds, thresholds)(name)

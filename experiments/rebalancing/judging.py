@@ -17,13 +17,13 @@ from experiments.verdict.thresholds import FIGURES
 from experiments.verdict.topics.effects import USE
 from sim.rules import Rules
 
-Tables = Sequence[tuple[Lineup, int]]  # each with its games, the leading one first
+Lineups = Sequence[tuple[Lineup, int]]  # each with its games, the leading one first
 
 
-def seated(tables: Tables) -> list[LineupGames]:
+def seated(lineups: Lineups) -> list[LineupGames]:
     """The shipped trainings share the games of `learned`."""
     found = []
-    for lineup, games in tables:
+    for lineup, games in lineups:
         if lineup.label == LEARNED:
             found += [LineupGames([identity_of(n)], -(-games // len(SHIPPED))) for n in SHIPPED]
         else:
@@ -40,14 +40,14 @@ class Judging:
     prices_card: bool = False  # the whole of it, wherever its effects are priced
 
     def design(
-        self, versions: Mapping[str, Rules], tables: Sequence[LineupGames], seed: int
+        self, versions: Mapping[str, Rules], lineups: Sequence[LineupGames], seed: int
     ) -> Design:
         like = replace(self.planner.store.design, seed=seed)
-        return of_versions(like, versions, tables, self.figures, prices_card=self.prices_card)
+        return of_versions(like, versions, lineups, self.figures, prices_card=self.prices_card)
 
-    def play(self, versions: Mapping[str, Rules], tables: Tables, seed: int) -> list[Judged]:
-        """Each version, as these tables play it on the deals of this seed."""
-        return self.judge(self.design(versions, seated(tables), seed), list(versions))
+    def play(self, versions: Mapping[str, Rules], lineups: Lineups, seed: int) -> list[Judged]:
+        """Each version, as these lineups play it on the deals of this seed."""
+        return self.judge(self.design(versions, seated(lineups), seed), list(versions))
 
     def judge(self, design: Design, versions: Sequence[str]) -> list[Judged]:
         folder = self.planner.play(design)

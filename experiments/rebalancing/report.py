@@ -30,7 +30,7 @@ from experiments.verdict.cures import killed, killed_said, why_hollow
 from experiments.verdict.thresholds import FIGURES, thresholds_of
 from experiments.verdict.topic import Case
 from experiments.verdict.wording import range_of
-from experiments.words.names import table_name
+from experiments.words.names import lineup_name
 from experiments.words.rules import changes_a_guess, new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.errors import noted_warnings
@@ -191,7 +191,7 @@ def _method(say: Words, found: Found) -> Section:
         [
             row.version.label,
             capital(check.name(say)),
-            table_name(say, row.version.judged.case.analysis.design, each.lineup),
+            lineup_name(say, row.version.judged.case.analysis.design, each.lineup),
             range_of(say, check, each.low, each.high),
         ]
         for row in found.grid.rows
@@ -215,7 +215,7 @@ def _warnings(say: Words, found: Found) -> Iterator[str]:
     yield from cautions.of_folder(say, found.folder)
     for row in found.grid.rows:
         yield from cautions.of_truncation(say, row.version.judged.case.analysis)
-    yield from cautions.of_tables(say, _cases(found), _commands(say, found))
+    yield from cautions.of_lineups(say, _cases(found), _commands(say, found))
 
 
 def _commands(say: Words, found: Found) -> Commands:

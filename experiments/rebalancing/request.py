@@ -7,7 +7,7 @@ from typing import Any
 from agents.selfplay.lineup import Lineup
 from experiments.plan.lineups import NOVICE, RANDOM
 from experiments.rebalancing.edits import Edit, single_edits
-from experiments.rebalancing.judging import Tables
+from experiments.rebalancing.judging import Lineups
 from experiments.rebalancing.space import Space
 from experiments.stats.estimator import FEWEST_GAMES
 from experiments.storage.choices import Choices
@@ -35,10 +35,10 @@ class Request:
     choices: Choices  # its language and thresholds
     strict_minutes: bool  # no version may add more than the threshold, even if the start does
     max_changes: int
-    searching: Tables
+    searching: Lineups
     layouts: tuple[int, int]  # how many are sampled, and the games of each
-    train_games: int  # the most that the leading table practises each version,
-    confirming: Tables  # of these
+    train_games: int  # the most that the leading lineup practises each version,
+    confirming: Lineups  # of these
     seed: int
     agents: str  # who searches, as --agents takes it
     aim: str | None = None  # a figure to make smallest, instead of problems to cure
@@ -58,8 +58,8 @@ class Request:
     def identity(self) -> dict[str, Any]:
         """All that decides the results, under the names that a designer knows."""
 
-        def agents(tables: Tables) -> list[Any]:
-            return [lineup.agents[0].identity() for lineup, _ in tables]
+        def agents(lineups: Lineups) -> list[Any]:
+            return [lineup.agents[0].identity() for lineup, _ in lineups]
 
         settings = {key: value for key, value in self.start if key not in ("board", "seconds")}
         paces = dict(self.start.seconds)

@@ -11,7 +11,7 @@ from experiments.plan.seeds import Deals, other_seed
 from experiments.rebalancing.cures import is_too_long, problems
 from experiments.rebalancing.edit_search import EditSearch, Trial, most_trials
 from experiments.rebalancing.found import START, compared
-from experiments.rebalancing.judging import Judging, Tables, seated
+from experiments.rebalancing.judging import Judging, Lineups, seated
 from experiments.rebalancing.layouts import layout_edits
 from experiments.rebalancing.request import Request
 from experiments.running.outlook import Step, placeholder, unknown
@@ -32,7 +32,7 @@ _MOST_PRACTISED = 4  # the starting rules, and three offers
 _MOST_CONFIRMED = 6  # those, and a smaller version of two offers
 
 
-def _at_length(request: Request, length: int) -> Tables:
+def _at_length(request: Request, length: int) -> Lineups:
     return [(lineup, length * games) for lineup, games in request.searching]
 
 
@@ -125,12 +125,12 @@ class _Confirming:
         self._request, self._judging = request, judging
         self._judged: dict[Rules, Judged] = {}
         self._practices: list[Practice] = []
-        self._tables = seated(request.confirming)
+        self._lineups = seated(request.confirming)
         if request.train_games:
             self._practise([*versions, *smaller], request.train_games * len(versions))
 
     def _practise(self, versions: list[Rules], most: int) -> None:
-        """The networks that practise take the leading table's place."""
+        """The networks that practise take the leading lineup's place."""
         planner, ((lead, games), *seconds) = self._judging.planner, self._request.confirming
         named, each = {_named(planner, rules): rules for rules in versions}, games // PRACTISING
         pupil = LineupGames(seats_of(lead), each)
@@ -138,8 +138,8 @@ class _Confirming:
         design = adapted(planner, Adapting(design, lead.agents[0], list(named), most))
         planner.store.design.outline.note(panels=planner.store.design.panels | design.panels)
         self._practices, networks = design.outline.details.practices, [*design.panels.values()][-1]
-        self._tables = [LineupGames(design.lineups[label], each) for label in networks]
-        self._tables += seated(seconds)
+        self._lineups = [LineupGames(design.lineups[label], each) for label in networks]
+        self._lineups += seated(seconds)
 
     def __call__(self, rules: Rules) -> Judged:
         if rules not in self._judged:
@@ -147,14 +147,14 @@ class _Confirming:
             _expect_confirming(self._request, self._judging, left)
             planner = self._judging.planner
             name, seed = _named(planner, rules), planner.store.manifest.fresh_seed
-            design = self._judging.design({name: rules}, self._tables, seed)
+            design = self._judging.design({name: rules}, self._lineups, seed)
             practised = design.with_details(practices=self._practices)
             (self._judged[rules],) = self._judging.judge(practised, [name])
         return self._judged[rules]
 
     def record(self, rules: Rules, expected: Sequence[str] = ()) -> Confirmed:
-        tables = [table.seats for table in self._tables]
-        return Confirmed(self(rules).case.variant, tables, list(expected))
+        lineups = [lineup.seats for lineup in self._lineups]
+        return Confirmed(self(rules).case.variant, lineups, list(expected))
 
 
 def _near_miss(planner: Planner, trial: Trial | None, key: str) -> NearMiss | None:

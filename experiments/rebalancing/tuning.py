@@ -95,10 +95,10 @@ def _win_rates(say: Words, found: Found) -> Section:
 
 def _confirming(searcher: Lineup, second: Lineup, games: int) -> list[tuple[Lineup, int]]:
     """`learned` leads, with the weights that one of the two names if it does."""
-    tables = sorted([searcher, second], key=lambda each: each.agents[0].name != LEARNED)
-    if tables[0].agents[0].name != LEARNED:
-        tables.insert(0, Lineup.parse(LEARNED))
-    return [afforded(each, 8 * games, games, games // 3) for each in tables]
+    lineups = sorted([searcher, second], key=lambda each: each.agents[0].name != LEARNED)
+    if lineups[0].agents[0].name != LEARNED:
+        lineups.insert(0, Lineup.parse(LEARNED))
+    return [afforded(each, 8 * games, games, games // 3) for each in lineups]
 
 
 def tuned(store: Store, choices: Choices, out: Path) -> Tuned:

@@ -35,7 +35,7 @@ class VignetteModel:
         return flat - flat.mean(axis=0)
 
     def learn(self, layout: Layout, analysis: Analysis, design: str) -> None:
-        rows = analysis.level_rows(analysis.main_table, design, "party_win_rate")
+        rows = analysis.level_rows(analysis.main_lineup, design, "party_win_rate")
         if len(rows) == len(self._space.rules.parties):
             win_rates = np.array([row.value for row in rows])
             self._features.append(self._describe(layout))

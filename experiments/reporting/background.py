@@ -6,7 +6,7 @@ from experiments.reporting.content import Section, Table
 from experiments.stats.analysis import Analysis
 from experiments.storage.house_copies import copy_name
 from experiments.words.in_force import in_force, source_of
-from experiments.words.names import agent_name, table_name
+from experiments.words.names import agent_name, lineup_name
 from experiments.words.rules import FIXED, rule
 from experiments.words.say import Words, paragraph
 from sim.files.rules_file import toml_value
@@ -52,7 +52,7 @@ def background(say: Words, analysis: Analysis, variant: str, label: str = "") ->
         )
         for each in analysis.lineups
     }
-    games = [[table_name(say, design, each), say.whole(count)] for each, count in played.items()]
+    games = [[lineup_name(say, design, each), say.whole(count)] for each, count in played.items()]
     caption = say("The rules of “{version}”", version=label) if label else say("The rules played")
     setting = say("In a rules file")
     return Section(

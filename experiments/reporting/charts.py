@@ -20,9 +20,10 @@ WIDTH = 5.2  # inches
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe-Ito
 _TICK_LETTERS = 48  # that fit along an axis
 _DASHES = {"color": "#333333", "linewidth": 0.9, "linestyle": "--"}
+# There is one more marker than there are colours, so the first 56 series all differ.
 _SERIES_STYLES = [
     {"color": colour, "marker": marker, "markersize": 5}
-    for colour, marker in zip(COLOURS, "osD^vPX", strict=True)
+    for colour, marker in zip(COLOURS * 8, "osD^vPX*" * 7, strict=True)
 ]
 _MOST_NUMBERED = 10  # cells along a side of a heat map
 _PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}  # a district may be called $x$

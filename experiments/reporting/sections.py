@@ -16,14 +16,14 @@ from experiments.verdict.measures import Role
 from experiments.verdict.topic import Judgement, Topic
 from experiments.verdict.topics import TOPICS, effects, length
 from experiments.verdict.wording import Line, Verdict, range_of
-from experiments.words.names import EFFECT_LABELS, table_name
+from experiments.words.names import EFFECT_LABELS, lineup_name
 from experiments.words.rules import new_rules
 from experiments.words.say import Words, capital, paragraph
 from sim.messages import later
 
 MOST_ROWS = 120  # versions on a page; versions.csv has them all
 _LINES_ABOVE, _LINES_BELOW = 2, 5
-_MOST_CHARTED, _MOST_TABLES = 16, 6
+_MOST_CHARTED, _MOST_LINEUPS = 16, 6
 _AXES = {
     Unit.MINUTES: later("Minutes"),
     Unit.POINTS: later("Percentage points"),
@@ -98,13 +98,13 @@ def _rates_chart(say: Words, judgement: Judgement, check: Check) -> list[Chart]:
     if figure.picture is None:
         return []
     pictures = {}
-    for each in [each for each in check.measures if each.role != Role.PANEL][:_MOST_TABLES]:
-        table = table_name(say, case.analysis.design, each.lineup)
-        pictures[table] = figure.picture(say, case.rules, each, check.threshold)
+    for each in [each for each in check.measures if each.role != Role.PANEL][:_MOST_LINEUPS]:
+        lineup = lineup_name(say, case.analysis.design, each.lineup)
+        pictures[lineup] = figure.picture(say, case.rules, each, check.threshold)
     lead = next(iter(pictures.values()))
     series = {
-        table: {label: point(row, lead.unit.scale) for label, row in picture.rows.items()}
-        for table, picture in pictures.items()
+        lineup: {label: point(row, lead.unit.scale) for label, row in picture.rows.items()}
+        for lineup, picture in pictures.items()
     }
     line = lead.line and lead.unit.scale * lead.line
     return forest(figure.key, lead.caption, series, axis(say, lead.unit), line=line)
@@ -129,7 +129,7 @@ def _figures_table(say: Words, judgement: Judgement) -> list[Table]:
             rows.append(
                 [
                     capital(check.name(say)),
-                    table_name(say, analysis.design, each.lineup),
+                    lineup_name(say, analysis.design, each.lineup),
                     check.amount(say, each.estimate),
                     range_of(say, check, each.low, each.high) if each.trusted else "",
                     say(check.says(each)) if judged else "",
@@ -149,10 +149,12 @@ def _use_values_table(say: Words, judgement: Judgement) -> list[Table]:
         effects.WHOLE_CARD: later("The whole card")
     }
     for name, group in effects.sole_holders(case).items():
-        gains = {table: row for table in case.tables if (row := analysis.use_value(table, group))}
+        gains = {
+            lineup: row for lineup in case.listened_to if (row := analysis.use_value(lineup, group))
+        }
         if not gains:
             continue
-        wins = filter(None, (analysis.level(table, group, effects.WINS) for table in gains))
+        wins = filter(None, (analysis.level(lineup, group, effects.WINS) for lineup in gains))
         gained = Unit.POINTS.span(say, (row.value for row in gains.values()), short=True)
         won = Unit.PERCENT.span(say, (row.value for row in wins))
         rows.append([say(labels[name]), gained, won])
@@ -171,7 +173,7 @@ def _details(say: Words, line: Line) -> Iterator[str]:
 
 
 def topic_sections(say: Words, verdict: Verdict) -> Iterator[Section]:
-    """The topics of one version, at every table that played it."""
+    """The topics of one version, in every lineup that played it."""
     for line in (each for each in verdict.lines if each.judgement.figures):
         judgement = line.judgement
         checks, topic = list(judgement.figures.values()), judgement.topic
@@ -205,7 +207,7 @@ def _versions_chart(say: Words, rows: list[Row], figure: Figure) -> list[Chart]:
 
 def _finding(say: Words, row: Row, topic: Topic) -> list[str]:
     version, judgement = row.version, row.version.judged.topics[topic.name]
-    text = topic.sentence(say, judgement) if judgement.case.tables else ""
+    text = topic.sentence(say, judgement) if judgement.case.listened_to else ""
     if version.commands and judgement.status == Status.UNCLEAR:
         provisional = is_provisional(judgement.case.analysis.folder)
         advice = advise(say, judgement, version.commands, provisional)
@@ -215,7 +217,7 @@ def _finding(say: Words, row: Row, topic: Topic) -> list[str]:
 
 
 def version_sections(say: Words, grid: Grid) -> Iterator[Section]:
-    """Of several versions, each at its main table."""
+    """Of several versions, each in its main lineup."""
     charted, listed = grid.most_changed(_MOST_CHARTED), grid.most_changed(MOST_ROWS)
     header = [say("Version"), say("Status"), say("Found")]
     yield from richness_section(say, grid)

@@ -40,7 +40,8 @@ class Slice:
         if not groups:
             raise InputError(f"where: no variant has {variant_name(dict(where))}.")
         held, self._variants = max(groups.items(), key=lambda group: len(group[1]))
-        self._held = variant_name(dict(zip(others, held, strict=True)))
+        stated = zip(others, held, strict=True)
+        self._held = variant_name({key: value for key, value in stated if value is not None})
 
     def _caption(self, text: str) -> str:
         return f"{text} ({self._held})" if self._held else text

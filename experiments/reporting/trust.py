@@ -7,7 +7,7 @@ from experiments.reporting.sections import MOST_ROWS
 from experiments.verdict.challenges import Challenge
 from experiments.verdict.topic import Case
 from experiments.verdict.trust import CHALLENGERS
-from experiments.words.names import agent_name, table_name
+from experiments.words.names import agent_name, lineup_name
 from experiments.words.say import Words, paragraph
 
 
@@ -28,10 +28,10 @@ def _practice(say: Words, case: Case) -> str:
 
 
 def _challenges(say: Words, case: Case) -> Iterator[tuple[str, Challenge]]:
-    for table in case.lineups:
+    for lineup in case.lineups:
         for challenger in CHALLENGERS:
-            if found := case.trust.challenge(table, case.variant, challenger):
-                name = table_name(say, case.analysis.design, table)
+            if found := case.trust.challenge(lineup, case.variant, challenger):
+                name = lineup_name(say, case.analysis.design, lineup)
                 yield (
                     say("{agent} among {others}", agent=agent_name(say, challenger), others=name),
                     found,
@@ -53,7 +53,7 @@ def _result(say: Words, cases: list[Case]) -> str:
 
 def trust_section(say: Words, cases: Mapping[str, Case]) -> list[Section]:
     """Of some versions, by label."""
-    played = {label: case for label, case in cases.items() if case.tables}
+    played = {label: case for label, case in cases.items() if case.listened_to}
     rows = []
     for label, case in played.items():
         for who, found in _challenges(say, case):

@@ -24,6 +24,8 @@ class FigureTables(GameTables):
     def variants(self) -> pd.DataFrame:
         """A row for each variant, ready to merge with any other table.
 
+        A group such as `sole_holder` has no row, so merge with `how="left"` to keep its figures.
+
         Columns:
             variant: Its name.
             SETTING: One for each setting that differs between them. A board goes by the name of
@@ -39,7 +41,9 @@ class FigureTables(GameTables):
         Columns:
             lineup, variant: Whose figure it is. These may name a panel, and a group of variants.
             metric: What was measured.
-            subject: The seat, party or other thing that it is about, if the metric has several.
+            subject: The seat, party or other thing that it is about, as text, so seat 4 is `"4"`.
+                It is empty if the metric has only one figure. `read_csv` makes that NaN, which
+                `groupby` leaves out, so follow it with `.fillna({"subject": ""})`.
             value: Its mean. A rate is a fraction.
             low, high: The 95% interval of `value`.
             error: The standard error of `value`.
@@ -56,6 +60,9 @@ class FigureTables(GameTables):
     @property
     def effects(self) -> pd.DataFrame:
         """A row for each difference between a variant and its reference, as in effects.csv.
+
+        Despite its name, it is not about the Super Joker's effects. Their use values are in
+        `summary`.
 
         Columns:
             lineup, variant, metric, subject: As in `summary`. The variant `interaction` sets both
@@ -171,7 +178,7 @@ class FigureTables(GameTables):
 
     @property
     def checks(self) -> pd.DataFrame:
-        """A row for each challenger who sat alone at a judged table, as in checks.csv.
+        """A row for each challenger who sat alone in a judged lineup, as in checks.csv.
 
         Columns:
             lineup, variant: The agent in the other seats, and the rules.

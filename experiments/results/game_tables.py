@@ -135,7 +135,9 @@ def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]
         game, number = np.nonzero(trace.codes >= 0)
         before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
         codes, which = np.unique(trace.codes[game, number], return_inverse=True)
-        described = [each.as_dict() for each in codebook(rules).actions(codes)]
+        jokers = {"joker": rules.joker_value, "super_ballot": rules.super_ballot_value}
+        actions = codebook(rules).actions(codes)
+        described = [{"value": jokers.get(each.kind)} | each.as_dict() for each in actions]
         has_rival = any("rival" in each.fields for each in rules.house.actions)
         columns = _ACTION | ({"rival": "Int64"} if has_rival else {})
         table = pd.DataFrame(described, columns=list(columns)).astype(columns)
@@ -168,16 +170,20 @@ _WORKED_OUT = {
 }
 
 
-def worked_out(folder: Folder, name: str, cell: Cell, games: Games = None) -> pd.DataFrame:
+def _of_cell(folder: Folder, name: str, cell: Cell, games: Games) -> pd.DataFrame:
     rows = _stacked(list(_WORKED_OUT[name](folder, cell, games)))
     for column, text in (("lineup", cell.lineup), ("variant", cell.variant)):
         rows.insert(0, column, pd.Categorical.from_codes(np.zeros(len(rows), np.int8), [text]))
     return rows
 
 
+def worked_out(folder: Folder, name: str, cells: list[Cell], games: Games = None) -> pd.DataFrame:
+    return _stacked([_of_cell(folder, name, cell, games) for cell in cells])
+
+
 def table(folder: Folder, name: str, cells: list[Cell], seconds: Seconds) -> pd.DataFrame:
     if name in _WORKED_OUT:
-        return _stacked([worked_out(folder, name, cell) for cell in cells])
+        return worked_out(folder, name, cells)
     if name not in TABLES:
         raise InputError(unknown("table", name, [*TABLES, *_WORKED_OUT]))
     rows = folder.table(name, cells).to_pandas()

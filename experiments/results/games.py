@@ -26,9 +26,19 @@ class GameTables:
         cells = pick_cells(self._folder, variant, lineup)
         return game_tables.table(self._folder, name, cells, self._reading.seconds)
 
+    def _worked_out(
+        self, name: str, games: Games, variant: str | None, lineup: str | None
+    ) -> pd.DataFrame:
+        cell = pick_cell(self._folder, variant, lineup)
+        cells = [cell] if lineup is None else pick_cells(self._folder, cell.variant, lineup)
+        return worked_out(self._folder, name, cells, games)
+
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game.
+
+        Group by `lineup` as well as by `variant`, here and in the other tables. Lineups play
+        differently, and a quick one plays more games, so a mean over them all is mostly its own.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -70,16 +80,19 @@ class GameTables:
     def elections(self) -> pd.DataFrame:
         """A row for each election. A district may vote several times in one game.
 
+        An election with no candidate has a row here, and none in `actions`. The column
+        `counted_elections` of `games` leaves it out.
+
         Columns:
             variant, lineup, game: Which game this is.
             number: Its place among the game's elections. `actions` calls it `election`.
             round: The round in which it was held.
             district: The district that voted.
-            winner: The party elected, or null if none was. `groupby` leaves null rows out unless
-                it is given `dropna=False`.
+            winner: The party elected, or null after a tie or if there was no candidate. `groupby`
+                leaves null rows out unless it is given `dropna=False`.
             assassinated_in: The round in which that Representative was removed, or 0 if never.
             vignette_decided: Whether the same cards would have had another result without the
-                vignette.
+                vignette. The metric of this name counts such elections in a game.
             ballot_decided: The same, without the Super Ballots.
         """
         return self.table("elections")
@@ -101,8 +114,9 @@ class GameTables:
     ) -> pd.DataFrame:
         """Return a row for each party in each district, as the `games` were dealt.
 
-        `games` is a number, a range such as "1-300", or by default all. It reads one `variant` and
-        one `lineup`: by default the baseline and the main one. For several, use `table`.
+        `games` is a number, a range such as "1-300", or by default all. It reads one `variant`, by
+        default the baseline, and one `lineup`, by default the main one. A panel's label gives all
+        its networks. For several variants, use `table`.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -112,14 +126,14 @@ class GameTables:
         Example:
             results.setups(7)
         """
-        return worked_out(self._folder, "setups", pick_cell(self._folder, variant, lineup), games)
+        return self._worked_out("setups", games, variant, lineup)
 
     def round_standings(
         self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """Return a row for each seat after each round. A late round has only the long games.
 
-        `games`, `variant` and `lineup` are as for `setups`.
+        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -131,15 +145,14 @@ class GameTables:
         Example:
             results.round_standings("1-5", variant="both")
         """
-        cell = pick_cell(self._folder, variant, lineup)
-        return worked_out(self._folder, "round_standings", cell, games)
+        return self._worked_out("round_standings", games, variant, lineup)
 
     def actions(
         self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """Return a row for each decision, including passes. Only recorded games have any.
 
-        `games`, `variant` and `lineup` are as for `setups`.
+        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -153,7 +166,7 @@ class GameTables:
             district: Where it took place: the district that was voting, that a move left, that got
                 a recruit, or that lost its Representative. It is null only for a decision with no
                 place, such as a pass in a movement phase.
-            value: What a card was worth.
+            value: What a card, a Joker or a Super Ballot was worth.
             rival: The seat that it named, if an action of a house rule can name one.
             election: The `number` of its election, or null in a movement phase.
             phase: `movement` or `election`.
@@ -161,17 +174,17 @@ class GameTables:
             forced: Whether it was the only legal action.
 
         Example:
-            votes = results.actions().query("phase == 'election'")
+            votes = results.actions(variant="both").query("phase == 'election'")
             (votes.kind == "pass").mean()
         """
-        return worked_out(self._folder, "actions", pick_cell(self._folder, variant, lineup), games)
+        return self._worked_out("actions", games, variant, lineup)
 
     def positions(
         self, games: Games = None, *, variant: str | None = None, lineup: str | None = None
     ) -> pd.DataFrame:
         """Return a row for each party in each district, as the recorded games ended.
 
-        `games`, `variant` and `lineup` are as for `setups`.
+        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -182,5 +195,4 @@ class GameTables:
         Example:
             results.positions().query("holds")
         """
-        cell = pick_cell(self._folder, variant, lineup)
-        return worked_out(self._folder, "positions", cell, games)
+        return self._worked_out("positions", games, variant, lineup)

@@ -31,8 +31,8 @@ class StudyKind:
     versions: Callable[[Words, Outline], list[Listed]] | None = None
     # It opens with the grid, and plays whatever a verdict on each version needs.
     compares: bool = False
-    judges: bool = True  # if not, its tables say little of the game's fairness
-    thorough: bool = True  # if not, it checks its tables and plays nothing else for a verdict
+    judges: bool = True  # if not, its lineups say little of the game's fairness
+    thorough: bool = True  # if not, it checks its lineups and plays nothing else for a verdict
     metrics: Sequence[str] = tuple(METRICS)
 
     def listed(self, say: Words, outline: Outline) -> dict[str, Listed]:

@@ -32,7 +32,7 @@ class Plotted(NamedTuple):
 
 
 def of_figure(reading: Reading, key: str, lineup: str | None = None) -> Plotted:
-    """One that the verdict judges, by default at each version's main table."""
+    """One that the verdict judges, by default for each version's main lineup."""
     say, figure = reading.say, FIGURES[key]
 
     def points(variant: str) -> dict[str, charts.Point]:
@@ -48,7 +48,9 @@ def of_figure(reading: Reading, key: str, lineup: str | None = None) -> Plotted:
 def _metric_rows(reading: Reading, metric: str) -> pd.DataFrame:
     """Rows like those of summary.csv, whether or not this kind of study reports the metric."""
     if metric == USE_VALUE:
-        return pd.DataFrame(reading.use_values, columns=LEVEL_COLUMNS)
+        # A group of sole holders only repeats a figure, if a version has it under an effect's name.
+        named = [row for row in reading.use_values if row.subject]
+        return pd.DataFrame(named or reading.use_values, columns=LEVEL_COLUMNS)
     if metric not in METRICS:
         raise InputError(unknown("metric", metric, [*METRICS, USE_VALUE, *FIGURES]))
     analysis = reading.analysis
@@ -71,7 +73,7 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
 def _of_rows(
     reading: Reading, rows: pd.DataFrame, lineup: str | None, subject: object
 ) -> tuple[Plotted, list[str]]:
-    lineups, main = list(dict.fromkeys(rows["lineup"])), reading.analysis.main_table
+    lineups, main = list(dict.fromkeys(rows["lineup"])), reading.analysis.main_lineup
     lineup = lineup or (main if main in lineups else next(iter(lineups), ""))
     name, figure = next(iter(rows["metric"]), ""), "difference" if "difference" in rows else "value"
     is_rate = name == USE_VALUE or (name in METRICS and METRICS[name].is_rate)
@@ -81,6 +83,8 @@ def _of_rows(
         value, scale = getattr(row, figure), 100 if is_rate else 1
         found[row.variant][row.subject] = scale * value, scale * row.low, scale * row.high
     unit = reading.say("Percent") if is_rate else name
+    if name in METRICS and METRICS[name].is_count:
+        unit = reading.say("In a game")
     if figure == "difference":
         unit = reading.say("Difference from the reference")
         unit += f" ({reading.say('percentage points')})" if is_rate else ""
@@ -105,7 +109,8 @@ def _plotted(
 def _draw(found: list[Chart], metric: str, ax: Any) -> Any:
     if not found:
         raise InputError(
-            f"these games give no figure for {metric or 'that'}, at that lineup or subject."
+            f"these games give no figure for {metric.removeprefix('grid-') or 'that'}, with that "
+            "lineup or subject."
         )
     return charts.plot(found[0], ax)
 

@@ -60,7 +60,7 @@ class Presentation(Reading):
             *self.told,
         ]
         if self.study.judges:
-            found += cautions.of_tables(say, self.cases, self.commands)
+            found += cautions.of_lineups(say, self.cases, self.commands)
             found += cautions.of_players(say, next(iter(self.cases.values())))
         return list(dict.fromkeys(found))
 

@@ -16,13 +16,14 @@ from experiments.results.kind import BRIEF
 from experiments.results.plots import Plots
 from experiments.running.runner import Runner
 from experiments.stats.use_values import USE_VALUE
+from experiments.verdict import judge, scorecard
 from experiments.verdict.records import records
 from experiments.watching.stored import parse_games, pick_cell
 from sim import Game, Rules
 from sim.files.board_file import board_bytes, default_board
 
 _BOARD = "verdict-board.csv"
-_IN_JSON = [*BRIEF, "holder_win_rate", USE_VALUE]
+_IN_JSON = [*BRIEF, *judge.METRICS, *scorecard.METRICS, USE_VALUE]
 
 
 class Results(FigureTables):

@@ -134,5 +134,5 @@ def _missing(target: Target, run: str) -> Iterator[Chunk]:
         ((False, True), ranges.without(actions, tables)),
     ):
         for span in games:
-            table = (cell.name, cell.rules, target.lineup.seated(cell.rules.players), cell.seed)
-            yield Chunk(*table, *span, *parts, cell.stamp, cell.counts_idle_passes, run)
+            played_by = (cell.name, cell.rules, target.lineup.seated(cell.rules.players), cell.seed)
+            yield Chunk(*played_by, *span, *parts, cell.stamp, cell.counts_idle_passes, run)

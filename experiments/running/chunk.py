@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from agents.bot_reads import Hashes
 from agents.bots import BotError
 from agents.runtime.policies import pack_agents
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec
 from experiments.plan.model import Cell, portable_rules
 from experiments.running.pool import Failed

@@ -43,7 +43,7 @@ from sim.messages import later
 _DOING = {
     Step.PILOT: later("Playing a pilot on other seeds, to size the run."),
     Step.COMPANIONS: later("Playing the further games that a verdict on each version needs."),
-    Step.CHECKS: later("Checking how well the tables play."),
+    Step.CHECKS: later("Checking how well the bots play."),
     Step.OTHER_RULES: later("Playing the versions that the verdict is set against."),
     Step.CURES: later("Trying changes that may cure the problems."),
     Step.SEARCH: later("Searching, on one set of deals after another."),

@@ -47,8 +47,8 @@ def estimate(design: Design, work: Sequence[Work]) -> pd.DataFrame:
         # The Super Joker changes the cost most; other settings are scaled by their decisions.
         key = (each.cell.lineup, len(rules.holders) > 1)
         if key not in trials:
-            table = tuple(parse_agent("random") if a.bot else a for a in each.agents)
-            trials[key] = _trial(Chunk(each.cell, rules, table, seed, 1, 1, record=True))
+            seated = tuple(parse_agent("random") if a.bot else a for a in each.agents)
+            trials[key] = _trial(Chunk(each.cell, rules, seated, seed, 1, 1, record=True))
         chunk, done = trials[key]
         scale = usual_decisions(rules) / usual_decisions(chunk.rules) / chunk.games
         recorded = 0 if each.step == Step.CHECKS else min(games, design.record)
@@ -64,7 +64,7 @@ def estimate(design: Design, work: Sequence[Work]) -> pd.DataFrame:
 
 
 def seconds_per_decision(agent: AgentSpec, rules: Rules, seed: int) -> float:
-    """At a table of its own copies, so that no other agent's time is counted."""
-    table = (agent,) * rules.players
-    _, done = _trial(Chunk(Cell("timing", agent.label), rules, table, seed, 1, 1, tables=False))
+    """Among its own copies, so that no other agent's time is counted."""
+    seated = (agent,) * rules.players
+    _, done = _trial(Chunk(Cell("timing", agent.label), rules, seated, seed, 1, 1, tables=False))
     return done.seconds / max(done.decisions, 1)

@@ -15,7 +15,7 @@ from agents.runtime.jit import CACHE
 from agents.runtime.policies import pack_agents
 from agents.selfplay.behaviour import fingerprint
 from agents.selfplay.loop import decision_key
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.console import tell
 from experiments.running.delays import watched
@@ -136,8 +136,8 @@ def _is_lacking(part: Callable[[], object]) -> bool:
 @functools.cache
 def _go_over_a_game() -> None:
     game = Game()
-    table = [parse_agent("random")] * game.rules.players
-    for code in play(game.rules, tuple(table), game.seed, game.number, 1, record=True).actions:
+    seated = [parse_agent("random")] * game.rules.players
+    for code in play(game.rules, tuple(seated), game.seed, game.number, 1, record=True).actions:
         game._apply_code(code)
     game.points, game.truncated, game.view(1)
     (batch := Batch(games=1)).step(batch.legal_actions()[:, 0])

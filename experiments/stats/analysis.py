@@ -46,11 +46,11 @@ class Analysis:
 
     @cached_property
     def lineups(self) -> list[str]:
-        """Those with any game stored, the main table first. A panel is not among them."""
+        """Those with any game stored, the main lineup first. A panel is not among them."""
         return ranked(self.design, filter(self.design.lineups.__contains__, self.levels.lineups))
 
     @property
-    def main_table(self) -> str:
+    def main_lineup(self) -> str:
         """The label of the leading panel, or else of the first lineup."""
         panel = self.design.pooled(self.lineups[0])
         return panel if panel in self.levels.lineups else self.lineups[0]
@@ -86,7 +86,7 @@ class Analysis:
         return next((row for row in rows if row.subject == subject), None)
 
     def use_value(self, lineup: str, group: str) -> Level | None:
-        """A table's use value in a group of sole holders, or None if it lacks those games."""
+        """A lineup's use value in a group of sole holders, or None if it lacks those games."""
         if (lineup, group) not in self._use_values:
             self._use_values[lineup, group] = use_value(Arm(self.folder, group, lineup))
         return self._use_values[lineup, group]

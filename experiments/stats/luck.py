@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.selfplay.table import GameError, Played, play, play_again
+from agents.selfplay.playing import GameError, Played, play, play_again
 from agents.spec import parse_agent
 from experiments.plan.model import Cell
 from experiments.stats import draws
@@ -119,7 +119,7 @@ def _regressors(block: Block, cell: StoredCell, recorded: bool) -> Iterator[tupl
 
 
 def _centred(values: np.ndarray) -> np.ndarray:
-    """Without each seat's own advantage, which is no luck, and relative to the table."""
+    """Without each seat's own advantage, which is no luck, and relative to its rivals."""
     values = values - values.mean(axis=-1, keepdims=True)
     return values - values.mean(axis=-2, keepdims=True)
 

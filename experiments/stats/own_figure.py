@@ -45,8 +45,9 @@ def _by_game(cell: Cell, returned: Any, games: pd.Index) -> pd.DataFrame:
     if not table.index.is_unique or set(table.index) != set(games):
         raise InputError(
             f"{where}: the function must return one number for each of its {len(games):,} games, "
-            f"indexed by game, and it gave {len(table):,}. Use groupby('game'), and for games with "
-            "no row .reindex(tables.games.game, fill_value=0), or NaN to leave them out."
+            f"and it gave {len(table):,} that are not indexed by those games. Use "
+            "set_index('game') or groupby('game'). For games with no row, add "
+            ".reindex(tables.games.game, fill_value=0), or leave them out with NaN."
         )
     if np.isinf(_numbers(table)).any():
         raise InputError(f"{where}: the function returned an infinite number.")

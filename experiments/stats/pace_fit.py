@@ -47,7 +47,7 @@ class Fit:
     separate: bool  # the options' paces have a scale of their own
     scatter: float
     parts: np.ndarray  # a row for each timed game
-    lineup: str = ""  # the table of agents whose games gave those parts
+    lineup: str = ""  # the one whose games gave those parts
     # The parts of an evening's two games: one with no option, and one with both.
     evening: np.ndarray = field(default_factory=lambda: np.zeros((2, 2)))
 
@@ -125,7 +125,7 @@ class Fit:
         """`table`, with this fit's uncertainty in the intervals of its minutes.
 
         `options_part` has those rows again, at the paces `options_alone`. `error`
-        stays that of the simulated games: all tables of agents share the fitted paces, so doubt
+        stays that of the simulated games: all lineups share the fitted paces, so doubt
         about those is no reason for two of them to differ.
         """
         keys, figure = (5, "difference") if table.row_type is Effect else (4, "value")

@@ -79,8 +79,8 @@ def _bunches(contrasts: Sequence[Contrast]) -> list[list[Contrast]]:
         own = {(arm.folder, cell) for _, arm in contrast for cell in arm.cells}
         fitting = [bunch for bunch in bunches if own <= bunch[0]]
         for cells, members in bunches[-1:]:
-            same_table = members[-1][0][1].lineup == contrast[0][1].lineup
-            if same_table and len(cells | own) <= _CELLS_AT_ONCE:
+            same_lineup = members[-1][0][1].lineup == contrast[0][1].lineup
+            if same_lineup and len(cells | own) <= _CELLS_AT_ONCE:
                 fitting.append((cells, members))
         if not fitting:
             fitting.append((set(), []))

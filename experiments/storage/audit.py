@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import GameError, Played, play, play_again
+from agents.selfplay.playing import GameError, Played, play, play_again
 from experiments.storage import ranges
 from experiments.storage.claiming import another_experiment
 from experiments.storage.files import ACTIONS

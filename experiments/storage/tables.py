@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from agents.selfplay.table import Played
+from agents.selfplay.playing import Played
 from experiments.plan.model import Cell
 from experiments.storage.minutes import (
     HOUSE_SECONDS,

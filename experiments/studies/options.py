@@ -45,8 +45,8 @@ def propose(rules: Rules) -> Proposal:
     # measures a use value within 3. `greedy` need only show a large disagreement with it.
     main = games(6_000, 750, 750) | {"super_joker": 2_100}  # with no vignette to favour a party
     among_beginners = shared_out(games(1_200), ",novice" * (rules.players - 1))
-    tables = lineups(main, {"greedy": games(20_000, 5_000, 2_000)})
-    return Proposal(outline, [*tables, *among_beginners], set(SWITCHES))
+    players = lineups(main, {"greedy": games(20_000, 5_000, 2_000)})
+    return Proposal(outline, [*players, *among_beginners], set(SWITCHES))
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
@@ -63,7 +63,7 @@ def _vignettes(reading: Reading) -> Section:
     gains: dict[int, dict[str, Effect]] = {}
     for district, (party, opinion) in rules.board.vignettes.items():
         subject = district_subject(district, party)
-        row = analysis.effect(analysis.main_table, "opinion", DISTRICT, subject)
+        row = analysis.effect(analysis.main_lineup, "opinion", DISTRICT, subject)
         changes[district], shown = 0.0, "?"
         if row and is_clear(row, len(rules.board.vignettes)):
             shown = Unit.POINTS.written(say, say.number(100 * row.difference, 0, True), short=True)
@@ -92,7 +92,7 @@ def _sections(reading: Reading) -> Iterator[Section]:
     yield Section(title, list(filter(None, [worth])), reading.grid, more=lines, early=True)
     richness = richness_section(say, reading.grid, folded=True)  # the verdict opens with its gist
     yield from (replace(each, early=True) for each in richness)
-    if analysis.rows(analysis.main_table, "opinion", HELD):
+    if analysis.rows(analysis.main_lineup, "opinion", HELD):
         yield _vignettes(reading)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from experiments.plan.lineups import judging_tables, leading_tables
+from experiments.plan.lineups import judging_lineups, leading_lineups
 from experiments.plan.model import Cell, Design, Outline
 from experiments.plan.other_games import AS_ASSUMED, NAMED, is_single, scenarios
 from experiments.plan.plan import Proposal
@@ -55,8 +55,8 @@ def propose(rules: Rules) -> Proposal:
         holders = [f"sole_holder{suffix}", *effects]
         learned |= outline.each(600 * times, *whole) | outline.each(90 * times, *holders)
         greedy |= outline.each(5_000, *whole) | outline.each(300, *holders)
-    tables = lineups(learned, {"greedy": greedy})
-    return Proposal(outline, tables, {*SWITCHES, "super_joker_seats"}, record=20)
+    players = lineups(learned, {"greedy": greedy})
+    return Proposal(outline, players, {*SWITCHES, "super_joker_seats"}, record=20)
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:
@@ -121,12 +121,12 @@ def _suspects(reading: Reading) -> list[str]:
 
 
 def _replay(design: Design, suspects: Sequence[str]) -> Design:
-    """By the leading tables, and at greater length."""
-    labels = leading_tables(design, judging_tables(design, design.games, "both"))
+    """By the leading lineups, and at greater length."""
+    labels = leading_lineups(design, judging_lineups(design, design.games, "both"))
     games = max((design.games.get(Cell(name, labels[0]), 0) for name in suspects), default=0)
-    tables = [companions.LineupGames(design.lineups[t], _CONFIRMING_TIMES * games) for t in labels]
+    lineups = [companions.LineupGames(design.lineups[t], _CONFIRMING_TIMES * games) for t in labels]
     versions = {name: design.outline.variants[name] for name in suspects}
-    return companions.of_versions(design, versions, tables)
+    return companions.of_versions(design, versions, lineups)
 
 
 def _survival(reading: Reading) -> Iterator[list[str]]:

@@ -12,7 +12,7 @@ from experiments.results.study import Study
 from experiments.stats.metrics import METRICS
 from experiments.stats.rows import Level
 from experiments.storage.minutes import SUPER_JOKER_COLUMNS
-from experiments.words.names import EFFECT_LABELS, agent_name, party_label, table_name
+from experiments.words.names import EFFECT_LABELS, agent_name, lineup_name, party_label
 from experiments.words.say import Words
 from sim.messages import later
 from sim.rules import Rules
@@ -44,7 +44,7 @@ def _row(say: Words, rules: Rules, row: Level) -> list[str]:
 
 
 def _sections(reading: Reading) -> Iterator[Section]:
-    say, analysis, lineup = reading.say, reading.analysis, reading.analysis.main_table
+    say, analysis, lineup = reading.say, reading.analysis, reading.analysis.main_lineup
     rules = analysis.outline.rules("run")
     metrics = [each for each in _ROWS if rules.holders or each not in SUPER_JOKER_COLUMNS]
     rows = [
@@ -53,9 +53,9 @@ def _sections(reading: Reading) -> Iterator[Section]:
         for row in analysis.level_rows(lineup, "run", each)
     ]
     caption = say(
-        "{n} games by {table} bots",
+        "{n} games by {lineup} bots",
         n=sum(analysis.played(lineup, ["run"])),
-        table=table_name(say, analysis.design, lineup),
+        lineup=lineup_name(say, analysis.design, lineup),
     )
     header = ["", say("In a game"), say("Allowing for chance")]
     yield Section(say("The games in short"), tables=[Table(caption, header, rows, folded=False)])

@@ -32,7 +32,7 @@ def propose(rules: Rules) -> Proposal:
     outline.add("base", full.replace(super_joker=False))
 
     def price(name: str, priced: Rules, against: str | None = None) -> None:
-        """One holder shows the worth; a whole table shows the minutes."""
+        """One holder shows the worth; a card for everyone shows the minutes."""
         outline.add(f"all_{name}", priced, f"all_{against}" if against else "base")
         outline.add_sole_holder(f"one_{name}", priced, f"one_{against}" if against else "base")
 
@@ -52,12 +52,12 @@ def propose(rules: Rules) -> Proposal:
     # Taking one effect away changes little, so that needs more games than the rest.
     headlines = ["base", "one_card", *only]
     taken_away = [f"one_without_{effect}" for effect in EFFECTS]
-    tables = lineups(
+    players = lineups(
         outline.each(900) | outline.each(2_400, *headlines, *taken_away),
         {"greedy": outline.each(10_000), "montecarlo": outline.each(300, *headlines)},
     )
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
-    return Proposal(outline, tables, overrides, record=200)
+    return Proposal(outline, players, overrides, record=200)
 
 
 def card_worth(reading: Reading, group: str, with_wins: bool = True) -> str:
@@ -81,7 +81,7 @@ def _versions(say: Words, outline: Outline) -> list[Listed]:
 
 
 def _gain(analysis: Analysis, group: str) -> Point | None:
-    return point(analysis.use_value(analysis.main_table, group))
+    return point(analysis.use_value(analysis.main_lineup, group))
 
 
 def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
@@ -96,12 +96,12 @@ def _worth_chart(say: Words, analysis: Analysis) -> list[Chart]:
 
 def _taking_away(say: Words, analysis: Analysis) -> Iterator[str]:
     """What the card's use value loses without each effect."""
-    table, spared = analysis.main_table, []
-    whole = analysis.use_value(table, "one_card")
+    lineup, spared = analysis.main_lineup, []
+    whole = analysis.use_value(lineup, "one_card")
     for effect, name in names.EFFECTS.items():
-        if not (whole and (rest := analysis.use_value(table, f"one_without_{effect}"))):
+        if not (whole and (rest := analysis.use_value(lineup, f"one_without_{effect}"))):
             continue
-        error = analysis.use_value_error(table, whole.variant, rest.variant)
+        error = analysis.use_value_error(lineup, whole.variant, rest.variant)
         games = min(whole.games, rest.games)
         if games >= FEWEST_GAMES and abs(whole.value - rest.value) > margin_of(
             error, games, _LOOKS

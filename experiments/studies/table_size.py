@@ -1,4 +1,4 @@
-"""Two to six players: at which tables are the seats fair?"""
+"""Two to six players: with how many are the seats fair?"""
 
 from collections.abc import Iterator
 
@@ -34,11 +34,11 @@ def propose(rules: Rules) -> Proposal:
             outline.comparisons.append((f"base_{n}p", f"base_{usual}p"))
     holders = outline.each(300, *outline.groups)
     ends = [f"{variant}_{n}p" for n in sizes for variant in ("base", "both")]
-    tables = lineups(
+    players = lineups(
         outline.each(2_400) | holders | outline.each(6_000, *ends),
         {"greedy": outline.each(20_000)},
     )
-    return Proposal(outline, tables, {*SWITCHES, "players", "super_joker_seats"}, record=200)
+    return Proposal(outline, players, {*SWITCHES, "players", "super_joker_seats"}, record=200)
 
 
 def _sizes(outline: Outline) -> list[int]:

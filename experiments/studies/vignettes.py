@@ -20,7 +20,7 @@ from experiments.verdict.changes import effect_said
 from experiments.verdict.checks import Status
 from experiments.verdict.measures import Role, gap
 from experiments.verdict.topics import parties
-from experiments.words.names import district_label, table_name
+from experiments.words.names import district_label, lineup_name
 from experiments.words.say import Words, paragraph
 from sim.board import is_the_banks
 from sim.messages import later
@@ -52,31 +52,31 @@ def propose(rules: Rules) -> Proposal:
         for i in range(1, LAYOUTS + 1):
             drawn = layout(board, rules.parties, random.Random(f"{kind} {i}"))
             outline.add(f"{kind}_{i}", on.replace(board=drawn))
-    tables = lineups(
+    players = lineups(
         outline.each(2_000),
         {"greedy": outline.each(20_000)},
     )
-    return Proposal(outline, tables, {"opinion"}, record=200)
+    return Proposal(outline, players, {"opinion"}, record=200)
 
 
 def _answers(reading: Reading) -> Iterator[Section]:
     say, analysis, districts, backers = reading.say, reading.analysis, [], []
-    party, table = analysis.outline.rules("base").parties[0], analysis.main_table
+    party, lineup = analysis.outline.rules("base").parties[0], analysis.main_lineup
     for (word, sign), side in zip(_SIGNS.items(), (FAVOURED, OPPOSED), strict=True):
-        held = analysis.effect(table, f"any_{word}", HELD, side)
+        held = analysis.effect(lineup, f"any_{word}", HELD, side)
         what = say("With a {sign}, a party's chance of holding that district", sign=sign)
         districts.append(effect_said(say, what, held, _LOOKS))
-        wins = analysis.effect(table, f"any_{word}", parties.WINS, party)
+        wins = analysis.effect(lineup, f"any_{word}", parties.WINS, party)
         what = say("With one {sign}, its backer's chance of winning", sign=sign)
         backers.append(effect_said(say, what, wins, _LOOKS))
     yield Section("", [paragraph(*districts), paragraph(*backers)])
 
 
 def _by_district(analysis: Analysis, word: str) -> dict[str, Effect]:
-    rules, table = analysis.outline.rules("base"), analysis.main_table
+    rules, lineup = analysis.outline.rules("base"), analysis.main_lineup
     rows = {
         name: analysis.effect(
-            table, f"{word}_{name}", DISTRICT, district_subject(name, rules.parties[0])
+            lineup, f"{word}_{name}", DISTRICT, district_subject(name, rules.parties[0])
         )
         for name in rules.board.names
     }
@@ -126,9 +126,9 @@ def _layouts(reading: Reading) -> Section:
                     counts[kind] += check.says(each) == Status.PROBLEM
     sentences = [
         say(
-            "With {table} bots, the parties are shown to be a problem in {even} of {n} even "
+            "With {lineup} bots, the parties are shown to be a problem in {even} of {n} even "
             "layouts, and in {lopsided} of {n} drawn at random.",
-            table=table_name(say, design, lineup),
+            lineup=lineup_name(say, design, lineup),
             n=LAYOUTS,
             **counts,
         )

@@ -43,7 +43,7 @@ def _is_whole(judged: Judged) -> bool:
     """Whether its leading bots have played all that a verdict on it needs."""
     doubts = {check.doubt for each in judged.topics.values() for check in each.checks}
     case, folder = judged.case, judged.case.analysis.folder
-    cells = folder.design.cells(case.variant, case.lead) if case.tables else []
+    cells = folder.design.cells(case.variant, case.lead) if case.listened_to else []
     is_played = bool(cells) and not any(map(folder.missing, cells))
     return is_played and not doubts & {Doubt.NOT_PLAYED, Doubt.UNCHECKED}
 
@@ -104,7 +104,7 @@ class Findings:
         is_begun = any(map(self.folder.coverage, others))
         is_ready = is_begun and (self.is_finished or _is_whole(self._whole.judge(variant)))
         reading = self._early if scripts and not is_ready else self._whole
-        return (reading, judged) if (judged := reading.judge(variant)).case.tables else None
+        return (reading, judged) if (judged := reading.judge(variant)).case.listened_to else None
 
     @cached_property
     def played(self) -> dict[str, tuple[Reading, Judged]]:

@@ -39,14 +39,16 @@ class Job(BaseModel):
     house_rules: list[str] = []  # the hashes of those that the user has agreed to
 
 
-class Status(BaseModel):
+class RunState(BaseModel):
+    """What the page shows of a run."""
+
     running: bool = False
     text: str = ""
     done: float | None = None
     failed: bool = False
 
 
-def write_status(study_file: Path, status: Status) -> None:
+def write_status(study_file: Path, status: RunState) -> None:
     with writing_to(study_file.parent):
         write_files({own_file(study_file, "status"): status.model_dump_json().encode()})
 
@@ -64,7 +66,7 @@ def _as_in_the_file(versions: Versions, lineup: str) -> str:
 
 def _play(study_file: Path, job: Job) -> None:
     def tell(text: str, done: float | None) -> None:
-        write_status(study_file, Status(running=True, text=text, done=done))
+        write_status(study_file, RunState(running=True, text=text, done=done))
 
     out = folder_of(study_file)
     if job.extension:
@@ -108,9 +110,9 @@ def main(study_file: Path) -> None:
         try:
             _play(study_file, job)
         except (InputError, RunError, BotError, EngineError) as error:
-            write_status(study_file, Status(text=str(error), failed=True))
+            write_status(study_file, RunState(text=str(error), failed=True))
         else:
-            write_status(study_file, Status(text=later("Done.")))
+            write_status(study_file, RunState(text=later("Done.")))
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ from experiments.studio.ending import Ending
 from experiments.studio.findings import Findings
 from experiments.studio.jobs import Job
 from experiments.studio.runs import Runs
-from experiments.studio.study_text import stale_edit
-from experiments.studio.table import Table
+from experiments.studio.sitting import Sitting
+from experiments.studio.study_text import own_file, stale_edit
 from experiments.studio.versions import Versions, differing
 from experiments.verdict.checks import Status
 from experiments.watching.city_map import city_of, vignettes_of
@@ -261,11 +261,19 @@ class Judging(Requests):
     def try_cure(self, state: str, row: str, topic: str) -> Answer:
         _, line = self._findings.cell(row, topic)
         with self._editing._lock:
-            if line.cure:
-                draft = Draft(self._versions(state))
-                draft.add(
-                    f"{row[:40]} + {say(line.judgement.topic.title).lower()}", line.cure.rules
-                )
+            versions, cure = self._versions(state), line.cure
+            same = [
+                n
+                for n, rules in versions.rules.items()
+                if cure and not differing(rules, cure.rules)
+            ]
+            if same:
+                return {
+                    "message": say("You already have that version: it is “{name}”.", name=same[0])
+                }
+            if cure:
+                draft = Draft(versions)
+                draft.add(f"{row[:40]} + {say(line.judgement.topic.title).lower()}", cure.rules)
                 draft.save()
                 self._editing.run()
             return self._editing.versions()
@@ -284,8 +292,8 @@ class Judging(Requests):
 
 
 class Playing(Requests):
-    def _shown(self, table: Table) -> Answer:
-        words, rules, name = Words(), table.game.rules, table.saved.version
+    def _shown(self, sitting: Sitting) -> Answer:
+        words, rules, name = Words(), sitting.game.rules, sitting.saved.version
         notice = ""
         with contextlib.suppress(InputError):
             now = self._versions().rules.get(name)
@@ -295,17 +303,20 @@ class Playing(Requests):
                 )
         lessons = [clause.text for clause in Rulebook(words, rules).in_short]
         how = {"lessons": [*lessons, reconstruction(words, rules)], "notice": notice}
-        return table.shown(words) | how
+        return sitting.shown(words) | how
 
     def table(self) -> Answer:
-        return self._shown(Table(self._file))
+        """It is empty until a first game has been dealt."""
+        if not own_file(self._file, "game").exists():
+            return {}
+        return self._shown(Sitting(self._file))
 
     def deal(self, state: str, version: int, seat: int, leaving: str = "") -> Answer:
         """A game that is under way is left only if the page names its position, after asking."""
         versions = self._versions(state)
         name, weights = versions.name_at(version), None
         with contextlib.suppress(InputError):
-            old = Table(self._file)
+            old = Sitting(self._file)
             if old.is_under_way and leaving != old.position:
                 question = paragraph(
                     self._shown(old)["notice"],
@@ -318,37 +329,37 @@ class Playing(Requests):
                 return self._shown(old) | {"question": question}
         with contextlib.suppress(InputError, OSError):
             weights = findings.practised_weights(versions, name)
-        return self._shown(Table.start(versions, name, seat, weights))
+        return self._shown(Sitting.start(versions, name, seat, weights))
 
     def move(self, position: str, choice: int) -> Answer:
-        (table := Table(self._file)).move(choice, position)
-        return self._shown(table)
+        (sitting := Sitting(self._file)).move(choice, position)
+        return self._shown(sitting)
 
     def take_back(self, position: str) -> Answer:
-        Table(self._file).undo(position)
+        Sitting(self._file).undo(position)
         return self.table()
 
     def hint(self) -> Answer:
-        return {"message": Table(self._file).hint(Words())}
+        return {"message": Sitting(self._file).hint(Words())}
 
-    def _finished(self) -> Table:
+    def _finished(self) -> Sitting:
         """Until the end, the secrets stay here."""
-        if not (table := Table(self._file)).game.is_over:
+        if not (sitting := Sitting(self._file)).game.is_over:
             raise InputError("the game is not over yet.")
-        return table
+        return sitting
 
     def ending(self) -> Answer:
-        table, words = self._finished(), Words()
-        ending = Ending(words, table.game, table.saved.seat, table.agent)
+        sitting, words = self._finished(), Words()
+        ending = Ending(words, sitting.game, sitting.saved.seat, sitting.agent)
         image = base64.b64encode(render(words, ending.chart)[0]).decode()
         return {"html": html("ending.html", ending=ending, image=image)}
 
     def _replay(self) -> bytes:
-        table, words = self._finished(), Words()
-        players = [agent_name(words, table.agent.name)] * table.game.rules.players
-        players[table.saved.seat - 1] = say("you")
-        return replay_html(words, [Side(table.saved.version, table.game, players)]).encode()
+        sitting, words = self._finished(), Words()
+        players = [agent_name(words, sitting.agent.name)] * sitting.game.rules.players
+        players[sitting.saved.seat - 1] = say("you")
+        return replay_html(words, [Side(sitting.saved.version, sitting.game, players)]).encode()
 
     def _rule_page(self) -> bytes:
-        table = Table(self._file)
-        return rule_page(Words(), table.game.rules, table.saved.version)
+        sitting = Sitting(self._file)
+        return rule_page(Words(), sitting.game.rules, sitting.saved.version)

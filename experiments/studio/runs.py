@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 from experiments.studio import jobs
-from experiments.studio.jobs import Job, Status, write_status
+from experiments.studio.jobs import Job, RunState, write_status
 from experiments.studio.study_text import own_file
 from experiments.studio.versions import Versions
 from sim import InputError
@@ -37,23 +37,23 @@ class Runs:
         )
 
     @property
-    def _stored(self) -> Status:
+    def _stored(self) -> RunState:
         with contextlib.suppress(OSError, ValueError):
-            return Status.model_validate_json(own_file(self._file, "status").read_bytes())
-        return Status()
+            return RunState.model_validate_json(own_file(self._file, "status").read_bytes())
+        return RunState()
 
     @property
     def _is_playing(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
     @property
-    def status(self) -> Status:
+    def status(self) -> RunState:
         with self._lock:
             is_playing, status = self._is_playing, self._stored
         if status.running and not is_playing:
-            return Status(text=say("The run broke off. The terminal may say why."), failed=True)
+            return RunState(text=say("The run broke off. The terminal may say why."), failed=True)
         if status.text and not (status.running or status.failed):
-            return Status(text=say(status.text))  # it outlasts a change of language
+            return RunState(text=say(status.text))  # it outlasts a change of language
         return status
 
     def resume(self, language: str) -> None:
@@ -67,7 +67,7 @@ class Runs:
         with self._lock:
             self._started = Versions(self._file), job
             self._end()
-            write_status(self._file, Status(running=True, text=say("Starting.")))
+            write_status(self._file, RunState(running=True, text=say("Starting.")))
             self._process = self._spare if self._spare.poll() is None else self._waiting_process()
             assert self._process.stdin
             own = {"workers": self._workers, "house_rules": sorted(CONSENT.digests)}
@@ -101,7 +101,7 @@ class Runs:
     def stop(self) -> None:
         with self._lock:
             self._end()
-            write_status(self._file, Status(text=later("Stopped. Finished games are kept.")))
+            write_status(self._file, RunState(text=later("Stopped. Finished games are kept.")))
 
     def close(self) -> None:
         with self._lock:

@@ -13,7 +13,7 @@ from experiments.stats.metrics import Sample, agent_win_rate
 from experiments.stats.rows import Level
 from experiments.stats.scan import block_size, segments
 from experiments.storage import ranges
-from experiments.tournaments.tables import details_of
+from experiments.tournaments.lineups import details_of
 from experiments.verdict.challenges import lone_win
 
 
@@ -27,7 +27,7 @@ class Standing(NamedTuple):
 
 
 def standings(analysis: Analysis) -> list[Standing]:
-    """Each agent's share of the wins at the mixed tables where it sat. The deal is the unit."""
+    """Each agent's share of the wins in the mixed lineups where it sat. The deal is the unit."""
     folder, variant = analysis.folder, analysis.outline.baseline
     details = details_of(analysis.outline)
     agents, cells = details.agents, [Cell(variant, lineup) for lineup in details.mixed]
@@ -55,7 +55,7 @@ def standings(analysis: Analysis) -> list[Standing]:
 
 
 def duel(analysis: Analysis, agent: str, opponent: str) -> Level | None:
-    """One agent's win share at a table of copies of another."""
+    """One agent's win share among copies of another."""
     variant = analysis.outline.baseline
     players = analysis.outline.rules(variant).players
     seats = alone({"label": agent}, [{"label": opponent}], players)

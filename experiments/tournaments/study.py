@@ -11,8 +11,8 @@ from experiments.results.reading import Reading
 from experiments.results.results import Results
 from experiments.results.study import Study
 from experiments.stats.analysis import Analysis
+from experiments.tournaments.lineups import VARIANT, YARDSTICK, details_of
 from experiments.tournaments.standings import Standing, duel, standings
-from experiments.tournaments.tables import VARIANT, YARDSTICK, details_of
 from experiments.words.names import agent_name
 from experiments.words.say import Words
 from sim.messages import later
@@ -27,7 +27,7 @@ class Tournament(Results):
 
     @property
     def standings(self) -> pd.DataFrame:
-        """A row for each agent, over the evenly mixed tables at which it sat.
+        """A row for each agent, over the evenly mixed lineups in which it sat.
 
         Columns:
             agent: Its name.
@@ -40,7 +40,7 @@ class Tournament(Results):
 
     @property
     def head_to_head(self) -> pd.DataFrame:
-        """A row for each agent, alone at a table of each other one.
+        """A row for each agent, alone among copies of each other one.
 
         Columns:
             agent: The one who sat alone.

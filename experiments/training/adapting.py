@@ -129,12 +129,12 @@ class Adapting:
         panels = _panels([practice for practice, _ in networks])
         in_order = sorted(networks, key=lambda each: each[0].network)
         for cell, games in self.design.games.items():
-            table = self.design.lineups[cell.lineup]
-            if table[0]["label"] in SHIPPED and table[0]["label"] != pupil:
+            lineup = self.design.lineups[cell.lineup]
+            if lineup[0]["label"] in SHIPPED and lineup[0]["label"] != pupil:
                 continue  # a network that has practised takes its place
             for practice, agent in in_order:
                 if cell.variant in practice.variants:
-                    seats = [agent if each["label"] == pupil else each for each in table]
+                    seats = [agent if each["label"] == pupil else each for each in lineup]
                     design.add(Need(cell.variant, seats, games))
         return design.with_details(panels=panels)
 

@@ -39,8 +39,8 @@ GAMES = 50_000  # fewer where games are longer than the default's
 class Trained:
     """What `train` returns.
 
-    `path` is the weights file. `curve` is a DataFrame of how the network did as it learnt, alone at
-    a table of the agent `yardstick`. A fair share of the wins there is `par`.
+    `path` is the weights file. `curve` is a DataFrame of how the network did as it learnt, alone
+    among copies of the agent `yardstick`. A fair share of the wins there is `par`.
 
     Columns:
         trained_games: The games that it had learnt from by then.

@@ -1,17 +1,17 @@
-"""The learning curve: the pupil alone at a fixed table, on deals that it never learns from."""
+"""The learning curve: the pupil alone among fixed opponents, on deals that it never learns from."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from agents.selfplay.table import lone_wins
+from agents.selfplay.playing import lone_wins
 from agents.spec import AgentSpec, parse_agent
 from experiments.reporting.charts import curves, render
 from experiments.running.runner import Runner
 from experiments.stats.rows import mean_of
 from experiments.training import trainer
-from experiments.training.trainer import STEP_GAMES, TABLES, TRAINING_SEED, Course, Progress
+from experiments.training.trainer import LINEUPS, STEP_GAMES, TRAINING_SEED, Course, Progress
 from experiments.words.say import Words
 from sim.rules import Rules
 
@@ -32,13 +32,18 @@ def is_due(course: Course, step: int) -> bool:
 
 
 def _spread_wins(
-    runner: Runner, rules: Rules, challenger: AgentSpec, table: AgentSpec, seed: int, games: range
+    runner: Runner,
+    rules: Rules,
+    challenger: AgentSpec,
+    opponent: AgentSpec,
+    seed: int,
+    games: range,
 ) -> np.ndarray:
     """`lone_wins` in the games of these numbers, shared among threads."""
-    size = -(-len(games) // TABLES)
+    size = -(-len(games) // LINEUPS)
 
     def wins(first: int) -> np.ndarray:
-        return lone_wins(rules, challenger, table, seed, first, min(size, games.stop - first))
+        return lone_wins(rules, challenger, opponent, seed, first, min(size, games.stop - first))
 
     with trainer.threads(runner) as pool:
         return np.concatenate(list(pool.map(wins, games[::size])))
@@ -46,10 +51,10 @@ def _spread_wins(
 
 def measure(course: Course, progress: Progress, runner: Runner) -> dict[str, float]:
     players, more = course.rules.players, _LAST if progress.step == course.steps else 1
-    pupil, table = trainer.as_agent(progress.weights, "pupil"), yardstick(course)
-    part = players * (int(more * min(_SHARE * course.games, _MOST) / TABLES / players) + 1)
-    games = range(1, TABLES * part + 1)
-    won = mean_of(_spread_wins(runner, course.rules, pupil, table, _SEED, games))
+    pupil, opponent = trainer.as_agent(progress.weights, "pupil"), yardstick(course)
+    part = players * (int(more * min(_SHARE * course.games, _MOST) / LINEUPS / players) + 1)
+    games = range(1, LINEUPS * part + 1)
+    won = mean_of(_spread_wins(runner, course.rules, pupil, opponent, _SEED, games))
     return {
         "trained_games": progress.step * STEP_GAMES,
         "win": won.value,

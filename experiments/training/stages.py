@@ -106,7 +106,7 @@ def _trained(planner: Planner, course: Course, file: Path, purpose: str) -> Agen
 
 
 def _has_improved(planner: Planner, stages: Stages, now: Identity, before: Identity) -> bool:
-    """Whether it clearly beats a table of its earlier self, over all the versions."""
+    """Whether it clearly beats copies of its earlier self, over all the versions."""
     like = replace(stages.like, seed=other_seed(stages.like.seed, Deals.DUEL), record=0)
     needs: list[Need] = [
         challenge(like, name, now, [before], stages.duel_games) for name in stages.versions

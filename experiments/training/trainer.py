@@ -19,7 +19,7 @@ import numpy as np
 from agents.learned.learner import Learner, new_loss, untrained
 from agents.options import STYLES, LearnedOptions
 from agents.runtime.weights import WeightArray
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import AgentSpec, parse_agent
 from experiments.errors import RunError
 from experiments.running.runner import Runner
@@ -30,12 +30,12 @@ from sim.kernels.layout import Record
 from sim.rules import Rules
 
 TRAINING_SEED = 1_000_000  # strength is measured on seeds below this one
-TABLES, TABLE_GAMES = 12, 8
-STEP_GAMES = TABLES * TABLE_GAMES
+LINEUPS, LINEUP_GAMES = 12, 8
+STEP_GAMES = LINEUPS * LINEUP_GAMES
 _RULE_SETS, _RULES_LAST = 120, 40  # drawn at a time, and for how many steps; packing one is slow
 _PAST_VERSIONS, _VERSION_STEPS = 4, 250
-_SCRIPTED_TABLES, _PAST_TABLES = 0.2, 0.1
-_SCRIPTED_TABLES_ELSEWHERE = 0.55  # each of so many other base games would seldom meet a script
+_SCRIPTED_LINEUPS, _PAST_LINEUPS = 0.2, 0.1
+_SCRIPTED_LINEUPS_ELSEWHERE = 0.55  # each of so many other base games would seldom meet a script
 _IMITATED, _MOST_IMITATED = 0.3, 60  # a share of the steps, and a number of them
 # The peak learning rates. At the first, a short practice wanders off to other habits and plays no
 # better. Over any rules, the last would be too slow to learn the many that are seldom met.
@@ -90,7 +90,7 @@ class Progress:
 
 def threads(runner: Runner) -> ThreadPoolExecutor:
     """Kernels release the GIL, so threads fill the cores and share one copy of the weights."""
-    return ThreadPoolExecutor(min(runner.cores, TABLES))
+    return ThreadPoolExecutor(min(runner.cores, LINEUPS))
 
 
 def as_agent(weights: Numbers, label: str, **options: Any) -> AgentSpec:
@@ -121,10 +121,10 @@ def _seat(
         return (pupil, *[course.against] * (players - 1))
     ticket, pupils = rng.random(), rng.choice([1, rng.randint(1, players - 1)])
     is_elsewhere = course.scope == "any" and base_game(rules) != base_game(course.rules)
-    scripted = _SCRIPTED_TABLES_ELSEWHERE if is_elsewhere else _SCRIPTED_TABLES
+    scripted = _SCRIPTED_LINEUPS_ELSEWHERE if is_elsewhere else _SCRIPTED_LINEUPS
     if ticket < scripted:
         other = rng.choice(_scripted())
-    elif ticket < scripted + _PAST_TABLES and progress.past:
+    elif ticket < scripted + _PAST_LINEUPS and progress.past:
         other, pupils = as_agent(rng.choice(progress.past), "past"), rng.randint(1, players - 1)
     else:
         return (pupil,) * players
@@ -154,14 +154,14 @@ def take_step(
     pupil = as_agent(progress.weights, "pupil", temperature=1.0)
     learner, (rate, loss) = Learner(pupil), _schedule(course, step)
 
-    def learn(table: int) -> Numbers:
-        rng, first = random.Random(f"table {seed} {table}"), table * TABLE_GAMES + 1
-        rules = rule_sets[table % _RULE_SETS]
+    def learn(lineup: int) -> Numbers:
+        rng, first = random.Random(f"table {seed} {lineup}"), lineup * LINEUP_GAMES + 1
+        rules = rule_sets[lineup % _RULE_SETS]
         agents = _seat(course, progress, pupil, rules, rng)
-        played = play(rules, agents, seed, first, TABLE_GAMES, record=True)
+        played = play(rules, agents, seed, first, LINEUP_GAMES, record=True)
         return learner.gradient(rules, agents, played, seed, first, loss)
 
-    first, *others = each(learn, range(step * TABLES, (step + 1) * TABLES))
+    first, *others = each(learn, range(step * LINEUPS, (step + 1) * LINEUPS))
     with np.errstate(over="ignore", invalid="ignore"):
         gradient = sum(others, first)
         is_finite = np.isfinite(gradient @ gradient)  # the optimiser squares it

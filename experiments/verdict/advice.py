@@ -9,7 +9,7 @@ from experiments.verdict.checks import Check, Doubt
 from experiments.verdict.commands import Commands, more_practice
 from experiments.verdict.figures import Unit
 from experiments.verdict.topic import Judgement
-from experiments.words.names import EFFECTS, table_name
+from experiments.words.names import EFFECTS, lineup_name
 from experiments.words.say import Words, paragraph
 
 
@@ -32,7 +32,7 @@ def _disagreement(say: Words, judgement: Judgement, check: Check) -> str:
     assert check.dispute
     first, other = check.dispute
     design = judgement.case.analysis.design
-    one, another = (table_name(say, design, each.lineup) for each in check.dispute)
+    one, another = (lineup_name(say, design, each.lineup) for each in check.dispute)
     if check.says(first) == check.says(other):
         figure: str = say("the strongest effect")
         a, b = (str(say(EFFECTS[each.best])) for each in check.dispute)
@@ -77,12 +77,12 @@ def _more_games(say: Words, judgement: Judgement, check: Check, commands: Comman
     if not open_checks:
         return Advice(say("That is right at the limit, so it is a matter of taste."))
     pooled = judgement.case.analysis.design.pooled
-    table = pooled(open_checks[0].undecided.lineup)
-    open_checks = [each for each in open_checks if pooled(each.undecided.lineup) == table]
+    lineup = pooled(open_checks[0].undecided.lineup)
+    open_checks = [each for each in open_checks if pooled(each.undecided.lineup) == lineup]
     games = max(each.games_needed for each in open_checks)
     arms = dict.fromkeys(arm for each in open_checks for arm in each.arms)
     sentence = say("Too few games to tell: {games} would settle it.", games=games)
-    extension = Extension(table, games, list(arms))
+    extension = Extension(lineup, games, list(arms))
     return Advice(sentence, commands.extend(*extension), extension)
 
 
@@ -100,9 +100,9 @@ def _more_practice(say: Words, judgement: Judgement, check: Check, commands: Com
 
 def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bool) -> Advice:
     case, check = judgement.case, judgement.deciding
-    if not (case.tables and check and check.doubt):
+    if not (case.listened_to and check and check.doubt):
         return Advice()
-    if check.doubt == Doubt.WEAK_TABLE:
+    if check.doubt == Doubt.WEAK_LINEUP:
         if case.distrust:
             return Advice()  # the verdict says it once, for every topic
         sentence: str = say("To have better bots practise first:")
@@ -118,14 +118,14 @@ def advise(say: Words, judgement: Judgement, commands: Commands, provisional: bo
             _disagreement(say, judgement, check),
             say("Only real games can tell, but a tournament shows which bot plays better."),
         )
-        tables = [each.lineup for each in check.dispute]
+        lineups = [each.lineup for each in check.dispute]
         entrants = dict.fromkeys(
-            table for each in tables for table in case.analysis.design.tables(each)
+            lineup for each in lineups for lineup in case.analysis.design.unpooled(each)
         )
         return Advice(sentence, commands.tournament(case.variant, entrants))
     if check.doubt == Doubt.TOO_FEW:
         if provisional:
             return Advice(say("Too few games to tell: the full study plays more."))
         return _more_games(say, judgement, check, commands)
-    agent = next(iter(competent_agents(case.analysis.design, case.tables[0])), GREEDY)
+    agent = next(iter(competent_agents(case.analysis.design, case.listened_to[0])), GREEDY)
     return Advice(say("This study plays what is missing:"), commands.study(case, agent))

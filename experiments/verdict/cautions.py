@@ -14,7 +14,7 @@ from experiments.verdict.checks import Doubt
 from experiments.verdict.commands import Commands
 from experiments.verdict.house_checks import misplay_said
 from experiments.verdict.topic import Case
-from experiments.words.names import table_name
+from experiments.words.names import lineup_name
 from experiments.words.say import Words, paragraph
 
 _MOST_NAMED = 3
@@ -101,22 +101,22 @@ def _named(say: Words, labels: list[str]) -> str:
 def _weakness(say: Words, case: Case) -> str:
     design, trust = case.analysis.design, case.trust
     if found := next(filter(None, (trust.misplay(t, case.variant) for t in case.panel)), None):
-        return misplay_said(say, found, table_name(say, design, found.lineup))
-    challenges = filter(None, (trust.challenge(table, case.variant) for table in case.panel))
+        return misplay_said(say, found, lineup_name(say, design, found.lineup))
+    challenges = filter(None, (trust.challenge(lineup, case.variant) for lineup in case.panel))
     beaten = max(challenges, key=lambda each: each.low)
     return say(
-        "The {table} bots play too badly to give a status: one greedy bot among them wins "
+        "The {lineup} bots play too badly to give a status: one greedy bot among them wins "
         "{win} of games, where a fair share is {par}.",
-        table=table_name(say, design, beaten.lineup),
+        lineup=lineup_name(say, design, beaten.lineup),
         win=say.percent(beaten.win),
         par=say.percent(beaten.par),
     )
 
 
-def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
-    """Of the tables that judge some versions, by label."""
-    played = {label: case for label, case in cases.items() if case.tables}
-    if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_TABLE]:
+def of_lineups(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iterator[str]:
+    """Of the lineups that judge some versions, by label."""
+    played = {label: case for label, case in cases.items() if case.listened_to}
+    if weak := [label for label, case in played.items() if case.distrust == Doubt.WEAK_LINEUP]:
         case = played[weak[0]]
         yield paragraph(
             _weakness(say, case),
@@ -127,21 +127,21 @@ def of_tables(say: Words, cases: Mapping[str, Case], commands: Commands) -> Iter
             ),
         )
         return
-    new = [c for c in played.values() if c.tables[0] in SHIPPED and not is_proved(c.rules)]
+    new = [c for c in played.values() if c.listened_to[0] in SHIPPED and not is_proved(c.rules)]
     if new:
         yield say(
             "The bots did not practise these rules, and practice can change what they find. To "
             "have them practise first: `{command}`",
             command=commands.practise(new[-1]),
         )
-    if any(case.trust.is_too_old and case.tables[0] != GREEDY for case in played.values()):
+    if any(case.trust.is_too_old and case.listened_to[0] != GREEDY for case in played.values()):
         yield say("That release did not check how well its bots played.")
 
 
 def of_players(say: Words, case: Case) -> Iterator[str]:
     design = case.analysis.design
-    for table in case.tables[:1]:
-        if is_mixed(design, table):
-            yield say("Only tables of unlike bots played, so equal players may find otherwise.")
-        elif not competent_agents(design, table):
+    for lineup in case.listened_to[:1]:
+        if is_mixed(design, lineup):
+            yield say("Every game had unlike bots, so equal players may find otherwise.")
+        elif not competent_agents(design, lineup):
             yield say("Only weak bots played, so good players may find otherwise.")

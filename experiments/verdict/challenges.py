@@ -1,4 +1,4 @@
-"""A challenger alone at a table. Seats rotate, so one who is no better wins exactly par."""
+"""A challenger alone in a lineup. Seats rotate, so one who is no better wins exactly par."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Challenge(NamedTuple):
     games: int
 
     @property
-    def beats_the_table(self) -> bool:
+    def beats_par(self) -> bool:
         return self.games >= FEWEST_GAMES and self.low > self.par
 
 
@@ -38,13 +38,15 @@ def rules_of(like: Design, variant: str) -> Rules:
     return variants.get(variant) or variants[variant.removesuffix(PRINTED)].without_house_rules
 
 
-def challenge(like: Design, variant: str, challenger: Identity, table: Seats, games: int) -> Need:
-    """So many games of a design's variant, with the challenger in one of the table's places."""
-    return Need(variant, alone(challenger, table, rules_of(like, variant).players), games)
+def challenge(
+    like: Design, variant: str, challenger: Identity, opponents: Seats, games: int
+) -> Need:
+    """So many games of a design's variant, with the challenger in one of the lineup's places."""
+    return Need(variant, alone(challenger, opponents, rules_of(like, variant).players), games)
 
 
 def of_challenges(like: Design, needs: Iterable[Need]) -> Design:
-    """The design of these challenges, without any whose challenger is the table's own agent."""
+    """The design of these challenges, without any whose challenger is the lineup's own agent."""
     mixed = [need for need in needs if any(agent != need.seats[0] for agent in need.seats)]
     return like.beside({need.variant: rules_of(like, need.variant) for need in mixed}, mixed)
 

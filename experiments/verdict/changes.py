@@ -52,7 +52,7 @@ class Change:
     before: Check
     after: Check
     hollow: str = ""  # why a gain in it is only on paper, if it is
-    stand_in: str = ""  # the table that it is measured at, if not the one that leads
+    stand_in: str = ""  # the lineup that it is measured in, if not the one that leads
 
     @property
     def difference(self) -> float:
@@ -82,9 +82,9 @@ class Change:
         return abs(self.difference) / self.after.figure.step
 
     @property
-    def tables(self) -> list[tuple[Measure, Measure]]:
-        """The figure before and after: at the leading table, then at each second opinion."""
-        others = (each for each in self.before.measures[1:] if each.role == Role.TABLE)
+    def pairs(self) -> list[tuple[Measure, Measure]]:
+        """The figure before and after: in the leading lineup, then in each second opinion."""
+        others = (each for each in self.before.measures[1:] if each.role == Role.ALONE)
         olds = {each.lineup: each for each in others if each.heard}
         news = [each for each in self.after.measures[1:] if each.heard and each.lineup in olds]
         return [(self.before.lead, self.after.lead), *((olds[new.lineup], new) for new in news)]
@@ -97,11 +97,11 @@ class Change:
             a, b = (say.number(unit.scale * each.lead.estimate, 1) for each in checks)
         return unit.written(say, a) if unit == Unit.PERCENT else a, unit.written(say, b, short)
 
-    def _at_its_table(self, say: Words, change: str) -> str:
+    def _with_its_bots(self, say: Words, change: str) -> str:
         if not self.stand_in:
             return change
         return say(
-            "{change} with {table} bots", change=change, table=agent_name(say, self.stand_in)
+            "{change} with {lineup} bots", change=change, lineup=agent_name(say, self.stand_in)
         )
 
     def said(self, say: Words) -> str:
@@ -110,7 +110,7 @@ class Change:
         falls = later("{figure} falls from {a} to {b}")
         (a, b), figure = self._ends(say), self.after.name(say)
         change = say(rises if self.difference > 0 else falls, figure=figure, a=a, b=b)
-        return self._at_its_table(say, change)
+        return self._with_its_bots(say, change)
 
     def brings(self, say: Words) -> str:
         """As in "more comebacks"."""
@@ -127,7 +127,7 @@ class Change:
         """As in "more comebacks (from 19% to 27%)"."""
         a, b = self._ends(say, short=True)
         change = say("{change} (from {a} to {b})", change=self.brings(say), a=a, b=b)
-        return self._at_its_table(say, change)
+        return self._with_its_bots(say, change)
 
 
 def _weights(case: Case, measure: Measure) -> list[str]:
@@ -138,7 +138,7 @@ def _weights(case: Case, measure: Measure) -> list[str]:
 def _by_the_same_networks(before: Case, after: Case, change: Change) -> Change | None:
     """Equally strong networks pick up different habits, which can pass for a change of rule.
 
-    So where different networks lead two versions, only a table that played both compares them.
+    So where different networks lead two versions, only a lineup that played both compares them.
     """
     old, new = _weights(before, change.before.lead), _weights(after, change.after.lead)
     if old == new:
@@ -186,13 +186,13 @@ def _paired_effects(
     return effects.by_metric(new.lineup, "")
 
 
-def _paired_effect(old: Case, new: Case, tables: tuple[str, str], metric: str) -> Effect | None:
+def _paired_effect(old: Case, new: Case, lineups: tuple[str, str], metric: str) -> Effect | None:
     """The difference in a metric's own level, game by game if the two share their deals."""
-    stored = new.analysis.effect(tables[1], new.variant, metric, reference=old.variant)
-    if stored and old.analysis is new.analysis and tables[0] == tables[1]:
+    stored = new.analysis.effect(lineups[1], new.variant, metric, reference=old.variant)
+    if stored and old.analysis is new.analysis and lineups[0] == lineups[1]:
         return stored
-    reference = Arm(old.analysis.folder, old.variant, tables[0])
-    arm = Arm(new.analysis.folder, new.variant, tables[1])
+    reference = Arm(old.analysis.folder, old.variant, lineups[0])
+    arm = Arm(new.analysis.folder, new.variant, lineups[1])
     games = tuple(reference.coverage), tuple(arm.coverage)  # a folder may gain more
     effects = _paired_effects(reference, arm, new.analysis.seconds, games)
     return next(iter(effects.get(metric, ())), None)
@@ -204,13 +204,13 @@ def _rates(case: Case, gap: Measure) -> list[Rate]:
 
 
 def interval(
-    before: Judged, after: Judged, change: Change, looks: int, table: int = 0
+    before: Judged, after: Judged, change: Change, looks: int, pair: int = 0
 ) -> tuple[float, float]:
-    """What chance leaves open of a figure's difference, at one of `change.tables`.
+    """What chance leaves open of a figure's difference, at one of `change.pairs`.
 
     Levels and gaps are compared game by game where the two versions share their deals.
     """
-    figure, (old, new) = change.after.figure, change.tables[table]
+    figure, (old, new) = change.after.figure, change.pairs[pair]
     if figure.metric:
         effect = _paired_effect(before.case, after.case, (old.lineup, new.lineup), figure.metric)
         if effect is None or effect.games < FEWEST_GAMES:
@@ -223,16 +223,16 @@ def interval(
     return paired or (least_difference(new, old, looks), -least_difference(old, new, looks))
 
 
-def is_found(before: Judged, after: Judged, change: Change, looks: int, table: int = 0) -> bool:
-    """Whether one of `change.tables` clearly moves the way that the leading one does."""
-    low, high = interval(before, after, change, looks, table)
+def is_found(before: Judged, after: Judged, change: Change, looks: int, pair: int = 0) -> bool:
+    """Whether one of `change.pairs` clearly moves the way that the leading one does."""
+    low, high = interval(before, after, change, looks, pair)
     return low > 0 if change.difference > 0 else high < 0
 
 
 def is_borne_out(before: Judged, after: Judged, change: Change) -> bool:
-    """Whether a second table finds the change too, if there is any."""
-    others = range(1, len(change.tables))
-    return not others or any(is_found(before, after, change, 1, table) for table in others)
+    """Whether a second lineup finds the change too, if there is any."""
+    others = range(1, len(change.pairs))
+    return not others or any(is_found(before, after, change, 1, pair) for pair in others)
 
 
 def _is_noticeable(before: Judged, after: Judged, change: Change | None, looks: int) -> bool:

@@ -31,7 +31,7 @@ class Doubt(StrEnum):
     TOO_FEW = "too_few"
     DISAGREE = "disagree"
     NOT_PLAYED = "not_played"
-    WEAK_TABLE = "weak_table"
+    WEAK_LINEUP = "weak_table"
     UNCHECKED = "unchecked"
     UNSETTLED = "unsettled"
 
@@ -41,10 +41,10 @@ class Check:
     figure: Figure
     threshold: float | None
     arms: tuple[str, ...]  # whose games it rests on
-    measures: tuple[Measure, ...]  # at each table that has it; the leading table or panel first
+    measures: tuple[Measure, ...]  # of each lineup that has it; the leading one or panel first
     subject: str = ""  # where a figure has several checks, as one for each effect
-    distrust: Doubt | None = None  # of the leading table
-    earlier: Measure | None = None  # that table's figure before its last stage of practice
+    distrust: Doubt | None = None  # of the leading lineup
+    earlier: Measure | None = None  # that lineup's figure before its last stage of practice
     is_excused: bool = False  # it is no problem, even beyond its threshold
 
     @property
@@ -53,9 +53,9 @@ class Check:
 
     @property
     def voices(self) -> list[Measure]:
-        """The figure at each competent table. A panel gives each network's, and not their mean."""
-        tables = [each for each in self.measures if each.role != Role.PANEL]
-        return [each for each in tables if each.heard and each.trusted] or list(self.measures[:1])
+        """The figure in each competent lineup. A panel gives each network's, and not their mean."""
+        lineups = [each for each in self.measures if each.role != Role.PANEL]
+        return [each for each in lineups if each.heard and each.trusted] or list(self.measures[:1])
 
     @property
     def range(self) -> tuple[float, float] | None:
@@ -76,7 +76,7 @@ class Check:
     def gap_figures(self, say: Words) -> dict[str, str]:
         """For a sentence on a gap between win rates: the `gap`, the `most` and the `least`.
 
-        The last two leave out any table that clearly favours another subject.
+        The last two leave out any lineup that clearly favours another subject.
         """
         lead = self.lead
         alike = [each for each in self.voices if not each.favours_another(lead)] or [lead]
@@ -93,7 +93,7 @@ class Check:
         return named(say, self.subject) if named else say(self.figure.name)
 
     def amount(self, say: Words, value: float | None = None, short: bool = False) -> str:
-        """By default, of the leading table's figure."""
+        """By default, of the leading lineup's figure."""
         value = self.lead.estimate if value is None else value
         return self.figure.amount(say, value, self.threshold, short)
 
@@ -112,11 +112,11 @@ class Check:
 
     @property
     def is_within_limit(self) -> bool:
-        """By the leading table's estimate alone, and with no excuse."""
+        """By the leading lineup's estimate alone, and with no excuse."""
         return self.excess(self.lead.estimate) <= 0
 
     def says(self, measure: Measure) -> Status:
-        """One table's own word. It takes the whole interval to be on one side."""
+        """One lineup's own word. It takes the whole interval to be on one side."""
         if measure.exact or self.threshold is None or self.is_excused:
             return Status.OK
         best, worst = sorted(map(self.excess, (measure.low, measure.high)))
@@ -126,7 +126,7 @@ class Check:
 
     @property
     def is_plain(self) -> bool:
-        """Whether the leading table's word is so clear that no further stage need be played."""
+        """Whether the leading lineup's word is so clear that no further stage need be played."""
         lead = self.lead
         low = lead.value - EARLY_WIDTH * (lead.value - lead.low + lead.clipped)
         high = lead.value + EARLY_WIDTH * (lead.high - lead.value)
@@ -142,7 +142,7 @@ class Check:
 
     @property
     def dispute(self) -> tuple[Measure, Measure] | None:
-        """A table that decides, and one that contradicts it. One that is merely small does not."""
+        """A lineup that decides, and one that contradicts it. One that is merely small does not."""
         decided = [each for each in self.measures if self.says(each) != Status.UNCLEAR]
         pairs = ((a, b) for a in decided[:1] for b in self.measures if self._contradicts(a, b))
         return next(pairs, None)
@@ -159,10 +159,10 @@ class Check:
 
     @property
     def straggler(self) -> Measure | None:
-        """A competent table that is on the other side of the limit from the leading one.
+        """A competent lineup that is on the other side of the limit from the leading one.
 
-        Chance alone always makes some gap. So a table's gap is ignored if it may be all chance, and
-        if that table played fewer games than the leading one.
+        Chance alone always makes some gap. So a lineup's gap is ignored if it may be all chance,
+        and if that lineup played fewer games than the leading one.
         """
         for each in self.voices:
             is_noise = self.figure.is_gap and each.low <= 0 and each.games < self.lead.games
@@ -172,7 +172,7 @@ class Check:
 
     @property
     def undecided(self) -> Measure:
-        """The table whose games are too few to tell."""
+        """The lineup whose games are too few to tell."""
         return self.lead if self.says(self.lead) == Status.UNCLEAR else self.straggler or self.lead
 
     @property
@@ -212,7 +212,7 @@ class Check:
 
     @property
     def games_needed(self) -> int:
-        """At the `undecided` table. After these it has a status, or is shown to be at the limit."""
+        """The games after which the `undecided` lineup has a status, or is at the limit."""
         found, scale = self.undecided, self.figure.unit.scale
         width = found.high - found.low + found.clipped
         if found.trusted and scale * width < 100:

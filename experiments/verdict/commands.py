@@ -28,8 +28,8 @@ def threshold_flags(thresholds: Mapping[str, float], known: Mapping[str, float])
 
 
 def more_practice(case: Case) -> int | None:
-    """The games of a longer practice, if a version's leading table has had one."""
-    practice = case.trust.practices.get(case.tables[0])
+    """The games of a longer practice, if a version's leading lineup has had one."""
+    practice = case.trust.practices.get(case.listened_to[0])
     return _MORE_PRACTICE * practice.effort if practice else None
 
 
@@ -50,13 +50,13 @@ class Commands:
         return self._line(*words, *self._paces(), *self._reading())
 
     def study(self, case: Case, agent: str) -> str:
-        """The default study, with this agent at a table of its own and among beginners."""
+        """The default study, with this agent in a lineup of its own and among beginners."""
         player = address(self._folder, agent)
         mixed = ",".join([player, *[NOVICE] * (case.rules.players - 1)])
         return self._study(case, "--agents", player, "--agents", mixed)
 
     def practise(self, case: Case) -> str:
-        """The default study, whose own table practises first, and for longer if it already has."""
+        """The default study, whose own lineup practises first, and for longer if it already has."""
         if games := more_practice(case):
             return self._study(case, "--adapt", str(games))
         return self._study(case)
@@ -67,15 +67,15 @@ class Commands:
         return self._line(*words, *self._paces())
 
     def rebalance(self, variant: str, lineup: str) -> str:
-        """A folder runs no bot, so a table with files of its own is named."""
+        """A folder runs no bot, so a lineup with files of its own is named."""
         named = lineup_address(self._folder, lineup) != lineup
         uniform = len(self._design.agent_labels(lineup)) == 1
         words = ["rebalance", self._rules(variant)]
         words += self._agents(lineup) if named and uniform else []
         return self._line(*words, *self._paces(), *self._reading())
 
-    def exploit(self, table: str, games: int, training_games: int) -> str:
-        words = ["exploit", "--rules", self._path, "--agents", address(self._folder, table)]
+    def exploit(self, opponent: str, games: int, training_games: int) -> str:
+        words = ["exploit", "--rules", self._path, "--agents", address(self._folder, opponent)]
         words += ["--games", str(games), "--train-games", str(training_games)]
         words += ["--seed", str(self._design.seed)] if self._design.seed else []
         return self._line(*words, *self._paces(), "--out", self._path)

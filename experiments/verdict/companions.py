@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agents.registry import REGISTRY
 from experiments.plan.details import Identity, Seats
-from experiments.plan.lineups import leading_tables, listened_to, ranked
+from experiments.plan.lineups import leading_lineups, listened_to, ranked
 from experiments.plan.model import MOST_VERSIONS, Cell, Design, Need, abstaining, label_of
 from experiments.verdict.needs import Needs
 from experiments.verdict.thresholds import FIGURES
@@ -54,18 +54,18 @@ def _add_abstainers(design: Design, games: Mapping[Cell, int]) -> None:
     outline, lineups = design.outline, ranked(design, design.lineups)
     for group in filter(outline.is_sole_holder, outline.groups):
         first = outline.members(group)[0]
-        tables = listened_to(design, [each for each in lineups if games.get(Cell(first, each))])
-        for table in tables:
-            agent, *others = design.lineups[table]
+        labels = listened_to(design, [each for each in lineups if games.get(Cell(first, each))])
+        for lineup in labels:
+            agent, *others = design.lineups[lineup]
             may_abstain = not others and "habit" not in agent["options"]
-            if may_abstain and (table == tables[0] or _is_quick(agent)):
-                for cell in design.cells(group, table):
+            if may_abstain and (lineup == labels[0] or _is_quick(agent)):
+                for cell in design.cells(group, lineup):
                     if count := min(games.get(cell, 0), _MOST_ABSTAINING):
                         design.add(Need(cell.variant, [abstaining(agent)], count))
 
 
 def with_companions(design: Design, versions: Sequence[str], games: Mapping[Cell, int]) -> Design:
-    """A study's design, in which each version's leading tables also play its companions.
+    """A study's design, in which each version's leading lineups also play its companions.
 
     `games` are those that the study's cells have, or will have.
     """
@@ -74,8 +74,8 @@ def with_companions(design: Design, versions: Sequence[str], games: Mapping[Cell
     lineups, players = ranked(design, design.lineups), {}
     for version in versions:
         if played := [each for each in lineups if games.get(Cell(version, each))]:
-            leading = leading_tables(design, played)
-            players[version] = {table: games[Cell(version, table)] for table in leading}
+            leading = leading_lineups(design, played)
+            players[version] = {lineup: games[Cell(version, lineup)] for lineup in leading}
     needs = Needs(design, players)
     _add_companions(needs, players, FIGURES)
     _add_whole_cards(needs, players)
@@ -86,7 +86,7 @@ def with_companions(design: Design, versions: Sequence[str], games: Mapping[Cell
 def of_versions(
     like: Design,
     versions: Mapping[str, Rules],
-    tables: Sequence[LineupGames],
+    lineups: Sequence[LineupGames],
     figures: Collection[str] = FIGURES,
     *,
     holder_scale: float = 1,
@@ -94,11 +94,11 @@ def of_versions(
 ) -> Design:
     """Other versions on the deals of `like`, with the companions that these figures need.
 
-    Every table plays them all. The first one leads, with the rest of its panel. `prices_card` adds
+    Every lineup plays them all. The first one leads, with the rest of its panel. `prices_card` adds
     a sole holder of the whole card wherever its effects are priced.
     """
-    design = like.beside(versions, (Need(name, *table) for table in tables for name in versions))
-    games = {label_of(table.seats): table.games for table in tables}
+    design = like.beside(versions, (Need(name, *lineup) for lineup in lineups for name in versions))
+    games = {label_of(lineup.seats): lineup.games for lineup in lineups}
     needs = Needs(design, dict.fromkeys(versions, games), holder_scale)
     _add_companions(needs, versions, figures)
     if prices_card and STRENGTH.key in figures:

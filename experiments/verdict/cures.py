@@ -48,7 +48,7 @@ def guts(before: Judged, after: Judged) -> bool:
 
 def killed(before: Judged, after: Judged) -> list[str]:
     """The effects that are still on the card, but have clearly all but stopped being played."""
-    if not (before.case.tables and after.case.tables and after.case.rules.holders):
+    if not (before.case.listened_to and after.case.listened_to and after.case.rules.holders):
         return []
     was, now = effects.plays(before.case), effects.plays(after.case)
     kept = (each for each in after.case.rules.super_joker_effects if each in was and each in now)
@@ -68,9 +68,9 @@ def killed_said(say: Words, dead: list[str]) -> str:
     )
 
 
-def _is_no_worse(before: Judged, after: Judged, change: Change, table: int = 0) -> bool:
+def _is_no_worse(before: Judged, after: Judged, change: Change, pair: int = 0) -> bool:
     """Whether the games rule out a loss that players would notice."""
-    low, high = interval(before, after, change, 1, table)
+    low, high = interval(before, after, change, 1, pair)
     figure = change.after.figure
     return (-low if figure.at_least else high) < figure.step
 
@@ -84,7 +84,7 @@ def _passes_ties_on(before: Judged, after: Judged) -> bool:
     if _TIE_BREAK not in keys:
         return False
     for gap in filter(None, (side_by_side(before, after, f.key) for f in seats.TOPIC.figures)):
-        ailing = [n for n, (_, now) in enumerate(gap.tables) if gap.after.shows_problem(now)]
+        ailing = [n for n, (_, now) in enumerate(gap.pairs) if gap.after.shows_problem(now)]
         if any(len(keys) > 1 or not _is_no_worse(before, after, gap, n) for n in ailing):
             return True
     return False
@@ -105,15 +105,15 @@ def _over(check: Check, measure: Measure) -> float:
 
 
 def removes_most(change: Change) -> bool:
-    """Whether at every table, half or more of what was over the limit is gone."""
+    """Whether in every lineup, half or more of what was over the limit is gone."""
     before, after = change.before, change.after
-    return all(_over(after, new) <= _over(before, old) / 2 for old, new in change.tables)
+    return all(_over(after, new) <= _over(before, old) / 2 for old, new in change.pairs)
 
 
 def _relief(change: Change) -> float:
     """What is taken off the excess over the limit, as a share of the figure. A loss is negative."""
     shares = []
-    for old, new in change.tables:
+    for old, new in change.pairs:
         scale = max(abs(old.estimate), change.after.threshold or 0, change.after.figure.step)
         shares.append((_over(change.before, old) - _over(change.after, new)) / scale)
     return sum(shares) / len(shares)
@@ -139,7 +139,7 @@ class Weighing:
 
     @property
     def broken(self) -> list[str]:
-        """The figures that some table shows to be a problem, where it had found them fine."""
+        """The figures that some lineup shows to be a problem, where it had found them fine."""
         pairs = {key: side_by_side(self.before, self.after, key) for key in self.after.figures}
         return [
             key
@@ -147,7 +147,7 @@ class Weighing:
             if change
             and any(
                 change.before.passes(old) and change.after.shows_problem(new)
-                for old, new in change.tables
+                for old, new in change.pairs
             )
             and not change.before.shows_problem(change.before.lead)
         ]

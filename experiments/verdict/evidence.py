@@ -48,15 +48,15 @@ def is_more(more: Level, less: Level | float) -> bool:
 
 
 class Evidence:
-    """The first games of a version, by default at its main table."""
+    """The first games of a version, by default in its main lineup."""
 
-    def __init__(self, case: Case, table: str | None = None) -> None:
+    def __init__(self, case: Case, lineup: str | None = None) -> None:
         self._case, self._folder, self.rules = case, case.analysis.folder, case.rules
-        self._table = table
+        self._lineup = lineup
 
     @cached_property
     def cell(self) -> Cell:
-        return Cell(self._case.variant, self._table or self._case.tables[0])
+        return Cell(self._case.variant, self._lineup or self._case.listened_to[0])
 
     @cached_property
     def block(self) -> Block:

@@ -60,12 +60,12 @@ class Figure:
     name: str  # a singular noun, as a sentence has it
     unit: Unit
     limit: float | None  # the default threshold; None if the figure is only compared
-    step: float  # a smaller difference would not be noticed at a real table
+    step: float  # a smaller difference would not be noticed by real players
     picture: Callable[[Words, Rules, Measure, float | None], Picture] | None = None
     at_least: bool = False  # more is better
     metric: str = ""  # if it is this metric's own level, so that versions compare game by game
     is_gap: bool = False  # between its best and worst rates, which also compare game by game
-    names_best: bool = False  # tables must also agree on which of its rates is the highest
+    names_best: bool = False  # lineups must also agree on which of its rates is the highest
     in_grid: str = "{n}"  # tells it from its topic's other figures
     subject_name: Callable[[Words, str], str] | None = None  # if it has a check for each subject
     # Names one of its rates or subjects in a sentence, as "seat 4" or "the Super Move".

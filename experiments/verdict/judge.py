@@ -63,10 +63,12 @@ class Judged:
         return [each for each in self.topics.values() if each.status == status]
 
 
-def after_a_stage(like: Design, versions: Mapping[str, Rules], tables: list[LineupGames]) -> Design:
+def after_a_stage(
+    like: Design, versions: Mapping[str, Rules], lineups: list[LineupGames]
+) -> Design:
     """The games that show what a stage of practice has made of some networks."""
     deals = replace(like, seed=other_seed(like.seed, Deals.PRACTICE))
-    return of_versions(deals, versions, tables, _AFTER_A_STAGE)
+    return of_versions(deals, versions, lineups, _AFTER_A_STAGE)
 
 
 def before_last_stage(design: Design, practices: Sequence[Practice]) -> Design | None:
@@ -116,11 +118,11 @@ class Judge:
         analysis = self._analysis
         return Judge.of(analysis.folder.through(design), analysis.seconds, self._thresholds)
 
-    def _earlier(self, tables: Sequence[str], variant: str) -> Case | None:
-        practices = [self.trust.practices[each] for each in tables if each in self.trust.practices]
+    def _earlier(self, lineups: Sequence[str], variant: str) -> Case | None:
+        practices = [self.trust.practices[each] for each in lineups if each in self.trust.practices]
         if not practices or variant not in practices[0].measured:
             return None
-        if (key := tuple(tables)) not in self._stages:
+        if (key := tuple(lineups)) not in self._stages:
             design = before_last_stage(self._analysis.design, practices)
             self._stages[key] = self._beside(design) if design else None
         judge = self._stages[key]
@@ -135,10 +137,10 @@ class Judge:
         self, lineups: Sequence[str], versions: Mapping[str, Rules]
     ) -> dict[str, Case]:
         design = self._analysis.design
-        tables = [LineupGames(design.lineups[each], 1) for each in lineups]
-        alone = self._analysis.folder.through(of_versions(design, versions, tables[:1], ()))
+        players = [LineupGames(design.lineups[each], 1) for each in lineups]
+        alone = self._analysis.folder.through(of_versions(design, versions, players[:1], ()))
         played = {v: rules for v, rules in versions.items() if alone.coverage(Cell(v, lineups[0]))}
         if not played:
             return {}
-        judge = self._beside(of_versions(design, played, tables))
+        judge = self._beside(of_versions(design, played, players))
         return {name: judge(name).case for name in played}

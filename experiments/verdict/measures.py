@@ -1,4 +1,4 @@
-"""Figures with their 95% intervals, each at one table of agents."""
+"""Figures with their 95% intervals, each from one lineup's games."""
 
 import itertools
 import math
@@ -18,7 +18,7 @@ from sim.rules import Rules
 
 
 class Role(Enum):
-    TABLE = auto()  # a table that stands alone
+    ALONE = auto()  # a lineup that is in no leading panel
     PANEL = auto()  # the mean of the leading panel
     NETWORK = auto()  # one network of that panel
 
@@ -33,8 +33,8 @@ class Measure:
     rates: Mapping[str, Level] = field(default_factory=dict)  # those that it is made from
     exact: bool = False  # the rules make the truth 0, whatever was measured
     clipped: float = 0.0  # how much of its interval lay below 0
-    heard: bool = True  # a second opinion is not, if its table failed its check
-    role: Role = Role.TABLE
+    heard: bool = True  # a second opinion is not, if its lineup failed its check
+    role: Role = Role.ALONE
 
     @property
     def best(self) -> str:
@@ -106,7 +106,7 @@ def gap(
 
 
 def rivals_error(a: Level, b: Level, networks: int = 1) -> float:
-    """Of a - b at one table. Wins are never negative, so their covariance is at least -ab.
+    """Of a - b in one lineup. Wins are never negative, so their covariance is at least -ab.
 
     A panel's rows count deals, and each of its `networks` has played a game of every deal.
     """
@@ -118,7 +118,7 @@ def win_gap(analysis: Analysis, lineup: str, variant: str, metric: str) -> Measu
     """Between the seats, the places in the last round, or the parties."""
     if len(rates := rates_of(analysis, lineup, variant, metric)) < 2:
         return None
-    error = partial(rivals_error, networks=len(analysis.design.tables(lineup)))
+    error = partial(rivals_error, networks=len(analysis.design.unpooled(lineup)))
     found = gap(lineup, rates, error, min(analysis.played(lineup, [variant])))
     if is_symmetric(Arm(analysis.folder, variant, lineup), metric):
         return Measure(lineup, found.value, 0.0, found.high, found.games, rates, exact=True)

@@ -11,7 +11,7 @@ from experiments.plan.lineups import (
     competent_agents,
     identity_of,
     is_mixed,
-    leading_tables,
+    leading_lineups,
 )
 from experiments.plan.model import Cell, Design, Need, label_of, options_on
 from experiments.stats.estimator import FEWEST_GAMES
@@ -52,22 +52,22 @@ class Needs:
         self.twins.note(group)
 
     def play(self, arm: str, version: str, share: float) -> None:
-        """Have a version's tables play an arm."""
+        """Have a version's lineups play an arm."""
         members = self.outline.members(arm)
         share *= self._scale if arm in self.outline.groups else 1
-        for table, own in self._players[version].items():
-            games = _games(share, own, len(members), self.design.networks(table))
+        for lineup, own in self._players[version].items():
+            games = _games(share, own, len(members), self.design.networks(lineup))
             for variant in members:
-                self._add(Need(variant, self.design.lineups[table], games))
+                self._add(Need(variant, self.design.lineups[lineup], games))
 
     def play_among_beginners(self, version: str, share: float) -> None:
-        """Have the agent of each leading table play a version alone among novices."""
-        design, tables = self.design, self._players[version]
-        for table in leading_tables(design, list(tables)):
-            if competent_agents(design, table) and not is_mixed(design, table):
+        """Have the agent of each leading lineup play a version alone among novices."""
+        design, lineups = self.design, self._players[version]
+        for lineup in leading_lineups(design, list(lineups)):
+            if competent_agents(design, lineup) and not is_mixed(design, lineup):
                 players = self.outline.rules(version).players
-                seats = alone(design.lineups[table][0], [identity_of(NOVICE)], players)
-                games = _games(share, tables[table], 1, design.networks(table))
+                seats = alone(design.lineups[lineup][0], [identity_of(NOVICE)], players)
+                games = _games(share, lineups[lineup], 1, design.networks(lineup))
                 self._add(Need(version, seats, games))
 
     def _add(self, need: Need) -> None:

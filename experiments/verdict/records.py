@@ -19,7 +19,7 @@ def _figures(measure: Measure) -> dict[str, Any]:
     return {"lineup": measure.lineup, **numbers, "games": int(measure.games)}
 
 
-def _table(check: Check, measure: Measure) -> dict[str, Any]:
+def _measure(check: Check, measure: Measure) -> dict[str, Any]:
     rates = {name: _number(row.value) for name, row in measure.rates.items()}
     return {"status": check.says(measure).value, **_figures(measure), "made_from": rates}
 
@@ -35,7 +35,7 @@ def _check(check: Check) -> dict[str, Any]:
         "status": check.status.value,
         "threshold": check.threshold,
         "ok_when": "above" if check.figure.at_least else "below",
-        "tables": [_table(check, each) for each in check.measures],
+        "tables": [_measure(check, each) for each in check.measures],
         "range": _range(check),
     }
 

@@ -49,16 +49,18 @@ class Summary:
     def _plain(self) -> Judged | None:
         """The same game without its options, if bots that are trusted have played both."""
         case = self._judged.case
-        if not (case.tables and (base := case.twins.base(case.variant))):
+        if not (case.listened_to and (base := case.twins.base(case.variant))):
             return None
         plain = Judged(replace(case, variant=base))
-        return plain if plain.case.tables and not (case.distrust or plain.case.distrust) else None
+        return (
+            plain if plain.case.listened_to and not (case.distrust or plain.case.distrust) else None
+        )
 
     @cached_property
     def _moves(self) -> list[Change]:
         """What the options clearly change, but for the length and the problems. Suspense is first.
 
-        A gain counts only if a second table finds it too, where there is one.
+        A gain counts only if a second lineup finds it too, where there is one.
         """
         if not self._plain:
             return []
@@ -135,7 +137,7 @@ class Summary:
     @property
     def headline(self) -> str:
         say, judged = self._say, self._judged
-        if judged.case.distrust == Doubt.WEAK_TABLE:
+        if judged.case.distrust == Doubt.WEAK_LINEUP:
             return say("No verdict: the bots play these rules too badly.")
         if len(judged.having(Status.UNCLEAR)) == len(judged.topics):
             return say("No verdict yet: these games settle no question.")

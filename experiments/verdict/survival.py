@@ -66,7 +66,7 @@ def _claim(say: Words, judgement: Judgement, check: Check, holds: int, tried: in
 
 def survival(say: Words, judgement: Judgement) -> Survival | None:
     cases, check = judgement.case.other_games, judgement.deciding
-    # Only a table that passed its check counts.
+    # Only a lineup that passed its check counts.
     others = {k: Judgement(judgement.topic, case) for k, case in cases.items() if not case.distrust}
     if not others:
         return None

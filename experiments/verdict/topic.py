@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from experiments.plan.lineups import GREEDY, is_mixed, leading_tables, listened_to
+from experiments.plan.lineups import GREEDY, is_mixed, leading_lineups, listened_to
 from experiments.plan.other_games import Changes, other_games
 from experiments.stats.analysis import Analysis
 from experiments.verdict.checks import Check, Doubt, Status
@@ -25,9 +25,9 @@ class Case:
     twins: Twins
     variant: str
     thresholds: Mapping[str, float]
-    lineups: Sequence[str]  # those that may be listened to, the main table first
+    lineups: Sequence[str]  # those that may be listened to, the main lineup first
     trust: Trust
-    # The same version at some tables, before their last stage of practice.
+    # The same version in some lineups, before their last stage of practice.
     earlier: Callable[[Sequence[str], str], "Case | None"]
     # Those of some other versions that the first of some lineups has played, on the same deals.
     find: Callable[[Sequence[str], Mapping[str, Rules]], Mapping[str, "Case"]]
@@ -37,7 +37,7 @@ class Case:
         return self.analysis.outline.rules(self.variant)
 
     @cached_property
-    def tables(self) -> list[str]:
+    def listened_to(self) -> list[str]:
         played = self.analysis.played
         lineups = [each for each in self.lineups if any(played(each, [self.variant]))]
         able = listened_to(self.analysis.design, lineups)
@@ -45,8 +45,8 @@ class Case:
 
     @cached_property
     def panel(self) -> list[str]:
-        """The tables that lead: the networks of a panel, or else one table."""
-        return leading_tables(self.analysis.design, self.tables)
+        """The lineups that lead: the networks of a panel, or else one lineup."""
+        return leading_lineups(self.analysis.design, self.listened_to)
 
     @property
     def lead(self) -> str:
@@ -55,36 +55,36 @@ class Case:
 
     @property
     def opinions(self) -> list[str]:
-        """The tables that give second opinions."""
-        return [each for each in self.tables if each not in self.panel]
+        """The lineups that give second opinions."""
+        return [each for each in self.listened_to if each not in self.panel]
 
-    def is_heard(self, table: str) -> bool:
-        return not self.trust.doubt(table, self.variant)
+    def is_heard(self, lineup: str) -> bool:
+        return not self.trust.doubt(lineup, self.variant)
 
     @property
     def heard(self) -> list[str]:
-        """The leading tables, and the second opinions that no check has put in doubt."""
+        """The leading lineups, and the second opinions that no check has put in doubt."""
         return [*self.panel, *filter(self.is_heard, self.opinions)]
 
     @cached_property
     def distrust(self) -> Doubt | None:
         """A panel is trusted only if each of its networks is."""
-        doubts = (self.trust.doubt(table, self.variant) for table in self.panel)
+        doubts = (self.trust.doubt(lineup, self.variant) for lineup in self.panel)
         return next(filter(None, doubts), None)
 
     @property
     def triers(self) -> list[str]:
-        """The tables that play other versions for its sake: those that lead, and `greedy`.
+        """The lineups that play other versions for its sake: those that lead, and `greedy`.
 
-        A table that has not practised a change may seem to be cured by it only because it plays it
+        A lineup that has not practised a change may seem to be cured by it only because it plays it
         badly. A script is a second opinion that costs next to nothing.
         """
-        if not self.tables or is_mixed(self.analysis.design, self.tables[0]):
+        if not self.listened_to or is_mixed(self.analysis.design, self.listened_to[0]):
             return []
         return [*self.panel, *(each for each in self.opinions if each == GREEDY)]
 
     def others(self, versions: Mapping[str, Rules]) -> Mapping[str, "Case"]:
-        """Those of these versions that its main table has played, under the same names."""
+        """Those of these versions that its main lineup has played, under the same names."""
         return self.find(self.triers, versions) if self.triers and versions else {}
 
     @property
@@ -105,14 +105,14 @@ class Case:
         arms: Iterable[str] = (),
         subject: str = "",
     ) -> Check:
-        """`measure` gives the figure at one table, or a panel's mean, if that has it."""
-        roles = dict.fromkeys(self.tables, Role.TABLE)
+        """`measure` gives the figure in one lineup, or a panel's mean, if that has it."""
+        roles = dict.fromkeys(self.listened_to, Role.ALONE)
         if self.panel[1:]:
             roles = {self.lead: Role.PANEL} | roles | dict.fromkeys(self.panel, Role.NETWORK)
         found = tuple(
-            replace(each, role=role, heard=table not in self.opinions or self.is_heard(table))
-            for table, role in roles.items()
-            if (each := measure(table))
+            replace(each, role=role, heard=lineup not in self.opinions or self.is_heard(lineup))
+            for lineup, role in roles.items()
+            if (each := measure(lineup))
         )
         threshold = self.thresholds.get(figure.key)
         return Check(figure, threshold, tuple(arms) or (self.variant,), found, subject)
@@ -137,7 +137,7 @@ class Topic:
     sentence: Callable[[Words, "Judgement"], str]
     notes: Callable[[Words, "Judgement"], list[str]] = _no_notes
     needs: Callable[[Needs, str], None] | None = None  # adds any games that a version lacks
-    # Figures that test the tables and not the game. They have a limit, but no place in the grid.
+    # Figures that test the lineups and not the game. They have a limit, but no place in the grid.
     laws: tuple[Figure, ...] = ()
     cures: Callable[["Judgement"], Iterable[Changes]] = lambda _: ()  # single changes worth trying
     option: str = ""  # if it is about one of them
@@ -172,7 +172,7 @@ class Judgement:
     @cached_property
     def checks(self) -> list[Check]:
         case = self.case
-        if not case.tables:
+        if not case.listened_to:
             return []
         stage = case.earlier(case.panel, case.variant)
         before = Judgement(self.topic, stage).checks if stage else []
@@ -193,7 +193,7 @@ class Judgement:
 
     @cached_property
     def status(self) -> Status:
-        if not self.case.tables:
+        if not self.case.listened_to:
             return Status.UNCLEAR
         return self.deciding.status if self.deciding else Status.OK
 

@@ -1,4 +1,4 @@
-"""Whether a table plays a version well enough to be listened to, as its challengers found."""
+"""Whether a lineup plays a version well enough to be listened to, as its challengers found."""
 
 from functools import cached_property
 
@@ -28,8 +28,8 @@ class Trust:
         self.practices = {each.agent: each for each in analysis.outline.details.practices}
 
     def _need(self, cell: Cell, challenger: str) -> Need:
-        table = self._design.lineups[cell.lineup]
-        return challenge(self._design, cell.variant, identity_of(challenger), table, 1)
+        lineup = self._design.lineups[cell.lineup]
+        return challenge(self._design, cell.variant, identity_of(challenger), lineup, 1)
 
     def _habits(self, cell: Cell) -> list[Need]:
         if not self._design.rules(cell).house_rules:
@@ -38,7 +38,7 @@ class Trust:
 
     @cached_property
     def _cells(self) -> list[Cell]:
-        """A sole holder's variants get no status, so their tables are not challenged."""
+        """A sole holder's variants get no status, so their lineups are not challenged."""
         versions = set(self._design.outline.ungrouped())
         return [cell for cell in self._design.games if cell.variant in versions]
 
@@ -53,7 +53,7 @@ class Trust:
             for variant in design.outline.ungrouped()
             for cell in nudged
             if cell in self._store.alike(design.outline.variants[variant], cell.agents, cell.seed)
-            and not any(cell.agents[0] == design.lineups[table][0] for table in design.lineups)
+            and not any(cell.agents[0] == design.lineups[lineup][0] for lineup in design.lineups)
         ]
 
     @cached_property
@@ -70,17 +70,17 @@ class Trust:
         challenges = of_challenges(design, [*stored, *self._nudged])
         return lone_wins(self._analysis.folder.through(challenges))
 
-    def _result(self, table: str, need: Need) -> Challenge | None:
+    def _result(self, lineup: str, need: Need) -> Challenge | None:
         if not (win := lone_win(self._wins, need.variant, need.seats)):
             return None
         par = 1 / rules_of(self._design, need.variant).players
         figures = win.value, win.low, win.high, par, win.games
-        return Challenge(table, need.variant, win.subject, *figures)
+        return Challenge(lineup, need.variant, win.subject, *figures)
 
-    def challenge(self, table: str, variant: str, challenger: str = GREEDY) -> Challenge | None:
-        if (cell := Cell(variant, table)) not in self._design.games:
+    def challenge(self, lineup: str, variant: str, challenger: str = GREEDY) -> Challenge | None:
+        if (cell := Cell(variant, lineup)) not in self._design.games:
             return None
-        return self._result(table, self._need(cell, challenger))
+        return self._result(lineup, self._need(cell, challenger))
 
     def challenges(self) -> list[Challenge]:
         found = [
@@ -92,21 +92,21 @@ class Trust:
         found += [self._result(c.lineup, need) for c in self._cells for need in self._habits(c)]
         return list(filter(None, found))
 
-    def misplay(self, table: str, variant: str) -> Challenge | None:
-        """The habit that most clearly beats a table's own play of the house rules, if any does."""
-        if (cell := Cell(variant, table)) not in self._design.games:
+    def misplay(self, lineup: str, variant: str) -> Challenge | None:
+        """The habit that most clearly beats a lineup's own play of the house rules, if any does."""
+        if (cell := Cell(variant, lineup)) not in self._design.games:
             return None
-        found = filter(None, (self._result(table, need) for need in self._habits(cell)))
+        found = filter(None, (self._result(lineup, need) for need in self._habits(cell)))
         return house_checks.worst_misplay(list(found))
 
-    def doubt(self, table: str, variant: str) -> Doubt | None:
-        if self.misplay(table, variant):
-            return Doubt.WEAK_TABLE
-        if table == GREEDY:
+    def doubt(self, lineup: str, variant: str) -> Doubt | None:
+        if self.misplay(lineup, variant):
+            return Doubt.WEAK_LINEUP
+        if lineup == GREEDY:
             return None
-        if found := self.challenge(table, variant):
-            return Doubt.WEAK_TABLE if found.beats_the_table else None
-        is_due = min(self._analysis.played(table, [variant]), default=0) >= FEWEST_GAMES
+        if found := self.challenge(lineup, variant):
+            return Doubt.WEAK_LINEUP if found.beats_par else None
+        is_due = min(self._analysis.played(lineup, [variant]), default=0) >= FEWEST_GAMES
         return Doubt.UNCHECKED if is_due and not self.is_too_old else None
 
     @property
@@ -114,9 +114,9 @@ class Trust:
         """Whether its agents are too old to be challenged. They then keep their word."""
         return not (self._store.design.counts_idle_passes or self._store.manifest.evidence)
 
-    def is_outdated(self, table: str, lead: str) -> bool:
+    def is_outdated(self, lineup: str, lead: str) -> bool:
         """Whether it is one of the leading networks, before their latest practice."""
-        panel = self._design.tables(self._design.pooled(lead))
+        panel = self._design.unpooled(self._design.pooled(lead))
         return (
-            lead in self.practices and table not in panel and table in (*SHIPPED, *self.practices)
+            lead in self.practices and lineup not in panel and lineup in (*SHIPPED, *self.practices)
         )

@@ -9,18 +9,27 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from experiments.plan.other_games import changed
-from experiments.verdict.changes import Change, change_of, changes, is_borne_out
-from experiments.verdict.checks import Status
+from experiments.verdict.changes import (
+    Change,
+    change_of,
+    changes,
+    interval,
+    is_borne_out,
+    side_by_side,
+)
+from experiments.verdict.checks import Check, Status
 from experiments.verdict.cures import Weighing, removes_most, why_hollow
 from experiments.verdict.judge import Judged
 from experiments.verdict.topic import Judgement, topics_named
 from experiments.verdict.topics import ties
-from experiments.words.names import table_name
+from experiments.words.names import lineup_name
 from experiments.words.rules import changed_keys, changes_a_guess, new_rules
-from experiments.words.say import Words, paragraph, sentence
+from experiments.words.say import Text, Words, paragraph, sentence
+from sim.messages import later
 from sim.rules import Rules
 
 _OWN_RISK = 0.8
+_WORTH_HAVING = 0.25  # the least share of what is over the limit that a change should remove
 
 
 class Try(NamedTuple):
@@ -52,8 +61,8 @@ class Lead(NamedTuple):
 
     @property
     def left(self) -> float:
-        """How much of the problem remains, at the table that finds most."""
-        return max(0, *(self.gain.after.excess(new.estimate) for _, new in self.gain.tables))
+        """How much of the problem remains, in the lineup that finds most."""
+        return max(0, *(self.gain.after.excess(new.estimate) for _, new in self.gain.pairs))
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -75,6 +84,16 @@ def leads(versions: Sequence[Weighing], key: str, looks: int) -> list[Lead]:
         if (gain := change_of(each.before, each.after, key, looks)) and gain.is_better:
             found.append(Lead(replace(each, moves={**each.moves, key: gain}), gain))
     return sorted(found, key=lambda each: each.rank)
+
+
+def may_help(before: Judged, after: Judged, problem: Check) -> bool:
+    """Whether chance leaves room for a gain that is worth having."""
+    figure = problem.figure
+    if not (change := side_by_side(before, after, figure.key)):
+        return False
+    low, high = interval(before, after, change, 1)
+    wanted = max(figure.step, _WORTH_HAVING * problem.excess(problem.lead.estimate))
+    return (high if figure.at_least else -low) >= wanted
 
 
 def shortlist(judgement: Judgement) -> dict[str, Rules]:
@@ -119,15 +138,15 @@ def _objection(say: Words, judgement: Judgement, lead: Lead) -> str:
 
 
 def _remainder(say: Words, lead: Lead) -> str:
-    """What is left of the problem: at the leading table, or else at another."""
+    """What is left of the problem: in the leading lineup, or else in another."""
     check, design = lead.gain.after, lead.weighing.after.case.analysis.design
     if not check.passes(check.lead):
         return say("That is not enough: it should be {limit}.", limit=check.limit(say))
     if not check.ailing:
         return ""
     other = check.ailing[0]
-    table, amount = table_name(say, design, other.lineup), check.amount(say, other.value)
-    return say("With {table} bots it is still {amount}.", table=table, amount=amount)
+    lineup, amount = lineup_name(say, design, other.lineup), check.amount(say, other.value)
+    return say("With {lineup} bots it is still {amount}.", lineup=lineup, amount=amount)
 
 
 def _advised(say: Words, judgement: Judgement, lead: Lead, is_first: bool) -> Try:
@@ -153,12 +172,14 @@ class Trials:
     """
 
     def __init__(self, say: Words, judged: Judged) -> None:
-        self._say, self._problems = say, judged.having(Status.PROBLEM)
+        self._say, self._judged, self._problems = say, judged, judged.having(Status.PROBLEM)
         lists = (shortlist(each).items() for each in self._problems)
         names = {rules: name for items in lists for name, rules in items}
         cases = judged.case.others({name: rules for rules, name in names.items()}).values()
-        self._played = {case.rules for case in cases}
-        versions = [weighed(judged, Judged(case)) for case in cases if not case.distrust]
+        self._played = {case.rules: Judged(case) for case in cases}
+        versions = [
+            weighed(judged, each) for each in self._played.values() if not each.case.distrust
+        ]
         self._leads, self._sound = {}, {}
         for problem in self._problems:
             found = _leads_for(problem, versions)
@@ -194,6 +215,20 @@ class Trials:
 
         return min(self._sound[problem.topic], key=rank, default=None)
 
+    def _unproven(self, problem: Judgement, versions: Sequence[Rules]) -> list[Text]:
+        """Sentences on changes that showed no gain. Too few games are not held against a change."""
+        assert problem.deciding
+        say, still_open, failed = self._say, list[str](), list[str]()
+        for rules in versions:
+            is_open = may_help(self._judged, self._played[rules], problem.deciding)
+            named = _quoted(say, new_rules(say, problem.case.rules, rules))
+            (still_open if is_open else failed).append(named)
+        lists = {
+            later("Tried in too few games to judge: {rules}."): still_open,
+            later("Tried, with no clear gain: {rules}."): failed,
+        }
+        return [say(text, rules=say.all_of(named)) for text, named in lists.items() if named]
+
     def _in_vain(self, problem: Judgement, best: Lead | None) -> str:
         say, found = self._say, self._leads[problem.topic]
         seeming = [x for x in found[:1] if not any(x is y for y in self._sound[problem.topic])]
@@ -207,10 +242,9 @@ class Trials:
             for lead in seeming
         ]
         named = {lead.weighing.after.case.rules for lead in seeming}
-        others = [r for r in shortlist(problem).values() if r in self._played - named]
-        if others and not best:
-            rules = (_quoted(say, new_rules(say, problem.case.rules, each)) for each in others)
-            said.append(say("Tried, with no clear gain: {rules}.", rules=say.all_of(rules)))
+        if not best:
+            others = shortlist(problem).values()
+            said += self._unproven(problem, [r for r in others if r in self._played.keys() - named])
         return paragraph(*said) or say("No change was tried for this.")
 
     def of(self, judgement: Judgement) -> Tried:

@@ -12,7 +12,7 @@ from experiments.verdict.checks import Status
 from experiments.verdict.evidence import Evidence, Why, bars, is_more
 from experiments.verdict.topic import Judgement
 from experiments.verdict.topics.seats import GAP, TURN_GAP
-from experiments.words.names import EFFECT_LABELS, EFFECTS, party_label, party_name, table_name
+from experiments.words.names import EFFECT_LABELS, EFFECTS, lineup_name, party_label, party_name
 from experiments.words.say import Words, paragraph
 from sim.events import Announcement, Election, Event, Turn, with_origins
 from sim.rules import Rules
@@ -68,7 +68,7 @@ def _usual_ending(evidence: Evidence) -> tuple[int, np.ndarray, int]:
 
 
 def moving_last(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
-    """A table's best seat is the one that moves last in a game of that table's usual length."""
+    """A lineup's best seat is the one that moves last in a game of that lineup's usual length."""
     case, check = judgement.case, judgement.figures[GAP.key]
     if not _favours_the_last(judgement) or check.lead not in check.ailing:
         return None
@@ -88,8 +88,8 @@ def moving_last(say: Words, judgement: Judgement, evidence: Evidence) -> Why | N
         if str(their_seat) == other.best:
             said.append(
                 say(
-                    "With {table} bots, games usually end in round {n}, so it is seat {seat}.",
-                    table=table_name(say, case.analysis.design, other.lineup),
+                    "With {lineup} bots, games usually end in round {n}, so it is seat {seat}.",
+                    lineup=lineup_name(say, case.analysis.design, other.lineup),
                     n=their_rounds,
                     seat=their_seat,
                 )
@@ -156,8 +156,8 @@ def put_off_by_anyone(say: Words, judgement: Judgement, evidence: Evidence) -> W
 def more_rounds(say: Words, judgement: Judgement, evidence: Evidence) -> Why | None:
     """It holds if the extra rounds, at the pace of the plain game's, are much of the time added."""
     check, analysis = judgement.checks[0], judgement.case.analysis
-    reference, table = check.arms[0], check.lead.lineup
-    before, after = (analysis.level(table, arm, "rounds") for arm in check.arms)
+    reference, lineup = check.arms[0], check.lead.lineup
+    before, after = (analysis.level(lineup, arm, "rounds") for arm in check.arms)
     if not (before and after and is_more(after, before)):
         return None
     pace = (check.lead.rates[reference].value - analysis.seconds.setup / 60) / before.value

@@ -16,11 +16,11 @@ from experiments.verdict.topic import Case, Judgement
 from experiments.verdict.trying import Trials, Tried
 from experiments.verdict.why import explained
 from experiments.words.in_force import Source, keys_of, own_base_rules, reconstruction, source_of
-from experiments.words.names import options_of, table_name
+from experiments.words.names import lineup_name, options_of
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 
-_MOST_TABLES_NAMED = 5
+_MOST_LINEUPS_NAMED = 5
 _RULES = {
     "base": later("For {players} players, with neither optional rule."),
     "opinion": later("For {players} players, with public opinion and no Super Joker."),
@@ -37,11 +37,11 @@ class Line:
     ) -> None:
         self.judgement, self.advice, self.cause = judgement, advice, cause_of(judgement)
         self.text = _text(say, judgement, self.cause, advice)
-        self.notes = list(_notes(say, judgement)) if judgement.case.tables else []
+        self.notes = list(_notes(say, judgement)) if judgement.case.listened_to else []
         self.picture = next(_pictures(say, judgement), None)
         self.why = explained(say, judgement, games)
         self.cure, self.in_vain = tried
-        self.survival = survival(say, judgement) if judgement.case.tables else None
+        self.survival = survival(say, judgement) if judgement.case.listened_to else None
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _notes(say: Words, judgement: Judgement) -> Iterator[str]:
 
 
 def _text(say: Words, judgement: Judgement, cause: str | None, advice: Advice) -> str:
-    if not judgement.case.tables:
+    if not judgement.case.listened_to:
         return say("No game has been played with these rules.")
     sentence = judgement.topic.sentence(say, judgement)
     return paragraph(sentence, cause_said(say, judgement, cause), advice.sentence)
@@ -129,14 +129,14 @@ def _rules(say: Words, case: Case, label: str) -> str:
 
 
 def players(say: Words, case: Case) -> str:
-    if not case.tables:
+    if not case.listened_to:
         return ""
     heard = list(filter(case.is_heard, case.opinions))
-    first, *others = (table_name(say, case.analysis.design, t) for t in (case.lead, *heard))
+    first, *others = (lineup_name(say, case.analysis.design, t) for t in (case.lead, *heard))
     games = sum(case.analysis.played(case.lead, [case.variant]))
-    said = say("Played by programs, not people: {n} games by {table} bots.", n=games, table=first)
-    opinions = say("Second opinions: {tables}.", tables=say.all_of(others)) if others else ""
-    if len(others) > _MOST_TABLES_NAMED:
+    said = say("Played by programs, not people: {n} games by {lineup} bots.", n=games, lineup=first)
+    opinions = say("Second opinions: {lineups}.", lineups=say.all_of(others)) if others else ""
+    if len(others) > _MOST_LINEUPS_NAMED:
         opinions = say("{n} other kinds of bot gave second opinions.", n=len(others))
     ranges = say("A range is over our bots, and people may fall outside it.")
     return paragraph(said, opinions, ranges if heard or case.panel[1:] else "")
@@ -159,7 +159,7 @@ def worded(
     ]
     headline, next_step = summary.headline, ""
     if judged.having(Status.PROBLEM):
-        command = commands.rebalance(case.variant, case.tables[0])
+        command = commands.rebalance(case.variant, case.listened_to[0])
         next_step = say("To try more changes, with bots that practise them: `{c}`", c=command)
     elif compares_bots:
         headline = say("These games compare bots. To judge the rules, run a study.")

@@ -132,7 +132,7 @@ def example_pages(say: Words, verdict: Verdict) -> dict[str, bytes]:
             if why.example:
                 moment = moments.Moment([why.text], [(say("The moment"), why.example.events)])
                 opening = Opening(say(line.judgement.topic.title), 0, moment)
-                cell = Cell(case.variant, case.tables[0])
+                cell = Cell(case.variant, case.listened_to[0])
                 side = stored_side(say, case.analysis.folder, cell, why.example.game)
                 pages |= _page(say, why.name, [side], opening)
     return pages

@@ -194,7 +194,7 @@ class Narrator:
     def transcript(self, game: Game, agents: Sequence[str]) -> Iterator[str]:
         yield from self.seat_lines(game, agents)
         for district, militants in opening_militants(game).items():
-            yield f"  {self.district(district)}: {self.crowd(militants)}"
+            yield f"  {self.district(district)}{self.say(':')} {self.crowd(militants)}"
         for event in game.events:
             yield from self.event_lines(event)
         yield from ("", self.ending(game), "")

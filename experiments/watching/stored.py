@@ -15,7 +15,7 @@ Names = str | Sequence[str] | None
 
 
 def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
-    """By default the baseline, at the report's main table."""
+    """By default the baseline, with the report's main lineup."""
     design = folder.design
     variant = design.outline.members(design.outline.baseline)[0] if variant is None else variant
     if variant not in design.outline.variants:
@@ -30,7 +30,7 @@ def pick_cell(folder: Folder, variant: str | None, lineup: str | None) -> Cell:
 
 def _labels(design: Design, lineup: str, known: Sequence[str]) -> list[str]:
     """A panel stands for its networks."""
-    labels = design.tables(lineup_label(list(map(english_name, split_agents(lineup)))))
+    labels = design.unpooled(lineup_label(list(map(english_name, split_agents(lineup)))))
     if not set(labels) <= set(known):
         raise InputError(f"--lineup: {unknown('lineup', lineup, map(str, known))}")
     return labels

@@ -17,7 +17,7 @@ from experiments.watching.city_map import arrows_of, city_of, holders_of, pieces
 from experiments.watching.moments import Moment
 from experiments.watching.narration import PIECES, STEPS, Narrator
 from experiments.watching.stored import seat_labels
-from experiments.words.names import OPTIONS, agent_name, options_of, table_name
+from experiments.words.names import OPTIONS, agent_name, lineup_name, options_of
 from experiments.words.say import Words
 from sim import Action, Announcement, Draw, Election, Game, LateAnnouncement, Turn
 from sim.events import with_origins
@@ -138,9 +138,11 @@ def stored_side(say: Words, folder: Folder, cell: Cell, number: int) -> Side:
     (game,) = replayed(folder, cell, number, number)
     options = options_of(game.rules)
     name = say(OPTIONS[options]) if cell.variant in (options, "run") else cell.variant
-    table = table_name(say, folder.design, cell.lineup)
+    lineup = lineup_name(say, folder.design, cell.lineup)
     players = [agent_name(say, label) for label in seat_labels(folder, cell, number)]
-    return Side(say("{version}, played by {table} bots", version=name, table=table), game, players)
+    return Side(
+        say("{version}, played by {lineup} bots", version=name, lineup=lineup), game, players
+    )
 
 
 class WatchedGame(Game):

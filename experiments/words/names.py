@@ -1,4 +1,4 @@
-"""Agents, tables, parties and effects as a sentence names them."""
+"""Agents, lineups, parties and effects as a sentence names them."""
 
 import re
 
@@ -64,9 +64,9 @@ def agent_name(say: Words, label: str) -> str:
     return say(name) + colon + options if name in REGISTRY else label
 
 
-def table_name(say: Words, design: Design, lineup: str) -> str:
+def lineup_name(say: Words, design: Design, lineup: str) -> str:
     first, *rest = (agent_name(say, agent["label"]) for agent in design.seats(lineup))
-    if (networks := len(design.tables(lineup))) > 1:
+    if (networks := len(design.unpooled(lineup))) > 1:
         first = say("learned ({count} networks)", count=networks)
     if len(set(rest)) == 1 and first not in rest:
         return say("{agent} among {others}", agent=first, others=rest[0])

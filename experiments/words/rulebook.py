@@ -226,13 +226,16 @@ class Rulebook:
 
     @property
     def in_short(self) -> list[Clause]:
-        """Enough to sit down with. The table says what each action does when it comes up."""
+        """Enough to sit down with, and every rule that the designer has changed.
+
+        The studio says what each action does when it comes up.
+        """
         say, counting = self._say, list(self._count())
         card = [
             Clause(say("“{name}”: {text}", name=c.title, text=c.clauses[0].text), Source.GIVEN)
             for c in self.card
         ]
-        return [
+        basics = [
             *self._goal(),
             *self._settings("goals"),
             *list(self._round())[:2],
@@ -245,6 +248,9 @@ class Rulebook:
             next(self._end()),
             *(clause for chapter in self._house_rules() for clause in chapter.clauses),
         ]
+        every = (clause for each in (*self.chapters, *self.card) for clause in each.clauses)
+        changed = [each for each in every if each.source in (Source.CHANGED, Source.REPLACED)]
+        return list(dict.fromkeys([*basics, *changed]))
 
     def effect(self, effect: str) -> Iterator[Clause]:
         say = self._say

@@ -137,20 +137,20 @@ def players(text: str) -> int:
     return int(value)
 
 
-def seats(text: str, table: int) -> tuple[int, ...]:
-    """The winning seats at a table of that many players: several if the win was shared."""
+def seats(text: str, players: int) -> tuple[int, ...]:
+    """The winning seats among that many players: several if the win was shared."""
     if says_no_place(text):
         return ()
     fix = say("Write a seat such as 3, or 1+3 for a shared win, or leave it blank.")
-    if re.fullmatch(rf"\d ?/ ?{table}|\d ?[-\u2013] ?\d", text):  # "1 out of 4", or "1 to 3"
+    if re.fullmatch(rf"\d ?/ ?{players}|\d ?[-\u2013] ?\d", text):  # "1 out of 4", or "1 to 3"
         raise InputError("{text} could mean more than one thing. {fix}", text=shown(text), fix=fix)
     parts = _BETWEEN_SEATS.split(re.sub(r"[.,]0+$", "", bare_words(text[:_LONGEST_TEXT])))
     found = [int(seat[1]) if (seat := _SEAT.fullmatch(part)) else 0 for part in parts]
-    if not all(1 <= seat <= table for seat in found) or len(set(found)) < len(found):
+    if not all(1 <= seat <= players for seat in found) or len(set(found)) < len(found):
         raise InputError(
-            "{text} is not a seat from 1 to {table}. {fix}",
+            "{text} is not a seat from 1 to {players}. {fix}",
             text=shown(text, 50),
-            table=table,
+            players=players,
             fix=fix,
         )
     return tuple(sorted(found))

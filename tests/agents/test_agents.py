@@ -19,7 +19,7 @@ from agents.registry import REGISTRY
 from agents.scripted.tables import CARD_WORTH
 from agents.selfplay import table
 from agents.selfplay.lineup import Lineup, seatings
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from sim import Action, Game, InputError, Rules
 from sim.rules import EFFECTS

@@ -16,7 +16,7 @@ from helpers import EXAMPLES
 import experiments
 from agents import make_agent
 from agents.bots import BotError
-from agents.selfplay.table import GameError
+from agents.selfplay.playing import GameError
 from agents.spec import parse_agent
 from sim import Game, IllegalActionError, InputError
 

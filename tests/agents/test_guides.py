@@ -10,7 +10,7 @@ from agents.options import MonteCarloOptions, NoOptions
 from agents.registry import REGISTRY
 from agents.runtime.guide import Guide, offer
 from agents.runtime.weights import WeightArray
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from sim import Rules
 from sim.kernels import kinds

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from agents.habits import HABITS
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from sim import Game, InputError, Rules
 from sim.actions import codebook

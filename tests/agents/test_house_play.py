@@ -9,7 +9,7 @@ import experiments
 from agents import make_agent
 from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
-from agents.selfplay.table import GameError, play
+from agents.selfplay.playing import GameError, play
 from agents.spec import parse_agent
 from sim import Game, Rules
 from sim.kernels.kinds import RECRUIT

@@ -7,7 +7,7 @@ from helpers import BOTH
 from agents import make_agent
 from agents.registry import ON_LEARNED, REGISTRY
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from sim import Game, Rules
 from sim.advice import idle_settings
 

@@ -18,7 +18,7 @@ from agents.runtime.layout import Workspace
 from agents.runtime.policies import decide, pack_agents
 from agents.selfplay.lineup import Lineup
 from agents.selfplay.loop import decision_key
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from experiments.training.trainer import as_agent
 from sim import Board, Game, Rules

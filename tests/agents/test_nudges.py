@@ -5,7 +5,7 @@ import pytest
 from helpers import BOTH
 
 from agents.learned.nudges import Nudge
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from sim import Game
 from sim.errors import InputError

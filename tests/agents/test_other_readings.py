@@ -12,7 +12,7 @@ from measure import check_weights
 from agents import make_agent
 from agents.options import AllWeights, Weights
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from sim import Action, Board, Game, Rules
 from sim.kernels import kinds
 

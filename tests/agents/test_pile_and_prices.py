@@ -9,7 +9,7 @@ from helpers import BOTH, PASS, lower_bound, other_readings, pass_until, stage, 
 
 from agents import make_agent
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from sim import Action
 
 AGENTS = ["greedy", "montecarlo:rollouts=16", "ismcts:rollouts=32", "learned"]

@@ -9,7 +9,7 @@ from helpers import BOTH, ROOT
 
 from agents.registry import REGISTRY
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from experiments.watching.narration import Narrator
 from experiments.words.say import Words
 from sim import Game
@@ -53,7 +53,7 @@ def test_plain_python_plays_the_same_games_and_a_debugger_reaches_a_rule():
 import sys
 from helpers import BOTH
 from agents.selfplay.lineup import Lineup
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from sim import Batch
 
 print(play(BOTH, Lineup.parse({lineup!r}).agents, 0, 1, 1, record=True).actions.tolist())

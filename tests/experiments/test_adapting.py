@@ -38,7 +38,7 @@ def study(text=STUDY, **more):
 
 
 def tables(results, variant):
-    return results._reading.judge(variant).case.tables
+    return results._reading.judge(variant).case.listened_to
 
 
 def test_only_the_default_game_is_proved():
@@ -157,7 +157,7 @@ def played_by(weights, gaps):
     measures = tuple(Measure(table, gap, gap - 0.01, gap + 0.01, 5000) for table, gap in tables)
     check = Check(replace(GAP, is_gap=False), 0.05, ("v",), measures)  # with no games to pair
     case = Mock()
-    case.analysis.design.tables = lambda lineup: [lineup]
+    case.analysis.design.unpooled = lambda lineup: [lineup]
     case.analysis.design.lineups = {ADAPTED: [{"weights": weights}], "greedy": [{}]}
     case.analysis.design.weights = lambda lineup: Design.weights(case.analysis.design, lineup)
     seats = Mock(measured=lambda _: {"": check}, topic=Mock(hollow=lambda *_: ""))
@@ -178,7 +178,7 @@ def played_by(weights, gaps):
         ("other", (0.1, 0.25), 0.05),  # `greedy` played both
     ],
 )
-def test_a_version_is_only_compared_with_its_reference_at_the_same_table(weights, gaps, found):
+def test_a_version_is_only_compared_with_its_reference_at_the_same_lineup(weights, gaps, found):
     change = change_of(played_by("same", (0.2, 0.2)), played_by(weights, gaps), GAP.key, 1)
     assert (change and change.difference) == (found and pytest.approx(found))
     assert not change or ("with greedy bots" in change.said(Words())) == (weights == "other")

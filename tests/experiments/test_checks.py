@@ -15,6 +15,8 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from agents.learned.learner import untrained
 from agents.learned.weights_file import weights_bytes
+from experiments.questions import challengers
+from experiments.stats.rows import level_of, mean_of
 
 pytestmark = pytest.mark.slow
 QUIET = {"record": 0, "progress": False, "out": "out"}
@@ -67,3 +69,21 @@ def test_a_table_that_was_not_checked_gives_none_until_the_printed_command_check
     assert (ties.status, ties.doubt) == ("unclear", "unchecked")
     run_printed(ties.command)
     assert experiments.load("out").verdict.set_index("topic").status["ties"] == "problem"
+
+
+def test_stopping_early_hardly_ever_misses_a_challenger_that_all_its_games_would_show():
+    par, runs = 0.25, 4000
+    wins = np.random.default_rng(0).random((runs, challengers._GAMES)) < par + challengers._LEAD
+
+    def level(run, games):
+        return mean_of(wins[run, :games].astype(float))
+
+    def stops_at(run):
+        plain = (n for n in challengers._STAGES if challengers._is_plain(level(run, n), par))
+        return next(plain, challengers._GAMES)
+
+    shown = [run for run in range(runs) if level(run, challengers._GAMES).low > par]
+    missed = sum(level(run, stops_at(run)).low <= par for run in shown)
+    assert len(shown) > 0.8 * runs and missed < 0.01 * len(shown)
+    print("MISSED", missed, len(shown))
+    assert challengers._is_plain(level_of(0.17, 0.028, 120), par)

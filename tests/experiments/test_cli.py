@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from documented import assert_documented
 from helpers import caid, invoke
 from small_studies import no_charts  # noqa: F401
 
@@ -91,6 +92,7 @@ def test_bench_gives_ratios_to_the_peer(monkeypatch):
         monkeypatch.setattr(module, "HAS_PEER", True)
         monkeypatch.setattr(module, "_hearts", lambda: 1000)
     table = benchmarks.bench(quick=True).set_index("measure")
+    assert_documented("bench", table.reset_index())
     stepped = table[table["against"] == benchmarks.stepping.STEPPED_PEER]
     assert len(stepped) == 4 and list(stepped["ratio"]) == pytest.approx(
         list(stepped["value"] / table.loc[benchmarks.stepping.STEPPED_PEER, "value"])

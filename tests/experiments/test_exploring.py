@@ -202,7 +202,8 @@ def test_fail_on_gates_one_topic_of_one_version_and_names_what_failed(swept):
     lines = [line for line in failed.stderr.splitlines() if line.startswith("Failed")]
     assert failed.exit_code == 3 and all(line.endswith("topic ties: problem") for line in lines)
     assert f"Failed: version {worst.variant}, topic ties: problem" in lines
-    assert invoke(*words, "--fail-on=problem:ties", "--judge", best.variant).exit_code == 0
+    passed = invoke(*words, "--fail-on=problem:ties", "--judge", best.variant)
+    assert passed.exit_code == 0 and f"The versions checked: {best.variant}\n" in passed.stderr
     with pytest.raises(InputError, match="Did you mean 'seats'"):
         invoke("study", "--fail-on=problem:seat")
 

@@ -113,7 +113,7 @@ def test_a_line_counts_the_other_base_games_that_agree_and_pass_their_check(defa
     assert 0 < length.survival.holds < 6 and "opposite in “As the page" in length.survival.text
 
     weak = others["13 districts"].variant
-    monkeypatch.setattr(Trust, "doubt", lambda _, t, v: Doubt.WEAK_TABLE if v == weak else None)
+    monkeypatch.setattr(Trust, "doubt", lambda _, t, v: Doubt.WEAK_LINEUP if v == weak else None)
     assert set(experiments.load(default.path).verdict["tried"]) == {5}
 
 

@@ -1,6 +1,7 @@
 """House rules in the commands: consent, a folder's copy, the tables, the verdict and the pages."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -102,7 +103,8 @@ def test_a_rebalancing_keeps_the_house_rules_in_what_it_writes():
     )
     assert found.versions
     for number, offered in found.versions.items():
-        assert load_rules(f"r/version-{number}/rules.toml") == offered
+        shutil.copytree(f"r/version-{number}", f"sent/{number}")
+        assert load_rules(f"sent/{number}/rules.toml") == offered
         assert offered.house_rules == rules.house_rules
 
 

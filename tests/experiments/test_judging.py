@@ -129,7 +129,7 @@ def test_a_few_games_or_equal_players_decide_nothing():
     outline = against_base(both=Rules(opinion=True, super_joker=True))
     analysis = analysed(outline, 20, ["novice", "random", "greedy,builder,builder,builder"])
     judged = Judge(analysis, {})("both")
-    assert judged.case.tables == ["novice"]
+    assert judged.case.listened_to == ["novice"]
     doubts = {name: each.deciding.doubt for name, each in judged.topics.items()}
     assert doubts == dict.fromkeys(doubts, Doubt.TOO_FEW) | dict.fromkeys(
         ["effects", "skill"], Doubt.NOT_PLAYED

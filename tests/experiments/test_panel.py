@@ -5,12 +5,14 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from matplotlib.figure import Figure
 from pages import page_text
 from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
 from experiments.plan.panels import SHIPPED
+from experiments.reporting import charts
 from experiments.verdict.checks import Check
 from experiments.verdict.measures import Measure, Role
 from experiments.verdict.topics import seats, ties
@@ -37,6 +39,21 @@ def test_the_panels_figure_is_the_mean_of_its_networks(paneled):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", ["actions", "setups", "round_standings", "positions"])
+def test_the_panel_gives_every_networks_rows_of_a_table_that_is_worked_out(paneled, name):
+    rows = getattr(paneled, name)(variant="both", lineup="panel")
+    assert list(rows.lineup.unique()) == SHIPPED
+
+
+@pytest.mark.slow
+def test_no_two_series_of_a_chart_look_alike(paneled):
+    axes = paneled.plot("turn_win_rate", ax=Figure().subplots())
+    looks = [(each[0].get_color(), each[0].get_marker()) for each in axes.containers]
+    assert len(set(looks)) == len(looks) > 1
+    assert len({tuple(each.values()) for each in charts._SERIES_STYLES}) > 30
+
+
+@pytest.mark.slow
 def test_each_topic_has_the_range_of_the_competent_tables(paneled):
     records = json.loads((paneled.path / "verdict.json").read_text())
     for record in records:
@@ -47,7 +64,9 @@ def test_each_topic_has_the_range_of_the_competent_tables(paneled):
         values = [each["value"] for each in others]
         assert record["range"] == [min(values), max(values)]
     assert "A range is over our bots" in page_text(paneled.path)
-    assert paneled.game(1).is_over and paneled._reading.judge("both").case.tables[0] == "learned"
+    assert (
+        paneled.game(1).is_over and paneled._reading.judge("both").case.listened_to[0] == "learned"
+    )
 
 
 @pytest.mark.slow

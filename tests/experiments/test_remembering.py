@@ -193,7 +193,7 @@ def test_choices_that_cannot_be_read_are_named():
         report()
 
 
-def test_timed_games_set_the_length_at_the_main_table():
+def test_timed_games_set_the_length_at_the_main_lineup():
     experiments.study("s.toml", out="two", **PLAY | {"agents": ["greedy", "learned"], "games": 30})
     report("--timed", "55,62,48", folder="two")
     results = experiments.load("two")

@@ -45,7 +45,7 @@ def test_json_has_the_fixed_form_and_agrees_with_the_tables(studied):
     )
 
 
-def test_the_default_lineup_is_the_reports_main_table():
+def test_the_default_lineup_is_the_reports_main_lineup():
     Path("study.toml").write_text('agents = ["greedy", "learned"]\n[sweep]\nmax_rounds = [1, 2]')
     results = experiments.study("study.toml", games=2, progress=False)
     assert "Seat 1 (learned)" in invoke("replay", results.path).stdout

@@ -268,7 +268,7 @@ def test_any_column_that_comes_out_differently_stops_an_extension(table, column,
 
 def test_changing_the_rules_compiles_nothing():
     from agents.selfplay.lineup import Lineup
-    from agents.selfplay.table import play
+    from agents.selfplay.playing import play
 
     play(
         Rules(players=2, hand=[3], supply=40),

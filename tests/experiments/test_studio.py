@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES, caid, snapshot
 from studios import SMALL, Served
 
-from experiments.studio.table import Table
+from experiments.studio.sitting import Table
 from experiments.words.say import Words
 
 pytestmark = pytest.mark.slow

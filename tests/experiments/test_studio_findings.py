@@ -84,7 +84,7 @@ def test_deleted_games_and_an_edited_bot_are_played_again():
 def test_a_run_that_was_cut_off_waits_to_be_asked_if_it_names_a_bot():
     Path("bot.py").write_text("open('ran', 'w')\n" + BOT.format(place=0))
     FILE.write_text(STUDY.replace("greedy", "bot.py:Bot"))
-    jobs.write_status(FILE, jobs.Status(running=True))
+    jobs.write_status(FILE, jobs.RunState(running=True))
     runs = Runs(FILE, 1)
     runs.resume("en")
     assert not runs.status.running and findings().waiting == ["Printed", "Mine"]

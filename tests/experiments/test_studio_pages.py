@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from studios import SMALL, Served
 
 import experiments
-from experiments.studio.table import Table
+from experiments.studio.sitting import Table
 from experiments.studio.versions import Versions
 
 pytestmark = MARKS

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from documented import assert_documented
 from helpers import BOTH, invoke, lower_bound, snapshot, wins
 
 import experiments
@@ -15,7 +16,7 @@ from agents.learned import weights_file
 from agents.learned.learner import Learner
 from agents.learned.network import WEIGHTS
 from agents.learned.weights_file import read_weights
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from experiments.training import checkpoint, learning
 from experiments.training.curriculum import draw_rules
@@ -61,6 +62,7 @@ def test_from_nothing_it_learns_to_beat_random():
     flags = {"start": "random", "against": "random", "games": 6000, "progress": False}
     trained = experiments.train(CARDS, out="my.weights", **flags)
     assert lower_bound(wins([trained.agent, "random"], 1000, CARDS)) > 0.55
+    assert_documented("Trained", trained.curve)
 
 
 def test_workers_and_an_interruption_change_no_byte(monkeypatch):

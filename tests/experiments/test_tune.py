@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from documented import assert_documented
 from helpers import EXAMPLES, snapshot
 from pages import page_text
 from planners import evidence_table
@@ -32,6 +33,7 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
     assert after["Banks"] == after["Docks"] == ("Elves", 1)
     assert load_rules("out/rules.toml") == tuned.rules
     assert load_board("out/board.xlsx") == tuned.rules.board
+    assert_documented("Rebalanced", tuned.confirmation)
     assert "Left as they were: Docks and Banks." in tuned._repr_html_()
     gaps = tuned.confirmation.query("figure == 'party_gap'").set_index(["lineup", "version"])[
         "value"

@@ -13,7 +13,7 @@ from printed import run_printed
 from small_studies import no_charts  # noqa: F401
 
 import experiments
-from agents.selfplay.table import play
+from agents.selfplay.playing import play
 from agents.spec import parse_agent
 from experiments.plan.model import abstaining
 from sim.rules import EFFECTS

@@ -90,7 +90,8 @@ document.addEventListener("click", ({ target }) => {
 
 function search(typed) {
   const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = bare(typed).split(/\s+/).map((word) => word.replace(/s$/, ""));
+  // Endings and numbers are left out, so that "coûter 1 point" finds "coût".
+  const words = bare(typed).split(/[\s\d]+/).map((word) => word.replace(/(?<=...)(er|es|e|s)$/, ""));
   for (const item of byId("search").querySelectorAll("li")) item.hidden = !words.every((word) => bare(item.textContent).includes(word));
 }
 

@@ -77,7 +77,7 @@ async function play(name, body) {
   const shown = answer.error ? await ask("table") : answer;
   isMoving = false;
   tell(answer);
-  if (!shown.error) drawGame(shown);
+  if (shown.position) drawGame(shown);
   return answer;
 }
 
@@ -160,7 +160,15 @@ async function deal() {
 async function showTable() {
   showPart("play");
   const answer = await ask("table");
-  if (!answer.error) drawGame(answer);
+  if (answer.position) drawGame(answer);
+}
+
+async function returnToTable() {
+  await showTable();
+  if (!state) await followTheFile();
+  const { version } = byId("deal").elements;
+  version.value = [...version.options].find((each) => each.text === game?.version)?.value ?? version.value;
+  listVersions();
 }
 
 async function playVersion(version) {
@@ -181,9 +189,14 @@ byId("how").addEventListener("click", () => byId("lessons").showModal());
 byId("take-back").addEventListener("click", () => inTurn(() => play("take_back", { position: game.position })));
 byId("hint").addEventListener("click", async () => (byId("prompt").textContent = (await ask("hint")).message));
 addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
-addEventListener("resize", () => game && !byId("play").hidden && !isMoving && drawChoices());
+addEventListener("resize", () => {
+  if (!game || byId("play").hidden || isMoving) return;
+  const prompt = byId("prompt").textContent; // which may be a hint
+  drawChoices();
+  byId("prompt").textContent = prompt;
+});
 document.querySelector("[data-show=design]").addEventListener("click", () => showPart("design"));
-document.querySelector("[data-show=play]").addEventListener("click", () => inTurn(showTable));
+document.querySelector("[data-show=play]").addEventListener("click", () => inTurn(returnToTable));
 
-if (location.hash === "#play") inTurn(showTable);
+if (location.hash === "#play") inTurn(returnToTable);
 else showPart("design");

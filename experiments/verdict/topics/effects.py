@@ -19,7 +19,7 @@ from experiments.verdict.measures import Measure, gap, rates_of
 from experiments.verdict.needs import Needs
 from experiments.verdict.topic import Case, Judgement, Topic, worst_off
 from experiments.verdict.twins import held_alone
-from experiments.words.names import EFFECT_LABELS, EFFECTS, table_name
+from experiments.words.names import EFFECT_LABELS, EFFECTS, lineup_name
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
@@ -80,7 +80,7 @@ USE = Figure(
     worse=later("fewer plays for {who}"),
     trouble=later("{who} is hardly ever played"),
 )
-# A player who may play an effect can also leave it, so a table that loses by it plays it badly.
+# A player who may play an effect can also leave it, so a lineup that loses by it plays it badly.
 PRICE = Figure(
     "effect_price", later("what bots may lose by playing an effect"), Unit.POINTS, 0.02, 0.01
 )
@@ -103,14 +103,14 @@ def _effects_alone(case: Case) -> dict[str, str]:
 
 
 def use_values(case: Case, lineup: str) -> dict[str, Level]:
-    """The use value of each effect that this table has played alone."""
+    """The use value of each effect that this lineup has played alone."""
     groups = _effects_alone(case)
     rows = {effect: case.analysis.use_value(lineup, group) for effect, group in groups.items()}
     return {effect: row for effect, row in rows.items() if row}
 
 
 def misplayed(case: Case, lineup: str) -> dict[str, Level]:
-    """The effects that a table's holder would clearly do better never to play."""
+    """The effects that a lineup's holder would clearly do better never to play."""
     most = case.thresholds[PRICE.key]
     rows = use_values(case, lineup).items()
     return {effect: row for effect, row in rows if row.high < 0 and row.value < -most}
@@ -150,13 +150,13 @@ def _idleness(case: Case, effect: str) -> Check:
 
 
 def _misplaying(case: Case) -> Iterator[tuple[str, str, Level]]:
-    """Each leading table that breaks the law of `PRICE`, with the effect and its use value."""
-    for table in dict.fromkeys([*case.panel, case.lead]):
-        yield from ((table, effect, row) for effect, row in misplayed(case, table).items())
+    """Each leading lineup that breaks the law of `PRICE`, with the effect and its use value."""
+    for lineup in dict.fromkeys([*case.panel, case.lead]):
+        yield from ((lineup, effect, row) for effect, row in misplayed(case, lineup).items())
 
 
 def is_misplayed(case: Case) -> bool:
-    return bool(case.tables) and any(_misplaying(case))
+    return bool(case.listened_to) and any(_misplaying(case))
 
 
 def _checks(case: Case) -> list[Check]:
@@ -164,8 +164,8 @@ def _checks(case: Case) -> list[Check]:
         return []
     strength = case.check(STRENGTH, partial(_strength, case), _effects_alone(case).values())
     checks = [strength, *(_idleness(case, effect) for effect in effects)]
-    distrust = Doubt.WEAK_TABLE if is_misplayed(case) else None
-    unheard = [table for table in case.opinions if misplayed(case, table)]
+    distrust = Doubt.WEAK_LINEUP if is_misplayed(case) else None
+    unheard = [lineup for lineup in case.opinions if misplayed(case, lineup)]
     return [replace(each.without_hearing(unheard), distrust=distrust) for each in checks]
 
 
@@ -206,10 +206,11 @@ def _use_sentence(say: Words, judgement: Judgement) -> str:
 
 
 def _law_sentence(say: Words, case: Case) -> str:
-    table, effect, row = min(_misplaying(case), key=lambda each: each[2].value)
+    lineup, effect, row = min(_misplaying(case), key=lambda each: each[2].value)
     return say(
-        "The {table} bots play {effect} badly: a holder who never plays it does better, by {loss}.",
-        table=table_name(say, case.analysis.design, table),
+        "The {lineup} bots play {effect} badly: a holder who never plays it does better, by "
+        "{loss}.",
+        lineup=lineup_name(say, case.analysis.design, lineup),
         effect=say(EFFECTS[effect]),
         loss=PRICE.amount(say, -row.value),
     )
@@ -229,7 +230,7 @@ def _sentence(say: Words, judgement: Judgement) -> str:
 
 def net_wins_said(say: Words, case: Case, group: str, card: str) -> str:
     """A sole holder's wins, which are shown beside its use value. `card` names what it holds."""
-    rows = filter(None, (case.analysis.level(table, group, WINS) for table in case.heard))
+    rows = filter(None, (case.analysis.level(lineup, group, WINS) for lineup in case.heard))
     if not (wins := [row.value for row in rows]):
         return ""
     return say(
@@ -269,7 +270,7 @@ def _cures(judgement: Judgement) -> list[Changes]:
 
 
 def plays(case: Case) -> dict[str, Level]:
-    """How many times each effect is played in a game, at the main table."""
+    """How many times each effect is played in a game, in the main lineup."""
     level = functools.partial(case.analysis.level, case.lead, case.variant)
     rows = {
         each.name: level(each.column) or level("house_actions", each.name)

@@ -74,15 +74,15 @@ def _added(analysis: Analysis, lineup: str, variant: str, reference: str) -> Mea
 
 def _checks(case: Case) -> list[Check]:
     analysis, variant = case.analysis, case.variant
-    whole = case.check(WHOLE, lambda table: level(analysis, table, variant, "minutes"))
+    whole = case.check(WHOLE, lambda lineup: level(analysis, lineup, variant, "minutes"))
     if not (reference := case.twins.reference(variant)):
         return [case.check(ADDED, lambda _: None), whole] if options_on(case.rules) else [whole]
     added = case.check(
-        ADDED, lambda table: _added(analysis, table, variant, reference), [reference, variant]
+        ADDED, lambda lineup: _added(analysis, lineup, variant, reference), [reference, variant]
     )
     # Real games measure the added time itself. Other agents at their pace are no evidence.
     if (fit := analysis.fit) and fit.separate:
-        timed = [fit.lineup, *analysis.design.tables(fit.lineup)]
+        timed = [fit.lineup, *analysis.design.unpooled(fit.lineup)]
         real = tuple(each for each in added.measures if each.lineup in timed)
         added = replace(added, measures=real or added.measures)
     return [added, whole]

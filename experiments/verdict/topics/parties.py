@@ -42,7 +42,7 @@ GAP = Figure(
 
 def _checks(case: Case) -> list[Check]:
     wins = party_wins(case.rules)
-    return [case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, wins))]
+    return [case.check(GAP, lambda lineup: win_gap(case.analysis, lineup, case.variant, wins))]
 
 
 def _sentence(say: Words, judgement: Judgement) -> str:

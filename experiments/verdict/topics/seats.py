@@ -6,7 +6,7 @@ from experiments.verdict.checks import Check, Status
 from experiments.verdict.figures import Figure, Picture, Unit
 from experiments.verdict.measures import Measure, win_gap
 from experiments.verdict.topic import Case, Judgement, Topic
-from experiments.words.names import table_name
+from experiments.words.names import lineup_name
 from experiments.words.say import Words, paragraph
 from sim.messages import later
 from sim.rules import Rules
@@ -83,8 +83,10 @@ TURN_GAP = Figure(
 def _checks(case: Case) -> list[Check]:
     """The wider gap comes first, so that it decides between equal statuses."""
     checks = [
-        case.check(GAP, lambda table: win_gap(case.analysis, table, case.variant, WINS)),
-        case.check(TURN_GAP, lambda table: win_gap(case.analysis, table, case.variant, TURN_WINS)),
+        case.check(GAP, lambda lineup: win_gap(case.analysis, lineup, case.variant, WINS)),
+        case.check(
+            TURN_GAP, lambda lineup: win_gap(case.analysis, lineup, case.variant, TURN_WINS)
+        ),
     ]
     return sorted(checks, key=lambda check: -check.lead.estimate if check.measures else 0)
 
@@ -110,9 +112,9 @@ def _notes(say: Words, judgement: Judgement) -> list[str]:
     case, check = judgement.case, judgement.deciding
     if check and check.status == Status.PROBLEM and check.figure.who:
         for other in [each for each in check.ailing if each.favours_another(check.lead)][:1]:
-            table = table_name(say, case.analysis.design, other.lineup)
+            lineup = lineup_name(say, case.analysis.design, other.lineup)
             who = check.figure.who(say, case.rules, other.best)
-            notes.append(say("With {table} bots it is {who} that gains.", table=table, who=who))
+            notes.append(say("With {lineup} bots it is {who} that gains.", lineup=lineup, who=who))
     if TURN_GAP.key not in judgement.figures:
         notes.append(
             say("Another engine drew these games' lots, so their turn order is not known.")

@@ -62,7 +62,7 @@ LUCK = Figure(
 
 
 def _lucks(case: Case, lineup: str) -> list[luck.Luck]:
-    """The luck at a table, or at each network of a panel."""
+    """The luck in a lineup, or for each network of a panel."""
     cells = case.analysis.design.cells(case.variant, lineup)
     return list(filter(None, (luck.luck_of(case.analysis.folder, cell) for cell in cells)))
 
@@ -77,7 +77,7 @@ def _luck(case: Case, lineup: str) -> Measure | None:
 
 
 def _edge(case: Case, lineup: str) -> Measure | None:
-    """At a mixed table, what the agent that wins most gets above a fair share."""
+    """In a mixed lineup, what the agent that wins most gets above a fair share."""
     if len(rates := rates_of(case.analysis, lineup, case.variant, WINS)) < 2:
         return None
     best = max(rates.values(), key=lambda row: row.value)
@@ -87,14 +87,14 @@ def _edge(case: Case, lineup: str) -> Measure | None:
 
 def _with_networks(case: Case, edge: Measure) -> tuple[Measure, ...]:
     """A panel's edge comes with that of each of its networks."""
-    if len(tables := case.analysis.design.tables(edge.lineup)) == 1:
+    if len(lineups := case.analysis.design.unpooled(edge.lineup)) == 1:
         return (edge,)
-    networks = filter(None, (_edge(case, table) for table in tables))
+    networks = filter(None, (_edge(case, lineup) for lineup in lineups))
     return replace(edge, role=Role.PANEL), *(replace(each, role=Role.NETWORK) for each in networks)
 
 
 def _skill(case: Case) -> Check:
-    """Any mixed table can show that skill pays.
+    """Any mixed lineup can show that skill pays.
 
     Only a competent agent alone among weak ones can show that it does not, since two other agents
     may simply be equals.
@@ -106,7 +106,7 @@ def _skill(case: Case) -> Check:
         pays = check.says(edge) == Status.OK
         alone = len(able) == 1 and sum(name in (NOVICE, RANDOM) for name in names) == len(names) - 1
         if pays or alone:
-            is_other = able[:1] != case.tables[:1]
+            is_other = able[:1] != case.listened_to[:1]
             is_network = design.pooled(edge.lineup) != edge.lineup
             rank = RANDOM in names, is_network, not pays, not alone, is_other, -edge.low
             ranked.append((rank, edge))

@@ -32,7 +32,7 @@ SHARE = Figure(
 
 
 def _checks(case: Case) -> list[Check]:
-    return [case.check(SHARE, lambda table: level(case.analysis, table, case.variant, METRIC))]
+    return [case.check(SHARE, lambda lineup: level(case.analysis, lineup, case.variant, METRIC))]
 
 
 def tie_break_said(say: Words, case: Case) -> str:

@@ -132,7 +132,8 @@ def _sentences(say: Words, judgement: Judgement) -> Iterator[str]:
     if judgement.status == Status.PROBLEM:
         yield say("The vignettes hardly matter.")
     if check.range:
-        yield say("A vignette sways its district by {range}.", range=check.span(say))
+        value = _values(say, rules, next(filter(rates.__contains__, _SIGNS)))
+        yield say("A {value} sways its district by {range}.", value=value, range=check.span(say))
     for place, side in enumerate(filter(rates.__contains__, _SIGNS)):
         before, after = say.percents(rates[_WITHOUT[side]].value, rates[side].value)
         if place and before != after:

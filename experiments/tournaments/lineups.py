@@ -22,8 +22,8 @@ def details_of(outline: Outline) -> TournamentDetails:
     return outline.details.tournament
 
 
-def _mixed_tables(agents: Sequence[AgentSpec], players: int) -> list[tuple[AgentSpec, ...]]:
-    """Every way to fill the table as evenly as possible, so that all agents meet alike."""
+def _mixed_lineups(agents: Sequence[AgentSpec], players: int) -> list[tuple[AgentSpec, ...]]:
+    """Every way to fill the lineup as evenly as possible, so that all agents meet alike."""
     copies, extra = divmod(players, len(agents))
     check_cells(math.comb(len(agents), extra))
     return [tuple(agents) * copies + more for more in itertools.combinations(agents, extra)]
@@ -52,10 +52,10 @@ def propose(rules: Rules, agents: Sequence[AgentSpec], budgets: Sequence[int] = 
     if len({agent.label for agent in agents}) < max(len(agents), 2):
         raise InputError("a tournament needs two or more agents, each named once.")
 
-    def duel(challenger: AgentSpec, table: AgentSpec) -> Lineup:
-        return Lineup(tuple(alone(challenger, [table], rules.players)))
+    def duel(challenger: AgentSpec, label: AgentSpec) -> Lineup:
+        return Lineup(tuple(alone(challenger, [label], rules.players)))
 
-    mixed = [Lineup(table) for table in _mixed_tables(agents, rules.players)]
+    mixed = [Lineup(seats) for seats in _mixed_lineups(agents, rules.players)]
     duels = [duel(a, b) for a, b in itertools.permutations(agents, 2)]
     ladders, yardstick = _ladder(agents, budgets), parse_agent(YARDSTICK)
     rungs = [duel(agent, yardstick) for each in ladders.values() for agent in each.values()]
@@ -65,7 +65,7 @@ def propose(rules: Rules, agents: Sequence[AgentSpec], budgets: Sequence[int] = 
     }
     labels = [agent.label for agent in agents]
     outline.note(tournament=TournamentDetails(labels, [each.label for each in mixed], budgets_of))
-    # Mixed tables play equal numbers of games, so that no agent meets easier company more often.
+    # Mixed lineups play equal numbers of games, so that no agent meets easier company more often.
     fewest = min(default_games(lineup, GAMES) for lineup in mixed)
     lineups = [(each, outline.each(default_games(each, GAMES))) for each in duels + rungs]
     lineups += [(each, outline.each(fewest)) for each in mixed]

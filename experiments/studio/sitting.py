@@ -64,7 +64,7 @@ def _seats(narrator: Narrator, view: View) -> Iterator[dict[str, Any]]:
         }
 
 
-class Table:
+class Sitting:
     def __init__(self, study_file: Path) -> None:
         self._path = own_file(study_file, "game")
         try:
@@ -78,7 +78,7 @@ class Table:
         self._bot = BuiltIn(self.agent)
 
     @classmethod
-    def start(cls, versions: Versions, name: str, seat: int, weights: Path | None) -> "Table":
+    def start(cls, versions: Versions, name: str, seat: int, weights: Path | None) -> "Sitting":
         """It keeps its own copies of the rules and of any practised weights, which may change."""
         rules, agent = versions.rules[name], LEARNED
         files = {own_file(versions.path, "rules"): rules_bytes(versions.folder, rules)}
@@ -89,8 +89,8 @@ class Table:
         saved = _Saved(version=name, seat=seat, seed=seed, agent=agent)
         with writing_to(versions.folder):
             write_files(files | {own_file(versions.path, "game"): saved.model_dump_json().encode()})
-        (table := cls(versions.path))._play_on()
-        return table
+        (sitting := cls(versions.path))._play_on()
+        return sitting
 
     @property
     def position(self) -> str:

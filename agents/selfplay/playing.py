@@ -70,10 +70,10 @@ def play(
 
 
 def lone_wins(
-    rules: Rules, challenger: AgentSpec, table: AgentSpec, seed: int, first: int, games: int
+    rules: Rules, challenger: AgentSpec, opponent: AgentSpec, seed: int, first: int, games: int
 ) -> Array:
     """One agent's share of each game, alone at a table of another."""
-    played = play(rules, (challenger, *[table] * (rules.players - 1)), seed, first, games)
+    played = play(rules, (challenger, *[opponent] * (rules.players - 1)), seed, first, games)
     return played.outcomes["win"][:, : rules.players][played.seatings == 0]
 
 
@@ -110,7 +110,7 @@ def _journal(
     record: bool,
 ) -> Played:
     games, decisions = len(seating), 2 * int(usual_decisions(rules))
-    table, codes = (pack(rules), *packed, seating), _end_to_end(recorded)
+    seated, codes = (pack(rules), *packed, seating), _end_to_end(recorded)
     state, workspace = records(STATE), Workspace.for_agents(packed.agents)
     outcomes, progress = records(OUTCOME, games), records(loop.PROGRESS)
     house = records(HOUSE_ROW, games if rules.house_rules else 1)
@@ -126,7 +126,7 @@ def _journal(
             (state, history, *workspace),
             (outcomes, elections, super_jokers, actions, house),
         )
-        stop = loop.play_games(table, seed, first, codes, scratch, journal, progress)
+        stop = loop.play_games(seated, seed, first, codes, scratch, journal, progress)
         done = progress[0]
         if stop == loop.DONE:
             rows = elections[: done.elections], super_jokers[: done.super_jokers]
