@@ -5,12 +5,12 @@ INSTALLED := build/installed
 UNTEMPLATED := sed -e '/{%/d' -e 's/{{.*}}/null/'
 CITY := $(wildcard experiments/watching/templates/city*.js)
 
-.PHONY: help study test thorough compiled quick checked installed manual lint lint-scripts bench lab docs words transcripts
+.PHONY: help study test compiled quick checked installed manual lint lint-scripts bench lab docs words transcripts
 
 help:
 	@echo "make study    Run the default study, and write its verdict under results/."
 	@echo "make lab      Open the notebooks."
-	@echo "make test     Run the tests. make quick skips the slow ones, and make thorough runs the rest."
+	@echo "make test     Run the tests. make quick skips the slow ones."
 	@echo "make lint     Check the code's style, types and imports."
 	@echo "make docs     Rewrite the generated parts of the manual."
 	@echo "make bench    Measure speed."
@@ -20,12 +20,7 @@ study: .venv/has-core
 	$(BIN)/caid study $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not thorough' tests $(ARGS)
-
-# The notebooks and the longest tests, which would take CI over twenty minutes.
-thorough: .venv/has-test
-	$(BIN)/pytest -n auto --maxprocesses 4 -m thorough tests $(ARGS)
-	$(BIN)/pytest -n auto --maxprocesses 4 notebooks $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # Compiles the agents once, which each process of the tests would otherwise do at the same time.
 compiled: .venv/has-test
@@ -33,7 +28,7 @@ compiled: .venv/has-test
 
 # Leaves out the slow tests and the notebooks.
 quick: .venv/has-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow and not thorough' tests $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m 'not slow' tests $(ARGS)
 
 checked: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=1 $(BIN)/pytest -m any_rules tests $(ARGS)

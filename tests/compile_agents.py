@@ -12,4 +12,7 @@ if __name__ == "__main__":
     load_learner()
     load_house_rules([Rules(house_rules=["docs/examples/house_rules/crowds.py"])])
     chances(parse_agent("learned"), [Game()])
-    Batch(games=1).step(Batch(games=1).legal_actions()[:, 0])
+    batch = Batch(games=1)
+    batch.observations()
+    batch.step_indices(batch.action_masks().argmax(axis=1))
+    batch.step(batch.legal_actions()[:, 0])

@@ -31,7 +31,6 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes over a second or so; `make quick` skips it")
-    config.addinivalue_line("markers", "thorough: too long for CI; `make thorough` runs it")
     config.addinivalue_line("markers", "any_rules: `make checked` runs it with bounds checked")
 
 

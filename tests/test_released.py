@@ -18,7 +18,7 @@ import experiments
 import sim
 from experiments.cli import app
 from experiments.studio import findings
-from experiments.studio.sitting import Table
+from experiments.studio.sitting import Sitting
 from experiments.studio.versions import Versions
 from experiments.words.say import Words
 
@@ -177,7 +177,7 @@ def test_a_studio_keeps_its_versions_its_map_its_results_and_its_game():
     assert idea.board.district("Faubourg").points == 2 and idea.card_laps == 1
     assert sim.load_rules("old/rules-my-idea-1.toml") == idea
     assert findings.other_reports(versions.path) == sorted(os.listdir("old/results"))
-    table = Table(versions.path)
+    table = Sitting(versions.path)
     assert table.game.rules == idea and table.shown(Words())["can_undo"]
     for folder in sorted(Path("old/results").iterdir()):
         assert_tables_and_replays_open(folder)

@@ -27,7 +27,7 @@ from sim.language import lazily, say
 from sim.limits import MAX_GAME, MAX_NAME, MAX_SEED
 from sim.rules import Rules
 from sim.settings import Settings, number, setting
-from sim.text import clean_name
+from sim.text import clean_name, tidy
 from sim.values import plain_value
 
 GAMES, _LEARNED_GAMES = 20_000, 6_000
@@ -99,6 +99,7 @@ def study_of(
         raw[name] = own | table if isinstance(own, dict) and isinstance(table, dict) else table
     _check_places(raw)
     file = StudyFile(**raw)
+    file = file.replace(baseline=tidy(file.baseline))  # as the variants' own names are
     if isinstance(file.rules, str):
         common = (file.rules, read_settings(user_path(file.rules, path.parent)))
     else:
@@ -248,7 +249,7 @@ def _outline(
     baselines = []
     # A sweep or a grid may come back to the baseline, which is then not played twice.
     named = {clean_name(name, say("a variant")) for name in file.variants}
-    references = {str(settings.get("reference")) for settings in variants.values()}
+    references = {tidy(str(settings.get("reference"))) for settings in variants.values()}
     generated = variants.keys() - named - references
     for size in [{"players": n} for n in sizes] or [{}]:
         tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
@@ -257,6 +258,7 @@ def _outline(
             reference = settings.pop("reference", file.baseline)
             sole_holder = settings.pop("sole_holder", False)
             _check_variant(where, settings, bool(size), sole_holder)
+            reference = tidy(reference) if isinstance(reference, str) else reference
             if not isinstance(reference, str) or reference not in variants:
                 raise InputError(
                     "{where}, reference: {unknown}",

@@ -19,7 +19,7 @@ from sim.files.rules_file import rules_toml, toml_value
 from sim.files.toml_editing import renamed, rewritten
 from sim.house.files import KEY
 from sim.language import say
-from sim.text import clean_name, slug
+from sim.text import clean_name, slug, tidy
 
 Edit = Callable[[Rules], Rules]
 
@@ -172,6 +172,10 @@ class Draft:
                 self._state(table, key, rules)
         self._raw.setdefault("variants", {})[name], self._meant[name] = table, rules
 
+    def _compared_with(self, name: str) -> list[Raw]:
+        tables = self._raw["variants"].values()
+        return [each for each in tables if tidy(each.get("reference", "")) == name]
+
     def rename(self, name: str, typed: str) -> None:
         new = clean_name(typed, say("A version"))
         if new != name and new in self._old.taken:
@@ -181,9 +185,9 @@ class Draft:
         self._text = renamed(self._text, ("variants", key), new)
         self._raw["variants"] = {new if each == key else each: tables[each] for each in tables}
         self._meant[new] = self._meant.pop(name)
-        for table in (each for each in tables.values() if each.get("reference") == name):
+        for table in self._compared_with(name):
             table["reference"] = new
-        if name == self._raw.get("baseline", BASE):
+        if name == tidy(self._raw.get("baseline", BASE)):
             self._raw["baseline"] = new
 
     def remove(self, name: str) -> None:
@@ -191,9 +195,8 @@ class Draft:
             raise InputError("A study keeps its reference, and at least one other version.")
         self._table(name)
         del self._raw["variants"][self._old.table_key(name)], self._meant[name]
-        for table in self._raw["variants"].values():
-            if table.get("reference") == name:
-                del table["reference"]
+        for table in self._compared_with(name):
+            del table["reference"]
 
     def make_reference(self, name: str) -> None:
         """Every version keeps its rules, and is then compared with this one."""

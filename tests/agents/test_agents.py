@@ -17,7 +17,7 @@ from agents import make_agent
 from agents.options import STYLES
 from agents.registry import REGISTRY
 from agents.scripted.tables import CARD_WORTH
-from agents.selfplay import table
+from agents.selfplay import playing
 from agents.selfplay.lineup import Lineup, seatings
 from agents.selfplay.playing import play
 from agents.spec import parse_agent
@@ -167,7 +167,7 @@ def test_a_journal_that_starts_too_small_grows(estimate, monkeypatch):
 
     agents = Lineup.parse("greedy,random,novice,montecarlo:rollouts=2").agents
     roomy = repr(played())
-    monkeypatch.setattr(table, estimate, lambda rules: 1)
+    monkeypatch.setattr(playing, estimate, lambda rules: 1)
     assert repr(played()) == roomy
 
 

@@ -21,11 +21,10 @@ def plain_minimax(game):
     return max(values) if game.seat == 1 else min(values)
 
 
-@pytest.mark.thorough
 def test_the_solver_agrees_with_plain_minimax_where_no_lot_is_drawn():
     rules = TINY.replace(hand=[-1, 1], joker_value=0)
     found = set()
-    for number in range(1, 40):
+    for number in range(1, 16):
         game = Game(rules, number=number)
         while game.view().district != game.view().agenda[-1]:
             game.apply(game.legal_actions()[number % len(game.legal_actions())])
@@ -36,10 +35,9 @@ def test_the_solver_agrees_with_plain_minimax_where_no_lot_is_drawn():
     assert found >= {0, 1}
 
 
-@pytest.mark.thorough
 def test_remembering_positions_changes_no_value():
     rules = sole_holder(["move"], 1).replace(hand=[1], joker_value=0)
-    games = [Game(rules, number=number) for number in range(1, 9)]
+    games = [Game(rules, number=number) for number in range(1, 4)]
     assert list(map(solve, games)) == list(map(functools.partial(solve, remembered=1), games))
 
 

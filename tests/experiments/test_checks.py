@@ -85,5 +85,4 @@ def test_stopping_early_hardly_ever_misses_a_challenger_that_all_its_games_would
     shown = [run for run in range(runs) if level(run, challengers._GAMES).low > par]
     missed = sum(level(run, stops_at(run)).low <= par for run in shown)
     assert len(shown) > 0.8 * runs and missed < 0.01 * len(shown)
-    print("MISSED", missed, len(shown))
     assert challengers._is_plain(level_of(0.17, 0.028, 120), par)

@@ -55,7 +55,6 @@ def test_they_are_missed_and_resumed():
     assert_same_tables("g/evidence", "whole/evidence")
 
 
-@pytest.mark.thorough
 def test_the_printed_commands_extend_them():
     study(thresholds={"skill_edge": 0.3})  # which is too near to call
     before = further()

@@ -11,7 +11,8 @@ from helpers import TABLES, assert_same_tables, snapshot
 
 import experiments
 from experiments.running import backlog, chunk
-from experiments.storage.deduplicate import SET_ASIDE, deduplicate
+from experiments.storage.deduplicate import deduplicate
+from experiments.storage.files import SET_ASIDE
 from experiments.storage.folder import Folder
 from sim import InputError, InputWarning, Rules
 

@@ -80,7 +80,6 @@ def test_it_does_not_claim_to_mend_a_table_that_waits():
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder():
     Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
     words = ["study", "s.toml", "--agents", "greedy", "--games", 500, "--workers", 1]

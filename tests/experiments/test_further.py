@@ -12,10 +12,12 @@ from small_studies import no_charts  # noqa: F401
 import experiments
 from experiments.plan.other_games import other_games
 from experiments.storage.request import RulesRequest
+from experiments.verdict import trying
 from experiments.verdict.checks import Doubt
 from experiments.verdict.judge import Judged
 from experiments.verdict.trust import Trust
 from experiments.words.names import EFFECTS
+from experiments.words.say import Words
 from sim import Rules, load_board
 
 QUIET = {"agents": "greedy", "record": 0, "workers": 1, "progress": False}
@@ -65,7 +67,7 @@ def test_each_problem_has_a_change_to_try_that_gives_its_figure(default):
 @pytest.mark.slow
 def test_every_problem_has_a_lead_or_says_that_none_helped(default):
     for line in (each for each in lines(default).values() if each["status"] == "problem"):
-        assert line["try"] or "with no clear gain: “" in line["tried_in_vain"]
+        assert line["try"] or re.search("(no clear gain|to judge): “", line["tried_in_vain"])
     ties = lines(default)["ties"]
     assert ties["try"] is None or ties["try"]["settings"] != {"win_tie_break": "latest"}
     assert "A tie-break only hands these games to someone" in ties["tried_in_vain"]
@@ -137,7 +139,6 @@ def test_a_problem_is_put_down_to_the_option_that_brings_it():
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_lopsided_board_is_tried_with_one_vignette_traded():
     board = BOTH.board.with_vignettes(dict.fromkeys(BOTH.board.names[:2], ("Orcs", 9)))
     line = lines(results := version("", 12_000, rules=Rules(board=board, card_laps=1)))["parties"]
@@ -165,3 +166,15 @@ def test_only_what_the_designer_has_not_set_is_varied():
     assert {each.ally_points for each in varied(Rules(ally_points=2)).values()} == {2}
     invoke("rules", "--out", "full.toml")
     assert varied("full.toml") == {}
+
+
+@pytest.mark.slow
+def test_a_change_that_had_too_few_games_is_not_said_to_have_failed(default, monkeypatch):
+    def on_the_ties(has_room_for_a_gain):
+        monkeypatch.setattr(trying, "may_help", lambda *_: has_room_for_a_gain)
+        judged = default._reading.judge("both")
+        return trying.Trials(Words(), judged).of(judged.topics["ties"]).in_vain
+
+    monkeypatch.setattr(trying, "leads", lambda *_: [])
+    assert on_the_ties(True).startswith("Tried in too few games to judge")
+    assert on_the_ties(False).startswith("Tried, with no clear gain")

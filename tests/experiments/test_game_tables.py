@@ -4,7 +4,7 @@ import pytest
 
 import experiments
 from experiments.results import game_tables
-from sim import Announcement, Game, InputError, Turn
+from sim import Announcement, Election, Game, InputError, Turn
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +61,13 @@ def test_actions_are_those_of_the_recorded_games_and_join_their_elections(result
     )
     assert len(ballots) == results.games["super_ballots"][:8].sum() > 0
     assert (ballots["round_x"] == ballots["round_y"]).all()
+
+
+def test_the_values_of_an_elections_actions_add_up_to_the_cards_that_were_counted(results):
+    played = results.actions(1).query("phase == 'election'")
+    assert {"joker", "card"} <= set(played.kind)
+    counts = [each for each in results.game(1).events if isinstance(each, Election)]
+    assert played.value.sum() == sum(c.cards for each in counts for c in each.candidates)
 
 
 def test_every_action_says_where_it_belongs(results):

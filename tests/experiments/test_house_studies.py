@@ -87,7 +87,6 @@ def test_standings_minutes_and_replays_follow_the_rules():
     assert isinstance(game.events[0], Announcement) and frames[1]["points"] == [2] * 4
 
 
-@pytest.mark.thorough
 def test_a_rebalancing_keeps_the_house_rules_in_what_it_writes():
     small = {"games": 30, "train_games": 0, "max_changes": 1, "second_agents": "builder"}
     lenient = dict.fromkeys(("party_gap", "seat_gap", "turn_gap"), 1)

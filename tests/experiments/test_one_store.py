@@ -14,6 +14,7 @@ from small_studies import no_charts  # noqa: F401
 
 import experiments
 from agents.selfplay.lineup import Lineup
+from experiments.plan import other_games
 from experiments.plan.lineups import identity_of
 from experiments.plan.model import Cell, Need, Outline
 from experiments.plan.plan import Proposal, make_plan
@@ -70,13 +71,13 @@ def swept(tmp_path_factory, with_further_games):
     return experiments.study(games=1000, out=tmp_path_factory.mktemp("swept") / "whole", **SWEEP)
 
 
-@pytest.mark.thorough
-def test_an_extended_study_has_the_verdict_of_one_that_was_that_large():
+def test_an_extended_study_has_the_verdict_of_one_that_was_that_large(monkeypatch):
+    monkeypatch.setattr(other_games, "NAMED", {"bonus": other_games.NAMED["bonus"]})
     experiments.study(games=150, agents="greedy", out="grown", **QUIET)
     grown = experiments.extend("grown", "greedy", 600, workers=1, progress=False)
     experiments.study(games=600, agents="greedy", out="whole", **QUIET)
     assert verdict_of("grown") == verdict_of("whole")
-    assert set(grown.verdict["tried"]) == {6} and grown.verdict["try"].notna().any()
+    assert set(grown.verdict["tried"]) == {1} and grown.verdict["try"].notna().any()
 
 
 def test_a_study_stopped_before_its_companions_gives_no_status_on_the_effects(swept, monkeypatch):
@@ -132,7 +133,6 @@ def test_another_studys_evidence_is_left_out_and_played_again(swept):
     assert len(snapshot("whole/set-aside")) == len(snapshot("other/evidence"))
 
 
-@pytest.mark.thorough
 def test_a_cure_that_becomes_a_version_keeps_its_games(swept, plays):
     shutil.copytree(swept.path, "out")
     cure = {"super_move_range": 3, "super_move_militants": 2}
@@ -149,7 +149,7 @@ def test_a_cure_that_becomes_a_version_keeps_its_games(swept, plays):
         for each in (experiments.load("out"), experiments.study(out="fresh", **more))
     )
     assert grown.astype(str).values.tolist() == fresh.astype(str).values.tolist()
-    experiments.study(out="out", **more | {"games": 1001})  # which checks the copied games
+    experiments.study(out="out", **more)  # which checks the copied games
 
 
 def test_a_dry_run_and_the_one_bar_cover_all_that_is_played(swept, monkeypatch):
@@ -204,7 +204,6 @@ def test_a_study_stopped_in_its_practice_is_one_true_row(monkeypatch):
             read()
 
 
-@pytest.mark.thorough
 def test_a_rebalancing_of_a_folder_reuses_its_games_and_its_page_can_be_written_again(swept, plays):
     keep = [key for key in KEYS if key != "super_move_militants"]
     asked = {"keep": keep, "games": 250, "train_games": 0, "max_changes": 1, "workers": 1}

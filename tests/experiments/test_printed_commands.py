@@ -110,7 +110,6 @@ def test_a_folder_never_runs_a_bot_unasked():
         experiments.rebalance("g")
 
 
-@pytest.mark.thorough
 def test_the_games_that_it_asks_for_settle_the_question():
     card = 'super_joker = true\nsuper_joker_effects = ["move", "ballot"]\n'
     Path("s.toml").write_text(f"players = 3\n[variants.card]\n{card}")

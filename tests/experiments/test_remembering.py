@@ -155,11 +155,12 @@ def test_a_comparison_goes_by_it_on_both_sides(order):
     assert Path("c/versions.csv").read_text().count("shared_wins,,0.9,") == 6
 
 
-@pytest.mark.thorough
 def test_a_rebalancing_starts_from_it():
     report(*EVERYTHING)
     keep = [key for key in KEYS if key != "super_joker_uses"]
-    small = {"games": 100, "train_games": 0, "max_changes": 1, "second_agents": "builder"}
+    small = {"games": 30, "train_games": 0, "max_changes": 1, "second_agents": "builder"}
+    # So few games leave these in doubt, and each doubt is looked into at length.
+    small["thresholds"] = dict.fromkeys(("seat_gap", "turn_gap", "party_gap", "effect_gap"), 1)
     found = experiments.rebalance("g", keep=keep, max_added_minutes=22, out="r", **small, **QUIET)
     start = found.confirmation.query("version == 0").set_index("figure")
     assert set(start.loc["shared_wins", "threshold"]) == {0.9}

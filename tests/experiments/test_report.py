@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from helpers import HUNG_SECONDS, invoke, snapshot
 from pages import chart_texts, page, page_text
-from small_studies import GAMES, charts_drawn_but_not_saved, shipped  # noqa: F401
+from small_studies import GAMES, charts_drawn_but_not_saved, no_workbooks, shipped  # noqa: F401
 
 import experiments
 from experiments.reporting import charts
@@ -124,6 +124,7 @@ print(b"<svg" in svg, os.environ["MPLBACKEND"], matplotlib.get_backend())
 
 @pytest.mark.slow
 def test_other_paces_need_no_games(studied, monkeypatch):
+    no_workbooks(monkeypatch)
     monkeypatch.setattr("experiments.reporting.page.render", lambda *_: (b"", b""))
 
     def minutes(results, column):

@@ -98,3 +98,9 @@ def test_the_blank_sheet_is_read_back_once_it_is_filled_in(language):
         for g in load_playtests("sheet.xlsx")
     ]
     assert games == [(4, True, False, 52, (3,))] * 2
+
+
+def test_the_rules_in_short_have_every_rule_that_was_changed():
+    rules = Rules(super_joker=True, super_move_militants=2, tie_break="none")
+    keys = {clause.key for clause in Rulebook(Words(), rules).in_short}
+    assert {"super_move_militants", "tie_break"} <= keys and "super_move_range" not in keys

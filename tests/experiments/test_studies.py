@@ -190,7 +190,6 @@ def test_the_table_size_study(shipped):
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     assumed = {key for key, about in Rules.about().items() if not about.given}
     assert assumed - set(other_games.plausible_values(Rules())) == {

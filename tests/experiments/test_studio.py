@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES, caid, snapshot
 from studios import SMALL, Served
 
-from experiments.studio.sitting import Table
+from experiments.studio.sitting import Sitting
 from experiments.words.say import Words
 
 pytestmark = pytest.mark.slow
@@ -78,7 +78,7 @@ def test_a_game_is_left_only_after_asking_and_a_move_belongs_to_one_position(stu
     asked = studio.edit("deal", version=1, seat=1)
     assert "before you changed it" in asked["question"] and asked["position"] == second["position"]
     dealt = studio.edit("deal", version=1, seat=1, leaving=asked["position"])
-    assert Table(studio.file).game.rules.supply == 9 and not dealt["notice"]
+    assert Sitting(studio.file).game.rules.supply == 9 and not dealt["notice"]
     assert "moved on" in studio.ask("move", position=first["position"], choice=0)["error"]
 
 
@@ -88,7 +88,7 @@ def test_a_seat_is_sent_the_same_whatever_the_others_secrets(studio):
     assert "not over" in studio.ask("ending")["error"]
     assert studio.request(f"/{studio.token}/replay")[0] == 400
     while shown["choices"]:
-        table = Table(studio.file)
+        table = Sitting(studio.file)
         assert str(table.saved.seed) not in json.dumps(shown)
         assert not any(re.search(r"Seat [134]: play [+-]", line) for line in shown["news"])
         for goals in (table.game._s.main, table.game._s.ally):

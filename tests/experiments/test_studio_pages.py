@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from studios import SMALL, Served
 
 import experiments
-from experiments.studio.sitting import Table
+from experiments.studio.sitting import Sitting
 from experiments.studio.versions import Versions
 
 pytestmark = MARKS
@@ -100,6 +100,8 @@ def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_version(start):
     versions = Versions(served.file).rules
     settings = verdict["try"]["effects"]["settings"]
     assert versions[f"{name} + effects"] == versions[name].replace(**settings)
+    again = served.edit("try_cure", row=name, topic="effects")
+    assert "already have" in again["message"] and Versions(served.file).rules == versions
 
 
 def test_a_whole_game_on_a_phone_in_french(start):
@@ -113,10 +115,10 @@ def test_a_whole_game_on_a_phone_in_french(start):
     page.get_by_role("button", name="Compris").click()
     page.locator("[data-place='action pass']").dblclick()
     expect(page.locator("#take-back")).to_be_enabled()
-    assert len(Table(served.file).saved.moves) == 1
+    assert len(Sitting(served.file).saved.moves) == 1
     page.get_by_role("button", name="Nouvelle partie").click()
     wait_for(lambda: page.wait_for_timeout(20) or warnings)
-    assert "en cours" in warnings.pop() and len(Table(served.file).saved.moves) == 1
+    assert "en cours" in warnings.pop() and len(Sitting(served.file).saved.moves) == 1
 
     page.click("[data-place='action super_move']")
     page.locator(".map [role=button]").first.click()
@@ -130,7 +132,7 @@ def test_a_whole_game_on_a_phone_in_french(start):
     expect(page.locator("#prompt")).not_to_contain_text("faire sortir")
     page.keyboard.press("Enter")
     expect(page.locator("#take-back")).to_be_disabled()
-    assert Table(served.file).saved.codes == []
+    assert Sitting(served.file).saved.codes == []
     while page.locator("#hint").is_enabled():
         assassination = page.locator("[data-place='action assassinate']")
         if assassination.count() and not warnings:

@@ -59,7 +59,6 @@ def test_it_repairs_a_layout_that_gives_one_party_four_plus_ones_and_resumes():
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_it_varies_a_freed_setting_to_meet_the_limit():
     tuned = experiments.tune(
         settings={"super_joker": True},

@@ -94,8 +94,11 @@ def test_a_bot_that_plays_the_card_unasked_passes_instead():
 def test_a_python_bots_effects_are_priced_too():
     Path("eager.py").write_text(EAGER)
     small = {"players": 2, "max_rounds": 1, "card_laps": 1, "movement_laps": 1}
-    results = experiments.study(agents="eager.py:Eager", games=30, settings=small, **QUIET)
-    gains = results.summary.query("metric == 'use_value' and variant == 'both'")
+    card = {"card": {"super_joker": True, "super_joker_effects": ["move", "ballot"]}}
+    results = experiments.study(
+        agents="eager.py:Eager", games=120, settings=small, variants=card, **QUIET
+    )
+    gains = results.summary.query("metric == 'use_value' and variant == 'card'")
     assert gains.set_index("subject").low["move"] > 0
 
 

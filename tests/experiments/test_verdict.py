@@ -105,7 +105,7 @@ def test_the_commands_under_a_single_run_play_its_own_rules(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("games", [12, 150])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_command_that_is_offered_to_settle_a_topic_settles_it(games):
     """Each limit is put near the truth, which is the hardest to settle."""
     Path("s.toml").write_text("[variants.both]\nopinion = true\nsuper_joker = true\n")
