@@ -82,7 +82,7 @@ def survival(say: Words, judgement: Judgement) -> Survival | None:
 
     claim = [_claim(say, judgement, check, len(same), len(others))]
     if unclear := len(labels[Echo.UNCLEAR]):
-        claim.append(say.plural("One cannot tell.", "{count} cannot tell.", unclear))
+        claim.append(say.plural("It is unclear in one.", "It is unclear in {count}.", unclear))
     said: list[str] = []
     if labels[Echo.FAVOURS_ANOTHER]:
         said.append(say("Another is favoured in {games}.", games=named(Echo.FAVOURS_ANOTHER)))
