@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 import experiments
 from experiments.questions import further
 from experiments.reporting import charts, page
+from experiments.running import local, runner
 from experiments.running.warm import warm
 
 # As the command does: the collector and idle BLAS threads would take a tenth of the time.
@@ -35,8 +36,13 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    # It takes a minute, so it must not be left for one process to run at the end.
-    items.sort(key=lambda item: item.path.name != "test_tiny_game.py")
+    # The tiny game takes a minute, so it must not be left for one process to run at the end. Tests
+    # of the same studies stand together, so that one process plays and reads those studies.
+    def place(item):
+        shares_a_study = {"studied", "shipped"} & set(getattr(item, "fixturenames", ()))
+        return item.path.name != "test_tiny_game.py", not shares_a_study
+
+    items.sort(key=place)
     for item in items:
         if "studied" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
@@ -46,6 +52,15 @@ def pytest_collection_modifyitems(items):
 def compiled():
     """Compile once, so that the commands that tests start find the cache full."""
     warm()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_worker_by_default():
+    """Pytest's own processes fill the cores. A test of several workers asks for them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(local, "available_cores", lambda: 1)
+        patch.setattr(runner, "available_cores", lambda: 1)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +78,9 @@ def studied(tmp_path_factory, without_further_games):
         patch.setattr(page, "render", charts.render)  # the module that asks first may draw none
         if (out / "report.html").exists():
             return experiments.load(out)
-        return experiments.study(games=2000, agents=lineups, record=300, out=out, progress=False)
+        return experiments.study(
+            games=2000, agents=lineups, record=300, out=out, workers=2, progress=False
+        )
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -103,13 +103,15 @@ def test_block_size_changes_nothing(studied, monkeypatch):
 
 @pytest.mark.slow
 def test_an_unfinished_folder_uses_complete_pairs_and_says_so():
-    experiments.study(games=100, agents="greedy", out="out", progress=False)
+    variants = {"opinion": {"opinion": True}, "short": {"card_laps": 1}}
+    asked = {"variants": variants, "agents": "greedy", "out": "out", "progress": False}
+    experiments.study(games=100, **asked)
     before = set(Path("out").rglob("*.parquet"))
-    whole = experiments.study(games=160, agents="greedy", out="out", progress=False).games
-    for path in set(Path("out").rglob("00003-*.parquet")) - before:
+    whole = experiments.study(games=160, **asked).games
+    for path in set(Path("out").rglob("00002-*.parquet")) - before:
         path.unlink()
     results = experiments.report("out")
-    row = effect(results, "both", "decisions")
+    row = effect(results, "short", "decisions")
     assert (row.games, effect(results, "opinion", "decisions").games) == (100, 160)
     assert row.reference_value == pytest.approx(of(whole, "base")["decisions"][:100].mean())
     assert "unfinished" in Path("out/report.html").read_text()

@@ -81,7 +81,8 @@ def test_it_does_not_claim_to_mend_a_table_that_waits():
 
 @pytest.mark.slow
 def test_the_verdict_is_provisional_until_the_full_study_has_extended_its_folder():
-    Path("s.toml").write_text("[variants.card]\nsuper_joker = true\n")
+    card = 'super_joker = true\nsuper_joker_effects = ["move", "ballot"]\n'
+    Path("s.toml").write_text(f"[variants.card]\n{card}")
     words = ["study", "s.toml", "--agents", "greedy", "--games", 500, "--workers", 1]
     said = " ".join(invoke(*words, "--quick").stdout.split())
     (folder,) = Path("results").iterdir()

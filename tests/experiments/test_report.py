@@ -123,27 +123,29 @@ print(b"<svg" in svg, os.environ["MPLBACKEND"], matplotlib.get_backend())
 
 
 @pytest.mark.slow
-def test_other_paces_need_no_games(studied, monkeypatch):
+def test_other_paces_need_no_games(monkeypatch):
     no_workbooks(monkeypatch)
     monkeypatch.setattr("experiments.reporting.page.render", lambda *_: (b"", b""))
+    both = {"both": {"opinion": True, "super_joker": True, "super_joker_effects": ["move"]}}
+    first = experiments.study(variants=both, agents="greedy", games=100, progress=False)
 
     def minutes(results, column):
         return results.effects.query(
             "lineup == 'greedy' and variant == 'both' and metric == 'minutes'"
         )[column].item()
 
-    before = snapshot(studied.path)
+    before = snapshot(first.path)
     Path("paces.toml").write_text("[seconds]\nsetup = 900\n")
-    slower = experiments.report(studied.path, rules="paces.toml", out="slower")
-    assert minutes(slower, "value") == pytest.approx(minutes(studied, "value") + 10)
-    timed = experiments.report(studied.path, timed=[60, 80], out="timed")
+    slower = experiments.report(first.path, rules="paces.toml", out="slower")
+    assert minutes(slower, "value") == pytest.approx(minutes(first, "value") + 10)
+    timed = experiments.report(first.path, timed=[60, 80], out="timed")
     assert minutes(timed, "reference_value") == pytest.approx(70)
     assert minutes(timed, "difference") == pytest.approx(
-        minutes(studied, "difference") * 70 / minutes(studied, "reference_value")
+        minutes(first, "difference") * 70 / minutes(first, "reference_value")
     )
-    assert "2 timed games" in page_text("timed") and snapshot(studied.path) == before
+    assert "2 timed games" in page_text("timed") and snapshot(first.path) == before
     with pytest.raises(InputError, match="only paces"):
-        experiments.report(studied.path, settings={"players": 3})
+        experiments.report(first.path, settings={"players": 3})
 
 
 @pytest.mark.slow
