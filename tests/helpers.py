@@ -20,6 +20,8 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
 CAID = [sys.executable, "-m", "experiments"]
 BOTH = Rules(opinion=True, super_joker=True)
+# A verdict plays each effect alone at each seat, so this card halves a small study's time.
+TWO_EFFECTS = {"super_joker_effects": ["move", "ballot"]}
 TABLES = ("games", "players", "elections", "super_jokers")
 PASS = Action("pass")
 # A test waits for what must happen. This limit only ends a hang: no busy machine comes near it.

@@ -4,6 +4,7 @@ import contextlib
 import functools
 
 import pytest
+from helpers import TWO_EFFECTS
 from matplotlib.figure import Figure
 
 import experiments
@@ -57,9 +58,9 @@ def few_scenarios(patch):
 def _played(folder, name):
     with unsaved_charts() as patch:
         few_scenarios(patch)
-        return experiments.study(
-            name, games=GAMES[name], agents="greedy", record=0, out=folder / name, progress=False
-        )
+        settings = TWO_EFFECTS if name in ("table-size", "sensitivity") else {}
+        small = {"games": GAMES[name], "agents": "greedy", "settings": settings, "record": 0}
+        return experiments.study(name, out=folder / name, progress=False, **small)
 
 
 @pytest.fixture

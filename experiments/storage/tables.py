@@ -22,6 +22,7 @@ from sim.rules import Rules
 
 Columns = dict[str, Any]
 # Columns of few values, which a dictionary makes smaller and quicker to read.
+_SMALL_BYTES = 8_000  # compressing less saves next to nothing, and doubles the time
 _REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS, IDLE_PASSES)
 # Only games with house rules have these. The first has the index of each district's party, or -1.
 HOLDERS, STANDINGS = "final_holders", "points_by_round"
@@ -152,7 +153,7 @@ def parquet(table: pa.Table) -> bytes:
     pq.write_table(
         pa.Table.from_arrays(table.columns, schema=pa.schema(fields)),
         sink,
-        compression="zstd",
+        compression="zstd" if table.nbytes > _SMALL_BYTES else "none",
         write_statistics=False,  # they would cost more than the rest of the writing
         use_dictionary=[
             f.name for f in fields if pa.types.is_dictionary(f.type) or f.name in _REPETITIVE

@@ -32,7 +32,7 @@ class Trust:
         return challenge(self._design, cell.variant, identity_of(challenger), lineup, 1)
 
     def _habits(self, cell: Cell) -> list[Need]:
-        if not self._design.rules(cell).house_rules:
+        if not self._design.outline.variants[cell.variant].house_rules:
             return []
         return house_checks.needs(self._design, cell.variant, self._design.lineups[cell.lineup], 1)
 

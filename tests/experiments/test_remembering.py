@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import invoke, snapshot
+from helpers import TWO_EFFECTS, invoke, snapshot
 from pages import page_text
 from printed import commands, run_printed, said
 from small_studies import no_charts  # noqa: F401
@@ -18,7 +18,14 @@ from sim import Election, Game, InputError, InputWarning, Rules, Turn, load_rule
 pytestmark = pytest.mark.slow
 QUIET = {"workers": 1, "progress": False}
 PLAY = {"agents": "greedy", "games": 60, "record": 0, **QUIET}
-STUDY = "[variants.card]\nsuper_joker = true\n[variants.both]\nopinion = true\nsuper_joker = true\n"
+STUDY = """[rules]
+super_joker_effects = ["move", "ballot"]
+[variants.card]
+super_joker = true
+[variants.both]
+opinion = true
+super_joker = true
+"""
 SLOW_TABLE = """players,opinion,super_joker,minutes
 4,no,no,60
 4,yes,yes,95
@@ -169,7 +176,7 @@ def test_a_rebalancing_starts_from_it():
     assert store.cells[0].name == ("start", "greedy")
     fitted = experiments.load("g")._reading.seconds
     played = store.design.outline.variants["start"]
-    assert played == Rules(super_joker=True, seconds=fitted)
+    assert played == Rules(super_joker=True, seconds=fitted, **TWO_EFFECTS)
     assert found.versions, "two uses of the card should cut the time added"
     for number in found.versions:
         assert load_rules(f"r/version-{number}/rules.toml").seconds == fitted

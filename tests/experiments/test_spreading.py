@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import invoke
+from helpers import TWO_EFFECTS, invoke
 from small_studies import charts_drawn_but_not_saved  # noqa: F401
 
 import experiments
@@ -58,7 +58,7 @@ def test_a_report_is_the_same_to_the_byte_for_any_number_of_workers(monkeypatch)
     monkeypatch.setattr(local.ProcessPool, "submit", lambda *e: sent.append(e[1]) or submit(*e))
     monkeypatch.setattr(scan, "SPREAD_FROM", 0)
     monkeypatch.setattr(scan, "BLOCK", 70)
-    invoke("study", "--games", 200, "--agents", "greedy", "--workers", 1, "--out", "one")
+    experiments.study(games=200, agents="greedy", settings=TWO_EFFECTS, workers=1, out="one")
     sent.clear()
     invoke("report", "one", "--workers", 3, "--out", "three")
     for name in ("effects.csv", "summary.csv", "scorecard.csv", "verdict.json"):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import BOTH, EXAMPLES, invoke
+from helpers import BOTH, EXAMPLES, TWO_EFFECTS, invoke
 from pages import page_text
 from printed import said
 from small_studies import charts_drawn_but_not_saved, few_scenarios, shipped  # noqa: F401
@@ -87,7 +87,7 @@ def test_bad_study_files(text, message):
 
 @pytest.mark.slow
 def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
-    path = written("games = 6000\n[variants.a]\nsuper_joker = true")
+    path = written("games = 6000\n[variants.a]\nopinion = true")
     cells = experiments.dry_run(path)
     own = cells.query("purpose == 'study'")
     assert list(own["variant"]) == ["base", "a"] and not Path("results").exists()
@@ -97,7 +97,7 @@ def test_a_dry_run_stores_nothing_and_estimates_the_disk(monkeypatch):
 
 @pytest.mark.slow
 def test_precision_sizes_the_run_and_reports_the_width(monkeypatch):
-    path = written("[variants.a]\nsuper_joker = true")
+    path = written("[variants.a]\nopinion = true")
     results = study(path, precision={"minutes": 0.15})
     row = results.effects.query("metric == 'minutes'").iloc[0]
     assert 0.11 < row.high - row.difference <= 0.15 and not results.warnings
@@ -199,7 +199,9 @@ def test_sensitivity_confirms_a_reversal_on_fresh_seeds(monkeypatch):
     }
     few_scenarios(monkeypatch)
     limit = {"added_minutes": 7}  # the options add 10, but 5 when every district votes at once
-    results = study("sensitivity", games=100, agents="greedy", record=0, thresholds=limit)
+    results = study(
+        "sensitivity", games=100, agents="greedy", settings=TWO_EFFECTS, record=0, thresholds=limit
+    )
     assert "look up these first: how many districts vote" in said(results)
     assert not re.search(
         r"\w=\w|\w_\w| @ ", page_text(results.path, skipped=["code"], unfolded=False)

@@ -20,7 +20,9 @@ from experiments.words.say import Words
 
 pytestmark = pytest.mark.slow
 FILE, OUT = Path("studio.toml"), Path("results/studio")
-STUDY = SMALL.replace("games = 200", "games = 60") + "super_move_militants = 2\n"
+CARD = '[rules]\nsuper_joker_effects = ["move", "ballot"]'
+STUDY = SMALL.replace("games = 200", "games = 60").replace("[rules]", CARD)
+STUDY += "super_move_militants = 2\n"
 BOT = """
 class Bot:
     def choose(self, view, legal, rng):

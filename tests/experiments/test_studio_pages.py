@@ -78,7 +78,9 @@ def test_changing_the_card_and_the_map_in_french_with_two_tabs(start):
 
 
 def test_a_run_outlives_a_killed_server_and_a_cure_becomes_a_version(start):
-    Path("studio.toml").write_text(SMALL.replace("games = 200", "games = 600") + "supply = 11\n")
+    card = '[rules]\nsuper_joker_effects = ["move", "recruit"]'
+    study = SMALL.replace("games = 200", "games = 600").replace("[rules]", card)
+    Path("studio.toml").write_text(study + "supply = 11\n")
     served, page = start()
     page.click("#run")
     wait_for(lambda: list(Path("results").glob("*/games/*.parquet")))
