@@ -38,7 +38,7 @@ _VALUE_SAMPLE = 0.08  # neighbouring positions teach the critic and the reader m
 _LEAST_SAMPLE, _LARGE_ADVANTAGE = 0.12, 0.12
 _STEP_SAMPLE = 0.5  # of a turn's steps, whose advantage is not known until they are sampled
 
-Packed = tuple[Record, Record, Record, Record]  # `s`, `r`, `a` and `pad`
+Context = tuple[Record, Record, Record, Record]  # `s`, `r`, `a` and `pad`
 Arrays = tuple[Array, Array, Array, Array]  # the weights, their transpose, deltas and gradient
 
 
@@ -52,10 +52,10 @@ def _start(s: Record, r: Record, pad: Record, key: Key) -> None:
 
 @inlined
 def _value_positions(
-    packed: Packed, weights: Array, history: Array, actions: Array, positions: Array
+    context: Context, weights: Array, history: Array, actions: Array, positions: Array
 ) -> None:
     """Replay a game, and leave its result in `pad.result`."""
-    s, r, a, pad = packed
+    s, r, a, pad = context
     election = -1
     for t in range(len(actions)):
         # The critic is a poor judge of a turn that is half made. `credit` sees to its steps.
@@ -86,8 +86,8 @@ def _lambda_returns(r: Record, loss: Record, positions: Array, result: Array) ->
 
 
 @inlined
-def _learn_value_and_reader(packed: Packed, arrays: Arrays, loss: Record, here: Record) -> None:
-    s, r, a, pad = packed
+def _learn_value_and_reader(context: Context, arrays: Arrays, loss: Record, here: Record) -> None:
+    s, r, a, pad = context
     weights, turned, deltas, gradient = arrays
     criticise(s, r, a, weights, pad, True)
     value_loss(s, r, pad, loss, deltas, here.value_target)
@@ -102,7 +102,7 @@ def _learn_value_and_reader(packed: Packed, arrays: Arrays, loss: Record, here: 
 
 @inlined
 def _learn_policy(
-    packed: Packed,
+    context: Context,
     arrays: Arrays,
     loss: Record,
     history: Array,
@@ -110,7 +110,7 @@ def _learn_policy(
     here: Record,
     key: Key,
 ) -> None:
-    s, r, a, pad = packed
+    s, r, a, pad = context
     weights, turned, deltas, gradient = arrays
     taken, other = actions[s.decisions] + 0, ON_AVERAGE
     advantage = here.policy_return[s.seat] - here.value[s.seat]
@@ -132,7 +132,7 @@ def _learn_policy(
     head = network.VOTING if s.phase == ELECTION else network.MOVING
     clear_deltas(pad.net, deltas, network.TRUNK)
     clear_deltas(pad.net, deltas, head)
-    policy_loss(packed, loss, deltas, (taken, other, advantage), 1.0 / sample)
+    policy_loss(context, loss, deltas, (taken, other, advantage), 1.0 / sample)
     backward(pad.net, deltas, turned, gradient, head)
     backward(pad.net, deltas, turned, gradient, network.TRUNK)
 
@@ -152,13 +152,13 @@ def add_gradient(
     games, codes = recorded
     states, history, pads, positions, deltas = scratch
     s, r, a, pad, loss = states[0], rules[0], agents[0], pads[0], losses[0]
-    packed, arrays = (s, r, a, pad), (weights, turned, deltas, gradient)
+    context, arrays = (s, r, a, pad), (weights, turned, deltas, gradient)
     for i in range(len(games)):
         game, key = games[i], game_key(r.deal_key, seed, first_game + i)
         actions = codes[game.first_action : game.first_action + game.actions]
         pad.critique.strangers, pad.critique.scripted = ~game.learners, game.scripted
         _start(s, r, pad, key)
-        _value_positions(packed, weights, history, actions, positions)
+        _value_positions(context, weights, history, actions, positions)
         _lambda_returns(r, loss, positions[: len(actions)], pad.result)
         for district in range(r.districts):
             loss.holder[district] = s.representative[district]
@@ -169,8 +169,8 @@ def add_gradient(
                 lots = draw(draw(key, TRAINING_STREAM), t)
                 if fraction(draw(lots, 0)) < _VALUE_SAMPLE:
                     catch_up(s, r, a, weights, pad, history)
-                    _learn_value_and_reader(packed, arrays, loss, positions[t])
+                    _learn_value_and_reader(context, arrays, loss, positions[t])
                 if has(game.learners, s.seat):
                     here = positions[t]
-                    _learn_policy(packed, arrays, loss, history, actions, here, draw(lots, 1))
+                    _learn_policy(context, arrays, loss, history, actions, here, draw(lots, 1))
             apply(s, r, actions[t])

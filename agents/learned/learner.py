@@ -38,7 +38,7 @@ def new_loss(**hyperparameters: float) -> Record:
 
 
 def _seats(seatings: Array, chosen: Sequence[bool]) -> Array:
-    """For each game, the set of seats that the chosen agents of its table have."""
+    """For each game, the set of seats that the chosen agents have."""
     return np.asarray(chosen)[seatings] @ (1 << np.arange(len(chosen)))
 
 

@@ -72,7 +72,7 @@ def play(
 def lone_wins(
     rules: Rules, challenger: AgentSpec, opponent: AgentSpec, seed: int, first: int, games: int
 ) -> Array:
-    """One agent's share of each game, alone at a table of another."""
+    """One agent's share of each game, alone among copies of another."""
     played = play(rules, (challenger, *[opponent] * (rules.players - 1)), seed, first, games)
     return played.outcomes["win"][:, : rules.players][played.seatings == 0]
 

@@ -99,7 +99,8 @@ def study_of(
         raw[name] = own | table if isinstance(own, dict) and isinstance(table, dict) else table
     _check_places(raw)
     file = StudyFile(**raw)
-    file = file.replace(baseline=tidy(file.baseline))  # as the variants' own names are
+    # The variants' names are tidied, so a name that points to one must be too.
+    file = file.replace(baseline=tidy(file.baseline))
     if isinstance(file.rules, str):
         common = (file.rules, read_settings(user_path(file.rules, path.parent)))
     else:
@@ -218,7 +219,9 @@ def _proposal(file: StudyFile, path: Path, layers: list[Layer]) -> Proposal:
     for name, settings in _variants(file):
         if name in variants:
             raise InputError("the variant {name!r} is given twice.", name=name)
-        variants[name] = settings
+        variants[name] = dict(settings)
+        if isinstance(reference := settings.get("reference"), str):
+            variants[name]["reference"] = tidy(reference)
     if file.baseline == "base":
         variants = {"base": {}} | variants
     if file.baseline not in variants:
@@ -249,7 +252,7 @@ def _outline(
     baselines = []
     # A sweep or a grid may come back to the baseline, which is then not played twice.
     named = {clean_name(name, say("a variant")) for name in file.variants}
-    references = {tidy(str(settings.get("reference"))) for settings in variants.values()}
+    references = {str(settings.get("reference")) for settings in variants.values()}
     generated = variants.keys() - named - references
     for size in [{"players": n} for n in sizes] or [{}]:
         tag = f", {variant_name(size)}" if len(sizes) > 1 else ""
@@ -258,7 +261,6 @@ def _outline(
             reference = settings.pop("reference", file.baseline)
             sole_holder = settings.pop("sole_holder", False)
             _check_variant(where, settings, bool(size), sole_holder)
-            reference = tidy(reference) if isinstance(reference, str) else reference
             if not isinstance(reference, str) or reference not in variants:
                 raise InputError(
                     "{where}, reference: {unknown}",

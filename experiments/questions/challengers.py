@@ -1,4 +1,4 @@
-"""The checks: a lone challenger among each kind of agent that would give a status."""
+"""The checks: before a lineup may give a status, a challenger takes one of its seats."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,13 +18,18 @@ from experiments.verdict.checks import EARLY_WIDTH
 
 Games = Mapping[Cell, int]  # that a design's cells have, or will have
 
-_LEAD, _GAMES = 0.04, 1200  # enough games to show that greedy wins so much more than par
+_LEAD = 0.04  # over par: the smallest lead of a challenger that a check sets out to find
+_GAMES = 1200  # enough to show a lead of that size
 _STAGES = (120, 400)
 
 
 def _most_games(lineup: Lineup, own: int, leads: bool) -> int:
-    share = 4 if leads else 1 / 2
-    wanted = own // 4 if lineup.is_slow else int(share * own)
+    if lineup.is_slow:
+        wanted = own // 4
+    elif leads:
+        wanted = 4 * own
+    else:
+        wanted = own // 2
     return min(max(wanted, FEWEST_GAMES + 2), _GAMES if leads else _GAMES // 2)
 
 

@@ -131,11 +131,11 @@ def _placed(actions: pd.DataFrame, rules: Rules, before: dict[str, Array]) -> pd
 
 def _actions(folder: Folder, cell: Cell, games: Games) -> Iterator[pd.DataFrame]:
     rules = folder.design.rules(cell)
+    jokers = {"joker": rules.joker_value, "super_ballot": rules.super_ballot_value}
     for trace in _traces(folder, cell, games):
         game, number = np.nonzero(trace.codes >= 0)
         before = {name: values[game, number].astype(int) for name, values in trace.before.items()}
         codes, which = np.unique(trace.codes[game, number], return_inverse=True)
-        jokers = {"joker": rules.joker_value, "super_ballot": rules.super_ballot_value}
         actions = codebook(rules).actions(codes)
         described = [{"value": jokers.get(each.kind)} | each.as_dict() for each in actions]
         has_rival = any("rival" in each.fields for each in rules.house.actions)

@@ -133,7 +133,7 @@ class GameTables:
     ) -> pd.DataFrame:
         """Return a row for each seat after each round. A late round has only the long games.
 
-        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
+        `games`, `variant` and `lineup` are as for `setups`, so the default is the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -152,7 +152,7 @@ class GameTables:
     ) -> pd.DataFrame:
         """Return a row for each decision, including passes. Only recorded games have any.
 
-        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
+        `games`, `variant` and `lineup` are as for `setups`, so the default is the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.
@@ -184,7 +184,7 @@ class GameTables:
     ) -> pd.DataFrame:
         """Return a row for each party in each district, as the recorded games ended.
 
-        `games`, `variant` and `lineup` are as for `setups`, so by default it is of the baseline.
+        `games`, `variant` and `lineup` are as for `setups`, so the default is the baseline.
 
         Columns:
             variant, lineup, game: Which game this is.

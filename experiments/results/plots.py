@@ -48,7 +48,7 @@ def of_figure(reading: Reading, key: str, lineup: str | None = None) -> Plotted:
 def _metric_rows(reading: Reading, metric: str) -> pd.DataFrame:
     """Rows like those of summary.csv, whether or not this kind of study reports the metric."""
     if metric == USE_VALUE:
-        # A group of sole holders only repeats a figure, if a version has it under an effect's name.
+        # A row with no subject belongs to a group of sole holders, and repeats a version's row.
         named = [row for row in reading.use_values if row.subject]
         return pd.DataFrame(named or reading.use_values, columns=LEVEL_COLUMNS)
     if metric not in METRICS:

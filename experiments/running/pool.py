@@ -70,7 +70,7 @@ class Pool(ABC):
             yield task() if isinstance(outcome, Failed) else outcome
 
     def outcomes(self, tasks: Iterable[Task], most: int) -> Iterator[tuple[Task, Any]]:
-        """Each task with what it gave, in order. At most so many tasks are out at once."""
+        """Yield each task with its outcome, in order. No more than `most` are out at once."""
         waiting, notices = iter(tasks), Notices(self.delays, tell)
         sent: deque[tuple[Task, Future]] = deque()
         while True:

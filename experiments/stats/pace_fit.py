@@ -47,7 +47,7 @@ class Fit:
     separate: bool  # the options' paces have a scale of their own
     scatter: float
     parts: np.ndarray  # a row for each timed game
-    lineup: str = ""  # the one whose games gave those parts
+    lineup: str = ""  # whose games gave those parts
     # The parts of an evening's two games: one with no option, and one with both.
     evening: np.ndarray = field(default_factory=lambda: np.zeros((2, 2)))
 

@@ -116,17 +116,12 @@ def write_chunk(
     return paths
 
 
-def _check_writable(folder: Path) -> None:
-    with _staged({folder / "probe": b""}, durable=False):
-        pass
-
-
 def locked(file: Path, refusal: InputError) -> filelock.AcquireReturnProxy:
     """Take a lock, to be used with `with`. It raises `refusal` if another process has the lock."""
     with writing_to(file.parent):
-        _check_writable(
-            file.parent
-        )  # on Windows, a lock that is denied looks like one that is held
+        # On Windows, a lock that is denied looks like one that is held, so first try to write.
+        with _staged({file.parent / "probe": b""}, durable=False):
+            pass
         try:
             return filelock.FileLock(file).acquire(timeout=_LOCK_SECONDS)
         except filelock.Timeout:

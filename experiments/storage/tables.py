@@ -21,8 +21,9 @@ from sim.kernels import layout
 from sim.rules import Rules
 
 Columns = dict[str, Any]
+# Compressing a smaller table saves next to nothing, and doubles the time to write and read it.
+_SMALL_BYTES = 8_000
 # Columns of few values, which a dictionary makes smaller and quicker to read.
-_SMALL_BYTES = 8_000  # compressing less saves next to nothing, and doubles the time
 _REPETITIVE = ("win", "points", "round", "seat", *SUPER_JOKER_COLUMNS, *OTHER_COUNTS, IDLE_PASSES)
 # Only games with house rules have these. The first has the index of each district's party, or -1.
 HOLDERS, STANDINGS = "final_holders", "points_by_round"

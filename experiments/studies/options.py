@@ -45,8 +45,8 @@ def propose(rules: Rules) -> Proposal:
     # measures a use value within 3. `greedy` need only show a large disagreement with it.
     main = games(6_000, 750, 750) | {"super_joker": 2_100}  # with no vignette to favour a party
     among_beginners = shared_out(games(1_200), ",novice" * (rules.players - 1))
-    players = lineups(main, {"greedy": games(20_000, 5_000, 2_000)})
-    return Proposal(outline, [*players, *among_beginners], set(SWITCHES))
+    lineup_games = lineups(main, {"greedy": games(20_000, 5_000, 2_000)})
+    return Proposal(outline, [*lineup_games, *among_beginners], set(SWITCHES))
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:

@@ -55,8 +55,8 @@ def propose(rules: Rules) -> Proposal:
         holders = [f"sole_holder{suffix}", *effects]
         learned |= outline.each(600 * times, *whole) | outline.each(90 * times, *holders)
         greedy |= outline.each(5_000, *whole) | outline.each(300, *holders)
-    players = lineups(learned, {"greedy": greedy})
-    return Proposal(outline, players, {*SWITCHES, "super_joker_seats"}, record=20)
+    lineup_games = lineups(learned, {"greedy": greedy})
+    return Proposal(outline, lineup_games, {*SWITCHES, "super_joker_seats"}, record=20)
 
 
 def _versions(say: Words, outline: Outline) -> list[Listed]:

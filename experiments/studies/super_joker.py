@@ -52,12 +52,12 @@ def propose(rules: Rules) -> Proposal:
     # Taking one effect away changes little, so that needs more games than the rest.
     headlines = ["base", "one_card", *only]
     taken_away = [f"one_without_{effect}" for effect in EFFECTS]
-    players = lineups(
+    lineup_games = lineups(
         outline.each(900) | outline.each(2_400, *headlines, *taken_away),
         {"greedy": outline.each(10_000), "montecarlo": outline.each(300, *headlines)},
     )
     overrides = {"super_joker", "super_joker_seats", "super_joker_effects"}
-    return Proposal(outline, players, overrides, record=200)
+    return Proposal(outline, lineup_games, overrides, record=200)
 
 
 def card_worth(reading: Reading, group: str, with_wins: bool = True) -> str:

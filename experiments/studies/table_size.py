@@ -34,11 +34,11 @@ def propose(rules: Rules) -> Proposal:
             outline.comparisons.append((f"base_{n}p", f"base_{usual}p"))
     holders = outline.each(300, *outline.groups)
     ends = [f"{variant}_{n}p" for n in sizes for variant in ("base", "both")]
-    players = lineups(
+    lineup_games = lineups(
         outline.each(2_400) | holders | outline.each(6_000, *ends),
         {"greedy": outline.each(20_000)},
     )
-    return Proposal(outline, players, {*SWITCHES, "players", "super_joker_seats"}, record=200)
+    return Proposal(outline, lineup_games, {*SWITCHES, "players", "super_joker_seats"}, record=200)
 
 
 def _sizes(outline: Outline) -> list[int]:

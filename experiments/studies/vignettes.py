@@ -52,11 +52,11 @@ def propose(rules: Rules) -> Proposal:
         for i in range(1, LAYOUTS + 1):
             drawn = layout(board, rules.parties, random.Random(f"{kind} {i}"))
             outline.add(f"{kind}_{i}", on.replace(board=drawn))
-    players = lineups(
+    lineup_games = lineups(
         outline.each(2_000),
         {"greedy": outline.each(20_000)},
     )
-    return Proposal(outline, players, {"opinion"}, record=200)
+    return Proposal(outline, lineup_games, {"opinion"}, record=200)
 
 
 def _answers(reading: Reading) -> Iterator[Section]:

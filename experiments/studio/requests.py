@@ -261,21 +261,17 @@ class Judging(Requests):
     def try_cure(self, state: str, row: str, topic: str) -> Answer:
         _, line = self._findings.cell(row, topic)
         with self._editing._lock:
-            versions, cure = self._versions(state), line.cure
-            same = [
-                n
-                for n, rules in versions.rules.items()
-                if cure and not differing(rules, cure.rules)
-            ]
-            if same:
-                return {
-                    "message": say("You already have that version: it is “{name}”.", name=same[0])
-                }
-            if cure:
-                draft = Draft(versions)
-                draft.add(f"{row[:40]} + {say(line.judgement.topic.title).lower()}", cure.rules)
-                draft.save()
-                self._editing.run()
+            versions = self._versions(state)
+            if not line.cure:
+                return self._editing.versions()
+            for name, rules in versions.rules.items():
+                if not differing(rules, line.cure.rules):
+                    message = say("You already have that version: it is “{name}”.", name=name)
+                    return {"message": message}
+            draft = Draft(versions)
+            draft.add(f"{row[:40]} + {say(line.judgement.topic.title).lower()}", line.cure.rules)
+            draft.save()
+            self._editing.run()
             return self._editing.versions()
 
     def look_for_a_cure(self, state: str, row: str, topic: str) -> None:

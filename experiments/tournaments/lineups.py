@@ -52,8 +52,8 @@ def propose(rules: Rules, agents: Sequence[AgentSpec], budgets: Sequence[int] = 
     if len({agent.label for agent in agents}) < max(len(agents), 2):
         raise InputError("a tournament needs two or more agents, each named once.")
 
-    def duel(challenger: AgentSpec, label: AgentSpec) -> Lineup:
-        return Lineup(tuple(alone(challenger, [label], rules.players)))
+    def duel(challenger: AgentSpec, opponent: AgentSpec) -> Lineup:
+        return Lineup(tuple(alone(challenger, [opponent], rules.players)))
 
     mixed = [Lineup(seats) for seats in _mixed_lineups(agents, rules.players)]
     duels = [duel(a, b) for a, b in itertools.permutations(agents, 2)]

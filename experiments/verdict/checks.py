@@ -212,7 +212,7 @@ class Check:
 
     @property
     def games_needed(self) -> int:
-        """The games after which the `undecided` lineup has a status, or is at the limit."""
+        """How many games the `undecided` lineup needs, to give a status or be at the limit."""
         found, scale = self.undecided, self.figure.unit.scale
         width = found.high - found.low + found.clipped
         if found.trusted and scale * width < 100:

@@ -137,10 +137,10 @@ class Judge:
         self, lineups: Sequence[str], versions: Mapping[str, Rules]
     ) -> dict[str, Case]:
         design = self._analysis.design
-        players = [LineupGames(design.lineups[each], 1) for each in lineups]
-        alone = self._analysis.folder.through(of_versions(design, versions, players[:1], ()))
+        lineup_games = [LineupGames(design.lineups[each], 1) for each in lineups]
+        alone = self._analysis.folder.through(of_versions(design, versions, lineup_games[:1], ()))
         played = {v: rules for v, rules in versions.items() if alone.coverage(Cell(v, lineups[0]))}
         if not played:
             return {}
-        judge = self._beside(of_versions(design, played, players))
+        judge = self._beside(of_versions(design, played, lineup_games))
         return {name: judge(name).case for name in played}

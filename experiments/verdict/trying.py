@@ -25,7 +25,6 @@ from experiments.verdict.topics import ties
 from experiments.words.names import lineup_name
 from experiments.words.rules import changed_keys, changes_a_guess, new_rules
 from experiments.words.say import Text, Words, paragraph, sentence
-from sim.messages import later
 from sim.rules import Rules
 
 _OWN_RISK = 0.8
@@ -223,11 +222,14 @@ class Trials:
             is_open = may_help(self._judged, self._played[rules], problem.deciding)
             named = _quoted(say, new_rules(say, problem.case.rules, rules))
             (still_open if is_open else failed).append(named)
-        lists = {
-            later("Tried in too few games to judge: {rules}."): still_open,
-            later("Tried, with no clear gain: {rules}."): failed,
-        }
-        return [say(text, rules=say.all_of(named)) for text, named in lists.items() if named]
+        said = []
+        if still_open:
+            said.append(
+                say("Tried in too few games to judge: {rules}.", rules=say.all_of(still_open))
+            )
+        if failed:
+            said.append(say("Tried, with no clear gain: {rules}.", rules=say.all_of(failed)))
+        return said
 
     def _in_vain(self, problem: Judgement, best: Lead | None) -> str:
         say, found = self._say, self._leads[problem.topic]

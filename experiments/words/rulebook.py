@@ -226,7 +226,7 @@ class Rulebook:
 
     @property
     def in_short(self) -> list[Clause]:
-        """Enough to sit down with, and every rule that the designer has changed.
+        """The few rules that a player needs to start, and every rule that the designer changed.
 
         The studio says what each action does when it comes up.
         """

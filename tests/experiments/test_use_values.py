@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import BOTH, EXAMPLES
+from helpers import BOTH, EXAMPLES, TWO_EFFECTS
 from pages import page_text
 from printed import run_printed
 from small_studies import no_charts  # noqa: F401
@@ -94,7 +94,7 @@ def test_a_bot_that_plays_the_card_unasked_passes_instead():
 def test_a_python_bots_effects_are_priced_too():
     Path("eager.py").write_text(EAGER)
     small = {"players": 2, "max_rounds": 1, "card_laps": 1, "movement_laps": 1}
-    card = {"card": {"super_joker": True, "super_joker_effects": ["move", "ballot"]}}
+    card = {"card": {"super_joker": True, **TWO_EFFECTS}}
     results = experiments.study(
         agents="eager.py:Eager", games=120, settings=small, variants=card, **QUIET
     )

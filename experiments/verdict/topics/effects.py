@@ -150,7 +150,7 @@ def _idleness(case: Case, effect: str) -> Check:
 
 
 def _misplaying(case: Case) -> Iterator[tuple[str, str, Level]]:
-    """Each leading lineup that breaks the law of `PRICE`, with the effect and its use value."""
+    """Each leading lineup that loses by playing an effect, with that effect and its use value."""
     for lineup in dict.fromkeys([*case.panel, case.lead]):
         yield from ((lineup, effect, row) for effect, row in misplayed(case, lineup).items())
 
